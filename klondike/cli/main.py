@@ -1,0 +1,86 @@
+"""The command group, and the one place where errors become exit statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib import import_module
+from typing import Final, NoReturn
+
+import click
+
+from klondike.errors import KlondikeError
+
+# Each command is the function of that name in the module of that name under `commands`.
+_COMMANDS: Final = ("play", "replay", "games", "verify", "deal", "solve", "simulate")
+_GROUP_OPTIONS: Final = ("--help", "-h", "--version")
+BAD_DATA: Final = 1
+INTERRUPTED: Final = 130
+
+
+class _Commands(click.Group):
+    """Imports a command only when it runs, and plays when none is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"klondike.cli.commands.{cmd_name}"), cmd_name
+        )
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in _GROUP_OPTIONS):
+            args = ["play", *args]
+        return super().parse_args(ctx, args)
+
+
+def _show_version(ctx: click.Context, _option: click.Parameter, asked: bool) -> None:
+    if not asked:
+        return
+    from importlib.metadata import version
+
+    from klondike.solver import COMPILED
+
+    click.echo(
+        f"klondike {version('klondike')} ({'compiled' if COMPILED else 'interpreted'} solver)"
+    )
+    ctx.exit()
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the solver is compiled.",
+)
+def cli() -> None:
+    """Klondike solitaire: play, replay, solve and simulate. With no command, it plays."""
+
+
+def main() -> NoReturn:
+    try:
+        status = cli.main(prog_name="klondike", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except KlondikeError as error:
+        _fail(str(error), BAD_DATA)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        # The reader has all that it wanted. Python flushes once more on exit, so give it a sink.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"klondike: {message}", err=True)
+    sys.exit(status)

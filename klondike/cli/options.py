@@ -1,0 +1,38 @@
+"""Parameter types and options that several commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from klondike.deals import parse_seed
+from klondike.errors import DealError
+from klondike.state import DRAWS
+
+
+class SeedType(click.ParamType):
+    name = "seed"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int:
+        try:
+            return parse_seed(str(value))
+        except DealError as error:
+            self.fail(str(error), param, ctx)
+
+
+# No default, so that a command can tell "--draw 1" from a file's own draw.
+draw_option = click.option(
+    "--draw", type=click.Choice(DRAWS), help="Cards turned by a draw.  [default: 1]"
+)
+dir_option = click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="KLONDIKE_DIR",
+    show_envvar=True,
+    help="The folder of saved games.  [default: the user's data folder]",
+)
+ascii_option = click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only.")

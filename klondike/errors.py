@@ -1,0 +1,33 @@
+"""Everything that the package raises on purpose. Each message is fit to show to a player."""
+
+
+class KlondikeError(Exception):
+    """The base of all the package's errors."""
+
+
+class MoveError(KlondikeError):
+    """A move, undo or redo was refused, and nothing changed."""
+
+
+class MalformedMoveError(MoveError):
+    """The text is not a move."""
+
+
+class IllegalMoveError(MoveError):
+    """The rules do not allow the move here."""
+
+
+class AmbiguousMoveError(MoveError):
+    """Two foundation cards fit, and the move names no suit."""
+
+
+class DealError(KlondikeError):
+    """A seed, card, position or deal file is not valid."""
+
+
+class SaveError(KlondikeError):
+    """A saved game cannot be found, read or written."""
+
+
+class SimulationError(KlondikeError):
+    """A batch cannot start or go on."""

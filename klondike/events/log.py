@@ -1,0 +1,65 @@
+"""A game's events, grouped by move."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Final
+
+from klondike.events.reducer import advance, fold
+from klondike.events.types import Collected, Dealt, Event, Moved
+from klondike.moves import COLLECT, DRAW, HOME, Move, move_between
+from klondike.state import State
+
+# A state is kept every so many moves, so undo and seeking cost the same in a game of any length.
+_SNAPSHOT_INTERVAL: Final = 16
+
+
+class Log:
+    """Grows by a move at a time, and shrinks only by truncation. Its length counts moves."""
+
+    def __init__(self, dealt: Dealt) -> None:
+        self.dealt = dealt
+        self.state = fold([dealt])
+        self._moves: list[tuple[Event, ...]] = []
+        self._snapshots = [self.state]
+
+    def __len__(self) -> int:
+        return len(self._moves)
+
+    def __iter__(self) -> Iterator[Event]:
+        return chain([self.dealt], chain.from_iterable(self._moves))
+
+    def append(self, events: tuple[Event, ...]) -> None:
+        """Record one move's events."""
+        self.state = advance(self.state, events)
+        self._moves.append(events)
+        if len(self._moves) % _SNAPSHOT_INTERVAL == 0:
+            self._snapshots.append(self.state)
+
+    def truncate(self, moves: int) -> None:
+        """Forget everything after the first `moves` moves."""
+        self.state = self.state_at(moves)
+        del self._moves[moves:]
+        del self._snapshots[moves // _SNAPSHOT_INTERVAL + 1 :]
+
+    def state_at(self, moves: int) -> State:
+        if not 0 <= moves <= len(self):
+            raise IndexError(f"the game has {len(self)} moves, so no state after move {moves}")
+        snapshot, since = divmod(moves, _SNAPSHOT_INTERVAL)
+        events = chain.from_iterable(self._moves[moves - since : moves])
+        return advance(self._snapshots[snapshot], events)
+
+    def events_of(self, number: int) -> tuple[Event, ...]:
+        """The events of one move, counting from 1."""
+        if not 1 <= number <= len(self):
+            raise IndexError(f"the game has {len(self)} moves, so no move {number}")
+        return self._moves[number - 1]
+
+
+def move_of(opening: Event) -> Move:
+    """The move whose events start with `opening`."""
+    if isinstance(opening, Moved):
+        suit = opening.cards[0].suit if opening.source == HOME else None
+        return move_between(opening.source, opening.target, suit)
+    return COLLECT if isinstance(opening, Collected) else DRAW

@@ -1,0 +1,138 @@
+"""Which moves are legal, and which events each one gives."""
+
+from __future__ import annotations
+
+from klondike.cards import ACE, BUILDERS, KINGS, SUIT_INDEX, SUIT_NAMES, Card, card_of
+from klondike.errors import AmbiguousMoveError, IllegalMoveError
+from klondike.events.types import Collected, Drew, Event, Moved, Recycled, Swept, TurnedUp
+from klondike.moves import COLLECT, DRAW, HOME, WASTE, Move, Pile, move_between
+from klondike.state import Column, Position, can_go_home, foundation_tops
+
+
+def legal_moves(position: Position) -> list[Move]:
+    """Every legal move but collect, which is a shorthand for several others."""
+    if position.won:
+        return []
+    columns, foundations = position.columns, position.foundations
+    moves = [DRAW] if position.stock or position.waste else []
+    movable: dict[Card, Pile] = dict.fromkeys(foundation_tops(foundations), HOME)
+    if position.waste:
+        movable[position.waste[-1]] = WASTE
+        if can_go_home(position.waste[-1], foundations):
+            moves.append(move_between(WASTE, HOME))
+    for index, column in enumerate(columns):
+        for card in column.up:
+            movable[card] = index
+        if column.up and can_go_home(column.up[-1], foundations):
+            moves.append(move_between(index, HOME))
+    for index, column in enumerate(columns):
+        for card in _wanted_by(column):
+            if card in movable:
+                source = movable[card]
+                moves.append(move_between(source, index, card.suit if source == HOME else None))
+    return moves
+
+
+def decide(position: Position, move: Move) -> tuple[Event, ...]:
+    """The events that `move` gives, or a MoveError that says why it is refused."""
+    if move is DRAW and position.stock:
+        return (Drew(position.stock[: position.draw]),)
+    if position.won:
+        raise IllegalMoveError("the game is won, and over")
+    if move is DRAW:
+        if not position.waste:
+            raise IllegalMoveError("nothing to draw: the stock and the waste are empty")
+        return (Recycled(),)
+    source, target = move.source, move.target
+    if source is None:
+        assert move is COLLECT
+        return _collect(position)
+    offered = _offered(position, source, move.suit)
+    if isinstance(target, int):
+        cards = _cards_for_column(position, offered, source, target)
+    else:
+        cards = _card_for_home(position, offered[-1])
+    moved = Moved(source, target, cards)
+    if isinstance(source, int) and len(cards) == len(offered) and position.columns[source].down:
+        return moved, TurnedUp(source, position.columns[source].down[-1])
+    return (moved,)
+
+
+def _wanted_by(column: Column) -> tuple[Card, ...]:
+    return BUILDERS[column.up[-1]] if column.up else KINGS
+
+
+def _offered(position: Position, source: Pile, suit: str | None) -> tuple[Card, ...]:
+    """The cards of a pile that a move may start with."""
+    if isinstance(source, int):
+        if not position.columns[source].up:
+            raise IllegalMoveError(f"column {source + 1} is empty")
+        return position.columns[source].up
+    if source == WASTE:
+        if not position.waste:
+            raise IllegalMoveError("the waste is empty")
+        return position.waste[-1:]
+    tops = tuple(
+        card for card in foundation_tops(position.foundations) if suit in (None, card.suit)
+    )
+    if not tops:
+        raise IllegalMoveError(f"no {SUIT_NAMES[suit] if suit else 'cards'} are home yet")
+    return tops
+
+
+def _card_for_home(position: Position, card: Card) -> tuple[Card]:
+    if not can_go_home(card, position.foundations):
+        needed = card_of(position.foundations[SUIT_INDEX[card.suit]] + 1, card.suit)
+        raise IllegalMoveError(f"{card} cannot go home: {needed} goes next")
+    return (card,)
+
+
+def _cards_for_column(
+    position: Position, offered: tuple[Card, ...], source: Pile, target: int
+) -> tuple[Card, ...]:
+    wanted = _wanted_by(position.columns[target])
+    fitting = [card for card in offered if card in wanted]
+    if not fitting:
+        raise IllegalMoveError(_why_none_fits(offered, source, position.columns[target]))
+    if source != HOME:
+        return offered[offered.index(fitting[0]) :]
+    if len(fitting) > 1:
+        raise AmbiguousMoveError(f"{' and '.join(fitting)} fit there: name a suit after B")
+    return (fitting[0],)
+
+
+def _why_none_fits(offered: tuple[Card, ...], source: Pile, column: Column) -> str:
+    if len(offered) == 1:
+        subject = f"{offered[0]} cannot"
+    elif source == HOME:
+        subject = f"none of {' '.join(offered)} can"
+    else:
+        subject = f"no card from {offered[0]} to {offered[-1]} can"
+    if not column.up:
+        return f"{subject} go to an empty column: only a king can"
+    top = column.up[-1]
+    takes = "nothing" if top.rank == ACE else " or ".join(BUILDERS[top])
+    return f"{subject} go on {top}, which takes {takes}"
+
+
+def _collect(position: Position) -> tuple[Event, ...]:
+    heights = list(position.foundations)
+    piles: list[tuple[Pile, list[Card], int]] = [
+        (index, [*column.down, *column.up], len(column.down))
+        for index, column in enumerate(position.columns)
+    ]
+    piles.append((WASTE, list(position.waste), 0))
+    events: list[Event] = [Collected()]
+    swept = True
+    while swept:
+        swept = False
+        for source, cards, face_down in piles:
+            while cards and heights[SUIT_INDEX[cards[-1].suit]] + 1 == cards[-1].rank:
+                heights[SUIT_INDEX[cards[-1].suit]] += 1
+                events.append(Swept(source, cards.pop()))
+                if isinstance(source, int) and 0 < len(cards) <= face_down:
+                    events.append(TurnedUp(source, cards[-1]))
+                swept = True
+    if len(events) == 1:
+        raise IllegalMoveError("nothing to collect: no card can go home")
+    return tuple(events)
