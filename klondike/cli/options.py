@@ -11,7 +11,7 @@ from klondike.errors import DealError
 from klondike.state import DRAWS
 
 
-class SeedType(click.ParamType):
+class SeedType(click.ParamType[int]):
     name = "seed"
 
     def convert(
