@@ -1,0 +1,111 @@
+"""The folder of saved games."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from klondike.errors import SaveError
+from klondike.files import parse_file, printable
+from klondike.game import Game
+from klondike.saves.envelope import MAGIC
+from klondike.saves.format import Summary, summarize
+from klondike.saves.recorder import unique_token
+
+SUFFIX: Final = ".klondike"
+
+
+class Entry(NamedTuple):
+    summary: Summary
+    file: str
+
+
+class Library:
+    """The games in `folder`, or in the user's data folder.
+
+    `warn` is told of each damaged file that is passed over.
+    """
+
+    def __init__(
+        self, folder: Path | None = None, warn: Callable[[str], None] = lambda _: None
+    ) -> None:
+        if folder is None:
+            from platformdirs import user_data_path
+
+            folder = user_data_path("klondike", appauthor=False)
+        self.folder = folder.expanduser()
+        self._warn = warn
+
+    def new_path(self, game: Game) -> Path:
+        """A name that no other game has or will take. No file is made yet."""
+        seed = "deal" if game.state.seed is None else game.state.seed
+        return self.folder / f"{seed}-{time.strftime('%Y%m%d-%H%M%S')}-{unique_token()}{SUFFIX}"
+
+    def entries(self) -> list[Entry]:
+        """Every whole game, from the one saved longest ago to the latest."""
+        entries, faults = self._scan()
+        for fault in faults.values():
+            self._warn(fault)
+        return entries
+
+    def latest(self, seed: int) -> Path:
+        return self._latest(
+            lambda summary: summary.seed == seed,
+            f"{seed}-",
+            f"no saved game of seed {seed} in {printable(self.folder)}: start one with "
+            f"'klondike play --seed {seed}', or see a solution with 'klondike solve {seed}'",
+        )
+
+    def latest_unfinished(self) -> Path:
+        """The latest game not won. A dead end counts, since its moves can be taken back."""
+        return self._latest(
+            lambda summary: summary.status != "won",
+            "",
+            f"no unfinished game in {printable(self.folder)}: start one with 'klondike play'",
+        )
+
+    def _latest(self, wanted: Callable[[Summary], bool], prefix: str, lack: str) -> Path:
+        entries, faults = self._scan()
+        # Only its name can tell whether a damaged file is the one that the player means.
+        suspects = [fault for name, fault in faults.items() if name.startswith(prefix)]
+        for summary, file in reversed(entries):
+            if wanted(summary):
+                for fault in suspects:
+                    self._warn(fault)
+                return Path(file)
+        raise SaveError(suspects[-1] if suspects else lack)
+
+    def _scan(self) -> tuple[list[Entry], dict[str, str]]:
+        entries, faults = [], {}
+        for file in self._files():
+            try:
+                entries.append(Entry(parse_file(file.path, summarize, SaveError), file.path))
+            except SaveError as error:
+                faults[file.name] = str(error)
+        entries.sort(key=lambda entry: (entry.summary.saved, entry.file))
+        return entries, dict(sorted(faults.items()))
+
+    def _files(self) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(self.folder) as files:
+                return [file for file in files if _is_game(file)]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise SaveError(f"cannot read {printable(self.folder)}: {error.strerror}") from None
+
+
+def _is_game(file: os.DirEntry[str]) -> bool:
+    """Whether a file has our ending or our mark. Hidden files are drafts, left by a kill."""
+    try:
+        if file.name.startswith(".") or not file.is_file():
+            return False
+        if file.name.endswith(SUFFIX):
+            return True
+        with Path(file).open("rb") as opened:
+            return opened.read(len(MAGIC)) == MAGIC
+    except OSError:
+        return False

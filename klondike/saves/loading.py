@@ -1,0 +1,29 @@
+"""A game from a file, which is a saved game or a list of moves."""
+
+from __future__ import annotations
+
+from klondike import textfiles
+from klondike.errors import SaveError
+from klondike.files import AnyPath, parse_file
+from klondike.game import DEFAULT_UNDO_LIMIT, Game
+from klondike.saves import envelope, movelist
+from klondike.saves.format import decode
+
+
+def load(path: AnyPath, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
+    """Read a saved game or a text list of moves, checking every move against the rules.
+
+    A file that cannot be loaded whole raises SaveError, with the reason.
+    """
+    return parse_file(path, lambda data: parse_game(data, undo_limit), SaveError)
+
+
+def parse_game(data: bytes, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
+    if envelope.is_saved_game(data):
+        return decode(data, undo_limit)
+    return movelist.read(textfiles.decode(data), undo_limit)
+
+
+def holds_game(data: bytes) -> bool:
+    """Whether a file is meant as a game, valid or not."""
+    return envelope.is_saved_game(data) or movelist.matches(textfiles.decode(data))
