@@ -17,6 +17,10 @@ _LINE_END: Final = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
 # Byte-order marks, zero-width characters, and the end-of-file mark of DOS.
 _INVISIBLE: Final = re.compile("[\ufeff\u200b-\u200f\u2060]|\x1a\\Z")
 _WIDE_SPACE: Final = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_COLOUR_CODE: Final = re.compile(r"\x1b\[[0-9;]*m")
+# A mail program's quote marks, and Markdown's fences.
+_QUOTING: Final = re.compile(r"^[> \t]*+(?:(?:```|~~~)\w*)?|```[ \t]*$", re.MULTILINE)
+_FULL_WIDTH: Final = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def decode(data: bytes) -> str:
@@ -26,6 +30,11 @@ def decode(data: bytes) -> str:
     """
     text = _INVISIBLE.sub("", data.decode(_encoding(data), errors="replace"))
     return _WIDE_SPACE.sub(" ", _LINE_END.sub("\n", text))
+
+
+def unquote(text: str) -> str:
+    """`text` less what it picks up in a terminal or a message. Its lines keep their numbers."""
+    return _QUOTING.sub("", _COLOUR_CODE.sub("", text).translate(_FULL_WIDTH))
 
 
 def _encoding(data: bytes) -> str:

@@ -31,6 +31,7 @@ def read_deal(path: AnyPath, draw: int | None = None) -> Position:
 
 def parse_deal(text: str, draw: int | None = None) -> Position:
     """The position in a text, whose format is told by its content."""
+    text = textfiles.unquote(text)
     lines = (line.partition("#")[0].strip() for line in text.split("\n"))
     found = _parse([line for line in lines if line], text)
     if draw is not None:

@@ -19,12 +19,14 @@ from klondike.state import State
 
 Status: TypeAlias = Literal["playing", "won", "dead-end"]
 
+MICROSECONDS: Final = 10**6
+
 # msgpack sets room aside for whatever length a file claims, so lengths are capped.
 _MAX_ITEMS: Final = 256
 _MAX_TEXT: Final = 2**16
 _LONGEST_ARRAY_HEADER: Final = 5
 # The start of the year 3000, where the clock functions of some systems end.
-_END_OF_TIME: Final = 32_503_680_000 * 10**6
+_END_OF_TIME: Final = 32_503_680_000 * MICROSECONDS
 _MALFORMED: Final = "its contents are not those of a saved game"
 
 

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from klondike import dealfiles
+from klondike import dealfiles, textfiles
 from klondike.deals import parse_seed
 from klondike.errors import MoveError, SaveError
 from klondike.game import Game
@@ -29,14 +29,13 @@ def wrapped(moves: Iterable[str]) -> str:
     return textwrap.fill(" ".join(moves), _WIDTH)
 
 
-def write(game: Game, moves: int | None = None) -> str:
-    """The text of a game, or of its first `moves` moves."""
+def write(game: Game) -> str:
     start = game.state_at(0)
     if (seed := true_seed(start)) is None:
         origin = f"position {dealfiles.write_deal(start, 'position')}"
     else:
         origin = f"seed {seed} draw {start.draw}"
-    return f"# klondike {origin}\n{wrapped(game.moves[:moves])}".rstrip()
+    return f"# klondike {origin}\n{wrapped(game.moves)}".rstrip()
 
 
 def matches(text: str) -> bool:
@@ -83,8 +82,7 @@ def _heading(text: str) -> tuple[str, str]:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, keys and comment, less the quote marks and fences of a message."""
-    for number, line in enumerate(text.split("\n"), 1):
-        keys, _, comment = line.lstrip("> \t").partition("#")
-        if not keys.startswith("```"):
-            yield number, keys.strip(), comment
+    """Each line's number, keys and comment."""
+    for number, line in enumerate(textfiles.unquote(text).split("\n"), 1):
+        keys, _, comment = line.partition("#")
+        yield number, keys.strip(), comment

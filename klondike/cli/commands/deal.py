@@ -1,0 +1,38 @@
+"""`klondike deal`"""
+
+from __future__ import annotations
+
+import click
+
+from klondike.cli.arguments import one_argument, resolve_deal, seed_option
+from klondike.cli.board import board_text
+from klondike.cli.look import Look
+from klondike.cli.options import ascii_option, draw_option
+from klondike.dealfiles import FORMATS, write_deal
+
+
+@click.command()
+@click.argument("source", metavar="DEAL", required=False)
+@seed_option
+@draw_option
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", *FORMATS]),
+    default="text",
+    show_default=True,
+    help="A board to look at, or a file format.",
+)
+@ascii_option
+def deal(
+    source: str | None, seed: int | None, draw: int | None, format_name: str, ascii_only: bool
+) -> None:
+    """Print a deal with every card showing.
+
+    DEAL is a seed, a saved game (its current position), or a deal file in any format but text.
+    """
+    state = resolve_deal(one_argument(source, seed, "DEAL"), draw).state
+    if format_name == "text":
+        click.echo(board_text(state, Look.detect(ascii_only), reveal=True))
+    else:
+        click.echo(write_deal(state, format_name))

@@ -1,0 +1,124 @@
+"""`klondike replay`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from klondike.cli.arguments import one_argument, resolve_game, seed_option
+from klondike.cli.board import board_text
+from klondike.cli.look import Look
+from klondike.cli.narration import counted
+from klondike.cli.options import ascii_option, dir_option
+from klondike.cli.retelling import first_moves, move_in_words, told
+from klondike.cli.state_json import state_json
+from klondike.events.codec import to_record
+from klondike.game import Game
+from klondike.saves import load, movelist
+from klondike.stuck import is_stuck
+
+
+@click.command()
+@click.argument("source", metavar="GAME", required=False)
+@seed_option
+@click.option("--at", type=click.IntRange(min=0), metavar="N", help="The game after N moves.")
+@click.option("--boards", is_flag=True, help="Show the board after every move.")
+@click.option("--step", is_flag=True, help="Step through the game in a viewer.")
+@click.option("--keys", is_flag=True, help="Print the moves, for play or for a message.")
+@click.option("--events", is_flag=True, help="Print the raw events, as lines of JSON.")
+@click.option("--analyze", is_flag=True, help="Find the move that lost the game.")
+@click.option(
+    "--max-nodes",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The solver's budget for each position that is analyzed.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print states, or the analysis, as JSON.")
+@ascii_option
+@dir_option
+def replay(
+    source: str | None,
+    seed: int | None,
+    at: int | None,
+    boards: bool,
+    step: bool,
+    keys: bool,
+    events: bool,
+    analyze: bool,
+    max_nodes: int | None,
+    as_json: bool,
+    ascii_only: bool,
+    folder: Path | None,
+) -> None:
+    """Show a saved game, move by move.
+
+    GAME is a saved game's file, a text list of moves, or a seed, which means the latest saved
+    game of that deal.
+    """
+    # The viewer analyzes in any case, and events are JSON in any case.
+    _one_of(boards=boards, step=step, keys=keys, events=events, analyze=analyze and not step)
+    _one_of(boards=boards, step=step, keys=keys, json=as_json)
+    game = load(resolve_game(one_argument(source, seed, "GAME"), folder))
+    if at is not None and at > game.state.moves:
+        length = counted(game.state.moves, "move")
+        raise click.UsageError(f"--at {at} is past the end: the game has {length}")
+    look = Look.detect(ascii_only)
+    if step:
+        _step_through(game, at or 0, look, max_nodes, folder)
+        return
+    if at is not None:
+        game = first_moves(game, at)
+    if analyze:
+        click.echo(_analysis(game, look, max_nodes, as_json))
+    elif keys:
+        click.echo(movelist.write(game))
+    elif events:
+        _echo(json.dumps(to_record(event)) for event in game.events)
+    elif as_json:
+        _echo(_states(game, since=at or 0))
+    elif at is None or boards:
+        _echo(told(game, look, boards=boards))
+    else:
+        click.echo(f"{board_text(game.state, look)}\n\n {look.spell(move_in_words(game, at))}")
+
+
+def _one_of(**flags: bool) -> None:
+    given = [f"--{name}" for name, is_given in flags.items() if is_given]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} do not go together")
+
+
+def _echo(lines: Iterator[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+
+
+def _states(game: Game, since: int) -> Iterator[str]:
+    for state in map(game.state_at, range(since, game.state.moves + 1)):
+        yield json.dumps(state_json(state, dead_end=is_stuck(state)))
+
+
+def _analysis(game: Game, look: Look, max_nodes: int | None, as_json: bool) -> str:
+    from klondike.advice.analysis import analyze
+    from klondike.cli import postmortem
+
+    analysis = analyze(game, max_nodes=max_nodes)
+    if as_json:
+        return json.dumps(postmortem.as_json(analysis))
+    return look.spell(postmortem.as_text(game, analysis))
+
+
+def _step_through(
+    game: Game, start: int, look: Look, max_nodes: int | None, folder: Path | None
+) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise click.UsageError("--step needs a terminal: try --boards or --at N")
+    from klondike.cli.playing.interactive import play_on
+    from klondike.cli.playing.settings import Settings
+    from klondike.cli.viewer import view
+
+    if (stopped_at := view(game, start, look, max_nodes)) is not None:
+        play_on(first_moves(game, stopped_at), Settings(folder=folder, ascii_only=not look.unicode))

@@ -1,0 +1,33 @@
+"""`klondike verify`"""
+
+from __future__ import annotations
+
+import click
+
+from klondike.cli.main import BAD_DATA
+from klondike.cli.narration import counted
+from klondike.errors import SaveError
+from klondike.files import printable
+from klondike.saves import load
+from klondike.saves.format import status_of
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+def verify(files: tuple[str, ...]) -> int:
+    """Check saved games move by move. The status is 1 if any fails."""
+    status = 0
+    for file in files:
+        try:
+            game = load(file)
+        except SaveError as error:
+            click.echo(f"klondike: {error}", err=True)
+            status = BAD_DATA
+            continue
+        state = game.state
+        seed = "no seed" if state.seed is None else f"seed {state.seed}"
+        click.echo(
+            f"{printable(file)}: ok ({seed}, draw {state.draw}, {counted(state.moves, 'move')}, "
+            f"score {state.score}, {status_of(game)})"
+        )
+    return status
