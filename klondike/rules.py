@@ -26,7 +26,7 @@ def legal_moves(position: Position) -> list[Move]:
         if column.up and can_go_home(column.up[-1], foundations):
             moves.append(move_between(index, HOME))
     for index, column in enumerate(columns):
-        for card in _wanted_by(column):
+        for card in wanted_on(column.up):
             if card in movable:
                 source = movable[card]
                 moves.append(move_between(source, index, card.suit if source == HOME else None))
@@ -58,8 +58,9 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
     return (moved,)
 
 
-def _wanted_by(column: Column) -> tuple[Card, ...]:
-    return BUILDERS[column.up[-1]] if column.up else KINGS
+def wanted_on(up: tuple[Card, ...]) -> tuple[Card, ...]:
+    """The cards that may go to a column with these cards face up."""
+    return BUILDERS[up[-1]] if up else KINGS
 
 
 def _offered(position: Position, source: Pile, suit: str | None) -> tuple[Card, ...]:
@@ -90,7 +91,7 @@ def _card_for_home(position: Position, card: Card) -> tuple[Card]:
 def _cards_for_column(
     position: Position, offered: tuple[Card, ...], source: Pile, target: int
 ) -> tuple[Card, ...]:
-    wanted = _wanted_by(position.columns[target])
+    wanted = wanted_on(position.columns[target].up)
     fitting = [card for card in offered if card in wanted]
     if not fitting:
         raise IllegalMoveError(_why_none_fits(offered, source, position.columns[target]))

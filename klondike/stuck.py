@@ -35,9 +35,13 @@ class _Table(NamedTuple):
 
 def reachable_in_stock(position: Position) -> set[Card]:
     """The cards that drawing alone can bring to the top of the waste."""
-    cards, step = position.waste + position.stock, position.draw
-    this_pass = cards[len(position.waste) - 1 :: step] if position.waste else ()
-    return {*this_pass, *cards[step - 1 :: step], *cards[-1:]}
+    return reachable_by_drawing(position.waste, position.stock, position.draw)
+
+
+def reachable_by_drawing(waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int) -> set[Card]:
+    cards = waste + stock
+    this_pass = cards[len(waste) - 1 :: draw] if waste else ()
+    return {*this_pass, *cards[draw - 1 :: draw], *cards[-1:]}
 
 
 def is_stuck(position: Position) -> bool:

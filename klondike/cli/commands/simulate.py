@@ -1,0 +1,169 @@
+"""`klondike simulate`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from contextlib import ExitStack, closing, redirect_stdout
+from pathlib import Path
+
+import click
+
+from klondike.cli.main import BAD_DATA, INTERRUPTED
+from klondike.cli.options import dir_option, draw_option
+from klondike.cli.simulation_report import counted, summary_json, summary_text
+from klondike.cli.simulation_run import ERRORS_SHOWN, KEPT_OUTCOMES, Run
+from klondike.errors import DealError, SimulationError
+from klondike.policies.registry import DEFAULT_POLICY, Player, players_for
+from klondike.simulation.api import run, tasks_for
+from klondike.simulation.formats import FORMATS
+from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
+from klondike.simulation.results import IfExists, ResultsFile
+from klondike.simulation.seedfiles import read_seeds
+from klondike.simulation.seeds import FIRST_GAME, Seeds, SeedSet, first_games, parse_seeds
+
+_COUNT = click.IntRange(min=1)
+
+
+@click.command()
+@click.option(
+    "--seeds",
+    "--seed",
+    "specs",
+    metavar="SPEC",
+    multiple=True,
+    help="The deals: 1-1000, 5,7,20-30 (ends included) or @FILE.",
+)
+@click.option("--games", type=_COUNT, metavar="N", help=f"Play N seeds, from {FIRST_GAME} up.")
+@click.option(
+    "--policy",
+    "policies",
+    metavar="P",
+    multiple=True,
+    default=[DEFAULT_POLICY],
+    show_default=True,
+    help="random, greedy, expert, expert:EFFORT, solver, file.py:name or package.module:name. "
+    "Repeat it to compare several on the same seeds.",
+)
+@draw_option
+@click.option("--jobs", type=_COUNT, metavar="N", help="Processes to use.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a row for each game to this .csv or .jsonl file.",
+)
+@click.option("--resume", is_flag=True, help="Finish the run that --out holds part of.")
+@click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
+@click.option("--save-games", type=click.Choice(list(KEPT_OUTCOMES)), help="Keep games to replay.")
+@dir_option
+@click.option(
+    "--max-moves",
+    type=_COUNT,
+    metavar="N",
+    default=DEFAULT_MAX_MOVES,
+    show_default=True,
+    help="A game not won in N moves is lost. The solver is exempt.",
+)
+@click.option("--max-nodes", type=_COUNT, metavar="N", help="The solver's budget for each deal.")
+@click.option(
+    "--move-timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="S",
+    default=DEFAULT_MOVE_TIMEOUT,
+    show_default=True,
+    help="Seconds that your own policy may take over one move.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+def simulate(
+    specs: tuple[str, ...],
+    games: int | None,
+    policies: tuple[str, ...],
+    draw: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    out: Path | None,
+    resume: bool,
+    overwrite: bool,
+    save_games: str | None,
+    folder: Path | None,
+    max_moves: int,
+    max_nodes: int | None,
+    move_timeout: float,
+    as_json: bool,
+) -> int:
+    """Play many deals with one or more policies, and report their win rates."""
+    if jobs and scheduler is not None:
+        raise click.UsageError(
+            "give --jobs or --scheduler, not both: a cluster has its own workers"
+        )
+    if_exists = _if_exists(out, resume, overwrite)
+    seeds = _seeds(specs, games)
+    referee = Referee(_players(policies), draw or 1, max_moves, max_nodes, move_timeout)
+    taken = [SeedSet() for _ in referee.players]
+    total = seeds.count * len(referee.players)
+    with ExitStack() as stack:
+        results = stack.enter_context(closing(ResultsFile(out, if_exists))) if out else None
+        job = Run(referee, results, save_games, folder)
+        if results and resume:
+            for row in results.earlier_rows(referee, seeds, taken):
+                job.count(row)
+        earlier = job.summary.games
+        job.record(run(referee, tasks_for(seeds, taken), jobs, scheduler), total)
+    if as_json:
+        facts = {"draw": referee.draw, "complete": job.summary.games == total}
+        click.echo(json.dumps({**summary_json(job.summary), **facts, "seconds": job.seconds}))
+    else:
+        click.echo(summary_text(job.summary, referee.draw))
+        click.echo(
+            f"\nPlayed {counted(job.summary.games - earlier, 'game')} in {job.seconds:.1f} s."
+        )
+    return _conclude(job, total, resumable=out is not None)
+
+
+def _if_exists(out: Path | None, resume: bool, overwrite: bool) -> IfExists:
+    if resume and overwrite:
+        raise click.UsageError("give --resume or --overwrite, not both")
+    if out is None and (resume or overwrite):
+        raise click.UsageError(f"--{'resume' if resume else 'overwrite'} needs --out FILE")
+    if out is not None and out.suffix.lower() not in FORMATS:
+        raise click.BadParameter("its name must end in .csv or .jsonl", param_hint="'--out'")
+    return "resume" if resume else "overwrite" if overwrite else "refuse"
+
+
+def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
+    if bool(specs) == bool(games):
+        raise click.UsageError("give either --seeds SPEC or --games N, as in --games 1000")
+    if any(spec.startswith("@") for spec in specs):
+        if len(specs) > 1:
+            raise click.UsageError("--seeds @FILE cannot be mixed with other seeds")
+        return read_seeds(Path(specs[0][1:]).expanduser())
+    try:
+        return first_games(games) if games else parse_seeds(",".join(specs))
+    except DealError as error:
+        raise click.BadParameter(
+            str(error), param_hint="'--games'" if games else "'--seeds'"
+        ) from None
+
+
+def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
+    try:
+        with redirect_stdout(sys.stderr):
+            return players_for(dict.fromkeys(policies))
+    except SimulationError as error:
+        raise click.BadParameter(str(error), param_hint="'--policy'") from None
+
+
+def _conclude(job: Run, total: int, *, resumable: bool) -> int:
+    if job.errors:
+        shown = f"; the first {ERRORS_SHOWN} are above" if job.errors > ERRORS_SHOWN else ""
+        click.echo(
+            f"klondike: {counted(job.errors, 'game')} ended in a policy error{shown}", err=True
+        )
+    if job.interrupted:
+        advice = ": run it again with --resume to finish" if resumable else ""
+        click.echo(
+            f"klondike: stopped at {job.summary.games:,} of {total:,} games{advice}", err=True
+        )
+        return INTERRUPTED
+    return BAD_DATA if job.errors else 0

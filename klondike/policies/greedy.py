@@ -1,0 +1,106 @@
+"""A heuristic player that never looks ahead: it takes the best move in sight, or draws."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from random import Random
+
+from klondike.cards import KING, SUIT_INDEX, Card
+from klondike.moves import DRAW, WASTE, Move
+from klondike.policies.view import View
+from klondike.rules import wanted_on
+from klondike.state import can_go_home
+from klondike.stuck import reachable_by_drawing
+
+
+class _Worth(IntEnum):
+    """What a move does, from worst to best. None of the moves worth making undoes another."""
+
+    NOTHING = 0
+    EMPTIES_COLUMN = 1
+    UNCOVERS_FOR_HOME = 2
+    GOES_HOME = 3
+    DRAWS = 4
+    WASTE_TO_HOME = 5
+    WASTE_TO_COLUMN = 6
+    UNCOVERS_SPARE_CARD = 7
+    MAKES_ROOM_FOR_KING = 8
+    TURNS_UP_BY_GOING_HOME = 9
+    TURNS_UP = 10
+    SPARE_CARD_HOME = 11
+
+
+def greedy(view: View, rng: Random) -> Move | None:
+    best, best_rating = None, (_Worth.NOTHING, 0)
+    for move in view.legal:
+        if isinstance(move.source, int):
+            worth = _column_worth(view, move.source, move)
+            # Of two like moves, take the one from the column that hides more cards.
+            rating = (worth, view.columns[move.source].down)
+        elif move.source == WASTE:
+            worth = _waste_worth(view, move)
+            rating = (worth, 0)
+        else:
+            continue
+        if worth and rating > best_rating:
+            best, best_rating = move, rating
+    if best_rating[0] < _Worth.DRAWS and _worth_drawing(view):
+        return DRAW
+    return best
+
+
+def _column_worth(view: View, source: int, move: Move) -> _Worth:
+    down, up = view.columns[source]
+    if not isinstance(move.target, int):
+        if _is_spare(up[-1], view.foundations):
+            return _Worth.SPARE_CARD_HOME
+        if len(up) == 1 and down:
+            return _Worth.TURNS_UP_BY_GOING_HOME
+        if len(up) == 1 and _king_is_waiting(view):
+            return _Worth.MAKES_ROOM_FOR_KING
+        return _Worth.GOES_HOME
+    base = view.columns[move.target].up
+    left_behind = up[0].rank - (base[-1].rank - 1 if base else KING)
+    if left_behind:
+        uncovered = up[left_behind - 1]
+        if not can_go_home(uncovered, view.foundations):
+            return _Worth.NOTHING
+        if _is_spare(uncovered, view.foundations) or (left_behind == 1 and down):
+            return _Worth.UNCOVERS_SPARE_CARD
+        return _Worth.UNCOVERS_FOR_HOME
+    if down:
+        return _Worth.TURNS_UP
+    if not base:
+        return _Worth.NOTHING
+    return _Worth.MAKES_ROOM_FOR_KING if _king_is_waiting(view) else _Worth.EMPTIES_COLUMN
+
+
+def _waste_worth(view: View, move: Move) -> _Worth:
+    if isinstance(move.target, int):
+        return _Worth.WASTE_TO_COLUMN
+    spare = _is_spare(view.waste[-1], view.foundations)
+    return _Worth.SPARE_CARD_HOME if spare else _Worth.WASTE_TO_HOME
+
+
+def _is_spare(card: Card, foundations: tuple[int, ...]) -> bool:
+    """Whether the cards that could lie on `card` are home, or could go there instead."""
+    other_colour = "CS" if card.is_red else "DH"
+    return all(foundations[SUIT_INDEX[suit]] + 2 >= card.rank for suit in other_colour)
+
+
+def _king_is_waiting(view: View) -> bool:
+    if not all(up for _, up in view.columns):
+        return False
+    covers = tuple(up[0] for down, up in view.columns if down)
+    return any(card.rank == KING for card in covers + view.waste + view.known_stock)
+
+
+def _worth_drawing(view: View) -> bool:
+    """Whether drawing can show a new card, or one that can be played."""
+    if view.stock and not view.known_stock:
+        return True
+    playable = {card for _, up in view.columns for card in wanted_on(up)}
+    return any(
+        card in playable or can_go_home(card, view.foundations)
+        for card in reachable_by_drawing(view.waste, view.known_stock, view.draw)
+    )

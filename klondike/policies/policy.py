@@ -1,0 +1,24 @@
+"""What a policy is, and the simplest one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+from typing import TypeAlias
+
+from klondike.moves import Move
+from klondike.policies.view import View
+
+#: Gives a move or its text, or None to resign.
+Policy: TypeAlias = Callable[[View, Random], str | None]
+#: A policy with memory is a class, and each game gets a new instance.
+PolicyOrClass: TypeAlias = Policy | type[Policy]
+
+
+def play_at_random(view: View, rng: Random) -> Move:
+    return rng.choice(view.legal)
+
+
+def generator_for(opening: View) -> Random:
+    """A game's generator: the same on every run, yet made from nothing that the player lacks."""
+    return Random(" ".join(card for column in opening.columns for card in column.up))

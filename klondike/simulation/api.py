@@ -1,0 +1,80 @@
+"""A whole simulation in one call."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+
+from klondike.deals import check_seed
+from klondike.errors import SimulationError
+from klondike.policies.policy import PolicyOrClass
+from klondike.policies.registry import DEFAULT_POLICY, players_for
+from klondike.simulation.dispatch import Dispatcher, Workers
+from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee, Task
+from klondike.simulation.rows import Row
+from klondike.simulation.seeds import SeedSet, parse_seeds
+
+
+def simulate(
+    seeds: Iterable[int] | str,
+    policies: str | PolicyOrClass | Iterable[str | PolicyOrClass] = DEFAULT_POLICY,
+    *,
+    draw: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    max_moves: int = DEFAULT_MAX_MOVES,
+    max_nodes: int | None = None,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+) -> Generator[Row, None, None]:
+    """Play each policy on each seed once, and yield the rows in that order as they come.
+
+    `seeds` may be text such as ``"5,7,20-30"``. A policy is a name, as on the command line, or a
+    function of ``(view, rng)``, or a class of such. `jobs` is all cores by default, and 1 plays
+    in this process. `scheduler` is the address of a Dask scheduler to use instead. Closing the
+    generator stops the workers.
+    """
+    if isinstance(policies, str) or not isinstance(policies, Iterable):
+        policies = [policies]
+    referee = Referee(players_for(policies), draw, max_moves, max_nodes, move_timeout)
+    if jobs is not None and (jobs < 1 or scheduler is not None):
+        raise SimulationError("jobs must be 1 or more, and cannot be given with a scheduler")
+    seeds = parse_seeds(seeds) if isinstance(seeds, str) else seeds
+    return run(referee, tasks_for(seeds, [SeedSet() for _ in referee.players]), jobs, scheduler)
+
+
+def tasks_for(seeds: Iterable[int], taken: Sequence[SeedSet]) -> Iterator[Task]:
+    """The games still to play, given the seeds that each player has had."""
+    for seed in seeds:
+        # NumPy's integers are welcome too.
+        seed = seed.__index__() if hasattr(seed, "__index__") else seed
+        check_seed(seed)
+        for player, had in enumerate(taken):
+            if had.add(seed):
+                yield seed, player
+
+
+def run(
+    referee: Referee, tasks: Iterable[Task], jobs: int | None, scheduler: str | None
+) -> Generator[Row, None, None]:
+    jobs = jobs or _cores()
+    workers: Workers
+    if scheduler is not None:
+        from klondike.simulation.cluster import Cluster
+
+        workers = Cluster(referee, scheduler)
+    elif jobs > 1:
+        from klondike.simulation.processes import Processes
+
+        workers = Processes(referee, jobs)
+    else:
+        yield from map(referee.play, tasks)
+        return
+    with closing(workers):
+        yield from Dispatcher(referee, tasks, workers).rows()
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,87 @@
+"""Workers of a Dask cluster."""
+
+from __future__ import annotations
+
+import logging
+from functools import partial
+from queue import SimpleQueue
+from time import monotonic
+from typing import Any, Final
+from uuid import uuid4
+
+from klondike.errors import SimulationError
+from klondike.files import printable
+from klondike.policies.loading import describe
+from klondike.simulation.dispatch import Batch
+from klondike.simulation.referee import Referee
+from klondike.simulation.rows import Row
+
+try:
+    import distributed
+except ImportError:
+    raise SimulationError(
+        "a scheduler needs Dask: install it with pip install 'dask[distributed]'"
+    ) from None
+
+_CONNECT_SECONDS: Final = 10
+_RECOUNT_SECONDS: Final = 2
+# A second batch waits at each thread, to hide the trip through the scheduler.
+_BATCHES_PER_THREAD: Final = 2
+
+_log = logging.getLogger(__name__)
+
+
+class Cluster:
+    """Dask itself runs a batch again when its worker is lost, and workers may come and go."""
+
+    batch_seconds = 0.5
+
+    def __init__(self, referee: Referee, address: str) -> None:
+        self._referee = referee
+        self._address = printable(address)
+        self._batches: dict[Any, Batch] = {}
+        self._done: SimpleQueue[Any] = SimpleQueue()
+        try:
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, RuntimeError) as error:
+            raise SimulationError(
+                f"cannot reach a Dask scheduler at {self._address}: {error}"
+            ) from None
+        self._count_threads()
+        if not self._threads:
+            _log.warning("waiting for a worker to join the scheduler at %s", self._address)
+
+    def capacity(self) -> int:
+        if monotonic() > self._counted + _RECOUNT_SECONDS:
+            self._count_threads()
+        return _BATCHES_PER_THREAD * max(1, self._threads)
+
+    def send(self, batch: Batch) -> None:
+        # Dask looks inside a task's arguments for work to do, but not inside its function.
+        play = partial(self._referee.play_for, self.batch_seconds, batch.tasks)
+        future = self._client.submit(play, key=f"klondike-{uuid4().hex}")
+        self._batches[future] = batch
+        future.add_done_callback(self._done.put)
+
+    def receive(self) -> tuple[Batch, list[Row]]:
+        future = self._done.get()
+        batch = self._batches.pop(future)
+        try:
+            return batch, future.result()
+        except distributed.KilledWorker:
+            return batch, []
+        except SimulationError as error:
+            raise SimulationError(f"on a worker of the cluster: {error}") from None
+        except Exception as error:
+            raise SimulationError(
+                f"the cluster at {self._address} failed: {describe(error)}"
+            ) from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _count_threads(self) -> None:
+        self._threads = sum(self._client.nthreads().values())
+        self._counted = monotonic()

@@ -1,0 +1,93 @@
+"""Which seeds to play, held as ranges so that a long run needs no long list."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Final
+
+from klondike.deals import check_seed, parse_seed
+from klondike.errors import DealError
+
+#: `--games N` starts here, well clear of the small seeds and their weak generator.
+FIRST_GAME: Final = 100_001
+_DASH: Final = re.compile("[-\u2010-\u2015\u2212]")
+_SPACED_DASH: Final = re.compile(f" ?({_DASH.pattern}) ")
+_BLOCK: Final = 1024
+
+
+class Seeds:
+    """Seeds in the order given. `count` counts a repeated one once."""
+
+    def __init__(self, spans: Iterable[range]) -> None:
+        self._spans = _joined(spans)
+        self._sorted = _joined(sorted(self._spans, key=lambda span: span.start))
+        self.count = sum(span.stop - span.start for span in self._sorted)
+
+    def __iter__(self) -> Iterator[int]:
+        return chain.from_iterable(self._spans)
+
+    def __contains__(self, seed: int) -> bool:
+        after = bisect_right(self._sorted, seed, key=lambda span: span.start)
+        return after > 0 and seed < self._sorted[after - 1].stop
+
+
+class SeedSet:
+    """A set that spends one bit on each seed of a range."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[int, int] = {}
+
+    def add(self, seed: int) -> bool:
+        """Add a seed, and say whether it is new."""
+        block, bit = divmod(seed, _BLOCK)
+        bits = self._blocks.get(block, 0)
+        self._blocks[block] = bits | 1 << bit
+        return not bits >> bit & 1
+
+
+def first_games(count: int) -> Seeds:
+    check_seed(FIRST_GAME + count - 1)
+    return Seeds([range(FIRST_GAME, FIRST_GAME + count)])
+
+
+def parse_seeds(text: str) -> Seeds:
+    """Seeds and ranges with both ends included, such as ``5,7,20-30``."""
+    seeds = Seeds(parse_spans(text))
+    if not seeds.count:
+        raise DealError("no seeds are given: write them as 1-1000 or 5,7,20-30")
+    return seeds
+
+
+def parse_spans(text: str) -> list[range]:
+    items = re.split("[,; ]", _SPACED_DASH.sub(r"\1", " ".join(text.split())))
+    return [_parse_span(item) for item in items if item]
+
+
+def _parse_span(text: str) -> range:
+    ends = _DASH.split(text)
+    if len(ends) == 1:
+        seed = parse_seed(text)
+        return range(seed, seed + 1)
+    if len(ends) > 2 or not all(ends):
+        raise DealError(f"{text!r:.50} is not a seed or a range such as 20-30")
+    try:
+        first, last = map(parse_seed, ends)
+    except DealError as error:
+        raise DealError(f"in the range {text!r:.50}, {error}") from None
+    if first > last:
+        raise DealError(f"the range {text!r:.50} runs backwards: write {last}-{first}")
+    return range(first, last + 1)
+
+
+def _joined(spans: Iterable[range]) -> list[range]:
+    """Each span that starts within or right after the one before it is made part of that one."""
+    joined: list[range] = []
+    for span in spans:
+        if joined and joined[-1].start <= span.start <= joined[-1].stop:
+            joined[-1] = range(joined[-1].start, max(joined[-1].stop, span.stop))
+        else:
+            joined.append(span)
+    return joined
