@@ -2,34 +2,50 @@
 
 from __future__ import annotations
 
-from klondike.cards import ACE, BUILDERS, KINGS, SUIT_INDEX, SUIT_NAMES, Card, card_of
+from functools import lru_cache
+from typing import Final, TypeAlias
+
+from klondike.cards import ACE, BUILDERS, KING, KINGS, SUIT_INDEX, SUIT_NAMES, SUITS, Card, card_of
 from klondike.errors import AmbiguousMoveError, IllegalMoveError
 from klondike.events.types import Collected, Drew, Event, Moved, Recycled, Swept, TurnedUp
 from klondike.moves import COLLECT, DRAW, HOME, WASTE, Move, Pile, move_between
-from klondike.state import Column, Position, can_go_home, foundation_tops
+from klondike.state import COLUMNS, Column, Position, can_go_home, foundation_tops
+
+_Moves: TypeAlias = dict[Pile, Move]
+
+
+def _moves_from(source: Pile, suit: str | None = None) -> _Moves:
+    targets: list[Pile] = [*range(COLUMNS), HOME]
+    return {target: move_between(source, target, suit) for target in targets if target != source}
+
+
+_FROM_WASTE: Final = _moves_from(WASTE)
+_FROM_COLUMN: Final = [_moves_from(column) for column in range(COLUMNS)]
+_FROM_HOME: Final = {suit: _moves_from(HOME, suit) for suit in SUITS}
 
 
 def legal_moves(position: Position) -> list[Move]:
     """Every legal move but collect, which is a shorthand for several others."""
     if position.won:
         return []
-    columns, foundations = position.columns, position.foundations
     moves = [DRAW] if position.stock or position.waste else []
-    movable: dict[Card, Pile] = dict.fromkeys(foundation_tops(foundations), HOME)
+    due_home, back_from_home = _foundation_moves(position.foundations)
+    # Each card that may leave its pile, with that pile's moves by their target.
+    movable = back_from_home.copy()
     if position.waste:
-        movable[position.waste[-1]] = WASTE
-        if can_go_home(position.waste[-1], foundations):
-            moves.append(move_between(WASTE, HOME))
-    for index, column in enumerate(columns):
-        for card in column.up:
-            movable[card] = index
-        if column.up and can_go_home(column.up[-1], foundations):
-            moves.append(move_between(index, HOME))
-    for index, column in enumerate(columns):
+        movable[position.waste[-1]] = _FROM_WASTE
+        if position.waste[-1] in due_home:
+            moves.append(_FROM_WASTE[HOME])
+    for source, column in enumerate(position.columns):
+        if up := column.up:
+            for card in up:
+                movable[card] = _FROM_COLUMN[source]
+            if up[-1] in due_home:
+                moves.append(_FROM_COLUMN[source][HOME])
+    for target, column in enumerate(position.columns):
         for card in wanted_on(column.up):
             if card in movable:
-                source = movable[card]
-                moves.append(move_between(source, index, card.suit if source == HOME else None))
+                moves.append(movable[card][target])
     return moves
 
 
@@ -61,6 +77,14 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
 def wanted_on(up: tuple[Card, ...]) -> tuple[Card, ...]:
     """The cards that may go to a column with these cards face up."""
     return BUILDERS[up[-1]] if up else KINGS
+
+
+@lru_cache(maxsize=4096)
+def _foundation_moves(foundations: tuple[int, ...]) -> tuple[set[Card], dict[Card, _Moves]]:
+    """The cards that go home next, and the moves of each card that could come back."""
+    heights = zip(SUITS, foundations, strict=True)
+    due = {card_of(height + 1, suit) for suit, height in heights if height < KING}
+    return due, {card: _FROM_HOME[card.suit] for card in foundation_tops(foundations)}
 
 
 def _offered(position: Position, source: Pile, suit: str | None) -> tuple[Card, ...]:
