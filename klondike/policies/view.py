@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from attrs import frozen
@@ -17,6 +18,10 @@ class SeenColumn(NamedTuple):
 
     down: int
     up: tuple[Card, ...]
+
+
+# A move changes two columns at most, and finding the others again is quicker than making them.
+_seen_column = lru_cache(maxsize=64)(SeenColumn)
 
 
 @frozen
@@ -41,7 +46,7 @@ class View:
 def view_of(state: State) -> View:
     return View(
         state.draw,
-        tuple([SeenColumn(len(column.down), column.up) for column in state.columns]),
+        tuple([_seen_column(len(column.down), column.up) for column in state.columns]),
         len(state.stock),
         state.stock if state.recycles else (),
         state.waste,
