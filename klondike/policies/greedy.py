@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
 from random import Random
 
-from klondike.cards import KING, SUIT_INDEX, Card
-from klondike.moves import DRAW, WASTE, Move
+from klondike.cards import KING, Card
+from klondike.moves import COLLECT, DRAW, WASTE, Move
 from klondike.policies.view import View
 from klondike.rules import wanted_on
 from klondike.state import can_go_home
 from klondike.stuck import reachable_by_drawing
 
 
-class _Worth(IntEnum):
-    """What a move does, from worst to best. None of the moves worth making undoes another."""
+class _Worth:
+    """What a move does, from worst to best. None of the moves worth making undoes another.
+
+    These are plain numbers because an Enum's members are slow to look up.
+    """
 
     NOTHING = 0
     EMPTIES_COLUMN = 1
@@ -31,25 +33,28 @@ class _Worth(IntEnum):
 
 
 def greedy(view: View, rng: Random) -> Move | None:
+    if not (view.stock or view.waste or any(column.down for column in view.columns)):
+        return COLLECT
     best, best_rating = None, (_Worth.NOTHING, 0)
     for move in view.legal:
-        if isinstance(move.source, int):
-            worth = _column_worth(view, move.source, move)
+        source = move.source
+        if isinstance(source, int):
             # Of two like moves, take the one from the column that hides more cards.
-            rating = (worth, view.columns[move.source].down)
-        elif move.source == WASTE:
-            worth = _waste_worth(view, move)
-            rating = (worth, 0)
+            worth, hidden = _column_worth(view, source, move), view.columns[source].down
+        elif source == WASTE:
+            worth, hidden = _waste_worth(view, move), 0
         else:
             continue
-        if worth and rating > best_rating:
-            best, best_rating = move, rating
+        if worth == _Worth.SPARE_CARD_HOME:
+            return move
+        if worth and (worth, hidden) > best_rating:
+            best, best_rating = move, (worth, hidden)
     if best_rating[0] < _Worth.DRAWS and _worth_drawing(view):
         return DRAW
     return best
 
 
-def _column_worth(view: View, source: int, move: Move) -> _Worth:
+def _column_worth(view: View, source: int, move: Move) -> int:
     down, up = view.columns[source]
     if not isinstance(move.target, int):
         if _is_spare(up[-1], view.foundations):
@@ -75,7 +80,7 @@ def _column_worth(view: View, source: int, move: Move) -> _Worth:
     return _Worth.MAKES_ROOM_FOR_KING if _king_is_waiting(view) else _Worth.EMPTIES_COLUMN
 
 
-def _waste_worth(view: View, move: Move) -> _Worth:
+def _waste_worth(view: View, move: Move) -> int:
     if isinstance(move.target, int):
         return _Worth.WASTE_TO_COLUMN
     spare = _is_spare(view.waste[-1], view.foundations)
@@ -84,8 +89,8 @@ def _waste_worth(view: View, move: Move) -> _Worth:
 
 def _is_spare(card: Card, foundations: tuple[int, ...]) -> bool:
     """Whether the cards that could lie on `card` are home, or could go there instead."""
-    other_colour = "CS" if card.is_red else "DH"
-    return all(foundations[SUIT_INDEX[suit]] + 2 >= card.rank for suit in other_colour)
+    clubs, diamonds, hearts, spades = foundations
+    return card.rank <= 2 + (min(clubs, spades) if card.is_red else min(diamonds, hearts))
 
 
 def _king_is_waiting(view: View) -> bool:
