@@ -1,0 +1,32 @@
+ctypedef unsigned long long u64
+
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    static __inline int trailing_zeros(unsigned long long mask) {
+        unsigned long found;
+        _BitScanForward64(&found, mask);
+        return (int)found;
+    }
+    #else
+    #define trailing_zeros __builtin_ctzll
+    #endif
+    """
+    int trailing_zeros(u64 mask) noexcept
+
+cdef inline u64 lowest(u64 mask) noexcept:
+    return mask & (~mask + 1)
+
+cdef inline int index(u64 mask) noexcept:
+    return trailing_zeros(mask)
+
+cdef inline int count(u64 mask) noexcept:
+    # Summed in place, since a portable build may not assume a popcount instruction.
+    mask -= mask >> 1 & 0x5555555555555555ULL
+    mask = (mask & 0x3333333333333333ULL) + (mask >> 2 & 0x3333333333333333ULL)
+    return ((mask + (mask >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
+
+cdef inline u64 scramble(u64 word) noexcept:
+    word = (word ^ word >> 29) * 0x9E3779B97F4A7C15ULL
+    return word ^ word >> 32

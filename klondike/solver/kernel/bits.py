@@ -1,0 +1,21 @@
+"""What a processor does in an instruction or two. Compiled code inlines bits.pxd instead."""
+
+
+def lowest(mask: int) -> int:
+    """The lowest set bit, or 0."""
+    return mask & -mask
+
+
+def index(mask: int) -> int:
+    """The number of the lowest set bit."""
+    return (mask & -mask).bit_length() - 1
+
+
+def count(mask: int) -> int:
+    return mask.bit_count()
+
+
+def scramble(word: int) -> int:
+    """A 64-bit hash, in which every bit of `word` affects the low bits."""
+    word = (word ^ word >> 29) * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
+    return word ^ word >> 32

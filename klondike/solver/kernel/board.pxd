@@ -1,0 +1,30 @@
+cimport cython
+from klondike.solver.kernel cimport bits, masks
+from klondike.solver.kernel.bits cimport u64
+
+@cython.final
+cdef class Node:
+    cdef public u64 dealt, anchored, stock, home, reach, card, home_before
+    cdef public bint went_home
+    cdef public Node parent
+    cdef int promise
+
+    cdef u64 loose(self) noexcept
+    cdef void copy_from(self, Node other) noexcept
+    @cython.locals(loose=u64, ready=u64, card=u64)
+    cdef void settle(self) noexcept
+
+@cython.final
+cdef class Layout:
+    cdef readonly int draw
+    cdef int stock_size
+    cdef u64 stock_order[24]
+    cdef u64 beneath[52]
+    cdef int depth[52]
+    cdef u64 footings
+
+    cdef void lay(self, u64 card, u64 under) noexcept
+    @cython.locals(under=u64, king=u64)
+    cdef void lift(self, Node node, u64 card) noexcept
+    @cython.locals(reach=u64, last=u64, card=u64, from_start=int, from_taken=int, place=int)
+    cdef u64 reach_after(self, u64 stock, u64 taken) noexcept

@@ -1,0 +1,110 @@
+"""The solver's board: a fixed layout, and a few masks that say how far play has come.
+
+A card is *dealt* while it lies where the search found it in a column: face down, or *anchored*
+as the lowest face-up card. Any other face-up column card is *loose*. Which twin a loose card lies
+on is not recorded, since a run can slide across whenever that makes a difference.
+"""
+
+from __future__ import annotations
+
+from klondike.solver.kernel import bits, masks
+
+
+class Node:
+    """A position, and the step that led to it."""
+
+    def __init__(self) -> None:
+        self.dealt = 0
+        self.anchored = 0
+        self.stock = 0
+        self.home = 0
+        #: The stock cards that may be played next. The waste counts as stock.
+        self.reach = 0
+        #: The step moved this card, home or to a column, ...
+        self.card = 0
+        self.went_home = False
+        #: ... once these cards were home.
+        self.home_before = 0
+        self.parent: Node | None = None
+        #: Untried steps are taken in falling order of this.
+        self.promise = 0
+
+    def loose(self) -> int:
+        return masks.pack_without(self.dealt | self.stock | self.home)
+
+    def copy_from(self, other: Node) -> None:
+        self.dealt = other.dealt
+        self.anchored = other.anchored
+        self.stock = other.stock
+        self.home = other.home
+        self.reach = other.reach
+
+    def settle(self) -> None:
+        """Send home every loose card that can go. Each can come back, so nothing is given up."""
+        loose = self.loose()
+        ready = loose & masks.next_for_home(self.home)
+        while ready:
+            card = bits.lowest(ready & masks.with_room(self.anchored | loose, loose))
+            if not card:
+                break
+            loose ^= card
+            self.home |= card
+            ready = loose & masks.next_for_home(self.home)
+
+
+class Layout:
+    """What play never changes: the order of the dealt cards and of the stock."""
+
+    def __init__(self, draw: int, columns: list[list[int]], stock: list[int]) -> None:
+        """Each column lists its dealt cards from the table up; the stock is in drawing order."""
+        self.draw = draw
+        self.stock_size = len(stock)
+        self.stock_order = stock + [0] * (24 - len(stock))
+        #: The card that each dealt card lies on, or 0, and how many lie under it.
+        self.beneath = [0] * 52
+        self.depth = [0] * 52
+        #: The cards that lie on the bare table.
+        self.footings = 0
+        for column in columns:
+            under = 0
+            for card in column:
+                self.lay(card, under)
+                under = card
+
+    def lay(self, card: int, under: int) -> None:
+        self.beneath[bits.index(card)] = under
+        self.depth[bits.index(card)] = self.depth[bits.index(under)] + 1 if under else 0
+        self.footings = self.footings & ~card if under else self.footings | card
+
+    def lift(self, node: Node, card: int) -> None:
+        """Take an anchored card off its column, and turn up the next."""
+        under = self.beneath[bits.index(card)]
+        # A king on the bare table is just where a loose one would be.
+        king = masks.kings_in(under & self.footings)
+        node.dealt ^= card | king
+        node.anchored ^= card | under ^ king
+
+    def reach_after(self, stock: int, taken: int) -> int:
+        """The cards of `stock` that drawing can bring up once `taken` has been played from it."""
+        if self.draw == 1:
+            return stock & ~taken
+        reach = 0
+        last = 0
+        from_start = 0
+        from_taken = -24
+        for place in range(self.stock_size):
+            card = self.stock_order[place] & stock
+            if card == taken:
+                reach |= last
+                from_taken = 0
+            elif card:
+                last = card
+                from_start += 1
+                from_taken += 1
+                if from_start == 3:
+                    reach |= card
+                    from_start = 0
+                if from_taken == 3:
+                    reach |= card
+                    from_taken = 0
+        return reach | last

@@ -1,0 +1,29 @@
+cimport cython
+from klondike.solver.kernel cimport bits, masks
+from klondike.solver.kernel.bits cimport u64
+from klondike.solver.kernel.board cimport Layout, Node
+
+ctypedef long long i64
+
+@cython.final
+cdef class Plan:
+    cdef Layout _layout
+    cdef Node _now, _trial
+    cdef list _moves
+
+    cpdef finish(self, Node end)
+    @cython.locals(move=i64)
+    cpdef bint goes_to_column(self, i64 card) except -1
+    @cython.locals(move=i64, other=i64)
+    cpdef bint take(self, i64 card, bint home) except -1
+    @cython.locals(parent=Node, out=u64, move=i64)
+    cdef Node _trace(self, Node node)
+    cdef void _add_home_moves(self, u64 cards)
+    @cython.locals(back=Py_ssize_t, there=Py_ssize_t, moves=list, move=i64)
+    cdef void _drop_round_trips(self)
+    @cython.locals(move=i64)
+    cdef bint _is_legal(self, i64 skipped) except -1
+    @cython.locals(card=u64, loose=u64, room=u64, free=u64, on_top=u64, fits=bint)
+    cdef bint _play(self, Node node, i64 move) noexcept
+
+cdef list _each(u64 cards)

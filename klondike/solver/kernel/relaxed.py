@@ -1,0 +1,99 @@
+"""A relaxed game, which is lost only if the real one is, and is far smaller.
+
+Cards pass freely between home and the columns, and any stock card is to hand at any time. What
+remains of a position is the dealt cards, and the *stranded* ones: loose cards that cannot be
+home yet because a lower card of their suit is still dealt, and so must have a place.
+"""
+
+from __future__ import annotations
+
+from klondike.solver.kernel import bits, masks
+from klondike.solver.kernel.board import Layout, Node
+from klondike.solver.kernel.table import Table
+
+LOST = 0
+WON = 1
+UNDECIDED = 2
+
+
+class Relaxed:
+    def __init__(self, layout: Layout, max_bytes: int) -> None:
+        self.layout = layout
+        self.nodes = 0
+        self._node_limit = 0
+        self._known = Table(max_bytes)
+        self._scratch = Node()
+
+    def judge(self, node: Node, budget: int) -> int:
+        """LOST, WON, or UNDECIDED after `budget` nodes. Asking again carries on from there."""
+        self._node_limit = self.nodes + budget
+        return self._search(node.dealt, node.anchored, node.loose(), 0)
+
+    def _search(self, dealt: int, anchored: int, stranded: int, either: int) -> int:
+        """`either` holds pairs of which one twin, it is not yet said which, has left the stock."""
+        if not dealt & ~anchored:
+            return WON
+        homeward = masks.unbroken_runs(~dealt)
+        stranded &= ~homeward
+        # The twin that left is taken to be the first that can go home, which is the best case.
+        either &= ~(homeward | masks.twins_of(homeward))
+        if self._known.has(dealt | either, stranded):
+            return WON if self._known.value else LOST
+        self.nodes += 1
+
+        ready = anchored & masks.next_for_home(homeward)
+        cards = bits.lowest(ready & masks.safe_for_home(homeward)) or anchored
+        while cards:
+            card = self._deepest(cards, ready)
+            cards ^= card
+            verdict = self._free(card, dealt, anchored, stranded, either, homeward | card & ready)
+            if verdict == UNDECIDED:
+                return UNDECIDED
+            if verdict == WON:
+                self._known.put(dealt | either, stranded, card)
+                return WON
+        self._known.put(dealt | either, stranded, 0)
+        return UNDECIDED if self.nodes > self._node_limit else LOST
+
+    def _deepest(self, cards: int, ready: int) -> int:
+        if cards & ready:
+            return bits.lowest(cards & ready)
+        best = cards
+        while cards:
+            if self.layout.depth[bits.index(cards)] > self.layout.depth[bits.index(best)]:
+                best = cards
+            cards &= cards - 1
+        return bits.lowest(best)
+
+    def _free(
+        self, card: int, dealt: int, anchored: int, stranded: int, either: int, homeward: int
+    ) -> int:
+        """Move one anchored card, bringing out what it takes to give every card a place."""
+        staying = anchored ^ card
+        out = stranded | card & ~homeward | either & masks.FIRST_TWINS
+        before = out
+        unavailable = dealt ^ card
+        wanted = masks.overloaded(staying | out, out)
+        while wanted:
+            pair = bits.lowest(wanted) * 3
+            spare = pair & ~(unavailable | out)
+            if not spare:
+                return LOST
+            out |= bits.lowest(spare & homeward or spare)
+            wanted = masks.overloaded(staying | out, out)
+        if (
+            bits.count(anchored | masks.kings_in(out & ~card)) + (masks.kings_in(out & card) != 0)
+            > 7
+        ):
+            return LOST
+        forced = out & ~before & ~homeward
+        twins = masks.twins_of(forced)
+        free_choice = forced & masks.twins_of(~(unavailable | out))
+        settled = either & (forced | twins)
+        either = either ^ settled | free_choice | masks.twins_of(free_choice)
+        stranded |= card | settled | forced ^ free_choice
+        after = self._scratch
+        after.dealt = dealt
+        after.anchored = anchored
+        self.layout.lift(after, card)
+        return self._search(after.dealt, after.anchored, stranded | dealt ^ after.dealt, either)

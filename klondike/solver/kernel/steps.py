@@ -1,0 +1,155 @@
+"""The steps that lead on from a position.
+
+A step frees a dealt card or plays a stock card, and so can never be taken back. The moves that
+can be, loose cards going home and coming back, are not steps: a position is kept with as much at
+home as can be, and a step brings back just the cards that it needs.
+"""
+
+from __future__ import annotations
+
+from klondike.solver.kernel import bits, masks
+from klondike.solver.kernel.board import Layout, Node
+
+#: The promise of a node that is not, or no longer, waiting to be searched.
+CLOSED = -(1 << 30)
+
+
+class Steps:
+    """Pushes a position's successors on a stack.
+
+    The position's *variants* go on the stack too, closed: they are the same position with the
+    other twin at home. Each can be reached from the others, so all are won or lost together.
+    """
+
+    def __init__(self, layout: Layout, prune: bool) -> None:
+        self.layout = layout
+        self.prune = prune
+        self.stack: list[Node] = []
+        self.top = 0
+        # At draw 1 a card in the stock is always to hand and needs no place, so it is best left
+        # there until a step needs it: as a place in a column, or under another card at home.
+        self._stock_waits = prune and layout.draw == 1
+
+    def expand(self, node: Node) -> None:
+        self._origin = self._node = node
+        self._first = self.top
+        self._spare = node.stock if self._stock_waits else 0
+        self._empty_columns = 7 - bits.count(node.anchored)
+        if self.prune and self._push_safe_step():
+            return
+        # A card on the bare table needs no place, so it stays until a king wants its column.
+        self._column_wanted = not self.prune
+        self._push_for_all_variants(False)
+        if self._column_wanted and node.anchored & self.layout.footings:
+            self._push_for_all_variants(True)
+
+    def _push_for_all_variants(self, vacating: bool) -> None:
+        self._node = self._origin
+        self._push_steps(vacating)
+        slot = self._first
+        while slot < self.top:
+            self._node = self.stack[slot]
+            if self._node.promise == CLOSED:
+                self._push_steps(vacating)
+            slot += 1
+
+    def _push_safe_step(self) -> bool:
+        """A card that nothing will need goes home, and no other step is tried."""
+        node = self._node
+        loose = node.loose()
+        home = masks.unbroken_runs(node.home | self._spare)
+        ready = (node.anchored | loose) & masks.next_for_home(home) & masks.safe_for_home(home)
+        card = bits.lowest(ready & masks.with_room(node.anchored | loose, loose))
+        if card:
+            self._send_home(card, loose, True)
+        return card != 0
+
+    def _push_steps(self, vacating: bool) -> None:
+        node = self._node
+        loose = node.loose()
+        room = masks.with_room(node.anchored | loose, loose)
+        playable = node.anchored if self._stock_waits else node.anchored | node.reach
+        # A card that can go straight home can come back from there, so it need go nowhere else.
+        straight_home = playable & masks.next_for_home(node.home) & (room | node.stock)
+        places = room | node.home | self._spare
+        cards = (
+            playable
+            & ~straight_home
+            & ((places | masks.twins_of(places)) >> 4 | masks.kings_in(playable))
+        )
+        footings = node.anchored & self.layout.footings
+        cards &= footings if vacating else ~footings
+        self._going_home = False
+        while cards:
+            self._card = bits.lowest(cards)
+            cards ^= self._card
+            self._support(node.stock & ~self._card, node.home, loose | self._card)
+        if vacating:
+            return
+        cards = (playable | loose) & masks.next_for_home(
+            masks.unbroken_runs(node.home | self._spare)
+        )
+        while cards:
+            card = bits.lowest(cards)
+            cards ^= card
+            self._send_home(card, loose, card & (room | node.stock) != 0)
+
+    def _send_home(self, card: int, loose: int, uncovered: bool) -> None:
+        node = self._node
+        self._card = card
+        self._going_home = True
+        lower = self._spare & masks.suit_of(card) & (card - 1)
+        if uncovered:
+            self._push(node.stock & ~lower & ~card, node.home | lower)
+        else:
+            # The run that covers the card can slide to its twin, if that can be brought out.
+            self._bring_out(masks.twins_of(card), node.stock & ~lower, node.home | lower, loose)
+
+    def _support(self, stock: int, home: int, loose: int) -> None:
+        """Push the step once for each least way of giving every loose card a place."""
+        wanted = masks.overloaded(self._node.anchored | loose, loose)
+        if wanted:
+            first_twin = bits.lowest(wanted)
+            self._bring_out(first_twin, stock, home, loose)
+            self._bring_out(first_twin << 1, stock, home, loose)
+        elif bits.count(masks.kings_in(loose)) > self._empty_columns:
+            self._column_wanted = True
+        else:
+            self._push(stock, home)
+
+    def _bring_out(self, card: int, stock: int, home: int, loose: int) -> None:
+        if card & home:
+            pulled = home & masks.suit_of(card) & ~(card - 1)
+            self._support(stock, home ^ pulled, loose | pulled)
+        elif card & stock & self._spare:
+            self._support(stock ^ card, home, loose | card)
+
+    def _push(self, stock: int, home: int) -> None:
+        if self.top == len(self.stack):
+            self.stack.append(Node())
+        node = self._node
+        card = self._card
+        child = self.stack[self.top]
+        child.copy_from(node)
+        child.parent = node
+        child.card = card
+        child.went_home = self._going_home
+        child.home_before = home
+        child.home = home | card if self._going_home else home
+        child.stock = stock
+        child.promise = 0
+        if card & node.anchored:
+            self.layout.lift(child, card)
+        elif stock == node.stock:
+            child.settle()
+            if self._is_known_variant(child.home):
+                return
+            child.promise = CLOSED
+        self.top += 1
+
+    def _is_known_variant(self, home: int) -> bool:
+        for slot in range(self._first, self.top):
+            other = self.stack[slot]
+            if other.promise == CLOSED and other.home == home:
+                return True
+        return home == self._origin.home

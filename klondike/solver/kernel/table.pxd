@@ -1,0 +1,23 @@
+cimport cython
+from klondike.solver.kernel cimport bits
+from klondike.solver.kernel.bits cimport u64
+
+ctypedef u64[::1] Words
+
+cdef u64 _FIRST_WORDS, _BUCKET_WORDS, _ERA, _LAST_ERA
+
+@cython.final
+cdef class Table:
+    cdef Words _words
+    cdef u64 _size, _used, _max_words, _era, value
+
+    cdef void clear(self)
+    @cython.locals(slot=u64)
+    cdef bint has(self, u64 first, u64 second) noexcept
+    @cython.locals(slot=u64)
+    cdef void put(self, u64 first, u64 second, u64 value)
+    @cython.locals(code=u64, bucket=u64, entry=u64, slot=u64, word=u64)
+    cdef u64 _slot(self, u64 first, u64 second) noexcept
+    cdef void _allocate(self, u64 size)
+    @cython.locals(old=Words, old_size=u64, entry=u64, first=u64)
+    cdef void _grow(self)

@@ -1,0 +1,103 @@
+"""Searches and their results."""
+
+from __future__ import annotations
+
+from time import perf_counter
+from typing import Final, Literal, TypeAlias
+
+from attrs import evolve, frozen
+
+from klondike import deals
+from klondike.moves import Move
+from klondike.solver.encoding import encode
+from klondike.solver.kernel import traversal
+from klondike.solver.kernel.plan import Plan
+from klondike.solver.line import Line
+from klondike.state import Position, check_position
+
+Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
+
+COMPILED: Final = not traversal.__file__.endswith(".py")
+#: A rough rate, for turning a wish about time into a budget that is the same on every run.
+NODES_PER_SECOND: Final = 2_000_000 if COMPILED else 20_000
+DEFAULT_MAX_NODES: Final = 120 * NODES_PER_SECOND
+DEFAULT_MAX_BYTES: Final = 1 << 30
+# Ctrl-C and the clock are noticed between slices.
+_SLICE_NODES: Final = NODES_PER_SECOND // 100
+
+
+@frozen
+class Solution:
+    """A verdict, the moves that win if it is "winnable", and what the search cost."""
+
+    verdict: Verdict
+    moves: tuple[Move, ...]
+    nodes: int
+    seconds: float
+
+
+class Search:
+    """A search that runs a slice at a time, so that a front end stays responsive without threads.
+
+    Its tables stay within `max_bytes` by forgetting. `prune=False` is for testing the pruning.
+    """
+
+    def __init__(
+        self, position: Position, *, max_bytes: int = DEFAULT_MAX_BYTES, prune: bool = True
+    ) -> None:
+        self._position = position
+        self._layout, root = encode(position)
+        self._traversal = traversal.Traversal(self._layout, root, max_bytes, prune)
+        self.seconds = 0.0
+
+    @property
+    def nodes(self) -> int:
+        return self._traversal.nodes()
+
+    def run(self, nodes: int) -> Solution | None:
+        """Search about so many more nodes. None means that there is more to search."""
+        start = perf_counter()
+        finished = self._traversal.run(nodes)
+        moves = self._winning_moves()
+        self.seconds += perf_counter() - start
+        if not finished:
+            return None
+        verdict: Verdict = "unwinnable" if moves is None else "winnable"
+        return Solution(verdict, moves or (), self.nodes, self.seconds)
+
+    def _winning_moves(self) -> tuple[Move, ...] | None:
+        end = self._traversal.win
+        if end is None:
+            return None
+        plan = Plan(self._layout, end)
+        plan.finish(end)
+        line = Line(self._position, plan)
+        line.follow_eagerly()
+        if not line.game.state.won:
+            raise AssertionError("the solver's line does not win")
+        return tuple(line.moves)
+
+
+def solve(
+    deal: int | Position,
+    *,
+    draw: int | None = None,
+    max_nodes: int | None = None,
+    timeout: float | None = None,
+) -> Solution:
+    """Decide a seed, position or state, seeing every card.
+
+    `draw` defaults to 1 for a seed and to a position's own. The verdict is "unknown" once
+    `max_nodes` are searched or `timeout` seconds have passed.
+    """
+    if isinstance(deal, Position):
+        position = deal if draw is None else evolve(deal.position, draw=draw)
+        check_position(position)
+    else:
+        position = deals.deal(deal, 1 if draw is None else draw)
+    budget = DEFAULT_MAX_NODES if max_nodes is None else max_nodes
+    search = Search(position)
+    while search.nodes < budget and (timeout is None or search.seconds < timeout):
+        if solution := search.run(min(_SLICE_NODES, budget - search.nodes)):
+            return solution
+    return Solution("unknown", (), search.nodes, search.seconds)
