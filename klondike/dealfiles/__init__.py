@@ -22,6 +22,8 @@ _WRITERS: Final[dict[str, Callable[[Position], str]]] = {
     "deck": deck.write,
 }
 FORMATS: Final = tuple(_WRITERS)
+# A deal takes about a thousand characters.
+_MAX_LENGTH: Final = 200_000
 
 
 def read_deal(path: AnyPath, draw: int | None = None) -> Position:
@@ -31,6 +33,8 @@ def read_deal(path: AnyPath, draw: int | None = None) -> Position:
 
 def parse_deal(text: str, draw: int | None = None) -> Position:
     """The position in a text, whose format is told by its content."""
+    if len(text) > _MAX_LENGTH:
+        raise DealError(f"not a deal: it is over {_MAX_LENGTH:,} characters long")
     text = textfiles.unquote(text)
     lines = (line.partition("#")[0].strip() for line in text.split("\n"))
     found = _parse([line for line in lines if line], text)

@@ -12,7 +12,7 @@ from klondike.errors import DealError
 Fields: TypeAlias = dict[str, object]
 
 # Matching strings first keeps whatever is inside them.
-_STRING: Final = r'("(?:[^"\\\n]|\\.)*"?)'
+_STRING: Final = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT: Final = re.compile(rf"{_STRING}|(?:#|//)[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
 _TRAILING_COMMA: Final = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 _CURLY_QUOTES: Final = str.maketrans("“”", '""')

@@ -142,6 +142,7 @@ def test_a_fault_is_refused_by_name(name, old, new, reason):
     [
         (" \n", "empty"),
         ("hello", "not a deal"),
+        ("011" * 100_000, "over 200,000 characters"),
         ("[" * 100_000, "nested too deeply"),
         ('{"draw": ' + "9" * 5000 + "}", "huge number"),
         ('{"columns": [], "stock": 24}', "a state, which hides cards"),
