@@ -1,0 +1,120 @@
+"""`klondike solve`"""
+
+from __future__ import annotations
+
+import json
+import math
+from pathlib import Path
+
+import click
+
+from klondike import solver
+from klondike.cli.arguments import resolve_deal
+from klondike.cli.narration import counted
+from klondike.cli.options import SeedType, draw_option
+from klondike.files import printable
+from klondike.game import Game
+from klondike.saves import check_replaceable, movelist, save
+from klondike.state import State
+
+
+@click.command()
+@click.argument("sources", metavar="DEAL...", nargs=-1)
+@click.option("--seed", "seeds", type=SeedType(), multiple=True, help="A seed, as one more DEAL.")
+@draw_option
+@click.option(
+    "--max-nodes", type=click.IntRange(min=1), metavar="N", help="Give up after N positions."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="S",
+    help="Give up on a deal after S seconds.",
+)
+@click.option(
+    "--save",
+    "save_to",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the win as a game, for replay.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each deal.")
+def solve(
+    sources: tuple[str, ...],
+    seeds: tuple[int, ...],
+    draw: int | None,
+    max_nodes: int | None,
+    timeout: float | None,
+    save_to: Path | None,
+    as_json: bool,
+) -> None:
+    """Find out whether deals can be won, and how.
+
+    DEAL is a seed, a saved game (its current position) or a deal file. The solver sees every card.
+    Its moves can be piped into play:
+
+    \b
+      klondike solve 42 | klondike play --seed 42
+    """
+    sources += tuple(map(str, seeds))
+    if not sources:
+        raise click.UsageError("give a DEAL (a seed or a file) or --seed")
+    if timeout is not None and not math.isfinite(timeout):
+        raise click.UsageError(f"--timeout takes a number of seconds, not {timeout}")
+    # Every argument is read first, so that a bad one is not found after a long search.
+    games = [resolve_deal(source, draw) for source in sources]
+    if save_to:
+        _check_save(save_to, sources)
+    if not solver.COMPILED:
+        click.echo(
+            "klondike: the solver is interpreted, and so slow: it was not compiled", err=True
+        )
+    for source, game in zip(sources, games, strict=True):
+        solution = solver.solve(game.state.position, max_nodes=max_nodes, timeout=timeout)
+        click.echo((_as_json if as_json else _as_text)(source, game.state, solution))
+        if save_to:
+            _save(game, solution, save_to)
+
+
+def _check_save(path: Path, sources: tuple[str, ...]) -> None:
+    if len(sources) > 1:
+        raise click.UsageError(f"--save takes one deal, not {len(sources)}")
+    check_replaceable(path)
+    source = Path(sources[0])
+    if path.exists() and source.exists() and path.samefile(source):
+        raise click.UsageError("--save would replace the game being solved: name another file")
+
+
+def _save(game: Game, solution: solver.Solution, path: Path) -> None:
+    if solution.verdict != "winnable":
+        click.echo("klondike: no win was found, so nothing was saved", err=True)
+        return
+    for move in solution.moves:
+        game.play(move)
+    save(game, path)
+
+
+def _as_json(source: str, state: State, solution: solver.Solution) -> str:
+    return json.dumps(
+        {
+            "deal": source,
+            "seed": state.seed,
+            "draw": state.draw,
+            "verdict": solution.verdict,
+            "moves": solution.moves,
+            "nodes": solution.nodes,
+            "seconds": round(solution.seconds, 6),
+        }
+    )
+
+
+def _as_text(source: str, state: State, solution: solver.Solution) -> str:
+    """The verdict as a comment above the moves, so that `play` can read all of it."""
+    name = printable(source) if state.seed is None else f"seed {state.seed}"
+    verdict = {
+        "winnable": f"winnable in {counted(len(solution.moves), 'move')}",
+        "unwinnable": "unwinnable",
+        "unknown": "unknown, out of budget",
+    }[solution.verdict]
+    cost = f"{counted(solution.nodes, 'node')}, {solution.seconds:.2f} s"
+    heading = f"# {name} draw {state.draw}: {verdict} ({cost})"
+    return f"{heading}\n{movelist.wrapped(solution.moves)}".rstrip()

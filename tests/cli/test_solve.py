@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from klondike import solver
+from klondike.saves import load, save
+from tests.cli.invoke import invoke
+from tests.saves.support import short_game
+from tests.support import CASES, cases, klondike, played
+
+
+@pytest.fixture
+def lost(tmp_path):
+    save(played(next(case for case in cases("positions") if case["stuck"])), tmp_path / "lost")
+    return tmp_path / "lost"
+
+
+def test_there_is_one_result_for_each_deal_in_order(lost):
+    result = invoke("solve", 100003, lost, "--seed", 100001, "--json")
+    verdicts = [(each["seed"], each["verdict"], bool(each["moves"])) for each in result.objects]
+    assert verdicts == [
+        (100003, "winnable", True),
+        (None, "unwinnable", False),
+        (100001, "winnable", True),
+    ]
+    assert result.status == 0
+    assert {"nodes", "seconds"} <= result.objects[0].keys()
+
+
+def test_the_text_wins_when_piped_into_play_and_is_a_game_itself(tmp_path):
+    text = invoke("solve", 42, "--draw", 3).out
+    assert text.startswith("# seed 42 draw 3: winnable in")
+    options = ["--draw", 3, "--dead-end", "off", "--strict", "--json"]
+    states = klondike("play", "--seed", 42, *options, keys=text).stdout.splitlines()
+    assert json.loads(states[-1])["status"] == "won"
+    (tmp_path / "text").write_text(text)
+    assert load(tmp_path / "text").state.won
+
+
+def test_a_spent_budget_is_unknown_and_no_failure():
+    result = invoke("solve", 100003, "--max-nodes", 1, "--json")
+    assert (result.status, result.objects[0]["verdict"]) == (0, "unknown")
+
+
+def test_a_win_is_saved_and_a_loss_is_not(lost, tmp_path):
+    assert "nothing was saved" in invoke("solve", lost, "--save", tmp_path / "win").err
+    assert not (tmp_path / "win").exists()
+    invoke("solve", 100003, "--save", tmp_path / "win")
+    state = load(tmp_path / "win").state
+    assert (state.won, state.seed) == (True, 100003)
+
+
+def test_save_replaces_neither_the_game_being_solved_nor_a_foreign_file(tmp_path):
+    path = tmp_path / "file"
+    save(short_game(), path)
+    assert invoke("solve", path, "--save", path).is_refusal(2, "name another file")
+    path.write_text("notes")
+    assert invoke("solve", 1, "--save", path).is_refusal(1, "will not overwrite")
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_an_interpreted_solver_is_mentioned(compiled, lost, monkeypatch):
+    monkeypatch.setattr(solver, "COMPILED", compiled)
+    assert ("interpreted" in invoke("solve", lost).err) != compiled
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "cause"),
+    [
+        ([], 2, "give a DEAL"),
+        ([1, 2, "--save", "file"], 2, "--save takes one deal"),
+        ([1, "--timeout", "nan"], 2, "--timeout"),
+        ([1, CASES / "deal-files" / "short.deck.txt"], 1, "31 cards"),
+    ],
+)
+def test_a_bad_request_gets_one_line_and_no_search(args, status, cause):
+    assert invoke("solve", *args).is_refusal(status, cause)
