@@ -1,0 +1,81 @@
+"""Which move lost a game.
+
+A lost game stays lost, so its positions are winnable up to some move and unwinnable from there on,
+and a bisection finds the place in a few searches.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Final
+
+from klondike.game import Game
+from klondike.moves import Move
+from klondike.solver import Solution, Verdict, solve
+
+# Each undecided position costs a whole budget, and its neighbours are likely to as well.
+_MAX_UNDECIDED: Final = 4
+
+
+class Analysis:
+    """What is proved so far about a game. Positions are numbered by the moves that led to them.
+
+    Solve position `question` and pass the result to `learn`, until `question` is None.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._moves = game.state.moves
+        self._undecided: list[int] = []
+        self.last_winnable: int | None = self._moves if game.state.won else None
+        self.first_unwinnable: int | None = None
+        #: A win from position `last_winnable`.
+        self.winning_moves: tuple[Move, ...] = ()
+
+    @property
+    def losing_move(self) -> int | None:
+        """The number of the move that lost the game, 0 for a lost deal, None if none is proved."""
+        return self.first_unwinnable if self.first_unwinnable == self._below + 1 else None
+
+    @property
+    def better_move(self) -> Move | None:
+        """A move that would have kept the win, in place of the losing one."""
+        return self.winning_moves[0] if self.losing_move else None
+
+    @property
+    def outlook(self) -> Verdict:
+        """The verdict on the game's last position."""
+        if self.first_unwinnable is not None:
+            return "unwinnable"
+        return "winnable" if self.last_winnable == self._moves else "unknown"
+
+    @property
+    def question(self) -> int | None:
+        if len(self._undecided) >= _MAX_UNDECIDED:
+            return None
+        # If the end can still be won, one search settles everything.
+        if self.outlook == "unknown" and not self._undecided:
+            return self._moves
+        above = self._moves + 1 if self.first_unwinnable is None else self.first_unwinnable
+        tried = [self._below, *(n for n in sorted(self._undecided) if self._below < n < above)]
+        low, high = max(pairwise([*tried, above]), key=lambda gap: gap[1] - gap[0])
+        return (low + high) // 2 if high - low > 1 else None
+
+    def learn(self, position: int, solution: Solution) -> None:
+        if solution.verdict == "winnable":
+            self.last_winnable, self.winning_moves = position, solution.moves
+        elif solution.verdict == "unwinnable":
+            self.first_unwinnable = position
+        else:
+            self._undecided.append(position)
+
+    @property
+    def _below(self) -> int:
+        return -1 if self.last_winnable is None else self.last_winnable
+
+
+def analyze(game: Game, *, max_nodes: int | None = None) -> Analysis:
+    """Look for the losing move, with a budget of `max_nodes` for each position tried."""
+    analysis = Analysis(game)
+    while (position := analysis.question) is not None:
+        analysis.learn(position, solve(game.state_at(position).position, max_nodes=max_nodes))
+    return analysis

@@ -1,0 +1,102 @@
+import pytest
+
+from klondike import Game
+from klondike.saves import Library, save
+from tests.cli.invoke import invoke
+from tests.saves.support import short_game
+from tests.support import cases, klondike, played
+
+
+@pytest.fixture(autouse=True)
+def file(games_dir):
+    path = Library(games_dir).new_path(short_game())
+    save(short_game(), path)
+    return path
+
+
+def test_each_move_is_told_with_its_points_between_two_boards():
+    text = invoke("replay", 1).out
+    assert " 1. d    Drew 4H\n" in text
+    assert " 3. 6f   Sent AH home from column 6, turning up QD (+15)\n" in text
+    assert (text.count("D stock"), invoke("replay", 1, "--boards").out.count("D stock")) == (2, 5)
+    assert text.endswith("Unfinished after 4 moves, with a score of 45.\n")
+
+
+def test_a_seed_a_file_and_a_folder_name_the_same_game(file, games_dir, monkeypatch):
+    expected = invoke("replay", 1)
+    assert invoke("replay", "--seed", 1) == invoke("replay", file) == expected
+    monkeypatch.setenv("KLONDIKE_DIR", str(games_dir / "elsewhere"))
+    assert invoke("replay", 1, "--dir", games_dir) == expected
+
+
+def test_at_gives_one_board_one_state_or_the_moves_so_far():
+    board = invoke("replay", 1, "--at", 3).out
+    assert board.count("D stock") == 1
+    assert "Score 15    Moves 3" in board
+    assert [state["moves"] for state in invoke("replay", 1, "--at", 3, "--json").objects] == [3]
+    assert [state["moves"] for state in invoke("replay", 1, "--at", 0, "--json").objects] == [0]
+    assert invoke("replay", 1, "--at", 3, "--keys").out.endswith("\nd d 6f\n")
+
+
+def test_keys_can_be_piped_into_play_and_json_gives_the_states_that_play_gave(tmp_path):
+    case = next(case for case in cases("positions") if case["stuck"])
+    save(game := played(case), tmp_path / "game")
+    keys = invoke("replay", tmp_path / "game", "--keys").out
+    options = ["--draw", game.state.draw, "--dead-end", "stuck", "--json", "--strict"]
+    live = klondike("play", "--seed", case["seed"], *options, keys=keys)
+    replayed = invoke("replay", tmp_path / "game", "--json")
+    assert replayed.out == live.stdout
+    assert replayed.objects[-1]["status"] == "dead-end"
+
+
+def test_keys_are_a_game_too(tmp_path):
+    (tmp_path / "message").write_text(invoke("replay", 1, "--keys").out)
+    assert invoke("replay", tmp_path / "message") == invoke("replay", 1)
+
+
+def test_events_are_printed_as_they_are_stored():
+    events = invoke("replay", 1, "--events").objects
+    assert [event[0] for event in events] == list("gddmtcsts")
+    assert events[3] == ["m", "6", "f", "AH"]
+
+
+def test_a_game_with_no_moves_is_its_deal(tmp_path):
+    save(Game(5), tmp_path / "game")
+    assert invoke("replay", tmp_path / "game").out.count("D stock") == 1
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "cause"),
+    [
+        ([7], 1, "no saved game of seed 7"),
+        ([7], 1, "'klondike play --seed 7', or see a solution with 'klondike solve 7'"),
+        (["nowhere"], 1, "nowhere: cannot be read"),
+        ([], 2, "give a GAME"),
+        ([1, "--seed", 1], 2, "not both"),
+        ([10**20 + 1], 2, "a seed is a whole number"),
+        (["1.5"], 2, "a seed is a whole number"),
+        ([1, "--at", 5], 2, "the game has 4 moves"),
+        ([1, "--keys", "--analyze"], 2, "do not go together"),
+        ([1, "--step"], 2, "needs a terminal"),
+    ],
+)
+def test_a_bad_request_gets_one_line(args, status, cause):
+    assert invoke("replay", *args).is_refusal(status, cause)
+
+
+def test_analyze_names_the_losing_move_and_a_better_one(tmp_path):
+    case = cases("losing-moves")[0]
+    save(played(case), tmp_path / "game")
+    (found,) = invoke("replay", tmp_path / "game", "--analyze", "--json").objects
+    assert (found["losing_move"], found["outlook"]) == (63, "unwinnable")
+    text = invoke("replay", tmp_path / "game", "--analyze").out
+    assert text.startswith("Move 63 lost the game.\n  Played:  " + case["moves"].split()[62])
+    assert f"Better:  {found['better_move']}" in text
+    before = invoke("replay", tmp_path / "game", "--analyze", "--at", 62).out
+    assert before.startswith("The game can still be won.")
+
+
+def test_analyze_says_when_the_budget_ran_out():
+    (found,) = invoke("replay", 1, "--analyze", "--json", "--max-nodes", 1).objects
+    assert (found["losing_move"], found["outlook"]) == (None, "unknown")
+    assert "ran out of budget" in invoke("replay", 1, "--analyze", "--max-nodes", 1).out
