@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 
 from klondike.cards import SUITS, Card, card_of
 from klondike.cli.board_cards import CARD_WIDTH, Mark, back, face, vacancy
-from klondike.cli.look import BOLD, DIM, PLAIN, Line, Look, Span, Spot, width_of
+from klondike.cli.look import BOLD, DIM, GREEN, PLAIN, Line, Look, Span, Spot, mixed, width_of
 from klondike.state import COLUMNS, Column, Position, State
 
 _PITCH: Final = 10
@@ -69,6 +69,8 @@ def board_lines(
     top = table.card_height + 2 + roomy
     for index, column in enumerate(position.columns):
         table.lay_column(index, column, top, None if height is None else height - top, reveal)
+    if position.won:
+        table.lay_banner(top)
     lines = table.lines()
     if reveal:
         lines += _listed("Stock, next card first", position.stock, look)
@@ -147,7 +149,7 @@ class _Table:
         excess = 0 if room is None else len(labels) + len(column.up) + self.card_height - 1 - room
         if excess > 0 and len(labels) > 1:
             folded = min(len(labels), excess + 1)
-            labels[:folded] = [f"x{folded}"]
+            labels[:folded] = [f" x{folded} "]
         for label in labels:
             picture = back(self._look, self.card_height, label=label)
             self._put(x, y, picture[:1], Spot(key, covered=True))
@@ -162,6 +164,11 @@ class _Table:
         while room is not None and len(picture) > max(1, len(self._rows) - y):
             del picture[1]
         self._card(x, y, picture, Spot(key), mark)
+
+    def lay_banner(self, y: int) -> None:
+        for slot, letter in enumerate("YOU WON"):
+            picture = vacancy(self._look, self.card_height, label=letter, ink=mixed(BOLD, GREEN))
+            self._put(_left_of(slot), y, picture, None)
 
     def _top_card(self, card: Card | None, mark: Mark, label: str = "") -> list[Line]:
         if card is None:

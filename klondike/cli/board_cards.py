@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import Final, NamedTuple
+from typing import Final
 
 from klondike.cards import Card
 from klondike.cli.look import BOLD, CYAN, DIM, GREEN, PLAIN, RED, REVERSE, Line, Look, Span, mixed
@@ -20,53 +20,55 @@ class Mark(Enum):
     HINTED = "**"
 
 
-class _Frame(NamedTuple):
-    top_left: str
-    top_right: str
-    bottom_left: str
-    bottom_right: str
-    across: str
-    side: str
-
-
-_UNICODE_FRAMES = {Mark.NONE: "╭╮╰╯─│", Mark.PICKED: "┏┓┗┛━┃", Mark.HINTED: "╔╗╚╝═║"}
-_ASCII_FRAMES = {Mark.NONE: "..''-|", Mark.PICKED: "####=#", Mark.HINTED: "++++=|"}
+# A frame is a card of three cells by three, row by row: first in Unicode, then in ASCII.
+_Frame = tuple[str, str]
+_FACE: Final = ("╭─╮│ │╰─╯", "+-+| |+-+")
+_BACK: Final = ("╭┬╮├┼┤╰┴╯", "+/+|/|+/+")
+_VACANCY: Final = ("╭╌╮╎ ╎╰╌╯", "...: :'''")
+_MARKED: Final = {
+    Mark.PICKED: ("┏━┓┃ ┃┗━┛", "#=## ##=#"),
+    Mark.HINTED: ("╔═╗║ ║╚═╝", "*=*| |*=*"),
+}
 
 
 def face(card: Card, look: Look, height: int, mark: Mark = Mark.NONE) -> list[Line]:
     ink = RED if card.is_red else PLAIN
     # Where colour cannot tell red from black, parentheses do.
     name = ("({})" if card.is_red and not look.colour else " {} ").format(look.spell(card))
-    title = Span(name, mixed(ink, BOLD if mark is Mark.NONE else mixed(BOLD, REVERSE)))
-    body = [Span(" " * _INSIDE)] * (height - 3) + [
-        Span(f"{look.suit(card.suit)} ".rjust(_INSIDE), ink)
-    ]
-    return _framed(title, body, ink, look, mark)
+    title = Span(name, mixed(ink, BOLD, REVERSE if mark is Mark.PICKED else PLAIN))
+    pip = Span(f"{look.suit(card.suit)} ".rjust(_INSIDE), ink)
+    return _framed(title, [Span(" " * _INSIDE)] * (height - 3) + [pip], _FACE, ink, look, mark)
 
 
 def back(look: Look, height: int, mark: Mark = Mark.NONE, label: str = "") -> list[Line]:
     """A face-down card, with `label` on the row that shows when it is covered."""
-    weave = "░" if look.unicode else "/"
-    body = [Span(weave * _INSIDE, CYAN)] * (height - 2)
-    return _framed(Span(label.center(_INSIDE, weave), CYAN), body, CYAN, look, mark)
+    weave = _cells(_BACK, look)[4] * _INSIDE
+    return _framed(Span(label, CYAN), [Span(weave, CYAN)] * (height - 2), _BACK, CYAN, look, mark)
 
 
-def vacancy(look: Look, height: int, mark: Mark = Mark.NONE, label: str = "") -> list[Line]:
+def vacancy(
+    look: Look, height: int, mark: Mark = Mark.NONE, label: str = "", ink: str = DIM
+) -> list[Line]:
     """The outline of a place with no card, with a word of `label` on each row."""
     words = label.split()
     rows = [""] * ((height - 1 - len(words)) // 2) + words + [""] * height
-    body = [Span(row.center(_INSIDE), DIM) for row in rows[: height - 2]]
-    return _framed(Span(""), body, DIM, look, mark)
+    body = [Span(row.center(_INSIDE), ink) for row in rows[: height - 2]]
+    return _framed(Span(""), body, _VACANCY, ink, look, mark)
 
 
-def _framed(title: Span, body: list[Span], ink: str, look: Look, mark: Mark) -> list[Line]:
-    frame = _Frame(*(_UNICODE_FRAMES if look.unicode else _ASCII_FRAMES)[mark])
+def _cells(frame: _Frame, look: Look) -> str:
+    return frame[0] if look.unicode else frame[1]
+
+
+def _framed(
+    title: Span, body: list[Span], frame: _Frame, ink: str, look: Look, mark: Mark
+) -> list[Line]:
+    cells = _cells(_MARKED.get(mark, frame), look)
+    top, middle, bottom = cells[:3], cells[3:6], cells[6:]
     if mark is Mark.HINTED:
         ink = GREEN
-    side = Span(frame.side, ink)
-    rest = frame.across * (_INSIDE - len(title.text)) + frame.top_right
     return [
-        [Span(frame.top_left, ink), title, Span(rest, ink)],
-        *([side, row, side] for row in body),
-        [Span(frame.bottom_left + frame.across * _INSIDE + frame.bottom_right, ink)],
+        [Span(top[0], ink), title, Span(top[1] * (_INSIDE - len(title.text)) + top[2], ink)],
+        *([Span(middle[0], ink), row, Span(middle[2], ink)] for row in body),
+        [Span(bottom[0] + bottom[1] * _INSIDE + bottom[2], ink)],
     ]

@@ -37,6 +37,14 @@ class _Commands(click.Group):
             args = ["play", *args]
         return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # Caught here because click would make it a failure.
+            _abandon_output()
+            return None
+
 
 def _show_version(ctx: click.Context, _option: click.Parameter, asked: bool) -> None:
     if not asked:
@@ -75,10 +83,18 @@ def main() -> NoReturn:
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        # The reader has all that it wanted. Python flushes once more on exit, so give it a sink.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has all that it wanted.
+        _abandon_output()
         sys.exit(0)
+    except OSError as error:
+        _abandon_output()
+        _fail(str(error), BAD_DATA)
     sys.exit(status if isinstance(status, int) else 0)
+
+
+def _abandon_output() -> None:
+    """Python flushes once more on exit, so give it a sink."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 import click
@@ -21,6 +22,23 @@ class SeedType(click.ParamType[int]):
             return parse_seed(str(value))
         except DealError as error:
             self.fail(str(error), param, ctx)
+
+
+class UndoLimitType(click.ParamType[int | None]):
+    name = "N|unlimited"
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return self.name
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int | None:
+        text = str(value).strip().lower()
+        if text == "unlimited":
+            return None
+        if not re.fullmatch("[0-9]{1,100}", text):
+            self.fail(f"give a whole number from 0, or 'unlimited', not {value!r:.40}", param, ctx)
+        return int(text)
 
 
 # No default, so that a command can tell "--draw 1" from a file's own draw.

@@ -79,6 +79,11 @@ class Terminal:
         size = self._output.get_size()
         return size.columns, size.rows
 
+    @property
+    def wiped(self) -> bool:
+        """Whether the picture has been lost since it was drawn, as it is by Ctrl-Z."""
+        return self._shown_size is None and not self.dumb
+
     def draw(self, lines: Sequence[Line]) -> None:
         """Show `lines`, rewriting only the rows that changed."""
         if self.dumb:

@@ -1,0 +1,91 @@
+"""Hints: a move, and a short reason for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from random import Random
+
+from attrs import frozen
+
+from klondike.advice.lines import Step, step_of
+from klondike.events.types import Event, Moved, TurnedUp
+from klondike.moves import COLLECT, DRAW, HOME, WASTE, Move
+from klondike.policies.view import View, view_of
+from klondike.state import State
+
+
+@frozen
+class Hint:
+    """`events` are what the move would do. `peeked` says whether hidden cards were looked at."""
+
+    move: Move
+    events: tuple[Event, ...]
+    reason: str
+    peeked: bool
+
+
+def winning_hint(line: Iterable[Step]) -> Hint:
+    """The first step of a winning line."""
+    steps = iter(line)
+    step = next(steps)
+    sequel = next((later.events[0] for later in steps if later.move is not DRAW), None)
+    return Hint(step.move, step.events, _reason(step, sequel), peeked=True)
+
+
+class FairHints:
+    """Hints for one game, from the cards that its player has seen."""
+
+    def __init__(self) -> None:
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._player = _new_fair_player()
+        self._rng = Random(0)
+        #: The hints given along the path that the player has followed, and where it has led.
+        self._given: dict[Hashable, Hint | None] = {}
+        self._expected: Hashable = None
+
+    def hint(self, state: State) -> Hint | None:
+        """None if no move looks useful, or if the one that does would close a circle."""
+        here = _knowledge(state)
+        if here in self._given:
+            return self._given[here]
+        if here != self._expected and self._given:
+            self._start_afresh()
+        self._given[here] = None
+        if move := self._player(view_of(state), self._rng):
+            step = step_of(state, move)
+            self._expected = _knowledge(step.after)
+            if self._expected not in self._given:
+                self._given[here] = Hint(move, step.events, _reason(step), peeked=False)
+        return self._given[here]
+
+
+def _new_fair_player() -> Callable[[View, Random], Move | None]:
+    from klondike.policies.greedy import greedy
+
+    return greedy
+
+
+def _knowledge(state: State) -> Hashable:
+    # A first pass through the stock comes back to the same position, but is no circle.
+    return state.position, state.recycles > 0
+
+
+def _reason(step: Step, sequel: Event | None = None) -> str:
+    """Why `step` is worth making. `sequel` opens the next move that is not a draw."""
+    move = step.move
+    next_card = sequel.cards[0] if isinstance(sequel, Moved) else None
+    if move is DRAW:
+        return f"to reach {next_card}" if next_card else "to look for a better card"
+    if any(isinstance(event, TurnedUp) for event in step.events):
+        return "to turn up a card"
+    if move is COLLECT or move.target == HOME:
+        return "to build the foundation"
+    if isinstance(move.source, int) and not step.after.columns[move.source].up:
+        return "to empty a column"
+    if isinstance(move.source, int):
+        return f"to uncover {step.after.columns[move.source].up[-1]}"
+    if isinstance(sequel, Moved) and sequel.target == move.target:
+        return f"to make a place for {next_card}"
+    return "to bring it into play" if move.source == WASTE else "to build on it"

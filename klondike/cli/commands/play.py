@@ -1,0 +1,153 @@
+"""klondike play"""
+
+from __future__ import annotations
+
+import sys
+from os.path import realpath
+from pathlib import Path
+from typing import Final, get_args
+
+import click
+
+from klondike.advice.outlook import Oracle, finish
+from klondike.cli.arguments import open_library, resolve_deal, resolve_game
+from klondike.cli.options import SeedType, UndoLimitType, ascii_option, dir_option, draw_option
+from klondike.cli.playing.autosave import Autosave
+from klondike.cli.playing.piped import PipedPlay
+from klondike.cli.playing.session import Session, deal_game
+from klondike.cli.playing.settings import DeadEnds, Settings
+from klondike.errors import SaveError
+from klondike.game import DEFAULT_UNDO_LIMIT, Game
+from klondike.saves import Recorder, check_replaceable, load
+
+# What --resume holds when it is given no GAME. No argument can have a NUL in it.
+_LATEST: Final = "\0"
+
+
+@click.command()
+@click.option("--seed", type=SeedType(), help="The deal to play.  [default: a random one]")
+@click.option("--deal", metavar="FILE", help="Start from a position, saved game or deal file.")
+@click.option(
+    "--resume",
+    metavar="[GAME]",
+    is_flag=False,
+    flag_value=_LATEST,
+    help="Go on with a saved game, by seed or file.  [default: the latest unfinished]",
+)
+@draw_option
+@click.option("--winnable", is_flag=True, help="Deal only games that can be won.")
+@click.option(
+    "--dead-end",
+    "dead_ends",
+    type=click.Choice(get_args(DeadEnds)),
+    default="proof",
+    show_default=True,
+    help="Report a game that is proved lost, only one that is stuck, or neither.",
+)
+@click.option(
+    "--undo-limit",
+    type=UndoLimitType(),
+    default=DEFAULT_UNDO_LIMIT,
+    show_default=True,
+    help="How many moves can be taken back.",
+)
+@click.option(
+    "--save",
+    "file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save to this file, and not in the folder of saved games.",
+)
+@click.option("--no-save", is_flag=True, help="Save nothing.")
+@dir_option
+@ascii_option
+@click.option("--no-mouse", is_flag=True, help="Leave the mouse to the terminal.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each state.")
+@click.option("--strict", is_flag=True, help="From a pipe, stop with status 1 at a refused move.")
+def play(
+    *,
+    seed: int | None,
+    deal: str | None,
+    resume: str | None,
+    draw: int | None,
+    winnable: bool,
+    dead_ends: DeadEnds,
+    undo_limit: int | None,
+    file: Path | None,
+    no_save: bool,
+    folder: Path | None,
+    ascii_only: bool,
+    no_mouse: bool,
+    as_json: bool,
+    strict: bool,
+) -> None:
+    """Play a game, in the terminal or from a pipe.
+
+    Press a pile's key (1 to 7, W) and then the key of where its card goes (1 to 7, F). D draws,
+    and ? lists all the keys. A pipe takes the same keys:
+
+    \b
+        echo "d d 6f" | klondike play --seed 1
+    """
+    if resume == _LATEST and seed is not None:
+        resume, seed = str(seed), None
+    _allow_one({"--seed": seed, "--deal": deal, "--resume": resume})
+    _allow_one({"--save": file, "--no-save": no_save or None})
+    settings = Settings(
+        dead_ends=dead_ends,
+        undo_limit=undo_limit,
+        winnable_only=winnable,
+        seeds_in_order=seed is not None,
+        saving=not no_save,
+        folder=folder,
+        ascii_only=ascii_only,
+        mouse=not no_mouse,
+    )
+    if file:
+        check_replaceable(file)
+    autosave = Autosave(settings, Recorder(file) if file else None)
+    oracle = Oracle()
+    if resume is not None:
+        game, recorder = _resumed(resume, draw, settings)
+        if recorder and (file is None or realpath(file) == realpath(recorder.path)):
+            autosave = Autosave(settings, recorder, resumed=game)
+    elif deal is not None:
+        game = resolve_deal(deal, draw, undo_limit=undo_limit)
+    else:
+        game = finish(deal_game(seed, draw or 1, settings, oracle))
+
+    session = Session(game, settings, oracle, on_leaving=autosave.keep)
+    if seed not in (None, game.state.seed):
+        session.news = (
+            f"Seed {game.state.seed} is the first from {seed} that is known to be winnable"
+        )
+    if sys.stdin and sys.stdin.isatty() and not as_json:
+        from klondike.cli.playing.interactive import play_in_terminal
+
+        play_in_terminal(session, autosave)
+    elif not PipedPlay(session, autosave, as_json=as_json, strict=strict).run():
+        raise click.exceptions.Exit(1)
+
+
+def _allow_one(options: dict[str, object]) -> None:
+    given = [name for name, value in options.items() if value is not None]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} cannot be used together")
+
+
+def _resumed(text: str, draw: int | None, settings: Settings) -> tuple[Game, Recorder | None]:
+    """The game, and a recorder for its file unless that is a list of moves, which is left alone."""
+    if text == _LATEST:
+        path = open_library(settings.folder).latest_unfinished()
+    else:
+        path = resolve_game(text, settings.folder)
+    recorder = Recorder(path)
+    game = load(path, undo_limit=settings.undo_limit)
+    if draw not in (None, game.state.draw):
+        raise click.UsageError(
+            f"--draw {draw} cannot change a saved game of draw {game.state.draw}"
+        )
+    try:
+        check_replaceable(path)
+    except SaveError:
+        return game, None
+    return game, recorder

@@ -1,0 +1,1 @@
+"""A game being played: keys, the session that they drive, and its two front ends."""

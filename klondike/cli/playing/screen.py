@@ -1,0 +1,157 @@
+"""The whole screen: figures, board, two lines of words, and the keys."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import Final
+
+from klondike.cli import board
+from klondike.cli.board import Marks
+from klondike.cli.board_cards import Mark
+from klondike.cli.look import BOLD, DIM, GREEN, PLAIN, RED, Line, Look, Span, Spot, mixed, width_of
+from klondike.cli.playing import words
+from klondike.cli.playing.keys import Command
+from klondike.cli.playing.session import Session
+from klondike.events.types import Moved
+from klondike.moves import DRAW, HOME
+from klondike.state import State, foundation_tops
+
+_FEWEST_ROWS: Final = 20
+_ENOUGH_ROWS: Final = 24
+#: In a taller window the words would drift too far below the cards.
+_MOST_ROWS: Final = 34
+_BUTTONS: Final = (
+    ("1-7 W", "Pick"),
+    ("F", "Home"),
+    ("D", "Draw"),
+    ("A", "Collect"),
+    ("U", "Undo"),
+    ("H", "Hint"),
+    ("N", "New"),
+    ("?", "Help"),
+    ("Q", "Quit"),
+)
+_WAITING: Final = {
+    Command.HINT: "Still thinking about a hint...",
+    Command.REWIND: "Looking for the last winnable position... Esc gives up.",
+    Command.NEW: "Looking for a deal that can be won... Esc gives up.",
+}
+_RULES: Final = (
+    "Build each suit at home from ace to king. Columns build down in",
+    "alternating colours, and only a king goes to an empty one.",
+)
+
+
+def game_screen(
+    session: Session, look: Look, size: tuple[int, int] | None, warning: str = ""
+) -> list[Line]:
+    """`size` is columns and rows, or None where the screen is printed and so has no edges."""
+    state = session.game.state
+    columns, rows = size or (80, 0)
+    if size and (columns < board.WIDTH or rows < _FEWEST_ROWS):
+        return _too_small(columns)
+    spacing: list[Line] = [[]] if rows > _ENOUGH_ROWS + 1 or not size else []
+    above = [board.figures(state, session.best, columns), []]
+    below = [*_message_lines(session, look, warning, columns), *spacing]
+    room = min(rows, _MOST_ROWS) - len(above) - len(below) - 1 if size else None
+    table = board.board_lines(state, look, height=room, marks=_marks(session))
+    if room is not None and len(table) > room:
+        # The very tallest column needs the blank row as well.
+        above.pop()
+        if len(table) > room + 1:
+            return _too_small(columns)
+    margin = (columns - board.WIDTH) // 2 if size else 0
+    keys = _key_line(columns)
+    return [
+        *(_indented(line, margin, columns) for line in (*above, *table, *below)),
+        _indented(keys, (columns - width_of(keys)) // 2 if size else 1, columns),
+    ]
+
+
+def help_screen(look: Look, size: tuple[int, int] | None) -> list[Line]:
+    columns = size[0] if size else board.WIDTH
+    red = "" if look.colour else " Red cards are in (parentheses)."
+    lines: list[Line] = [
+        [Span("Klondike", BOLD)],
+        *([Span(rule)] for rule in _RULES),
+        [],
+        *([Span(key.ljust(8), BOLD), Span(meaning)] for key, meaning in words.KEYS),
+        [Span("Mouse   ", BOLD), Span("click a card, then its place; double-click sends it home")],
+        [],
+        [Span("Score: home +10, card turned up +5, off the waste +5,")],
+        [Span("back from home -15, waste turned over -20.")],
+        [],
+        [Span("Esc", BOLD), Span(f" goes back to the game.{red}")],
+    ]
+    return [_indented(line, (columns - board.WIDTH) // 2 + 1, columns) for line in lines]
+
+
+def _too_small(columns: int) -> list[Line]:
+    text = f"Window too small: {board.WIDTH}x{_ENOUGH_ROWS} is enough. Q quits."
+    return [[Span(row)] for row in textwrap.wrap(text, columns)]
+
+
+def _indented(line: Line, margin: int, columns: int) -> Line:
+    """A line too long for its margin gives up as much of it as it must."""
+    return [Span(" " * min(margin, columns - width_of(line))), *line]
+
+
+def _message_lines(session: Session, look: Look, warning: str, columns: int) -> list[Line]:
+    state = session.game.state
+    first, style = words.sentence(session.news), PLAIN
+    second = words.standing(session)
+    ended = mixed(BOLD, GREEN) if state.won else mixed(BOLD, RED) if session.dead_end else DIM
+    if session.errand:
+        first = _WAITING[session.errand]
+    elif session.error:
+        first, style = words.sentence(session.error), BOLD
+    elif session.hint:
+        first, style = words.hint_words(session.hint), mixed(BOLD, GREEN)
+        second = words.hint_source(session.hint)
+    elif session.picked:
+        first = words.picked_words(session.picked, state)
+    elif not first and not state.moves:
+        first = "To move, press a pile's key and then the key of where it goes."
+    first, second = look.spell(first), look.spell(second)
+    if warning:
+        first, style, ended = warning, mixed(BOLD, RED), mixed(BOLD, RED)
+        second = ""
+    # A line too long for the window takes both rows.
+    for text, ink in ((first, style), (second, ended)):
+        if len(text) >= columns:
+            rows = textwrap.wrap(text, columns - 1, max_lines=2, placeholder="...")
+            return [[Span(" "), Span(row, ink)] for row in rows]
+    return [[Span(" "), Span(first, style)], [Span(" "), Span(second, ended)]]
+
+
+def _key_line(columns: int) -> Line:
+    def line(buttons: tuple[tuple[str, str], ...]) -> Line:
+        spans = []
+        for key, name in buttons:
+            # Quit is no button, since the release of that click would land in the shell.
+            spot = Spot(key.lower()) if len(key) == 1 and key != "Q" else None
+            spans += [Span("  "), Span(key, BOLD, spot), Span(f" {name}", DIM, spot)]
+        return spans[1:]
+
+    whole = line(_BUTTONS)
+    return whole if width_of(whole) <= columns else line(_BUTTONS[:1] + _BUTTONS[2:])
+
+
+def _marks(session: Session) -> Marks:
+    state, picked = session.game.state, session.picked
+    if picked == "b":
+        tops = foundation_tops(state.foundations)
+        return {f"b{card.suit.lower()}": (Mark.PICKED, 1) for card in tops}
+    if picked:
+        return {picked: (Mark.PICKED, _depth(picked, state))}
+    if not session.hint:
+        return {}
+    move, event = session.hint.move, session.hint.events[0]
+    if not isinstance(event, Moved):
+        return {"d": (Mark.HINTED, 1)} if move is DRAW else {}
+    target = f"b{event.cards[0].suit.lower()}" if move.target == HOME else move[-1]
+    return {move[:-1]: (Mark.HINTED, len(event.cards)), target: (Mark.HINTED, 1)}
+
+
+def _depth(picked: str, state: State) -> int:
+    return len(state.columns[int(picked) - 1].up) if picked.isdigit() else 1

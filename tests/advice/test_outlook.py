@@ -1,0 +1,68 @@
+import pytest
+
+from klondike import Game
+from klondike.advice import outlook as outlook_module
+from klondike.advice.outlook import Oracle, Outlook, finish
+from tests.support import cases, played
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """The positions that the solver has been asked about."""
+    asked, search = [], outlook_module.Search
+
+    def noting(position, **options):
+        asked.append(position)
+        return search(position, **options)
+
+    monkeypatch.setattr(outlook_module, "Search", noting)
+    return asked
+
+
+def worked_out(outlook):
+    outlook.forget()
+    finish(outlook.work_out())
+    return outlook.verdict
+
+
+@pytest.mark.parametrize("case", cases("losing-moves")[:4], ids=lambda case: case["seed"])
+def test_the_verdict_turns_on_the_losing_move_and_the_loss_needs_no_more_search(case, searches):
+    game = Game(case["seed"], draw=case["draw"])
+    outlook = Outlook(game, Oracle())
+    assert worked_out(outlook) == "winnable"
+    for number, move in enumerate(case["moves"].split(), 1):
+        game.play(move)
+        searched = len(searches)
+        assert worked_out(outlook) == ("winnable" if number < case["losing_move"] else "unwinnable")
+        assert number <= case["losing_move"] or len(searches) == searched
+    assert outlook.losing_move == case["losing_move"]
+    assert len(searches) < case["losing_move"] / 2
+
+
+@pytest.mark.parametrize("case", cases("losing-moves")[4:8], ids=lambda case: case["seed"])
+def test_the_losing_move_is_found_in_a_game_taken_up_late(case):
+    game = played(case, undo_limit=None)
+    outlook = Outlook(game, Oracle())
+    assert (worked_out(outlook), outlook.losing_move) == ("unwinnable", case["losing_move"])
+    while game.state.moves >= case["losing_move"]:
+        game.undo()
+    assert (worked_out(outlook), outlook.losing_move) == ("winnable", None)
+
+
+@pytest.mark.parametrize(("seed", "verdict"), [(100003, "winnable"), (100030, "unwinnable")])
+def test_going_round_the_stock_needs_no_second_search(seed, verdict, searches):
+    game, oracle = Game(seed), Oracle()
+    for _ in range(30):
+        assert finish(oracle.judge(game.state)) == verdict
+        game.play("d")
+    assert len(searches) == 1
+
+
+def test_a_search_comes_in_slices_and_outlives_a_draw(searches, monkeypatch):
+    monkeypatch.setattr(outlook_module, "_SLICE", 1)
+    game, oracle = Game(101415, draw=3), Oracle()
+    for _ in range(3):
+        work = oracle.judge(game.state)
+        assert [next(work, "done") for _ in range(3)] == [None] * 3
+        game.play("d")
+    assert len(searches) == 1

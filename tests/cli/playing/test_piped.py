@@ -1,0 +1,171 @@
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from klondike import Game
+from klondike.saves import load, save
+from tests.support import CASES, KLONDIKE, cases, klondike
+
+QUIET = ("--dead-end", "off")
+
+
+def states(*args, keys):
+    run = klondike("play", "--json", *args, keys=keys)
+    assert run.returncode == 0, run.stderr
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def saved_moves(folder):
+    return sorted(" ".join(load(file).moves) for file in folder.glob("*.klondike"))
+
+
+@contextmanager
+def conversation(*args):
+    """A function that writes a move and reads a line, as another program would."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*KLONDIKE, "play", "--json", *map(str, args)], **pipes) as process:
+
+        def ask(move):
+            process.stdin.write(move.encode())
+            process.stdin.flush()
+            return json.loads(process.stdout.readline())
+
+        ask("")
+        yield ask
+
+
+def test_the_final_board_is_printed_and_a_refusal_is_passed_over():
+    run = klondike("--seed", 1, "--ascii", keys="d d # draw and quit\n12 6F")
+    assert run.returncode == 0
+    assert " ".join(run.stdout.split()).startswith("Seed 1 Draw 1 Score 15 Moves 3 Stock 22")
+    assert run.stdout.isascii()
+    assert run.stderr.startswith("klondike: line 2: 12 refused: QH cannot go on TS")
+
+
+def test_strict_stops_at_a_refusal_with_the_moves_before_it_saved(games_dir):
+    run = klondike("--seed", 1, "--strict", *QUIET, keys="d 12 d")
+    assert run.returncode == 1
+    assert saved_moves(games_dir) == ["d"]
+
+
+def test_json_has_one_line_for_the_deal_and_for_each_thing_done_or_refused():
+    lines = states("--seed", 1, *QUIET, keys="\ufeffw3 d \x1b[A u r x 6\n6 bh1 n 3 q d")
+    assert [(s["seed"], s["moves"], bool(s["error"])) for s in lines] == [
+        *[(1, 0, False), (1, 0, True), (1, 1, False), (1, 0, False), (1, 1, False)],
+        *[(1, 1, True), (1, 2, False), (1, 2, True), (2, 0, False)],
+    ]
+    first = lines[0]
+    assert first.pop("columns")[:2] == [{"down": 0, "up": ["QH"]}, {"down": 1, "up": ["TS"]}]
+    assert sorted(first.pop("legal")) == ["6f", "7f", "d"]
+    assert first == json.loads(
+        """{"seed": 1, "draw": 1, "moves": 0, "score": 0, "best": null, "status": "playing",
+        "outlook": null, "stock": 24, "waste": [], "error": null,
+        "foundations": {"C": 0, "D": 0, "H": 0, "S": 0}}"""
+    )
+
+
+def test_a_program_wins_by_asking_for_hints():
+    with conversation("--seed", 100003, "--no-save") as ask:
+        for _ in range(400):
+            state = ask(ask("h")["hint"]["move"])
+            assert (state["error"], state["outlook"]) == (None, "winnable")
+            if state["status"] == "won":
+                break
+    assert state["best"] == state["score"]
+
+
+def test_the_outlook_turns_on_the_losing_move_and_z_goes_back():
+    case = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
+    keys = " ".join(case["moves"].split()[:6]) + " z"
+    lines = states("--seed", case["seed"], "--draw", case["draw"], keys=keys)
+    good, bad = ("playing", "winnable"), ("dead-end", "unwinnable")
+    assert [(s["status"], s["outlook"]) for s in lines] == [good] * 4 + [bad] * 3 + [good]
+    assert lines[-1] == lines[3]
+
+
+def test_a_deal_lost_from_the_start_says_so_and_winnable_passes_over_it():
+    assert "cannot be won from the start" in klondike("--seed", 100030).stdout
+    assert states("--seed", 100030, "--winnable", keys="")[0]["seed"] > 100030
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("--seed -1", "whole number"),
+        ("--draw 2", "--draw"),
+        ("--undo-limit many", "unlimited"),
+        ("--seed 1 --deal x", "together"),
+        ("--save x --no-save", "together"),
+    ],
+)
+def test_bad_usage_gets_one_line_and_status_2(args, cause):
+    run = klondike(*args.split())
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
+    assert cause in run.stderr
+
+
+def test_a_closed_output_pipe_is_no_traceback():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*KLONDIKE, "--seed", "1", "--json", *QUIET], **pipes) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        _, errors = process.communicate(b"d" * 100)
+    assert (process.returncode, errors) == (0, b"")
+
+
+def test_a_pipe_does_without_the_terminal_library():
+    command = [sys.executable, "-X", "importtime", *KLONDIKE[1:], "--seed", "1"]
+    imports = subprocess.run(command, input="d", capture_output=True, encoding="utf-8").stderr
+    assert "playing.piped" in imports
+    assert "prompt_toolkit" not in imports
+
+
+def test_each_game_with_a_move_is_saved_and_the_latest_resumes(games_dir):
+    run = klondike("--seed", 1, *QUIET, keys="d n n d d q")
+    assert "klondike play --resume 3" in run.stderr
+    assert saved_moves(games_dir) == ["d", "d d"]
+    assert [(s["seed"], s["moves"]) for s in states("--resume", keys="u")] == [(3, 2), (3, 1)]
+    assert states("--resume", "--seed", 1, "--no-save", keys="d")[-1]["moves"] == 2
+    assert saved_moves(games_dir) == ["d", "d"]
+
+
+def test_two_programs_that_resume_one_game_both_keep_theirs(games_dir):
+    save(Game(1), games_dir / "shared.klondike")
+    with conversation("--resume", *QUIET) as one, conversation("--resume", *QUIET) as other:
+        for ask, move in ((one, "6f"), (other, "7f"), (one, "d"), (other, "d")):
+            ask(move)
+    assert saved_moves(games_dir) == ["6f d", "7f d"]
+
+
+def test_save_never_touches_a_file_that_is_no_game(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("mine")
+    run = klondike("--seed", 1, "--save", notes, keys="d")
+    assert (run.returncode, notes.read_text()) == (1, "mine")
+    assert "will not overwrite" in run.stderr
+
+
+def test_save_takes_one_game_and_loses_neither_the_last_nor_the_next(tmp_path, games_dir):
+    file, older = tmp_path / "mine", Game(1)
+    older.play("6f")
+    save(older, file)
+    klondike("--seed", 1, "--save", file, *QUIET, keys="7f n d")
+    assert load(file).moves == ("7f",)
+    assert saved_moves(games_dir) == ["6f", "d"]
+
+
+def test_a_resumed_list_of_moves_is_left_as_it_is(tmp_path, games_dir):
+    file = tmp_path / "moves.txt"
+    file.write_text("# seed 1\n6f\n")
+    klondike("--resume", file, *QUIET, keys="d")
+    assert file.read_text() == "# seed 1\n6f\n"
+    assert saved_moves(games_dir) == ["6f d"]
+
+
+def test_a_deal_file_is_played_as_its_seed_would_be():
+    (state,) = states("--deal", CASES / "deal-files/100003.pysol.txt", "--draw", 3, keys="")
+    assert (state["seed"], state["draw"], state["outlook"]) == (None, 3, "winnable")
+    assert state["columns"][6]["up"] == list(Game(100003).state.columns[6].up)
