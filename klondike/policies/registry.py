@@ -15,7 +15,7 @@ from klondike.policies.policy import Policy, PolicyOrClass, play_at_random
 
 DEFAULT_POLICY: Final = "greedy"
 #: The one name that is not a Policy: it sees every card, so no view would serve it.
-SOLVER: Final = "solver"
+_SOLVER: Final = "solver"
 _EXPERT: Final = "expert"
 _SIMPLE: Final[dict[str, Policy]] = {"random": play_at_random, "greedy": greedy}
 
@@ -27,6 +27,7 @@ class Player:
     name: str
     #: Gives the policy for one game. The solver has none.
     start: Callable[[], Policy] | None
+    uses_solver: bool = False
     is_users: bool = False
     #: Changes when the user's file does.
     checksum: str | None = None
@@ -44,17 +45,17 @@ def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
 
 
 def _named(name: str) -> Player:
-    if name == SOLVER:
-        return Player(name, None)
+    if name == _SOLVER:
+        return Player(name, None, uses_solver=True)
     if name in _SIMPLE:
         return Player(name, partial(_instance, _SIMPLE[name]))
     first, colon, effort = name.partition(":")
     # "expert:play" is a function in the user's own module named expert.
     if first == _EXPERT and not effort.isidentifier():
-        return Player(name, _expert(effort if colon else None))
+        return Player(name, _expert(effort if colon else None), uses_solver=True)
     if not colon and not name.endswith(".py"):
         raise SimulationError(
-            f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or {SOLVER}, "
+            f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or {_SOLVER}, "
             "or your own as file.py:name or module:name"
         )
     if not name.isprintable():

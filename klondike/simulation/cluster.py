@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from queue import SimpleQueue
 from time import monotonic
@@ -11,7 +13,6 @@ from uuid import uuid4
 
 from klondike.errors import SimulationError
 from klondike.files import printable
-from klondike.policies.loading import describe
 from klondike.simulation.dispatch import Batch
 from klondike.simulation.referee import Referee
 from klondike.simulation.rows import Row
@@ -41,14 +42,13 @@ class Cluster:
         self._address = printable(address)
         self._batches: dict[Any, Batch] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
-        try:
+        # Given no address, Dask would start a cluster of its own.
+        if not address.strip():
+            raise SimulationError("the scheduler's address is empty")
+        with self._reporting("cannot reach a Dask scheduler"):
             self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise SimulationError(
-                f"cannot reach a Dask scheduler at {self._address}: {error}"
-            ) from None
         self._count_threads()
         if not self._threads:
             _log.warning("waiting for a worker to join the scheduler at %s", self._address)
@@ -61,27 +61,33 @@ class Cluster:
     def send(self, batch: Batch) -> None:
         # Dask looks inside a task's arguments for work to do, but not inside its function.
         play = partial(self._referee.play_for, self.batch_seconds, batch.tasks)
-        future = self._client.submit(play, key=f"klondike-{uuid4().hex}")
+        with self._reporting():
+            future = self._client.submit(play, key=f"klondike-{uuid4().hex}")
+            future.add_done_callback(self._done.put)
         self._batches[future] = batch
-        future.add_done_callback(self._done.put)
 
     def receive(self) -> tuple[Batch, list[Row]]:
         future = self._done.get()
         batch = self._batches.pop(future)
-        try:
-            return batch, future.result()
-        except distributed.KilledWorker:
-            return batch, []
-        except SimulationError as error:
-            raise SimulationError(f"on a worker of the cluster: {error}") from None
-        except Exception as error:
-            raise SimulationError(
-                f"the cluster at {self._address} failed: {describe(error)}"
-            ) from None
+        with self._reporting():
+            try:
+                return batch, future.result()
+            except distributed.KilledWorker:
+                return batch, []
 
     def close(self) -> None:
         self._client.close()
 
     def _count_threads(self) -> None:
-        self._threads = sum(self._client.nthreads().values())
+        with self._reporting():
+            self._threads = sum(self._client.nthreads().values())
         self._counted = monotonic()
+
+    @contextmanager
+    def _reporting(self, trouble: str = "cannot go on with the cluster") -> Iterator[None]:
+        """Dask's errors share no base class, and a worker's own come back as they were raised."""
+        try:
+            yield
+        except Exception as error:
+            cause = printable(str(error).partition("\n")[0] or type(error).__name__)
+            raise SimulationError(f"{trouble} at {self._address}: {cause}") from None

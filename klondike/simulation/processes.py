@@ -88,6 +88,7 @@ class Processes:
 def _serve(pipe: Connection, referee: Referee, batch_seconds: float) -> None:
     # Ctrl-C reaches every process of the terminal, and it is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # Whatever a policy prints must stay out of the results.
     sys.stdout = sys.stderr
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -18,7 +18,7 @@ from klondike.policies.registry import Player
 from klondike.policies.view import view_of
 from klondike.simulation.circles import Circles
 from klondike.simulation.rows import OUTCOMES, Reason, Row
-from klondike.simulation.watchdog import Overdue, Watchdog
+from klondike.simulation.watchdog import Overdue, watched
 from klondike.state import check_draw
 
 DEFAULT_MAX_MOVES: Final = 2000
@@ -51,7 +51,9 @@ class Referee:
 
     def settings_of(self, player: Player) -> str:
         if player.start is None:
-            return f"max-nodes={self.max_nodes or 'default'}"
+            from klondike.solver.search import DEFAULT_MAX_NODES
+
+            return f"max-nodes={self.max_nodes or DEFAULT_MAX_NODES}"
         code = f" code={player.checksum}" if player.checksum else ""
         return f"max-moves={self.max_moves}{code}"
 
@@ -68,10 +70,10 @@ class Referee:
                     ending = self._follow(player.start(), game, played)
             except Overdue:
                 ending = _fault(game, f"no answer in {self.move_timeout:g} s")
-            except (Exception, SystemExit) as error:
-                # This is a file that a worker cannot load, so every game would fail alike.
-                if isinstance(error, SimulationError):
-                    raise
+            except (KeyboardInterrupt, SimulationError):
+                # The second is a file that a worker cannot load, so every game would fail alike.
+                raise
+            except BaseException as error:
                 ending = _fault(game, describe(error))
         return self._row(seed, player, game, ending, perf_counter() - started, played)
 
@@ -96,7 +98,7 @@ class Referee:
         return self._row(seed, player, Game(seed, draw=self.draw), ending, 0.0, [])
 
     def _watch(self, player: Player, played: list[Move]) -> AbstractContextManager[None]:
-        return Watchdog(self.move_timeout, played.__len__) if player.is_users else nullcontext()
+        return watched(self.move_timeout, played.__len__) if player.is_users else nullcontext()
 
     def _solve(self, game: Game, played: list[Move]) -> _Ending:
         from klondike.solver import solve

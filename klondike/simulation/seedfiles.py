@@ -21,6 +21,11 @@ _TITLES: Final = [
 _GROUPED: Final = re.compile(r"[1-9]\d{0,2}([,. '\u2019_])\d{3}(\1\d{3})*")
 _ZERO_FRACTION: Final = re.compile(r"(?<=\d)[.,]00?$")
 _SCIENTIFIC: Final = re.compile(r"\d([.,]\d+)?e\+?\d+", re.IGNORECASE)
+_QUOTED: Final = re.compile(rf'(?<![^\n{_DELIMITERS}])"(?:[^"]|"")*+"(?![^\n{_DELIMITERS}])')
+# A spreadsheet's errors, such as #N/A and #REF!, start like a comment but stand for a lost seed.
+_COMMENT: Final = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
+_REMARK: Final = re.compile(f'[ "]*({_COMMENT.pattern}|sep=|```)')
+_TOTAL: Final = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 _NUMERIC: Final = re.compile(r"\W*\d")
 
 
@@ -43,15 +48,19 @@ def _parse(data: bytes) -> Seeds:
     text = decode(data)
     if "\0" in text:
         raise DealError("this is not a text file: save a spreadsheet as CSV")
-    lines = [
-        _Line(number, line)
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(f'{_DELIMITERS} "') and not line.lstrip(' "').startswith(("#", "sep="))
-    ]
-    seeds = Seeds(_spans(lines))
+    seeds = Seeds(_spans(list(_lines(text))))
     if not seeds.count:
         raise DealError("the file has no seeds")
     return seeds
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    number = 1
+    # A line break within a quoted cell ends no row. Decoding has left "\r" free to stand for it.
+    for line in _QUOTED.sub(lambda cell: cell[0].replace("\n", "\r"), text).split("\n"):
+        if line.strip(f'{_DELIMITERS} "') and not _REMARK.match(line):
+            yield _Line(number, line.replace("\r", " "))
+        number += 1 + line.count("\r")
 
 
 def _spans(lines: list[_Line]) -> Iterator[range]:
@@ -94,6 +103,8 @@ def _in_column(text: str, header: _Header) -> list[range]:
     cells = _split(text, header.delimiter)
     if any(cells[header.width :]):
         raise DealError(f"there are more cells than the header's {header.width}")
+    if any(map(_TOTAL.fullmatch, cells[: header.column])):
+        raise DealError("this is a row of totals, which holds no seed: delete it")
     if header.column >= len(cells) or not cells[header.column]:
         raise DealError("the seed is missing")
     return _in_cell(cells[header.column])
@@ -123,7 +134,7 @@ def _in_cell(cell: str, *, grouped: bool = True) -> list[range]:
 
 
 def _uncommented(text: str) -> str:
-    return text.partition("#")[0].strip(f"{_DELIMITERS} []")
+    return _COMMENT.split(text)[0].strip(f"{_DELIMITERS} []")
 
 
 def _has_number(text: str) -> bool:

@@ -1,15 +1,18 @@
 """Stopping a user's policy that never returns.
 
-An alarm signal would reach only a main thread, and only on POSIX. A cluster's worker plays in
-other threads, so the exception is raised through the interpreter's C API instead.
+A signal is best, since it also ends a sleep, but it reaches only a main thread on POSIX. In a
+cluster's threads and on Windows the exception is raised through the interpreter's C API.
 """
 
 from __future__ import annotations
 
 import ctypes
+import signal
+import sys
 import threading
-from collections.abc import Callable
-from typing import Final
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Final, NoReturn
 
 _CHECKS_PER_LIMIT: Final = 10
 
@@ -18,28 +21,44 @@ class Overdue(BaseException):
     """Not an Exception, so that a policy's own ``except Exception`` lets it through."""
 
 
-class Watchdog:
-    """Raises Overdue inside its ``with`` block once `progress()` stands still for `seconds`."""
+@contextmanager
+def watched(seconds: float, progress: Callable[[], int]) -> Iterator[None]:
+    """Raise Overdue inside the block once `progress()` has stood still for `seconds`."""
+    finished = threading.Event()
 
-    def __init__(self, seconds: float, progress: Callable[[], int]) -> None:
-        self._interval = min(seconds / _CHECKS_PER_LIMIT, threading.TIMEOUT_MAX)
-        self._progress = progress
-        self._watched = ctypes.c_ulong(threading.get_ident())
-        self._finished = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
-
-    def __enter__(self) -> None:
-        self._thread.start()
-
-    def __exit__(self, *_exception: object) -> None:
-        self._finished.set()
-        self._thread.join()
-
-    def _watch(self) -> None:
-        reached, idle_checks = self._progress(), 0
-        while not self._finished.wait(self._interval):
-            before, reached = reached, self._progress()
+    def watch(interrupt: Callable[[], object]) -> None:
+        reached, idle_checks = progress(), 0
+        while not finished.wait(min(seconds / _CHECKS_PER_LIMIT, threading.TIMEOUT_MAX)):
+            before, reached = reached, progress()
             idle_checks = idle_checks + 1 if reached == before else 0
             if idle_checks == _CHECKS_PER_LIMIT:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, ctypes.py_object(Overdue))
+                interrupt()
                 idle_checks = 0
+
+    with _interrupter() as interrupt:
+        watcher = threading.Thread(target=watch, args=[interrupt], daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            watcher.join()
+
+
+@contextmanager
+def _interrupter() -> Iterator[Callable[[], object]]:
+    """A function that another thread can call to raise Overdue in this one."""
+    thread = threading.get_ident()
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
+        before = signal.signal(signal.SIGUSR2, _raise_overdue)
+        try:
+            yield lambda: signal.pthread_kill(thread, signal.SIGUSR2)
+        finally:
+            signal.signal(signal.SIGUSR2, before or signal.SIG_DFL)
+    else:
+        raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+        yield lambda: raise_in(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
+
+
+def _raise_overdue(*_details: object) -> NoReturn:
+    raise Overdue

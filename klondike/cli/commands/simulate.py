@@ -100,6 +100,7 @@ def simulate(
     if_exists = _if_exists(out, resume, overwrite)
     seeds = _seeds(specs, games)
     referee = Referee(_players(policies), draw or 1, max_moves, max_nodes, move_timeout)
+    _mention_slow_solver(referee)
     taken = [SeedSet() for _ in referee.players]
     total = seeds.count * len(referee.players)
     with ExitStack() as stack:
@@ -152,6 +153,16 @@ def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
             return players_for(dict.fromkeys(policies))
     except SimulationError as error:
         raise click.BadParameter(str(error), param_hint="'--policy'") from None
+
+
+def _mention_slow_solver(referee: Referee) -> None:
+    if any(player.uses_solver for player in referee.players):
+        from klondike.solver import COMPILED
+
+        if not COMPILED:
+            click.echo(
+                "klondike: the solver is interpreted, and so slow: it was not compiled", err=True
+            )
 
 
 def _conclude(job: Run, total: int, *, resumable: bool) -> int:

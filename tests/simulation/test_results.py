@@ -1,0 +1,98 @@
+import json
+from contextlib import closing
+
+import pytest
+
+from klondike.errors import SimulationError
+from klondike.policies.registry import players_for
+from klondike.simulation import simulate
+from klondike.simulation.formats import FORMATS
+from klondike.simulation.referee import Referee
+from klondike.simulation.results import ResultsFile
+from klondike.simulation.seeds import SeedSet, parse_seeds
+from tests.simulation.support import table
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return [row._replace(played="") for row in simulate("1-3", jobs=1)]
+
+
+def write(path, rows):
+    with closing(ResultsFile(path, "overwrite")) as results:
+        for row in rows:
+            results.write(row)
+    return path.read_bytes()
+
+
+def resume(path, rows, seeds="1-3", policies=("greedy",), **settings):
+    referee = Referee(players_for(policies), **settings)
+    with closing(ResultsFile(path, "resume")) as results:
+        taken = [SeedSet() for _ in policies]
+        earlier = list(results.earlier_rows(referee, parse_seeds(seeds), taken))
+        for row in rows[len(earlier) :]:
+            results.write(row)
+    return earlier
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+def test_a_file_cut_at_any_byte_is_finished_exactly(tmp_path, rows, name, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    path = tmp_path / name
+    whole = write(path, rows)
+    for size in range(len(whole) + 1):
+        path.write_bytes(whole[:size])
+        earlier = resume(path, rows)
+        assert earlier == rows[: len(earlier)]
+        assert path.read_bytes() == whole
+    assert earlier == rows
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"draw": 3}, "draw 1, not 3"),
+        ({"policies": ["random"]}, "policy greedy"),
+        ({"policies": ["greedy", "random"]}, "no policy random"),
+        ({"max_moves": 9}, "max-moves=2000, not max-moves=9"),
+        ({"seeds": "2-9"}, "seed 1"),
+    ],
+)
+def test_other_settings_are_refused_and_the_file_is_untouched(tmp_path, rows, settings, cause):
+    path = tmp_path / "out.csv"
+    before = write(path, rows) + b"4,1,gre"
+    path.write_bytes(before)
+    with pytest.raises(SimulationError, match=f"other settings.*{cause}"):
+        resume(path, rows, **settings)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+@pytest.mark.parametrize("content", [b"my notes", b"a,b\n1,2\n", b"\xff\x00\n", b'{"seed": 1}\n'])
+def test_a_foreign_file_is_refused_and_untouched(tmp_path, rows, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(SimulationError, match="cannot resume"):
+        resume(tmp_path / name, rows)
+    assert (tmp_path / name).read_bytes() == content
+
+
+def test_a_repeated_row_is_named(tmp_path, rows):
+    write(tmp_path / "out.csv", rows + rows[:1])
+    with pytest.raises(SimulationError, match="line 5 repeats seed 1"):
+        resume(tmp_path / "out.csv", rows)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "'quoted"])
+def test_text_never_becomes_a_formula_and_numbers_stay_numbers(tmp_path, rows, text):
+    row = rows[0]._replace(policy=text, error=text, score=-20)
+    write(tmp_path / "out.csv", [row])
+    (cells,) = table(tmp_path / "out.csv")
+    assert (cells["policy"], cells["error"], cells["score"]) == (f"'{text}", f"'{text}", "-20")
+    assert FORMATS[".csv"].read(FORMATS[".csv"].write(row)) == row
+
+
+def test_a_seed_beyond_64_bits_is_text_in_json(rows):
+    row = rows[0]._replace(seed=10**20)
+    line = FORMATS[".jsonl"].write(row)
+    assert json.loads(line)["seed"] == str(10**20)
+    assert FORMATS[".jsonl"].read(line) == row

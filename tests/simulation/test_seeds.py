@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from klondike.errors import DealError
+from klondike.simulation import simulate
+from klondike.simulation.seedfiles import read_seeds
+from klondike.simulation.seeds import Seeds, first_games, parse_seeds
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, encoding="utf-8"):
+        (tmp_path / "seeds").write_bytes(text.encode(encoding))
+        return list(read_seeds(tmp_path / "seeds"))
+
+    return read
+
+
+def test_ranges_include_their_ends_and_keep_their_order():
+    assert list(parse_seeds("9, 5 - 7,0")) == [9, 5, 6, 7, 0]
+
+
+def test_a_vast_range_costs_nothing():
+    seeds = parse_seeds(f"0-{10**20}")
+    assert seeds.count == 10**20 + 1
+    assert 10**20 in seeds
+
+
+def test_a_repeated_seed_is_played_once():
+    assert [row.seed for row in simulate("3,1-4,2", jobs=1)] == [3, 1, 2, 4]
+
+
+def test_games_are_a_fixed_range():
+    assert list(first_games(3)) == [100001, 100002, 100003]
+
+
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 6))))
+def test_spans_behave_as_a_set(pairs):
+    spans = [range(start, start + length) for start, length in pairs]
+    seeds, expected = Seeds(spans), {seed for span in spans for seed in span}
+    assert set(seeds) == {seed for seed in range(40) if seed in seeds} == expected
+    assert seeds.count == len(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("1,30-20", "'30-20' runs backwards"),
+        ("1,x", "'x'"),
+        ("-5", "'-5'"),
+        ("1-2-3", "'1-2-3'"),
+        (f"1-{10**20 + 1}", "in the range '1-1000"),
+        (" , ", "no seeds"),
+    ],
+)
+def test_a_bad_range_is_named(text, named):
+    with pytest.raises(DealError, match=named):
+        parse_seeds(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "100001\n100002\n7",
+        "# mine\r\n100001-100002  # two\r\n\r\n 7 \r\n",
+        "100001,100002,7",
+        "[100001, 100002, 7]",
+        "\ufeffSeed\n100001\n100002\n7\n",
+        'My deals\n"100,001"\n100002.0\n="7"\n',
+        "sep=;\nTrial of 2024;;\n;;\nname;Seed no.;score\nA;100.001;1,5\nB;100 002;2\nC;7;3\n",
+        ',seed,note\n0,100001,"two\nlines, 5"\n1,100002,\n2,7,x\n',
+        "game\tseed\n1\t100001\n2\t100002\n3\t7\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_list_or_a_column_gives_the_same_seeds(read, text, encoding):
+    assert read(text, encoding) == [100001, 100002, 7]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1\n\nabc\n", "line 3: .*'abc'"),
+        ("seed\nabc\n2\n", "line 2: .*'abc'"),
+        ("seed\n1\n#N/A\n", "line 3: .*#N/A"),
+        ("seed\n1.5\n", "line 2: .*'1.5'"),
+        ("seed\n1.23457E+11\n", "line 2: .*lost digits"),
+        ("100,001\n100,002\n", "line 1: .*one seed or several"),
+        ("a,b\n1,2\n", "line 1: name one of these columns 'seed'"),
+        ("name,seed\nA,\n", "line 2: the seed is missing"),
+        ("name,seed\nA,100,001\n", "line 2: .*more cells"),
+        ("name,seed\nA,1\nTotal,1\n", "line 3: .*totals"),
+        ("seed\n", "no seeds"),
+        ("PK\x03\x04\x14\0\0\0 and so on, and so on", "save a spreadsheet as CSV"),
+    ],
+)
+def test_a_bad_line_is_named(read, text, cause):
+    with pytest.raises(DealError, match=cause):
+        read(text)
+
+
+@given(text=st.text('seed10-,;."#\n\t '))
+def test_any_text_gives_seeds_or_our_own_error(tmp_path, text):
+    (tmp_path / "seeds").write_text(text)
+    try:
+        count = read_seeds(tmp_path / "seeds").count
+    except DealError:
+        return
+    assert count > 0

@@ -1,0 +1,53 @@
+from random import Random
+
+import pytest
+
+from klondike.simulation import Row
+from klondike.simulation.summary import Summary, paired, wilson
+
+ENDINGS = {"w": ("won", "won"), "l": ("lost", "stuck"), "?": ("unknown", "out of budget")}
+
+
+def summary_of(**outcomes):
+    summary = Summary(list(outcomes))
+    for policy, letters in outcomes.items():
+        for seed, letter in enumerate(letters):
+            summary.add(Row(seed, 1, policy, *ENDINGS[letter], 0, 0, 0, 0.0, "", ""))
+    return summary
+
+
+@pytest.mark.parametrize(("wins", "games"), [(81, 263), (1, 29), (15, 148)])
+def test_each_end_of_the_wilson_interval_is_just_rejected_by_the_score_test(wins, games):
+    for end in wilson(wins, games):
+        z = abs(wins / games - end) / (end * (1 - end) / games) ** 0.5
+        assert z == pytest.approx(1.96, abs=1e-4)
+
+
+def test_the_interval_holds_a_rate_of_none_or_all():
+    assert wilson(0, 20) == (0, pytest.approx(0.1611, abs=1e-4))
+    assert wilson(20, 20) == (pytest.approx(0.8389, abs=1e-4), 1)
+
+
+def test_undecided_games_are_counted_apart_and_widen_the_interval():
+    tally = summary_of(a="wwwlllll??").tallies["a"]
+    assert (tally.games, tally.wins, tally.unknown) == (10, 3, 2)
+    assert tally.interval == (wilson(3, 10)[0], wilson(5, 10)[1])
+
+
+def test_a_difference_counts_only_the_seeds_that_both_played():
+    (pair,) = summary_of(a="wwwlw", b="wllw").comparisons
+    assert (pair.games, pair.sole_wins(), pair.difference) == (4, (2, 1), 0.25)
+
+
+def test_undecided_games_widen_a_difference_both_ways():
+    (pair,) = summary_of(a="ww?l" * 10, b="wl?l" * 10).comparisons
+    assert pair.interval == (paired(10, 10, 40)[0], paired(20, 0, 40)[1])
+
+
+def test_the_paired_interval_covers_the_truth_95_times_in_100():
+    rng, covered = Random(1), 0
+    for _ in range(2000):
+        deals = rng.choices("ab=", [0.15, 0.05, 0.80], k=200)
+        low, high = paired(deals.count("a"), deals.count("b"), 200)
+        covered += low <= 0.10 <= high
+    assert 0.935 < covered / 2000 < 0.965
