@@ -55,8 +55,8 @@ def _named(name: str) -> Player:
         return Player(name, _expert(effort if colon else None), uses_solver=True)
     if not colon and not name.endswith(".py"):
         raise SimulationError(
-            f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or {_SOLVER}, "
-            "or your own as file.py:name or module:name"
+            f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or "
+            f"{_SOLVER}, or your own as file.py:name or module:name"
         )
     if not name.isprintable():
         raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")

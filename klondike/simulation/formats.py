@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple
 
@@ -12,8 +13,10 @@ from klondike.simulation.rows import OUTCOMES, Row
 
 FIELDS: Final = tuple(field for field in Row._fields if field != "played")
 _TYPES: Final = (int, int, str, str, str, int, int, int, float, str, str)
-# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-_FORMULA_STARTS: Final = ("=", "+", "-", "@", " ", "'")
+# A spreadsheet runs a cell that starts with = + - or @, unless an apostrophe comes first.
+# In many locales it starts a cell at each semicolon.
+_NEEDS_APOSTROPHE: Final = re.compile(r"""(^|;)(?=[ "]*[=+\-@]|')""")
+_ADDED_APOSTROPHE: Final = re.compile("(^|;)'")
 # pandas refuses a JSON number that needs more than 64 bits.
 _LARGEST_JSON_NUMBER: Final = 2**63 - 1
 
@@ -34,14 +37,15 @@ def _write_csv(row: Row) -> str:
 
 
 def _defused(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return _NEEDS_APOSTROPHE.sub(r"\1'", cell) if isinstance(cell, str) else cell
 
 
 def _read_csv(line: str) -> Row:
     try:
-        return _row(cell.removeprefix("'") for cell in next(csv.reader([line], strict=True)))
+        cells = next(csv.reader([line], strict=True))
     except csv.Error as error:
         raise ValueError(error) from None
+    return _row(_ADDED_APOSTROPHE.sub(r"\1", cell) if "'" in cell else cell for cell in cells)
 
 
 def _write_json(row: Row) -> str:

@@ -91,6 +91,13 @@ def test_text_never_becomes_a_formula_and_numbers_stay_numbers(tmp_path, rows, t
     assert FORMATS[".csv"].read(FORMATS[".csv"].write(row)) == row
 
 
+def test_nor_does_it_where_semicolons_part_the_cells(rows):
+    row = rows[0]._replace(error="a; b;=1;'c")
+    line = FORMATS[".csv"].write(row)
+    assert "a; b;'=1;''c" in line
+    assert FORMATS[".csv"].read(line) == row
+
+
 def test_a_seed_beyond_64_bits_is_text_in_json(rows):
     row = rows[0]._replace(seed=10**20)
     line = FORMATS[".jsonl"].write(row)

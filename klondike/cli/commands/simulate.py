@@ -101,6 +101,8 @@ def simulate(
     seeds = _seeds(specs, games)
     referee = Referee(_players(policies), draw or 1, max_moves, max_nodes, move_timeout)
     _mention_slow_solver(referee)
+    if scheduler is not None:
+        _hide_dask_tracebacks()
     taken = [SeedSet() for _ in referee.players]
     total = seeds.count * len(referee.players)
     with ExitStack() as stack:
@@ -163,6 +165,13 @@ def _mention_slow_solver(referee: Referee) -> None:
             click.echo(
                 "klondike: the solver is interpreted, and so slow: it was not compiled", err=True
             )
+
+
+def _hide_dask_tracebacks() -> None:
+    """Dask logs one for a lost connection, which is also reported as an error of our own."""
+    import logging
+
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
 
 
 def _conclude(job: Run, total: int, *, resumable: bool) -> int:
