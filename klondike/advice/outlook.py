@@ -17,8 +17,10 @@ from klondike.state import State
 _Result = TypeVar("_Result")
 Work: TypeAlias = Generator[None, None, _Result]
 
-_SLICE: Final = max(1, NODES_PER_SECOND // 500)
+_SLICE: Final = max(1, NODES_PER_SECOND // 1000)
 _BUDGET: Final = NODES_PER_SECOND * 10
+#: The next position after an undecided one is seldom easier, so it gets a tenth of the budget.
+_RETRY_SHARE: Final = 10
 #: With the interpreter and the known lines, this keeps the whole program under 256 MB.
 _SEARCH_BYTES: Final = 160 * 2**20
 _MOST_VERDICTS: Final = 10_000
@@ -38,6 +40,7 @@ class Oracle:
         self._no_win: dict[Hashable, Verdict] = {}
         self._last_winnable: State | None = None
         self._attempt: _Attempt | None = None
+        self._baffled = False
 
     def judge(self, state: State) -> Work[Verdict]:
         """After "winnable", `lines` leads from `state` to the win."""
@@ -59,10 +62,12 @@ class Oracle:
             self._attempt = None  # frees the old table before the new one is made
             self._attempt = _Attempt(state, Search(state.position, max_bytes=_SEARCH_BYTES))
         start, search = self._attempt
-        nodes = min(_SLICE, self._max_nodes)
-        while (solution := search.run(nodes)) is None and search.nodes < self._max_nodes:
+        budget = self._max_nodes
+        if self._baffled and start.moves:
+            budget //= _RETRY_SHARE
+        while (solution := search.run(min(_SLICE, budget))) is None and search.nodes < budget:
             yield
-        self._attempt = None
+        self._attempt, self._baffled = None, solution is None
         if solution and solution.verdict == "winnable":
             self.lines.learn(start, solution.moves)
             self._last_winnable = start

@@ -58,6 +58,14 @@ def test_going_round_the_stock_needs_no_second_search(seed, verdict, searches):
     assert len(searches) == 1
 
 
+def test_a_position_after_an_undecided_one_gets_a_smaller_budget(monkeypatch):
+    monkeypatch.setattr(outlook_module, "_SLICE", 1)
+    game, oracle = Game(101415, draw=3), Oracle(max_nodes=20)
+    first = len(list(oracle.judge(game.state)))
+    game.play(next(move for move in game.legal_moves() if move != "d"))
+    assert len(list(oracle.judge(game.state))) < first / 2
+
+
 def test_a_search_comes_in_slices_and_outlives_a_draw(searches, monkeypatch):
     monkeypatch.setattr(outlook_module, "_SLICE", 1)
     game, oracle = Game(101415, draw=3), Oracle()

@@ -130,7 +130,7 @@ class PipedPlay:
         if standing := words.standing(session):
             click.echo(f"\n {standing}")
         if session.losing_move:
-            click.echo(f" It was lost by move {session.losing_move}.")
+            click.echo(f" No win remains after move {session.losing_move}.")
 
     def _save(self) -> None:
         self._autosave.keep(self._session.game)

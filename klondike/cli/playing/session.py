@@ -200,7 +200,7 @@ class Session:
             )
         for _ in range(moves):
             move = self.game.undo()
-        self.news = f"Took back {counted(moves, 'move')}: {move} was the one that lost"
+        self.news = f"Took back {counted(moves, 'move')}, to just before {move}"
         self._changed()
 
     def _begin(self, game: Game) -> None:
