@@ -61,9 +61,8 @@ class _Play:
     def run(self) -> None:
         session = self._session
         while True:
-            self._think(_DUMB_GRACE if self._terminal.dumb else _GRACE)
             # The board comes before the save, so that a slow disk is not felt.
-            self._draw()
+            self._show()
             self._autosave.keep(session.game)
             if session.over:
                 return
@@ -73,10 +72,11 @@ class _Play:
             for each in self._wait():
                 self._handle(each)
 
-    def _think(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
+    def _show(self) -> None:
+        deadline = time.monotonic() + (_DUMB_GRACE if self._terminal.dumb else _GRACE)
         while self._session.thinking and not self._session.over and time.monotonic() < deadline:
             self._session.think()
+        self._draw()
 
     def _wait(self) -> list[Input]:
         """Think until there is input, or something new to show."""
@@ -129,4 +129,7 @@ class _Play:
             _, action = interpret(self._session.picked, key)
             if action is Command.HELP or isinstance(action, Refusal):
                 return
-        self._helping = self._session.press(key) is Command.HELP
+        action = self._session.press(key)
+        self._helping = action is Command.HELP
+        if action and self._terminal.dumb:
+            self._show()

@@ -43,6 +43,7 @@ class PipedPlay:
         session = self._session
         session.settle()
         self._show_state()
+        self._save()
         passed = True
         for batch in _batches():
             try:

@@ -114,14 +114,19 @@ def _message_lines(session: Session, look: Look, warning: str, columns: int) -> 
         first = "To move, press a pile's key and then the key of where it goes."
     first, second = look.spell(first), look.spell(second)
     if warning:
-        first, style, ended = warning, mixed(BOLD, RED), mixed(BOLD, RED)
-        second = ""
-    # A line too long for the window takes both rows.
-    for text, ink in ((first, style), (second, ended)):
-        if len(text) >= columns:
-            rows = textwrap.wrap(text, columns - 1, max_lines=2, placeholder="...")
-            return [[Span(" "), Span(row, ink)] for row in rows]
+        return _on_both_rows(warning, mixed(BOLD, RED))
+    if len(first) >= columns:
+        return _on_both_rows(first, style)
     return [[Span(" "), Span(first, style)], [Span(" "), Span(second, ended)]]
+
+
+def _on_both_rows(text: str, style: str) -> list[Line]:
+    """If even two rows are too few the middle goes, which is where a long path is."""
+    width = board.WIDTH - 1
+    rows = textwrap.wrap(text, width)
+    if len(rows) > 2:
+        rows = [text[:width], "..." + text[3 - width :]]
+    return [[Span(" "), Span(row, style)] for row in [*rows, ""][:2]]
 
 
 def _key_line(columns: int) -> Line:

@@ -91,6 +91,9 @@ class Session:
             self._held_keys.append(key)
             return None
         self.picked, action = interpret(self.picked, key)
+        if action is Command.QUIT:
+            self.over = True
+            return action
         if self.errand:
             self._held_keys.clear()
             self.errand = self._errand_work = None
@@ -132,8 +135,6 @@ class Session:
                 self._changed()
             case Command.REDO:
                 self._play(self.game.redo)
-            case Command.QUIT:
-                self.over = True
             case Command.NEW if not self.settings.winnable_only:
                 finish(self._deal())
             case Command.NEW:

@@ -52,9 +52,9 @@ def standing(session: Session) -> str:
 def _dead_end(session: Session) -> str:
     game, losing_move = session.game, session.losing_move
     if losing_move == 0:
-        stuck = "stuck, and " if session.stuck else ""
-        return f"Dead end: {stuck}this deal cannot be won from the start. N deals again."
-    cause = "stuck, with no useful move left" if session.stuck else "the game can no longer be won"
+        cause = "stuck, and lost" if session.stuck else "this deal cannot be won"
+        return f"Dead end: {cause} from the start. N deals again."
+    cause = "stuck, with no way on" if session.stuck else "it can no longer be won"
     if not game.undoable or (losing_move and game.state.moves - losing_move >= game.undoable):
         return f"Dead end: {cause}. N deals again."
     back = "U or Z" if session.settings.dead_ends == "proof" else "U"

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 import signal
@@ -132,8 +133,8 @@ def test_no_color_gets_none_and_marks_red_cards_otherwise(start):
 
 def test_a_dumb_terminal_gets_a_board_after_each_move_and_no_escape_codes(start):
     window = start("--seed", 1, *QUIET, TERM="dumb", rows=60)
-    window.send("d").wait("Moves 0", "Moves 1")
-    assert window.send("q").finish() == 0
+    assert window.send("ddq").finish() == 0
+    assert re.findall(rb"Moves (\d)", window.output) == [b"0", b"1", b"2"]
     assert b"\x1b" not in window.output
     assert window.is_cooked
 
@@ -184,7 +185,7 @@ def test_a_kill_leaves_a_whole_file_at_most_one_move_behind(start, games_dir):
 def test_a_failed_save_warns_once_and_the_game_goes_on(start, tmp_path):
     (tmp_path / "file").touch()
     window = start("--seed", 1, "--dir", tmp_path / "file" / "games", *QUIET)
-    window.send("d").wait("Cannot save")
+    window.send("d").wait("Cannot save", "the game goes on")
     window.send("d").wait("Moves 2", "Drew")
     assert window.send("q").finish() == 0
     assert window.output.lower().count(b"cannot save") == 1

@@ -81,6 +81,14 @@ def test_no_spoilers_under_stuck():
     assert not session.hint.peeked
 
 
+@pytest.mark.parametrize("draw", [1, 3])
+def test_following_fair_hints_comes_to_an_end(draw):
+    session = Session(Game(100002, draw=draw), Settings(dead_ends="off"))
+    while press(session, "h").hint and session.game.state.moves < 1000:
+        assert not press(session, session.hint.move).error
+    assert 10 < session.game.state.moves < 1000
+
+
 def test_a_verdict_goes_with_the_position_that_it_was_about():
     session = press(Session(lost_game(3), Settings()), " ")
     assert session.verdict == "winnable"
