@@ -7,7 +7,7 @@ from typing import Final
 
 from klondike.cards import DECK, KING, SUIT_INDEX, Card
 from klondike.solver.kernel.board import Layout, Node
-from klondike.state import Position
+from klondike.state import STOCK_SIZE, Position
 from klondike.stuck import reachable_in_stock
 
 
@@ -24,7 +24,8 @@ def mask_of(cards: Iterable[Card]) -> int:
     return sum(map(BIT_OF.__getitem__, cards))
 
 
-def encode(position: Position) -> tuple[Layout, Node]:
+def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]:
+    """At draw 3, only the first `ordered` stock cards keep their order: all, in the real game."""
     columns = [
         [BIT_OF[card] for card in (*column.down, column.up[0])]
         for column in position.columns
@@ -37,5 +38,6 @@ def encode(position: Position) -> tuple[Layout, Node]:
     root.anchored = sum(column[-1] for column in columns)
     root.stock = sum(stock)
     root.home = mask_of(c for c in DECK if c.rank <= position.foundations[SUIT_INDEX[c.suit]])
-    root.reach = mask_of(reachable_in_stock(position))
-    return Layout(position.draw, columns, stock), root
+    front = stock[:ordered] if position.draw == 3 else []
+    root.reach = mask_of(reachable_in_stock(position)) & sum(front) | sum(front[-1:])
+    return Layout(columns, stock, len(front)), root

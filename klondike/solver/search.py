@@ -9,9 +9,10 @@ from attrs import evolve, frozen
 
 from klondike import deals
 from klondike.moves import Move
-from klondike.solver.encoding import encode
 from klondike.solver.kernel import traversal
+from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.plan import Plan
+from klondike.solver.ladder import Ladder
 from klondike.solver.line import Line
 from klondike.state import Position, check_position
 
@@ -19,7 +20,7 @@ Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
 
 COMPILED: Final = not traversal.__file__.endswith(".py")
 #: A rough rate, for turning a wish about time into a budget that is the same on every run.
-NODES_PER_SECOND: Final = 2_000_000 if COMPILED else 20_000
+NODES_PER_SECOND: Final = 1_500_000 if COMPILED else 20_000
 DEFAULT_MAX_NODES: Final = 120 * NODES_PER_SECOND
 DEFAULT_MAX_BYTES: Final = 1 << 30
 # Ctrl-C and the clock are noticed between slices.
@@ -46,31 +47,28 @@ class Search:
         self, position: Position, *, max_bytes: int = DEFAULT_MAX_BYTES, prune: bool = True
     ) -> None:
         self._position = position
-        self._layout, root = encode(position)
-        self._traversal = traversal.Traversal(self._layout, root, max_bytes, prune)
+        self._ladder = Ladder(position, max_bytes, prune)
         self.seconds = 0.0
 
     @property
     def nodes(self) -> int:
-        return self._traversal.nodes()
+        return self._ladder.nodes
 
     def run(self, nodes: int) -> Solution | None:
         """Search about so many more nodes. None means that there is more to search."""
         start = perf_counter()
-        finished = self._traversal.run(nodes)
-        moves = self._winning_moves()
+        finished = self._ladder.run(nodes)
+        win = self._ladder.win
+        moves = () if win is None else self._play_out(win)
         self.seconds += perf_counter() - start
         if not finished:
             return None
-        verdict: Verdict = "unwinnable" if moves is None else "winnable"
-        return Solution(verdict, moves or (), self.nodes, self.seconds)
+        verdict: Verdict = "unwinnable" if win is None else "winnable"
+        return Solution(verdict, moves, self.nodes, self.seconds)
 
-    def _winning_moves(self) -> tuple[Move, ...] | None:
-        end = self._traversal.win
-        if end is None:
-            return None
-        plan = Plan(self._layout, end)
-        plan.finish(end)
+    def _play_out(self, win: Node) -> tuple[Move, ...]:
+        plan = Plan(self._ladder.real.layout, win)
+        plan.finish(win)
         line = Line(self._position, plan)
         line.follow_eagerly()
         if not line.game.state.won:

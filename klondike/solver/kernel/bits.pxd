@@ -1,3 +1,4 @@
+ctypedef long long i64
 ctypedef unsigned long long u64
 
 cdef extern from *:

@@ -2,6 +2,8 @@ cimport cython
 from klondike.solver.kernel cimport bits, masks
 from klondike.solver.kernel.bits cimport u64
 
+cdef int _STOCK_SIZE
+
 @cython.final
 cdef class Node:
     cdef public u64 dealt, anchored, stock, home, reach, card, home_before
@@ -16,15 +18,18 @@ cdef class Node:
 
 @cython.final
 cdef class Layout:
-    cdef readonly int draw
-    cdef int stock_size
+    cdef readonly u64 to_hand
+    cdef int _ordered
     cdef u64 stock_order[24]
     cdef u64 beneath[52]
     cdef int depth[52]
-    cdef u64 footings
+    cdef u64 covers
+    cdef u64 earlier[52]
 
     cdef void lay(self, u64 card, u64 under) noexcept
     @cython.locals(under=u64, king=u64)
     cdef void lift(self, Node node, u64 card) noexcept
+    @cython.locals(parent=Node)
+    cdef void arrive(self, Node node) noexcept
     @cython.locals(reach=u64, last=u64, card=u64, from_start=int, from_taken=int, place=int)
     cdef u64 reach_after(self, u64 stock, u64 taken) noexcept

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from klondike.solver.kernel import bits, masks
 
+_STOCK_SIZE = 24
+
 
 class Node:
     """A position, and the step that led to it."""
@@ -18,7 +20,7 @@ class Node:
         self.anchored = 0
         self.stock = 0
         self.home = 0
-        #: The stock cards that may be played next. The waste counts as stock.
+        #: The ordered stock cards that may be played next. The waste counts as stock.
         self.reach = 0
         #: The step moved this card, home or to a column, ...
         self.card = 0
@@ -55,16 +57,24 @@ class Node:
 class Layout:
     """What play never changes: the order of the dealt cards and of the stock."""
 
-    def __init__(self, draw: int, columns: list[list[int]], stock: list[int]) -> None:
-        """Each column lists its dealt cards from the table up; the stock is in drawing order."""
-        self.draw = draw
-        self.stock_size = len(stock)
-        self.stock_order = stock + [0] * (24 - len(stock))
+    def __init__(self, columns: list[list[int]], stock: list[int], ordered: int) -> None:
+        """Each column lists its dealt cards from the table up; the stock is in drawing order.
+
+        The first `ordered` stock cards come up in threes. The rest are always *to hand*, as they
+        all are at draw 1.
+        """
+        self._ordered = ordered
+        self.to_hand = sum(stock[ordered:])
+        self.stock_order = stock + [0] * (_STOCK_SIZE - len(stock))
         #: The card that each dealt card lies on, or 0, and how many lie under it.
         self.beneath = [0] * 52
         self.depth = [0] * 52
-        #: The cards that lie on the bare table.
-        self.footings = 0
+        #: The dealt cards that lie on another, and not on the bare table.
+        self.covers = 0
+        #: The stock cards that come before each one.
+        self.earlier = [0] * 52
+        for place, card in enumerate(stock):
+            self.earlier[bits.index(card)] = sum(stock[:place])
         for column in columns:
             under = 0
             for card in column:
@@ -74,25 +84,34 @@ class Layout:
     def lay(self, card: int, under: int) -> None:
         self.beneath[bits.index(card)] = under
         self.depth[bits.index(card)] = self.depth[bits.index(under)] + 1 if under else 0
-        self.footings = self.footings & ~card if under else self.footings | card
+        self.covers = self.covers | card if under else self.covers & ~card
 
     def lift(self, node: Node, card: int) -> None:
         """Take an anchored card off its column, and turn up the next."""
         under = self.beneath[bits.index(card)]
         # A king on the bare table is just where a loose one would be.
-        king = masks.kings_in(under & self.footings)
+        king = masks.kings_in(under & ~self.covers)
         node.dealt ^= card | king
         node.anchored ^= card | under ^ king
 
+    def arrive(self, node: Node) -> None:
+        """Complete a step's position. Most steps are never tried, so this waits until one is."""
+        node.settle()
+        parent = node.parent
+        if parent is not None and node.card & parent.reach:
+            node.reach = self.reach_after(parent.stock, node.card)
+
     def reach_after(self, stock: int, taken: int) -> int:
-        """The cards of `stock` that drawing can bring up once `taken` has been played from it."""
-        if self.draw == 1:
-            return stock & ~taken
+        """The ordered cards that drawing can bring up once `taken` has been played from `stock`.
+
+        They are the card under it in the waste, every third after it, every third of a fresh pass,
+        and the last.
+        """
         reach = 0
         last = 0
         from_start = 0
-        from_taken = -24
-        for place in range(self.stock_size):
+        from_taken = -_STOCK_SIZE
+        for place in range(self._ordered):
             card = self.stock_order[place] & stock
             if card == taken:
                 reach |= last

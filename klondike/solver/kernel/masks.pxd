@@ -6,8 +6,8 @@ cdef u64 PACK, ACES, KINGS, FIRST_TWINS, FIRST_CHAIN, CLUBS, SPADES, DIAMONDS, H
 
 cdef u64 pack_without(u64 cards) noexcept
 cdef u64 kings_in(u64 cards) noexcept
+cdef int columns_for_kings(u64 anchored) noexcept
 cdef u64 twins_of(u64 cards) noexcept
-cdef u64 chain_of(u64 card) noexcept
 cdef u64 suit_of(u64 card) noexcept
 cdef u64 next_for_home(u64 home) noexcept
 @cython.locals(gaps=u64)

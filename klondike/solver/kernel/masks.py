@@ -27,12 +27,13 @@ def kings_in(cards: int) -> int:
     return cards & KINGS
 
 
+def columns_for_kings(anchored: int) -> int:
+    """A loose king needs a column with no dealt card in it."""
+    return 7 - bits.count(anchored)
+
+
 def twins_of(cards: int) -> int:
     return (cards & FIRST_TWINS) << 1 | cards >> 1 & FIRST_TWINS
-
-
-def chain_of(card: int) -> int:
-    return FIRST_CHAIN if card & FIRST_CHAIN else FIRST_CHAIN << 2
 
 
 def suit_of(card: int) -> int:

@@ -1,9 +1,7 @@
 cimport cython
 from klondike.solver.kernel cimport bits, masks
-from klondike.solver.kernel.bits cimport u64
+from klondike.solver.kernel.bits cimport i64, u64
 from klondike.solver.kernel.board cimport Layout, Node
-
-ctypedef long long i64
 
 @cython.final
 cdef class Plan:
@@ -23,7 +21,7 @@ cdef class Plan:
     cdef void _drop_round_trips(self)
     @cython.locals(move=i64)
     cdef bint _is_legal(self, i64 skipped) except -1
-    @cython.locals(card=u64, loose=u64, room=u64, free=u64, on_top=u64, fits=bint)
+    @cython.locals(card=u64, loose=u64, room=u64, reach=u64, free=u64, on_top=u64, fits=bint)
     cdef bint _play(self, Node node, i64 move) noexcept
 
 cdef list _each(u64 cards)

@@ -103,24 +103,26 @@ class Plan:
         card = abs(move)
         loose = node.loose()
         room = masks.with_room(node.anchored | loose, loose)
+        reach = node.reach | node.stock & self._layout.to_hand
         if move > 0:
-            free = (node.anchored | loose) & room | node.reach
+            free = (node.anchored | loose) & room | reach
             if not card & free & masks.next_for_home(node.home):
                 return False
             node.home |= card
         elif not card & loose:
             on_top = card & node.home if node.home & masks.suit_of(card) < card << 1 else 0
             if masks.kings_in(card):
-                fits = bits.count(node.anchored | masks.kings_in(loose)) < 7
+                fits = bits.count(masks.kings_in(loose)) < masks.columns_for_kings(node.anchored)
             else:
                 fits = card << 4 & room != 0
-            if not (fits and card & (node.anchored | node.reach | on_top)):
+            if not (fits and card & (node.anchored | reach | on_top)):
                 return False
             node.home &= ~card
         if card & node.anchored:
             self._layout.lift(node, card)
         elif card & node.stock:
-            node.reach = self._layout.reach_after(node.stock, card)
+            if card & node.reach:
+                node.reach = self._layout.reach_after(node.stock, card)
             node.stock ^= card
         return True
 

@@ -14,6 +14,7 @@ from klondike.solver.kernel.table import Table
 LOST = 0
 WON = 1
 UNDECIDED = 2
+_NO_WAY = 1 << 52
 
 
 class Relaxed:
@@ -42,20 +43,23 @@ class Relaxed:
         self.nodes += 1
 
         ready = anchored & masks.next_for_home(homeward)
+        # A card that nothing will need goes home, and no other is tried.
         cards = bits.lowest(ready & masks.safe_for_home(homeward)) or anchored
         while cards:
-            card = self._deepest(cards, ready)
+            card = self._likeliest(cards, ready)
             cards ^= card
             verdict = self._free(card, dealt, anchored, stranded, either, homeward | card & ready)
             if verdict == UNDECIDED:
                 return UNDECIDED
             if verdict == WON:
-                self._known.put(dealt | either, stranded, card)
+                self._known.add(dealt | either, stranded, card)
                 return WON
-        self._known.put(dealt | either, stranded, 0)
+        self._known.add(dealt | either, stranded, 0)
+        # Stopping only after a loss is stored means that each try gets further than the last.
         return UNDECIDED if self.nodes > self._node_limit else LOST
 
-    def _deepest(self, cards: int, ready: int) -> int:
+    def _likeliest(self, cards: int, ready: int) -> int:
+        """A card that can go home, or else the one that covers most."""
         if cards & ready:
             return bits.lowest(cards & ready)
         best = cards
@@ -69,31 +73,30 @@ class Relaxed:
         self, card: int, dealt: int, anchored: int, stranded: int, either: int, homeward: int
     ) -> int:
         """Move one anchored card, bringing out what it takes to give every card a place."""
-        staying = anchored ^ card
-        out = stranded | card & ~homeward | either & masks.FIRST_TWINS
-        before = out
-        unavailable = dealt ^ card
-        wanted = masks.overloaded(staying | out, out)
-        while wanted:
-            pair = bits.lowest(wanted) * 3
-            spare = pair & ~(unavailable | out)
-            if not spare:
-                return LOST
-            out |= bits.lowest(spare & homeward or spare)
-            wanted = masks.overloaded(staying | out, out)
-        if (
-            bits.count(anchored | masks.kings_in(out & ~card)) + (masks.kings_in(out & card) != 0)
-            > 7
-        ):
+        unplaced = stranded | card & ~homeward | either & masks.FIRST_TWINS
+        out = _supported(unplaced, anchored ^ card, dealt ^ card, homeward)
+        if out == _NO_WAY or bits.count(masks.kings_in(out)) > masks.columns_for_kings(anchored):
             return LOST
-        forced = out & ~before & ~homeward
-        twins = masks.twins_of(forced)
-        free_choice = forced & masks.twins_of(~(unavailable | out))
-        settled = either & (forced | twins)
-        either = either ^ settled | free_choice | masks.twins_of(free_choice)
-        stranded |= card | settled | forced ^ free_choice
+        # Cards that came from home may go back, but the stock cards among them are now stranded.
+        taken = out & ~unplaced & ~homeward
+        open_choice = taken & masks.twins_of(~(dealt ^ card | out))
+        both_out = either & (taken | masks.twins_of(taken))
+        either = either ^ both_out | open_choice | masks.twins_of(open_choice)
+        stranded |= both_out | taken ^ open_choice
         after = self._scratch
         after.dealt = dealt
         after.anchored = anchored
         self.layout.lift(after, card)
         return self._search(after.dealt, after.anchored, stranded | dealt ^ after.dealt, either)
+
+
+def _supported(out: int, anchored: int, dealt: int, homeward: int) -> int:
+    """`out`, and the fewest cards more that give each a place; from home if there is a choice."""
+    wanted = masks.overloaded(anchored | out, out)
+    while wanted:
+        spare = bits.lowest(wanted) * 3 & ~(dealt | out)
+        if not spare:
+            return _NO_WAY
+        out |= bits.lowest(spare & homeward or spare)
+        wanted = masks.overloaded(anchored | out, out)
+    return out

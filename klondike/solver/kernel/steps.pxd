@@ -3,34 +3,36 @@ from klondike.solver.kernel cimport bits, masks
 from klondike.solver.kernel.bits cimport u64
 from klondike.solver.kernel.board cimport Layout, Node
 
-cdef int CLOSED
+cdef int VARIANT, TRIED
 
 @cython.final
 cdef class Steps:
     cdef Layout layout
-    cdef bint prune, _stock_waits, _column_wanted, _going_home
+    cdef bint prune, _column_wanted, _going_home
     cdef list stack
-    cdef int top, _first, _empty_columns
+    cdef int top, _first, _columns_for_kings
     cdef Node _origin, _node
     cdef u64 _spare, _card
 
-    cdef void expand(self, Node node)
+    cdef int expand(self, Node node) except -1
     @cython.locals(slot=int)
-    cdef void _push_for_all_variants(self, bint vacating)
+    cdef int _push_for_all_variants(self, bint vacating) except -1
     @cython.locals(node=Node, loose=u64, home=u64, ready=u64, card=u64)
     cdef bint _push_safe_step(self) except -1
     @cython.locals(
         node=Node, loose=u64, room=u64, playable=u64, straight_home=u64, places=u64, cards=u64,
-        footings=u64, card=u64,
+        footings=u64,
     )
-    cdef void _push_steps(self, bint vacating)
+    cdef int _push_steps(self, bint vacating) except -1
+    @cython.locals(node=Node, card=u64)
+    cdef int _push_steps_home(self, u64 cards, u64 loose, u64 room) except -1
     @cython.locals(node=Node, lower=u64)
-    cdef void _send_home(self, u64 card, u64 loose, bint uncovered)
+    cdef int _send_home(self, u64 card, u64 loose, bint uncovered) except -1
     @cython.locals(wanted=u64, first_twin=u64)
-    cdef void _support(self, u64 stock, u64 home, u64 loose)
+    cdef int _support(self, u64 stock, u64 home, u64 loose) except -1
     @cython.locals(pulled=u64)
-    cdef void _bring_out(self, u64 card, u64 stock, u64 home, u64 loose)
+    cdef int _bring_out(self, u64 card, u64 stock, u64 home, u64 loose) except -1
     @cython.locals(node=Node, card=u64, child=Node)
-    cdef void _push(self, u64 stock, u64 home)
+    cdef int _push(self, u64 stock, u64 home) except -1
     @cython.locals(slot=int, other=Node)
     cdef bint _is_known_variant(self, u64 home) except -1

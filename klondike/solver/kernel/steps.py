@@ -10,14 +10,15 @@ from __future__ import annotations
 from klondike.solver.kernel import bits, masks
 from klondike.solver.kernel.board import Layout, Node
 
-#: The promise of a node that is not, or no longer, waiting to be searched.
-CLOSED = -(1 << 30)
+#: Promises below any real one, for nodes that are not waiting to be searched.
+VARIANT = -(1 << 30)
+TRIED = VARIANT - 1
 
 
 class Steps:
     """Pushes a position's successors on a stack.
 
-    The position's *variants* go on the stack too, closed: they are the same position with the
+    The position's *variants* go on the stack too, unsearched: they are the same position with the
     other twin at home. Each can be reached from the others, so all are won or lost together.
     """
 
@@ -26,22 +27,20 @@ class Steps:
         self.prune = prune
         self.stack: list[Node] = []
         self.top = 0
-        # At draw 1 a card in the stock is always to hand and needs no place, so it is best left
-        # there until a step needs it: as a place in a column, or under another card at home.
-        self._stock_waits = prune and layout.draw == 1
 
     def expand(self, node: Node) -> None:
         self._origin = self._node = node
         self._first = self.top
-        self._spare = node.stock if self._stock_waits else 0
-        self._empty_columns = 7 - bits.count(node.anchored)
-        if self.prune and self._push_safe_step():
-            return
-        # A card on the bare table needs no place, so it stays until a king wants its column.
-        self._column_wanted = not self.prune
-        self._push_for_all_variants(False)
-        if self._column_wanted and node.anchored & self.layout.footings:
-            self._push_for_all_variants(True)
+        # A stock card that is always to hand needs no place, so it is best left there until a step
+        # needs it: as a place in a column, or under another card at home.
+        self._spare = node.stock & self.layout.to_hand if self.prune else 0
+        self._columns_for_kings = masks.columns_for_kings(node.anchored)
+        if not (self.prune and self._push_safe_step()):
+            # A card on the bare table needs no place, so it stays until a king wants its column.
+            self._column_wanted = not self.prune
+            self._push_for_all_variants(False)
+            if self._column_wanted and node.anchored & ~self.layout.covers:
+                self._push_for_all_variants(True)
 
     def _push_for_all_variants(self, vacating: bool) -> None:
         self._node = self._origin
@@ -49,7 +48,7 @@ class Steps:
         slot = self._first
         while slot < self.top:
             self._node = self.stack[slot]
-            if self._node.promise == CLOSED:
+            if self._node.promise == VARIANT:
                 self._push_steps(vacating)
             slot += 1
 
@@ -68,7 +67,7 @@ class Steps:
         node = self._node
         loose = node.loose()
         room = masks.with_room(node.anchored | loose, loose)
-        playable = node.anchored if self._stock_waits else node.anchored | node.reach
+        playable = node.anchored | node.reach | node.stock & self.layout.to_hand & ~self._spare
         # A card that can go straight home can come back from there, so it need go nowhere else.
         straight_home = playable & masks.next_for_home(node.home) & (room | node.stock)
         places = room | node.home | self._spare
@@ -77,18 +76,19 @@ class Steps:
             & ~straight_home
             & ((places | masks.twins_of(places)) >> 4 | masks.kings_in(playable))
         )
-        footings = node.anchored & self.layout.footings
+        footings = node.anchored & ~self.layout.covers
         cards &= footings if vacating else ~footings
         self._going_home = False
         while cards:
             self._card = bits.lowest(cards)
             cards ^= self._card
             self._support(node.stock & ~self._card, node.home, loose | self._card)
-        if vacating:
-            return
-        cards = (playable | loose) & masks.next_for_home(
-            masks.unbroken_runs(node.home | self._spare)
-        )
+        if not vacating:
+            self._push_steps_home(playable | loose, loose, room)
+
+    def _push_steps_home(self, cards: int, loose: int, room: int) -> None:
+        node = self._node
+        cards &= masks.next_for_home(masks.unbroken_runs(node.home | self._spare))
         while cards:
             card = bits.lowest(cards)
             cards ^= card
@@ -112,7 +112,7 @@ class Steps:
             first_twin = bits.lowest(wanted)
             self._bring_out(first_twin, stock, home, loose)
             self._bring_out(first_twin << 1, stock, home, loose)
-        elif bits.count(masks.kings_in(loose)) > self._empty_columns:
+        elif bits.count(masks.kings_in(loose)) > self._columns_for_kings:
             self._column_wanted = True
         else:
             self._push(stock, home)
@@ -142,14 +142,13 @@ class Steps:
             self.layout.lift(child, card)
         elif stock == node.stock:
             child.settle()
-            if self._is_known_variant(child.home):
-                return
-            child.promise = CLOSED
-        self.top += 1
+            child.promise = VARIANT
+        if child.promise != VARIANT or not self._is_known_variant(child.home):
+            self.top += 1
 
     def _is_known_variant(self, home: int) -> bool:
         for slot in range(self._first, self.top):
             other = self.stack[slot]
-            if other.promise == CLOSED and other.home == home:
+            if other.promise == VARIANT and other.home == home:
                 return True
         return home == self._origin.home

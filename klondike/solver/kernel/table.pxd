@@ -11,13 +11,14 @@ cdef class Table:
     cdef Words _words
     cdef u64 _size, _used, _max_words, _era, value
 
-    cdef void clear(self)
+    cdef int clear(self) except -1
     @cython.locals(slot=u64)
     cdef bint has(self, u64 first, u64 second) noexcept
     @cython.locals(slot=u64)
-    cdef void put(self, u64 first, u64 second, u64 value)
-    @cython.locals(code=u64, bucket=u64, entry=u64, slot=u64, word=u64)
+    cdef int add(self, u64 first, u64 second, u64 value) except -1
+    cdef inline bint _holds(self, u64 slot, u64 first, u64 second) noexcept
+    @cython.locals(code=u64, bucket=u64, entry=u64, slot=u64)
     cdef u64 _slot(self, u64 first, u64 second) noexcept
-    cdef void _allocate(self, u64 size)
+    cdef int _allocate(self, u64 size) except -1
     @cython.locals(old=Words, old_size=u64, entry=u64, first=u64)
-    cdef void _grow(self)
+    cdef int _grow(self) except -1

@@ -38,15 +38,21 @@ class Table:
     def has(self, first: int, second: int) -> bool:
         slot = self._slot(first, second)
         self.value = self._words[slot + 1] & first
-        return self._words[slot] == first | self._era and self._words[slot + 1] & ~first == second
+        return self._holds(slot, first, second)
 
-    def put(self, first: int, second: int, value: int) -> None:
+    def add(self, first: int, second: int, value: int) -> None:
+        """Make sure that the key is there, and add these cards to its value."""
         slot = self._slot(first, second)
+        if self._holds(slot, first, second):
+            value |= self._words[slot + 1]
         self._used += self._words[slot] < self._era
         self._words[slot] = first | self._era
         self._words[slot + 1] = second | value
         if self._used * 4 > self._size and self._size * 4 <= self._max_words:
             self._grow()
+
+    def _holds(self, slot: int, first: int, second: int) -> bool:
+        return self._words[slot] == first | self._era and self._words[slot + 1] & ~first == second
 
     def _slot(self, first: int, second: int) -> int:
         """Where the key is; or else a free place for it; or else the entry to give up."""
@@ -54,10 +60,7 @@ class Table:
         bucket = code & (self._size - _BUCKET_WORDS)
         for entry in range(_BUCKET_WORDS // 2):
             slot = bucket + 2 * entry
-            word = self._words[slot]
-            if word < self._era:
-                return slot
-            if word == first | self._era and self._words[slot + 1] & ~first == second:
+            if self._words[slot] < self._era or self._holds(slot, first, second):
                 return slot
         return code & (self._size - 2)
 
@@ -73,4 +76,4 @@ class Table:
         for entry in range(old_size // 2):
             if old[2 * entry] >= self._era:
                 first = old[2 * entry] ^ self._era
-                self.put(first, old[2 * entry + 1] & ~first, old[2 * entry + 1] & first)
+                self.add(first, old[2 * entry + 1] & ~first, old[2 * entry + 1] & first)

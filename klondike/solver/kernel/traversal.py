@@ -4,66 +4,68 @@ from __future__ import annotations
 
 from klondike.solver.kernel import bits, relaxed, steps
 from klondike.solver.kernel.board import Layout, Node
+from klondike.solver.kernel.ordering import Ordering
 from klondike.solver.kernel.relaxed import Relaxed
 from klondike.solver.kernel.steps import Steps
 from klondike.solver.kernel.table import Table
 
-_RELAX_AFTER = 200
-_FIRST_RESTART = 1000
-
 
 class Traversal:
-    """Searches from `root`. Steps cannot be taken back, so no line meets itself or passes 52."""
+    """Each step uses up a dealt or stock card, so no line meets itself or is longer than 52.
 
-    def __init__(self, layout: Layout, root: Node, max_bytes: int, prune: bool) -> None:
-        self.layout = layout
+    The table therefore holds only positions that are proved lost, and outlives a restart.
+    """
+
+    def __init__(self, layout: Layout, max_bytes: int, prune: bool) -> None:
+        self._layout = layout
         self._steps = Steps(layout, prune)
-        self._relaxed = Relaxed(layout, max_bytes // 4)
-        self._lost = Table(max_bytes // 2)
+        self._steps.stack.append(Node())
+        self._ordering = Ordering(layout)
+        self._lost = Table(max_bytes)
         #: For each position on the line being searched: its slot, and where its steps start.
         self._slots = [0] * 54
         self._firsts = [0] * 54
-        self._steps.stack.append(Node())
-        self._root = root
-        self.expanded = 0
-        self._noise = 0
-        self._restart_at = _FIRST_RESTART
+        #: If set, it is asked about each position before that is searched.
+        self.relaxed: Relaxed | None = None
         #: The last position of a winning line, once one is found.
         self.win: Node | None = None
-        self._restart()
+        self.nodes = 0
+        #: How often the search has taken back the turning up of a card.
+        self.regrets = 0
 
-    def nodes(self) -> int:
-        return self.expanded + self._relaxed.nodes
+    def start(self, root: Node, noise: int) -> None:
+        """Search from `root`, keeping the losses. Any `noise` but 0 shakes the order of steps."""
+        start = self._steps.stack[0]
+        start.copy_from(root)
+        start.home_before = root.home
+        start.parent = root
+        start.promise = 0
+        self._steps.top = 1
+        self._ordering.noise = bits.scramble(noise)
+        self._depth = 0
+        self.win = None
+        self.regrets = 0
+
+    def forget(self) -> None:
+        """Drop the losses, as when the layout has changed."""
+        self._lost.clear()
 
     def run(self, budget: int) -> bool:
         """Search about `budget` more nodes, and say whether the search is over."""
-        limit = self.nodes() + budget
-        while self.win is None and self.nodes() < limit:
-            if self.expanded >= self._restart_at:
-                self._restart_at += _FIRST_RESTART + self._restart_at // 16
-                self._noise = bits.scramble(self._noise + 1)
-                self._restart()
+        limit = self.nodes + budget
+        while self.win is None and self.nodes < limit:
             slot = self._most_promising()
             if slot >= 0:
-                self._enter(slot, limit - self.nodes())
+                self._try(slot, limit - self.nodes)
             elif self._depth:
                 self._leave()
             else:
                 return True
         return self.win is not None
 
-    def _restart(self) -> None:
-        start = self._steps.stack[0]
-        start.copy_from(self._root)
-        start.home_before = start.home
-        start.parent = self._root
-        start.promise = 0
-        self._steps.top = 1
-        self._depth = 0
-
     def _most_promising(self) -> int:
         best = -1
-        promise = steps.CLOSED
+        promise = steps.VARIANT
         for slot in range(self._firsts[self._depth], self._steps.top):
             node = self._steps.stack[slot]
             if node.promise > promise:
@@ -71,66 +73,54 @@ class Traversal:
                 promise = node.promise
         return best
 
-    def _enter(self, slot: int, budget: int) -> None:
+    def _try(self, slot: int, budget: int) -> None:
         node = self._steps.stack[slot]
-        node.settle()
-        if not node.dealt & ~node.anchored and (self.layout.draw == 1 or not node.stock):
+        self._layout.arrive(node)
+        if not node.dealt & ~node.anchored and not node.stock & ~self._layout.to_hand:
+            # Nothing is hidden or out of reach, so the lowest card left can always go home.
             self.win = node
-            return
-        parent = node.parent
-        assert parent is not None
-        if node.stock != parent.stock:
-            node.reach = self.layout.reach_after(parent.stock, parent.stock ^ node.stock)
-        if self._lost.has(node.dealt | node.stock, node.home):
-            # Only lines that start with a stock card not tried here before can be new.
-            node.reach &= ~self._lost.value
-            if not node.reach:
-                node.promise = steps.CLOSED - 1
-                return
-        if self._steps.prune and self.expanded > _RELAX_AFTER:
-            verdict = self._relaxed.judge(node, budget)
+        elif self._is_known_loss(node):
+            node.promise = steps.TRIED
+        elif self.relaxed is None:
+            self._enter(slot)
+        else:
+            self.nodes -= self.relaxed.nodes
+            verdict = self.relaxed.judge(node, budget)
+            self.nodes += self.relaxed.nodes
             if verdict == relaxed.LOST:
-                node.promise = steps.CLOSED - 1
-            if verdict != relaxed.WON:
-                return
-        node.promise = steps.CLOSED - 1
-        self.expanded += 1
+                node.promise = steps.TRIED
+            elif verdict == relaxed.WON:
+                self._enter(slot)
+
+    def _is_known_loss(self, node: Node) -> bool:
+        if not self._lost.has(node.dealt | node.stock, node.home):
+            return False
+        # Where the stock stands matters only for the first card played from it. So if these cards
+        # have lost before, the only new lines start with a card that was out of reach then.
+        node.reach &= ~self._lost.value
+        return not node.reach
+
+    def _enter(self, slot: int) -> None:
+        node = self._steps.stack[slot]
+        node.promise = steps.TRIED
+        self.nodes += 1
         self._depth += 1
         self._slots[self._depth] = slot
         self._firsts[self._depth] = self._steps.top
         self._steps.expand(node)
-        for slot in range(self._firsts[self._depth], self._steps.top):
-            child = self._steps.stack[slot]
-            if child.promise != steps.CLOSED:
-                child.promise = self._promise(node, child)
-
-    def _promise(self, node: Node, child: Node) -> int:
-        promise = 0
-        if child.card & node.anchored:
-            promise += 100 + 10 * self.layout.depth[bits.index(child.card)]
-        promise += 30 * child.went_home
-        promise -= 15 * bits.count(node.stock ^ child.stock) + 5 * bits.count(
-            node.home & ~child.home
-        )
-        if self._noise:
-            promise += (
-                bits.scramble(bits.scramble(self._noise ^ child.card) ^ child.went_home) & 127
-            )
-        return promise
+        self._ordering.rate(node, self._steps.stack, self._firsts[self._depth], self._steps.top)
 
     def _leave(self) -> None:
         """Every step from the deepest position has lost, so it and its variants are lost."""
         node = self._steps.stack[self._slots[self._depth]]
+        self.regrets += node.card & self._layout.covers != 0
         self._record_loss(node)
         for slot in range(self._firsts[self._depth], self._steps.top):
             node = self._steps.stack[slot]
-            if node.promise == steps.CLOSED:
+            if node.promise == steps.VARIANT:
                 self._record_loss(node)
         self._steps.top = self._firsts[self._depth]
         self._depth -= 1
 
     def _record_loss(self, node: Node) -> None:
-        tried = node.reach
-        if self._lost.has(node.dealt | node.stock, node.home):
-            tried |= self._lost.value
-        self._lost.put(node.dealt | node.stock, node.home, tried)
+        self._lost.add(node.dealt | node.stock, node.home, node.reach)

@@ -1,0 +1,84 @@
+"""Which step to try first. This affects speed and the expert's strength, but never a verdict.
+
+The weights are rounded from a fit, at both draws, to the share of random deals that the search
+wins without taking back the turning up of a card.
+"""
+
+from __future__ import annotations
+
+from klondike.solver.kernel import bits, masks, steps
+from klondike.solver.kernel.board import Layout, Node
+
+_TURNS_UP = 170
+_PER_CARD_BENEATH = 65
+_GOES_HOME = 50
+_HOME_PER_RANK = -15
+_LETS_ANCHORED_CARD_HOME = 150
+_LEAVES_BARE_TABLE = 120
+_PER_CARD_BROUGHT_OUT = -90
+_PER_STOCK_CARD_SENT_AHEAD = -25
+_PER_PLACE_TAKEN_FROM_DEALT_TWIN = -70
+_STOCK_TO_COLUMN = -60
+_OFFERS_PLACE = 320
+_OFFERS_PLACE_VIA_STOCK = 180
+_PER_READY_CARD_SHIFTED = -180
+
+#: A restart's noise drowns most of the above, ...
+_NOISE = 800
+#: ... and it leans to late stock cards, whose going leaves the earlier threes as they are.
+_PER_EARLIER_STOCK_CARD = 40
+
+
+class Ordering:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self.noise = 0
+
+    def rate(self, node: Node, stack: list[Node], first: int, top: int) -> None:
+        """Give a promise to each of a position's steps, if there is a choice."""
+        for slot in range(first, top):
+            step = stack[slot]
+            if step.promise != steps.VARIANT and top - first > 1:
+                step.promise = self._gain(node, step) + self._cost(node, step) + self._shake(step)
+
+    def _gain(self, node: Node, step: Node) -> int:
+        card = step.card
+        at = bits.index(card)
+        builders = (card | masks.twins_of(card)) >> 4
+        covers = node.anchored & self._layout.covers
+        gain = 0
+        if card & covers:
+            gain += _TURNS_UP + _PER_CARD_BENEATH * self._layout.depth[at]
+        elif card & node.anchored:
+            gain += _LEAVES_BARE_TABLE
+        if step.went_home:
+            gain += _GOES_HOME + _HOME_PER_RANK * (at >> 2)
+            if masks.next_for_home(step.home) & masks.suit_of(card) & node.anchored:
+                gain += _LETS_ANCHORED_CARD_HOME
+        elif card & node.stock:
+            gain += _STOCK_TO_COLUMN
+            if builders & covers:
+                gain += _OFFERS_PLACE
+            elif builders & node.stock and builders >> 4 & covers:
+                gain += _OFFERS_PLACE_VIA_STOCK
+        return gain
+
+    def _cost(self, node: Node, step: Node) -> int:
+        card = step.card
+        taken = node.stock & ~step.stock
+        placed = (taken | node.home | card) & ~step.home
+        cost = _PER_CARD_BROUGHT_OUT * bits.count(placed & ~card)
+        cost += _PER_STOCK_CARD_SENT_AHEAD * bits.count(taken & step.home_before)
+        cost += _PER_PLACE_TAKEN_FROM_DEALT_TWIN * bits.count(masks.twins_of(placed) & node.dealt)
+        if card & node.reach:
+            later = node.reach & ~self._layout.earlier[bits.index(card)] & ~card
+            cost += _PER_READY_CARD_SHIFTED * bits.count(later & masks.next_for_home(step.home))
+        return cost
+
+    def _shake(self, step: Node) -> int:
+        if not self.noise:
+            return 0
+        # One value for a card throughout a restart does better than a fresh one at each position.
+        shake = bits.scramble(bits.scramble(self.noise ^ step.card) ^ step.went_home) % _NOISE
+        earlier = step.stock & self._layout.earlier[bits.index(step.card)]
+        return shake + _PER_EARLIER_STOCK_CARD * bits.count(earlier)
