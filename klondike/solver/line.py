@@ -24,12 +24,16 @@ class Line:
             self._advance()
 
     def follow_eagerly(self) -> None:
-        """Make any move early that leaves the plan legal, which saves passes through the stock."""
+        """Play until the engine says that the game is won.
+
+        Any move that leaves the plan legal is made early, which saves passes through the stock.
+        """
         drew = False
-        while not self._plan.is_done():
+        while not self.game.state.won:
             # A draw changes nothing in the columns.
             moved = (not drew and self._take_from_columns()) or self._take_from_waste()
             drew = not moved and self._advance()
+            self._plan.leave_home()
 
     def _advance(self) -> bool:
         """Make the plan's first move, or else draw towards its card and return True."""

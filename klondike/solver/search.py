@@ -71,8 +71,6 @@ class Search:
         plan.finish(win)
         line = Line(self._position, plan)
         line.follow_eagerly()
-        if not line.game.state.won:
-            raise AssertionError("the solver's line does not win")
         return tuple(line.moves)
 
 

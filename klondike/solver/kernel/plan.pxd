@@ -12,8 +12,10 @@ cdef class Plan:
     cpdef finish(self, Node end)
     @cython.locals(move=i64)
     cpdef bint goes_to_column(self, i64 card) except -1
-    @cython.locals(move=i64, other=i64)
+    @cython.locals(move=i64)
     cpdef bint take(self, i64 card, bint home) except -1
+    @cython.locals(move=i64)
+    cdef void _drop_moves_of(self, i64 card)
     @cython.locals(parent=Node, out=u64, move=i64)
     cdef Node _trace(self, Node node)
     cdef void _add_home_moves(self, u64 cards)

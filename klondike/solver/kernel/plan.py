@@ -46,10 +46,22 @@ class Plan:
             if not (self._play(self._trial, move) and self._is_legal(card if home else 0)):
                 return False
             if home:
-                self._moves = [other for other in self._moves if abs(other) != card]
+                self._drop_moves_of(card)
             elif self.goes_to_column(card):
                 self._moves.remove(move)
         return self._play(self._now, move)
+
+    def leave_home(self) -> None:
+        """If a card is about to come back from home, drop each such trip that is now needless."""
+        if self._moves and abs(self._moves[0]) & self._now.home:
+            # Lowest first, since a card may be coming back only for the sake of a lower one.
+            for card in _each(self._now.home):
+                self._trial.copy_from(self._now)
+                if self.goes_to_column(card) and self._is_legal(card):
+                    self._drop_moves_of(card)
+
+    def _drop_moves_of(self, card: int) -> None:
+        self._moves = [move for move in self._moves if abs(move) != card]
 
     def _trace(self, node: Node) -> Node:
         """Add the moves that lead to `node`, and return the root."""
