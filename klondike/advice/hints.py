@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from random import Random
+from typing import Final
 
 from attrs import frozen
 
 from klondike.advice.lines import Step, step_of
 from klondike.events.types import Event, Moved, TurnedUp
 from klondike.moves import COLLECT, DRAW, HOME, WASTE, Move
-from klondike.policies.view import View, view_of
+from klondike.policies.expert import DEFAULT_EFFORT, Expert
+from klondike.policies.view import view_of
 from klondike.state import State
+
+#: Low enough that a hint does not hold up the next key.
+_HINT_EFFORT: Final = DEFAULT_EFFORT // 25
 
 
 @frozen
@@ -39,7 +44,7 @@ class FairHints:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._player = _new_fair_player()
+        self._player = Expert(_HINT_EFFORT)
         self._rng = Random(0)
         #: The hints given along the path that the player has followed, and where it has led.
         self._given: dict[Hashable, Hint | None] = {}
@@ -59,12 +64,6 @@ class FairHints:
             if self._expected not in self._given:
                 self._given[here] = Hint(move, step.events, _reason(step), peeked=False)
         return self._given[here]
-
-
-def _new_fair_player() -> Callable[[View, Random], Move | None]:
-    from klondike.policies.greedy import greedy
-
-    return greedy
 
 
 def _knowledge(state: State) -> Hashable:

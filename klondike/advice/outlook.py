@@ -21,8 +21,8 @@ _SLICE: Final = max(1, NODES_PER_SECOND // 1000)
 _BUDGET: Final = NODES_PER_SECOND * 10
 #: The next position after an undecided one is seldom easier, so it gets a tenth of the budget.
 _RETRY_SHARE: Final = 10
-#: With the interpreter and the known lines, this keeps the whole program under 256 MB.
-_SEARCH_BYTES: Final = 160 * 2**20
+#: Growing a table any larger would hold up a key.
+_SEARCH_BYTES: Final = 32 * 2**20
 _MOST_VERDICTS: Final = 10_000
 
 

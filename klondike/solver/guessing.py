@@ -15,7 +15,7 @@ from klondike.solver.line import Line
 from klondike.state import Position
 
 # Long ways round are seldom best, and among too many choices one of them wins by luck.
-_MOST_CHOICES: Final = 12
+_MOST_CHOICES: Final = 16
 _PATIENCE: Final = 500
 # Ctrl-C is noticed between batches.
 _BATCH: Final = 200

@@ -58,9 +58,7 @@ def test_a_fair_hint_ignores_hidden_cards_and_is_the_same_when_asked_again():
 
 
 def test_fair_hints_stop_short_of_a_circle_whatever_the_player_behind_them(monkeypatch):
-    monkeypatch.setattr(
-        "klondike.advice.hints._new_fair_player", lambda: lambda view, rng: view.legal[0]
-    )
+    monkeypatch.setattr("klondike.advice.hints.Expert", lambda _: lambda view, rng: view.legal[0])
     game, hints = Game(1), FairHints()
     while (hint := hints.hint(game.state)) and game.state.moves < 100:
         game.play(hint.move)

@@ -30,7 +30,7 @@ def states(seed, draw):
 
 
 @pytest.mark.parametrize("draw", [1, 3])
-@pytest.mark.parametrize("name", ["random", "greedy", EXAMPLE])
+@pytest.mark.parametrize("name", ["random", "greedy", "expert:20", EXAMPLE])
 def test_a_fair_policy_chooses_the_same_when_unseen_cards_are_shuffled(name, draw):
     (player,) = players_for([name])
     rng, changed = Random(1), 0
