@@ -11,6 +11,7 @@ import click
 from attrs import evolve
 
 from klondike import textfiles
+from klondike.cli.notices import tell
 from klondike.cli.options import SeedType
 from klondike.dealfiles import parse_deal
 from klondike.deals import parse_seed
@@ -36,7 +37,7 @@ def one_argument(text: str | None, seed: int | None, name: str) -> str:
 
 def open_library(folder: Path | None) -> Library:
     """The folder of saved games, with a warning for each damaged file that is passed over."""
-    return Library(folder, warn=lambda fault: click.echo(f"klondike: skipped {fault}", err=True))
+    return Library(folder, warn=lambda fault: tell(f"skipped {fault}"))
 
 
 def resolve_game(text: str, folder: Path | None) -> Path:

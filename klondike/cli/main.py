@@ -9,6 +9,7 @@ from typing import Final, NoReturn
 
 import click
 
+from klondike.cli.notices import tell
 from klondike.errors import KlondikeError
 
 # Each command is the function of that name in the module of that name under `commands`.
@@ -98,5 +99,5 @@ def _abandon_output() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"klondike: {message}", err=True)
+    tell(message)
     sys.exit(status)

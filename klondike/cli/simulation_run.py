@@ -11,8 +11,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Final, NoReturn
 
-import click
-
+from klondike.cli.notices import tell
 from klondike.files import printable
 from klondike.game import Game
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
@@ -99,10 +98,9 @@ class Run:
             words += ["--move-timeout", f"{self._referee.move_timeout:g}"]
         if self._bar is not None:
             self._bar.clear()
-        click.echo(
-            f"klondike: {row.policy} failed on seed {row.seed}, {printable(row.error)}\n"
-            f"  to repeat it: klondike simulate {shlex.join(words)} --jobs 1",
-            err=True,
+        tell(
+            f"{row.policy} failed on seed {row.seed}, {printable(row.error)}\n"
+            f"  to repeat it: klondike simulate {shlex.join(words)} --jobs 1"
         )
 
     @contextmanager

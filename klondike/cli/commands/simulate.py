@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from klondike.cli.main import BAD_DATA, INTERRUPTED
+from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import dir_option, draw_option
 from klondike.cli.simulation_report import counted, summary_json, summary_text
 from klondike.cli.simulation_run import ERRORS_SHOWN, KEPT_OUTCOMES, Run
@@ -100,7 +101,8 @@ def simulate(
     if_exists = _if_exists(out, resume, overwrite)
     seeds = _seeds(specs, games)
     referee = Referee(_players(policies), draw or 1, max_moves, max_nodes, move_timeout)
-    _mention_slow_solver(referee)
+    if any(player.uses_solver for player in referee.players):
+        mention_slow_solver()
     if scheduler is not None:
         _hide_dask_tracebacks()
     taken = [SeedSet() for _ in referee.players]
@@ -157,16 +159,6 @@ def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
         raise click.BadParameter(str(error), param_hint="'--policy'") from None
 
 
-def _mention_slow_solver(referee: Referee) -> None:
-    if any(player.uses_solver for player in referee.players):
-        from klondike.solver import COMPILED
-
-        if not COMPILED:
-            click.echo(
-                "klondike: the solver is interpreted, and so slow: it was not compiled", err=True
-            )
-
-
 def _hide_dask_tracebacks() -> None:
     """Dask logs one for a lost connection, which is also reported as an error of our own."""
     import logging
@@ -177,13 +169,9 @@ def _hide_dask_tracebacks() -> None:
 def _conclude(job: Run, total: int, *, resumable: bool) -> int:
     if job.errors:
         shown = f"; the first {ERRORS_SHOWN} are above" if job.errors > ERRORS_SHOWN else ""
-        click.echo(
-            f"klondike: {counted(job.errors, 'game')} ended in a policy error{shown}", err=True
-        )
+        tell(f"{counted(job.errors, 'game')} ended in a policy error{shown}")
     if job.interrupted:
         advice = ": run it again with --resume to finish" if resumable else ""
-        click.echo(
-            f"klondike: stopped at {job.summary.games:,} of {total:,} games{advice}", err=True
-        )
+        tell(f"stopped at {job.summary.games:,} of {total:,} games{advice}")
         return INTERRUPTED
     return BAD_DATA if job.errors else 0

@@ -11,6 +11,7 @@ import click
 from klondike import solver
 from klondike.cli.arguments import resolve_deal
 from klondike.cli.narration import counted
+from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import SeedType, draw_option
 from klondike.files import printable
 from klondike.game import Game
@@ -64,10 +65,7 @@ def solve(
     games = [resolve_deal(source, draw) for source in sources]
     if save_to:
         _check_save(save_to, sources)
-    if not solver.COMPILED:
-        click.echo(
-            "klondike: the solver is interpreted, and so slow: it was not compiled", err=True
-        )
+    mention_slow_solver()
     for source, game in zip(sources, games, strict=True):
         solution = solver.solve(game.state.position, max_nodes=max_nodes, timeout=timeout)
         click.echo((_as_json if as_json else _as_text)(source, game.state, solution))
@@ -86,7 +84,7 @@ def _check_save(path: Path, sources: tuple[str, ...]) -> None:
 
 def _save(game: Game, solution: solver.Solution, path: Path) -> None:
     if solution.verdict != "winnable":
-        click.echo("klondike: no win was found, so nothing was saved", err=True)
+        tell("no win was found, so nothing was saved")
         return
     for move in solution.moves:
         game.play(move)

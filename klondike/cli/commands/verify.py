@@ -6,6 +6,7 @@ import click
 
 from klondike.cli.main import BAD_DATA
 from klondike.cli.narration import counted
+from klondike.cli.notices import tell
 from klondike.errors import SaveError
 from klondike.files import printable
 from klondike.saves import load
@@ -21,7 +22,7 @@ def verify(files: tuple[str, ...]) -> int:
         try:
             game = load(file)
         except SaveError as error:
-            click.echo(f"klondike: {error}", err=True)
+            tell(str(error))
             status = BAD_DATA
             continue
         state = game.state

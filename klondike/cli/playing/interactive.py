@@ -10,6 +10,7 @@ import click
 
 from klondike.cli.escapes import ESCAPE
 from klondike.cli.look import Line, Look, Spot, spot_at
+from klondike.cli.notices import tell
 from klondike.cli.playing.autosave import Autosave
 from klondike.cli.playing.keys import Command, Refusal, interpret, keys_for_click
 from klondike.cli.playing.screen import game_screen, help_screen
@@ -40,7 +41,7 @@ def play_in_terminal(session: Session, autosave: Autosave) -> None:
         # After a hang-up there is nobody to tell.
         with suppress(OSError):
             if warning := autosave.take_warning():
-                click.echo(f"klondike: {warning}", err=True)
+                tell(warning)
             if farewell := autosave.farewell():
                 click.echo(farewell, err=True)
 

@@ -14,6 +14,7 @@ import click
 from klondike.cli.board import board_text
 from klondike.cli.escapes import EscapeJoiner
 from klondike.cli.look import Look
+from klondike.cli.notices import tell
 from klondike.cli.playing import words
 from klondike.cli.playing.autosave import Autosave
 from klondike.cli.playing.keys import Action, Command
@@ -56,7 +57,7 @@ class PipedPlay:
                 break
         else:
             if session.picked:
-                _tell(f"the input ended in the middle of a move, after {session.picked}")
+                tell(f"the input ended in the middle of a move, after {session.picked}")
         if not self._as_json:
             self._show_board()
         # A script that merely runs out of keys has not quit, and wants no advice.
@@ -92,7 +93,7 @@ class PipedPlay:
         session = self._session
         if session.error:
             move = f"{action} refused: " if isinstance(action, Move) else ""
-            _tell(f"line {self._line}: {move}{session.error}")
+            tell(f"line {self._line}: {move}{session.error}")
             self._show_state()
         elif action is Command.HELP:
             click.echo("\n".join(f"{key:8}{meaning}" for key, meaning in words.KEYS), err=True)
@@ -136,7 +137,7 @@ class PipedPlay:
     def _save(self) -> None:
         self._autosave.keep(self._session.game)
         if warning := self._autosave.take_warning():
-            _tell(warning)
+            tell(warning)
 
 
 def _batches() -> Iterator[str]:
@@ -147,7 +148,3 @@ def _batches() -> Iterator[str]:
             encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8"
             decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         yield decoder.decode(data)
-
-
-def _tell(message: str) -> None:
-    click.echo(f"klondike: {message}", err=True)
