@@ -3,11 +3,57 @@
 The public API is the names in ``__all__`` here and in ``klondike.events``.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from klondike.cards import Card
-from klondike.errors import KlondikeError, MoveError
+from klondike.errors import KlondikeError, MoveError, SaveError
 from klondike.events import fold
 from klondike.game import Game
 from klondike.moves import Move
-from klondike.state import Position, State
+from klondike.state import Column, Position, State
 
-__all__ = ["Card", "Game", "KlondikeError", "Move", "MoveError", "Position", "State", "fold"]
+__all__ = [
+    "Card",
+    "Column",
+    "Game",
+    "KlondikeError",
+    "Move",
+    "MoveError",
+    "Position",
+    "Row",
+    "SaveError",
+    "Solution",
+    "State",
+    "View",
+    "fold",
+    "load",
+    "save",
+    "simulate",
+    "solve",
+]
+
+if TYPE_CHECKING:
+    from klondike.policies.view import View
+    from klondike.saves import load, save
+    from klondike.simulation import Row, simulate
+    from klondike.solver import Solution, solve
+else:
+    # These are imported on first use, so that a program pays only for what it needs.
+    _HOMES = {
+        "View": "policies.view",
+        "load": "saves",
+        "save": "saves",
+        "Row": "simulation",
+        "simulate": "simulation",
+        "Solution": "solver",
+        "solve": "solver",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

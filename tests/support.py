@@ -44,3 +44,14 @@ def klondike(*args, keys="", **options):
     return subprocess.run(
         command, input=keys, capture_output=True, encoding="utf-8", timeout=120, **options
     )
+
+
+def position_of(fields):
+    """A position from a case's JSON, read without the product's own parser."""
+    columns = tuple(
+        Column(*(tuple(map(Card, c[side])) for side in ("down", "up"))) for c in fields["columns"]
+    )
+    stock, waste = (tuple(map(Card, fields[pile])) for pile in ("stock", "waste"))
+    return Position(
+        fields["draw"], columns, stock, waste, tuple(map(fields["foundations"].get, SUITS))
+    )

@@ -1,0 +1,63 @@
+"""Plain search on the real engine, as the measure for the cleverer ones, and positions for it."""
+
+from hypothesis import strategies as st
+
+from klondike import Column, Game, Position
+from klondike.cards import DECK, SUITS
+from klondike.events.reducer import advance
+from klondike.rules import decide, legal_moves
+from klondike.state import COLUMNS
+
+
+class TooManyStatesError(Exception):
+    pass
+
+
+def reaches(position, is_goal, most_states=1500):
+    """Whether any sequence of legal moves leads to a state that `is_goal` accepts."""
+    pending = [Game.from_position(position).state]
+    seen = set()
+    while pending:
+        state = pending.pop()
+        if is_goal(state):
+            return True
+        following = [advance(state, decide(state, move)) for move in legal_moves(state)]
+        for after in sorted(following, key=lambda after: after.score):
+            # The order of the columns makes no difference.
+            key = frozenset(after.columns), after.stock, after.waste
+            if key not in seen:
+                seen.add(key)
+                pending.append(after)
+        if len(seen) > most_states:
+            raise TooManyStatesError
+    return False
+
+
+def small_position(rng, draw):
+    """An endgame with few enough cards and places that it is often lost."""
+    heights = tuple(rng.randint(3, 8) for _ in SUITS)
+    cards = [card for card in DECK if card.rank > heights[SUITS.index(card.suit)]]
+    rng.shuffle(cards)
+    # Low cards sink, where they are harder to get at.
+    cards.sort(key=lambda card: card.rank + rng.uniform(0, 14))
+    loose = [cards.pop(rng.randrange(len(cards))) for _ in range(rng.randint(0, 7))]
+    piles = [[] for _ in range(COLUMNS)]
+    for card in cards:
+        fewest = min(map(len, piles))
+        rng.choice([pile for pile in piles if len(pile) <= min(fewest + 1, COLUMNS - 1)]).append(
+            card
+        )
+    columns = tuple(Column(tuple(pile[:-1]), tuple(pile[-1:])) for pile in piles)
+    drawn = rng.randint(0, len(loose))
+    game = Game.from_position(
+        Position(draw, columns, tuple(loose[drawn:]), tuple(loose[:drawn]), heights)
+    )
+    # Careless play builds runs, and runs into corners.
+    for _ in range(rng.randrange(60)):
+        if legal := game.legal_moves():
+            game.play(rng.choice(legal))
+    return game.state.position
+
+
+def small_positions(draw):
+    return st.builds(small_position, st.randoms(use_true_random=True), st.just(draw))

@@ -1,0 +1,75 @@
+"""Runs the manual's examples: `pycon` blocks as doctests, and `console` blocks in a shell."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import klondike
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture(autouse=True)
+def _scratch_checkout(tmp_path, monkeypatch):
+    for folder in ("replays", "examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+
+
+@pages_with("pycon")
+def test_python_examples_give_what_they_show(page):
+    source = "\n".join(blocks(page, "pycon"))
+    examples = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
+    results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
+    assert results.attempted
+    assert not results.failed
+
+
+@pages_with("console")
+def test_shell_examples_give_what_they_show(page):
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+        command, _, shown = example.partition("\n")
+        output = subprocess.check_output(command, shell=True, encoding="utf-8", input="")
+        assert doctest.OutputChecker().check_output(shown, output, doctest.ELLIPSIS), output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_example_policy_is_printed_as_it_is():
+    (shown,) = blocks(ROOT / "docs" / "simulation.md", "python")
+    assert shown in (ROOT / "examples" / "simple.py").read_text()
+
+
+def test_every_public_name_exists_and_is_documented():
+    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    for module in (klondike, klondike.events):
+        for name in module.__all__:
+            assert getattr(module, name).__doc__
+            assert re.search(rf"`{name}\b", page), name
