@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from klondike.cards import Card
 from klondike.errors import KlondikeError, MoveError, SaveError
-from klondike.events import fold
+from klondike.events.reducer import fold
 from klondike.game import Game
 from klondike.moves import Move
 from klondike.state import Column, Position, State
