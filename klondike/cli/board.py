@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Final, TypeAlias
@@ -16,6 +17,11 @@ _FAN_STEP: Final = 5
 _FIRST_FOUNDATION: Final = COLUMNS - len(SUITS)
 # One cell on each side is left for the pointers at a marked card.
 WIDTH: Final = _PITCH * (COLUMNS - 1) + CARD_WIDTH + 2
+#: A window this tall holds any board, and one of the fewest rows holds most.
+ENOUGH_ROWS: Final = 24
+FEWEST_ROWS: Final = 20
+#: In a taller window the words would drift too far below the cards.
+MOST_ROWS: Final = 34
 _CARD_HEIGHT: Final = 4
 #: From this many rows up, the cards are a row taller and the piles further apart.
 _ROOMY_HEIGHT: Final = 26
@@ -76,6 +82,11 @@ def board_lines(
         lines += _listed("Stock, next card first", position.stock, look)
         lines += _listed("Waste, top card last", position.waste, look)
     return lines
+
+
+def too_small(columns: int) -> list[Line]:
+    text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
+    return [[Span(row)] for row in textwrap.wrap(text, columns)]
 
 
 def _listed(title: str, cards: Sequence[Card], look: Look) -> list[Line]:

@@ -78,6 +78,11 @@ def width_of(line: Line) -> int:
     return sum(len(span.text) for span in line)
 
 
+def indented(line: Line, margin: int, columns: int) -> Line:
+    """A line too long for its margin gives up as much of it as it must."""
+    return [Span(" " * min(margin, columns - width_of(line))), *line]
+
+
 def spot_at(lines: Sequence[Line], x: int, y: int) -> Spot | None:
     for span in lines[y] if 0 <= y < len(lines) else ():
         if 0 <= x < len(span.text):

@@ -6,9 +6,10 @@ import time
 from typing import Final
 
 from klondike.advice.analysis import Analysis
+from klondike.cli.board import ENOUGH_ROWS, WIDTH
 from klondike.cli.look import Look
 from klondike.cli.terminal import Terminal
-from klondike.cli.viewer_screen import ENOUGH, screen
+from klondike.cli.viewer_screen import screen
 from klondike.game import Game
 from klondike.solver import NODES_PER_SECOND, Search, Solution
 
@@ -33,7 +34,7 @@ def view(game: Game, start: int, look: Look, max_nodes: int | None = None) -> in
     with Terminal(look, mouse=False) as terminal:
         shown = None
         while True:
-            size = ENOUGH if terminal.dumb else terminal.size
+            size = (WIDTH, ENOUGH_ROWS) if terminal.dumb else terminal.size
             picture = viewer.at, viewer.autoplay, viewer.thinking, size
             if picture != shown:
                 shown, lines = picture, screen(game, viewer.analysis, look, *picture)

@@ -5,19 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from klondike.advice.analysis import Analysis
-from klondike.cli.board import WIDTH, Marks, board_lines, figures
+from klondike.cli.board import FEWEST_ROWS, MOST_ROWS, WIDTH, Marks, board_lines, figures, too_small
 from klondike.cli.board_cards import Mark
-from klondike.cli.look import BOLD, DIM, RED, Line, Look, Span, mixed
+from klondike.cli.look import BOLD, DIM, RED, Line, Look, Span, indented, mixed
 from klondike.cli.postmortem import headline
 from klondike.cli.retelling import ending, move_in_words
 from klondike.events.types import Drew, Moved, Recycled
 from klondike.game import Game
 
-#: Columns and rows that hold any board. A few rows fewer hold most.
-ENOUGH: Final = WIDTH, 24
-_FEWEST_ROWS: Final = 20
-#: In a taller window the time line would drift too far below the cards.
-_MOST_ROWS: Final = 34
 #: Rows that are not the board: figures, time line, message and keys.
 _OTHER_ROWS: Final = 4
 _TRACK: Final = 20
@@ -33,12 +28,12 @@ def screen(
     size: tuple[int, int],
 ) -> list[Line]:
     columns, rows = size
-    state, height = game.state_at(at), min(max(rows, _FEWEST_ROWS), _MOST_ROWS) - _OTHER_ROWS
+    state, height = game.state_at(at), min(max(rows, FEWEST_ROWS), MOST_ROWS) - _OTHER_ROWS
     board = board_lines(state, look, height=height, marks=_just_moved(game, at))
     if columns < WIDTH or rows < _OTHER_ROWS + max(height, len(board)):
-        return [[Span("Window too small:")], [Span("{}x{} is enough. Q quits.".format(*ENOUGH))]]
+        return too_small(columns)
     finding = "Looking for a losing move" if thinking else headline(game, analysis)
-    return [
+    lines = [
         figures(state, width=columns),
         *board,
         *[[]] * (height - len(board)),
@@ -46,6 +41,7 @@ def screen(
         _message(game, analysis, at, look),
         _keys(look, autoplay, can_play=not state.won, lost=bool(analysis.losing_move)),
     ]
+    return [indented(line, (columns - WIDTH) // 2, columns) for line in lines]
 
 
 def _just_moved(game: Game, at: int) -> Marks:

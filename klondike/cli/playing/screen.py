@@ -8,7 +8,20 @@ from typing import Final
 from klondike.cli import board
 from klondike.cli.board import Marks
 from klondike.cli.board_cards import Mark
-from klondike.cli.look import BOLD, DIM, GREEN, PLAIN, RED, Line, Look, Span, Spot, mixed, width_of
+from klondike.cli.look import (
+    BOLD,
+    DIM,
+    GREEN,
+    PLAIN,
+    RED,
+    Line,
+    Look,
+    Span,
+    Spot,
+    indented,
+    mixed,
+    width_of,
+)
 from klondike.cli.playing import words
 from klondike.cli.playing.keys import Command
 from klondike.cli.playing.session import Session
@@ -16,10 +29,6 @@ from klondike.events.types import Moved
 from klondike.moves import DRAW, HOME
 from klondike.state import State, foundation_tops
 
-_FEWEST_ROWS: Final = 20
-_ENOUGH_ROWS: Final = 24
-#: In a taller window the words would drift too far below the cards.
-_MOST_ROWS: Final = 34
 _BUTTONS: Final = (
     ("1-7 W", "Pick"),
     ("F", "Home"),
@@ -48,23 +57,23 @@ def game_screen(
     """`size` is columns and rows, or None where the screen is printed and so has no edges."""
     state = session.game.state
     columns, rows = size or (80, 0)
-    if size and (columns < board.WIDTH or rows < _FEWEST_ROWS):
-        return _too_small(columns)
-    spacing: list[Line] = [[]] if rows > _ENOUGH_ROWS + 1 or not size else []
+    if size and (columns < board.WIDTH or rows < board.FEWEST_ROWS):
+        return board.too_small(columns)
+    spacing: list[Line] = [[]] if rows > board.ENOUGH_ROWS + 1 or not size else []
     above = [board.figures(state, session.best, columns), []]
     below = [*_message_lines(session, look, warning, columns), *spacing]
-    room = min(rows, _MOST_ROWS) - len(above) - len(below) - 1 if size else None
+    room = min(rows, board.MOST_ROWS) - len(above) - len(below) - 1 if size else None
     table = board.board_lines(state, look, height=room, marks=_marks(session))
     if room is not None and len(table) > room:
         # The very tallest column needs the blank row as well.
         above.pop()
         if len(table) > room + 1:
-            return _too_small(columns)
+            return board.too_small(columns)
     margin = (columns - board.WIDTH) // 2 if size else 0
     keys = _key_line(columns)
     return [
-        *(_indented(line, margin, columns) for line in (*above, *table, *below)),
-        _indented(keys, (columns - width_of(keys)) // 2 if size else 1, columns),
+        *(indented(line, margin, columns) for line in (*above, *table, *below)),
+        indented(keys, (columns - width_of(keys)) // 2 if size else 1, columns),
     ]
 
 
@@ -83,17 +92,7 @@ def help_screen(look: Look, size: tuple[int, int] | None) -> list[Line]:
         [],
         [Span("Esc", BOLD), Span(f" goes back to the game.{red}")],
     ]
-    return [_indented(line, (columns - board.WIDTH) // 2 + 1, columns) for line in lines]
-
-
-def _too_small(columns: int) -> list[Line]:
-    text = f"Window too small: {board.WIDTH}x{_ENOUGH_ROWS} is enough. Q quits."
-    return [[Span(row)] for row in textwrap.wrap(text, columns)]
-
-
-def _indented(line: Line, margin: int, columns: int) -> Line:
-    """A line too long for its margin gives up as much of it as it must."""
-    return [Span(" " * min(margin, columns - width_of(line))), *line]
+    return [indented(line, (columns - board.WIDTH) // 2 + 1, columns) for line in lines]
 
 
 def _message_lines(session: Session, look: Look, warning: str, columns: int) -> list[Line]:

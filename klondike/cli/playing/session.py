@@ -16,6 +16,7 @@ from klondike.cli.playing.keys import Action, Command, Refusal, interpret
 from klondike.cli.playing.settings import Settings
 from klondike.deals import next_seed
 from klondike.errors import IllegalMoveError, MoveError
+from klondike.events.types import TurnedUp
 from klondike.game import Game
 from klondike.moves import Move
 from klondike.solver import Verdict
@@ -131,8 +132,7 @@ class Session:
             case Refusal(reason):
                 self.error = reason
             case Command.UNDO:
-                self.news = f"Took back {self.game.undo()}"
-                self._changed()
+                self._undo()
             case Command.REDO:
                 self._play(self.game.redo)
             case Command.NEW if not self.settings.winnable_only:
@@ -156,6 +156,14 @@ class Session:
         self.news = narrate(self.game.events_of(state.moves), state.score - score)
         if state.won:
             self.best = state.score if self.best is None else max(self.best, state.score)
+        self._changed()
+
+    def _undo(self) -> None:
+        last = self.game.state.moves
+        events = self.game.events_of(last) if last else ()
+        self.game.undo()
+        words = narrate([event for event in events if not isinstance(event, TurnedUp)])
+        self.news = f"Undone: {words[0].lower()}{words[1:]}"
         self._changed()
 
     def _deal(self) -> Work[None]:
@@ -201,7 +209,7 @@ class Session:
             )
         for _ in range(moves):
             move = self.game.undo()
-        self.news = f"Took back {counted(moves, 'move')}, to just before {move}"
+        self.news = f"Took back {counted(moves, 'move')}, to just before the losing move ({move})"
         self._changed()
 
     def _begin(self, game: Game) -> None:

@@ -75,6 +75,11 @@ def test_a_stuck_game_is_a_dead_end_unless_turned_off(mode, dead_end, verdict):
     assert ("stuck" in standing(session)) == dead_end
 
 
+def test_an_undo_says_which_move_it_took_back():
+    session = press(Session(Game(1), Settings(dead_ends="off")), "6fu")
+    assert session.news == "Undone: sent AH home from column 6"
+
+
 def test_no_spoilers_under_stuck():
     session = press(Session(lost_game(4), Settings(dead_ends="stuck")), "h")
     assert (session.dead_end, standing(session)) == (False, "")
