@@ -27,7 +27,7 @@ PLAY = ["-m", "klondike", "play"]
 STARTS = 10
 KEYS = 200
 #: Among the slowest deals to prove lost at draw 3.
-HARD_SEEDS = (500001, 101926, 101315)
+HARD_SEEDS = (202496, 206659, 204573, 100676)
 LONG_GAME = 100_000
 ECHO = "import os, tty; tty.setraw(0); print('Quit')\nwhile True: os.write(1, os.read(0, 9))"
 

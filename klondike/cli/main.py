@@ -34,17 +34,33 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or (args[0].startswith("-") and args[0] not in _GROUP_OPTIONS):
-            args = ["play", *args]
-        return super().parse_args(ctx, args)
+        return super().parse_args(ctx, _command_first(args))
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            if error.option_name[1:].isdigit():
+                raise click.UsageError("a seed cannot be negative") from None
+            raise
         except BrokenPipeError:
             # Caught here because click would make it a failure.
             _abandon_output()
             return None
+
+
+def _command_first(args: list[str]) -> list[str]:
+    match args:
+        case ["play", seed, *_] | [seed, *_] if seed.isdecimal():
+            raise click.UsageError(f"to play that deal, write: klondike --seed {seed:.40}")
+        # --dir belongs to the commands, but is as likely to be typed before one.
+        case ["--dir", folder, command, *rest] if command in _COMMANDS:
+            return [command, "--dir", folder, *rest]
+        case [option, command, *rest] if option.startswith("--dir=") and command in _COMMANDS:
+            return [command, option, *rest]
+        case [first, *_] if first in _GROUP_OPTIONS or not first.startswith("-"):
+            return args
+    return ["play", *args]
 
 
 def _show_version(ctx: click.Context, _option: click.Parameter, asked: bool) -> None:

@@ -41,6 +41,13 @@ class UndoLimitType(click.ParamType[int | None]):
         return int(text)
 
 
+def allow_one(**options: bool) -> None:
+    """Refuse more than one of some options, each named with whether it was given."""
+    given = [f"--{name.replace('_', '-')}" for name, is_given in options.items() if is_given]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} do not go together")
+
+
 # No default, so that a command can tell "--draw 1" from a file's own draw.
 draw_option = click.option(
     "--draw", type=click.Choice(DRAWS), help="Cards turned by a draw.  [default: 1]"

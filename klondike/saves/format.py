@@ -61,9 +61,12 @@ class Encoder:
         # How many bytes and events there are after the deal, and after each move.
         self._ends = [(len(self._packed), 1)]
 
-    def encode(self, saved: int) -> bytes:
+    def catch_up(self) -> None:
         self._drop_undone()
         self._add_played()
+
+    def encode(self, saved: int) -> bytes:
+        self.catch_up()
         state, packer = self.game.state, msgpack.Packer()
         summary = {
             "saved": saved,

@@ -49,6 +49,11 @@ class Recorder:
         self._checksum = _stored_checksum(self.path)
         self._encoder: Encoder | None = None
 
+    def prepare(self, game: Game) -> None:
+        """Pack a game that was loaded from the file, so that its first save is as quick as any."""
+        self._encoder = Encoder(game)
+        self._encoder.catch_up()
+
     def write(self, game: Game) -> None:
         """Save and sync the game as it stands. After a SaveError the last good file remains."""
         if self._encoder is None or self._encoder.game is not game:

@@ -11,7 +11,14 @@ import click
 
 from klondike.advice.outlook import Oracle, finish
 from klondike.cli.arguments import open_library, resolve_deal, resolve_game
-from klondike.cli.options import SeedType, UndoLimitType, ascii_option, dir_option, draw_option
+from klondike.cli.options import (
+    SeedType,
+    UndoLimitType,
+    allow_one,
+    ascii_option,
+    dir_option,
+    draw_option,
+)
 from klondike.cli.playing.autosave import Autosave
 from klondike.cli.playing.piped import PipedPlay
 from klondike.cli.playing.session import Session, deal_game
@@ -90,8 +97,8 @@ def play(
     """
     if resume == _LATEST and seed is not None:
         resume, seed = str(seed), None
-    _allow_one({"--seed": seed, "--deal": deal, "--resume": resume})
-    _allow_one({"--save": file, "--no-save": no_save or None})
+    allow_one(seed=seed is not None, deal=deal is not None, resume=resume is not None)
+    allow_one(save=file is not None, no_save=no_save)
     settings = Settings(
         dead_ends=dead_ends,
         undo_limit=undo_limit,
@@ -118,7 +125,7 @@ def play(
     session = Session(game, settings, oracle, on_leaving=autosave.keep)
     if seed not in (None, game.state.seed):
         session.news = (
-            f"Seed {game.state.seed} is the first from {seed} that is known to be winnable"
+            f"seed {game.state.seed} is the first from {seed} that is known to be winnable"
         )
     if sys.stdin and sys.stdin.isatty() and not as_json:
         from klondike.cli.playing.interactive import play_in_terminal
@@ -126,12 +133,6 @@ def play(
         play_in_terminal(session, autosave)
     elif not PipedPlay(session, autosave, as_json=as_json, strict=strict).run():
         raise click.exceptions.Exit(1)
-
-
-def _allow_one(options: dict[str, object]) -> None:
-    given = [name for name, value in options.items() if value is not None]
-    if len(given) > 1:
-        raise click.UsageError(f"{' and '.join(given)} cannot be used together")
 
 
 def _resumed(text: str, draw: int | None, settings: Settings) -> tuple[Game, Recorder | None]:

@@ -13,7 +13,7 @@ from klondike.cli.arguments import one_argument, resolve_game, seed_option
 from klondike.cli.board import board_text
 from klondike.cli.look import Look
 from klondike.cli.narration import counted
-from klondike.cli.options import ascii_option, dir_option
+from klondike.cli.options import allow_one, ascii_option, dir_option
 from klondike.cli.retelling import first_moves, move_in_words, told
 from klondike.cli.state_json import state_json
 from klondike.events.codec import to_record
@@ -60,8 +60,8 @@ def replay(
     game of that deal.
     """
     # The viewer analyzes in any case, and events are JSON in any case.
-    _one_of(boards=boards, step=step, keys=keys, events=events, analyze=analyze and not step)
-    _one_of(boards=boards, step=step, keys=keys, json=as_json)
+    allow_one(boards=boards, step=step, keys=keys, events=events, analyze=analyze and not step)
+    allow_one(boards=boards, step=step, keys=keys, json=as_json)
     game = load(resolve_game(one_argument(source, seed, "GAME"), folder))
     if at is not None and at > game.state.moves:
         length = counted(game.state.moves, "move")
@@ -84,12 +84,6 @@ def replay(
         _echo(told(game, look, boards=boards))
     else:
         click.echo(f"{board_text(game.state, look)}\n\n {look.spell(move_in_words(game, at))}")
-
-
-def _one_of(**flags: bool) -> None:
-    given = [f"--{name}" for name, is_given in flags.items() if is_given]
-    if len(given) > 1:
-        raise click.UsageError(f"{' and '.join(given)} do not go together")
 
 
 def _echo(lines: Iterator[str]) -> None:

@@ -34,6 +34,8 @@ class Autosave:
         self._displaced: Path | None = None
         self._warning = ""
         self._warned = False
+        if recorder and resumed and settings.saving:
+            recorder.prepare(resumed)
 
     def keep(self, game: Game) -> None:
         """Bring the game's file up to date. A failure is tried again after the next move."""
@@ -43,6 +45,15 @@ class Autosave:
             if not game.state.moves:
                 return
             self._game, self._recorder, self._saved = game, None, None
+        self._write(game)
+
+    def close(self, game: Game) -> None:
+        """A new file that was asked for by name is made even if no game had a move."""
+        if self._unused and self._game is None and not os.path.lexists(self._unused.path):
+            self._game = game
+            self._write(game)
+
+    def _write(self, game: Game) -> None:
         self._tried = game.state
         try:
             self._recorder = self._recorder or self._new_recorder(game)

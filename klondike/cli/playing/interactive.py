@@ -37,6 +37,7 @@ def play_in_terminal(session: Session, autosave: Autosave) -> None:
     try:
         with Terminal(look, mouse=session.settings.mouse) as terminal:
             _Play(session, autosave, terminal, look).run()
+        autosave.close(session.game)
     finally:
         # After a hang-up there is nobody to tell.
         with suppress(OSError):

@@ -42,22 +42,23 @@ class PipedPlay:
     def run(self) -> bool:
         """Play to the end of the input. False if a refusal stopped a strict run."""
         session = self._session
-        session.settle()
+        if session.news:
+            tell(session.news)
         self._show_state()
         self._save()
         passed = True
         for batch in _batches():
             try:
                 passed = self._play(batch)
-            except OSError:
+            finally:
                 self._save()
-                raise
-            self._save()
             if session.over or not passed:
                 break
         else:
             if session.picked:
                 tell(f"the input ended in the middle of a move, after {session.picked}")
+        self._autosave.close(session.game)
+        self._warn()
         if not self._as_json:
             self._show_board()
         # A script that merely runs out of keys has not quit, and wants no advice.
@@ -67,18 +68,24 @@ class PipedPlay:
 
     def _play(self, batch: str) -> bool:
         session = self._session
-        for key in self._keys(batch):
+        keys = list(self._keys(batch))
+        for count, (line, key) in enumerate(keys, 1):
             action = session.press(key)
             if session.over:
                 break
             if action is not None:
-                session.settle()
-                self._answer(action)
+                while session.errand:
+                    session.think()
+                if count == len(keys):
+                    # A program that has read its answer may count on the file.
+                    self._save()
+                self._answer(action, line)
                 if session.error and self._strict:
                     return False
         return True
 
-    def _keys(self, batch: str) -> Iterator[str]:
+    def _keys(self, batch: str) -> Iterator[tuple[int, str]]:
+        """Each key, with the number of its line."""
         for character in batch:
             self._line += character == "\n"
             if character in "#\r\n":
@@ -86,14 +93,14 @@ class PipedPlay:
                 self._joiner.abandon()
             elif not self._in_comment and character != "\ufeff":
                 key = self._joiner.feed(character)
-                if len(key) == 1:
-                    yield key
+                if len(key) == 1 and not key.isspace():
+                    yield self._line, key
 
-    def _answer(self, action: Action) -> None:
+    def _answer(self, action: Action, line: int) -> None:
         session = self._session
         if session.error:
             move = f"{action} refused: " if isinstance(action, Move) else ""
-            tell(f"line {self._line}: {move}{session.error}")
+            tell(f"line {line}: {move}{session.error}")
             self._show_state()
         elif action is Command.HELP:
             click.echo("\n".join(f"{key:8}{meaning}" for key, meaning in words.KEYS), err=True)
@@ -117,6 +124,7 @@ class PipedPlay:
         if not self._as_json:
             return
         session = self._session
+        session.settle()
         state = state_json(
             session.game.state,
             best=session.best,
@@ -128,6 +136,8 @@ class PipedPlay:
 
     def _show_board(self) -> None:
         session = self._session
+        # Only this position's verdict is shown, so the ones on the way were not searched.
+        session.settle()
         click.echo(board_text(session.game.state, self._look, best=session.best))
         if standing := words.standing(session):
             click.echo(f"\n {standing}")
@@ -136,6 +146,9 @@ class PipedPlay:
 
     def _save(self) -> None:
         self._autosave.keep(self._session.game)
+        self._warn()
+
+    def _warn(self) -> None:
         if warning := self._autosave.take_warning():
             tell(warning)
 

@@ -88,13 +88,18 @@ def test_the_outlook_turns_on_the_losing_move_and_z_goes_back():
 
 def test_a_deal_lost_from_the_start_says_so_and_winnable_passes_over_it():
     assert "cannot be won from the start" in klondike("--seed", 100030).stdout
-    assert states("--seed", 100030, "--winnable", keys="")[0]["seed"] > 100030
+    run = klondike("--seed", 100030, "--winnable", "--json")
+    assert json.loads(run.stdout)["seed"] == 100031
+    assert "seed 100031 is the first from 100030" in run.stderr
 
 
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
         ("--seed -1", "whole number"),
+        ("deal -15", "a seed cannot be negative"),
+        ("42", "klondike --seed 42"),
+        ("play 42", "klondike --seed 42"),
         ("--draw 2", "--draw"),
         ("--undo-limit many", "unlimited"),
         ("--seed 1 --deal x", "together"),
@@ -130,6 +135,30 @@ def test_each_game_with_a_move_is_saved_and_the_latest_resumes(games_dir):
     assert [(s["seed"], s["moves"]) for s in states("--resume", keys="u")] == [(3, 2), (3, 1)]
     assert states("--resume", "--seed", 1, "--no-save", keys="d")[-1]["moves"] == 2
     assert saved_moves(games_dir) == ["d", "d"]
+
+
+def test_a_move_is_on_file_by_the_time_its_line_is_read(games_dir):
+    with conversation("--seed", 1, *QUIET) as ask:
+        for count in range(1, 20):
+            ask("d\n")
+            assert saved_moves(games_dir) == [" ".join("d" * count)]
+
+
+@pytest.mark.parametrize("keys", ["", "d u"])
+def test_a_file_asked_for_by_name_is_made_even_with_no_move(tmp_path, keys):
+    klondike("--seed", 1, "--save", tmp_path / "game", *QUIET, keys=keys)
+    assert load(tmp_path / "game").events == Game(1).events
+
+
+def test_the_folder_may_be_named_before_the_command(tmp_path):
+    klondike("--dir", tmp_path, "play", "--seed", 1, *QUIET, keys="6f")
+    assert klondike(f"--dir={tmp_path}", "replay", 1, "--keys").stdout.endswith("\n6f\n")
+
+
+def test_the_final_board_names_the_losing_move():
+    case = cases("losing-moves")[0]
+    run = klondike("--seed", case["seed"], keys=case["moves"])
+    assert f"No win remains after move {case['losing_move']}." in run.stdout
 
 
 def test_two_programs_that_resume_one_game_both_keep_theirs(games_dir):
