@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 #: The outcomes that each choice of --save-games keeps.
 KEPT_OUTCOMES: Final = {"wins": ("won",), "losses": ("lost",), "all": ("won", "lost", "unknown")}
 ERRORS_SHOWN: Final = 5
+#: After Ctrl-C, further presses are ignored for this long, while the workers are stopped.
+_GRACE_SECONDS: Final = 2
 
 
 class Run:
@@ -34,13 +36,17 @@ class Run:
         self.summary = Summary([player.name for player in referee.players])
         self.errors = 0
         self.seconds = 0.0
-        self.interrupted = False
         self._referee = referee
         self._results = results
         self._kept = KEPT_OUTCOMES[keep] if keep else ()
         self._folder = folder
         self._bar: tqdm[NoReturn] | None = None
         self._recording = False
+        self._interrupted_at: float | None = None
+
+    @property
+    def interrupted(self) -> bool:
+        return self._interrupted_at is not None
 
     def count(self, row: Row) -> None:
         self.summary.add(row)
@@ -52,18 +58,19 @@ class Run:
     def record(self, rows: Generator[Row, None, None], total: int) -> None:
         """Take rows until they end or Ctrl-C comes. The summary then matches the file."""
         started = perf_counter()
-        try:
+        with (
+            self._interruptible(),
+            self._progress(total),
             # Whatever a policy prints must stay out of the results.
-            with (
-                self._interruptible(),
-                self._progress(total),
-                redirect_stdout(sys.stderr),
-                closing(rows),
-            ):
-                for row in rows:
+            redirect_stdout(sys.stderr),
+            closing(rows),
+        ):
+            for row in rows:
+                # A policy that catches Ctrl-C plays on, but not as it would have.
+                if not self.interrupted:
                     self._record(row)
-        except KeyboardInterrupt:
-            self.interrupted = True
+                if self.interrupted:
+                    break
         self.seconds = perf_counter() - started
 
     def _record(self, row: Row) -> None:
@@ -77,8 +84,6 @@ class Run:
         if self._bar is not None:
             self._bar.update()
         self._recording = False
-        if self.interrupted:
-            raise KeyboardInterrupt
 
     def _save(self, row: Row) -> None:
         from klondike.saves import Library, save
@@ -106,7 +111,10 @@ class Run:
     @contextmanager
     def _interruptible(self) -> Iterator[None]:
         def interrupt(*_details: object) -> None:
-            self.interrupted = True
+            if self._interrupted_at is None:
+                self._interrupted_at = perf_counter()
+            elif perf_counter() < self._interrupted_at + _GRACE_SECONDS:
+                return
             if not self._recording:
                 raise KeyboardInterrupt
 
@@ -115,9 +123,13 @@ class Run:
         before = [signal.signal(number, interrupt) for number in numbers]
         try:
             yield
+        except KeyboardInterrupt:
+            self._interrupted_at = perf_counter()
         finally:
-            for number, handler in zip(numbers, before, strict=True):
-                signal.signal(number, handler)
+            # Otherwise the handler stays, so that the grace covers printing the summary too.
+            if not self.interrupted:
+                for number, handler in zip(numbers, before, strict=True):
+                    signal.signal(number, handler)
 
     @contextmanager
     def _progress(self, total: int) -> Iterator[None]:

@@ -12,7 +12,8 @@ import pickle
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 
 from klondike.errors import SimulationError
@@ -67,15 +68,15 @@ class Processes:
             process = multiprocessing.Process(
                 target=_serve, args=(theirs, self._referee, self.batch_seconds), daemon=True
             )
-            with theirs:
+            with theirs, _ctrl_c_held():
                 process.start()
+                self._processes[ours] = process
         except OSError as error:
             raise SimulationError(f"cannot start {self._jobs} workers: {error.strerror}") from None
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise SimulationError(
                 f"cannot send a policy to a worker ({error}): define it at the top of a module"
             ) from None
-        self._processes[ours] = process
         return ours
 
     def _stop(self, pipe: Connection) -> None:
@@ -83,6 +84,19 @@ class Processes:
         process.kill()
         process.join()
         pipe.close()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A new process inherits this, and so is safe from Ctrl-C until it can ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Connection, referee: Referee, batch_seconds: float) -> None:

@@ -37,12 +37,14 @@ def watched(seconds: float, progress: Callable[[], int]) -> Iterator[None]:
 
     with _interrupter() as interrupt:
         watcher = threading.Thread(target=watch, args=[interrupt], daemon=True)
-        watcher.start()
         try:
+            # Overdue or Ctrl-C can come even here, and must not leave the watcher running.
+            watcher.start()
             yield
         finally:
             finished.set()
-            watcher.join()
+            if watcher.is_alive():
+                watcher.join()
 
 
 @contextmanager

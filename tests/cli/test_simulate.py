@@ -3,6 +3,7 @@ import os
 import shlex
 import signal
 import subprocess
+import time
 from contextlib import contextmanager, suppress
 
 import pexpect
@@ -95,7 +96,7 @@ def test_a_file_is_overwritten_only_when_asked(tmp_path):
 
 
 def test_a_policy_error_comes_with_a_command_that_repeats_it(tmp_path):
-    text = "def play(view, rng):\n    print('thinking')\n    assert rng.random() < 0.7"
+    text = "def play(view, rng):\n    print('thinking\\n', end='')\n    assert rng.random() < 0.7"
     name, out = policy_file(tmp_path, text, "my policy.py"), tmp_path / "out.csv"
     done = simulate("--seeds", "1-9", "--draw", 3, "--policy", name, "--out", out, "--json")
     failed = [row["seed"] for row in table(out) if row["reason"] == "policy error"]
@@ -142,6 +143,24 @@ def test_a_stopped_run_resumes_with_no_row_lost_or_repeated(tmp_path, stop, jobs
     )
     simulate(*args, "--out", whole)
     assert table(out) == table(whole)
+
+
+def test_ctrl_c_pressed_again_and_again_still_gives_the_summary(tmp_path):
+    out = tmp_path / "out.csv"
+    with held_midway(out, "--games", 10**6, "--jobs", 2, "--json") as process:
+        for _ in range(20):
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.001)
+        summary, complaint = process.communicate()
+    assert json.loads(summary)["policies"][0]["games"] == len(table(out))
+    assert "Traceback" not in complaint
+
+
+def test_a_game_whose_policy_caught_ctrl_c_gets_no_row(tmp_path):
+    catches = "with contextlib.suppress(BaseException): signal.raise_signal(signal.SIGINT)"
+    name, out = policy_file(tmp_path, on_seed(3, catches)), tmp_path / "out.csv"
+    assert simulate("--seeds", "1-9", "--policy", name, "--jobs", 1, "--out", out).returncode == 130
+    assert [row["seed"] for row in table(out)] == ["1", "2"]
 
 
 def test_an_edited_policy_cannot_resume(tmp_path):

@@ -27,7 +27,7 @@ def on_seed(seed, action):
     """A policy that resigns, but first does something if it is dealt that seed."""
     tops = " ".join(column.up[0] for column in Game(seed).state.columns)
     return f"""
-import os, pathlib, time
+import contextlib, os, pathlib, signal, time
 here = pathlib.Path(__file__).parent
 
 def play(view, rng):

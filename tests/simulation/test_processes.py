@@ -1,12 +1,13 @@
 import multiprocessing
 import os
+import signal
 from itertools import count, islice
 
 import pytest
 
 from klondike.errors import SimulationError
 from klondike.policies.registry import players_for
-from klondike.simulation import dispatch, simulate
+from klondike.simulation import dispatch, processes, simulate
 from klondike.simulation.referee import Referee
 from tests.simulation.support import EXAMPLE, on_seed, policy_file, untimed
 
@@ -51,6 +52,18 @@ def test_a_game_that_always_kills_its_worker_is_a_policy_error(tmp_path):
     rows = list(simulate("1-60", policy_file(tmp_path, on_seed(40, "os._exit(9)")), jobs=2))
     assert len(rows) == 60
     assert [row.seed for row in rows if row.reason == "policy error"] == [40]
+
+
+def test_ctrl_c_spares_a_worker_that_is_still_starting(monkeypatch):
+    serve = processes._serve
+
+    def interrupted_early(*args):
+        os.kill(os.getpid(), signal.SIGINT)
+        serve(*args)
+
+    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("fork").Process)
+    monkeypatch.setattr(processes, "_serve", interrupted_early)
+    assert [row.seed for row in simulate("1-2", jobs=2)] == [1, 2]
 
 
 def test_our_own_policy_is_not_blamed_for_dying_workers():
