@@ -26,7 +26,8 @@ _QUOTED: Final = re.compile(rf'(?<![^\n{_DELIMITERS}])"(?:[^"]|"")*+"(?![^\n{_DE
 _COMMENT: Final = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
 _REMARK: Final = re.compile(f'[ "]*({_COMMENT.pattern}|sep=|```)')
 _TOTAL: Final = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
-_NUMERIC: Final = re.compile(r"\W*\d")
+# One letter before several digits is a mistyped seed, and no title.
+_NUMERIC: Final = re.compile(r"\W*(\d|[a-zA-Z]\d{3,}$)")
 
 
 class _Line(NamedTuple):
@@ -66,17 +67,19 @@ def _lines(text: str) -> Iterator[_Line]:
 def _spans(lines: list[_Line]) -> Iterator[range]:
     # Titles and notes may stand above the header, which is the last line to name the column.
     first_data = next((i for i, line in enumerate(lines) if _has_number(line.text)), len(lines))
+    # pandas writes this header for a column with no name, beside its row numbers.
+    if len(lines) > 1 and lines[0].text == ",0" and not lines[1].text.startswith(","):
+        first_data = 1
     above, body = lines[:first_data], lines[first_data:]
     for line in reversed(above):
         if header := _header(line.text):
             # Rows that look like no number are read too, so that a typing slip is named.
             rows = [row for row in lines[lines.index(line) + 1 :] if row.text != line.text]
             return _each(rows, lambda text: _in_column(text, header))
-    if above and len([cell for cell in _split(above[-1].text) if cell]) > 1:
-        raise DealError(f"line {above[-1].number}: name one of these columns 'seed'")
-    if above:
-        return _each(body, lambda text: _in_column(text, _Header(_delimiter(text), 0, 1)))
-    return _each(body, lambda text: _in_list(text, alone=len(body) == 1))
+    if not above:
+        return _each(body, lambda text: _in_list(text, alone=len(body) == 1))
+    only_column = _header_of_one(above[-1])
+    return _each(body, lambda text: _in_column(text, only_column))
 
 
 def _each(lines: list[_Line], parse: Callable[[str], list[range]]) -> Iterator[range]:
@@ -95,6 +98,14 @@ def _header(text: str) -> _Header | None:
             width = max(index for index, cell in enumerate(cells) if cell) + 1
             return _Header(_delimiter(text), matching[0], width)
     return None
+
+
+def _header_of_one(line: _Line) -> _Header:
+    """A header that titles just one column may call it anything."""
+    titled = [index for index, cell in enumerate(_split(line.text)) if cell]
+    if len(titled) != 1:
+        raise DealError(f"line {line.number}: name one of these columns 'seed'")
+    return _Header(_delimiter(line.text), titled[0], titled[0] + 1)
 
 
 def _in_column(text: str, header: _Header) -> list[range]:

@@ -70,6 +70,8 @@ def test_a_bad_range_is_named(text, named):
         'My deals\n"100,001"\n100002.0\n="7"\n',
         "sep=;\nTrial of 2024;;\n;;\nname;Seed no.;score\nA;100.001;1,5\nB;100 002;2\nC;7;3\n",
         ',seed,note\n0,100001,"two\nlines, 5"\n1,100002,\n2,7,x\n',
+        '"","x"\n"1",100001\n"2",100002\n"3",7\n',
+        ",0\n0,100001\n1,100002\n2,7\n",
         "game\tseed\n1\t100001\n2\t100002\n3\t7\n",
     ],
 )
@@ -82,6 +84,7 @@ def test_a_list_or_a_column_gives_the_same_seeds(read, text, encoding):
     ("text", "cause"),
     [
         ("1\n\nabc\n", "line 3: .*'abc'"),
+        ("l00001\n100002\n", "line 1: .*'l00001'"),
         ("seed\nabc\n2\n", "line 2: .*'abc'"),
         ("seed\n1\n#N/A\n", "line 3: .*#N/A"),
         ("seed\n1.5\n", "line 2: .*'1.5'"),
