@@ -9,6 +9,7 @@ from typing import Final, cast
 from attrs import frozen
 
 from klondike.errors import SimulationError
+from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy
 from klondike.policies.loading import Source, check_policy, find_source
 from klondike.policies.policy import Policy, PolicyOrClass, play_at_random
@@ -29,8 +30,8 @@ class Player:
     start: Callable[[], Policy] | None
     uses_solver: bool = False
     is_users: bool = False
-    #: Changes when the user's file does.
-    checksum: str | None = None
+    #: What decides its play besides its name, for the rows' settings.
+    setting: str = ""
 
 
 def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
@@ -40,7 +41,7 @@ def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
         raise SimulationError("name at least one policy")
     for name in names:
         if names.count(name) > 1:
-            raise SimulationError(f"two policies are named {name}")
+            raise SimulationError(f"two policies are named {name}: give each its own __name__")
     return players
 
 
@@ -52,7 +53,7 @@ def _named(name: str) -> Player:
     first, colon, effort = name.partition(":")
     # "expert:play" is a function in the user's own module named expert.
     if first == _EXPERT and not effort.isidentifier():
-        return Player(name, _expert(effort if colon else None), uses_solver=True)
+        return _expert(name, effort if colon else str(DEFAULT_EFFORT))
     if not colon and not name.endswith(".py"):
         raise SimulationError(
             f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or "
@@ -62,7 +63,8 @@ def _named(name: str) -> Player:
         raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
     source = find_source(name)
     source.load()
-    return Player(name, partial(_instance_from, source), is_users=True, checksum=source.checksum)
+    start = partial(_instance_from, source)
+    return Player(name, start, is_users=True, setting=f"code={source.checksum}")
 
 
 def _given(policy: PolicyOrClass) -> Player:
@@ -70,12 +72,12 @@ def _given(policy: PolicyOrClass) -> Player:
     return Player(name, partial(_instance, check_policy(policy, name)), is_users=True)
 
 
-def _expert(effort: str | None) -> Callable[[], Policy]:
-    if effort is not None and not (effort.isdecimal() and len(effort) < 10 and int(effort)):
+def _expert(name: str, effort: str) -> Player:
+    if not (effort.isdecimal() and len(effort) < 10 and int(effort)):
         raise SimulationError(f"the expert's effort is a whole number from 1, not {effort!r:.40}")
-    from klondike.policies.expert import Expert
-
-    return Expert if effort is None else partial(Expert, int(effort))
+    # The default depends on whether the solver is compiled, so no worker may use its own.
+    start = partial(Expert, int(effort))
+    return Player(name, start, uses_solver=True, setting=f"effort={int(effort)}")
 
 
 def _instance(policy: PolicyOrClass) -> Policy:

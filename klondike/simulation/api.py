@@ -14,6 +14,7 @@ from klondike.simulation.dispatch import Dispatcher, Workers
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee, Task
 from klondike.simulation.rows import Row
 from klondike.simulation.seeds import SeedSet, parse_seeds
+from klondike.solver.search import DEFAULT_MAX_NODES
 
 
 def simulate(
@@ -36,9 +37,12 @@ def simulate(
     """
     if isinstance(policies, str) or not isinstance(policies, Iterable):
         policies = [policies]
+    max_nodes = DEFAULT_MAX_NODES if max_nodes is None else max_nodes
     referee = Referee(players_for(policies), draw, max_moves, max_nodes, move_timeout)
     if jobs is not None and (jobs < 1 or scheduler is not None):
         raise SimulationError("jobs must be 1 or more, and cannot be given with a scheduler")
+    if not isinstance(seeds, Iterable):
+        raise SimulationError("give the seeds as a list, a range or text such as '1-1000'")
     seeds = parse_seeds(seeds) if isinstance(seeds, str) else seeds
     return run(referee, tasks_for(seeds, [SeedSet() for _ in referee.players]), jobs, scheduler)
 

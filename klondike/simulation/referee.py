@@ -19,6 +19,7 @@ from klondike.policies.view import view_of
 from klondike.simulation.circles import Circles
 from klondike.simulation.rows import OUTCOMES, Reason, Row
 from klondike.simulation.watchdog import Overdue, watched
+from klondike.solver.search import DEFAULT_MAX_NODES, solve
 from klondike.state import check_draw
 
 DEFAULT_MAX_MOVES: Final = 2000
@@ -40,22 +41,19 @@ class Referee:
     players: tuple[Player, ...]
     draw: int = 1
     max_moves: int = DEFAULT_MAX_MOVES
-    max_nodes: int | None = None
+    max_nodes: int = DEFAULT_MAX_NODES
     move_timeout: float = DEFAULT_MOVE_TIMEOUT
 
     def __attrs_post_init__(self) -> None:
         check_draw(self.draw)
         for name in ("max_moves", "max_nodes", "move_timeout"):
-            if (limit := getattr(self, name)) is not None and not limit > 0:
+            if (limit := getattr(self, name)) is None or not limit > 0:
                 raise SimulationError(f"{name} must be above 0, not {limit}")
 
     def settings_of(self, player: Player) -> str:
         if player.start is None:
-            from klondike.solver.search import DEFAULT_MAX_NODES
-
-            return f"max-nodes={self.max_nodes or DEFAULT_MAX_NODES}"
-        code = f" code={player.checksum}" if player.checksum else ""
-        return f"max-moves={self.max_moves}{code}"
+            return f"max-nodes={self.max_nodes}"
+        return f"max-moves={self.max_moves} {player.setting}".strip()
 
     def play(self, task: Task) -> Row:
         seed, player = task[0], self.players[task[1]]
@@ -101,8 +99,6 @@ class Referee:
         return watched(self.move_timeout, played.__len__) if player.is_users else nullcontext()
 
     def _solve(self, game: Game, played: list[Move]) -> _Ending:
-        from klondike.solver import solve
-
         solution = solve(game.state, max_nodes=self.max_nodes)
         for move in solution.moves:
             game.play(move)
@@ -121,13 +117,14 @@ class Referee:
                 return _Ending("stuck")
             if circles.closed_by(view):
                 return _given_up(game, "going in circles")
-            if view.moves == self.max_moves:
+            if view.moves >= self.max_moves:
                 return _given_up(game, "move limit")
             choice = policy(view, rng)
             if choice is None:
                 return _given_up(game, "resigned")
             if not isinstance(choice, str):
-                return _fault(game, f"a {type(choice).__name__} is not a move")
+                kind = printable(type(choice).__name__)
+                return _fault(game, f"the policy returned {kind}, not a move, its text or None")
             try:
                 move = choice if type(choice) is Move else Move(choice)
                 game.play(move)

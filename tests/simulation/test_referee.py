@@ -90,7 +90,7 @@ def test_the_solver_out_of_budget_is_undecided():
         (lambda: sys.exit("a\n\x1b[2Jb"), "SystemExit: a \\x1b[2Jb"),
         (lambda: "bs1", "'bs1' was refused: no spades are home yet"),
         (lambda: "u", "'u' is not a move"),
-        (lambda: ["d"], "a list is not a move"),
+        (lambda: ["d"], "returned list, not a move"),
     ],
 )
 def test_a_policy_error_names_its_move_and_cause(fault, cause):
@@ -116,8 +116,17 @@ def test_it_is_stopped_outside_the_main_thread_too():
 
 
 @pytest.mark.parametrize(
-    "options", [{"draw": 2}, {"jobs": 0}, {"max_moves": 0}, {"jobs": 2, "scheduler": "x"}]
+    "options",
+    [
+        {"seeds": 1000},
+        {"draw": 2},
+        {"jobs": 0},
+        {"max_moves": 0},
+        {"max_nodes": 0},
+        {"move_timeout": None},
+        {"jobs": 2, "scheduler": "x"},
+    ],
 )
 def test_bad_options_are_refused_at_the_call(options):
     with pytest.raises(KlondikeError):
-        simulate([1], **options)
+        simulate(**{"seeds": [1], **options})

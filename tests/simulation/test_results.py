@@ -67,6 +67,14 @@ def test_other_settings_are_refused_and_the_file_is_untouched(tmp_path, rows, se
     assert path.read_bytes() == before
 
 
+def test_an_expert_with_another_default_effort_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("klondike.policies.registry.DEFAULT_EFFORT", 1)
+    write(tmp_path / "out.csv", simulate([1], "expert", jobs=1))
+    monkeypatch.setattr("klondike.policies.registry.DEFAULT_EFFORT", 2)
+    with pytest.raises(SimulationError, match=r"effort=1, not .*effort=2"):
+        resume(tmp_path / "out.csv", [], policies=["expert"])
+
+
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
 @pytest.mark.parametrize("content", [b"my notes", b"a,b\n1,2\n", b"\xff\x00\n", b'{"seed": 1}\n'])
 def test_a_foreign_file_is_refused_and_untouched(tmp_path, rows, name, content):

@@ -22,6 +22,7 @@ from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT,
 from klondike.simulation.results import IfExists, ResultsFile
 from klondike.simulation.seedfiles import read_seeds
 from klondike.simulation.seeds import FIRST_GAME, Seeds, SeedSet, first_games, parse_seeds
+from klondike.solver.search import DEFAULT_MAX_NODES
 
 _COUNT = click.IntRange(min=1)
 
@@ -66,7 +67,14 @@ _COUNT = click.IntRange(min=1)
     show_default=True,
     help="A game not won in N moves is lost. The solver is exempt.",
 )
-@click.option("--max-nodes", type=_COUNT, metavar="N", help="The solver's budget for each deal.")
+@click.option(
+    "--max-nodes",
+    type=_COUNT,
+    metavar="N",
+    default=DEFAULT_MAX_NODES,
+    show_default=True,
+    help="The solver's budget for each deal.",
+)
 @click.option(
     "--move-timeout",
     type=click.FloatRange(min=0, min_open=True),
@@ -89,7 +97,7 @@ def simulate(
     save_games: str | None,
     folder: Path | None,
     max_moves: int,
-    max_nodes: int | None,
+    max_nodes: int,
     move_timeout: float,
     as_json: bool,
 ) -> int:
