@@ -90,6 +90,7 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    _replace_closed_streams()
     try:
         status = cli.main(prog_name="klondike", standalone_mode=False)
         sys.stdout.flush()
@@ -107,6 +108,13 @@ def main() -> NoReturn:
         _abandon_output()
         _fail(str(error), BAD_DATA)
     sys.exit(status if isinstance(status, int) else 0)
+
+
+def _replace_closed_streams() -> None:
+    """Python has None for a stream that the shell closed, as `>&-` does."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
 
 
 def _abandon_output() -> None:

@@ -55,7 +55,9 @@ draw_option = click.option(
 dir_option = click.option(
     "--dir",
     "folder",
-    type=click.Path(file_okay=False, path_type=Path),
+    # Not checked here: a folder that cannot be used must not keep anyone from playing.
+    type=click.Path(readable=False, path_type=Path),
+    metavar="FOLDER",
     envvar="KLONDIKE_DIR",
     show_envvar=True,
     help="The folder of saved games.  [default: the user's data folder]",

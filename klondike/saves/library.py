@@ -36,7 +36,8 @@ class Library:
             from platformdirs import user_data_path
 
             folder = user_data_path("klondike", appauthor=False)
-        self.folder = folder.expanduser()
+        # Path's own method raises for a user that does not exist.
+        self.folder = Path(os.path.expanduser(folder))  # noqa: PTH111
         self._warn = warn
 
     def new_path(self, game: Game) -> Path:

@@ -68,7 +68,9 @@ class Recorder:
     def _store(self, data: bytes) -> None:
         # A link is followed, so that the file it names is replaced and the link stays.
         target = Path(os.path.realpath(self.path))
-        target.parent.mkdir(parents=True, exist_ok=True)
+        # If a file is in the folder's place, writing the draft gives the clearer reason.
+        with suppress(FileExistsError):
+            target.parent.mkdir(parents=True)
         draft = target.with_name(f".klondike-{unique_token()}.tmp")
         try:
             _write_draft(draft, data, target)

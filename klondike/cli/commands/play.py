@@ -127,7 +127,7 @@ def play(
         session.news = (
             f"seed {game.state.seed} is the first from {seed} that is known to be winnable"
         )
-    if sys.stdin and sys.stdin.isatty() and not as_json:
+    if sys.stdin.isatty() and not as_json:
         from klondike.cli.playing.interactive import play_in_terminal
 
         play_in_terminal(session, autosave)

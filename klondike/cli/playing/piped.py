@@ -156,7 +156,7 @@ class PipedPlay:
 def _batches() -> Iterator[str]:
     """Standard input as it arrives, with no waiting for a line to end or a buffer to fill."""
     decoder = None
-    while sys.stdin and (data := os.read(sys.stdin.fileno(), _BATCH_BYTES)):
+    while data := os.read(sys.stdin.fileno(), _BATCH_BYTES):
         if decoder is None:
             encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8"
             decoder = codecs.getincrementaldecoder(encoding)(errors="replace")

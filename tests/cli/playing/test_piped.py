@@ -155,6 +155,27 @@ def test_the_folder_may_be_named_before_the_command(tmp_path):
     assert klondike(f"--dir={tmp_path}", "replay", 1, "--keys").stdout.endswith("\n6f\n")
 
 
+def test_a_file_in_the_folders_place_gets_one_warning_and_the_game_goes_on(tmp_path):
+    (file := tmp_path / "file").write_text("mine")
+    run = klondike("--seed", 1, "--dir", file, *QUIET, keys="d d")
+    assert (run.returncode, run.stderr.count("\n"), file.read_text()) == (0, 1, "mine")
+    assert "cannot save" in run.stderr
+    assert "Moves 2" in run.stdout
+
+
+def test_a_folder_may_start_with_a_tilde_that_names_no_user(tmp_path):
+    klondike("--seed", 1, "--dir", "~no such user", *QUIET, keys="d", cwd=tmp_path)
+    assert saved_moves(tmp_path / "~no such user") == ["d"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize("closing", ["<&-", ">&-", "2>&-"])
+def test_a_stream_that_the_shell_closed_is_no_traceback(closing):
+    command = ["sh", "-c", f'"$@" --seed 1 {closing}', "sh", *KLONDIKE]
+    run = subprocess.run(command, input=b"d", capture_output=True)
+    assert (run.returncode, run.stderr) == (0, b"")
+
+
 def test_the_final_board_names_the_losing_move():
     case = cases("losing-moves")[0]
     run = klondike("--seed", case["seed"], keys=case["moves"])
