@@ -18,6 +18,19 @@ def narrate(events: Sequence[Event], points: int = 0) -> str:
     return f"{words} ({points:+})" if points else words
 
 
+def gist(events: Sequence[Event]) -> str:
+    """A move in a few words, none of them about a card that it would show."""
+    match events[0]:
+        case Drew():
+            return "draw"
+        case Recycled():
+            return "turn the waste over"
+        case Moved(_, target, cards):
+            return f"{cards[0]} home" if target == HOME else f"{cards[0]} to {pile_name(target)}"
+        case _:
+            return "collect"
+
+
 def pile_name(pile: Pile) -> str:
     if isinstance(pile, int):
         return f"column {pile + 1}"

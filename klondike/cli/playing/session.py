@@ -11,12 +11,11 @@ from collections.abc import Callable
 from klondike.advice.hints import FairHints, Hint, winning_hint
 from klondike.advice.outlook import Oracle, Outlook, Work, finish
 from klondike.cli.escapes import ESCAPE
-from klondike.cli.narration import counted, narrate
+from klondike.cli.narration import counted, gist, narrate
 from klondike.cli.playing.keys import Action, Command, Refusal, interpret
 from klondike.cli.playing.settings import Settings
 from klondike.deals import next_seed
 from klondike.errors import IllegalMoveError, MoveError
-from klondike.events.types import TurnedUp
 from klondike.game import Game
 from klondike.moves import Move
 from klondike.solver import Verdict
@@ -162,8 +161,7 @@ class Session:
         last = self.game.state.moves
         events = self.game.events_of(last) if last else ()
         self.game.undo()
-        words = narrate([event for event in events if not isinstance(event, TurnedUp)])
-        self.news = f"Undone: {words[0].lower()}{words[1:]}"
+        self.news = f"Took back: {gist(events)}"
         self._changed()
 
     def _deal(self) -> Work[None]:
@@ -207,9 +205,10 @@ class Session:
             raise IllegalMoveError(
                 f"the game was lost {counted(moves, 'move')} back, beyond the undo limit"
             )
+        losing = gist(self.game.events_of(losing_move))
         for _ in range(moves):
-            move = self.game.undo()
-        self.news = f"Took back {counted(moves, 'move')}, to just before the losing move ({move})"
+            self.game.undo()
+        self.news = f"Took back {counted(moves, 'move')}, to before the losing one: {losing}"
         self._changed()
 
     def _begin(self, game: Game) -> None:

@@ -6,10 +6,8 @@ from typing import Final
 
 from klondike.advice.hints import Hint
 from klondike.cards import SUIT_NAMES
-from klondike.cli.narration import counted, pile_name
+from klondike.cli.narration import counted, gist
 from klondike.cli.playing.session import Session
-from klondike.events.types import Drew, Moved, Recycled
-from klondike.moves import HOME
 from klondike.state import State, foundation_tops
 
 KEYS: Final = (
@@ -62,16 +60,7 @@ def _dead_end(session: Session) -> str:
 
 
 def hint_words(hint: Hint) -> str:
-    match hint.events[0]:
-        case Drew():
-            what = "draw"
-        case Recycled():
-            what = "turn the waste over"
-        case Moved(_, target, cards):
-            what = f"{cards[0]} home" if target == HOME else f"{cards[0]} to {pile_name(target)}"
-        case _:
-            what = "collect"
-    return f"Hint: {hint.move} ({what}), {hint.reason}."
+    return f"Hint: {hint.move} ({gist(hint.events)}), {hint.reason}."
 
 
 def hint_source(hint: Hint) -> str:

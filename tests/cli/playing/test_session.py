@@ -77,7 +77,7 @@ def test_a_stuck_game_is_a_dead_end_unless_turned_off(mode, dead_end, verdict):
 
 def test_an_undo_says_which_move_it_took_back():
     session = press(Session(Game(1), Settings(dead_ends="off")), "6fu")
-    assert session.news == "Undone: sent AH home from column 6"
+    assert session.news == "Took back: AH home"
 
 
 def test_no_spoilers_under_stuck():
