@@ -23,7 +23,13 @@ DIRECTIVES = {
 }
 
 extensions = cythonize(
-    [Extension(".".join(source.with_suffix("").parts), [source.as_posix()]) for source in SOURCES],
+    [
+        # Leaving out debugging data shortens the install.
+        Extension(
+            ".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=["-g0"]
+        )
+        for path in SOURCES
+    ],
     compiler_directives=DIRECTIVES,
     build_dir="build",
 )

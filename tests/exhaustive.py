@@ -34,26 +34,33 @@ def reaches(position, is_goal, most_states=1500):
 
 
 def small_position(rng, draw):
-    """An endgame with few enough cards and places that it is often lost."""
-    heights = tuple(rng.randint(3, 8) for _ in SUITS)
+    """An endgame with few enough cards and places that it is often lost.
+
+    In half of them some suits are nearly home, so that kings and their places come back from there.
+    """
+    lopsided = rng.random() < 0.5
+    heights = tuple(
+        rng.randint(11, 13) if lopsided and rng.random() < 0.5 else rng.randint(3, 8) for _ in SUITS
+    )
     cards = [card for card in DECK if card.rank > heights[SUITS.index(card.suit)]]
-    rng.shuffle(cards)
     # Low cards sink, where they are harder to get at.
-    cards.sort(key=lambda card: card.rank + rng.uniform(0, 14))
-    loose = [cards.pop(rng.randrange(len(cards))) for _ in range(rng.randint(0, 7))]
-    piles = [[] for _ in range(COLUMNS)]
+    cards.sort(key=lambda card: card.rank + rng.uniform(0, 40 if lopsided else 14))
+    loose = [
+        cards.pop(rng.randrange(len(cards)))
+        for _ in range(min(len(cards), rng.choice([0, 3, 5, 7])))
+    ]
+    alone = [[cards.pop()] for _ in range(min(len(cards), rng.randint(1, 3) * lopsided))]
+    piles = [[] for _ in range(COLUMNS - len(alone))]
     for card in cards:
-        fewest = min(map(len, piles))
-        rng.choice([pile for pile in piles if len(pile) <= min(fewest + 1, COLUMNS - 1)]).append(
-            card
-        )
-    columns = tuple(Column(tuple(pile[:-1]), tuple(pile[-1:])) for pile in piles)
+        room = min(min(map(len, piles)) + 1, COLUMNS - 1)
+        rng.choice([pile for pile in piles if len(pile) <= room] or alone).append(card)
+    columns = tuple(Column(tuple(pile[:-1]), tuple(pile[-1:])) for pile in piles + alone)
     drawn = rng.randint(0, len(loose))
     game = Game.from_position(
         Position(draw, columns, tuple(loose[drawn:]), tuple(loose[:drawn]), heights)
     )
     # Careless play builds runs, and runs into corners.
-    for _ in range(rng.randrange(60)):
+    for _ in range(rng.choice([0, rng.randrange(60)])):
         if legal := game.legal_moves():
             game.play(rng.choice(legal))
     return game.state.position

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from random import Random
 
 import pytest
 from hypothesis import given, reject, settings
@@ -18,7 +17,8 @@ from klondike.solver import COMPILED, Search
 from klondike.solver.kernel.relaxed import Relaxed
 from klondike.solver.ladder import Attempt
 from tests.exhaustive import TooManyStatesError, reaches, small_positions
-from tests.support import CASES, cases, played
+from tests.solver.pruning import compare_pruning
+from tests.support import CASES, cases, played, position
 
 needs_speed = pytest.mark.skipif(not COMPILED, reason="too slow for the interpreted solver")
 
@@ -28,14 +28,6 @@ def wins(position, moves):
     for move in moves:
         game.play(move)
     return game.state.won
-
-
-def careless_position(seed, draw):
-    rng, game = Random(seed), Game(seed, draw=draw)
-    for _ in range(rng.randrange(40, 300)):
-        if legal := game.legal_moves():
-            game.play(rng.choice(legal))
-    return game.state.position
 
 
 @pytest.mark.parametrize("draw", [1, 3])
@@ -59,13 +51,16 @@ def test_small_positions_agree_with_plain_search_on_the_engine(draw):
 @needs_speed
 @pytest.mark.parametrize("draw", [1, 3])
 def test_pruning_changes_no_verdict(draw):
-    verdicts = Counter()
-    for seed in range(700001, 700151):
-        position = careless_position(seed, draw)
-        if plain := Search(position, prune=False).run(30_000):
-            assert solve(position).verdict == plain.verdict, seed
-            verdicts[plain.verdict] += 1
-    assert min(verdicts["winnable"], verdicts["unwinnable"]) >= 15
+    counts = sum((compare_pruning(seed, draw) for seed in range(700001, 700041)), Counter())
+    assert not counts["DIFFERENT"]
+    assert min(counts["winnable"], counts["unwinnable"]) >= 40
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_a_column_may_have_to_be_emptied_before_any_king_waits(draw):
+    # JS must go onto QD, back from home, before KD goes home on top of it.
+    columns = "JS", "KC", "4S 4C QS|KD", "KS QC JC|5C", "TC TS 9C|5S", "9S 8C 8S|6C", "7C 7S|6S"
+    assert solve(position(*columns, draw=draw)).verdict == "winnable"
 
 
 @needs_speed

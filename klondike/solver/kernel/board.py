@@ -28,7 +28,7 @@ class Node:
         #: ... once these cards were home.
         self.home_before = 0
         self.parent: Node | None = None
-        #: Untried steps are taken in falling order of this.
+        #: Steps are tried in falling order of this. See `steps` for the values that bar one.
         self.promise = 0
 
     def loose(self) -> int:
@@ -110,6 +110,7 @@ class Layout:
         reach = 0
         last = 0
         from_start = 0
+        # Too low to count up to three before the taken card resets it.
         from_taken = -_STOCK_SIZE
         for place in range(self._ordered):
             card = self.stock_order[place] & stock

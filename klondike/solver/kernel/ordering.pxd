@@ -3,7 +3,7 @@ from klondike.solver.kernel cimport bits, masks, steps
 from klondike.solver.kernel.bits cimport u64
 from klondike.solver.kernel.board cimport Layout, Node
 
-cdef int _TURNS_UP, _PER_CARD_BENEATH, _LEAVES_BARE_TABLE
+cdef int _TURNS_UP, _PER_CARD_BENEATH, _EMPTIES_COLUMN, _IDLE
 cdef int _GOES_HOME, _HOME_PER_RANK, _LETS_ANCHORED_CARD_HOME
 cdef int _STOCK_TO_COLUMN, _OFFERS_PLACE, _OFFERS_PLACE_VIA_STOCK, _PER_READY_CARD_SHIFTED
 cdef int _PER_CARD_BROUGHT_OUT, _PER_STOCK_CARD_SENT_AHEAD, _PER_PLACE_TAKEN_FROM_DEALT_TWIN
@@ -19,6 +19,8 @@ cdef class Ordering:
     cdef int rate(self, Node node, list stack, int first, int top) except -1
     @cython.locals(card=u64, builders=u64, covers=u64, at=int, gain=int)
     cdef int _gain(self, Node node, Node step) noexcept
+    @cython.locals(full=bint)
+    cdef bint _king_waits(self, Node node) noexcept
     @cython.locals(card=u64, taken=u64, placed=u64, later=u64, cost=int)
     cdef int _cost(self, Node node, Node step) noexcept
     @cython.locals(shake=int, earlier=u64)

@@ -14,7 +14,8 @@ _PER_CARD_BENEATH = 65
 _GOES_HOME = 50
 _HOME_PER_RANK = -15
 _LETS_ANCHORED_CARD_HOME = 150
-_LEAVES_BARE_TABLE = 120
+_EMPTIES_COLUMN = 120
+_IDLE = -400
 _PER_CARD_BROUGHT_OUT = -90
 _PER_STOCK_CARD_SENT_AHEAD = -25
 _PER_PLACE_TAKEN_FROM_DEALT_TWIN = -70
@@ -50,7 +51,7 @@ class Ordering:
         if card & covers:
             gain += _TURNS_UP + _PER_CARD_BENEATH * self._layout.depth[at]
         elif card & node.anchored:
-            gain += _LEAVES_BARE_TABLE
+            gain += _EMPTIES_COLUMN if step.went_home or self._king_waits(node) else _IDLE
         if step.went_home:
             gain += _GOES_HOME + _HOME_PER_RANK * (at >> 2)
             if masks.next_for_home(step.home) & masks.suit_of(card) & node.anchored:
@@ -62,6 +63,10 @@ class Ordering:
             elif builders & node.stock and builders >> 4 & covers:
                 gain += _OFFERS_PLACE_VIA_STOCK
         return gain
+
+    def _king_waits(self, node: Node) -> bool:
+        full = bits.count(masks.kings_in(node.loose())) == masks.columns_for_kings(node.anchored)
+        return full and masks.kings_in(node.anchored | node.stock) != 0
 
     def _cost(self, node: Node, step: Node) -> int:
         card = step.card

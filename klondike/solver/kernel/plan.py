@@ -27,6 +27,8 @@ class Plan:
 
     def first(self) -> tuple[int, bool]:
         """The next card to move, and whether it goes home."""
+        if self.is_done():
+            raise IndexError("the plan has no moves left")
         return abs(self._moves[0]), self._moves[0] > 0
 
     def goes_to_column(self, card: int) -> bool:
@@ -39,7 +41,7 @@ class Plan:
     def take(self, card: int, home: bool) -> bool:
         """Make this move now, in or out of turn, unless the rest would no longer be legal."""
         move = card if home else -card
-        if self._moves[0] == move:
+        if self._moves and self._moves[0] == move:
             del self._moves[0]
         else:
             self._trial.copy_from(self._now)
@@ -122,11 +124,12 @@ class Plan:
                 return False
             node.home |= card
         elif not card & loose:
+            # Only the highest of a suit at home can come back.
             on_top = card & node.home if node.home & masks.suit_of(card) < card << 1 else 0
             if masks.kings_in(card):
                 fits = bits.count(masks.kings_in(loose)) < masks.columns_for_kings(node.anchored)
             else:
-                fits = card << 4 & room != 0
+                fits = (card << 4 & room) != 0
             if not (fits and card & (node.anchored | reach | on_top)):
                 return False
             node.home &= ~card

@@ -20,7 +20,7 @@ cdef class Relaxed:
     cdef int _search(self, u64 dealt, u64 anchored, u64 stranded, u64 either) except -1
     @cython.locals(best=u64)
     cdef u64 _likeliest(self, u64 cards, u64 ready) noexcept
-    @cython.locals(unplaced=u64, out=u64, taken=u64, open_choice=u64, both_out=u64, after=Node)
+    @cython.locals(unplaced=u64, out=u64, taken=u64, one_of_two=u64, both_out=u64, after=Node)
     cdef int _free(
         self, u64 card, u64 dealt, u64 anchored, u64 stranded, u64 either, u64 homeward
     ) except -1

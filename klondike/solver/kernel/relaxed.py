@@ -78,11 +78,13 @@ class Relaxed:
         if out == _NO_WAY or bits.count(masks.kings_in(out)) > masks.columns_for_kings(anchored):
             return LOST
         # Cards that came from home may go back, but the stock cards among them are now stranded.
+        # Say a black 5 needs a red 6, and both are in the stock: which one came out is left open,
+        # in `either`. If the other black 5 then needs one too, both are out.
         taken = out & ~unplaced & ~homeward
-        open_choice = taken & masks.twins_of(~(dealt ^ card | out))
+        one_of_two = taken & masks.twins_of(~(dealt ^ card | out))
         both_out = either & (taken | masks.twins_of(taken))
-        either = either ^ both_out | open_choice | masks.twins_of(open_choice)
-        stranded |= both_out | taken ^ open_choice
+        either = either ^ both_out | one_of_two | masks.twins_of(one_of_two)
+        stranded |= both_out | taken ^ one_of_two
         after = self._scratch
         after.dealt = dealt
         after.anchored = anchored

@@ -8,24 +8,22 @@ cdef int VARIANT, TRIED
 @cython.final
 cdef class Steps:
     cdef Layout layout
-    cdef bint prune, _column_wanted, _going_home
+    cdef bint prune, _going_home
     cdef list stack
     cdef int top, _first, _columns_for_kings
     cdef Node _origin, _node
     cdef u64 _spare, _card
 
-    cdef int expand(self, Node node) except -1
     @cython.locals(slot=int)
-    cdef int _push_for_all_variants(self, bint vacating) except -1
+    cdef int expand(self, Node node) except -1
     @cython.locals(node=Node, loose=u64, home=u64, ready=u64, card=u64)
     cdef bint _push_safe_step(self) except -1
     @cython.locals(
-        node=Node, loose=u64, room=u64, playable=u64, straight_home=u64, places=u64, cards=u64,
-        footings=u64,
+        node=Node, loose=u64, room=u64, playable=u64, uncovered=u64, places=u64, ready=u64,
+        cards=u64, card=u64,
     )
-    cdef int _push_steps(self, bint vacating) except -1
-    @cython.locals(node=Node, card=u64)
-    cdef int _push_steps_home(self, u64 cards, u64 loose, u64 room) except -1
+    cdef int _push_steps(self) except -1
+    cdef int _send_to_column(self, u64 card, u64 loose) except -1
     @cython.locals(node=Node, lower=u64)
     cdef int _send_home(self, u64 card, u64 loose, bint uncovered) except -1
     @cython.locals(wanted=u64, first_twin=u64)

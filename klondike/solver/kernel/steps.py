@@ -27,6 +27,10 @@ class Steps:
         self.prune = prune
         self.stack: list[Node] = []
         self.top = 0
+        #: The step being made: from this position or variant, this card, home or to a column.
+        self._node = Node()
+        self._card = 0
+        self._going_home = False
 
     def expand(self, node: Node) -> None:
         self._origin = self._node = node
@@ -36,21 +40,14 @@ class Steps:
         self._spare = node.stock & self.layout.to_hand if self.prune else 0
         self._columns_for_kings = masks.columns_for_kings(node.anchored)
         if not (self.prune and self._push_safe_step()):
-            # A card on the bare table needs no place, so it stays until a king wants its column.
-            self._column_wanted = not self.prune
-            self._push_for_all_variants(False)
-            if self._column_wanted and node.anchored & ~self.layout.covers:
-                self._push_for_all_variants(True)
-
-    def _push_for_all_variants(self, vacating: bool) -> None:
-        self._node = self._origin
-        self._push_steps(vacating)
-        slot = self._first
-        while slot < self.top:
-            self._node = self.stack[slot]
-            if self._node.promise == VARIANT:
-                self._push_steps(vacating)
-            slot += 1
+            self._push_steps()
+            # The stack grows meanwhile, by the variants of variants too.
+            slot = self._first
+            while slot < self.top:
+                self._node = self.stack[slot]
+                if self._node.promise == VARIANT:
+                    self._push_steps()
+                slot += 1
 
     def _push_safe_step(self) -> bool:
         """A card that nothing will need goes home, and no other step is tried."""
@@ -63,36 +60,33 @@ class Steps:
             self._send_home(card, loose, True)
         return card != 0
 
-    def _push_steps(self, vacating: bool) -> None:
+    def _push_steps(self) -> None:
         node = self._node
         loose = node.loose()
         room = masks.with_room(node.anchored | loose, loose)
         playable = node.anchored | node.reach | node.stock & self.layout.to_hand & ~self._spare
-        # A card that can go straight home can come back from there, so it need go nowhere else.
-        straight_home = playable & masks.next_for_home(node.home) & (room | node.stock)
-        places = room | node.home | self._spare
-        cards = (
-            playable
-            & ~straight_home
-            & ((places | masks.twins_of(places)) >> 4 | masks.kings_in(playable))
-        )
-        footings = node.anchored & ~self.layout.covers
-        cards &= footings if vacating else ~footings
-        self._going_home = False
-        while cards:
-            self._card = bits.lowest(cards)
-            cards ^= self._card
-            self._support(node.stock & ~self._card, node.home, loose | self._card)
-        if not vacating:
-            self._push_steps_home(playable | loose, loose, room)
+        uncovered = room | node.stock
 
-    def _push_steps_home(self, cards: int, loose: int, room: int) -> None:
-        node = self._node
-        cards &= masks.next_for_home(masks.unbroken_runs(node.home | self._spare))
+        places = room | node.home | self._spare
+        cards = playable & (places | masks.twins_of(places)) >> 4 | masks.kings_in(playable)
+        if self.prune:
+            # A card that can go straight home can come back from there, so it need go nowhere else.
+            cards &= ~(uncovered & masks.next_for_home(node.home))
+        while cards:
+            self._send_to_column(bits.lowest(cards), loose)
+            cards &= cards - 1
+
+        ready = masks.next_for_home(masks.unbroken_runs(node.home | self._spare))
+        cards = (playable | loose) & ready
         while cards:
             card = bits.lowest(cards)
             cards ^= card
-            self._send_home(card, loose, card & (room | node.stock) != 0)
+            self._send_home(card, loose, (card & uncovered) != 0)
+
+    def _send_to_column(self, card: int, loose: int) -> None:
+        self._card = card
+        self._going_home = False
+        self._support(self._node.stock & ~card, self._node.home, loose | card)
 
     def _send_home(self, card: int, loose: int, uncovered: bool) -> None:
         node = self._node
@@ -112,9 +106,7 @@ class Steps:
             first_twin = bits.lowest(wanted)
             self._bring_out(first_twin, stock, home, loose)
             self._bring_out(first_twin << 1, stock, home, loose)
-        elif bits.count(masks.kings_in(loose)) > self._columns_for_kings:
-            self._column_wanted = True
-        else:
+        elif bits.count(masks.kings_in(loose)) <= self._columns_for_kings:
             self._push(stock, home)
 
     def _bring_out(self, card: int, stock: int, home: int, loose: int) -> None:
@@ -125,6 +117,7 @@ class Steps:
             self._support(stock ^ card, home, loose | card)
 
     def _push(self, stock: int, home: int) -> None:
+        """Push the step being made, once what it needs has left `stock` and `home` as given."""
         if self.top == len(self.stack):
             self.stack.append(Node())
         node = self._node
@@ -141,6 +134,7 @@ class Steps:
         if card & node.anchored:
             self.layout.lift(child, card)
         elif stock == node.stock:
+            # Nothing was used up, so this only put the other twin home.
             child.settle()
             child.promise = VARIANT
         if child.promise != VARIANT or not self._is_known_variant(child.home):

@@ -29,7 +29,7 @@ cdef class Traversal:
     cdef int _most_promising(self) except -2
     @cython.locals(node=Node, verdict=int)
     cdef int _try(self, int slot, i64 budget) except -1
-    cdef bint _is_known_loss(self, Node node) noexcept
+    cdef bint _narrow_to_untried(self, Node node) noexcept
     @cython.locals(node=Node)
     cdef int _enter(self, int slot) except -1
     @cython.locals(node=Node, slot=int)

@@ -23,6 +23,7 @@ class Traversal:
         self._ordering = Ordering(layout)
         self._lost = Table(max_bytes)
         #: For each position on the line being searched: its slot, and where its steps start.
+        #: Entry 0 stands before the root, which is followed by at most 52 steps.
         self._slots = [0] * 54
         self._firsts = [0] * 54
         #: If set, it is asked about each position before that is searched.
@@ -79,7 +80,7 @@ class Traversal:
         if not node.dealt & ~node.anchored and not node.stock & ~self._layout.to_hand:
             # Nothing is hidden or out of reach, so the lowest card left can always go home.
             self.win = node
-        elif self._is_known_loss(node):
+        elif not self._narrow_to_untried(node):
             node.promise = steps.TRIED
         elif self.relaxed is None:
             self._enter(slot)
@@ -92,13 +93,14 @@ class Traversal:
             elif verdict == relaxed.WON:
                 self._enter(slot)
 
-    def _is_known_loss(self, node: Node) -> bool:
+    def _narrow_to_untried(self, node: Node) -> bool:
+        """Take out of the node's reach what is known to lose, and say if there is more to try."""
         if not self._lost.has(node.dealt | node.stock, node.home):
-            return False
+            return True
         # Where the stock stands matters only for the first card played from it. So if these cards
         # have lost before, the only new lines start with a card that was out of reach then.
         node.reach &= ~self._lost.value
-        return not node.reach
+        return node.reach != 0
 
     def _enter(self, slot: int) -> None:
         node = self._steps.stack[slot]
@@ -113,7 +115,7 @@ class Traversal:
     def _leave(self) -> None:
         """Every step from the deepest position has lost, so it and its variants are lost."""
         node = self._steps.stack[self._slots[self._depth]]
-        self.regrets += node.card & self._layout.covers != 0
+        self.regrets += (node.card & self._layout.covers) != 0
         self._record_loss(node)
         for slot in range(self._firsts[self._depth], self._steps.top):
             node = self._steps.stack[slot]

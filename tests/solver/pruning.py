@@ -1,0 +1,59 @@
+"""Checks the solver against itself with pruning off. The tests run a little of this; for more:
+
+    python -m tests.solver.pruning [SEEDS_AT_EACH_DRAW]
+
+Each seed gives a deal and some random endgames, all played at random. The first and last positions
+are checked and, since pruning would most likely go wrong there, those on either side of the move
+that lost. The status is 1 if any verdicts differ.
+"""
+
+import sys
+from bisect import bisect
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from random import Random
+
+from klondike import Game, solve
+from klondike.solver import Search
+from tests.exhaustive import small_position
+
+FIRST_SEED = 900_001
+ENDGAMES = 3
+UNPRUNED_NODES = 30_000
+
+
+def telling_states(game, rng):
+    for _ in range(rng.randrange(20, 300)):
+        if legal := game.legal_moves():
+            game.play(rng.choice(legal))
+    last = game.state.moves
+    losing = bisect(range(last), False, key=lambda n: solve(game.state_at(n)).verdict != "winnable")
+    return [game.state_at(moves) for moves in sorted({0, max(0, losing - 1), losing, last})]
+
+
+def compare_pruning(seed, draw):
+    rng, counts = Random(seed), Counter()
+    endgames = [Game.from_position(small_position(rng, draw)) for _ in range(ENDGAMES)]
+    for game in [Game(seed, draw=draw), *endgames]:
+        for state in telling_states(game, rng):
+            plain = Search(state, prune=False).run(UNPRUNED_NODES)
+            if plain is None:
+                counts["too large without pruning"] += 1
+            elif solve(state).verdict == plain.verdict:
+                counts[plain.verdict] += 1
+                counts["of which from real deals"] += state.seed is not None
+            else:
+                sys.stderr.write(f"verdicts differ, for seed {seed}, on {state.position}\n")
+                counts["DIFFERENT"] += 1
+    return counts
+
+
+if __name__ == "__main__":
+    seeds = range(FIRST_SEED, FIRST_SEED + int(sys.argv[1] if sys.argv[1:] else 6000))
+    totals = Counter()
+    with ProcessPoolExecutor() as pool:
+        for draw in (1, 3):
+            totals = sum(pool.map(partial(compare_pruning, draw=draw), seeds, chunksize=20), totals)
+    sys.stdout.writelines(f"{count:9,}  {name}\n" for name, count in totals.most_common())
+    sys.exit(1 if totals["DIFFERENT"] else 0)
