@@ -7,6 +7,7 @@ from pathlib import Path
 
 from klondike import Card, Game, Position
 from klondike.cards import DECK, SUITS
+from klondike.cli.arguments import resolve_deal
 from klondike.state import COLUMNS, Column
 
 CASES = Path(__file__).parent / "cases"
@@ -23,6 +24,10 @@ def played(case, **options):
     for move in case["moves"].split():
         game.play(move)
     return game
+
+
+def read_deal(path):
+    return resolve_deal(str(path), None).state.position
 
 
 def cards(text):

@@ -13,7 +13,7 @@ from klondike.errors import DealError
 from klondike.files import AnyPath, parse_file
 from klondike.state import Position, check_position
 
-__all__ = ["FORMATS", "parse_deal", "read_deal", "write_deal"]
+__all__ = ["FORMATS", "parse_deal", "write_deal"]
 
 _WRITERS: Final[dict[str, Callable[[Position], str]]] = {
     "position": position.write,
@@ -24,11 +24,6 @@ _WRITERS: Final[dict[str, Callable[[Position], str]]] = {
 FORMATS: Final = tuple(_WRITERS)
 # A deal takes about a thousand characters.
 _MAX_LENGTH: Final = 200_000
-
-
-def read_deal(path: AnyPath, draw: int | None = None) -> Position:
-    """The position in a file of any format. A given `draw` overrides the file's own, or 1."""
-    return parse_file(path, lambda data: parse_deal(textfiles.decode(data), draw), DealError)
 
 
 def parse_deal(text: str, draw: int | None = None) -> Position:

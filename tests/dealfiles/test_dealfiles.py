@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from klondike import Game
-from klondike.dealfiles import FORMATS, parse_deal, read_deal, write_deal
+from klondike.dealfiles import FORMATS, parse_deal, write_deal
 from klondike.deals import MAX_SEED, deal
 from klondike.errors import DealError
 from klondike.state import check_position
 from klondike.textfiles import decode
 from tests.saves.support import games, mutations, short_game
-from tests.support import CASES, cases, played
+from tests.support import CASES, cases, played, read_deal
 
 FILES = CASES / "deal-files"
 SAMPLES = {path.suffixes[0][1:]: path.read_text() for path in sorted(FILES.glob("100003.*"))}

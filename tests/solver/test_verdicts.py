@@ -12,13 +12,12 @@ from hypothesis import given, reject, settings
 
 import klondike
 from klondike import Game, solve
-from klondike.dealfiles import read_deal
 from klondike.solver import COMPILED, Search
 from klondike.solver.kernel.relaxed import Relaxed
 from klondike.solver.ladder import Attempt
 from tests.exhaustive import TooManyStatesError, reaches, small_positions
 from tests.solver.pruning import compare_pruning
-from tests.support import CASES, cases, played, position
+from tests.support import CASES, cases, played, position, read_deal
 
 needs_speed = pytest.mark.skipif(not COMPILED, reason="too slow for the interpreted solver")
 
