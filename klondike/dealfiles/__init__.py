@@ -10,7 +10,6 @@ from attrs import evolve
 from klondike import textfiles
 from klondike.dealfiles import deck, jsontext, position, pysol, solvitaire
 from klondike.errors import DealError
-from klondike.files import AnyPath, parse_file
 from klondike.state import Position, check_position
 
 __all__ = ["FORMATS", "parse_deal", "write_deal"]
