@@ -3,40 +3,46 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import subprocess
 import sys
-import time
+from collections import deque
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from timeit import timeit
 
 from klondike import Game
 from klondike.simulation import simulate
 from klondike.simulation.seeds import first_games
 
+ROUNDS = 5
+
 
 def speed(games: int, draw: int) -> None:
     seeds = first_games(games)
-    started, cpu_started = time.perf_counter(), time.process_time()
-    rows = list(simulate(seeds, draw=draw, jobs=1))
-    one_core, cpu = time.perf_counter() - started, time.process_time() - cpu_started
+    rows = list(simulate(seeds, draw=draw))
 
-    cpu_started = time.process_time()
-    for row in rows:
-        game = Game(row.seed, draw=draw)
-        for move in row.played.split():
-            game.play(move)
-    engine = time.process_time() - cpu_started
+    def replay() -> None:
+        for row in rows:
+            game = Game(row.seed, draw=draw)
+            for move in row.played.split():
+                game.play(move)
 
-    started = time.perf_counter()
-    wins = sum(row.outcome == "won" for row in simulate(seeds, draw=draw, jobs=2))
-    two_cores = time.perf_counter() - started
+    def play(jobs: int) -> None:
+        deque(simulate(seeds, draw=draw, jobs=jobs), maxlen=0)
 
+    # Taken in turn, and more than once, since a machine's speed drifts.
+    runs = (replay, partial(play, 1), partial(play, 2))
+    rounds = [[timeit(run, gc.enable, number=1) for run in runs] for _ in range(ROUNDS)]
+    engine, one, two = map(median, zip(*rounds, strict=True))
     moves = sum(row.moves for row in rows)
-    print(f"greedy at draw {draw}: {games:,} games, {wins / games:.1%} won")
+    print(f"greedy at draw {draw}: {games:,} games, the median of {ROUNDS} rounds")
     print(f"  engine alone {games / engine:6.0f} games/s, {1e6 * engine / moves:.1f} us a move")
-    print(f"  one core     {games / cpu:6.0f} games/s, {cpu / engine:.1f} times the engine's time")
-    print(f"  two cores    {games / two_cores:6.0f} games/s, {one_core / two_cores:.2f} times one")
+    print(f"  one core     {games / one:6.0f} games/s, {one / engine:.1f} times the engine's time")
+    print(f"  two cores    {games / two:6.0f} games/s, {one / two:.2f} times one")
 
 
 def peak_megabytes(games: int) -> float:
@@ -59,14 +65,14 @@ def memory(games: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, help="default: 4,000, or a million with --memory")
+    parser.add_argument("--games", type=int, help="default: 3,000, or a million with --memory")
     parser.add_argument("--memory", action="store_true", help="needs Linux or macOS")
     options = parser.parse_args()
     if options.memory:
         memory(options.games or 1_000_000)
     else:
         for draw in (1, 3):
-            speed(options.games or 4000, draw)
+            speed(options.games or 3000, draw)
 
 
 if __name__ == "__main__":
