@@ -67,6 +67,10 @@ def can_go_home(card: Card, foundations: tuple[int, ...]) -> bool:
     return foundations[SUIT_INDEX[card.suit]] + 1 == card.rank
 
 
+def cards_at_home(foundations: tuple[int, ...]) -> list[Card]:
+    return [card for card in DECK if card.rank <= foundations[SUIT_INDEX[card.suit]]]
+
+
 def foundation_tops(foundations: tuple[int, ...]) -> list[Card]:
     return [card_of(rank, suit) for suit, rank in zip(SUITS, foundations, strict=True) if rank]
 
@@ -92,9 +96,7 @@ def check_position(position: Position) -> None:
 
 
 def _check_deck(position: Position) -> None:
-    counts = Counter(
-        card for card in DECK if card.rank <= position.foundations[SUIT_INDEX[card.suit]]
-    )
+    counts = Counter(cards_at_home(position.foundations))
     counts.update(position.stock + position.waste)
     for column in position.columns:
         counts.update(column.down + column.up)

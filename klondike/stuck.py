@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from klondike.cards import ACE, DECK, KING, SUIT_INDEX, SUITS, Card, card_of
-from klondike.state import Position, can_go_home, foundation_tops
+from klondike.state import Position, can_go_home, cards_at_home, foundation_tops
 
 _EMPTY_COLUMN = 0
 # A place is named for the twins that offer it. Kings of both colours need an empty column.
@@ -51,7 +51,7 @@ def is_stuck(position: Position) -> bool:
     covers = {column.up[0] for column in columns if column.down}
     stock = reachable_in_stock(position)
     face_up = {card for column in columns for card in column.up}
-    face_up.update(c for c in DECK if c.rank <= position.foundations[SUIT_INDEX[c.suit]])
+    face_up.update(cards_at_home(position.foundations))
     footings = frozenset(c.up[0] for c in columns if c.up and not c.down and c.up[0].rank != KING)
 
     pending = [_Table(position.foundations, footings)]

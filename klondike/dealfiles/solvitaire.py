@@ -6,17 +6,17 @@ import json
 from collections import Counter
 from typing import Final
 
-from klondike.cards import ACE, DECK, SUIT_INDEX, SUITS, Card, card_of
+from klondike.cards import ACE, SUITS, Card, card_of
 from klondike.dealfiles.jsontext import Fields, as_cards, as_list, as_names
 from klondike.dealfiles.piles import column_of
 from klondike.errors import DealError
-from klondike.state import Column, Position
+from klondike.state import Column, Position, cards_at_home
 
 COLUMNS_KEY: Final = "tableau piles"
 
 
 def write(position: Position) -> str:
-    home = [card for card in DECK if card.rank <= position.foundations[SUIT_INDEX[card.suit]]]
+    home = cards_at_home(position.foundations)
     fields: Fields = {
         COLUMNS_KEY: [
             [*(_name(card, face_down=True) for card in column.down), *map(_name, column.up)]

@@ -6,13 +6,13 @@ from collections.abc import Hashable, Sequence
 from random import Random
 from typing import Final
 
-from klondike.cards import DECK, SUIT_INDEX
+from klondike.cards import DECK
 from klondike.game import Game
 from klondike.moves import DRAW, HOME, Move
 from klondike.policies.view import View, view_of
 from klondike.solver import COMPILED, solve
 from klondike.solver.guessing import best_turn_up
-from klondike.state import Column, Position
+from klondike.state import Column, Position, cards_at_home
 
 DEFAULT_EFFORT: Final = 2500 if COMPILED else 25
 #: Nothing ever needs to lie on these.
@@ -51,7 +51,8 @@ def _sure_move(view: View) -> Move | None:
 
 def _any_position_like(view: View) -> Position:
     seen = {*view.known_stock, *view.waste, *(c for column in view.columns for c in column.up)}
-    unseen = (c for c in DECK if c not in seen and c.rank > view.foundations[SUIT_INDEX[c.suit]])
+    seen.update(cards_at_home(view.foundations))
+    unseen = (card for card in DECK if card not in seen)
     columns = tuple(
         Column(tuple([next(unseen) for _ in range(column.down)]), column.up)
         for column in view.columns

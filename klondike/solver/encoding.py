@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final
 
-from klondike.cards import DECK, KING, SUIT_INDEX, Card
+from klondike.cards import DECK, KING, Card
 from klondike.solver.kernel.board import Layout, Node
-from klondike.state import STOCK_SIZE, Position
+from klondike.state import STOCK_SIZE, Position, cards_at_home
 from klondike.stuck import reachable_in_stock
 
 
@@ -37,7 +37,7 @@ def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]
     root.dealt = sum(map(sum, columns))
     root.anchored = sum(column[-1] for column in columns)
     root.stock = sum(stock)
-    root.home = mask_of(c for c in DECK if c.rank <= position.foundations[SUIT_INDEX[c.suit]])
+    root.home = mask_of(cards_at_home(position.foundations))
     front = stock[:ordered] if position.draw == 3 else []
     root.reach = mask_of(reachable_in_stock(position)) & sum(front) | sum(front[-1:])
     return Layout(columns, stock, len(front)), root
