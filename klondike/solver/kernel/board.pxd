@@ -13,6 +13,7 @@ cdef class Node:
 
     cdef u64 loose(self) noexcept
     cdef void copy_from(self, Node other) noexcept
+    cdef void begin_at(self, Node root) noexcept
     @cython.locals(loose=u64, ready=u64, card=u64)
     cdef void settle(self) noexcept
 

@@ -41,6 +41,12 @@ class Node:
         self.home = other.home
         self.reach = other.reach
 
+    def begin_at(self, root: Node) -> None:
+        """Become the first node of a search: a step from `root` that moves no card."""
+        self.copy_from(root)
+        self.home_before = root.home
+        self.parent = root
+
     def settle(self) -> None:
         """Send home every loose card that can go. Each can come back, so nothing is given up."""
         loose = self.loose()

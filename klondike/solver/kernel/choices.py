@@ -19,9 +19,7 @@ def ways_to_turn_up(layout: Layout, root: Node, enough: int, patience: int) -> l
     seen = Table(_TABLE_BYTES)
     ways: list[Node] = []
     start = Node()
-    start.copy_from(root)
-    start.home_before = root.home
-    start.parent = root
+    start.begin_at(root)
     # Each position goes with the cards that could have been moved for nothing on the way to it.
     # Moving one of those now would only put off seeing what is under it.
     queue = [(start, 0)]

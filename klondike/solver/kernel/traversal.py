@@ -37,9 +37,7 @@ class Traversal:
     def start(self, root: Node, noise: int) -> None:
         """Search from `root`, keeping the losses. Any `noise` but 0 shakes the order of steps."""
         start = self._steps.stack[0]
-        start.copy_from(root)
-        start.home_before = root.home
-        start.parent = root
+        start.begin_at(root)
         start.promise = 0
         self._steps.top = 1
         self._ordering.noise = bits.scramble(noise)
