@@ -22,7 +22,7 @@ _BUDGET: Final = NODES_PER_SECOND * 10
 #: The next position after an undecided one is seldom easier, so it gets a tenth of the budget.
 _RETRY_SHARE: Final = 10
 #: Growing a table any larger would hold up a key.
-_SEARCH_BYTES: Final = 32 * 2**20
+SEARCH_BYTES: Final = 32 * 2**20
 _MOST_VERDICTS: Final = 10_000
 
 
@@ -60,7 +60,7 @@ class Oracle:
         # A search that was dropped is taken up again if it answers the same question.
         if self._attempt is None or _essence(self._attempt.start) != _essence(state):
             self._attempt = None  # frees the old table before the new one is made
-            self._attempt = _Attempt(state, Search(state.position, max_bytes=_SEARCH_BYTES))
+            self._attempt = _Attempt(state, Search(state.position, max_bytes=SEARCH_BYTES))
         start, search = self._attempt
         budget = self._max_nodes
         if self._baffled and start.moves:

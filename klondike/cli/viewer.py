@@ -6,6 +6,7 @@ import time
 from typing import Final
 
 from klondike.advice.analysis import Analysis
+from klondike.advice.outlook import SEARCH_BYTES
 from klondike.cli.board import ENOUGH_ROWS, WIDTH
 from klondike.cli.look import Look
 from klondike.cli.terminal import Terminal
@@ -25,7 +26,6 @@ _FIRST_PACE: Final = 2
 # The search runs between keys, in slices too short to be felt.
 _SLICE: Final = max(1, NODES_PER_SECOND // 100)
 _BUDGET: Final = NODES_PER_SECOND * 20
-_MAX_BYTES: Final = 200 * 2**20
 
 
 def view(game: Game, start: int, look: Look, max_nodes: int | None = None) -> int | None:
@@ -110,7 +110,7 @@ class Viewer:
 
     def _think(self, position: int) -> None:
         if self._search is None:
-            self._search = Search(self._game.state_at(position).position, max_bytes=_MAX_BYTES)
+            self._search = Search(self._game.state_at(position).position, max_bytes=SEARCH_BYTES)
         search = self._search
         solution = search.run(min(_SLICE, self._max_nodes))
         if solution is None and search.nodes >= self._max_nodes:
