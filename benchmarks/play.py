@@ -19,8 +19,8 @@ from typing import Any
 import pexpect
 
 from klondike import Game
+from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
-from klondike.policies.view import view_of
 from klondike.saves import save
 
 PLAY = ["-m", "klondike", "play"]

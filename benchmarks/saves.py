@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 from klondike import Game
 from klondike.saves import Library, Recorder, load, save
-from klondike.saves.format import Encoder
+from klondike.saves.contents import Encoder
 
 GAMES = 10_000
 LENGTHS = (1_000, 10_000, 100_000)

@@ -16,7 +16,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from klondike import Game, Position, solve
-from klondike.dealfiles import write_deal
+from klondike.formats.deals import write_deal
 
 PEER_MAX_STATES = 1_000_000
 

@@ -19,8 +19,8 @@ from statistics import median
 
 from klondike import Game
 from klondike.advice.outlook import Oracle, Outlook, Work
+from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
-from klondike.policies.view import view_of
 from klondike.solver import NODES_PER_SECOND
 
 FIRST_SEED = 500_001

@@ -6,12 +6,12 @@ The public API is the names in ``__all__`` here and in ``klondike.events``.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from klondike.cards import Card
+from klondike.engine.game import Game
 from klondike.errors import KlondikeError, MoveError, SaveError
 from klondike.events.reducer import fold
-from klondike.game import Game
-from klondike.moves import Move
-from klondike.state import Column, Position, State
+from klondike.values.cards import Card
+from klondike.values.moves import Move
+from klondike.values.state import Column, Position, State
 
 __all__ = [
     "Card",
@@ -34,14 +34,14 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from klondike.policies.view import View
+    from klondike.engine.view import View
     from klondike.saves import load, save
     from klondike.simulation import Row, simulate
     from klondike.solver import Solution, solve
 else:
     # These are imported on first use, so that a program pays only for what it needs.
     _HOMES = {
-        "View": "policies.view",
+        "View": "engine.view",
         "load": "saves",
         "save": "saves",
         "Row": "simulation",

@@ -3,10 +3,10 @@
 from hypothesis import strategies as st
 
 from klondike import Column, Game, Position
-from klondike.cards import DECK, SUITS
+from klondike.engine.decide import decide, legal_moves
 from klondike.events.reducer import advance
-from klondike.rules import decide, legal_moves
-from klondike.state import COLUMNS
+from klondike.values.cards import DECK, SUITS
+from klondike.values.state import COLUMNS
 
 
 class TooManyStatesError(Exception):

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from klondike import Card, Game, Position
-from klondike.cards import DECK, SUITS
 from klondike.cli.arguments import resolve_deal
-from klondike.state import COLUMNS, Column
+from klondike.values.cards import DECK, SUITS
+from klondike.values.state import COLUMNS, Column
 
 CASES = Path(__file__).parent / "cases"
 KLONDIKE = [sys.executable, "-m", "klondike"]

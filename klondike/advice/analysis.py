@@ -9,9 +9,9 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import Final
 
-from klondike.game import Game
-from klondike.moves import Move
+from klondike.engine.game import Game
 from klondike.solver import Solution, Verdict, solve
+from klondike.values.moves import Move
 
 # Each undecided position costs a whole budget, and its neighbours are likely to as well.
 _MAX_UNDECIDED: Final = 4

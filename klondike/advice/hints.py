@@ -9,13 +9,13 @@ from typing import Final
 from attrs import frozen
 
 from klondike.advice.lines import Step, step_of
-from klondike.cards import ACE
+from klondike.engine.view import view_of
 from klondike.events.types import Event, Moved, TurnedUp
-from klondike.moves import COLLECT, DRAW, HOME, WASTE, Move
 from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy
-from klondike.policies.view import view_of
-from klondike.state import STOCK_SIZE, State
+from klondike.values.cards import ACE
+from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move
+from klondike.values.state import STOCK_SIZE, State
 
 #: Low enough that a hint does not hold up the next key.
 _HINT_EFFORT: Final = DEFAULT_EFFORT // 25

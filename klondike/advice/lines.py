@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
-from klondike.cards import KING, Card
+from klondike.engine.decide import decide
 from klondike.errors import MoveError
 from klondike.events.reducer import advance
 from klondike.events.types import Event, Moved, Swept
-from klondike.moves import DRAW, HOME, WASTE, Move, Pile, move_between
-from klondike.rules import decide
-from klondike.state import COLUMNS, Position, State, foundation_tops
-from klondike.stuck import reachable_in_stock
+from klondike.values.cards import KING, Card
+from klondike.values.moves import DRAW, HOME, WASTE, Move, Pile, move_between
+from klondike.values.state import COLUMNS, Position, State, foundation_tops
+from klondike.values.stock import reachable_in_stock
 
 #: About 15 MB.
 _MOST_POSITIONS: Final = 20_000

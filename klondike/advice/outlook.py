@@ -10,9 +10,9 @@ from collections.abc import Generator, Hashable
 from typing import Final, NamedTuple, TypeAlias, TypeVar
 
 from klondike.advice.lines import WinningLines
-from klondike.game import Game
+from klondike.engine.game import Game
 from klondike.solver import NODES_PER_SECOND, Search, Verdict
-from klondike.state import State
+from klondike.values.state import State
 
 _Result = TypeVar("_Result")
 Work: TypeAlias = Generator[None, None, _Result]

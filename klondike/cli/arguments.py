@@ -10,17 +10,16 @@ from typing import Final
 import click
 from attrs import evolve
 
-from klondike import textfiles
 from klondike.cli.notices import tell
 from klondike.cli.options import SeedType
-from klondike.dealfiles import parse_deal
-from klondike.deals import parse_seed
+from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import DealError
-from klondike.files import parse_file
-from klondike.game import DEFAULT_UNDO_LIMIT, Game
+from klondike.formats.deals import parse_deal
+from klondike.formats.files import parse_file
+from klondike.formats.text import decode
 from klondike.saves import Library
-from klondike.saves.format import true_seed
 from klondike.saves.loading import holds_game, parse_game
+from klondike.values.seeds import parse_seed, true_seed
 
 _NUMBER: Final = re.compile(r"\s*([-+]?\d[\d.,_e^]*)?\s*")
 
@@ -55,7 +54,7 @@ def resolve_deal(
 
     def parse(data: bytes) -> Game:
         if not holds_game(data):
-            position = parse_deal(textfiles.decode(data), draw)
+            position = parse_deal(decode(data), draw)
             return Game.from_position(position, undo_limit=undo_limit)
         state = parse_game(data).state
         state = evolve(state, draw=draw or state.draw)

@@ -10,13 +10,12 @@ from typing import Final, NoReturn
 import click
 
 from klondike.cli.notices import tell
+from klondike.cli.statuses import BAD_DATA, INTERRUPTED
 from klondike.errors import KlondikeError
 
 # Each command is the function of that name in the module of that name under `commands`.
 _COMMANDS: Final = ("play", "replay", "games", "verify", "deal", "solve", "simulate")
 _GROUP_OPTIONS: Final = ("--help", "-h", "--version")
-BAD_DATA: Final = 1
-INTERRUPTED: Final = 130
 
 
 class _Commands(click.Group):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from klondike.deals import parse_seed
 from klondike.errors import DealError
-from klondike.state import DRAWS
+from klondike.values.seeds import parse_seed
+from klondike.values.state import DRAWS
 
 
 class SeedType(click.ParamType[int]):

@@ -8,8 +8,8 @@ from typing import Final
 
 from klondike.events.reducer import advance, fold
 from klondike.events.types import Collected, Dealt, Event, Moved
-from klondike.moves import COLLECT, DRAW, HOME, Move, move_between
-from klondike.state import State
+from klondike.values.moves import COLLECT, DRAW, HOME, Move, move_between
+from klondike.values.state import State
 
 # A state is kept every so many moves, so undo and seeking cost the same in a game of any length.
 _SNAPSHOT_INTERVAL: Final = 16

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final
 
-from klondike.cards import SUIT_INDEX, Card
 from klondike.errors import KlondikeError
 from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled, Swept, TurnedUp
-from klondike.moves import HOME, WASTE, Pile
-from klondike.state import Column, State
+from klondike.values.cards import SUIT_INDEX, Card
+from klondike.values.moves import HOME, WASTE, Pile
+from klondike.values.state import Column, State
 
 HOME_POINTS: Final = 10
 TURN_UP_POINTS: Final = 5

@@ -10,9 +10,9 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from klondike.cards import Card
-from klondike.moves import Pile
-from klondike.state import Position
+from klondike.values.cards import Card
+from klondike.values.moves import Pile
+from klondike.values.state import Position
 
 
 @frozen

@@ -6,13 +6,13 @@ from collections.abc import Hashable, Sequence
 from random import Random
 from typing import Final
 
-from klondike.cards import DECK
-from klondike.game import Game
-from klondike.moves import DRAW, HOME, Move
-from klondike.policies.view import View, view_of
+from klondike.engine.game import Game
+from klondike.engine.view import View, view_of
 from klondike.solver import COMPILED, solve
 from klondike.solver.guessing import best_turn_up
-from klondike.state import Column, Position, cards_at_home
+from klondike.values.cards import DECK
+from klondike.values.moves import DRAW, HOME, Move
+from klondike.values.state import Column, Position, cards_at_home
 
 DEFAULT_EFFORT: Final = 2500 if COMPILED else 25
 #: Nothing ever needs to lie on these.

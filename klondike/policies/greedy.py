@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from random import Random
 
-from klondike.cards import KING, Card
-from klondike.moves import COLLECT, DRAW, WASTE, Move
-from klondike.policies.view import View
-from klondike.rules import wanted_on
-from klondike.state import can_go_home
-from klondike.stuck import reachable_by_drawing
+from klondike.engine.decide import wanted_on
+from klondike.engine.view import View
+from klondike.values.cards import KING, Card
+from klondike.values.moves import COLLECT, DRAW, WASTE, Move
+from klondike.values.state import can_go_home
+from klondike.values.stock import reachable_by_drawing
 
 
 class _Worth:

@@ -10,7 +10,7 @@ import zlib
 from typing import Final
 
 from klondike.errors import SaveError
-from klondike.files import MAX_BYTES, SIZE_LIMIT
+from klondike.formats.files import MAX_BYTES, SIZE_LIMIT
 
 #: The array's header and its first item.
 MAGIC: Final = b"\x96\xa8klondike"

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from klondike.engine.game import Game
 from klondike.errors import SaveError
-from klondike.files import parse_file, printable
-from klondike.game import Game
+from klondike.formats.files import parse_file, printable
+from klondike.saves.contents import Summary, summarize
 from klondike.saves.envelope import MAGIC
-from klondike.saves.format import Summary, summarize
 from klondike.saves.recorder import unique_token
 
 SUFFIX: Final = ".klondike"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from klondike import textfiles
+from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import SaveError
-from klondike.files import AnyPath, parse_file
-from klondike.game import DEFAULT_UNDO_LIMIT, Game
-from klondike.saves import envelope, movelist
-from klondike.saves.format import decode
+from klondike.formats import movelist
+from klondike.formats.files import AnyPath, parse_file
+from klondike.formats.text import decode
+from klondike.saves import contents, envelope
 
 
 def load(path: AnyPath, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
@@ -20,10 +20,10 @@ def load(path: AnyPath, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
 
 def parse_game(data: bytes, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
     if envelope.is_saved_game(data):
-        return decode(data, undo_limit)
-    return movelist.read(textfiles.decode(data), undo_limit)
+        return contents.decode(data, undo_limit)
+    return movelist.read(decode(data), undo_limit)
 
 
 def holds_game(data: bytes) -> bool:
     """Whether a file is meant as a game, valid or not."""
-    return envelope.is_saved_game(data) or movelist.matches(textfiles.decode(data))
+    return envelope.is_saved_game(data) or movelist.matches(decode(data))

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from klondike.engine.game import Game
 from klondike.errors import SaveError
-from klondike.files import AnyPath, parse_file, printable
-from klondike.game import Game
+from klondike.formats.files import AnyPath, parse_file, printable
+from klondike.saves.contents import Encoder, summarize
 from klondike.saves.envelope import CHECKSUM_SIZE
-from klondike.saves.format import Encoder, summarize
 
 
 def save(game: Game, path: AnyPath) -> None:

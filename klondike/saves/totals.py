@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from klondike.saves.format import Summary
+from klondike.saves.contents import Summary
 
 
 class Totals(NamedTuple):

@@ -6,15 +6,15 @@ import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 
-from klondike.deals import check_seed
 from klondike.errors import SimulationError
 from klondike.policies.policy import PolicyOrClass
-from klondike.policies.registry import DEFAULT_POLICY, players_for
-from klondike.simulation.dispatch import Dispatcher, Workers
+from klondike.simulation.players import DEFAULT_POLICY, players_for
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee, Task
 from klondike.simulation.rows import Row
 from klondike.simulation.seeds import SeedSet, parse_seeds
+from klondike.simulation.workers.dispatch import Dispatcher, Workers
 from klondike.solver.search import DEFAULT_MAX_NODES
+from klondike.values.seeds import check_seed
 
 
 def simulate(
@@ -64,11 +64,11 @@ def run(
     jobs = jobs or _cores()
     workers: Workers
     if scheduler is not None:
-        from klondike.simulation.cluster import Cluster
+        from klondike.simulation.workers.cluster import Cluster
 
         workers = Cluster(referee, scheduler)
     elif jobs > 1:
-        from klondike.simulation.processes import Processes
+        from klondike.simulation.workers.processes import Processes
 
         workers = Processes(referee, jobs)
     else:

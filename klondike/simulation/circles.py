@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from klondike.policies.view import View
+from klondike.engine.view import View
 
 MOST_VISITS: Final = 10
 MOST_IDLE_MOVES: Final = 200

@@ -8,19 +8,19 @@ from typing import Final, NamedTuple, TypeAlias
 
 from attrs import frozen
 
+from klondike.engine.game import Game
+from klondike.engine.view import view_of
 from klondike.errors import MoveError, SimulationError
-from klondike.files import printable
-from klondike.game import Game
-from klondike.moves import DRAW, Move
-from klondike.policies.loading import describe
+from klondike.formats.files import printable
 from klondike.policies.policy import Policy, generator_for
-from klondike.policies.registry import Player
-from klondike.policies.view import view_of
 from klondike.simulation.circles import Circles
+from klondike.simulation.loading import describe
+from klondike.simulation.players import Player
 from klondike.simulation.rows import OUTCOMES, Reason, Row
 from klondike.simulation.watchdog import Overdue, watched
 from klondike.solver.search import DEFAULT_MAX_NODES, solve
-from klondike.state import check_draw
+from klondike.values.moves import DRAW, Move
+from klondike.values.state import check_draw
 
 DEFAULT_MAX_MOVES: Final = 2000
 DEFAULT_MOVE_TIMEOUT: Final = 60.0

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from klondike.errors import SimulationError
-from klondike.files import printable
-from klondike.simulation.formats import FORMATS
+from klondike.formats.files import printable
 from klondike.simulation.referee import Referee
+from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.rows import Row
 from klondike.simulation.seeds import Seeds, SeedSet
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 from klondike.errors import DealError
-from klondike.files import AnyPath, parse_file
+from klondike.formats.files import AnyPath, parse_file
+from klondike.formats.text import decode
 from klondike.simulation.seeds import Seeds, parse_spans
-from klondike.textfiles import decode
 
 _DELIMITERS: Final = "\t;,|"
 #: Titles for the column of seeds, the likeliest first.

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Final
 
-from klondike.deals import check_seed, parse_seed
 from klondike.errors import DealError
+from klondike.values.seeds import check_seed, parse_seed
 
 #: `--games N` starts here, well clear of the small seeds and their weak generator.
 FIRST_GAME: Final = 100_001

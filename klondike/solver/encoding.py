@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final
 
-from klondike.cards import DECK, KING, Card
 from klondike.solver.kernel.board import Layout, Node
-from klondike.state import STOCK_SIZE, Position, cards_at_home
-from klondike.stuck import reachable_in_stock
+from klondike.values.cards import DECK, KING, Card
+from klondike.values.state import STOCK_SIZE, Position, cards_at_home
+from klondike.values.stock import reachable_in_stock
 
 
 def _bit(card: Card) -> int:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from math import ceil, log2
 from typing import Final
 
-from klondike.moves import Move
 from klondike.solver.encoding import encode
+from klondike.solver.follower import Line
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.choices import ways_to_turn_up
 from klondike.solver.kernel.plan import Plan
 from klondike.solver.kernel.sampling import Sampler
-from klondike.solver.line import Line
-from klondike.state import Position
+from klondike.values.moves import Move
+from klondike.values.state import Position
 
 # Long ways round are seldom best, and among too many choices one of them wins by luck.
 _MOST_CHOICES: Final = 16

@@ -8,7 +8,7 @@ from klondike.solver.encoding import encode
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.relaxed import Relaxed
 from klondike.solver.kernel.traversal import Traversal
-from klondike.state import STOCK_SIZE, Position
+from klondike.values.state import STOCK_SIZE, Position
 
 #: Most positions are won within this many nodes, sooner than any other tool could help.
 _FIRST_TURN: Final = 200

@@ -7,14 +7,14 @@ from typing import Final, Literal, TypeAlias
 
 from attrs import evolve, frozen
 
-from klondike import deals
-from klondike.moves import Move
+from klondike.solver.follower import Line
 from klondike.solver.kernel import traversal
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.plan import Plan
 from klondike.solver.ladder import Ladder
-from klondike.solver.line import Line
-from klondike.state import Position, check_position
+from klondike.values import seeds
+from klondike.values.moves import Move
+from klondike.values.state import Position, check_position
 
 Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
 
@@ -90,7 +90,7 @@ def solve(
         position = deal if draw is None else evolve(deal.position, draw=draw)
         check_position(position)
     else:
-        position = deals.deal(deal, 1 if draw is None else draw)
+        position = seeds.deal(deal, 1 if draw is None else draw)
     budget = DEFAULT_MAX_NODES if max_nodes is None else max_nodes
     search = Search(position)
     while search.nodes < budget and (timeout is None or search.seconds < timeout):

@@ -30,7 +30,7 @@ def invoke(*args):
     with (
         patch("sys.argv", ["klondike", *map(str, args)]),
         # Boards come out in ASCII, whatever the locale of the test run.
-        patch("klondike.cli.look._shows_unicode", return_value=False),
+        patch("klondike.cli.render.display._shows_unicode", return_value=False),
         redirect_stdout(out),
         redirect_stderr(err),
         pytest.raises(SystemExit) as ended,

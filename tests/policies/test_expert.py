@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from klondike import Game, simulate
+from klondike.engine.view import view_of
 from klondike.policies.expert import Expert
-from klondike.policies.view import view_of
 from klondike.solver import COMPILED
 from tests.support import position
 

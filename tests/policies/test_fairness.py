@@ -4,11 +4,11 @@ import pytest
 from attrs import astuple, evolve
 
 from klondike import Game
+from klondike.engine.view import view_of
 from klondike.policies.policy import generator_for
-from klondike.policies.registry import players_for
-from klondike.policies.view import view_of
 from klondike.simulation import simulate
-from klondike.state import Column
+from klondike.simulation.players import players_for
+from klondike.values.state import Column
 from tests.simulation.support import EXAMPLE
 
 

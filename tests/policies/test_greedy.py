@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from klondike import Game
+from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
-from klondike.policies.view import view_of
 from klondike.simulation import simulate
 from tests.support import position
 

@@ -6,8 +6,8 @@ import msgpack
 from hypothesis import strategies as st
 
 from klondike import Game, MoveError
-from klondike.deals import MAX_SEED
-from klondike.saves.format import Encoder
+from klondike.saves.contents import Encoder
+from klondike.values.seeds import MAX_SEED
 from tests.support import cases, played
 
 

@@ -3,7 +3,7 @@ import pytest
 from klondike import Game
 from klondike.errors import SaveError
 from klondike.saves import Library, save
-from klondike.saves.format import Summary
+from klondike.saves.contents import Summary
 from klondike.saves.totals import Totals, add_up
 from tests.saves.support import encoded, short_game, won_game
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from klondike import Game, KlondikeError
+from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
-from klondike.policies.view import view_of
 from klondike.simulation import simulate
 from klondike.simulation.circles import MOST_IDLE_MOVES, Circles
 

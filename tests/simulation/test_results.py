@@ -4,11 +4,11 @@ from contextlib import closing
 import pytest
 
 from klondike.errors import SimulationError
-from klondike.policies.registry import players_for
 from klondike.simulation import simulate
-from klondike.simulation.formats import FORMATS
+from klondike.simulation.players import players_for
 from klondike.simulation.referee import Referee
 from klondike.simulation.results import ResultsFile
+from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seeds import SeedSet, parse_seeds
 from tests.simulation.support import table
 
@@ -68,9 +68,9 @@ def test_other_settings_are_refused_and_the_file_is_untouched(tmp_path, rows, se
 
 
 def test_an_expert_with_another_default_effort_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("klondike.policies.registry.DEFAULT_EFFORT", 1)
+    monkeypatch.setattr("klondike.simulation.players.DEFAULT_EFFORT", 1)
     write(tmp_path / "out.csv", simulate([1], "expert", jobs=1))
-    monkeypatch.setattr("klondike.policies.registry.DEFAULT_EFFORT", 2)
+    monkeypatch.setattr("klondike.simulation.players.DEFAULT_EFFORT", 2)
     with pytest.raises(SimulationError, match=r"effort=1, not .*effort=2"):
         resume(tmp_path / "out.csv", [], policies=["expert"])
 

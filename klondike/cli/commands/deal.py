@@ -5,10 +5,10 @@ from __future__ import annotations
 import click
 
 from klondike.cli.arguments import one_argument, resolve_deal, seed_option
-from klondike.cli.board import board_text
-from klondike.cli.look import Look
 from klondike.cli.options import ascii_option, draw_option
-from klondike.dealfiles import FORMATS, write_deal
+from klondike.cli.render.board import board_text
+from klondike.cli.render.display import Look
+from klondike.formats.deals import FORMATS, write_deal
 
 
 @click.command()

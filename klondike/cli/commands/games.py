@@ -11,10 +11,10 @@ from typing import Final
 import click
 
 from klondike.cli.arguments import open_library
-from klondike.cli.narration import counted
 from klondike.cli.options import dir_option
-from klondike.files import printable
-from klondike.saves.format import MICROSECONDS, Summary
+from klondike.cli.render.words import counted
+from klondike.formats.files import printable
+from klondike.saves.contents import MICROSECONDS, Summary
 from klondike.saves.library import Entry
 from klondike.saves.totals import Totals, add_up
 

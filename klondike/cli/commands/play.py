@@ -19,12 +19,12 @@ from klondike.cli.options import (
     dir_option,
     draw_option,
 )
-from klondike.cli.playing.autosave import Autosave
-from klondike.cli.playing.piped import PipedPlay
-from klondike.cli.playing.session import Session, deal_game
-from klondike.cli.playing.settings import DeadEnds, Settings
+from klondike.cli.play.autosave import Autosave
+from klondike.cli.play.piped import PipedPlay
+from klondike.cli.play.session import Session, deal_game
+from klondike.cli.play.settings import DeadEnds, Settings
+from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import SaveError
-from klondike.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.saves import Recorder, check_replaceable, load
 
 # What --resume holds when it is given no GAME. No argument can have a NUL in it.
@@ -128,7 +128,7 @@ def play(
             f"seed {game.state.seed} is the first from {seed} that is known to be winnable"
         )
     if sys.stdin.isatty() and not as_json:
-        from klondike.cli.playing.interactive import play_in_terminal
+        from klondike.cli.play.interactive import play_in_terminal
 
         play_in_terminal(session, autosave)
     elif not PipedPlay(session, autosave, as_json=as_json, strict=strict).run():

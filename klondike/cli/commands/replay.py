@@ -10,16 +10,17 @@ from pathlib import Path
 import click
 
 from klondike.cli.arguments import one_argument, resolve_game, seed_option
-from klondike.cli.board import board_text
-from klondike.cli.look import Look
-from klondike.cli.narration import counted
 from klondike.cli.options import allow_one, ascii_option, dir_option
-from klondike.cli.retelling import first_moves, move_in_words, told
-from klondike.cli.state_json import state_json
-from klondike.events.codec import to_record
-from klondike.game import Game
-from klondike.saves import load, movelist
-from klondike.stuck import is_stuck
+from klondike.cli.render.board import board_text
+from klondike.cli.render.display import Look
+from klondike.cli.render.state_json import state_json
+from klondike.cli.render.words import counted
+from klondike.cli.replay.transcript import move_in_words, told
+from klondike.engine.game import Game, first_moves
+from klondike.engine.stuck import is_stuck
+from klondike.formats import movelist
+from klondike.saves import load
+from klondike.saves.codec import to_record
 
 
 @click.command()
@@ -97,7 +98,7 @@ def _states(game: Game, since: int) -> Iterator[str]:
 
 def _analysis(game: Game, look: Look, max_nodes: int | None, as_json: bool) -> str:
     from klondike.advice.analysis import analyze
-    from klondike.cli import postmortem
+    from klondike.cli.replay import postmortem
 
     analysis = analyze(game, max_nodes=max_nodes)
     if as_json:
@@ -110,9 +111,9 @@ def _step_through(
 ) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise click.UsageError("--step needs a terminal: try --boards or --at N")
-    from klondike.cli.playing.interactive import play_on
-    from klondike.cli.playing.settings import Settings
-    from klondike.cli.viewer import view
+    from klondike.cli.play.interactive import play_on
+    from klondike.cli.play.settings import Settings
+    from klondike.cli.replay.playback import view
 
     if (stopped_at := view(game, start, look, max_nodes)) is not None:
         play_on(first_moves(game, stopped_at), Settings(folder=folder, ascii_only=not look.unicode))

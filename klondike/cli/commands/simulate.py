@@ -9,17 +9,17 @@ from pathlib import Path
 
 import click
 
-from klondike.cli.main import BAD_DATA, INTERRUPTED
 from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import dir_option, draw_option
-from klondike.cli.simulation_report import counted, summary_json, summary_text
-from klondike.cli.simulation_run import ERRORS_SHOWN, KEPT_OUTCOMES, Run
+from klondike.cli.simulate.report import counted, summary_json, summary_text
+from klondike.cli.simulate.run import ERRORS_SHOWN, KEPT_OUTCOMES, Run
+from klondike.cli.statuses import BAD_DATA, INTERRUPTED
 from klondike.errors import DealError, SimulationError
-from klondike.policies.registry import DEFAULT_POLICY, Player, players_for
 from klondike.simulation.api import run, tasks_for
-from klondike.simulation.formats import FORMATS
+from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
 from klondike.simulation.results import IfExists, ResultsFile
+from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seedfiles import read_seeds
 from klondike.simulation.seeds import FIRST_GAME, Seeds, SeedSet, first_games, parse_seeds
 from klondike.solver.search import DEFAULT_MAX_NODES

@@ -10,13 +10,14 @@ import click
 
 from klondike import solver
 from klondike.cli.arguments import resolve_deal
-from klondike.cli.narration import counted
 from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import SeedType, draw_option
-from klondike.files import printable
-from klondike.game import Game
-from klondike.saves import check_replaceable, movelist, save
-from klondike.state import State
+from klondike.cli.render.words import counted
+from klondike.engine.game import Game
+from klondike.formats import movelist
+from klondike.formats.files import printable
+from klondike.saves import check_replaceable, save
+from klondike.values.state import State
 
 
 @click.command()

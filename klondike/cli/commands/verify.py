@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
-from klondike.cli.main import BAD_DATA
-from klondike.cli.narration import counted
 from klondike.cli.notices import tell
+from klondike.cli.render.words import counted
+from klondike.cli.statuses import BAD_DATA
 from klondike.errors import SaveError
-from klondike.files import printable
+from klondike.formats.files import printable
 from klondike.saves import load
-from klondike.saves.format import status_of
+from klondike.saves.contents import status_of
 
 
 @click.command()

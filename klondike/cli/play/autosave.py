@@ -1,0 +1,118 @@
+"""Which file each game goes to, and what the player hears about it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from pathlib import Path
+
+from klondike.cli.play.settings import Settings
+from klondike.cli.render.words import counted
+from klondike.engine.game import Game
+from klondike.errors import SaveError
+from klondike.formats.files import printable
+from klondike.saves import Library, Recorder, load, save
+from klondike.values.state import State
+
+
+class Autosave:
+    """Saves one game after another. Only the first to have a move goes to `recorder`'s file.
+
+    `resumed` is the game that the file holds already.
+    """
+
+    def __init__(
+        self, settings: Settings, recorder: Recorder | None = None, resumed: Game | None = None
+    ) -> None:
+        self._settings = settings
+        self._unused = None if resumed else recorder
+        self._recorder = recorder if resumed else None
+        self._game = resumed
+        self._saved: State | None = resumed.state if resumed else None
+        self._tried = self._saved
+        self._written = False
+        self._displaced: Path | None = None
+        self._warning = ""
+        self._warned = False
+        if recorder and resumed and settings.saving:
+            recorder.prepare(resumed)
+
+    def keep(self, game: Game) -> None:
+        """Bring the game's file up to date. A failure is tried again after the next move."""
+        if not self._settings.saving or game.state is self._tried:
+            return
+        if game is not self._game:
+            if not game.state.moves:
+                return
+            self._game, self._recorder, self._saved = game, None, None
+        self._write(game)
+
+    def close(self, game: Game) -> None:
+        """A new file that was asked for by name is made even if no game had a move."""
+        if self._unused and self._game is None and not os.path.lexists(self._unused.path):
+            self._game = game
+            self._write(game)
+
+    def _write(self, game: Game) -> None:
+        self._tried = game.state
+        try:
+            self._recorder = self._recorder or self._new_recorder(game)
+            self._recorder.write(game)
+        except SaveError as error:
+            self._warning = f"{error}; the game goes on"
+        else:
+            self._saved, self._written = game.state, True
+
+    def take_warning(self) -> str:
+        """Why saving has failed. It is given once in a run, however often saving fails."""
+        if self._warned or not self._warning:
+            return ""
+        self._warned = True
+        return self._warning
+
+    def farewell(self) -> str:
+        """Where the last game with a move in it went, and how to come back to it."""
+        if not self._settings.saving or self._game is None:
+            return ""
+        if self._saved is None or self._recorder is None:
+            return "This game is not on file."
+        state, path = self._saved, self._recorder.path
+        name = self._name_for(state, path)
+        moves = counted(state.moves, "move")
+        extent = f"Saved {moves}" if state is self._game.state else f"Saved only {moves}"
+        lines = [f"{extent} in {printable(path)}"]
+        if not state.won:
+            lines.append(f"  resume:  klondike play --resume {name}")
+        lines.append(f"  replay:  klondike replay {name}")
+        if self._displaced:
+            lines.append(f"The game that it replaced is now in {printable(self._displaced)}")
+        return "\n".join(lines)
+
+    def _new_recorder(self, game: Game) -> Recorder:
+        library = Library(self._settings.folder)
+        if self._unused is None:
+            return Recorder(library.new_path(game))
+        # Asking for a file by name replaces the game in it, but must not cost the player that game.
+        if os.access(self._unused.path, os.W_OK):
+            older = load(self._unused.path)
+            self._displaced = library.new_path(older)
+            save(older, self._displaced)
+        recorder, self._unused = self._unused, None
+        return recorder
+
+    def _name_for(self, state: State, path: Path) -> str:
+        """The shortest GAME argument that finds the file. A seed finds its latest game."""
+        folder = self._settings.folder
+        if state.seed is None or not self._written or path.parent != Library(folder).folder:
+            return _quoted(path)
+        if folder is None or folder == Path(os.environ.get("KLONDIKE_DIR") or os.devnull):
+            return str(state.seed)
+        return f"{state.seed} --dir {_quoted(folder)}"
+
+
+def _quoted(path: Path) -> str:
+    name = printable(path)
+    # A bare number would be read as a seed, and a leading dash as an option.
+    if name.isdigit() or name.startswith("-"):
+        name = f"./{name}"
+    return f'"{name}"' if os.name == "nt" else shlex.quote(name)

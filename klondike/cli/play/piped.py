@@ -1,0 +1,165 @@
+"""Play from a pipe: the same keys in, and a final board or a line of JSON for each move out."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import sys
+from collections.abc import Iterator
+from typing import Final
+
+import click
+
+from klondike.cli.notices import tell
+from klondike.cli.play import messages
+from klondike.cli.play.autosave import Autosave
+from klondike.cli.play.keys import Action, Command
+from klondike.cli.play.session import Session
+from klondike.cli.render.board import board_text
+from klondike.cli.render.display import Look
+from klondike.cli.render.state_json import state_json
+from klondike.cli.terminal.escapes import EscapeJoiner
+from klondike.values.moves import Move
+
+_BATCH_BYTES: Final = 2**16
+_UTF16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class PipedPlay:
+    def __init__(
+        self, session: Session, autosave: Autosave, *, as_json: bool, strict: bool
+    ) -> None:
+        self._session = session
+        self._autosave = autosave
+        self._as_json = as_json
+        self._strict = strict
+        self._look = Look.detect(session.settings.ascii_only)
+        self._joiner = EscapeJoiner()
+        self._in_comment = False
+        self._line = 1
+
+    def run(self) -> bool:
+        """Play to the end of the input. False if a refusal stopped a strict run."""
+        session = self._session
+        if session.news:
+            tell(session.news)
+        self._show_state()
+        self._save()
+        passed = True
+        for batch in _batches():
+            try:
+                passed = self._play(batch)
+            finally:
+                self._save()
+            if session.over or not passed:
+                break
+        else:
+            if session.picked:
+                tell(f"the input ended in the middle of a move, after {session.picked}")
+        self._autosave.close(session.game)
+        self._warn()
+        if not self._as_json:
+            self._show_board()
+        # A script that merely runs out of keys has not quit, and wants no advice.
+        if (session.over or sys.stderr.isatty()) and (farewell := self._autosave.farewell()):
+            click.echo(farewell, err=True)
+        return passed
+
+    def _play(self, batch: str) -> bool:
+        session = self._session
+        keys = list(self._keys(batch))
+        for count, (line, key) in enumerate(keys, 1):
+            action = session.press(key)
+            if session.over:
+                break
+            if action is not None:
+                while session.errand:
+                    session.think()
+                if count == len(keys):
+                    # A program that has read its answer may count on the file.
+                    self._save()
+                self._answer(action, line)
+                if session.error and self._strict:
+                    return False
+        return True
+
+    def _keys(self, batch: str) -> Iterator[tuple[int, str]]:
+        """Each key, with the number of its line."""
+        for character in batch:
+            self._line += character == "\n"
+            if character in "#\r\n":
+                self._in_comment = character == "#"
+                self._joiner.abandon()
+            elif not self._in_comment and character != "\ufeff":
+                key = self._joiner.feed(character)
+                if len(key) == 1 and not key.isspace():
+                    yield self._line, key
+
+    def _answer(self, action: Action, line: int) -> None:
+        session = self._session
+        if session.error:
+            move = f"{action} refused: " if isinstance(action, Move) else ""
+            tell(f"line {line}: {move}{session.error}")
+            self._show_state()
+        elif action is Command.HELP:
+            click.echo("\n".join(f"{key:8}{meaning}" for key, meaning in messages.KEYS), err=True)
+        elif action is Command.HINT:
+            self._show_hint()
+        else:
+            self._show_state()
+
+    def _show_hint(self) -> None:
+        hint = self._session.hint
+        if self._as_json:
+            self._show_state(
+                hint=hint and {"move": hint.move, "reason": hint.reason, "peeked": hint.peeked}
+            )
+        elif hint:
+            click.echo(
+                self._look.spell(f"{messages.hint_words(hint)} {messages.hint_source(hint)}")
+            )
+        else:
+            click.echo(messages.sentence(self._session.news))
+
+    def _show_state(self, **more: object) -> None:
+        if not self._as_json:
+            return
+        session = self._session
+        session.settle()
+        state = state_json(
+            session.game.state,
+            best=session.best,
+            dead_end=session.dead_end,
+            outlook=session.verdict,
+            error=session.error,
+        )
+        click.echo(json.dumps(state | more))
+
+    def _show_board(self) -> None:
+        session = self._session
+        # Only this position's verdict is shown, so the ones on the way were not searched.
+        session.settle()
+        click.echo(board_text(session.game.state, self._look, best=session.best))
+        if standing := messages.standing(session):
+            click.echo(f"\n {standing}")
+        if session.losing_move:
+            click.echo(f" No win remains after move {session.losing_move}.")
+
+    def _save(self) -> None:
+        self._autosave.keep(self._session.game)
+        self._warn()
+
+    def _warn(self) -> None:
+        if warning := self._autosave.take_warning():
+            tell(warning)
+
+
+def _batches() -> Iterator[str]:
+    """Standard input as it arrives, with no waiting for a line to end or a buffer to fill."""
+    decoder = None
+    while data := os.read(sys.stdin.fileno(), _BATCH_BYTES):
+        if decoder is None:
+            encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8"
+            decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+        yield decoder.decode(data)

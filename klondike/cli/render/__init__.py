@@ -1,0 +1,1 @@
+"""A game as a board, as words and as JSON. Nothing here prints."""

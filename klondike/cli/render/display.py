@@ -1,0 +1,115 @@
+"""Styled text, and what the terminal at hand can show of it."""
+
+from __future__ import annotations
+
+import locale
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple, TypeAlias
+
+from attrs import frozen
+
+from klondike.values.cards import SUIT_SYMBOLS
+
+# Styles are SGR parameters. Black cards keep the terminal's own ink, and the colours come from its
+# own palette, so that all of them suit its background, dark or light.
+PLAIN: Final = ""
+BOLD: Final = "1"
+DIM: Final = "2"
+REVERSE: Final = "7"
+RED: Final = "31"
+GREEN: Final = "32"
+CYAN: Final = "36"
+
+_CARD_NAME = re.compile(r"\b([A2-9TJQK])([CDHS])\b")
+
+
+class Spot(NamedTuple):
+    """Something to click: the keys that name it, and whether another card lies on it."""
+
+    keys: str
+    covered: bool = False
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = PLAIN
+    spot: Spot | None = None
+
+
+Line: TypeAlias = Sequence[Span]
+
+
+@frozen
+class Look:
+    unicode: bool = True
+    colour: bool = False
+
+    @classmethod
+    def detect(cls, ascii_only: bool = False) -> Look:
+        """The best that standard output can show."""
+        colour = takes_escape_codes() and not os.environ.get("NO_COLOR")
+        return cls(unicode=not ascii_only and _shows_unicode(), colour=colour)
+
+    def suit(self, suit: str) -> str:
+        return SUIT_SYMBOLS[suit] if self.unicode else suit
+
+    def spell(self, words: str) -> str:
+        """`words` with each card's name as the board shows it: TD becomes 10♦."""
+        return _CARD_NAME.sub(lambda name: name[1].replace("T", "10") + self.suit(name[2]), words)
+
+    def render(self, line: Line) -> str:
+        return "".join(
+            f"\x1b[{span.style}m{span.text}\x1b[0m" if span.style and self.colour else span.text
+            for span in line
+        ).rstrip()
+
+    def text(self, lines: Iterable[Line]) -> str:
+        return "\n".join(map(self.render, lines))
+
+
+def mixed(*styles: str) -> str:
+    return ";".join(filter(None, styles))
+
+
+def width_of(line: Line) -> int:
+    return sum(len(span.text) for span in line)
+
+
+def indented(line: Line, margin: int, columns: int) -> Line:
+    """A line too long for its margin gives up as much of it as it must."""
+    return [Span(" " * min(margin, columns - width_of(line))), *line]
+
+
+def spot_at(lines: Sequence[Line], x: int, y: int) -> Spot | None:
+    for span in lines[y] if 0 <= y < len(lines) else ():
+        if 0 <= x < len(span.text):
+            return span.spot
+        x -= len(span.text)
+    return None
+
+
+def takes_escape_codes() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
+
+
+def _shows_unicode() -> bool:
+    if not _is_utf8(sys.stdout.encoding):
+        return False
+    if sys.platform == "win32":
+        return True
+    # Python swaps the C locale for a UTF-8 one at start-up, which the terminal knows nothing of.
+    # The swap leaves two traces: LC_CTYPE is set, and UTF-8 mode is on though nobody asked.
+    swapped = (
+        os.environ.get("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
+        and sys.flags.utf8_mode
+        and not os.environ.get("PYTHONUTF8")
+        and not any(_is_utf8(os.environ.get(name, "")) for name in ("LC_ALL", "LANG"))
+    )
+    return _is_utf8(locale.getencoding()) and not swapped
+
+
+def _is_utf8(name: str) -> bool:
+    return "utf8" in name.lower().replace("-", "")

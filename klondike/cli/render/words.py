@@ -1,0 +1,60 @@
+"""Moves in words. Cards keep their plain names here; `Look.spell` dresses them for a screen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from klondike.events.types import Drew, Event, Moved, Recycled, Swept, TurnedUp
+from klondike.values.moves import HOME, WASTE, Pile
+
+_LONGEST_LIST = 4
+
+
+def narrate(events: Sequence[Event], points: int = 0) -> str:
+    """One move's events, and the points that it gained: `Sent AS home from column 6 (+10)`."""
+    words = _opening(events)
+    if turned := [event.card for event in events if isinstance(event, TurnedUp)]:
+        words += f", turning up {_listed(turned)}"
+    return f"{words} ({points:+})" if points else words
+
+
+def gist(events: Sequence[Event]) -> str:
+    """A move in a few words, none of them about a card that it would show."""
+    match events[0]:
+        case Drew():
+            return "draw"
+        case Recycled():
+            return "turn the waste over"
+        case Moved(_, target, cards):
+            return f"{cards[0]} home" if target == HOME else f"{cards[0]} to {pile_name(target)}"
+        case _:
+            return "collect"
+
+
+def pile_name(pile: Pile) -> str:
+    if isinstance(pile, int):
+        return f"column {pile + 1}"
+    return "home" if pile == HOME else "the waste" if pile == WASTE else "the stock"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _opening(events: Sequence[Event]) -> str:
+    match events[0]:
+        case Drew(cards):
+            return f"Drew {_listed(cards)}"
+        case Recycled():
+            return "Turned the waste over"
+        case Moved(source, target, cards):
+            run = cards[0] + (f" and {len(cards) - 1} more" if cards[1:] else "")
+            if target == HOME:
+                return f"Sent {run} home from {pile_name(source)}"
+            return f"Moved {run} from {pile_name(source)} to {pile_name(target)}"
+        case _:
+            return f"Collected {_listed([e.card for e in events if isinstance(e, Swept)])}"
+
+
+def _listed(cards: Sequence[str]) -> str:
+    return " ".join(cards) if len(cards) <= _LONGEST_LIST else f"{len(cards)} cards"

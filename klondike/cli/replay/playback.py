@@ -1,0 +1,120 @@
+"""The replay viewer: its keys, and the clock that autoplay and the analysis share."""
+
+from __future__ import annotations
+
+import time
+from typing import Final
+
+from klondike.advice.analysis import Analysis
+from klondike.advice.outlook import SEARCH_BYTES
+from klondike.cli.render.board import ENOUGH_ROWS, WIDTH
+from klondike.cli.render.display import Look
+from klondike.cli.replay.screen import screen
+from klondike.cli.terminal.console import Terminal
+from klondike.engine.game import Game
+from klondike.solver import NODES_PER_SECOND, Search, Solution
+
+_STEPS: Final = {
+    **dict.fromkeys(("right", "f", " ", "c-m", "c-j"), 1),
+    **dict.fromkeys(("left", "b", "c-h"), -1),
+    **dict.fromkeys(("down", "pagedown"), 10),
+    **dict.fromkeys(("up", "pageup"), -10),
+}
+#: Seconds for each move of autoplay.
+_PACES: Final = (2.0, 1.0, 0.5, 0.25, 0.1, 0.03)
+_FIRST_PACE: Final = 2
+# The search runs between keys, in slices too short to be felt.
+_SLICE: Final = max(1, NODES_PER_SECOND // 100)
+_BUDGET: Final = NODES_PER_SECOND * 20
+
+
+def view(game: Game, start: int, look: Look, max_nodes: int | None = None) -> int | None:
+    """Show a game until the player quits, or picks a move to play on from, which is returned."""
+    viewer = Viewer(game, start, max_nodes or _BUDGET)
+    with Terminal(look, mouse=False) as terminal:
+        shown = None
+        while True:
+            size = (WIDTH, ENOUGH_ROWS) if terminal.dumb else terminal.size
+            picture = viewer.at, viewer.autoplay, viewer.thinking, size
+            if picture != shown:
+                shown, lines = picture, screen(game, viewer.analysis, look, *picture)
+            terminal.draw(lines)
+            for key in (key.lower() for key in terminal.read(viewer.wait) if isinstance(key, str)):
+                if key in ("q", "c-d"):
+                    return None
+                if key == "p" and not game.state_at(viewer.at).won:
+                    return viewer.at
+                viewer.press(key)
+            viewer.tick()
+
+
+class Viewer:
+    def __init__(self, game: Game, start: int, max_nodes: int) -> None:
+        self.at = start
+        self.analysis = Analysis(game)
+        self._game = game
+        self._max_nodes = max_nodes
+        self._search: Search | None = None
+        self._pace = _FIRST_PACE
+        #: When autoplay makes its next move.
+        self._due: float | None = None
+
+    @property
+    def autoplay(self) -> bool:
+        return self._due is not None
+
+    @property
+    def thinking(self) -> bool:
+        return self.analysis.question is not None
+
+    @property
+    def wait(self) -> float | None:
+        """How long there is nothing to do but wait for a key."""
+        if self.thinking:
+            return 0
+        return None if self._due is None else max(0, self._due - time.monotonic())
+
+    def press(self, key: str) -> None:
+        last = self._game.state.moves
+        if key in _STEPS:
+            self._go(self.at + _STEPS[key])
+        elif key in ("home", "s"):
+            self._go(0)
+        elif key in ("end", "e"):
+            self._go(last)
+        elif key == "l" and (losing := self.analysis.losing_move) is not None:
+            # Just before it, where the game can still be played on and won.
+            self._go(losing - 1)
+        elif key == "a" and not self.autoplay:
+            self._go(0 if self.at == last else self.at + 1)
+            self._plan_next()
+        elif key in ("a", "escape"):
+            self._due = None
+        elif key in ("+", "=", "-"):
+            self._pace = max(0, min(len(_PACES) - 1, self._pace + (-1 if key == "-" else 1)))
+
+    def tick(self) -> None:
+        if self._due is not None and time.monotonic() >= self._due:
+            self._go(self.at + 1)
+            self._plan_next()
+        if (position := self.analysis.question) is not None:
+            self._think(position)
+
+    def _go(self, moves: int) -> None:
+        self.at = max(0, min(self._game.state.moves, moves))
+        self._due = None
+
+    def _plan_next(self) -> None:
+        if self.at < self._game.state.moves:
+            self._due = time.monotonic() + _PACES[self._pace]
+
+    def _think(self, position: int) -> None:
+        if self._search is None:
+            self._search = Search(self._game.state_at(position).position, max_bytes=SEARCH_BYTES)
+        search = self._search
+        solution = search.run(min(_SLICE, self._max_nodes))
+        if solution is None and search.nodes >= self._max_nodes:
+            solution = Solution("unknown", (), search.nodes, 0.0)
+        if solution is not None:
+            self.analysis.learn(position, solution)
+            self._search = None

@@ -1,0 +1,105 @@
+"""What the replay viewer shows: the board, a time line with the losing move, and the keys."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from klondike.advice.analysis import Analysis
+from klondike.cli.render.board import (
+    FEWEST_ROWS,
+    MOST_ROWS,
+    WIDTH,
+    Marks,
+    board_lines,
+    figures,
+    too_small,
+)
+from klondike.cli.render.cards import Mark
+from klondike.cli.render.display import BOLD, DIM, RED, Line, Look, Span, indented, mixed
+from klondike.cli.replay.postmortem import headline
+from klondike.cli.replay.transcript import ending, move_in_words
+from klondike.engine.game import Game
+from klondike.events.types import Drew, Moved, Recycled
+
+#: Rows that are not the board: figures, time line, message and keys.
+_OTHER_ROWS: Final = 4
+_TRACK: Final = 20
+
+
+def screen(
+    game: Game,
+    analysis: Analysis,
+    look: Look,
+    at: int,
+    autoplay: bool,
+    thinking: bool,
+    size: tuple[int, int],
+) -> list[Line]:
+    columns, rows = size
+    state, height = game.state_at(at), min(max(rows, FEWEST_ROWS), MOST_ROWS) - _OTHER_ROWS
+    board = board_lines(state, look, height=height, marks=_just_moved(game, at))
+    if columns < WIDTH or rows < _OTHER_ROWS + max(height, len(board)):
+        return too_small(columns)
+    finding = "Looking for a losing move" if thinking else headline(game, analysis)
+    lines = [
+        figures(state, width=columns),
+        *board,
+        *[[]] * (height - len(board)),
+        [*_time_line(at, game.state.moves, analysis.losing_move, look), Span(f"  {finding}")],
+        _message(game, analysis, at, look),
+        _keys(look, autoplay, can_play=not state.won, lost=bool(analysis.losing_move)),
+    ]
+    return [indented(line, (columns - WIDTH) // 2, columns) for line in lines]
+
+
+def _just_moved(game: Game, at: int) -> Marks:
+    match game.events_of(at)[0] if at else None:
+        case Moved(target=int(column), cards=cards):
+            return {str(column + 1): (Mark.PICKED, len(cards))}
+        case Moved(cards=cards):
+            return {f"b{cards[0].suit.lower()}": (Mark.PICKED, 1)}
+        case Drew():
+            return {"w": (Mark.PICKED, 1)}
+        case Recycled():
+            return {"d": (Mark.PICKED, 1)}
+    return {}
+
+
+def _time_line(at: int, last: int, losing_move: int | None, look: Look) -> Line:
+    def cell(moves: int) -> int:
+        return moves * (_TRACK - 1) // max(1, last)
+
+    past, here, ahead = "━●─" if look.unicode else "=o-"
+    track = [Span(past)] * cell(at) + [Span(here, BOLD)]
+    track += [Span(ahead, DIM)] * (_TRACK - len(track))
+    if losing_move is not None:
+        track[cell(losing_move)] = Span("X", mixed(BOLD, RED))
+    return [Span(f" Move {at:{len(str(last))}} of {last}  "), *track]
+
+
+def _message(game: Game, analysis: Analysis, at: int, look: Look) -> Line:
+    words, warning = look.spell(move_in_words(game, at)), ""
+    if (better := analysis.better_move) and at + 1 == analysis.losing_move:
+        words, warning = "", f"The next move loses the game. {better} would have kept the win."
+    elif better and at == analysis.losing_move:
+        words, warning = f"{words}: ", "the losing move"
+    elif at == game.state.moves and len(both := f"{words}. {ending(game)}") < WIDTH:
+        words = both
+    return [Span(f" {words}"), Span(warning, mixed(BOLD, RED))]
+
+
+def _keys(look: Look, autoplay: bool, *, can_play: bool, lost: bool) -> Line:
+    keys = {
+        "← →" if look.unicode else "B F": "step",
+        "S": "start",
+        "E": "end",
+        **({"A": "stop", "+ -": "speed"} if autoplay else {"A": "autoplay"}),
+        **({"L": "loss"} if lost else {}),
+        **({"P": "play on"} if can_play and not autoplay else {}),
+        "Q": "quit",
+    }
+    return [
+        span
+        for key, does in keys.items()
+        for span in (Span(f" {key}", BOLD), Span(f" {does} ", DIM))
+    ]

@@ -1,0 +1,1 @@
+"""A simulation as its user sees it: progress, errors and the summary."""

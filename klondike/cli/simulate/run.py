@@ -1,0 +1,153 @@
+"""What happens to each row of a simulation as it arrives."""
+
+from __future__ import annotations
+
+import shlex
+import signal
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, redirect_stdout
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, Final, NoReturn
+
+from klondike.cli.notices import tell
+from klondike.engine.game import Game
+from klondike.formats.files import printable
+from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
+from klondike.simulation.results import ResultsFile
+from klondike.simulation.rows import Row
+from klondike.simulation.summary import Summary
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+#: The outcomes that each choice of --save-games keeps.
+KEPT_OUTCOMES: Final = {"wins": ("won",), "losses": ("lost",), "all": ("won", "lost", "unknown")}
+ERRORS_SHOWN: Final = 5
+#: After Ctrl-C, further presses are ignored for this long, while the workers are stopped.
+_GRACE_SECONDS: Final = 2
+
+
+class Run:
+    def __init__(
+        self, referee: Referee, results: ResultsFile | None, keep: str | None, folder: Path | None
+    ) -> None:
+        self.summary = Summary([player.name for player in referee.players])
+        self.errors = 0
+        self.seconds = 0.0
+        self._referee = referee
+        self._results = results
+        self._kept = KEPT_OUTCOMES[keep] if keep else ()
+        self._folder = folder
+        self._bar: tqdm[NoReturn] | None = None
+        self._recording = False
+        self._interrupted_at: float | None = None
+
+    @property
+    def interrupted(self) -> bool:
+        return self._interrupted_at is not None
+
+    def count(self, row: Row) -> None:
+        self.summary.add(row)
+        if row.reason == "policy error":
+            self.errors += 1
+            if self.errors <= ERRORS_SHOWN:
+                self._report_error(row)
+
+    def record(self, rows: Generator[Row, None, None], total: int) -> None:
+        """Take rows until they end or Ctrl-C comes. The summary then matches the file."""
+        started = perf_counter()
+        with (
+            self._interruptible(),
+            self._progress(total),
+            # Whatever a policy prints must stay out of the results.
+            redirect_stdout(sys.stderr),
+            closing(rows),
+        ):
+            for row in rows:
+                # A policy that catches Ctrl-C plays on, but not as it would have.
+                if not self.interrupted:
+                    self._record(row)
+                if self.interrupted:
+                    break
+        self.seconds = perf_counter() - started
+
+    def _record(self, row: Row) -> None:
+        self._recording = True
+        # The game is saved first, since a row in the file is never played again.
+        if row.outcome in self._kept:
+            self._save(row)
+        if self._results:
+            self._results.write(row)
+        self.count(row)
+        if self._bar is not None:
+            self._bar.update()
+        self._recording = False
+
+    def _save(self, row: Row) -> None:
+        from klondike.saves import Library, save
+
+        game = Game(row.seed, draw=row.draw)
+        for move in row.played.split():
+            game.play(move)
+        path = Library(self._folder).new_path(game)
+        policy = "".join(c if c.isalnum() else "_" for c in row.policy[-40:])
+        save(game, path.with_stem(f"{path.stem}-{policy}"))
+
+    def _report_error(self, row: Row) -> None:
+        words = ["--seeds", str(row.seed), "--policy", row.policy, "--draw", str(row.draw)]
+        if self._referee.max_moves != DEFAULT_MAX_MOVES:
+            words += ["--max-moves", str(self._referee.max_moves)]
+        if self._referee.move_timeout != DEFAULT_MOVE_TIMEOUT:
+            words += ["--move-timeout", f"{self._referee.move_timeout:g}"]
+        if self._bar is not None:
+            self._bar.clear()
+        tell(
+            f"{row.policy} failed on seed {row.seed}, {printable(row.error)}\n"
+            f"  to repeat it: klondike simulate {shlex.join(words)} --jobs 1"
+        )
+
+    @contextmanager
+    def _interruptible(self) -> Iterator[None]:
+        def interrupt(*_details: object) -> None:
+            if self._interrupted_at is None:
+                self._interrupted_at = perf_counter()
+            elif perf_counter() < self._interrupted_at + _GRACE_SECONDS:
+                return
+            if not self._recording:
+                raise KeyboardInterrupt
+
+        # A batch system stops a job with SIGTERM.
+        numbers = (signal.SIGINT, signal.SIGTERM)
+        before = [signal.signal(number, interrupt) for number in numbers]
+        try:
+            yield
+        except KeyboardInterrupt:
+            self._interrupted_at = perf_counter()
+        finally:
+            # Otherwise the handler stays, so that the grace covers printing the summary too.
+            if not self.interrupted:
+                for number, handler in zip(numbers, before, strict=True):
+                    signal.signal(number, handler)
+
+    @contextmanager
+    def _progress(self, total: int) -> Iterator[None]:
+        if not sys.stderr.isatty():
+            yield
+            return
+        from tqdm import tqdm
+
+        # Its monitor is a thread, and forking beside a thread is unsafe.
+        tqdm.monitor_interval = 0
+        # Rows come in bursts, so the time left goes by the mean rate of the whole run.
+        with tqdm(
+            total=total,
+            initial=self.summary.games,
+            unit=" games",
+            smoothing=0,
+            miniters=1,
+            dynamic_ncols=True,
+            leave=False,
+        ) as self._bar:
+            yield

@@ -1,0 +1,1 @@
+"""The keyboard, the mouse and the whole screen."""

@@ -1,0 +1,210 @@
+"""The whole screen and the keyboard, borrowed and given back as they were found.
+
+with Terminal(look) as terminal:
+    while True:
+        terminal.draw(lines_for(*terminal.size))
+        for key in terminal.read():
+            ...
+"""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from itertools import zip_longest
+from typing import Final, Self
+
+from klondike.cli.render.display import Line, Look, takes_escape_codes, width_of
+from klondike.cli.terminal.inputs import Click, Decoder, Input
+from klondike.cli.toolkit import create_input, open_output
+
+__all__ = ["Click", "Input", "Terminal"]
+
+#: How long Esc waits for the rest of a sequence. Should that come later, the decoder makes it safe.
+_ESCAPE_WAIT: Final = 0.005
+#: Windows sends no signal when its window changes size.
+_RESIZE_POLL: Final = 0.25
+_INTERRUPT: Final = "c-c"
+_SUSPEND: Final = "c-z"
+_REPAINT: Final = "c-l"
+_KILLED_BY_SIGNAL: Final = 128
+# Presses and releases only. prompt_toolkit would ask for every movement of the mouse as well.
+_MOUSE_ON: Final = "\x1b[?1000h\x1b[?1006h"
+
+
+class Terminal:
+    """Where escape codes are not understood (`dumb`), each picture is printed below the last."""
+
+    def __init__(self, look: Look, *, mouse: bool = True) -> None:
+        self.dumb = not takes_escape_codes()
+        self._look = look
+        self._mouse = mouse
+        self._input = create_input()
+        self._output = open_output()
+        self._decoder = Decoder()
+        self._waiting: deque[Input] = deque()
+        self._shown: list[str] = []
+        self._shown_size: tuple[int, int] | None = None
+        self._ending: BaseException | None = None
+        self._woken = asyncio.Event()
+        self._flush_at: float | None = None
+        self._modes = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._loop = asyncio.new_event_loop()
+        if sys.platform != "win32":
+            # The loop runs these inside `read` only, so a signal never cuts a move or a save short.
+            for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+                self._loop.add_signal_handler(number, self._end, number)
+            self._loop.add_signal_handler(signal.SIGWINCH, self._queue, _REPAINT)
+            self._loop.add_signal_handler(signal.SIGTSTP, self._queue, _SUSPEND)
+        self._take()
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._modes.close()
+        self._loop.close()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Columns and rows."""
+        size = self._output.get_size()
+        return size.columns, size.rows
+
+    @property
+    def wiped(self) -> bool:
+        """Whether the picture has been lost since it was drawn, as it is by Ctrl-Z."""
+        return self._shown_size is None and not self.dumb
+
+    def draw(self, lines: Sequence[Line]) -> None:
+        """Show `lines`, rewriting only the rows that changed."""
+        if self.dumb:
+            self._print(lines)
+            return
+        columns, height = size = self.size
+        if size != self._shown_size:
+            self._output.erase_screen()
+            self._shown, self._shown_size = [], size
+        lines = lines[:height]
+        rows = [self._look.render(line) for line in lines]
+        for y, (row, old) in enumerate(zip_longest(rows, self._shown, fillvalue="")):
+            if row != old:
+                self._output.write_raw(f"\x1b[{y + 1}H{row}")
+                # After a full row the cursor is still on the last cell, and would erase it.
+                if not row or width_of(lines[y]) < columns or lines[y][-1].text.endswith(" "):
+                    self._output.erase_end_of_line()
+        self._shown = rows
+        self._flush()
+
+    def read(self, timeout: float | None = None) -> list[Input]:
+        """All that has been typed or clicked, waiting up to `timeout` seconds for the first.
+
+        An empty list may also mean that the screen needs drawing again. Ctrl-C raises
+        KeyboardInterrupt, and a hang-up SystemExit, once the keys before it have been handed over.
+        """
+        if not self._waiting and not self._ending:
+            if sys.platform == "win32" and timeout is None:
+                timeout = _RESIZE_POLL
+            self._loop.run_until_complete(self._listen(timeout))
+        controls: dict[Input, Callable[[], None]] = {
+            _INTERRUPT: self._interrupt,
+            _SUSPEND: self._suspend,
+            _REPAINT: self._repaint,
+        }
+        inputs: list[Input] = []
+        if self._waiting and self._waiting[0] in controls:
+            controls[self._waiting.popleft()]()
+        while self._waiting and self._waiting[0] not in controls:
+            inputs.append(self._waiting.popleft())
+        if self._ending and not inputs:
+            raise self._ending
+        return [each for each in inputs if self._mouse or not isinstance(each, Click)]
+
+    async def _listen(self, timeout: float | None) -> None:
+        if self._flush_at is not None:
+            timeout = min(_ESCAPE_WAIT, math.inf if timeout is None else timeout)
+        self._woken.clear()
+        with self._input.attach(self._woken.set), suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                await self._woken.wait()
+        presses = self._input.read_keys()
+        if presses or self._woken.is_set():
+            self._flush_at = self._loop.time() + _ESCAPE_WAIT
+        elif self._flush_at is not None and self._loop.time() >= self._flush_at:
+            presses, self._flush_at = self._input.flush_keys(), None
+        for press in presses:
+            self._waiting.extend(self._decoder.decode(press))
+        if self._input.closed:
+            self._ending = self._ending or SystemExit(0)
+
+    def _queue(self, control: str) -> None:
+        self._waiting.append(control)
+        self._woken.set()
+
+    def _end(self, number: int) -> None:
+        interrupted = number == signal.SIGINT
+        self._ending = (
+            KeyboardInterrupt() if interrupted else SystemExit(_KILLED_BY_SIGNAL + number)
+        )
+        self._woken.set()
+
+    def _interrupt(self) -> None:
+        raise KeyboardInterrupt
+
+    def _repaint(self) -> None:
+        self._shown_size = None
+
+    def _suspend(self) -> None:
+        if sys.platform == "win32":
+            return
+        self._modes.close()
+        self._loop.remove_signal_handler(signal.SIGTSTP)
+        # The whole group, as the terminal itself would: a wrapper script has to stop too.
+        os.kill(0, signal.SIGTSTP)
+        self._loop.add_signal_handler(signal.SIGTSTP, self._queue, _SUSPEND)
+        self._take()
+
+    def _take(self) -> None:
+        self._modes.enter_context(self._input.raw_mode())
+        self._shown, self._shown_size = [], None
+        if self.dumb:
+            return
+        self._modes.callback(self._give_back)
+        self._output.enter_alternate_screen()
+        self._output.hide_cursor()
+        self._output.disable_autowrap()
+        self._output.enable_bracketed_paste()
+        if self._mouse and sys.platform == "win32":
+            self._output.enable_mouse_support()
+        elif self._mouse:
+            self._output.write_raw(_MOUSE_ON)
+
+    def _give_back(self) -> None:
+        if self._mouse:
+            self._output.disable_mouse_support()
+        self._output.disable_bracketed_paste()
+        self._output.enable_autowrap()
+        self._output.reset_attributes()
+        self._output.quit_alternate_screen()
+        self._output.show_cursor()
+        self._flush()
+
+    def _print(self, lines: Sequence[Line]) -> None:
+        rows = [self._look.render(line) for line in lines]
+        if rows != self._shown:
+            self._shown = rows
+            self._output.write_raw("\n".join(["", *rows, ""]))
+            self._flush()
+
+    def _flush(self) -> None:
+        try:
+            self._output.flush()
+        except OSError:
+            # The terminal has gone. The next read ends the program, after the caller has saved.
+            self._ending = self._ending or SystemExit(0)

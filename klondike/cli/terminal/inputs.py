@@ -1,0 +1,76 @@
+"""From prompt_toolkit's key presses to keys and clicks."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator
+from typing import Final, NamedTuple, TypeAlias
+
+from klondike.cli.terminal.escapes import ESCAPE, EscapeJoiner
+from klondike.cli.toolkit import KeyPress, Keys
+
+_LONGEST_PAUSE_IN_SEQUENCE: Final = 1.0
+_SGR_MOUSE = re.compile(r"\x1b\[<(\d+);(\d+);(\d+)([Mm])")
+_OLD_MOUSE = re.compile(r"\x1b\[M(.)(.)(.)", re.DOTALL)
+_WINDOWS_MOUSE = re.compile(r"(?:LEFT;MOUSE_DOWN|\w+;MOUSE_(UP));(\d+);(\d+)")
+_OLD_MOUSE_OFFSET: Final = 32
+_OLD_MOUSE_RELEASE: Final = 3
+_SHIFT_ALT_CONTROL: Final = 0b11100
+
+
+class Click(NamedTuple):
+    """The left button went down, or came up, on a cell counted from 0."""
+
+    x: int
+    y: int
+    released: bool = False
+
+
+#: A click, a character as typed, or a key's name: "escape", "left", "home", "pageup", "c-m".
+Input: TypeAlias = Click | str
+
+
+class Decoder:
+    """prompt_toolkit hands over a sequence that it does not know, or that arrives slowly, as
+    separate characters. They are put together again here."""
+
+    def __init__(self) -> None:
+        self._joiner = EscapeJoiner()
+        self._last_press = 0.0
+
+    def decode(self, press: KeyPress) -> Iterator[Input]:
+        previous, self._last_press = self._last_press, time.monotonic()
+        if self._last_press - previous > _LONGEST_PAUSE_IN_SEQUENCE:
+            self._joiner.abandon()
+        if press.key is Keys.BracketedPaste:
+            # A pasted game starts with a comment, whose letters are not meant as keys.
+            yield from self._characters(re.sub(r"#[^\r\n]*", "", press.data))
+        elif press.key in (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent):
+            self._joiner.abandon()
+            yield from _clicks(press.data)
+        elif not isinstance(press.key, Keys) or press.data == ESCAPE:
+            yield from self._characters(press.data)
+        elif press.key is not Keys.Escape:  # which here stands for Alt, held with the next key
+            self._joiner.abandon()
+            yield press.key.value
+
+    def _characters(self, text: str) -> Iterator[Input]:
+        for whole in map(self._joiner.feed, text):
+            if len(whole) == 1:
+                yield "escape" if whole == ESCAPE else whole
+            else:
+                yield from _clicks(whole)
+
+
+def _clicks(report: str) -> Iterator[Click]:
+    """The click in a mouse report. Other buttons, the wheel and other sequences have none."""
+    if match := _SGR_MOUSE.fullmatch(report):
+        if not int(match[1]) & ~_SHIFT_ALT_CONTROL:
+            yield Click(int(match[2]) - 1, int(match[3]) - 1, released=match[4] == "m")
+    elif match := _OLD_MOUSE.fullmatch(report):
+        button, x, y = (ord(byte) % 256 - _OLD_MOUSE_OFFSET for byte in match.groups())
+        if button in (0, _OLD_MOUSE_RELEASE):
+            yield Click(x - 1, y - 1, released=button == _OLD_MOUSE_RELEASE)
+    elif match := _WINDOWS_MOUSE.fullmatch(report):
+        yield Click(int(match[2]), int(match[3]), released=bool(match[1]))

@@ -1,0 +1,139 @@
+"""A game in progress: play, undo and redo over a log."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from klondike.engine.decide import decide, legal_moves
+from klondike.engine.stuck import is_stuck
+from klondike.errors import IllegalMoveError
+from klondike.events.log import Log, move_of
+from klondike.events.types import Dealt, Event
+from klondike.values import seeds
+from klondike.values.moves import Move
+from klondike.values.state import Position, State, check_position
+
+DEFAULT_UNDO_LIMIT: Final = 50
+
+
+class Game:
+    """One deal being played.
+
+    With no seed, one is picked at random. `undo_limit` is how many of the latest moves can be
+    taken back, or None for all of them.
+    """
+
+    def __init__(
+        self, seed: int | None = None, *, draw: int = 1, undo_limit: int | None = DEFAULT_UNDO_LIMIT
+    ) -> None:
+        seed = seeds.random_seed() if seed is None else seed
+        self._begin(Dealt(seed, seeds.deal(seed, draw)), undo_limit)
+
+    @classmethod
+    def from_position(
+        cls,
+        position: Position,
+        *,
+        seed: int | None = None,
+        undo_limit: int | None = DEFAULT_UNDO_LIMIT,
+    ) -> Game:
+        """Start at any position, with no score. `seed` only labels the game."""
+        check_position(position)
+        game = cls.__new__(cls)
+        game._begin(Dealt(seed, position.position), undo_limit)
+        return game
+
+    def _begin(self, dealt: Dealt, undo_limit: int | None) -> None:
+        if undo_limit is not None and undo_limit < 0:
+            raise ValueError(f"undo_limit must be 0 or more, or None, not {undo_limit}")
+        self._log = Log(dealt)
+        self._undo_limit = undo_limit
+        # The limit counts back from the furthest move, or each undo would uncover one more.
+        self._furthest = 0
+        self._undone: list[tuple[Event, ...]] = []
+
+    def __repr__(self) -> str:
+        state = self.state
+        return f"<Game seed={state.seed} draw={state.draw} moves={state.moves} score={state.score}>"
+
+    @property
+    def state(self) -> State:
+        return self._log.state
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """The whole log, the deal first."""
+        return tuple(self._log)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves played and not undone."""
+        return tuple(move_of(self.events_of(n)[0]) for n in range(1, len(self._log) + 1))
+
+    @property
+    def undoable(self) -> int:
+        """How many moves can be taken back now."""
+        if self.state.won:
+            return 0
+        if self._undo_limit is None:
+            return len(self._log)
+        return len(self._log) - max(0, self._furthest - self._undo_limit)
+
+    def state_at(self, moves: int) -> State:
+        """The state after so many moves: 0 gives the deal."""
+        return self._log.state_at(moves)
+
+    def events_of(self, number: int) -> tuple[Event, ...]:
+        """The events of one move, counting from 1."""
+        return self._log.events_of(number)
+
+    def legal_moves(self) -> list[Move]:
+        """Every legal move but collect."""
+        return legal_moves(self.state)
+
+    def is_stuck(self) -> bool:
+        """Whether no moves can turn up a card, play one off the waste or get more home."""
+        return is_stuck(self.state)
+
+    def play(self, move: str) -> tuple[Event, ...]:
+        """Play a Move or its text, and return its events. A refusal raises MoveError."""
+        events = decide(self._log.state, move if type(move) is Move else Move(move))
+        self._undone.clear()
+        self._log.append(events)
+        self._furthest = max(self._furthest, self._log.state.moves)
+        return events
+
+    def undo(self) -> Move:
+        """Take back the last move, and return it."""
+        if not self.undoable:
+            raise IllegalMoveError(self._why_no_undo())
+        last = len(self._log)
+        self._undone.append(self._log.events_of(last))
+        self._log.truncate(last - 1)
+        return move_of(self._undone[-1][0])
+
+    def redo(self) -> Move:
+        """Play again the move that was last undone, and return it."""
+        if not self._undone:
+            raise IllegalMoveError("nothing to redo")
+        events = self._undone.pop()
+        self._log.append(events)
+        return move_of(events[0])
+
+    def _why_no_undo(self) -> str:
+        if self.state.won:
+            return "the game is won, and over"
+        if self._undo_limit == 0:
+            return "undo is turned off"
+        if not self._log:
+            return "nothing to undo"
+        return f"cannot undo further: the undo limit is {self._undo_limit}"
+
+
+def first_moves(game: Game, count: int) -> Game:
+    """A new game that has gone as `game` did for so many moves."""
+    start = game.state_at(0)
+    copy = Game.from_position(start, seed=start.seed)
+    for move in game.moves[:count]:
+        copy.play(move)
+    return copy

@@ -1,0 +1,57 @@
+"""What a player could know of a game."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from attrs import frozen
+
+from klondike.engine.decide import legal_moves
+from klondike.values.cards import Card
+from klondike.values.moves import Move
+from klondike.values.state import State
+
+
+class SeenColumn(NamedTuple):
+    """How many cards lie face down, and the face-up ones from the bottom to the top."""
+
+    down: int
+    up: tuple[Card, ...]
+
+
+# A move changes two columns at most, and finding the others again is quicker than making them.
+_seen_column = lru_cache(maxsize=64)(SeenColumn)
+
+
+@frozen
+class View:
+    """A state without its secrets: no face-down card, no unseen stock order and no seed.
+
+    `stock` counts cards. `known_stock` lists them, the next one drawn first, once the waste has
+    been turned over and so every one has been seen; until then it is empty.
+    """
+
+    draw: int
+    columns: tuple[SeenColumn, ...]
+    stock: int
+    known_stock: tuple[Card, ...]
+    waste: tuple[Card, ...]
+    foundations: tuple[int, ...]
+    score: int
+    moves: int
+    legal: tuple[Move, ...]
+
+
+def view_of(state: State) -> View:
+    return View(
+        state.draw,
+        tuple([_seen_column(len(column.down), column.up) for column in state.columns]),
+        len(state.stock),
+        state.stock if state.recycles else (),
+        state.waste,
+        state.foundations,
+        state.score,
+        state.moves,
+        tuple(legal_moves(state)),
+    )

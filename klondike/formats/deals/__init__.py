@@ -1,0 +1,61 @@
+"""Deals as files: our position JSON, and the formats of other solitaire programs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from attrs import evolve
+
+from klondike.errors import DealError
+from klondike.formats.deals import deck, jsontext, position, pysol, solvitaire
+from klondike.formats.text import unquote
+from klondike.values.state import Position, check_position
+
+__all__ = ["FORMATS", "parse_deal", "write_deal"]
+
+_WRITERS: Final[dict[str, Callable[[Position], str]]] = {
+    "position": position.write,
+    "solvitaire": solvitaire.write,
+    "pysol": pysol.write,
+    "deck": deck.write,
+}
+FORMATS: Final = tuple(_WRITERS)
+# A deal takes about a thousand characters.
+_MAX_LENGTH: Final = 200_000
+
+
+def parse_deal(text: str, draw: int | None = None) -> Position:
+    """The position in a text, whose format is told by its content."""
+    if len(text) > _MAX_LENGTH:
+        raise DealError(f"not a deal: it is over {_MAX_LENGTH:,} characters long")
+    text = unquote(text)
+    lines = (line.partition("#")[0].strip() for line in text.split("\n"))
+    found = _parse([line for line in lines if line], text)
+    if draw is not None:
+        found = evolve(found, draw=draw)
+    check_position(found)
+    return found
+
+
+def write_deal(at: Position, format_name: str) -> str:
+    """A position in one of FORMATS, or a DealError if that format cannot hold it."""
+    return _WRITERS[format_name](at)
+
+
+def _parse(lines: list[str], text: str) -> Position:
+    if not lines:
+        raise DealError("the file is empty but for blank lines and comments")
+    if lines[0].startswith(("{", "[", "//", "/*")):
+        fields = jsontext.parse(text)
+        return (
+            solvitaire.read(fields) if solvitaire.COLUMNS_KEY in fields else position.read(fields)
+        )
+    if pysol.matches(lines):
+        return pysol.read(lines)
+    if deck.matches(lines):
+        return deck.read(lines)
+    raise DealError(
+        "not a deal: expected position or Solvitaire JSON, a PySol board with a 'Talon:' line, "
+        "or a deck of 156 digits"
+    )

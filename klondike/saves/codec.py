@@ -1,0 +1,103 @@
+"""Events as msgpack records: a short fixed tag, then the fields.
+
+These records are in players' files, so a tag and its fields never change their meaning.
+"""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias
+
+import msgpack
+
+from klondike.errors import SaveError
+from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled, Swept, TurnedUp
+from klondike.values.cards import Card
+from klondike.values.moves import HOME, WASTE, Pile
+from klondike.values.seeds import parse_seed
+from klondike.values.state import COLUMNS, DRAWS, Column, Position
+
+Record: TypeAlias = tuple[object, ...]
+
+_COLUMNS: Final = {str(index + 1): index for index in range(COLUMNS)}
+_PILES: Final[dict[str, Pile]] = {**_COLUMNS, "w": WASTE, "f": HOME}
+_KEYS: Final = {pile: key for key, pile in _PILES.items()}
+_RULES: Final = ("draw",)
+
+
+def pack(event: Event) -> bytes:
+    packed: bytes = msgpack.packb(to_record(event))
+    return packed
+
+
+def to_record(event: Event) -> Record:
+    match event:
+        case Drew():
+            return "d", "".join(event.cards)
+        case Moved():
+            return "m", _KEYS[event.source], _KEYS[event.target], "".join(event.cards)
+        case TurnedUp():
+            return "t", _KEYS[event.column], str(event.card)
+        case Recycled():
+            return ("r",)
+        case Collected():
+            return ("c",)
+        case Swept():
+            return "s", _KEYS[event.source], str(event.card)
+        case Dealt():
+            at = event.position
+            # The seed is text because msgpack's integers stop at 2^64, and seeds do not.
+            seed = None if event.seed is None else str(event.seed)
+            columns = tuple(("".join(column.down), "".join(column.up)) for column in at.columns)
+            stock, waste = "".join(at.stock), "".join(at.waste)
+            return "g", {"draw": at.draw}, seed, columns, stock, waste, at.foundations
+
+
+def from_record(record: object) -> Event:
+    """The event that a record stands for. Whether it could have happened is not checked."""
+    match record:
+        case ("d", str(cards)):
+            return Drew(_cards(cards))
+        case ("m", str(source), str(target), str(cards)) if (
+            source != target and source in _PILES and target in _PILES and target != "w" and cards
+        ):
+            return Moved(_PILES[source], _PILES[target], _cards(cards))
+        case ("t", str(column), str(card)) if column in _COLUMNS:
+            return TurnedUp(_COLUMNS[column], Card(card))
+        case ("r",):
+            return Recycled()
+        case ("c",):
+            return Collected()
+        case ("s", str(source), str(card)) if source in _PILES:
+            return Swept(_PILES[source], Card(card))
+        case ("g", _, _, tuple(columns), str(stock), str(waste), tuple(foundations)):
+            seed, draw = seed_and_draw(record)
+            laid = tuple(map(_column, columns))
+            return Dealt(seed, Position(draw, laid, _cards(stock), _cards(waste), foundations))
+        case (str(tag), *_):
+            raise SaveError(f"an event with the tag {tag!r:.12} is unknown or malformed")
+    raise SaveError("an event has no tag")
+
+
+def seed_and_draw(record: object) -> tuple[int | None, int]:
+    """What a deal's record says of itself, without the cost of reading its cards."""
+    match record:
+        case ("g", dict(rules), str() | None as seed, *_):
+            # Playing on without a rule would give another game, so one is never passed over.
+            for rule in rules:
+                if rule not in _RULES:
+                    raise SaveError(f"its rule {rule!r:.24} needs a newer version of klondike")
+            if type(draw := rules.get("draw")) is not int or draw not in DRAWS:
+                raise SaveError("its rules do not say draw 1 or draw 3")
+            return None if seed is None else parse_seed(seed), draw
+    raise SaveError("its events do not start with a deal")
+
+
+def _column(record: object) -> Column:
+    match record:
+        case (str(down), str(up)):
+            return Column(_cards(down), _cards(up))
+    raise SaveError("a column of the deal is malformed")
+
+
+def _cards(names: str) -> tuple[Card, ...]:
+    return tuple([Card(names[start : start + 2]) for start in range(0, len(names), 2)])

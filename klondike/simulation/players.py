@@ -1,0 +1,88 @@
+"""From a policy's name to something that can be sent to a worker and play there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Final, cast
+
+from attrs import frozen
+
+from klondike.errors import SimulationError
+from klondike.policies.expert import DEFAULT_EFFORT, Expert
+from klondike.policies.greedy import greedy
+from klondike.policies.policy import Policy, PolicyOrClass, play_at_random
+from klondike.simulation.loading import Source, check_policy, find_source
+
+DEFAULT_POLICY: Final = "greedy"
+#: The one name that is not a Policy: it sees every card, so no view would serve it.
+_SOLVER: Final = "solver"
+_EXPERT: Final = "expert"
+_SIMPLE: Final[dict[str, Policy]] = {"random": play_at_random, "greedy": greedy}
+
+
+@frozen
+class Player:
+    """A policy under the name that its rows carry."""
+
+    name: str
+    #: Gives the policy for one game. The solver has none.
+    start: Callable[[], Policy] | None
+    uses_solver: bool = False
+    is_users: bool = False
+    #: What decides its play besides its name, for the rows' settings.
+    setting: str = ""
+
+
+def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
+    players = tuple(_named(p) if isinstance(p, str) else _given(p) for p in policies)
+    names = [player.name for player in players]
+    if not names:
+        raise SimulationError("name at least one policy")
+    for name in names:
+        if names.count(name) > 1:
+            raise SimulationError(f"two policies are named {name}: give each its own __name__")
+    return players
+
+
+def _named(name: str) -> Player:
+    if name == _SOLVER:
+        return Player(name, None, uses_solver=True)
+    if name in _SIMPLE:
+        return Player(name, partial(_instance, _SIMPLE[name]))
+    first, colon, effort = name.partition(":")
+    # "expert:play" is a function in the user's own module named expert.
+    if first == _EXPERT and not effort.isidentifier():
+        return _expert(name, effort if colon else str(DEFAULT_EFFORT))
+    if not colon and not name.endswith(".py"):
+        raise SimulationError(
+            f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or "
+            f"{_SOLVER}, or your own as file.py:name or module:name"
+        )
+    if not name.isprintable():
+        raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
+    source = find_source(name)
+    source.load()
+    start = partial(_instance_from, source)
+    return Player(name, start, is_users=True, setting=f"code={source.checksum}")
+
+
+def _given(policy: PolicyOrClass) -> Player:
+    name = getattr(policy, "__name__", type(policy).__name__)
+    return Player(name, partial(_instance, check_policy(policy, name)), is_users=True)
+
+
+def _expert(name: str, effort: str) -> Player:
+    if not (effort.isdecimal() and len(effort) < 10 and int(effort)):
+        raise SimulationError(f"the expert's effort is a whole number from 1, not {effort!r:.40}")
+    # The default depends on whether the solver is compiled, so no worker may use its own.
+    start = partial(Expert, int(effort))
+    return Player(name, start, uses_solver=True, setting=f"effort={int(effort)}")
+
+
+def _instance(policy: PolicyOrClass) -> Policy:
+    return cast(Policy, policy() if isinstance(policy, type) else policy)
+
+
+def _instance_from(source: Source) -> Policy:
+    return _instance(source.load())

@@ -1,0 +1,93 @@
+"""Workers of a Dask cluster."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from queue import SimpleQueue
+from time import monotonic
+from typing import Any, Final
+from uuid import uuid4
+
+from klondike.errors import SimulationError
+from klondike.formats.files import printable
+from klondike.simulation.referee import Referee
+from klondike.simulation.rows import Row
+from klondike.simulation.workers.dispatch import Batch
+
+try:
+    import distributed
+except ImportError:
+    raise SimulationError(
+        "a scheduler needs Dask: install it with pip install 'dask[distributed]'"
+    ) from None
+
+_CONNECT_SECONDS: Final = 10
+_RECOUNT_SECONDS: Final = 2
+# A second batch waits at each thread, to hide the trip through the scheduler.
+_BATCHES_PER_THREAD: Final = 2
+
+_log = logging.getLogger(__name__)
+
+
+class Cluster:
+    """Dask itself runs a batch again when its worker is lost, and workers may come and go."""
+
+    batch_seconds = 0.5
+
+    def __init__(self, referee: Referee, address: str) -> None:
+        self._referee = referee
+        self._address = printable(address)
+        self._batches: dict[Any, Batch] = {}
+        self._done: SimpleQueue[Any] = SimpleQueue()
+        # Given no address, Dask would start a cluster of its own.
+        if not address.strip():
+            raise SimulationError("the scheduler's address is empty")
+        with self._reporting("cannot reach a Dask scheduler"):
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        self._count_threads()
+        if not self._threads:
+            _log.warning("waiting for a worker to join the scheduler at %s", self._address)
+
+    def capacity(self) -> int:
+        if monotonic() > self._counted + _RECOUNT_SECONDS:
+            self._count_threads()
+        return _BATCHES_PER_THREAD * max(1, self._threads)
+
+    def send(self, batch: Batch) -> None:
+        # Dask looks inside a task's arguments for work to do, but not inside its function.
+        play = partial(self._referee.play_for, self.batch_seconds, batch.tasks)
+        with self._reporting():
+            future = self._client.submit(play, key=f"klondike-{uuid4().hex}")
+            future.add_done_callback(self._done.put)
+        self._batches[future] = batch
+
+    def receive(self) -> tuple[Batch, list[Row]]:
+        future = self._done.get()
+        batch = self._batches.pop(future)
+        with self._reporting():
+            try:
+                return batch, future.result()
+            except distributed.KilledWorker:
+                return batch, []
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _count_threads(self) -> None:
+        with self._reporting():
+            self._threads = sum(self._client.nthreads().values())
+        self._counted = monotonic()
+
+    @contextmanager
+    def _reporting(self, trouble: str = "cannot go on with the cluster") -> Iterator[None]:
+        """Dask's errors share no base class, and a worker's own come back as they were raised."""
+        try:
+            yield
+        except Exception as error:
+            cause = printable(str(error).partition("\n")[0] or type(error).__name__)
+            raise SimulationError(f"{trouble} at {self._address}: {cause}") from None

@@ -1,0 +1,79 @@
+"""Moves, and their notation: a move is written as the keys that make it."""
+
+from __future__ import annotations
+
+from typing import Final, Literal, NoReturn, TypeAlias
+
+from klondike.errors import MalformedMoveError
+from klondike.values.cards import SUITS
+from klondike.values.state import COLUMNS
+
+#: A column's index, from 0, or another pile's name.
+Pile: TypeAlias = int | Literal["stock", "waste", "home"]
+STOCK: Final = "stock"
+WASTE: Final = "waste"
+HOME: Final = "home"
+
+
+class Move(str):
+    """A wish to move cards, which is also its own notation: ``Move("W3") == "w3"``.
+
+    ``source`` and ``target`` are a column's index from 0, ``"stock"``, ``"waste"`` or
+    ``"home"``. Collect has no source. ``suit`` is set only on a move back from home.
+    """
+
+    __slots__ = ("source", "suit", "target")
+    source: Pile | None
+    target: Pile
+    suit: str | None
+
+    def __new__(cls, keys: str) -> Move:
+        try:
+            return _BY_KEYS[keys.strip().lower()]
+        except (KeyError, AttributeError):
+            raise MalformedMoveError(
+                f"{keys!r:.24} is not a move: moves look like d, w3, wf, 25, 2f, bh3 or a"
+            ) from None
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a move cannot be changed")
+
+    def __reduce__(self) -> tuple[type[Move], tuple[str]]:
+        return Move, (str(self),)
+
+
+_BY_KEYS: dict[str, Move] = {}
+_BY_PILES: dict[tuple[Pile | None, Pile, str | None], Move] = {}
+
+
+def _define(keys: str, source: Pile | None, target: Pile, suit: str | None = None) -> Move:
+    move = str.__new__(Move, keys)
+    for name, value in (("source", source), ("target", target), ("suit", suit)):
+        object.__setattr__(move, name, value)
+    _BY_KEYS[keys] = _BY_PILES[source, target, suit] = move
+    return move
+
+
+def _define_card_moves() -> None:
+    sources: dict[str, Pile] = {str(index + 1): index for index in range(COLUMNS)}
+    sources["w"] = WASTE
+    for key, source in sources.items():
+        # A pile's key twice sends its card home, as F does.
+        _BY_KEYS[key * 2] = _define(f"{key}f", source, HOME)
+        for target in range(COLUMNS):
+            if target != source:
+                _define(f"{key}{target + 1}", source, target)
+    for target in range(COLUMNS):
+        _define(f"b{target + 1}", HOME, target)
+        for suit in SUITS:
+            _define(f"b{suit.lower()}{target + 1}", HOME, target, suit)
+
+
+DRAW: Final = _define("d", STOCK, WASTE)
+COLLECT: Final = _define("a", None, HOME)
+_define_card_moves()
+
+
+def move_between(source: Pile, target: Pile, suit: str | None = None) -> Move:
+    """The move from one pile to another. `suit` picks a foundation when the source is home."""
+    return _BY_PILES[source, target, suit]

@@ -1,0 +1,75 @@
+"""Seeds and their deals. A seed is PySolFC's game number for Klondike."""
+
+from __future__ import annotations
+
+import random
+from typing import Final
+
+from pysol_cards.cards import ms_rearrange
+from pysol_cards.random import LCRandom31, MTRandom
+
+from klondike.errors import DealError
+from klondike.values.cards import ACE, KING, Card, card_of
+from klondike.values.state import COLUMNS, Column, Position, State, check_draw
+
+MAX_SEED: Final = 10**20
+#: Seeds from here up are all shuffled by the Mersenne Twister.
+FIRST_STRONG_SEED: Final = 32_001
+_LAST_RANDOM_SEED: Final = 999_999_999
+# pysol-cards gives 32000 itself to the small generator and PySolFC does not, so we choose.
+_SMALL_GENERATOR_SEEDS: Final = range(1, 32_000)
+_NEW_PACK: Final = [card_of(rank, suit) for suit in "CSHD" for rank in range(ACE, KING + 1)]
+_SEED_RULE: Final = "a seed is a whole number from 0 to 10^20"
+
+
+def check_seed(seed: int) -> None:
+    if type(seed) is not int:
+        raise DealError(f"{_SEED_RULE}, not {seed!r:.40}")
+    if not 0 <= seed <= MAX_SEED:
+        raise DealError(f"{_SEED_RULE}, and this one is {'negative' if seed < 0 else 'larger'}")
+
+
+def parse_seed(text: str) -> int:
+    digits = text.strip()
+    if not (digits.isascii() and digits.isdigit()):
+        raise DealError(f"{_SEED_RULE}, not {text!r:.40}")
+    # One digit more than the largest seed has is enough to refuse, however long the text.
+    seed = int(digits.lstrip("0")[: len(str(MAX_SEED)) + 1] or "0")
+    check_seed(seed)
+    return seed
+
+
+def random_seed() -> int:
+    return random.SystemRandom().randint(FIRST_STRONG_SEED, _LAST_RANDOM_SEED)
+
+
+def next_seed(seed: int) -> int:
+    return (seed + 1) % (MAX_SEED + 1)
+
+
+def deal(seed: int, draw: int = 1) -> Position:
+    """The opening position for a seed."""
+    check_seed(seed)
+    check_draw(draw)
+    cards = reversed(_shuffled(seed))
+    down: list[list[Card]] = [[] for _ in range(COLUMNS)]
+    # PySolFC deals each row from the right, and the face-up cards last.
+    for row in range(1, COLUMNS):
+        for pile in reversed(down[row:]):
+            pile.append(next(cards))
+    columns = [Column(tuple(pile), (next(cards),)) for pile in reversed(down)]
+    return Position(draw, tuple(reversed(columns)), tuple(cards), (), (0, 0, 0, 0))
+
+
+def _shuffled(seed: int) -> list[Card]:
+    small = seed in _SMALL_GENERATOR_SEEDS
+    generator = LCRandom31(seed) if small else MTRandom(seed)
+    pack: list[Card] = ms_rearrange(_NEW_PACK) if small else _NEW_PACK.copy()
+    generator.shuffle(pack)
+    return pack
+
+
+def true_seed(state: State) -> int | None:
+    """A state's seed, if the cards lie as that seed deals them."""
+    is_dealt = state.seed is not None and deal(state.seed, state.draw) == state.position
+    return state.seed if is_dealt else None

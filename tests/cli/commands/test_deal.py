@@ -1,0 +1,62 @@
+import re
+
+import pytest
+
+from klondike import Game
+from klondike.cli.arguments import resolve_deal
+from klondike.formats.deals import FORMATS, parse_deal
+from klondike.saves import save
+from tests.cli.invoke import invoke
+from tests.saves.support import encoded, short_game
+from tests.support import CASES, cases
+
+FILES = CASES / "deal-files"
+
+
+def test_the_text_shows_all_52_cards():
+    assert len(set(re.findall(r"(?:10|[A2-9JQK])[CDHS]\b", invoke("deal", 1).out))) == 52
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_seed_and_each_of_its_files_convert_to_the_same_text(name):
+    (sample,) = FILES.glob(f"100003.{name}.*")
+    for source in (100003, "--seed=100003", *FILES.glob("100003.*")):
+        assert invoke("deal", source, "--format", name).out == sample.read_text()
+
+
+def test_the_largest_and_the_special_seeds_are_dealt():
+    for case in cases("layouts"):
+        (position,) = invoke("deal", case["seed"], "--format", "position").objects
+        assert position == case["position"]
+
+
+def test_a_saved_game_or_a_list_of_moves_gives_its_current_position(tmp_path):
+    save(short_game(), tmp_path / "game")
+    (tmp_path / "list").write_text("# seed 1\nd d 6f a")
+    for name in ("game", "list"):
+        text = invoke("deal", tmp_path / name, "--format", "solvitaire").out
+        assert parse_deal(text) == short_game().state.position
+    assert invoke("deal", tmp_path / "game", "--format", "deck").is_refusal(1, "only an opening")
+
+
+def test_a_seed_is_kept_only_for_its_opening_deal(tmp_path):
+    save(Game(1), tmp_path / "opening")
+    save(short_game(), tmp_path / "later")
+    opening, later = (resolve_deal(str(tmp_path / name), 3).state for name in ("opening", "later"))
+    assert opening == Game(1, draw=3).state
+    assert (later.seed, later.draw, later.moves, later.score) == (None, 3, 0, 0)
+
+
+def test_a_comment_that_names_a_seed_does_not_make_a_deal_file_a_list_of_moves(tmp_path):
+    for sample in FILES.glob("100003.*"):
+        (tmp_path / "deal").write_text(f"# seed 5\n{sample.read_text()}")
+        assert (
+            resolve_deal(str(tmp_path / "deal"), None).state.position == Game(100003).state.position
+        )
+
+
+def test_a_bad_file_is_refused_in_its_own_terms(tmp_path):
+    (tmp_path / "cut").write_bytes(encoded(short_game())[:60])
+    assert invoke("deal", tmp_path / "cut").is_refusal(1, "cut short")
+    assert invoke("deal", FILES / "short.deck.txt").is_refusal(1, "31 cards, not 52")
+    assert invoke("deal", tmp_path).is_refusal(1, "cannot be read")

@@ -1,0 +1,211 @@
+import json
+import re
+import shlex
+import shutil
+import signal
+import sys
+
+import pytest
+
+from klondike.saves import load
+from tests.support import KLONDIKE, cases
+
+pytest.importorskip("termios")
+
+from tests.cli.window import Window
+
+WIN = cases("wins")[5]
+QUIET = ("--dead-end", "off")
+
+
+@pytest.fixture
+def start():
+    windows = []
+
+    def start(*args, ready="Q Quit", **options):
+        windows.append(Window(*args, **options))
+        return windows[-1].wait(ready)
+
+    yield start
+    for window in windows:
+        window.child.close(force=True)
+
+
+def is_restored(window):
+    pairs = [(b"?1049h", b"?1049l"), (b"?25l", b"?25h"), (b"?1000h", b"?1000l"), (b"?7l", b"?7h")]
+    last = window.output.rindex
+    return window.is_cooked and all(last(taken) < last(given) for taken, given in pairs)
+
+
+def only_game(folder):
+    (file,) = folder.glob("*.klondike")
+    return load(file)
+
+
+def test_a_whole_game_by_keys_is_won_saved_and_sets_the_best_score(start, games_dir):
+    window = start("--seed", WIN["seed"], "--draw", 3)
+    assert "Best" not in window.text
+    window.send(WIN["moves"].upper()).wait("You won", f"Best {WIN['score']}", "N deals again")
+    window.send("n").wait(f"Seed {WIN['seed'] + 1}", "Moves 0", f"Best {WIN['score']}")
+    assert window.send("q").finish() == 0
+    assert is_restored(window)
+    assert only_game(games_dir).state.won
+    assert f"klondike replay {WIN['seed']}" in window.text
+
+
+def test_a_whole_game_by_mouse_is_won(start):
+    window = start("--seed", WIN["seed"], "--draw", 3, *QUIET)
+    left, top = window.find("D stock")
+    places = {"d": (left, top + 2), "w": (left + 11, top + 2), "f": (left + 32, top + 2)}
+    places |= {str(n + 1): (left + 10 * n + 3, top + 8) for n in range(7)}
+    for number, move in enumerate(WIN["moves"].split(), 1):
+        if move[0] == "b":
+            window.click(left + 32 + 10 * "cdhs".index(move[1]), top + 2)
+            move = move[2:]
+        for key in move:
+            window.click(*places[key])
+        if number % 20 == 0:
+            window.wait(f"Moves {number} ")
+    window.wait("You won", f"Score {WIN['score']}")
+
+
+def test_double_click_drag_and_buttons(start):
+    window = start("--seed", 1, *QUIET)
+    ace = window.find("A♥")
+    window.click(*ace).wait("Picked A♥").click(*ace).wait("Sent A♥ home", "Moves 1")
+    window.click(*window.find("Undo")).wait("Moves 0")
+    window.drag(window.find("A♠"), window.find("♣  ╎")).wait("Sent A♠ home")
+    window.click(*window.find("Collect")).wait("Collected A♥", "Moves 2")
+    window.click(*window.find("New")).wait("Seed 2 ")
+
+
+def test_no_mouse_neither_asks_for_clicks_nor_obeys_them(start):
+    window = start("--seed", 1, "--no-mouse", *QUIET)
+    window.click(*window.find("Collect")).send("d").wait("Drew", "Moves 1 ")
+    assert b"?1000h" not in window.output
+
+
+def test_special_keys_make_no_move_and_escape_acts_alone(start):
+    window = start("--seed", 1, *QUIET)
+    window.send("6").wait("Picked A♥", ">┏")
+    window.send("\x1b").wait(gone="Picked")
+    window.send("\x1b[A\x1b[D\x1bOA\x1b[15~\x1b[1;5D\x1b[24;9~\x1b[<64;12;13M\x1bOQ\x1b[1;3A")
+    window.send("\x1b[200~# seed 1, draw 1\nd d\x1b[201~").wait("Stock 22")
+    window.send("?").wait("collect every card").send("\x1b").wait("Moves 2 ", "Seed 1 ")
+
+
+def test_a_refusal_names_the_cards_and_red_differs_from_black(start):
+    window = start("--seed", 1, *QUIET)
+    assert (window.ink("Q♥"), window.ink("10♠")) == ("red", "default")
+    window.send("12").wait("Q♥ cannot go on 10♠", "Moves 0")
+
+
+def test_a_resize_redraws_and_too_small_a_window_says_so(start):
+    window = start("--seed", 1, *QUIET)
+    window.resize(40, 10).wait("too small")
+    window.resize(120, 40).wait("Q Quit", "A♠")
+
+
+def test_the_losing_move_is_announced_and_z_and_h_lead_back(start):
+    case = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
+    window = start("--seed", case["seed"], "--draw", case["draw"])
+    moves = case["moves"].split()
+    window.send("".join(moves[:3])).wait("Moves 3 ", "This game can be won")
+    window.send(moves[3]).wait("Moves 4 ", "can no longer be won", "U or Z")
+    window.send("ddz").wait("Moves 3 ", "This game can be won")
+    window.send("h").wait("Hint: ", "hidden cards", "*╔")
+
+
+@pytest.mark.parametrize("env", [{"LANG": "C"}, {"LC_ALL": "C"}])
+def test_a_locale_without_utf8_gets_ascii(start, env):
+    window = start("--seed", 1, *QUIET, **env)
+    window.send("6").wait("Picked AH")
+    assert window.output.isascii()
+
+
+def test_no_color_gets_none_and_marks_red_cards_otherwise(start):
+    window = start("--seed", 1, *QUIET, NO_COLOR="1")
+    assert {cell.fg for row in window.screen.buffer.values() for cell in row.values()} == {
+        "default"
+    }
+    assert "(Q♥)" in window.text
+
+
+def test_a_dumb_terminal_gets_a_board_after_each_move_and_no_escape_codes(start):
+    window = start("--seed", 1, *QUIET, TERM="dumb", rows=60)
+    assert window.send("ddq").finish() == 0
+    assert re.findall(rb"Moves (\d)", window.output) == [b"0", b"1", b"2"]
+    assert b"\x1b" not in window.output
+    assert window.is_cooked
+
+
+def test_ctrl_c_saves_the_keys_before_it_and_restores_the_terminal(start, games_dir):
+    window = start("--seed", 1, *QUIET)
+    assert window.send("dd\x03").finish() == 130
+    assert is_restored(window)
+    assert only_game(games_dir).moves == ("d", "d")
+    assert "klondike play --resume 1" in window.text
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_signal_restores_the_terminal(start, name):
+    window = start("--seed", 1, *QUIET)
+    window.child.kill(signal.Signals[name])
+    assert window.finish() == 128 + signal.Signals[name]
+    assert is_restored(window)
+
+
+def test_a_crash_restores_the_terminal(start):
+    broken = "import klondike.cli as c, klondike.engine.game as g; g.Game.undo = None; c.main()"
+    window = start(*QUIET, command=[sys.executable, "-c", broken])
+    assert window.send("u").finish() == 1
+    assert is_restored(window)
+    assert "TypeError" in window.text
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs a shell with job control")
+def test_ctrl_z_gives_the_terminal_back_until_fg(start):
+    shell = ["bash", "--norc", "--noediting", "-i"]
+    window = start(command=shell, ready="ready>", PS1="ready>", HISTFILE="")
+    window.send(shlex.join([*KLONDIKE, "--seed", "1", *QUIET]) + "\n").wait("Q Quit")
+    window.send("\x1a").wait("Stopped")
+    assert is_restored(window)
+    window.send("fg\n").wait("Q Quit", gone="Stopped").send("d").wait("Moves 1")
+
+
+def test_a_kill_leaves_a_whole_file_at_most_one_move_behind(start, games_dir):
+    window = start("--seed", 1, *QUIET)
+    for moves in range(1, 8):
+        window.send("d").wait(f"Moves {moves} ")
+    window.child.kill(signal.SIGKILL)
+    window.finish()
+    assert only_game(games_dir).state.moves in (6, 7)
+
+
+def test_a_failed_save_warns_once_and_the_game_goes_on(start, tmp_path):
+    (tmp_path / "file").touch()
+    window = start("--seed", 1, "--dir", tmp_path / "file" / "games", *QUIET)
+    window.send("d").wait("Cannot save", "the game goes on")
+    window.send("d").wait("Moves 2", "Drew")
+    assert window.send("q").finish() == 0
+    assert window.output.lower().count(b"cannot save") == 1
+    assert "not on file" in window.text
+
+
+def test_the_line_editor_of_the_terminal_library_is_left_unread(start):
+    window = start("-v", *KLONDIKE[1:], command=KLONDIKE[:1])
+    assert b"import 'prompt_toolkit.input'" in window.output
+    assert b"prompt_toolkit.layout" not in window.output
+
+
+def test_keys_from_a_terminal_work_with_the_output_in_a_pipe(start):
+    window = start("-c", f"{shlex.join(KLONDIKE)} --seed 1 | cat", command=["sh"])
+    assert window.send("6f").wait("Score 15").send("q").finish() == 0
+    assert b"\x1b" not in window.output
+
+
+def test_json_in_a_terminal_reads_lines(start):
+    window = start("--seed", 1, "--json", *QUIET, ready='"moves": 0', columns=600)
+    assert window.send("d\nq\n").finish() == 0
+    lines = [row for row in window.screen.display if row.startswith("{")]
+    assert [json.loads(line)["moves"] for line in lines] == [0, 1]

@@ -1,0 +1,66 @@
+import pytest
+
+from klondike.saves import load, save
+from tests.saves.support import short_game, won_game
+from tests.support import cases, played
+
+pytest.importorskip("termios")
+
+from tests.cli.window import Window
+
+RIGHT, LEFT, DOWN, HOME, END = (f"\x1b[{letter}" for letter in "CDBHF")
+
+
+@pytest.fixture
+def view(tmp_path):
+    windows = []
+
+    def view(game, *args, **options):
+        save(game, tmp_path / "game")
+        windows.append(Window("replay", tmp_path / "game", "--step", *args, **options))
+        return windows[-1].wait("Q quit")
+
+    yield view
+    for window in windows:
+        window.child.close(force=True)
+
+
+def test_keys_step_jump_and_stop_at_the_ends(view):
+    window = view(won_game()).wait("Move   0 of 241", "The deal", "The game was won")
+    window.send(LEFT + RIGHT * 3 + LEFT).wait("Move   2 of", "Drew 4♥")
+    window.send(DOWN).wait("Move  12 of")
+    window.send(END + RIGHT).wait("Move 241 of", "Score 565", gone="P play on")
+    window.send("p" + HOME + "F").wait("Move   1 of")
+    window.resize(40, 10).wait("too small").resize(80, 23).wait("Move   1 of")
+    assert window.send("q").finish() == 0
+    assert window.is_cooked
+
+
+def test_autoplay_runs_to_the_end_and_stops(view):
+    window = view(short_game())
+    window.send("++++a").wait("Move 4 of 4", "A autoplay")
+
+
+def test_the_losing_move_is_marked_and_play_goes_on_from_there_as_a_new_game(
+    view, tmp_path, games_dir
+):
+    game = played(cases("losing-moves")[0])
+    window = view(game, "--at", 63).wait("Move 63 lost the game", "the losing move", "X")
+    window.send("l").wait("Move  62 of", "would have kept the win")
+    window.send("p").wait("Moves 62", "Q Quit").send("d").wait("Moves 63")
+    assert window.send("q").finish() == 0
+    (new,) = games_dir.iterdir()
+    assert load(new).moves == (*game.moves[:62], "d")
+    assert load(tmp_path / "game").events == game.events
+
+
+def test_a_spent_budget_marks_nothing(view):
+    window = view(short_game(), "--max-nodes", 1).wait("Could not tell")
+    assert "L loss" not in window.text
+
+
+def test_a_dumb_terminal_gets_plain_ascii(view):
+    window = view(short_game(), "--ascii", TERM="dumb")
+    assert window.send("e").wait("Move 4 of 4").send("q").finish() == 0
+    assert window.output.isascii()
+    assert b"\x1b" not in window.output

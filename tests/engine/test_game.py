@@ -1,0 +1,120 @@
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from klondike import Game, KlondikeError, MoveError, fold
+from klondike.values.state import check_position
+
+EVERY_MOVE = [
+    "d",
+    *(source + target for source in "1234567w" for target in "1234567f" if source != target),
+    *(f"b{suit}{target}" for suit in "cdhs" for target in "1234567"),
+]
+
+
+def accepts(state, move):
+    try:
+        Game.from_position(state).play(move)
+    except MoveError:
+        return False
+    return True
+
+
+class AnyGame(RuleBasedStateMachine):
+    @initialize(seed=st.integers(0, 10**20), draw=st.sampled_from([1, 3]))
+    def deal(self, seed, draw):
+        self.game = Game(seed, draw=draw, undo_limit=None)
+        self.history = [self.game.state]
+
+    @rule(rng=st.randoms(use_true_random=True), count=st.integers(1, 12))
+    def play(self, rng, count):
+        for _ in range(count):
+            if legal := self.game.legal_moves():
+                self.game.play(rng.choice(legal))
+                self.history.append(self.game.state)
+
+    @precondition(lambda self: any(move.target == "home" for move in self.game.legal_moves()))
+    @rule()
+    def collect(self):
+        self.game.play("a")
+        self.history.append(self.game.state)
+        assert not any(move.target == "home" for move in self.game.legal_moves())
+
+    @precondition(lambda self: self.game.undoable)
+    @rule(redo=st.booleans())
+    def undo(self, redo):
+        move = self.game.undo()
+        assert self.game.state == self.history[-2]
+        if redo:
+            assert self.game.redo() == move
+        else:
+            self.history.pop()
+
+    @rule()
+    def legal_is_exactly_what_is_accepted(self):
+        accepted = [move for move in EVERY_MOVE if accepts(self.game.state, move)]
+        assert sorted(self.game.legal_moves()) == sorted(accepted)
+
+    @invariant()
+    def the_log_gives_the_state(self):
+        assert fold(self.game.events) == self.game.state == self.history[-1]
+        middle = len(self.history) // 2
+        assert self.game.state_at(middle) == self.history[middle]
+
+    @invariant()
+    def there_are_52_distinct_cards_in_proper_runs(self):
+        check_position(self.game.state)
+
+    @invariant()
+    def no_cycle_gains_points(self):
+        latest = {}
+        for state in self.history:
+            assert state.score <= latest.get(state.position, state.score)
+            latest[state.position] = state.score
+
+
+TestAnyGame = AnyGame.TestCase
+TestAnyGame.settings = settings(max_examples=40, stateful_step_count=40)
+
+
+def drawn(count, **options):
+    game = Game(1, **options)
+    for _ in range(count):
+        game.play("d")
+    return game
+
+
+@pytest.mark.parametrize(
+    ("options", "left"), [({}, 10), ({"undo_limit": 0}, 60), ({"undo_limit": None}, 0)]
+)
+def test_undo_goes_back_as_far_as_its_limit(options, left):
+    game = drawn(60, **options)
+    for _ in range(60 - left):
+        game.undo()
+    with pytest.raises(MoveError, match="undo"):
+        game.undo()
+    assert game.state == drawn(left).state
+
+
+def test_the_undo_limit_does_not_shorten_the_log():
+    assert drawn(60, undo_limit=1).moves == ("d",) * 60
+
+
+def test_a_new_move_ends_redo_and_a_refused_one_does_not():
+    game = drawn(2)
+    game.undo()
+    with pytest.raises(MoveError):
+        game.play("1f")
+    assert game.redo() == "d"
+    game.undo()
+    game.play("6f")
+    with pytest.raises(MoveError, match="nothing to redo"):
+        game.redo()
+
+
+def test_a_log_has_one_deal_and_it_comes_first():
+    events = drawn(1).events
+    for broken in ([], events[1:], events * 2):
+        with pytest.raises(KlondikeError):
+            fold(broken)

@@ -1,0 +1,46 @@
+from collections import Counter
+
+import pytest
+from attrs import evolve
+from hypothesis import given, reject, settings
+
+from klondike.engine.stuck import is_stuck
+from tests.exhaustive import TooManyStatesError, reaches, small_positions
+from tests.support import cases, played
+
+
+def progress(position):
+    face_down = sum(len(column.down) for column in position.columns)
+    return -face_down, -len(position.stock + position.waste), position.cards_home
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_stuck_is_exactly_when_no_sequence_of_moves_makes_progress(draw):
+    answers = Counter()
+
+    @settings(max_examples=400)
+    @given(small_positions(draw))
+    def check(position):
+        def has_progressed(state):
+            return any(
+                now > then for now, then in zip(progress(state), progress(position), strict=True)
+            )
+
+        try:
+            stuck = not reaches(position, has_progressed)
+        except TooManyStatesError:
+            reject()
+        assert is_stuck(position) == stuck
+        answers[stuck] += 1
+
+    check()
+    assert min(answers[True], answers[False]) >= 5
+
+
+def test_the_check_reads_no_face_down_card():
+    for case in cases("positions"):
+        position = played(case).state.position
+        blind = tuple(
+            evolve(column, down=(None,) * len(column.down)) for column in position.columns
+        )
+        assert is_stuck(evolve(position, columns=blind)) == case["stuck"]

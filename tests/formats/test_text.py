@@ -1,0 +1,31 @@
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from klondike.formats.text import decode, unquote
+
+TEXT = "seed é\n42\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *map(TEXT.encode, ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        *(TEXT.replace("\n", end).encode() for end in ["\r\n", "\r", "\r\r\n"]),
+        "seed\xa0é\n4\u200b2\n\x1a".encode(),
+    ],
+)
+def test_text_is_the_same_however_it_was_saved(data):
+    assert decode(data) == TEXT
+
+
+@given(st.sampled_from([b"", codecs.BOM_UTF16_LE, codecs.BOM_UTF32_BE]), st.binary())
+def test_any_bytes_give_text_with_plain_line_ends(mark, data):
+    assert "\r" not in decode(mark + data)
+
+
+def test_quoting_and_colour_are_taken_off_and_lines_keep_their_numbers():
+    assert unquote("```json\n> > \x1b[31m\uff21S\x1b[0m <2D>\n```") == "\nAS <2D>\n"

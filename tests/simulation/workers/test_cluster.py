@@ -1,0 +1,97 @@
+"""A real Dask scheduler and workers, each a process of its own, on the loopback address."""
+
+import json
+import socket
+import subprocess
+import sys
+from threading import Thread
+from types import SimpleNamespace
+
+import pytest
+
+from klondike.errors import SimulationError
+from klondike.simulation import simulate
+from tests.simulation.support import policy_file, untimed, wait_until
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# One worker stalls in the middle of a game, so it is sure to hold work when it is killed.
+STALLING = """
+import os, pathlib, time
+from klondike.policies.greedy import greedy
+
+def play(view, rng):
+    if "STALL" in os.environ and view.moves == 5:
+        pathlib.Path(os.environ["STALL"]).touch()
+        time.sleep(600)
+    return greedy(view, rng)
+"""
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    processes = []
+    contact = tmp_path / "scheduler.json"
+
+    def start(*words):
+        command = [sys.executable, "-m", "dask", *words, *LOOPBACK, "--scheduler-file", contact]
+        processes.append(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    def add_worker():
+        return start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path)
+
+    try:
+        scheduler = start("scheduler", "--port", "0")
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        yield SimpleNamespace(address=address, scheduler=scheduler, add_worker=add_worker)
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(
+    cluster, tmp_path, monkeypatch
+):
+    policies = ["random", policy_file(tmp_path, STALLING), "solver"]
+    local = untimed(simulate("100001-100012", policies, jobs=1))
+    stalled = tmp_path / "stalled"
+    with monkeypatch.context() as doomed_only:
+        doomed_only.setenv("STALL", str(stalled))
+        doomed = cluster.add_worker()
+
+    rows = simulate("100001-100012", policies, scheduler=cluster.address)
+    # The workers can now have the policy only by being sent it.
+    (tmp_path / "mine.py").unlink()
+
+    def replace_the_worker():
+        wait_until(stalled.exists)
+        doomed.kill()
+        cluster.add_worker()
+
+    Thread(target=replace_the_worker).start()
+    assert untimed(rows) == local
+    assert doomed.wait() != 0
+
+    rows = simulate("1-1000000", scheduler=cluster.address)
+    next(rows)
+    cluster.scheduler.kill()
+    with pytest.raises(SimulationError, match="cannot go on with the cluster"):
+        list(rows)
+
+
+def test_an_absent_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr("klondike.simulation.workers.cluster._CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(SimulationError, match=f"cannot reach a Dask scheduler at {address}"):
+            next(simulate([1], scheduler=address))
+
+
+def test_without_dask_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.delitem(sys.modules, "klondike.simulation.workers.cluster", raising=False)
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(SimulationError, match="pip install"):
+        next(simulate([1], scheduler="unused"))
