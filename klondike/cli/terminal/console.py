@@ -20,9 +20,11 @@ from contextlib import ExitStack, suppress
 from itertools import zip_longest
 from typing import Final, Self
 
+from prompt_toolkit.input import create_input
+from prompt_toolkit.output import create_output
+
 from klondike.cli.render.display import Line, Look, takes_escape_codes, width_of
 from klondike.cli.terminal.inputs import Click, Decoder, Input
-from klondike.cli.toolkit import create_input, open_output
 
 __all__ = ["Click", "Input", "Terminal"]
 
@@ -46,7 +48,7 @@ class Terminal:
         self._look = look
         self._mouse = mouse
         self._input = create_input()
-        self._output = open_output()
+        self._output = create_output()
         self._decoder = Decoder()
         self._waiting: deque[Input] = deque()
         self._shown: list[str] = []

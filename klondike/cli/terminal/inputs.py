@@ -7,8 +7,10 @@ import time
 from collections.abc import Iterator
 from typing import Final, NamedTuple, TypeAlias
 
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+
 from klondike.cli.terminal.escapes import ESCAPE, EscapeJoiner
-from klondike.cli.toolkit import KeyPress, Keys
 
 _LONGEST_PAUSE_IN_SEQUENCE: Final = 1.0
 _SGR_MOUSE = re.compile(r"\x1b\[<(\d+);(\d+);(\d+)([Mm])")

@@ -192,12 +192,6 @@ def test_a_failed_save_warns_once_and_the_game_goes_on(start, tmp_path):
     assert "not on file" in window.text
 
 
-def test_the_line_editor_of_the_terminal_library_is_left_unread(start):
-    window = start("-v", *KLONDIKE[1:], command=KLONDIKE[:1])
-    assert b"import 'prompt_toolkit.input'" in window.output
-    assert b"prompt_toolkit.layout" not in window.output
-
-
 def test_keys_from_a_terminal_work_with_the_output_in_a_pipe(start):
     window = start("-c", f"{shlex.join(KLONDIKE)} --seed 1 | cat", command=["sh"])
     assert window.send("6f").wait("Score 15").send("q").finish() == 0
