@@ -28,7 +28,7 @@ _NEEDS = {
 }
 
 
-class _Table(NamedTuple):
+class _Arrangement(NamedTuple):
     foundations: tuple[int, ...]
     #: Cards other than kings that lie on the bare table, and so leave an empty column behind.
     footings: frozenset[Card]
@@ -44,39 +44,39 @@ def is_stuck(position: Position) -> bool:
     face_up.update(cards_at_home(position.foundations))
     footings = frozenset(c.up[0] for c in columns if c.up and not c.down and c.up[0].rank != KING)
 
-    pending = [_Table(position.foundations, footings)]
+    pending = [_Arrangement(position.foundations, footings)]
     seen = set(pending)
     while pending:
-        table = pending.pop()
-        laid = {c for c in face_up if c.rank > table.foundations[SUIT_INDEX[c.suit]]}
+        now = pending.pop()
+        laid = {c for c in face_up if c.rank > now.foundations[SUIT_INDEX[c.suit]]}
         places = Counter(_OFFERS[card] for card in laid)
-        places[_EMPTY_COLUMN] = len(columns) - len(covers) - len(table.footings)
-        places.subtract(_NEEDS[card] for card in laid - covers - table.footings)
+        places[_EMPTY_COLUMN] = len(columns) - len(covers) - len(now.footings)
+        places.subtract(_NEEDS[card] for card in laid - covers - now.footings)
         if (
-            sum(table.foundations) > position.cards_home
+            sum(now.foundations) > position.cards_home
             or any(places[_NEEDS[card]] for card in covers | stock)
-            or any(can_go_home(card, table.foundations) for card in stock)
-            or any(can_go_home(c, table.foundations) and places[_OFFERS[c]] for c in covers)
+            or any(can_go_home(card, now.foundations) for card in stock)
+            or any(can_go_home(c, now.foundations) and places[_OFFERS[c]] for c in covers)
         ):
             return False
-        fresh = set(_shifts(table, laid, places)) - seen
+        fresh = set(_shifts(now, laid, places)) - seen
         seen |= fresh
         # Fuller foundations come off the stack first, since progress most often lies that way.
-        pending += sorted(fresh, key=lambda table: sum(table.foundations))
+        pending += sorted(fresh, key=lambda now: sum(now.foundations))
     return True
 
 
-def _shifts(table: _Table, laid: set[Card], places: Counter[int]) -> Iterator[_Table]:
-    for card in table.footings:
+def _shifts(now: _Arrangement, laid: set[Card], places: Counter[int]) -> Iterator[_Arrangement]:
+    for card in now.footings:
         if places[_NEEDS[card]]:
-            yield _Table(table.foundations, table.footings - {card})
-    for suit, height in zip(SUITS, table.foundations, strict=True):
+            yield _Arrangement(now.foundations, now.footings - {card})
+    for suit, height in zip(SUITS, now.foundations, strict=True):
         if height < KING and (card := card_of(height + 1, suit)) in laid and places[_OFFERS[card]]:
-            yield _Table(_changed(table.foundations, suit, +1), table.footings - {card})
-    for card in foundation_tops(table.foundations):
+            yield _Arrangement(_changed(now.foundations, suit, +1), now.footings - {card})
+    for card in foundation_tops(now.foundations):
         # Nothing builds on an ace, and nothing lies under it at home.
         if card.rank != ACE and places[_NEEDS[card]]:
-            yield _Table(_changed(table.foundations, card.suit, -1), table.footings)
+            yield _Arrangement(_changed(now.foundations, card.suit, -1), now.footings)
 
 
 def _changed(foundations: tuple[int, ...], suit: str, change: int) -> tuple[int, ...]:

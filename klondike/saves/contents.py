@@ -1,4 +1,4 @@
-"""The inside of a saved game: a summary for listings, then the event log."""
+"""The inside of a saved game: an overview for listings, then the event log."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _END_OF_TIME: Final = 32_503_680_000 * MICROSECONDS
 _MALFORMED: Final = "its contents are not those of a saved game"
 
 
-class Summary(NamedTuple):
+class Overview(NamedTuple):
     #: Microseconds since 1970, UTC.
     saved: int
     seed: int | None
@@ -61,14 +61,14 @@ class Encoder:
     def encode(self, saved: int) -> bytes:
         self.catch_up()
         state, packer = self.game.state, msgpack.Packer()
-        summary = {
+        overview = {
             "saved": saved,
             "moves": state.moves,
             "score": state.score,
             "status": status_of(self.game),
         }
         _, events = self._ends[-1]
-        return wrap(packer.pack(summary) + packer.pack_array_header(events) + self._packed)
+        return wrap(packer.pack(overview) + packer.pack_array_header(events) + self._packed)
 
     def _drop_undone(self) -> None:
         kept = min(len(self._moves), self.game.state.moves)
@@ -88,15 +88,15 @@ class Encoder:
             self._ends.append((len(self._packed), count))
 
 
-def summarize(data: bytes) -> Summary:
+def overview_of(data: bytes) -> Overview:
     """What a whole file says of itself. Its moves are not checked."""
-    summary, _, _ = _open(data)
-    return summary
+    overview, _, _ = _open(data)
+    return overview
 
 
 def decode(data: bytes, undo_limit: int | None) -> Game:
     """The game in a file, with every move played again under the rules."""
-    summary, first, records = _open(data)
+    overview, first, records = _open(data)
     dealt = codec.from_record(first)
     assert isinstance(dealt, Dealt)
     game = Game.from_position(dealt.position, seed=dealt.seed, undo_limit=undo_limit)
@@ -104,13 +104,13 @@ def decode(data: bytes, undo_limit: int | None) -> Game:
         raise SaveError(f"it claims seed {dealt.seed}, but its cards are not that seed's deal")
     _play_through(game, map(codec.from_record, records))
     for what, claimed, found in (
-        ("number of moves", summary.moves, game.state.moves),
-        ("score", summary.score, game.state.score),
+        ("number of moves", overview.moves, game.state.moves),
+        ("score", overview.score, game.state.score),
     ):
         if claimed != found:
             raise SaveError(f"it claims that its {what} is {claimed}, but its events give {found}")
-    if (summary.status == "won") != game.state.won:
-        raise SaveError(f"it claims that the game is {summary.status}, but its events do not")
+    if (overview.status == "won") != game.state.won:
+        raise SaveError(f"it claims that the game is {overview.status}, but its events do not")
     return game
 
 
@@ -126,8 +126,8 @@ def _play_through(game: Game, events: Iterator[Event]) -> None:
         raise SaveError(f"move {number} is illegal: {error}") from None
 
 
-def _open(data: bytes) -> tuple[Summary, object, Iterator[object]]:
-    """A file's summary, the record of its deal, and the other records."""
+def _open(data: bytes) -> tuple[Overview, object, Iterator[object]]:
+    """A file's overview, the record of its deal, and the other records."""
     values = _values(unwrap(data))
     fields, first = next(values), next(values, None)
     seed, draw = codec.seed_and_draw(first)
@@ -138,16 +138,16 @@ def _open(data: bytes) -> tuple[Summary, object, Iterator[object]]:
             "score": int(score),
             "status": "playing" | "won" | "dead-end" as status,
         } if 0 <= saved < _END_OF_TIME:
-            return Summary(saved, seed, draw, moves, score, status), first, values
+            return Overview(saved, seed, draw, moves, score, status), first, values
     raise SaveError(_MALFORMED)
 
 
 def _values(body: bytes) -> Iterator[object]:
-    """The summary, then each record. They come one at a time, so a fault stops the reading."""
+    """The overview, then each record. They come one at a time, so a fault stops the reading."""
     try:
-        summary = _unpacker(body)
-        yield summary.unpack()
-        start = summary.tell()
+        overview = _unpacker(body)
+        yield overview.unpack()
+        start = overview.tell()
         header = _unpacker(body[start : start + _LONGEST_ARRAY_HEADER], max_items=len(body))
         count = header.read_array_header()
         packed = body[start + header.tell() :]

@@ -1,6 +1,6 @@
 """The outside of a saved game, which tells a whole file from a cut, altered or foreign one.
 
-A file is one msgpack array: magic mark, version, size, summary, events, checksum.
+A file is one msgpack array: magic mark, version, size, overview, events, checksum.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ CHECKSUM_SIZE: Final = _WORD.size
 
 
 def wrap(body: bytes) -> bytes:
-    """The file around a packed summary and events."""
+    """The file around a packed overview and events."""
     size = _HEAD_SIZE + len(body) + CHECKSUM_SIZE
     if size > MAX_BYTES:
         raise SaveError(f"the game is too long: its file would be over {SIZE_LIMIT}")
@@ -39,7 +39,7 @@ def is_saved_game(data: bytes) -> bool:
 
 
 def unwrap(data: bytes) -> bytes:
-    """The packed summary and events of a file, once it is known to be as it was written."""
+    """The packed overview and events of a file, once it is known to be as it was written."""
     body = data[_HEAD_SIZE:-CHECKSUM_SIZE]
     if data == wrap(body):
         return body

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import parse_file, printable
-from klondike.saves.contents import Summary, summarize
+from klondike.saves.contents import Overview, overview_of
 from klondike.saves.envelope import MAGIC
 from klondike.saves.recorder import unique_token
 
@@ -19,7 +19,7 @@ SUFFIX: Final = ".klondike"
 
 
 class Entry(NamedTuple):
-    summary: Summary
+    overview: Overview
     file: str
 
 
@@ -54,7 +54,7 @@ class Library:
 
     def latest(self, seed: int) -> Path:
         return self._latest(
-            lambda summary: summary.seed == seed,
+            lambda overview: overview.seed == seed,
             f"{seed}-",
             f"no saved game of seed {seed} in {printable(self.folder)}: start one with "
             f"'klondike play --seed {seed}', or see a solution with 'klondike solve {seed}'",
@@ -63,17 +63,17 @@ class Library:
     def latest_unfinished(self) -> Path:
         """The latest game not won. A dead end counts, since its moves can be taken back."""
         return self._latest(
-            lambda summary: summary.status != "won",
+            lambda overview: overview.status != "won",
             "",
             f"no unfinished game in {printable(self.folder)}: start one with 'klondike play'",
         )
 
-    def _latest(self, wanted: Callable[[Summary], bool], prefix: str, lack: str) -> Path:
+    def _latest(self, wanted: Callable[[Overview], bool], prefix: str, lack: str) -> Path:
         entries, faults = self._scan()
         # Only its name can tell whether a damaged file is the one that the player means.
         suspects = [fault for name, fault in faults.items() if name.startswith(prefix)]
-        for summary, file in reversed(entries):
-            if wanted(summary):
+        for overview, file in reversed(entries):
+            if wanted(overview):
                 for fault in suspects:
                     self._warn(fault)
                 return Path(file)
@@ -83,10 +83,10 @@ class Library:
         entries, faults = [], {}
         for file in self._files():
             try:
-                entries.append(Entry(parse_file(file.path, summarize, SaveError), file.path))
+                entries.append(Entry(parse_file(file.path, overview_of, SaveError), file.path))
             except SaveError as error:
                 faults[file.name] = str(error)
-        entries.sort(key=lambda entry: (entry.summary.saved, entry.file))
+        entries.sort(key=lambda entry: (entry.overview.saved, entry.file))
         return entries, dict(sorted(faults.items()))
 
     def _files(self) -> list[os.DirEntry[str]]:

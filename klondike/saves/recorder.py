@@ -12,7 +12,7 @@ from pathlib import Path
 from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import AnyPath, parse_file, printable
-from klondike.saves.contents import Encoder, summarize
+from klondike.saves.contents import Encoder, overview_of
 from klondike.saves.envelope import CHECKSUM_SIZE
 
 
@@ -29,7 +29,7 @@ def check_replaceable(path: AnyPath) -> None:
     # Unlike Path's methods, these say no when the folder cannot be read.
     if os.path.isfile(path):  # noqa: PTH113
         try:
-            parse_file(path, summarize, SaveError)
+            parse_file(path, overview_of, SaveError)
         except SaveError as error:
             raise SaveError(f"will not overwrite {error}") from None
     elif os.path.exists(path):  # noqa: PTH110

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from klondike.saves.contents import Summary
+from klondike.saves.contents import Overview
 
 
 class Totals(NamedTuple):
@@ -18,11 +18,11 @@ class Totals(NamedTuple):
     best_scores: dict[int, int]
 
 
-def add_up(summaries: Iterable[Summary]) -> Totals:
+def add_up(overviews: Iterable[Overview]) -> Totals:
     """The totals of games given from the oldest to the latest."""
     played = wins = streak = best_streak = 0
     best: dict[int, int] = {}
-    for game in summaries:
+    for game in overviews:
         played += 1
         if game.status == "won":
             wins += 1

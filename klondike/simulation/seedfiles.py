@@ -30,7 +30,7 @@ _TOTAL: Final = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|mean:?", re.
 _NUMERIC: Final = re.compile(r"\W*(\d|[a-zA-Z]\d{3,}$)")
 
 
-class _Line(NamedTuple):
+class _Numbered(NamedTuple):
     number: int
     text: str
 
@@ -55,16 +55,16 @@ def _parse(data: bytes) -> Seeds:
     return seeds
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(text: str) -> Iterator[_Numbered]:
     number = 1
     # A line break within a quoted cell ends no row. Decoding has left "\r" free to stand for it.
     for line in _QUOTED.sub(lambda cell: cell[0].replace("\n", "\r"), text).split("\n"):
         if line.strip(f'{_DELIMITERS} "') and not _REMARK.match(line):
-            yield _Line(number, line.replace("\r", " "))
+            yield _Numbered(number, line.replace("\r", " "))
         number += 1 + line.count("\r")
 
 
-def _spans(lines: list[_Line]) -> Iterator[range]:
+def _spans(lines: list[_Numbered]) -> Iterator[range]:
     # Titles and notes may stand above the header, which is the last line to name the column.
     first_data = next((i for i, line in enumerate(lines) if _has_number(line.text)), len(lines))
     # pandas writes this header for a column with no name, beside its row numbers.
@@ -82,7 +82,7 @@ def _spans(lines: list[_Line]) -> Iterator[range]:
     return _each(body, lambda text: _in_column(text, only_column))
 
 
-def _each(lines: list[_Line], parse: Callable[[str], list[range]]) -> Iterator[range]:
+def _each(lines: list[_Numbered], parse: Callable[[str], list[range]]) -> Iterator[range]:
     for line in lines:
         try:
             yield from parse(line.text)
@@ -100,7 +100,7 @@ def _header(text: str) -> _Header | None:
     return None
 
 
-def _header_of_one(line: _Line) -> _Header:
+def _header_of_one(line: _Numbered) -> _Header:
     """A header that titles just one column may call it anything."""
     titled = [index for index, cell in enumerate(_split(line.text)) if cell]
     if len(titled) != 1:

@@ -10,7 +10,7 @@ from klondike.values.moves import DRAW, HOME, WASTE, Move, Pile, move_between
 from klondike.values.state import Position, can_go_home
 
 
-class Line:
+class Follower:
     """Carries out a plan, adding the draws and the slides from twin to twin that it leaves out."""
 
     def __init__(self, position: Position, plan: Plan) -> None:

@@ -6,7 +6,7 @@ from math import ceil, log2
 from typing import Final
 
 from klondike.solver.encoding import encode
-from klondike.solver.follower import Line
+from klondike.solver.follower import Follower
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.choices import ways_to_turn_up
 from klondike.solver.kernel.plan import Plan
@@ -32,9 +32,9 @@ def best_turn_up(position: Position, effort: int, seed: int) -> tuple[Move, ...]
     if not choices:
         return ()
     best = _best_of(choices, Sampler(*encode(position), seed), effort)
-    line = Line(position, Plan(layout, best))
-    line.follow()
-    return tuple(line.moves)
+    follower = Follower(position, Plan(layout, best))
+    follower.follow()
+    return tuple(follower.moves)
 
 
 def _best_of(choices: list[Node], sampler: Sampler, effort: int) -> Node:

@@ -7,7 +7,7 @@ from typing import Final, Literal, TypeAlias
 
 from attrs import evolve, frozen
 
-from klondike.solver.follower import Line
+from klondike.solver.follower import Follower
 from klondike.solver.kernel import traversal
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.plan import Plan
@@ -69,9 +69,9 @@ class Search:
     def _play_out(self, win: Node) -> tuple[Move, ...]:
         plan = Plan(self._ladder.real.layout, win)
         plan.finish(win)
-        line = Line(self._position, plan)
-        line.follow_eagerly()
-        return tuple(line.moves)
+        follower = Follower(self._position, plan)
+        follower.follow_eagerly()
+        return tuple(follower.moves)
 
 
 def solve(

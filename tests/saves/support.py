@@ -71,9 +71,9 @@ def sealed(body, version=1):
 
 
 def contents(game):
-    """A game's summary and events, as any msgpack reader gives them."""
+    """A game's overview and events, as any msgpack reader gives them."""
     return msgpack.unpackb(encoded(game))[3:5]
 
 
-def forged(summary, events, version=1):
-    return sealed(msgpack.packb(summary) + msgpack.packb(events), version)
+def forged(overview, events, version=1):
+    return sealed(msgpack.packb(overview) + msgpack.packb(events), version)

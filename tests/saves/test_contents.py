@@ -7,7 +7,7 @@ from klondike import Game, KlondikeError
 from klondike.errors import SaveError
 from klondike.formats.files import MAX_BYTES
 from klondike.saves import load, save
-from klondike.saves.contents import Encoder, summarize
+from klondike.saves.contents import Encoder, overview_of
 from klondike.saves.loading import parse_game
 from tests.saves.support import (
     choices,
@@ -67,16 +67,19 @@ def test_an_undo_shortens_the_file():
 
 
 def test_the_file_is_one_msgpack_value_laid_out_as_documented():
-    mark, version, _, summary, events, _ = msgpack.unpackb(WHOLE)
+    mark, version, _, overview, events, _ = msgpack.unpackb(WHOLE)
     assert (mark, version) == ("klondike", 1)
-    assert summary == {"saved": 18 * 10**14, "moves": 4, "score": 45, "status": "playing"}
+    assert overview == {"saved": 18 * 10**14, "moves": 4, "score": 45, "status": "playing"}
     assert events[0][:3] == ["g", {"draw": 1}, "1"]
-    assert forged(summary, events) == WHOLE
+    assert forged(overview, events) == WHOLE
 
 
-def test_the_summary_tells_wins_and_dead_ends():
+def test_the_overview_tells_wins_and_dead_ends():
     stuck = played(next(case for case in cases("positions") if case["stuck"]))
-    assert [summarize(encoded(game)).status for game in (won_game(), stuck)] == ["won", "dead-end"]
+    assert [overview_of(encoded(game)).status for game in (won_game(), stuck)] == [
+        "won",
+        "dead-end",
+    ]
 
 
 def test_a_file_cut_at_any_byte_is_called_cut():
@@ -102,17 +105,17 @@ def test_a_foreign_file_is_called_foreign(data):
 
 
 def test_a_newer_version_or_rule_is_named():
-    summary, events = contents(short_game())
+    overview, events = contents(short_game())
     assert "newer version of klondike: its format is version 2" in refusal(
-        forged(summary, events, version=2)
+        forged(overview, events, version=2)
     )
     events[0][1]["passes"] = 3
-    assert "rule 'passes' needs a newer version" in refusal(forged(summary, events))
+    assert "rule 'passes' needs a newer version" in refusal(forged(overview, events))
 
 
-def test_a_summary_may_grow():
-    summary, events = contents(short_game())
-    assert parse_game(forged({**summary, "note": [1]}, events)).state == short_game().state
+def test_a_overview_may_grow():
+    overview, events = contents(short_game())
+    assert parse_game(forged({**overview, "note": [1]}, events)).state == short_game().state
 
 
 @pytest.mark.parametrize(
@@ -124,9 +127,9 @@ def test_a_summary_may_grow():
         ({"saved": 2**63}, "not those of a saved game"),
     ],
 )
-def test_a_false_summary_is_refused(claim, reason):
-    summary, events = contents(short_game())
-    assert reason in refusal(forged(summary | claim, events))
+def test_a_false_overview_is_refused(claim, reason):
+    overview, events = contents(short_game())
+    assert reason in refusal(forged(overview | claim, events))
 
 
 @pytest.mark.parametrize(
@@ -142,14 +145,14 @@ def test_a_false_summary_is_refused(claim, reason):
     ],
 )
 def test_events_that_the_rules_do_not_give_are_refused(moves, reason):
-    summary, events = contents(Game(1))
-    assert reason in refusal(forged(summary, events + moves))
+    overview, events = contents(Game(1))
+    assert reason in refusal(forged(overview, events + moves))
 
 
 def test_a_file_cannot_pass_for_another_seed():
-    summary, events = contents(short_game())
+    overview, events = contents(short_game())
     events[0][2] = "2"
-    assert "claims seed 2, but its cards are not" in refusal(forged(summary, events))
+    assert "claims seed 2, but its cards are not" in refusal(forged(overview, events))
 
 
 def test_a_seed_that_is_only_a_label_is_not_saved():
@@ -158,9 +161,9 @@ def test_a_seed_that_is_only_a_label_is_not_saved():
 
 
 def test_a_deal_without_all_its_cards_is_refused():
-    summary, events = contents(Game(1))
+    overview, events = contents(Game(1))
     events[0][4] = events[0][4][2:]
-    assert "missing: 4H" in refusal(forged(summary, events))
+    assert "missing: 4H" in refusal(forged(overview, events))
 
 
 @pytest.mark.parametrize("body", [b"", b"\xdd\x7f\xff\xff\xff", b"\x91" * 5000, b"\x80\x90\x00"])
@@ -211,6 +214,6 @@ def test_any_field_of_any_type_gives_only_our_errors():
                     changed[key] = item
                     yield changed
 
-    summary, events = contents(short_game())
-    assert all(loads_or_is_refused_safely(forged(odd, events)) for odd in variants(summary))
-    assert all(loads_or_is_refused_safely(forged(summary, odd)) for odd in variants(events))
+    overview, events = contents(short_game())
+    assert all(loads_or_is_refused_safely(forged(odd, events)) for odd in variants(overview))
+    assert all(loads_or_is_refused_safely(forged(overview, odd)) for odd in variants(events))

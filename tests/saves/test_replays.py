@@ -7,7 +7,7 @@ import pytest
 
 from klondike.events import Event
 from klondike.saves import load
-from klondike.saves.contents import Encoder, status_of, summarize
+from klondike.saves.contents import Encoder, overview_of, status_of
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 # The start of each file's SHA-256, then its seed, draw, moves, score and status.
@@ -25,7 +25,7 @@ def test_a_stored_game_replays_and_is_written_again_byte_for_byte(path):
     state, digest = game.state, hashlib.sha256(data).hexdigest()[:16]
     found = digest, state.seed, state.draw, state.moves, state.score, status_of(game)
     assert found == STORED[path.name]
-    assert Encoder(game).encode(summarize(data).saved) == data
+    assert Encoder(game).encode(overview_of(data).saved) == data
 
 
 def test_the_stored_games_hold_every_kind_of_event():

@@ -7,7 +7,7 @@ import click
 from klondike.cli.arguments import one_argument, resolve_deal, seed_option
 from klondike.cli.options import ascii_option, draw_option
 from klondike.cli.render.board import board_text
-from klondike.cli.render.display import Look
+from klondike.cli.render.display import Display
 from klondike.formats.deals import FORMATS, write_deal
 
 
@@ -33,6 +33,6 @@ def deal(
     """
     state = resolve_deal(one_argument(source, seed, "DEAL"), draw).state
     if format_name == "text":
-        click.echo(board_text(state, Look.detect(ascii_only), reveal=True))
+        click.echo(board_text(state, Display.detect(ascii_only), reveal=True))
     else:
         click.echo(write_deal(state, format_name))

@@ -14,7 +14,7 @@ from klondike.cli.arguments import open_library
 from klondike.cli.options import dir_option
 from klondike.cli.render.words import counted
 from klondike.formats.files import printable
-from klondike.saves.contents import MICROSECONDS, Summary
+from klondike.saves.contents import MICROSECONDS, Overview
 from klondike.saves.library import Entry
 from klondike.saves.totals import Totals, add_up
 
@@ -28,19 +28,19 @@ def games(as_json: bool, folder: Path | None) -> None:
     """List saved games, the latest last, with totals."""
     library = open_library(folder)
     entries = library.entries()
-    summaries = [entry.summary for entry in entries]
-    totals = add_up(summaries)
+    overviews = [entry.overview for entry in entries]
+    totals = add_up(overviews)
     if as_json:
         click.echo(json.dumps({"games": list(map(_fields, entries)), "totals": totals._asdict()}))
     elif entries:
-        click.echo(f"{_table(summaries)}\n\n{_in_words(totals)}")
+        click.echo(f"{_table(overviews)}\n\n{_in_words(totals)}")
         click.echo(f"Saved in {printable(library.folder)}")
     else:
         click.echo(f"No saved games in {printable(library.folder)}. Start one with: klondike play")
 
 
 def _fields(entry: Entry) -> dict[str, object]:
-    game = entry.summary
+    game = entry.overview
     return {
         "seed": game.seed,
         "draw": game.draw,
@@ -52,14 +52,14 @@ def _fields(entry: Entry) -> dict[str, object]:
     }
 
 
-def _table(summaries: list[Summary]) -> str:
-    rows = [_HEADINGS, *map(_row, summaries)]
+def _table(overviews: list[Overview]) -> str:
+    rows = [_HEADINGS, *map(_row, overviews)]
     seed, draw, date, moves, score, _ = (max(map(len, cells)) for cells in zip(*rows, strict=True))
     layout = f"{{:>{seed}}}  {{:>{draw}}}  {{:{date}}}  {{:>{moves}}}  {{:>{score}}}  {{}}"
     return "\n".join(layout.format(*row) for row in rows)
 
 
-def _row(game: Summary) -> tuple[str, ...]:
+def _row(game: Overview) -> tuple[str, ...]:
     seed = "none" if game.seed is None else str(game.seed)
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.saved // MICROSECONDS))
     result = "unfinished" if game.status == "playing" else game.status

@@ -12,10 +12,10 @@ import click
 from klondike.cli.arguments import one_argument, resolve_game, seed_option
 from klondike.cli.options import allow_one, ascii_option, dir_option
 from klondike.cli.render.board import board_text
-from klondike.cli.render.display import Look
+from klondike.cli.render.display import Display
 from klondike.cli.render.state_json import state_json
-from klondike.cli.render.words import counted
-from klondike.cli.replay.transcript import move_in_words, told
+from klondike.cli.render.words import counted, move_in_words
+from klondike.cli.replay.transcript import transcript
 from klondike.engine.game import Game, first_moves
 from klondike.engine.stuck import is_stuck
 from klondike.formats import movelist
@@ -28,7 +28,7 @@ from klondike.saves.codec import to_record
 @seed_option
 @click.option("--at", type=click.IntRange(min=0), metavar="N", help="The game after N moves.")
 @click.option("--boards", is_flag=True, help="Show the board after every move.")
-@click.option("--step", is_flag=True, help="Step through the game in a viewer.")
+@click.option("--step", is_flag=True, help="Step through the game on the screen.")
 @click.option("--keys", is_flag=True, help="Print the moves, for play or for a message.")
 @click.option("--events", is_flag=True, help="Print the raw events, as lines of JSON.")
 @click.option("--analyze", is_flag=True, help="Find the move that lost the game.")
@@ -60,21 +60,21 @@ def replay(
     GAME is a saved game's file, a text list of moves, or a seed, which means the latest saved
     game of that deal.
     """
-    # The viewer analyzes in any case, and events are JSON in any case.
+    # The playback analyzes in any case, and events are JSON in any case.
     allow_one(boards=boards, step=step, keys=keys, events=events, analyze=analyze and not step)
     allow_one(boards=boards, step=step, keys=keys, json=as_json)
     game = load(resolve_game(one_argument(source, seed, "GAME"), folder))
     if at is not None and at > game.state.moves:
         length = counted(game.state.moves, "move")
         raise click.UsageError(f"--at {at} is past the end: the game has {length}")
-    look = Look.detect(ascii_only)
+    display = Display.detect(ascii_only)
     if step:
-        _step_through(game, at or 0, look, max_nodes, folder)
+        _step_through(game, at or 0, display, max_nodes, folder)
         return
     if at is not None:
         game = first_moves(game, at)
     if analyze:
-        click.echo(_analysis(game, look, max_nodes, as_json))
+        click.echo(_analysis(game, display, max_nodes, as_json))
     elif keys:
         click.echo(movelist.write(game))
     elif events:
@@ -82,9 +82,11 @@ def replay(
     elif as_json:
         _echo(_states(game, since=at or 0))
     elif at is None or boards:
-        _echo(told(game, look, boards=boards))
+        _echo(transcript(game, display, boards=boards))
     else:
-        click.echo(f"{board_text(game.state, look)}\n\n {look.spell(move_in_words(game, at))}")
+        click.echo(
+            f"{board_text(game.state, display)}\n\n {display.spell(move_in_words(game, at))}"
+        )
 
 
 def _echo(lines: Iterator[str]) -> None:
@@ -96,24 +98,26 @@ def _states(game: Game, since: int) -> Iterator[str]:
         yield json.dumps(state_json(state, dead_end=is_stuck(state)))
 
 
-def _analysis(game: Game, look: Look, max_nodes: int | None, as_json: bool) -> str:
+def _analysis(game: Game, display: Display, max_nodes: int | None, as_json: bool) -> str:
     from klondike.advice.analysis import analyze
     from klondike.cli.replay import postmortem
 
     analysis = analyze(game, max_nodes=max_nodes)
     if as_json:
         return json.dumps(postmortem.as_json(analysis))
-    return look.spell(postmortem.as_text(game, analysis))
+    return display.spell(postmortem.as_text(game, analysis))
 
 
 def _step_through(
-    game: Game, start: int, look: Look, max_nodes: int | None, folder: Path | None
+    game: Game, start: int, display: Display, max_nodes: int | None, folder: Path | None
 ) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise click.UsageError("--step needs a terminal: try --boards or --at N")
     from klondike.cli.play.interactive import play_on
     from klondike.cli.play.settings import Settings
-    from klondike.cli.replay.playback import view
+    from klondike.cli.replay.playback import play_back
 
-    if (stopped_at := view(game, start, look, max_nodes)) is not None:
-        play_on(first_moves(game, stopped_at), Settings(folder=folder, ascii_only=not look.unicode))
+    if (stopped_at := play_back(game, start, display, max_nodes)) is not None:
+        play_on(
+            first_moves(game, stopped_at), Settings(folder=folder, ascii_only=not display.unicode)
+        )

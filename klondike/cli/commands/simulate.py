@@ -11,7 +11,8 @@ import click
 
 from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import dir_option, draw_option
-from klondike.cli.simulate.report import counted, summary_json, summary_text
+from klondike.cli.render.words import counted
+from klondike.cli.simulate.report import summary_json, summary_text
 from klondike.cli.simulate.run import ERRORS_SHOWN, KEPT_OUTCOMES, Run
 from klondike.cli.statuses import BAD_DATA, INTERRUPTED
 from klondike.errors import DealError, SimulationError
@@ -128,9 +129,8 @@ def simulate(
         click.echo(json.dumps({**summary_json(job.summary), **facts, "seconds": job.seconds}))
     else:
         click.echo(summary_text(job.summary, referee.draw))
-        click.echo(
-            f"\nPlayed {counted(job.summary.games - earlier, 'game')} in {job.seconds:.1f} s."
-        )
+        played = counted(job.summary.games - earlier, "game", grouped=True)
+        click.echo(f"\nPlayed {played} in {job.seconds:.1f} s.")
     return _conclude(job, total, resumable=out is not None)
 
 
@@ -177,7 +177,7 @@ def _hide_dask_tracebacks() -> None:
 def _conclude(job: Run, total: int, *, resumable: bool) -> int:
     if job.errors:
         shown = f"; the first {ERRORS_SHOWN} are above" if job.errors > ERRORS_SHOWN else ""
-        tell(f"{counted(job.errors, 'game')} ended in a policy error{shown}")
+        tell(f"{counted(job.errors, 'game', grouped=True)} ended in a policy error{shown}")
     if job.interrupted:
         advice = ": run it again with --resume to finish" if resumable else ""
         tell(f"stopped at {job.summary.games:,} of {total:,} games{advice}")

@@ -11,11 +11,11 @@ import click
 from klondike.cli.notices import tell
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.keys import PUT_DOWN, Command, Refusal, interpret, keys_for_click
-from klondike.cli.play.messages import sentence
 from klondike.cli.play.screen import game_screen, help_screen
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
-from klondike.cli.render.display import Line, Look, Spot, spot_at
+from klondike.cli.render.display import Display, Spans, Spot, spot_at
+from klondike.cli.render.words import sentence
 from klondike.cli.terminal.console import Click, Input, Terminal
 from klondike.engine.game import Game
 
@@ -32,10 +32,10 @@ def play_on(game: Game, settings: Settings) -> None:
 
 
 def play_in_terminal(session: Session, autosave: Autosave) -> None:
-    look = Look.detect(session.settings.ascii_only)
+    display = Display.detect(session.settings.ascii_only)
     try:
-        with Terminal(look, mouse=session.settings.mouse) as terminal:
-            _Play(session, autosave, terminal, look).run()
+        with Terminal(display, mouse=session.settings.mouse) as terminal:
+            _Play(session, autosave, terminal, display).run()
         autosave.close(session.game)
     finally:
         # After a hang-up there is nobody to tell.
@@ -48,13 +48,13 @@ def play_in_terminal(session: Session, autosave: Autosave) -> None:
 
 class _Play:
     def __init__(
-        self, session: Session, autosave: Autosave, terminal: Terminal, look: Look
+        self, session: Session, autosave: Autosave, terminal: Terminal, display: Display
     ) -> None:
         self._session = session
         self._autosave = autosave
         self._terminal = terminal
-        self._look = look
-        self._lines: list[Line] = []
+        self._display = display
+        self._lines: list[Spans] = []
         self._helping = False
         self._warning = ""
         self._pressed: Spot | None = None
@@ -100,9 +100,9 @@ class _Play:
     def _draw(self) -> None:
         size = None if self._terminal.dumb else self._terminal.size
         if self._helping:
-            self._lines = help_screen(self._look, size)
+            self._lines = help_screen(self._display, size)
         else:
-            self._lines = game_screen(self._session, self._look, size, self._warning)
+            self._lines = game_screen(self._session, self._display, size, self._warning)
         self._terminal.draw(self._lines)
 
     def _handle(self, each: Input) -> None:

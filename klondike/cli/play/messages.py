@@ -24,10 +24,6 @@ KEYS: Final = (
 )
 
 
-def sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:]}." if words else ""
-
-
 def standing(session: Session) -> str:
     """How the game stands, and what to press if it has come to an end."""
     state = session.game.state

@@ -17,8 +17,9 @@ from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.keys import Action, Command
 from klondike.cli.play.session import Session
 from klondike.cli.render.board import board_text
-from klondike.cli.render.display import Look
+from klondike.cli.render.display import Display
 from klondike.cli.render.state_json import state_json
+from klondike.cli.render.words import sentence
 from klondike.cli.terminal.escapes import EscapeJoiner
 from klondike.values.moves import Move
 
@@ -34,7 +35,7 @@ class PipedPlay:
         self._autosave = autosave
         self._as_json = as_json
         self._strict = strict
-        self._look = Look.detect(session.settings.ascii_only)
+        self._display = Display.detect(session.settings.ascii_only)
         self._joiner = EscapeJoiner()
         self._in_comment = False
         self._line = 1
@@ -117,10 +118,10 @@ class PipedPlay:
             )
         elif hint:
             click.echo(
-                self._look.spell(f"{messages.hint_words(hint)} {messages.hint_source(hint)}")
+                self._display.spell(f"{messages.hint_words(hint)} {messages.hint_source(hint)}")
             )
         else:
-            click.echo(messages.sentence(self._session.news))
+            click.echo(sentence(self._session.news))
 
     def _show_state(self, **more: object) -> None:
         if not self._as_json:
@@ -140,7 +141,7 @@ class PipedPlay:
         session = self._session
         # Only this position's verdict is shown, so the ones on the way were not searched.
         session.settle()
-        click.echo(board_text(session.game.state, self._look, best=session.best))
+        click.echo(board_text(session.game.state, self._display, best=session.best))
         if standing := messages.standing(session):
             click.echo(f"\n {standing}")
         if session.losing_move:

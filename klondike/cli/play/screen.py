@@ -17,14 +17,15 @@ from klondike.cli.render.display import (
     GREEN,
     PLAIN,
     RED,
-    Line,
-    Look,
+    Display,
     Span,
+    Spans,
     Spot,
     indented,
     mixed,
     width_of,
 )
+from klondike.cli.render.words import sentence
 from klondike.events.types import Moved
 from klondike.values.moves import DRAW, HOME
 from klondike.values.state import State, foundation_tops
@@ -52,18 +53,18 @@ _RULES: Final = (
 
 
 def game_screen(
-    session: Session, look: Look, size: tuple[int, int] | None, warning: str = ""
-) -> list[Line]:
+    session: Session, display: Display, size: tuple[int, int] | None, warning: str = ""
+) -> list[Spans]:
     """`size` is columns and rows, or None where the screen is printed and so has no edges."""
     state = session.game.state
     columns, rows = size or (80, 0)
     if size and (columns < board.WIDTH or rows < board.FEWEST_ROWS):
         return board.too_small(columns)
-    spacing: list[Line] = [[]] if rows > board.ENOUGH_ROWS + 1 or not size else []
+    spacing: list[Spans] = [[]] if rows > board.ENOUGH_ROWS + 1 or not size else []
     above = [board.figures(state, session.best, columns), []]
-    below = [*_message_lines(session, look, warning, columns), *spacing]
+    below = [*_message_lines(session, display, warning, columns), *spacing]
     room = min(rows, board.MOST_ROWS) - len(above) - len(below) - 1 if size else None
-    table = board.board_lines(state, look, height=room, marks=_marks(session))
+    table = board.board_lines(state, display, height=room, marks=_marks(session))
     if room is not None and len(table) > room:
         # The very tallest column needs the blank row as well.
         above.pop()
@@ -77,10 +78,10 @@ def game_screen(
     ]
 
 
-def help_screen(look: Look, size: tuple[int, int] | None) -> list[Line]:
+def help_screen(display: Display, size: tuple[int, int] | None) -> list[Spans]:
     columns = size[0] if size else board.WIDTH
-    red = "" if look.colour else " Red cards are in (parentheses)."
-    lines: list[Line] = [
+    red = "" if display.colour else " Red cards are in (parentheses)."
+    lines: list[Spans] = [
         [Span("Klondike", BOLD)],
         *([Span(rule)] for rule in _RULES),
         [],
@@ -95,15 +96,15 @@ def help_screen(look: Look, size: tuple[int, int] | None) -> list[Line]:
     return [indented(line, (columns - board.WIDTH) // 2 + 1, columns) for line in lines]
 
 
-def _message_lines(session: Session, look: Look, warning: str, columns: int) -> list[Line]:
+def _message_lines(session: Session, display: Display, warning: str, columns: int) -> list[Spans]:
     state = session.game.state
-    first, style = messages.sentence(session.news), PLAIN
+    first, style = sentence(session.news), PLAIN
     second = messages.standing(session)
     ended = mixed(BOLD, GREEN) if state.won else mixed(BOLD, RED) if session.dead_end else DIM
     if session.errand:
         first = _WAITING[session.errand]
     elif session.error:
-        first, style = messages.sentence(session.error), BOLD
+        first, style = sentence(session.error), BOLD
     elif session.hint:
         first, style = messages.hint_words(session.hint), mixed(BOLD, GREEN)
         second = messages.hint_source(session.hint)
@@ -111,7 +112,7 @@ def _message_lines(session: Session, look: Look, warning: str, columns: int) -> 
         first = messages.picked_words(session.picked, state)
     elif not first and not state.moves:
         first = "To move, press a pile's key and then the key of where it goes."
-    first, second = look.spell(first), look.spell(second)
+    first, second = display.spell(first), display.spell(second)
     if warning:
         return _on_both_rows(warning, mixed(BOLD, RED))
     if len(first) >= columns:
@@ -119,7 +120,7 @@ def _message_lines(session: Session, look: Look, warning: str, columns: int) -> 
     return [[Span(" "), Span(first, style)], [Span(" "), Span(second, ended)]]
 
 
-def _on_both_rows(text: str, style: str) -> list[Line]:
+def _on_both_rows(text: str, style: str) -> list[Spans]:
     """If even two rows are too few the middle goes, which is where a long path is."""
     width = board.WIDTH - 1
     rows = textwrap.wrap(text, width)
@@ -128,8 +129,8 @@ def _on_both_rows(text: str, style: str) -> list[Line]:
     return [[Span(" "), Span(row, style)] for row in [*rows, ""][:2]]
 
 
-def _key_line(columns: int) -> Line:
-    def line(buttons: tuple[tuple[str, str], ...]) -> Line:
+def _key_line(columns: int) -> Spans:
+    def line(buttons: tuple[tuple[str, str], ...]) -> Spans:
         spans = []
         for key, name in buttons:
             # Quit is no button, since the release of that click would land in the shell.

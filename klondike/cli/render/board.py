@@ -13,9 +13,9 @@ from klondike.cli.render.display import (
     DIM,
     GREEN,
     PLAIN,
-    Line,
-    Look,
+    Display,
     Span,
+    Spans,
     Spot,
     mixed,
     width_of,
@@ -43,14 +43,14 @@ _UNMARKED: Final = (Mark.NONE, 0)
 
 
 def board_text(
-    position: Position, look: Look, *, reveal: bool = False, best: int | None = None
+    position: Position, display: Display, *, reveal: bool = False, best: int | None = None
 ) -> str:
     """The board for printing, under its figures if it is a State. `reveal` shows every card."""
     heading = [figures(position, best), []] if isinstance(position, State) else []
-    return look.text([*heading, *board_lines(position, look, reveal=reveal)])
+    return display.text([*heading, *board_lines(position, display, reveal=reveal)])
 
 
-def figures(state: State, best: int | None = None, width: int = 80) -> Line:
+def figures(state: State, best: int | None = None, width: int = 80) -> Spans:
     """Seed, score and the other numbers, on one line."""
     shown = {
         "Seed": "none" if state.seed is None else state.seed,
@@ -68,41 +68,41 @@ def figures(state: State, best: int | None = None, width: int = 80) -> Line:
 
 def board_lines(
     position: Position,
-    look: Look,
+    display: Display,
     *,
     height: int | None = None,
     marks: Marks | None = None,
     reveal: bool = False,
-) -> list[Line]:
+) -> list[Spans]:
     """The piles and their keys, `WIDTH` cells wide.
 
     Columns are squeezed towards `height` rows, but never so far that a face-up card is hidden.
     """
     roomy = height is not None and height >= _ROOMY_HEIGHT
-    table = _Table(look, marks or {}, _CARD_HEIGHT + roomy)
-    table.lay_stock(position)
-    table.lay_waste(position)
-    table.lay_foundations(position)
-    top = table.card_height + 2 + roomy
+    grid = _Grid(display, marks or {}, _CARD_HEIGHT + roomy)
+    grid.lay_stock(position)
+    grid.lay_waste(position)
+    grid.lay_foundations(position)
+    top = grid.card_height + 2 + roomy
     for index, column in enumerate(position.columns):
-        table.lay_column(index, column, top, None if height is None else height - top, reveal)
+        grid.lay_column(index, column, top, None if height is None else height - top, reveal)
     if position.won:
-        table.lay_banner(top)
-    lines = table.lines()
+        grid.lay_banner(top)
+    lines = grid.lines()
     if reveal:
-        lines += _listed("Stock, next card first", position.stock, look)
-        lines += _listed("Waste, top card last", position.waste, look)
+        lines += _listed("Stock, next card first", position.stock, display)
+        lines += _listed("Waste, top card last", position.waste, display)
     return lines
 
 
-def too_small(columns: int) -> list[Line]:
+def too_small(columns: int) -> list[Spans]:
     text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
     return [[Span(row)] for row in textwrap.wrap(text, columns)]
 
 
-def _listed(title: str, cards: Sequence[Card], look: Look) -> list[Line]:
+def _listed(title: str, cards: Sequence[Card], display: Display) -> list[Spans]:
     per_row = 12
-    names = [look.spell(card).rjust(4) for card in cards]
+    names = [display.spell(card).rjust(4) for card in cards]
     rows = [[Span("".join(names[at : at + per_row]))] for at in range(0, len(names), per_row)]
     return [[], [Span(f" {title}:", DIM)], *rows] if cards else []
 
@@ -111,16 +111,16 @@ def _left_of(slot: int) -> int:
     return 1 + slot * _PITCH
 
 
-class _Table:
+class _Grid:
     """A grid of cells on which later cards cover earlier ones."""
 
-    def __init__(self, look: Look, marks: Marks, card_height: int) -> None:
+    def __init__(self, display: Display, marks: Marks, card_height: int) -> None:
         self.card_height = card_height
-        self._look = look
+        self._display = display
         self._marks = marks
         self._rows: list[list[tuple[str, str, Spot | None]]] = []
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[Spans]:
         return [
             [
                 Span("".join([cell[0] for cell in cells]), *manner)
@@ -132,10 +132,10 @@ class _Table:
     def lay_stock(self, position: Position) -> None:
         mark, _ = self._marks.get("d", _UNMARKED)
         if position.stock:
-            picture = back(self._look, self.card_height, mark)
+            picture = back(self._display, self.card_height, mark)
         else:
             label = "turn over" if position.waste else ""
-            picture = vacancy(self._look, self.card_height, mark, label)
+            picture = vacancy(self._display, self.card_height, mark, label)
         self._label(_left_of(0), 0, "D", " stock", Spot("d"))
         self._card(_left_of(0), 1, picture, Spot("d"), mark)
 
@@ -144,7 +144,7 @@ class _Table:
         x = _left_of(1)
         self._label(x, 0, "W", " waste", Spot("w"))
         for card in position.waste[-position.draw : -1]:
-            self._put(x, 1, face(card, self._look, self.card_height), Spot("w", covered=True))
+            self._put(x, 1, face(card, self._display, self.card_height), Spot("w", covered=True))
             x += _FAN_STEP
         top = position.waste[-1] if position.waste else None
         self._card(x, 1, self._top_card(top, mark), Spot("w"), Mark.NONE)
@@ -156,7 +156,7 @@ class _Table:
             keys = f"b{suit.lower()}"
             mark, _ = self._marks.get(keys, _UNMARKED)
             top = card_of(rank, suit) if rank else None
-            picture = self._top_card(top, mark, self._look.suit(suit))
+            picture = self._top_card(top, mark, self._display.suit(suit))
             self._card(_left_of(_FIRST_FOUNDATION + slot), 1, picture, Spot(keys), mark)
 
     def lay_column(
@@ -167,18 +167,18 @@ class _Table:
         self._label(x, y - 1, key.center(CARD_WIDTH), "", Spot(key))
         # The bare table under a column is as good a place to drop a card as the column itself.
         self._put(x, y, [[Span(" " * CARD_WIDTH)]] * (room or 0), Spot(key))
-        labels = [f"<{self._look.spell(card)}>" if reveal else "" for card in column.down]
+        labels = [f"<{self._display.spell(card)}>" if reveal else "" for card in column.down]
         excess = 0 if room is None else len(labels) + len(column.up) + self.card_height - 1 - room
         if excess > 0 and len(labels) > 1:
             folded = min(len(labels), excess + 1)
             labels[:folded] = [f" x{folded} "]
         for label in labels:
-            picture = back(self._look, self.card_height, label=label)
+            picture = back(self._display, self.card_height, label=label)
             self._put(x, y, picture[:1], Spot(key, covered=True))
             y += 1
         for place, card in enumerate(column.up[:-1]):
             its_mark = mark if len(column.up) - place <= depth else Mark.NONE
-            picture = face(card, self._look, self.card_height, its_mark)
+            picture = face(card, self._display, self.card_height, its_mark)
             self._card(x, y, picture[:1], Spot(key, covered=True), its_mark)
             y += 1
         picture = self._top_card(column.up[-1] if column.up else None, mark)
@@ -189,18 +189,18 @@ class _Table:
 
     def lay_banner(self, y: int) -> None:
         for slot, letter in enumerate("YOU WON"):
-            picture = vacancy(self._look, self.card_height, label=letter, ink=mixed(BOLD, GREEN))
+            picture = vacancy(self._display, self.card_height, label=letter, ink=mixed(BOLD, GREEN))
             self._put(_left_of(slot), y, picture, None)
 
-    def _top_card(self, card: Card | None, mark: Mark, label: str = "") -> list[Line]:
+    def _top_card(self, card: Card | None, mark: Mark, label: str = "") -> list[Spans]:
         if card is None:
-            return vacancy(self._look, self.card_height, mark, label)
-        return face(card, self._look, self.card_height, mark)
+            return vacancy(self._display, self.card_height, mark, label)
+        return face(card, self._display, self.card_height, mark)
 
     def _label(self, x: int, y: int, key: str, name: str, spot: Spot | None) -> None:
         self._put(x, y, [[Span(key, BOLD), Span(name, DIM)]], spot)
 
-    def _card(self, x: int, y: int, picture: list[Line], spot: Spot, mark: Mark) -> None:
+    def _card(self, x: int, y: int, picture: list[Spans], spot: Spot, mark: Mark) -> None:
         self._put(x, y, picture, spot)
         self._point(x, x, y, mark)
 
@@ -209,7 +209,7 @@ class _Table:
             self._put(first_x - 1, y, [[Span(mark.value[0], BOLD)]], None)
             self._put(last_x + CARD_WIDTH, y, [[Span(mark.value[1], BOLD)]], None)
 
-    def _put(self, x: int, y: int, picture: Sequence[Line], spot: Spot | None) -> None:
+    def _put(self, x: int, y: int, picture: Sequence[Spans], spot: Spot | None) -> None:
         while len(self._rows) < y + len(picture):
             self._rows.append([(" ", PLAIN, None)] * WIDTH)
         for row, line in zip(self._rows[y:], picture, strict=False):

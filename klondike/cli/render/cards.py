@@ -13,9 +13,9 @@ from klondike.cli.render.display import (
     PLAIN,
     RED,
     REVERSE,
-    Line,
-    Look,
+    Display,
     Span,
+    Spans,
     mixed,
 )
 from klondike.values.cards import Card
@@ -43,39 +43,41 @@ _MARKED: Final = {
 }
 
 
-def face(card: Card, look: Look, height: int, mark: Mark = Mark.NONE) -> list[Line]:
+def face(card: Card, display: Display, height: int, mark: Mark = Mark.NONE) -> list[Spans]:
     ink = RED if card.is_red else PLAIN
     # Where colour cannot tell red from black, parentheses do.
-    name = ("({})" if card.is_red and not look.colour else " {} ").format(look.spell(card))
+    name = ("({})" if card.is_red and not display.colour else " {} ").format(display.spell(card))
     title = Span(name, mixed(ink, BOLD, REVERSE if mark is Mark.PICKED else PLAIN))
-    pip = Span(f"{look.suit(card.suit)} ".rjust(_INSIDE), ink)
-    return _framed(title, [Span(" " * _INSIDE)] * (height - 3) + [pip], _FACE, ink, look, mark)
+    pip = Span(f"{display.suit(card.suit)} ".rjust(_INSIDE), ink)
+    return _framed(title, [Span(" " * _INSIDE)] * (height - 3) + [pip], _FACE, ink, display, mark)
 
 
-def back(look: Look, height: int, mark: Mark = Mark.NONE, label: str = "") -> list[Line]:
+def back(display: Display, height: int, mark: Mark = Mark.NONE, label: str = "") -> list[Spans]:
     """A face-down card, with `label` on the row that shows when it is covered."""
-    weave = _cells(_BACK, look)[4] * _INSIDE
-    return _framed(Span(label, CYAN), [Span(weave, CYAN)] * (height - 2), _BACK, CYAN, look, mark)
+    weave = _cells(_BACK, display)[4] * _INSIDE
+    return _framed(
+        Span(label, CYAN), [Span(weave, CYAN)] * (height - 2), _BACK, CYAN, display, mark
+    )
 
 
 def vacancy(
-    look: Look, height: int, mark: Mark = Mark.NONE, label: str = "", ink: str = DIM
-) -> list[Line]:
+    display: Display, height: int, mark: Mark = Mark.NONE, label: str = "", ink: str = DIM
+) -> list[Spans]:
     """The outline of a place with no card, with a word of `label` on each row."""
     words = label.split()
     rows = [""] * ((height - 1 - len(words)) // 2) + words + [""] * height
     body = [Span(row.center(_INSIDE), ink) for row in rows[: height - 2]]
-    return _framed(Span(""), body, _VACANCY, ink, look, mark)
+    return _framed(Span(""), body, _VACANCY, ink, display, mark)
 
 
-def _cells(frame: _Frame, look: Look) -> str:
-    return frame[0] if look.unicode else frame[1]
+def _cells(frame: _Frame, display: Display) -> str:
+    return frame[0] if display.unicode else frame[1]
 
 
 def _framed(
-    title: Span, body: list[Span], frame: _Frame, ink: str, look: Look, mark: Mark
-) -> list[Line]:
-    cells = _cells(_MARKED.get(mark, frame), look)
+    title: Span, body: list[Span], frame: _Frame, ink: str, display: Display, mark: Mark
+) -> list[Spans]:
+    cells = _cells(_MARKED.get(mark, frame), display)
     top, middle, bottom = cells[:3], cells[3:6], cells[6:]
     if mark is Mark.HINTED:
         ink = GREEN

@@ -39,16 +39,16 @@ class Span(NamedTuple):
     spot: Spot | None = None
 
 
-Line: TypeAlias = Sequence[Span]
+Spans: TypeAlias = Sequence[Span]
 
 
 @frozen
-class Look:
+class Display:
     unicode: bool = True
     colour: bool = False
 
     @classmethod
-    def detect(cls, ascii_only: bool = False) -> Look:
+    def detect(cls, ascii_only: bool = False) -> Display:
         """The best that standard output can show."""
         colour = takes_escape_codes() and not os.environ.get("NO_COLOR")
         return cls(unicode=not ascii_only and _shows_unicode(), colour=colour)
@@ -60,13 +60,13 @@ class Look:
         """`words` with each card's name as the board shows it: TD becomes 10♦."""
         return _CARD_NAME.sub(lambda name: name[1].replace("T", "10") + self.suit(name[2]), words)
 
-    def render(self, line: Line) -> str:
+    def render(self, line: Spans) -> str:
         return "".join(
             f"\x1b[{span.style}m{span.text}\x1b[0m" if span.style and self.colour else span.text
             for span in line
         ).rstrip()
 
-    def text(self, lines: Iterable[Line]) -> str:
+    def text(self, lines: Iterable[Spans]) -> str:
         return "\n".join(map(self.render, lines))
 
 
@@ -74,16 +74,16 @@ def mixed(*styles: str) -> str:
     return ";".join(filter(None, styles))
 
 
-def width_of(line: Line) -> int:
+def width_of(line: Spans) -> int:
     return sum(len(span.text) for span in line)
 
 
-def indented(line: Line, margin: int, columns: int) -> Line:
+def indented(line: Spans, margin: int, columns: int) -> Spans:
     """A line too long for its margin gives up as much of it as it must."""
     return [Span(" " * min(margin, columns - width_of(line))), *line]
 
 
-def spot_at(lines: Sequence[Line], x: int, y: int) -> Spot | None:
+def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
     for span in lines[y] if 0 <= y < len(lines) else ():
         if 0 <= x < len(span.text):
             return span.spot

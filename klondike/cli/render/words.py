@@ -1,9 +1,10 @@
-"""Moves in words. Cards keep their plain names here; `Look.spell` dresses them for a screen."""
+"""Moves in words. Cards keep their plain names here; `Display.spell` dresses them for a screen."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from klondike.engine.game import Game
 from klondike.events.types import Drew, Event, Moved, Recycled, Swept, TurnedUp
 from klondike.values.moves import HOME, WASTE, Pile
 
@@ -16,6 +17,14 @@ def narrate(events: Sequence[Event], points: int = 0) -> str:
     if turned := [event.card for event in events if isinstance(event, TurnedUp)]:
         words += f", turning up {_listed(turned)}"
     return f"{words} ({points:+})" if points else words
+
+
+def move_in_words(game: Game, number: int) -> str:
+    """A move with its points. Number 0 is the deal."""
+    if not number:
+        return "The deal"
+    points = game.state_at(number).score - game.state_at(number - 1).score
+    return narrate(game.events_of(number), points)
 
 
 def gist(events: Sequence[Event]) -> str:
@@ -37,8 +46,13 @@ def pile_name(pile: Pile) -> str:
     return "home" if pile == HOME else "the waste" if pile == WASTE else "the stock"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, *, grouped: bool = False) -> str:
+    """`grouped` sets off thousands with commas."""
+    return f"{count:{',' if grouped else ''}} {noun}{'' if count == 1 else 's'}"
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}." if words else ""
 
 
 def _opening(events: Sequence[Event]) -> str:

@@ -1,4 +1,4 @@
-"""The replay viewer: its keys, and the clock that autoplay and the analysis share."""
+"""A game played back on the screen: its keys, and the clock of autoplay and the analysis."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Final
 from klondike.advice.analysis import Analysis
 from klondike.advice.outlook import SEARCH_BYTES
 from klondike.cli.render.board import ENOUGH_ROWS, WIDTH
-from klondike.cli.render.display import Look
+from klondike.cli.render.display import Display
 from klondike.cli.replay.screen import screen
 from klondike.cli.terminal.console import Terminal
 from klondike.engine.game import Game
@@ -28,27 +28,29 @@ _SLICE: Final = max(1, NODES_PER_SECOND // 100)
 _BUDGET: Final = NODES_PER_SECOND * 20
 
 
-def view(game: Game, start: int, look: Look, max_nodes: int | None = None) -> int | None:
+def play_back(game: Game, start: int, display: Display, max_nodes: int | None = None) -> int | None:
     """Show a game until the player quits, or picks a move to play on from, which is returned."""
-    viewer = Viewer(game, start, max_nodes or _BUDGET)
-    with Terminal(look, mouse=False) as terminal:
+    playback = Playback(game, start, max_nodes or _BUDGET)
+    with Terminal(display, mouse=False) as terminal:
         shown = None
         while True:
             size = (WIDTH, ENOUGH_ROWS) if terminal.dumb else terminal.size
-            picture = viewer.at, viewer.autoplay, viewer.thinking, size
+            picture = playback.at, playback.autoplay, playback.thinking, size
             if picture != shown:
-                shown, lines = picture, screen(game, viewer.analysis, look, *picture)
+                shown, lines = picture, screen(game, playback.analysis, display, *picture)
             terminal.draw(lines)
-            for key in (key.lower() for key in terminal.read(viewer.wait) if isinstance(key, str)):
+            for key in (
+                key.lower() for key in terminal.read(playback.wait) if isinstance(key, str)
+            ):
                 if key in ("q", "c-d"):
                     return None
-                if key == "p" and not game.state_at(viewer.at).won:
-                    return viewer.at
-                viewer.press(key)
-            viewer.tick()
+                if key == "p" and not game.state_at(playback.at).won:
+                    return playback.at
+                playback.press(key)
+            playback.tick()
 
 
-class Viewer:
+class Playback:
     def __init__(self, game: Game, start: int, max_nodes: int) -> None:
         self.at = start
         self.analysis = Analysis(game)

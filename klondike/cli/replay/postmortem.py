@@ -21,7 +21,7 @@ def as_json(analysis: Analysis) -> dict[str, object]:
 
 
 def headline(game: Game, analysis: Analysis) -> str:
-    """The finding, short enough to stand beside the viewer's time line."""
+    """The finding, short enough to stand beside the playback's time line."""
     if analysis.losing_move is not None:
         number = analysis.losing_move
         return f"Move {number} lost the game" if number else "Lost from the start"

@@ -1,4 +1,4 @@
-"""What the replay viewer shows: the board, a time line with the losing move, and the keys."""
+"""What a playback shows: the board, a time line with the losing move, and the keys."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ from klondike.cli.render.board import (
     too_small,
 )
 from klondike.cli.render.cards import Mark
-from klondike.cli.render.display import BOLD, DIM, RED, Line, Look, Span, indented, mixed
+from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, indented, mixed
+from klondike.cli.render.words import move_in_words
 from klondike.cli.replay.postmortem import headline
-from klondike.cli.replay.transcript import ending, move_in_words
+from klondike.cli.replay.transcript import ending
 from klondike.engine.game import Game
 from klondike.events.types import Drew, Moved, Recycled
 
@@ -29,15 +30,15 @@ _TRACK: Final = 20
 def screen(
     game: Game,
     analysis: Analysis,
-    look: Look,
+    display: Display,
     at: int,
     autoplay: bool,
     thinking: bool,
     size: tuple[int, int],
-) -> list[Line]:
+) -> list[Spans]:
     columns, rows = size
     state, height = game.state_at(at), min(max(rows, FEWEST_ROWS), MOST_ROWS) - _OTHER_ROWS
-    board = board_lines(state, look, height=height, marks=_just_moved(game, at))
+    board = board_lines(state, display, height=height, marks=_just_moved(game, at))
     if columns < WIDTH or rows < _OTHER_ROWS + max(height, len(board)):
         return too_small(columns)
     finding = "Looking for a losing move" if thinking else headline(game, analysis)
@@ -45,9 +46,9 @@ def screen(
         figures(state, width=columns),
         *board,
         *[[]] * (height - len(board)),
-        [*_time_line(at, game.state.moves, analysis.losing_move, look), Span(f"  {finding}")],
-        _message(game, analysis, at, look),
-        _keys(look, autoplay, can_play=not state.won, lost=bool(analysis.losing_move)),
+        [*_time_line(at, game.state.moves, analysis.losing_move, display), Span(f"  {finding}")],
+        _message(game, analysis, at, display),
+        _keys(display, autoplay, can_play=not state.won, lost=bool(analysis.losing_move)),
     ]
     return [indented(line, (columns - WIDTH) // 2, columns) for line in lines]
 
@@ -65,11 +66,11 @@ def _just_moved(game: Game, at: int) -> Marks:
     return {}
 
 
-def _time_line(at: int, last: int, losing_move: int | None, look: Look) -> Line:
+def _time_line(at: int, last: int, losing_move: int | None, display: Display) -> Spans:
     def cell(moves: int) -> int:
         return moves * (_TRACK - 1) // max(1, last)
 
-    past, here, ahead = "━●─" if look.unicode else "=o-"
+    past, here, ahead = "━●─" if display.unicode else "=o-"
     track = [Span(past)] * cell(at) + [Span(here, BOLD)]
     track += [Span(ahead, DIM)] * (_TRACK - len(track))
     if losing_move is not None:
@@ -77,8 +78,8 @@ def _time_line(at: int, last: int, losing_move: int | None, look: Look) -> Line:
     return [Span(f" Move {at:{len(str(last))}} of {last}  "), *track]
 
 
-def _message(game: Game, analysis: Analysis, at: int, look: Look) -> Line:
-    words, warning = look.spell(move_in_words(game, at)), ""
+def _message(game: Game, analysis: Analysis, at: int, display: Display) -> Spans:
+    words, warning = display.spell(move_in_words(game, at)), ""
     if (better := analysis.better_move) and at + 1 == analysis.losing_move:
         words, warning = "", f"The next move loses the game. {better} would have kept the win."
     elif better and at == analysis.losing_move:
@@ -88,9 +89,9 @@ def _message(game: Game, analysis: Analysis, at: int, look: Look) -> Line:
     return [Span(f" {words}"), Span(warning, mixed(BOLD, RED))]
 
 
-def _keys(look: Look, autoplay: bool, *, can_play: bool, lost: bool) -> Line:
+def _keys(display: Display, autoplay: bool, *, can_play: bool, lost: bool) -> Spans:
     keys = {
-        "← →" if look.unicode else "B F": "step",
+        "← →" if display.unicode else "B F": "step",
         "S": "start",
         "E": "end",
         **({"A": "stop", "+ -": "speed"} if autoplay else {"A": "autoplay"}),

@@ -6,20 +6,12 @@ from collections.abc import Iterator
 from typing import Final
 
 from klondike.cli.render.board import board_text
-from klondike.cli.render.display import Look
-from klondike.cli.render.words import counted, narrate
+from klondike.cli.render.display import Display
+from klondike.cli.render.words import counted, move_in_words
 from klondike.engine.game import Game
 from klondike.saves.contents import status_of
 
 _ENDINGS: Final = {"won": "Won", "dead-end": "A dead end", "playing": "Unfinished"}
-
-
-def move_in_words(game: Game, number: int) -> str:
-    """A move with its points. Number 0 is the deal."""
-    if not number:
-        return "The deal"
-    points = game.state_at(number).score - game.state_at(number - 1).score
-    return narrate(game.events_of(number), points)
 
 
 def ending(game: Game) -> str:
@@ -27,13 +19,13 @@ def ending(game: Game) -> str:
     return f"{_ENDINGS[status_of(game)]} after {moves}, with a score of {game.state.score}."
 
 
-def told(game: Game, look: Look, *, boards: bool) -> Iterator[str]:
+def transcript(game: Game, display: Display, *, boards: bool) -> Iterator[str]:
     """The deal, each move, and the last board or, with `boards`, every board."""
     last = game.state.moves
-    yield f"{board_text(game.state_at(0), look)}\n"
+    yield f"{board_text(game.state_at(0), display)}\n"
     for number, move in enumerate(game.moves, 1):
-        words = look.spell(move_in_words(game, number))
+        words = display.spell(move_in_words(game, number))
         yield f" {number:{len(str(last))}}. {move:3}  {words}"
         if boards or number == last:
-            yield f"\n{board_text(game.state_at(number), look)}\n"
+            yield f"\n{board_text(game.state_at(number), display)}\n"
     yield f" {ending(game)}"

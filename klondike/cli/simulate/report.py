@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
+from klondike.cli.render.words import counted
 from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Comparison, Summary, Tally
 from klondike.values.cards import DECK
@@ -24,10 +25,6 @@ def summary_text(summary: Summary, draw: int) -> str:
     parts = [_tally_lines(tally, draw) for tally in summary.tallies.values()]
     parts += [_comparison_lines(pair) for pair in summary.comparisons if pair.games]
     return "\n\n".join("\n".join(lines) for lines in parts)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _tally_json(tally: Tally) -> dict[str, object]:
@@ -65,7 +62,7 @@ def _comparison_json(pair: Comparison) -> dict[str, object]:
 
 def _tally_lines(tally: Tally, draw: int) -> Iterator[str]:
     games = tally.games
-    yield f"{tally.policy}: {counted(games, 'game')} at draw {draw}"
+    yield f"{tally.policy}: {counted(games, 'game', grouped=True)} at draw {draw}"
     if not games:
         return
     low, high = tally.interval
@@ -92,7 +89,8 @@ def _tally_lines(tally: Tally, draw: int) -> Iterator[str]:
 def _comparison_lines(pair: Comparison) -> Iterator[str]:
     low, high = pair.interval
     only_first, only_second = pair.sole_wins()
-    yield f"{pair.first} minus {pair.second}, on the same {counted(pair.games, 'deal')}"
+    deals = counted(pair.games, "deal", grouped=True)
+    yield f"{pair.first} minus {pair.second}, on the same {deals}"
     yield (
         f"  win rate    {100 * pair.difference:+.2f} points  "
         f"(paired 95% interval {100 * low:+.2f} to {100 * high:+.2f})"

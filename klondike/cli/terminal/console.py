@@ -1,6 +1,6 @@
 """The whole screen and the keyboard, borrowed and given back as they were found.
 
-with Terminal(look) as terminal:
+with Terminal(display) as terminal:
     while True:
         terminal.draw(lines_for(*terminal.size))
         for key in terminal.read():
@@ -23,7 +23,7 @@ from typing import Final, Self
 from prompt_toolkit.input import create_input
 from prompt_toolkit.output import create_output
 
-from klondike.cli.render.display import Line, Look, takes_escape_codes, width_of
+from klondike.cli.render.display import Display, Spans, takes_escape_codes, width_of
 from klondike.cli.terminal.inputs import Click, Decoder, Input
 
 __all__ = ["Click", "Input", "Terminal"]
@@ -43,9 +43,9 @@ _MOUSE_ON: Final = "\x1b[?1000h\x1b[?1006h"
 class Terminal:
     """Where escape codes are not understood (`dumb`), each picture is printed below the last."""
 
-    def __init__(self, look: Look, *, mouse: bool = True) -> None:
+    def __init__(self, display: Display, *, mouse: bool = True) -> None:
         self.dumb = not takes_escape_codes()
-        self._look = look
+        self._display = display
         self._mouse = mouse
         self._input = create_input()
         self._output = create_output()
@@ -84,7 +84,7 @@ class Terminal:
         """Whether the picture has been lost since it was drawn, as it is by Ctrl-Z."""
         return self._shown_size is None and not self.dumb
 
-    def draw(self, lines: Sequence[Line]) -> None:
+    def draw(self, lines: Sequence[Spans]) -> None:
         """Show `lines`, rewriting only the rows that changed."""
         if self.dumb:
             self._print(lines)
@@ -94,7 +94,7 @@ class Terminal:
             self._output.erase_screen()
             self._shown, self._shown_size = [], size
         lines = lines[:height]
-        rows = [self._look.render(line) for line in lines]
+        rows = [self._display.render(line) for line in lines]
         for y, (row, old) in enumerate(zip_longest(rows, self._shown, fillvalue="")):
             if row != old:
                 self._output.write_raw(f"\x1b[{y + 1}H{row}")
@@ -197,8 +197,8 @@ class Terminal:
         self._output.show_cursor()
         self._flush()
 
-    def _print(self, lines: Sequence[Line]) -> None:
-        rows = [self._look.render(line) for line in lines]
+    def _print(self, lines: Sequence[Spans]) -> None:
+        rows = [self._display.render(line) for line in lines]
         if rows != self._shown:
             self._shown = rows
             self._output.write_raw("\n".join(["", *rows, ""]))

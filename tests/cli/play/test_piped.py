@@ -124,7 +124,7 @@ def test_a_closed_output_pipe_is_no_traceback():
 def test_a_pipe_does_without_the_terminal_library():
     command = [sys.executable, "-X", "importtime", *KLONDIKE[1:], "--seed", "1"]
     imports = subprocess.run(command, input="d", capture_output=True, encoding="utf-8").stderr
-    assert "playing.piped" in imports
+    assert "play.piped" in imports
     assert "prompt_toolkit" not in imports
 
 

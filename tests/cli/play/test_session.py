@@ -8,7 +8,7 @@ from klondike.cli.play.messages import standing
 from klondike.cli.play.screen import game_screen, help_screen
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
-from klondike.cli.render.display import Look, width_of
+from klondike.cli.render.display import Display, width_of
 from tests.support import cases, played, position
 
 LOST_AT_4 = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
@@ -38,10 +38,10 @@ def test_any_keys_are_safe_and_the_screen_always_fits(keys):
             or key.isspace()
             or (session.game.state, session.picked) == (before, "")
         )
-        lines = game_screen(session, Look(unicode=False), (80, 24))
+        lines = game_screen(session, Display(unicode=False), (80, 24))
         assert len(lines) == 24
         assert max(map(width_of, lines)) <= 80
-        assert Look().text(lines).isascii()
+        assert Display().text(lines).isascii()
 
 
 def test_the_tallest_column_and_the_longest_figures_fit_80_by_24():
@@ -50,16 +50,16 @@ def test_the_tallest_column_and_the_longest_figures_fit_80_by_24():
     game = Game.from_position(position(f"8C 9C TC JC QC KC | {run}", stock=rest), seed=10**20)
     session = press(Session(game, Settings(dead_ends="off")), "1")
     session.best = 1000
-    lines = game_screen(session, Look(), (80, 24))
-    rows = Look().text(lines).splitlines()
+    lines = game_screen(session, Display(), (80, 24))
+    rows = Display().text(lines).splitlines()
     assert len(rows) == 24
     assert max(map(len, rows)) <= 80
-    assert [row[7:12].strip("()━ ") for row in rows[8:21]] == Look().spell(run).split()
+    assert [row[7:12].strip("()━ ") for row in rows[8:21]] == Display().spell(run).split()
     assert "x6" in rows[7]
 
 
 def test_help_fits_the_smallest_window():
-    lines = help_screen(Look(), (69, 20))
+    lines = help_screen(Display(), (69, 20))
     assert len(lines) <= 20
     assert max(map(width_of, lines)) <= 69
 

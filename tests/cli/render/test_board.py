@@ -1,11 +1,11 @@
 from klondike import Game
 from klondike.cli.render.board import board_lines, board_text
 from klondike.cli.render.cards import Mark
-from klondike.cli.render.display import Look, Spot, spot_at
+from klondike.cli.render.display import Display, Spot, spot_at
 from klondike.values.cards import DECK
 from tests.support import position
 
-ASCII = Look(unicode=False)
+ASCII = Display(unicode=False)
 
 
 def shown(text):
