@@ -11,6 +11,7 @@ from klondike.errors import KlondikeError, MoveError, SaveError
 from klondike.events.reducer import fold
 from klondike.values.cards import Card
 from klondike.values.moves import Move
+from klondike.values.rules import Rules
 from klondike.values.state import Column, Position, State
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "MoveError",
     "Position",
     "Row",
+    "Rules",
     "SaveError",
     "Solution",
     "State",

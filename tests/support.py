@@ -27,7 +27,7 @@ def played(case, **options):
 
 
 def read_deal(path):
-    return resolve_deal(str(path), None).state.position
+    return resolve_deal(str(path), {}).state.position
 
 
 def cards(text):

@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Final
 
 import click
-from attrs import evolve
 
 from klondike.cli.notices import tell
 from klondike.cli.options import SeedType
-from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
+from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game, new_game
 from klondike.errors import DealError
 from klondike.formats.deals import parse_deal
 from klondike.formats.files import parse_file
 from klondike.formats.text import decode
 from klondike.saves import Library
 from klondike.saves.loading import holds_game, parse_game
+from klondike.values.checks import checked
+from klondike.values.rules import Changes, rules_from
 from klondike.values.seeds import parse_seed, true_seed
 
 _NUMBER: Final = re.compile(r"\s*([-+]?\d[\d.,_e^]*)?\s*")
@@ -46,19 +47,19 @@ def resolve_game(text: str, folder: Path | None) -> Path:
 
 
 def resolve_deal(
-    text: str, draw: int | None, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT
+    text: str, changes: Changes, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT
 ) -> Game:
-    """A new game at the position that a DEAL argument means. A given `draw` overrides its own."""
+    """A new game at the position that a DEAL argument means. `changes` override its rules."""
     if (seed := _seed_in(text)) is not None:
-        return Game(seed, draw=draw or 1, undo_limit=undo_limit)
+        return new_game(seed, rules_from(changes), undo_limit)
 
     def parse(data: bytes) -> Game:
         if not holds_game(data):
-            position = parse_deal(decode(data), draw)
+            position = parse_deal(decode(data), changes)
             return Game.from_position(position, undo_limit=undo_limit)
         state = parse_game(data).state
-        state = evolve(state, draw=draw or state.draw)
-        return Game.from_position(state, seed=true_seed(state), undo_limit=undo_limit)
+        position = checked(state, changes)
+        return Game.from_position(position, seed=true_seed(state), undo_limit=undo_limit)
 
     return parse_file(text, parse, DealError)
 

@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any, Final, TypeVar
 
 import click
 
 from klondike.errors import DealError
+from klondike.values.rules import (
+    MAX_DRAW,
+    RULE_NAMES,
+    UNLIMITED,
+    Rules,
+    parse_rule,
+    rule_fields,
+    rule_words,
+)
+from klondike.values.scoring import SCORINGS, STANDARD
 from klondike.values.seeds import parse_seed
-from klondike.values.state import DRAWS
+
+_Result = TypeVar("_Result")
 
 
 class SeedType(click.ParamType[int]):
@@ -50,7 +64,7 @@ def allow_one(**options: bool) -> None:
 
 # No default, so that a command can tell "--draw 1" from a file's own draw.
 draw_option = click.option(
-    "--draw", type=click.Choice(DRAWS), help="Cards turned by a draw.  [default: 1]"
+    "--draw", type=click.Choice((1, 3)), help="Cards turned by a draw.  [default: 1]"
 )
 dir_option = click.option(
     "--dir",
@@ -63,3 +77,51 @@ dir_option = click.option(
     help="The folder of saved games.  [default: the user's data folder]",
 )
 ascii_option = click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only.")
+
+
+# They have no defaults, so that a command can tell "--draw 1" from a file's own draw.
+_RULE_OPTIONS: Final = (
+    click.option(
+        "--draw", metavar="N", help=f"Cards turned by a draw, 1 to {MAX_DRAW}.  [default: 1]"
+    ),
+    click.option(
+        "--passes",
+        metavar=f"N|{UNLIMITED}",
+        help=f"Times through the stock.  [default: {UNLIMITED}]",
+    ),
+    click.option(
+        "--scoring",
+        metavar="|".join(SCORINGS),
+        help="Vegas stakes $52 and pays $5 a card, with one pass at draw 1 and three at any "
+        f"other.  [default: {STANDARD}]",
+    ),
+    click.option(
+        "--pull-back/--no-pull-back",
+        default=None,
+        help="Whether a card may come back from home.  [default: it may]",
+    ),
+)
+
+
+def rule_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
+    """Adds a flag for each rule. The command gets those that were given as one `changes`."""
+
+    @wraps(command)
+    def with_changes(**options: Any) -> _Result:
+        flags = {name: options.pop(name) for name in RULE_NAMES}
+        try:
+            changes = {name: parse_rule(name, v) for name, v in flags.items() if v is not None}
+        except DealError as error:
+            raise click.UsageError(f"--{error}") from None
+        return command(changes=changes, **options)
+
+    decorated: Callable[..., _Result] = with_changes
+    for option in reversed(_RULE_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def rule_flags(rules: Rules) -> list[str]:
+    """The arguments that ask for these rules."""
+    named = (rule_words(name, value) for name, value in rule_fields(rules).items())
+    return [word for flag, *value in named for word in (f"--{flag}", *value)]

@@ -38,10 +38,10 @@ def legal_moves(position: Position) -> list[Move]:
     """Every legal move but collect, which is a shorthand for several others."""
     if position.won:
         return []
-    moves = [DRAW] if position.stock or position.waste else []
+    moves = [DRAW] if position.stock or (position.waste and position.recycles_left != 0) else []
     due_home, back_from_home = _foundation_moves(position.foundations)
     # Each card that may leave its pile, with that pile's moves by their target.
-    movable = back_from_home.copy()
+    movable = back_from_home.copy() if position.rules.pull_back else {}
     if position.waste:
         movable[position.waste[-1]] = _FROM_WASTE
         if position.waste[-1] in due_home:
@@ -68,6 +68,8 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
     if move is DRAW:
         if not position.waste:
             raise IllegalMoveError("nothing to draw: the stock and the waste are empty")
+        if position.recycles_left == 0:
+            raise IllegalMoveError("nothing to draw: that was the last pass through the stock")
         return (Recycled(),)
     source, target = move.source, move.target
     if source is None:
@@ -107,6 +109,8 @@ def _offered(position: Position, source: Pile, suit: str | None) -> tuple[Card, 
         if not position.waste:
             raise IllegalMoveError("the waste is empty")
         return position.waste[-1:]
+    if not position.rules.pull_back:
+        raise IllegalMoveError("no card may come back from home under these rules")
     tops = tuple(
         card for card in foundation_tops(position.foundations) if suit in (None, card.suit)
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, Unpack
 
 from klondike.engine.decide import decide, legal_moves
 from klondike.engine.stuck import is_stuck
@@ -10,8 +10,10 @@ from klondike.errors import IllegalMoveError
 from klondike.events.log import Log, move_of
 from klondike.events.types import Dealt, Event
 from klondike.values import seeds
+from klondike.values.checks import checked
 from klondike.values.moves import Move
-from klondike.values.state import Position, State, check_position
+from klondike.values.rules import RuleKeywords, Rules, rule_fields, rules_from
+from klondike.values.state import Position, State
 
 DEFAULT_UNDO_LIMIT: Final = 50
 
@@ -20,14 +22,19 @@ class Game:
     """One deal being played.
 
     With no seed, one is picked at random. `undo_limit` is how many of the latest moves can be
-    taken back, or None for all of them.
+    taken back, or None for all of them. `passes`, `scoring` and `pull_back` are the other rules.
     """
 
     def __init__(
-        self, seed: int | None = None, *, draw: int = 1, undo_limit: int | None = DEFAULT_UNDO_LIMIT
+        self,
+        seed: int | None = None,
+        *,
+        draw: int = 1,
+        undo_limit: int | None = DEFAULT_UNDO_LIMIT,
+        **rules: Unpack[RuleKeywords],
     ) -> None:
-        seed = seeds.random_seed() if seed is None else seed
-        self._begin(Dealt(seed, seeds.deal(seed, draw)), undo_limit)
+        seed = seeds.random_seed() if seed is None else seeds.check_seed(seed)
+        self._begin(Dealt(seed, seeds.deal(seed, rules_from({"draw": draw, **rules}))), undo_limit)
 
     @classmethod
     def from_position(
@@ -37,10 +44,10 @@ class Game:
         seed: int | None = None,
         undo_limit: int | None = DEFAULT_UNDO_LIMIT,
     ) -> Game:
-        """Start at any position, with no score. `seed` only labels the game."""
-        check_position(position)
+        """Start at any position, under its rules and with no points. `seed` only labels it."""
+        seed = None if seed is None else seeds.check_seed(seed)
         game = cls.__new__(cls)
-        game._begin(Dealt(seed, position.position), undo_limit)
+        game._begin(Dealt(seed, checked(position)), undo_limit)
         return game
 
     def _begin(self, dealt: Dealt, undo_limit: int | None) -> None:
@@ -51,6 +58,14 @@ class Game:
         # The limit counts back from the furthest move, or each undo would uncover one more.
         self._furthest = 0
         self._undone: list[tuple[Event, ...]] = []
+
+    def copy(self) -> Game:
+        """An independent game with the same log, and the same moves to undo and redo."""
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self), _log=self._log.copy(), _undone=self._undone.copy())
+        return twin
+
+    __copy__ = copy
 
     def __repr__(self) -> str:
         state = self.state
@@ -137,3 +152,8 @@ def first_moves(game: Game, count: int) -> Game:
     for move in game.moves[:count]:
         copy.play(move)
     return copy
+
+
+def new_game(seed: int | None, rules: Rules, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
+    """The game of a seed, or of a random one, under rules that are already one value."""
+    return Game(seed, undo_limit=undo_limit, **rule_fields(rules))

@@ -59,21 +59,23 @@ def is_stuck(position: Position) -> bool:
             or any(can_go_home(c, now.foundations) and places[_OFFERS[c]] for c in covers)
         ):
             return False
-        fresh = set(_shifts(now, laid, places)) - seen
+        fresh = set(_shifts(now, laid, places, position.rules.pull_back)) - seen
         seen |= fresh
         # Fuller foundations come off the stack first, since progress most often lies that way.
         pending += sorted(fresh, key=lambda now: sum(now.foundations))
     return True
 
 
-def _shifts(now: _Arrangement, laid: set[Card], places: Counter[int]) -> Iterator[_Arrangement]:
+def _shifts(
+    now: _Arrangement, laid: set[Card], places: Counter[int], pull_back: bool
+) -> Iterator[_Arrangement]:
     for card in now.footings:
         if places[_NEEDS[card]]:
             yield _Arrangement(now.foundations, now.footings - {card})
     for suit, height in zip(SUITS, now.foundations, strict=True):
         if height < KING and (card := card_of(height + 1, suit)) in laid and places[_OFFERS[card]]:
             yield _Arrangement(_changed(now.foundations, suit, +1), now.footings - {card})
-    for card in foundation_tops(now.foundations):
+    for card in foundation_tops(now.foundations) if pull_back else ():
         # Nothing builds on an ace, and nothing lies under it at home.
         if card.rank != ACE and places[_NEEDS[card]]:
             yield _Arrangement(_changed(now.foundations, card.suit, -1), now.footings)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from klondike.engine.decide import legal_moves
 from klondike.values.cards import Card
 from klondike.values.moves import Move
+from klondike.values.rules import Rules
 from klondike.values.state import State
 
 
@@ -41,6 +42,9 @@ class View:
     score: int
     moves: int
     legal: tuple[Move, ...]
+    rules: Rules = Factory(lambda view: Rules(view.draw), takes_self=True)
+    #: How often the waste may still be turned over, or None for no limit.
+    recycles_left: int | None = None
 
 
 def view_of(state: State) -> View:
@@ -54,4 +58,6 @@ def view_of(state: State) -> View:
         state.score,
         state.moves,
         tuple(legal_moves(state)),
+        state.rules,
+        state.recycles_left,
     )

@@ -30,6 +30,12 @@ class Log:
     def __iter__(self) -> Iterator[Event]:
         return chain([self.dealt], chain.from_iterable(self._moves))
 
+    def copy(self) -> Log:
+        twin = Log.__new__(Log)
+        twin.dealt, twin.state = self.dealt, self.state
+        twin._moves, twin._snapshots = self._moves.copy(), self._snapshots.copy()
+        return twin
+
     def append(self, events: tuple[Event, ...]) -> None:
         """Record one move's events."""
         self.state = advance(self.state, events)

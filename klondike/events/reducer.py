@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final
 
 from klondike.errors import KlondikeError
 from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled, Swept, TurnedUp
 from klondike.values.cards import SUIT_INDEX, Card
 from klondike.values.moves import HOME, WASTE, Pile
 from klondike.values.state import Column, State
-
-HOME_POINTS: Final = 10
-TURN_UP_POINTS: Final = 5
-OFF_WASTE_POINTS: Final = 5
-PULL_BACK_POINTS: Final = -15
-RECYCLE_POINTS: Final = -20
 
 
 def fold(events: Iterable[Event]) -> State:
@@ -25,7 +18,8 @@ def fold(events: Iterable[Event]) -> State:
     if not isinstance(first, Dealt):
         raise KlondikeError("a game's events must start with the deal")
     at = first.position
-    dealt = State(at.draw, at.columns, at.stock, at.waste, at.foundations, first.seed, 0, 0, 0)
+    piles = at.columns, at.stock, at.waste, at.foundations
+    dealt = State(None, *piles, first.seed, at.rules.points.start, 0, at.recycles, rules=at.rules)
     return advance(dealt, remaining)
 
 
@@ -34,6 +28,8 @@ def advance(state: State, events: Iterable[Event]) -> State:
     # The parts are kept in locals because building a frozen State is most of an event's cost.
     columns, stock, waste, foundations = state.columns, state.stock, state.waste, state.foundations
     score, moves, recycles = state.score, state.moves, state.recycles
+    rules, seed = state.rules, state.seed
+    points = rules.points
     for event in events:
         if type(event) is Drew:
             stock, waste = stock[len(event.cards) :], waste + event.cards
@@ -47,27 +43,29 @@ def advance(state: State, events: Iterable[Event]) -> State:
             columns = _shift(columns, event.source, target, cards)
             if event.source == WASTE:
                 waste = waste[:-1]
-                score += OFF_WASTE_POINTS
+                score += points.off_waste
             elif event.source == HOME:
                 foundations = _with_height(foundations, cards[0].suit, cards[0].rank - 1)
-                score += PULL_BACK_POINTS
+                score += points.pull_back
             if target == HOME:
                 foundations = _with_height(foundations, cards[0].suit, cards[0].rank)
-                score += HOME_POINTS
+                score += points.home
         elif type(event) is TurnedUp:
             turned = Column(columns[event.column].down[:-1], (event.card,))
             columns = (*columns[: event.column], turned, *columns[event.column + 1 :])
-            score += TURN_UP_POINTS
+            score += points.turn_up
         elif type(event) is Recycled:
             stock, waste = waste, ()
-            score += RECYCLE_POINTS
+            score += points.recycle
             recycles += 1
             moves += 1
         elif type(event) is Collected:
             moves += 1
         else:
             raise KlondikeError(f"{type(event).__name__} cannot happen in the middle of a game")
-    return State(state.draw, columns, stock, waste, foundations, state.seed, score, moves, recycles)
+    return State(
+        None, columns, stock, waste, foundations, seed, score, moves, recycles, rules=rules
+    )
 
 
 def _shift(

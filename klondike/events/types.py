@@ -17,7 +17,7 @@ from klondike.values.state import Position
 
 @frozen
 class Dealt:
-    """A game began. The position holds all 52 cards and the draw, so no shuffler is needed."""
+    """A game began. The position holds all 52 cards and the rules, so no shuffler is needed."""
 
     seed: int | None
     position: Position

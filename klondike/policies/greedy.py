@@ -105,7 +105,8 @@ def _worth_drawing(view: View) -> bool:
     if view.stock and not view.known_stock:
         return True
     playable = {card for _, up in view.columns for card in wanted_on(up)}
+    can_recycle = view.recycles_left != 0
     return any(
         card in playable or can_go_home(card, view.foundations)
-        for card in reachable_by_drawing(view.waste, view.known_stock, view.draw)
+        for card in reachable_by_drawing(view.waste, view.known_stock, view.draw, can_recycle)
     )

@@ -14,7 +14,7 @@ from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled
 from klondike.values.cards import Card
 from klondike.values.moves import HOME, WASTE, Pile
 from klondike.values.seeds import parse_seed
-from klondike.values.state import COLUMNS, DRAWS, Column, Position
+from klondike.values.state import COLUMNS, Column, Position
 
 Record: TypeAlias = tuple[object, ...]
 
@@ -86,7 +86,7 @@ def seed_and_draw(record: object) -> tuple[int | None, int]:
             for rule in rules:
                 if rule not in _RULES:
                     raise SaveError(f"its rule {rule!r:.24} needs a newer version of klondike")
-            if type(draw := rules.get("draw")) is not int or draw not in DRAWS:
+            if type(draw := rules.get("draw")) is not int or draw not in (1, 3):
                 raise SaveError("its rules do not say draw 1 or draw 3")
             return None if seed is None else parse_seed(seed), draw
     raise SaveError("its events do not start with a deal")

@@ -20,7 +20,7 @@ from klondike.simulation.rows import OUTCOMES, Reason, Row
 from klondike.simulation.watchdog import Overdue, watched
 from klondike.solver.search import DEFAULT_MAX_NODES, solve
 from klondike.values.moves import DRAW, Move
-from klondike.values.state import check_draw
+from klondike.values.rules import Rules
 
 DEFAULT_MAX_MOVES: Final = 2000
 DEFAULT_MOVE_TIMEOUT: Final = 60.0
@@ -45,7 +45,7 @@ class Referee:
     move_timeout: float = DEFAULT_MOVE_TIMEOUT
 
     def __attrs_post_init__(self) -> None:
-        check_draw(self.draw)
+        Rules(self.draw)
         for name in ("max_moves", "max_nodes", "move_timeout"):
             if (limit := getattr(self, name)) is None or not limit > 0:
                 raise SimulationError(f"{name} must be above 0, not {limit}")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from time import perf_counter
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, TypeAlias, Unpack
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from klondike.solver.follower import Follower
 from klondike.solver.kernel import traversal
@@ -13,8 +13,10 @@ from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.plan import Plan
 from klondike.solver.ladder import Ladder
 from klondike.values import seeds
+from klondike.values.checks import checked
 from klondike.values.moves import Move
-from klondike.values.state import Position, check_position
+from klondike.values.rules import RuleKeywords, rules_from
+from klondike.values.state import Position
 
 Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
 
@@ -80,17 +82,18 @@ def solve(
     draw: int | None = None,
     max_nodes: int | None = None,
     timeout: float | None = None,
+    **rules: Unpack[RuleKeywords],
 ) -> Solution:
     """Decide a seed, position or state, seeing every card.
 
-    `draw` defaults to 1 for a seed and to a position's own. The verdict is "unknown" once
+    Any rule that is given replaces a position's own. The verdict is "unknown" once
     `max_nodes` are searched or `timeout` seconds have passed.
     """
+    changes = {**rules} if draw is None else {"draw": draw, **rules}
     if isinstance(deal, Position):
-        position = deal if draw is None else evolve(deal.position, draw=draw)
-        check_position(position)
+        position = checked(deal, changes)
     else:
-        position = seeds.deal(deal, 1 if draw is None else draw)
+        position = seeds.deal(deal, rules_from(changes))
     budget = DEFAULT_MAX_NODES if max_nodes is None else max_nodes
     search = Search(position)
     while search.nodes < budget and (timeout is None or search.seconds < timeout):

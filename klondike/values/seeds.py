@@ -10,7 +10,9 @@ from pysol_cards.random import LCRandom31, MTRandom
 
 from klondike.errors import DealError
 from klondike.values.cards import ACE, KING, Card, card_of
-from klondike.values.state import COLUMNS, Column, Position, State, check_draw
+from klondike.values.numbers import whole
+from klondike.values.rules import DEFAULT_RULES, Rules
+from klondike.values.state import COLUMNS, Column, Position, State
 
 MAX_SEED: Final = 10**20
 #: Seeds from here up are all shuffled by the Mersenne Twister.
@@ -22,11 +24,13 @@ _NEW_PACK: Final = [card_of(rank, suit) for suit in "CSHD" for rank in range(ACE
 _SEED_RULE: Final = "a seed is a whole number from 0 to 10^20"
 
 
-def check_seed(seed: int) -> None:
-    if type(seed) is not int:
-        raise DealError(f"{_SEED_RULE}, not {seed!r:.40}")
+def check_seed(value: object) -> int:
+    """A seed as a plain int, or a DealError."""
+    if (seed := whole(value)) is None:
+        raise DealError(f"{_SEED_RULE}, not {value!r:.40}")
     if not 0 <= seed <= MAX_SEED:
         raise DealError(f"{_SEED_RULE}, and this one is {'negative' if seed < 0 else 'larger'}")
+    return seed
 
 
 def parse_seed(text: str) -> int:
@@ -34,9 +38,7 @@ def parse_seed(text: str) -> int:
     if not (digits.isascii() and digits.isdigit()):
         raise DealError(f"{_SEED_RULE}, not {text!r:.40}")
     # One digit more than the largest seed has is enough to refuse, however long the text.
-    seed = int(digits.lstrip("0")[: len(str(MAX_SEED)) + 1] or "0")
-    check_seed(seed)
-    return seed
+    return check_seed(int(digits.lstrip("0")[: len(str(MAX_SEED)) + 1] or "0"))
 
 
 def random_seed() -> int:
@@ -47,18 +49,16 @@ def next_seed(seed: int) -> int:
     return (seed + 1) % (MAX_SEED + 1)
 
 
-def deal(seed: int, draw: int = 1) -> Position:
+def deal(seed: int, rules: Rules = DEFAULT_RULES) -> Position:
     """The opening position for a seed."""
-    check_seed(seed)
-    check_draw(draw)
-    cards = reversed(_shuffled(seed))
+    cards = reversed(_shuffled(check_seed(seed)))
     down: list[list[Card]] = [[] for _ in range(COLUMNS)]
     # PySolFC deals each row from the right, and the face-up cards last.
     for row in range(1, COLUMNS):
         for pile in reversed(down[row:]):
             pile.append(next(cards))
     columns = [Column(tuple(pile), (next(cards),)) for pile in reversed(down)]
-    return Position(draw, tuple(reversed(columns)), tuple(cards), (), (0, 0, 0, 0))
+    return Position(columns=tuple(reversed(columns)), stock=tuple(cards), rules=rules)
 
 
 def _shuffled(seed: int) -> list[Card]:
@@ -71,5 +71,5 @@ def _shuffled(seed: int) -> list[Card]:
 
 def true_seed(state: State) -> int | None:
     """A state's seed, if the cards lie as that seed deals them."""
-    is_dealt = state.seed is not None and deal(state.seed, state.draw) == state.position
+    is_dealt = state.seed is not None and deal(state.seed, state.rules) == state.position
     return state.seed if is_dealt else None

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from itertools import pairwise
 from typing import Final
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from klondike.errors import DealError
 from klondike.values.cards import DECK, KING, SUIT_INDEX, SUITS, Card, card_of
+from klondike.values.rules import DEFAULT_RULES, Rules
 
 COLUMNS: Final = 7
 STOCK_SIZE: Final = 24
-DRAWS: Final = (1, 3)
+NONE_HOME: Final = (0,) * len(SUITS)
 ALL_HOME: Final = (KING,) * len(SUITS)
 
 
@@ -25,19 +23,54 @@ class Column:
     up: tuple[Card, ...]
 
 
-@frozen
+_set: Final = object.__setattr__
+
+
+@frozen(init=False)
 class Position:
-    """Every card's place, and how many cards a draw turns.
+    """Every card's place, the rules, and how often the waste has been turned over.
 
     The stock starts with the next card drawn and the waste ends with the playable one.
-    Foundations are heights, in the order clubs, diamonds, hearts, spades.
+    Foundations are heights, in the order clubs, diamonds, hearts, spades. `draw`, if it is given,
+    replaces that of `rules`.
     """
 
-    draw: int
+    __match_args__ = ("draw", "columns", "stock", "waste", "foundations")
+
+    rules: Rules
     columns: tuple[Column, ...]
     stock: tuple[Card, ...]
     waste: tuple[Card, ...]
     foundations: tuple[int, ...]
+    recycles: int
+
+    def __init__(
+        self,
+        draw: int | None = None,
+        columns: tuple[Column, ...] = (),
+        stock: tuple[Card, ...] = (),
+        waste: tuple[Card, ...] = (),
+        foundations: tuple[int, ...] = NONE_HOME,
+        *,
+        rules: Rules = DEFAULT_RULES,
+        recycles: int = 0,
+    ) -> None:
+        _set(self, "rules", rules if draw is None else evolve(rules, draw=draw))
+        _set(self, "columns", columns)
+        _set(self, "stock", stock)
+        _set(self, "waste", waste)
+        _set(self, "foundations", foundations)
+        _set(self, "recycles", recycles)
+
+    @property
+    def draw(self) -> int:
+        return self.rules.draw
+
+    @property
+    def recycles_left(self) -> int | None:
+        """How often the waste may still be turned over, or None for no limit."""
+        passes = self.rules.passes
+        return None if passes is None else passes - 1 - self.recycles
 
     @property
     def won(self) -> bool:
@@ -49,18 +82,43 @@ class Position:
 
     @property
     def position(self) -> Position:
-        """The cards alone: equal for any two states with the same board."""
-        return Position(self.draw, self.columns, self.stock, self.waste, self.foundations)
+        """Equal for any two states that allow the same play. Turns count only under a limit."""
+        rules = self.rules
+        recycles = 0 if rules.passes is None else self.recycles
+        piles = self.columns, self.stock, self.waste, self.foundations
+        return Position(None, *piles, rules=rules, recycles=recycles)
 
 
-@frozen
-class State(Position):
+@frozen(init=False)
+class State(Position):  # type: ignore[override]
     """A position in a game. Only the reducer makes one. A deal from a file has no seed."""
+
+    __match_args__ = (*Position.__match_args__, "seed", "score", "moves", "recycles")
 
     seed: int | None
     score: int
     moves: int
-    recycles: int
+
+    def __init__(
+        self,
+        draw: int | None = None,
+        columns: tuple[Column, ...] = (),
+        stock: tuple[Card, ...] = (),
+        waste: tuple[Card, ...] = (),
+        foundations: tuple[int, ...] = NONE_HOME,
+        seed: int | None = None,
+        score: int = 0,
+        moves: int = 0,
+        recycles: int = 0,
+        *,
+        rules: Rules = DEFAULT_RULES,
+    ) -> None:
+        Position.__init__(
+            self, draw, columns, stock, waste, foundations, rules=rules, recycles=recycles
+        )
+        _set(self, "seed", seed)
+        _set(self, "score", score)
+        _set(self, "moves", moves)
 
 
 def can_go_home(card: Card, foundations: tuple[int, ...]) -> bool:
@@ -73,54 +131,3 @@ def cards_at_home(foundations: tuple[int, ...]) -> list[Card]:
 
 def foundation_tops(foundations: tuple[int, ...]) -> list[Card]:
     return [card_of(rank, suit) for suit, rank in zip(SUITS, foundations, strict=True) if rank]
-
-
-def check_draw(draw: int) -> None:
-    if type(draw) is not int or draw not in DRAWS:
-        raise DealError(f"draw must be 1 or 3, not {draw!r:.24}")
-
-
-def check_position(position: Position) -> None:
-    """Raise DealError, naming the cause, unless a game can be played from `position`."""
-    check_draw(position.draw)
-    if len(position.columns) != COLUMNS:
-        raise DealError(f"a deal has {COLUMNS} columns, not {len(position.columns)}")
-    heights = position.foundations
-    if len(heights) != len(SUITS) or any(type(h) is not int or not 0 <= h <= KING for h in heights):
-        raise DealError(f"foundations must be four heights from 0 to {KING}")
-    _check_deck(position)
-    for number, column in enumerate(position.columns, 1):
-        _check_column(number, column)
-    if (size := len(position.stock) + len(position.waste)) > STOCK_SIZE:
-        raise DealError(f"stock and waste hold {size} cards, but only {STOCK_SIZE} are dealt there")
-
-
-def _check_deck(position: Position) -> None:
-    counts = Counter(cards_at_home(position.foundations))
-    counts.update(position.stock + position.waste)
-    for column in position.columns:
-        counts.update(column.down + column.up)
-    faults = [
-        f"{fault} {' '.join(cards)}"
-        for fault, cards in (
-            ("repeated:", [card for card in DECK if counts[card] > 1]),
-            ("missing:", [card for card in DECK if not counts[card]]),
-        )
-        if cards
-    ]
-    if faults:
-        count = "" if counts.total() == len(DECK) else f"{counts.total()} cards, not {len(DECK)}; "
-        raise DealError(f"not a whole deck ({count}{'; '.join(faults)})")
-
-
-def _check_column(number: int, column: Column) -> None:
-    if column.down and not column.up:
-        raise DealError(f"column {number} is impossible: its top card is face down")
-    if len(column.down) >= COLUMNS:
-        raise DealError(
-            f"column {number} is impossible: it has {len(column.down)} face-down cards, "
-            f"and no column is dealt more than {COLUMNS - 1}"
-        )
-    for lower, upper in pairwise(column.up):
-        if not upper.fits_on(lower):
-            raise DealError(f"column {number} is impossible: {upper} cannot lie on {lower}")

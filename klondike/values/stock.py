@@ -8,10 +8,12 @@ from klondike.values.state import Position
 
 def reachable_in_stock(position: Position) -> set[Card]:
     """The cards that drawing alone can bring to the top of the waste."""
-    return reachable_by_drawing(position.waste, position.stock, position.draw)
+    can_recycle = position.recycles_left != 0
+    return reachable_by_drawing(position.waste, position.stock, position.draw, can_recycle)
 
 
-def reachable_by_drawing(waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int) -> set[Card]:
-    cards = waste + stock
-    this_pass = cards[len(waste) - 1 :: draw] if waste else ()
-    return {*this_pass, *cards[draw - 1 :: draw], *cards[-1:]}
+def reachable_by_drawing(
+    waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int, can_recycle: bool
+) -> set[Card]:
+    this_pass = *waste[-1:], *stock[draw - 1 :: draw], *stock[-1:]
+    return {*this_pass, *((waste + stock)[draw - 1 :: draw] if can_recycle else ())}

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from klondike import Game, KlondikeError, MoveError, fold
-from klondike.values.state import check_position
+from klondike.values.checks import checked
 
 EVERY_MOVE = [
     "d",
@@ -64,7 +64,7 @@ class AnyGame(RuleBasedStateMachine):
 
     @invariant()
     def there_are_52_distinct_cards_in_proper_runs(self):
-        check_position(self.game.state)
+        checked(self.game.state)
 
     @invariant()
     def no_cycle_gains_points(self):

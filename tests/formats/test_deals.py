@@ -10,8 +10,8 @@ from klondike import Game
 from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, parse_deal, write_deal
 from klondike.formats.text import decode
+from klondike.values.checks import checked
 from klondike.values.seeds import MAX_SEED, deal
-from klondike.values.state import check_position
 from tests.saves.support import games, mutations, short_game
 from tests.support import CASES, cases, played, read_deal
 
@@ -80,7 +80,7 @@ def test_a_position_comes_back_whole_or_is_not_written(game, name):
     except DealError:
         assert name in ("pysol", "deck")
     else:
-        assert parse_deal(text, game.state.draw) == game.state.position
+        assert parse_deal(text, {"draw": game.state.draw}) == game.state.position
 
 
 def test_positions_match_those_of_another_implementation():
@@ -100,7 +100,7 @@ def test_foundations_may_be_a_list_for_each_suit():
 
 def test_a_given_draw_overrides_the_files_own():
     text = write_deal(Game(1, draw=3).state, "position")
-    assert [parse_deal(text, draw).draw for draw in (None, 1)] == [3, 1]
+    assert [parse_deal(text, changes).draw for changes in ({}, {"draw": 1})] == [3, 1]
 
 
 def test_a_short_deck_is_refused_with_its_count_and_the_missing_cards():
@@ -127,7 +127,7 @@ def test_a_short_deck_is_refused_with_its_count_and_the_missing_cards():
         ("solvitaire", "}", ', "foundations": ["AC", "AC"]}', "AC is repeated"),
         ("position", '"C": 0', '"C": 1', "repeated: AC"),
         ("position", '"C": 0', '"X": 0', "unknown suit"),
-        ("position", '"draw": 1', '"draw": 2', "draw must be 1 or 3"),
+        ("position", '"draw": 1', '"draw": 25', "draw must be a whole number from 1 to 24"),
         ("position", '"draw": 1', '"draw": true', '"draw" must be a small whole number'),
         ("position", '"draw": 1', '"draw": 1, "draw": 3', "'draw' is repeated"),
         ("position", "}}", "}", "not valid JSON"),
@@ -159,6 +159,6 @@ def test_other_text_is_refused_with_the_cause(text, reason):
 def test_any_bytes_give_a_valid_deal_or_one_of_our_errors(name, data):
     text = decode(data.draw(mutations(SAMPLES[name].encode()) | st.binary()))
     try:
-        check_position(parse_deal(text))
+        checked(parse_deal(text))
     except DealError:
         assert refusal(text).isprintable()

@@ -42,7 +42,7 @@ def test_a_list_is_read_as_people_paste_it(data):
         ("d d 6f", "needs its seed"),
         ("# seed 1\nd\nd 1f", "move 3, on line 3, is illegal: QH cannot go home"),
         ("# seed 1\nd oops", "'oops' is not a move"),
-        ("# seed 1 draw 2\nd", "draw must be 1 or 3"),
+        ("# seed 1 draw 25\nd", "draw must be a whole number from 1 to 24"),
         ("# seed -1\nd", "a seed is a whole number"),
         ("# seed 100,003\nd", "not '100,003'"),
     ],

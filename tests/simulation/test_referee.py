@@ -119,7 +119,7 @@ def test_it_is_stopped_outside_the_main_thread_too():
     "options",
     [
         {"seeds": 1000},
-        {"draw": 2},
+        {"draw": 25},
         {"jobs": 0},
         {"max_moves": 0},
         {"max_nodes": 0},

@@ -5,16 +5,17 @@ from __future__ import annotations
 import click
 
 from klondike.cli.arguments import one_argument, resolve_deal, seed_option
-from klondike.cli.options import ascii_option, draw_option
+from klondike.cli.options import ascii_option, rule_options
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.formats.deals import FORMATS, write_deal
+from klondike.values.rules import Changes
 
 
 @click.command()
 @click.argument("source", metavar="DEAL", required=False)
 @seed_option
-@draw_option
+@rule_options
 @click.option(
     "--format",
     "format_name",
@@ -25,13 +26,13 @@ from klondike.formats.deals import FORMATS, write_deal
 )
 @ascii_option
 def deal(
-    source: str | None, seed: int | None, draw: int | None, format_name: str, ascii_only: bool
+    source: str | None, seed: int | None, changes: Changes, format_name: str, ascii_only: bool
 ) -> None:
     """Print a deal with every card showing.
 
     DEAL is a seed, a saved game (its current position), or a deal file in any format but text.
     """
-    state = resolve_deal(one_argument(source, seed, "DEAL"), draw).state
+    state = resolve_deal(one_argument(source, seed, "DEAL"), changes).state
     if format_name == "text":
         click.echo(board_text(state, Display.detect(ascii_only), reveal=True))
     else:

@@ -118,7 +118,7 @@ def play(
         if recorder and (file is None or realpath(file) == realpath(recorder.path)):
             autosave = Autosave(settings, recorder, resumed=game)
     elif deal is not None:
-        game = resolve_deal(deal, draw, undo_limit=undo_limit)
+        game = resolve_deal(deal, {"draw": draw} if draw else {}, undo_limit=undo_limit)
     else:
         game = finish(deal_game(seed, draw or 1, settings, oracle))
 

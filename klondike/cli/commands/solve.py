@@ -11,19 +11,20 @@ import click
 from klondike import solver
 from klondike.cli.arguments import resolve_deal
 from klondike.cli.notices import mention_slow_solver, tell
-from klondike.cli.options import SeedType, draw_option
+from klondike.cli.options import SeedType, rule_options
 from klondike.cli.render.words import counted
 from klondike.engine.game import Game
 from klondike.formats import movelist
 from klondike.formats.files import printable
 from klondike.saves import check_replaceable, save
+from klondike.values.rules import Changes
 from klondike.values.state import State
 
 
 @click.command()
 @click.argument("sources", metavar="DEAL...", nargs=-1)
 @click.option("--seed", "seeds", type=SeedType(), multiple=True, help="A seed, as one more DEAL.")
-@draw_option
+@rule_options
 @click.option(
     "--max-nodes", type=click.IntRange(min=1), metavar="N", help="Give up after N positions."
 )
@@ -43,7 +44,7 @@ from klondike.values.state import State
 def solve(
     sources: tuple[str, ...],
     seeds: tuple[int, ...],
-    draw: int | None,
+    changes: Changes,
     max_nodes: int | None,
     timeout: float | None,
     save_to: Path | None,
@@ -63,7 +64,7 @@ def solve(
     if timeout is not None and not math.isfinite(timeout):
         raise click.UsageError(f"--timeout takes a number of seconds, not {timeout}")
     # Every argument is read first, so that a bad one is not found after a long search.
-    games = [resolve_deal(source, draw) for source in sources]
+    games = [resolve_deal(source, changes) for source in sources]
     if save_to:
         _check_save(save_to, sources)
     mention_slow_solver()

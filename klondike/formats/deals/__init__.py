@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from attrs import evolve
-
 from klondike.errors import DealError
 from klondike.formats.deals import deck, jsontext, position, pysol, solvitaire
 from klondike.formats.text import unquote
-from klondike.values.state import Position, check_position
+from klondike.values.checks import checked
+from klondike.values.rules import Changes
+from klondike.values.state import Position
 
 __all__ = ["FORMATS", "parse_deal", "write_deal"]
 
@@ -25,17 +25,13 @@ FORMATS: Final = tuple(_WRITERS)
 _MAX_LENGTH: Final = 200_000
 
 
-def parse_deal(text: str, draw: int | None = None) -> Position:
+def parse_deal(text: str, changes: Changes | None = None) -> Position:
     """The position in a text, whose format is told by its content."""
     if len(text) > _MAX_LENGTH:
         raise DealError(f"not a deal: it is over {_MAX_LENGTH:,} characters long")
     text = unquote(text)
     lines = (line.partition("#")[0].strip() for line in text.split("\n"))
-    found = _parse([line for line in lines if line], text)
-    if draw is not None:
-        found = evolve(found, draw=draw)
-    check_position(found)
-    return found
+    return checked(_parse([line for line in lines if line], text), changes)
 
 
 def write_deal(at: Position, format_name: str) -> str:

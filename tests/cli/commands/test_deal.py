@@ -42,7 +42,9 @@ def test_a_saved_game_or_a_list_of_moves_gives_its_current_position(tmp_path):
 def test_a_seed_is_kept_only_for_its_opening_deal(tmp_path):
     save(Game(1), tmp_path / "opening")
     save(short_game(), tmp_path / "later")
-    opening, later = (resolve_deal(str(tmp_path / name), 3).state for name in ("opening", "later"))
+    opening, later = (
+        resolve_deal(str(tmp_path / name), {"draw": 3}).state for name in ("opening", "later")
+    )
     assert opening == Game(1, draw=3).state
     assert (later.seed, later.draw, later.moves, later.score) == (None, 3, 0, 0)
 

@@ -100,7 +100,7 @@ def test_a_deal_lost_from_the_start_says_so_and_winnable_passes_over_it():
         ("deal -15", "a seed cannot be negative"),
         ("42", "klondike --seed 42"),
         ("play 42", "klondike --seed 42"),
-        ("--draw 2", "--draw"),
+        ("--draw 25", "--draw"),
         ("--undo-limit many", "unlimited"),
         ("--seed 1 --deal x", "together"),
         ("--save x --no-save", "together"),

@@ -1,0 +1,107 @@
+"""Whether a game can be played from a position that came from outside."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Set
+from itertools import pairwise
+from typing import Any
+
+from klondike.errors import DealError
+from klondike.values.cards import DECK, KING, SUITS, Card
+from klondike.values.numbers import whole
+from klondike.values.rules import Changes, Rules, changed
+from klondike.values.state import COLUMNS, STOCK_SIZE, Column, Position, cards_at_home
+
+
+def checked(position: Position, changes: Changes | None = None) -> Position:
+    """`position` under any `changes` to its rules, or a DealError that names what is wrong.
+
+    Its piles may be lists and its cards strings: the result has tuples of Card.
+    """
+    if not isinstance(position, Position) or not isinstance(position.rules, Rules):
+        raise DealError(f"expected a Position with its Rules, not {position!r:.40}")
+    if (recycles := whole(position.recycles)) is None or recycles < 0:
+        raise DealError(f"recycles must be a whole number from 0, not {position.recycles!r:.24}")
+    columns = enumerate(_items(position.columns, "the columns"), 1)
+    tidy = Position(
+        columns=tuple(_column(number, column) for number, column in columns),
+        stock=_cards(position.stock, "the stock"),
+        waste=_cards(position.waste, "the waste"),
+        foundations=_heights(position.foundations),
+        rules=changed(position.rules, changes or {}),
+        recycles=recycles,
+    )
+    _check_piles(tidy)
+    if (left := tidy.recycles_left) is not None and left < 0:
+        raise DealError(
+            f"passes {tidy.rules.passes} is too few: this position is on pass {recycles + 1}"
+        )
+    return tidy.position
+
+
+def _items(pile: object, what: str) -> tuple[Any, ...]:
+    if not isinstance(pile, Iterable) or isinstance(pile, str | bytes | Mapping | Set):
+        raise DealError(f"{what} must be a tuple or a list, not {pile!r:.24}")
+    return tuple(pile)
+
+
+def _cards(pile: object, what: str) -> tuple[Card, ...]:
+    return tuple([card if type(card) is Card else Card(card) for card in _items(pile, what)])
+
+
+def _column(number: int, column: object) -> Column:
+    what = f"column {number}"
+    sides = (column.down, column.up) if isinstance(column, Column) else _items(column, what)
+    if len(sides) != 2:
+        raise DealError(f"{what} must be a Column of face-down and face-up cards")
+    return Column(*(_cards(side, f"each side of {what}") for side in sides))
+
+
+def _heights(foundations: object) -> tuple[int, ...]:
+    given = [whole(height) for height in _items(foundations, "the foundations")]
+    heights = tuple(height for height in given if height is not None and 0 <= height <= KING)
+    if not len(given) == len(heights) == len(SUITS):
+        raise DealError(f"foundations must be four heights from 0 to {KING}")
+    return heights
+
+
+def _check_piles(position: Position) -> None:
+    if len(position.columns) != COLUMNS:
+        raise DealError(f"a deal has {COLUMNS} columns, not {len(position.columns)}")
+    _check_deck(position)
+    for number, column in enumerate(position.columns, 1):
+        _check_column(number, column)
+    if (size := len(position.stock) + len(position.waste)) > STOCK_SIZE:
+        raise DealError(f"stock and waste hold {size} cards, but only {STOCK_SIZE} are dealt there")
+
+
+def _check_deck(position: Position) -> None:
+    counts = Counter(cards_at_home(position.foundations))
+    counts.update(position.stock + position.waste)
+    for column in position.columns:
+        counts.update(column.down + column.up)
+    faults = [
+        f"{fault} {' '.join(cards)}"
+        for fault, cards in (
+            ("repeated:", [card for card in DECK if counts[card] > 1]),
+            ("missing:", [card for card in DECK if not counts[card]]),
+        )
+        if cards
+    ]
+    if faults:
+        count = "" if counts.total() == len(DECK) else f"{counts.total()} cards, not {len(DECK)}; "
+        raise DealError(f"not a whole deck ({count}{'; '.join(faults)})")
+
+
+def _check_column(number: int, column: Column) -> None:
+    if column.down and not column.up:
+        raise DealError(f"column {number} is impossible: its top card is face down")
+    if len(column.down) >= COLUMNS:
+        raise DealError(
+            f"column {number} is impossible: it has {len(column.down)} face-down cards, "
+            f"and no column is dealt more than {COLUMNS - 1}"
+        )
+    for lower, upper in pairwise(column.up):
+        if not upper.fits_on(lower):
+            raise DealError(f"column {number} is impossible: {upper} cannot lie on {lower}")
