@@ -13,7 +13,8 @@ from klondike.errors import SaveError
 from klondike.formats.files import parse_file, printable
 from klondike.saves.contents import Overview, overview_of
 from klondike.saves.envelope import MAGIC
-from klondike.saves.recorder import unique_token
+from klondike.saves.loading import load
+from klondike.saves.recorder import save, unique_token
 
 SUFFIX: Final = ".klondike"
 
@@ -44,6 +45,17 @@ class Library:
         """A name that no other game has or will take. No file is made yet."""
         seed = "deal" if game.state.seed is None else game.state.seed
         return self.folder / f"{seed}-{time.strftime('%Y%m%d-%H%M%S')}-{unique_token()}{SUFFIX}"
+
+    def keep_displaced(self, path: Path, newer: Game) -> Path | None:
+        """Copy here the game that `newer` is about to replace at `path`, and say where it went.
+
+        Asking for a file by name replaces the game in it, but must not cost the player that game.
+        """
+        if not os.access(path, os.W_OK) or (older := load(path)).events == newer.events:
+            return None
+        kept = self.new_path(older)
+        save(older, kept)
+        return kept
 
     def entries(self) -> list[Entry]:
         """Every whole game, from the one saved longest ago to the latest."""

@@ -11,12 +11,12 @@ import click
 from klondike import solver
 from klondike.cli.arguments import resolve_deal
 from klondike.cli.notices import mention_slow_solver, tell
-from klondike.cli.options import SeedType, rule_options
+from klondike.cli.options import SeedType, dir_option, rule_options
 from klondike.cli.render.words import counted
 from klondike.engine.game import Game
 from klondike.formats import movelist
 from klondike.formats.files import printable
-from klondike.saves import check_replaceable, save
+from klondike.saves import Library, Recorder, check_replaceable
 from klondike.values.rules import Changes
 from klondike.values.state import State
 
@@ -38,8 +38,9 @@ from klondike.values.state import State
     "--save",
     "save_to",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the win as a game, for replay.",
+    help="Save the win as a game, for replay. A game that it replaces is kept with your others.",
 )
+@dir_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each deal.")
 def solve(
     sources: tuple[str, ...],
@@ -48,6 +49,7 @@ def solve(
     max_nodes: int | None,
     timeout: float | None,
     save_to: Path | None,
+    folder: Path | None,
     as_json: bool,
 ) -> None:
     """Find out whether deals can be won, and how.
@@ -72,7 +74,7 @@ def solve(
         solution = solver.solve(game.state.position, max_nodes=max_nodes, timeout=timeout)
         click.echo((_as_json if as_json else _as_text)(source, game.state, solution))
         if save_to:
-            _save(game, solution, save_to)
+            _save(game, solution, save_to, Library(folder))
 
 
 def _check_save(path: Path, sources: tuple[str, ...]) -> None:
@@ -84,13 +86,17 @@ def _check_save(path: Path, sources: tuple[str, ...]) -> None:
         raise click.UsageError("--save would replace the game being solved: name another file")
 
 
-def _save(game: Game, solution: solver.Solution, path: Path) -> None:
+def _save(game: Game, solution: solver.Solution, path: Path, library: Library) -> None:
     if solution.verdict != "winnable":
         tell("no win was found, so nothing was saved")
         return
     for move in solution.moves:
         game.play(move)
-    save(game, path)
+    recorder = Recorder(path)
+    kept = library.keep_displaced(path, game)
+    recorder.write(game)
+    if kept:
+        tell(f"the game that was in {printable(path)} is now in {printable(kept)}")
 
 
 def _as_json(source: str, state: State, solution: solver.Solution) -> str:

@@ -11,7 +11,7 @@ from klondike.cli.render.words import counted
 from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import printable
-from klondike.saves import Library, Recorder, load, save
+from klondike.saves import Library, Recorder
 from klondike.values.state import State
 
 
@@ -92,11 +92,7 @@ class Autosave:
         library = Library(self._settings.folder)
         if self._unused is None:
             return Recorder(library.new_path(game))
-        # Asking for a file by name replaces the game in it, but must not cost the player that game.
-        if os.access(self._unused.path, os.W_OK):
-            older = load(self._unused.path)
-            self._displaced = library.new_path(older)
-            save(older, self._displaced)
+        self._displaced = library.keep_displaced(self._unused.path, game)
         recorder, self._unused = self._unused, None
         return recorder
 

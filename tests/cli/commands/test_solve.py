@@ -58,6 +58,23 @@ def test_save_replaces_neither_the_game_being_solved_nor_a_foreign_file(tmp_path
     assert invoke("solve", 1, "--save", path).is_refusal(1, "will not overwrite")
 
 
+def test_save_keeps_the_game_that_it_replaces(tmp_path, games_dir):
+    save(short_game(), tmp_path / "file")
+    notice = invoke("solve", 42, "--save", tmp_path / "file").err
+    invoke("solve", 42, "--save", tmp_path / "file")
+    (kept,) = games_dir.iterdir()
+    assert str(kept) in notice
+    assert load(kept).events == short_game().events
+    assert load(tmp_path / "file").state.won
+
+
+def test_save_replaces_no_game_that_it_cannot_keep(tmp_path):
+    save(short_game(), tmp_path / "file")
+    result = invoke("solve", 42, "--save", tmp_path / "file", "--dir", tmp_path / "file")
+    assert (result.status, "cannot save" in result.err) == (1, True)
+    assert load(tmp_path / "file").events == short_game().events
+
+
 @pytest.mark.parametrize("compiled", [True, False])
 def test_an_interpreted_solver_is_mentioned(compiled, lost, monkeypatch):
     monkeypatch.setattr(solver, "COMPILED", compiled)
