@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from klondike.engine.game import Game
@@ -14,6 +12,7 @@ from klondike.errors import SaveError
 from klondike.formats.files import AnyPath, parse_file, printable
 from klondike.saves.contents import Encoder, overview_of
 from klondike.saves.envelope import CHECKSUM_SIZE
+from klondike.saves.locks import locked, patiently
 
 
 def save(game: Game, path: AnyPath) -> None:
@@ -74,11 +73,12 @@ class Recorder:
         draft = target.with_name(f".klondike-{unique_token()}.tmp")
         try:
             _write_draft(draft, data, target)
-            with _changing(target.parent):
+            with locked(target.parent, wait=True):
                 if _stored_checksum(target) not in (None, self._checksum):
                     self.path = target = target.with_stem(f"{target.stem}-{unique_token()}")
-                draft.replace(target)
+                patiently(lambda: draft.replace(target))
                 self._checksum = data[-CHECKSUM_SIZE:]
+            _sync(target.parent)
         except BaseException:
             with suppress(OSError):
                 draft.unlink()
@@ -111,20 +111,11 @@ def _write_draft(draft: Path, data: bytes, target: Path) -> None:
         os.fsync(file.fileno())
 
 
-@contextmanager
-def _changing(folder: Path) -> Iterator[None]:
-    """Lock a folder against other recorders and then sync it, where the system can do either."""
-    with ExitStack() as stack:
-        handle = None
-        if sys.platform != "win32":
-            import fcntl
-
-            with suppress(OSError):
-                handle = os.open(folder, os.O_RDONLY)
-                stack.callback(os.close, handle)
-                fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-        if handle is not None:
-            with suppress(OSError):
-                fcntl.flock(handle, fcntl.LOCK_UN)
-                os.fsync(handle)
+def _sync(folder: Path) -> None:
+    """Make a new name last, where the system can."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from threading import Timer
 
 import pytest
 
@@ -147,3 +148,12 @@ def test_dying_at_any_line_of_a_write_leaves_the_old_game_or_the_new(path):
     command = [sys.executable, "-c", DIE_AT_LINE, path, "100"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert set(output.splitlines()) == {"9 4", "9 5", "0 5"}
+
+
+def test_a_save_outwaits_a_program_that_has_the_file_open(path):
+    with path.open("rb") as reader:
+        closing = Timer(0.1, reader.close)
+        closing.start()
+        save(Game(2), path)
+        closing.join()
+    assert load(path).state.seed == 2
