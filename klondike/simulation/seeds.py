@@ -15,6 +15,9 @@ from klondike.values.seeds import check_seed, parse_seed
 FIRST_GAME: Final = 100_001
 _DASH: Final = re.compile("[-\u2010-\u2015\u2212]")
 _SPACED_DASH: Final = re.compile(f" ?({_DASH.pattern}) ")
+# No one would write the seed 1 as the 001 of 100,001.
+_IN_THOUSANDS: Final = re.compile(r"\b[1-9]\d*,0\d+|\b[1-9]\d{0,2} 0\d\d\b")
+_SCIENTIFIC: Final = re.compile(r"\d([.,]\d+)?e\+?\d+", re.IGNORECASE)
 _BLOCK: Final = 1024
 
 
@@ -40,6 +43,10 @@ class SeedSet:
     def __init__(self) -> None:
         self._blocks: dict[int, int] = {}
 
+    def __contains__(self, seed: int) -> bool:
+        block, bit = divmod(seed, _BLOCK)
+        return bool(self._blocks.get(block, 0) >> bit & 1)
+
     def add(self, seed: int) -> bool:
         """Add a seed, and say whether it is new."""
         block, bit = divmod(seed, _BLOCK)
@@ -62,7 +69,15 @@ def parse_seeds(text: str) -> Seeds:
 
 
 def parse_spans(text: str) -> list[range]:
-    items = re.split("[,; ]", _SPACED_DASH.sub(r"\1", " ".join(text.split())))
+    text = _SPACED_DASH.sub(r"\1", " ".join(text.split()))
+    if doubtful := _IN_THOUSANDS.search(text):
+        raise DealError(
+            f"{doubtful[0]!r:.40} may be one seed or several: write a seed with digits alone, "
+            "and a comma and a space between several"
+        )
+    if _SCIENTIFIC.fullmatch(text):
+        raise DealError(f"{text:.40} may have lost digits: write it in full, or format it as text")
+    items = re.split("[,; ]", text)
     return [_parse_span(item) for item in items if item]
 
 

@@ -21,6 +21,10 @@ def test_ranges_include_their_ends_and_keep_their_order():
     assert list(parse_seeds("9, 5 - 7,0")) == [9, 5, 6, 7, 0]
 
 
+def test_a_zero_that_groups_no_digits_is_no_doubt():
+    assert list(parse_seeds("007,008,10, 011,100,200,0")) == [7, 8, 10, 11, 100, 200, 0]
+
+
 def test_a_vast_range_costs_nothing():
     seeds = parse_seeds(f"0-{10**20}")
     assert seeds.count == 10**20 + 1
@@ -52,6 +56,10 @@ def test_spans_behave_as_a_set(pairs):
         ("1-2-3", "'1-2-3'"),
         (f"1-{10**20 + 1}", "in the range '1-1000"),
         (" , ", "no seeds"),
+        ("100,001-100,010", "'100,001' may be one seed or several"),
+        ("1-10,000", "'10,000' may be one seed or several"),
+        ("1-1,00,000", "one seed or several"),
+        ("1-10 000", "one seed or several"),
     ],
 )
 def test_a_bad_range_is_named(text, named):
@@ -72,6 +80,8 @@ def test_a_bad_range_is_named(text, named):
         ',seed,note\n0,100001,"two\nlines, 5"\n1,100002,\n2,7,x\n',
         '"","x"\n"1",100001\n"2",100002\n"3",7\n',
         ",0\n0,100001\n1,100002\n2,7\n",
+        '"100001","100002","7"',
+        "#,seed\n1,100001\n2,100002\n3,7\n",
         "game\tseed\n1\t100001\n2\t100002\n3\t7\n",
     ],
 )
@@ -94,6 +104,19 @@ def test_a_list_or_a_column_gives_the_same_seeds(read, text, encoding):
         ("name,seed\nA,\n", "line 2: the seed is missing"),
         ("name,seed\nA,100,001\n", "line 2: .*more cells"),
         ("name,seed\nA,1\nTotal,1\n", "line 3: .*totals"),
+        ("7\n1-10,000\n", "line 2: .*one seed or several"),
+        ("seed\n100,001-100,010\n", "line 2: .*one seed or several"),
+        ("seed draw\n42 1\n77 3\n", "line 2: '42 1' is not one seed"),
+        ("seed score\n42 725\n", "line 2: '42 725' is not one seed"),
+        ("seed\n42,1\n77,3\n", "line 2: '42,1' is not one seed"),
+        ("seed 42\nseed 77\n100\n", "line 1: .*'seed'"),
+        ("O42\n77\n", "line 1: .*'O42'"),
+        ("4O\n77\n", "line 1: .*'4O'"),
+        ("no. 42\n77\n", "line 1: name one"),
+        ("mine\nforty\n77\n", "line 2: .*'forty'"),
+        ("old seed,new seed\n1,2\n", "line 1: name one"),
+        ("game,score\n1,725\n", "line 1: name one"),
+        ('seed,note\n1,"open\n2,x\n', "line 4: this is not CSV"),
         ("seed\n", "no seeds"),
         ("PK\x03\x04\x14\0\0\0 and so on, and so on", "save a spreadsheet as CSV"),
     ],
