@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from typing import Unpack
 
 from klondike.errors import SimulationError
 from klondike.policies.policy import PolicyOrClass
@@ -14,6 +15,8 @@ from klondike.simulation.rows import Row
 from klondike.simulation.seeds import SeedSet, parse_seeds
 from klondike.simulation.workers.dispatch import Dispatcher, Workers
 from klondike.solver.search import DEFAULT_MAX_NODES
+from klondike.values.numbers import whole
+from klondike.values.rules import RuleKeywords, rules_from
 from klondike.values.seeds import check_seed
 
 
@@ -27,20 +30,24 @@ def simulate(
     max_moves: int = DEFAULT_MAX_MOVES,
     max_nodes: int | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    **rules: Unpack[RuleKeywords],
 ) -> Generator[Row, None, None]:
     """Play each policy on each seed once, and yield the rows in that order as they come.
 
     `seeds` may be text such as ``"5,7,20-30"``. A policy is a name, as on the command line, or a
     function of ``(view, rng)``, or a class of such. `jobs` is all cores by default, and 1 plays
     in this process. `scheduler` is the address of a Dask scheduler to use instead. Closing the
-    generator stops the workers.
+    generator stops the workers. `passes`, `scoring` and `pull_back` are the other rules.
     """
     if isinstance(policies, str) or not isinstance(policies, Iterable):
         policies = [policies]
     max_nodes = DEFAULT_MAX_NODES if max_nodes is None else max_nodes
-    referee = Referee(players_for(policies), draw, max_moves, max_nodes, move_timeout)
-    if jobs is not None and (jobs < 1 or scheduler is not None):
-        raise SimulationError("jobs must be 1 or more, and cannot be given with a scheduler")
+    limits = max_moves, max_nodes, move_timeout
+    referee = Referee(players_for(policies), rules_from({"draw": draw, **rules}), *limits)
+    if jobs is not None and ((jobs := whole(jobs) or 0) < 1 or scheduler is not None):
+        raise SimulationError(
+            "jobs must be a whole number from 1, and cannot be given with a scheduler"
+        )
     if not isinstance(seeds, Iterable):
         raise SimulationError("give the seeds as a list, a range or text such as '1-1000'")
     seeds = parse_seeds(seeds) if isinstance(seeds, str) else seeds
@@ -49,10 +56,7 @@ def simulate(
 
 def tasks_for(seeds: Iterable[int], taken: Sequence[SeedSet]) -> Iterator[Task]:
     """The games still to play, given the seeds that each player has had."""
-    for seed in seeds:
-        # NumPy's integers are welcome too.
-        seed = seed.__index__() if hasattr(seed, "__index__") else seed
-        check_seed(seed)
+    for seed in map(check_seed, seeds):
         for player, had in enumerate(taken):
             if had.add(seed):
                 yield seed, player

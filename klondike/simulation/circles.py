@@ -15,17 +15,20 @@ MOST_IDLE_MOVES: Final = 200
 
 
 class Circles:
-    """Progress is turning up a card, playing one off the waste, or a new high of cards home."""
+    """Progress is turning up a card, playing one off the waste, or a new high of cards home.
+
+    Spending one of a limited number of passes counts too, since no circle can give it back.
+    """
 
     def __init__(self) -> None:
-        self._progress = (0, 0)
+        self._progress: tuple[int, int, int | None] = (0, 0, None)
         self._progress_at = 0
         self._visits: dict[object, int] = {}
 
     def closed_by(self, view: View) -> bool:
         """Take the game's next view, and say whether to stop there."""
         unplayed = view.stock + len(view.waste) + sum([column.down for column in view.columns])
-        progress = (unplayed, max(self._progress[1], sum(view.foundations)))
+        progress = (unplayed, max(self._progress[1], sum(view.foundations)), view.recycles_left)
         if progress != self._progress:
             self._progress, self._progress_at = progress, view.moves
             self._visits.clear()

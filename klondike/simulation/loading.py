@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import stat
 import sys
 import threading
 import traceback
@@ -19,7 +20,7 @@ from typing import Final, cast
 from attrs import frozen
 
 from klondike.errors import SimulationError
-from klondike.formats.files import printable
+from klondike.formats.files import parse_file, printable
 from klondike.policies.policy import PolicyOrClass
 
 _LONGEST_MESSAGE: Final = 300
@@ -50,19 +51,22 @@ class Source:
             return _load(self)
 
 
-def find_source(text: str) -> Source:
+def find_source(text: str, here: Path) -> Source:
     place, _, name = text.rpartition(":")
     if not place or not all(part.isidentifier() for part in name.split(".")):
         raise SimulationError(
             f"{printable(text)} names no function or class: write file.py:name or module:name"
         )
     if not place.endswith(".py") and PurePath(place).name == place:
-        return _find_module(place, name)
+        return _find_module(place, name, str(here))
     try:
-        path = Path(place).expanduser().resolve()
-        return Source(None, name, str(path), str(path.parent), path.read_bytes())
-    except OSError as error:
-        raise SimulationError(f"cannot read {printable(place)}: {error.strerror}") from None
+        path = (here / Path(place).expanduser()).resolve()
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise OSError("it is not a regular file")
+    except (OSError, RuntimeError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise SimulationError(f"cannot read {printable(place)}: {reason}") from None
+    return Source(None, name, str(path), str(path.parent), parse_file(path, bytes, SimulationError))
 
 
 def check_policy(policy: object, name: str) -> PolicyOrClass:
@@ -94,8 +98,7 @@ def describe(error: BaseException) -> str:
     return printable(message)
 
 
-def _find_module(module: str, name: str) -> Source:
-    folder = str(Path.cwd())
+def _find_module(module: str, name: str, folder: str) -> Source:
     _search_in(folder)
     with _blaming(module):
         spec = find_spec(module)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Final, cast
 
 from attrs import frozen
@@ -35,7 +36,9 @@ class Player:
 
 
 def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
-    players = tuple(_named(p) if isinstance(p, str) else _given(p) for p in policies)
+    # A policy may change the current folder as it loads.
+    here = Path.cwd()
+    players = tuple(_named(p, here) if isinstance(p, str) else _given(p) for p in policies)
     names = [player.name for player in players]
     if not names:
         raise SimulationError("name at least one policy")
@@ -45,7 +48,7 @@ def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
     return players
 
 
-def _named(name: str) -> Player:
+def _named(name: str, here: Path) -> Player:
     if name == _SOLVER:
         return Player(name, None, uses_solver=True)
     if name in _SIMPLE:
@@ -61,7 +64,7 @@ def _named(name: str) -> Player:
         )
     if not name.isprintable():
         raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
-    source = find_source(name)
+    source = find_source(name, here)
     source.load()
     start = partial(_instance_from, source)
     return Player(name, start, is_users=True, setting=f"code={source.checksum}")

@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
-import errno
 import os
-import sys
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice, product
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
+from klondike.saves.locks import locked
 from klondike.simulation.referee import Referee
-from klondike.simulation.rowfiles import FORMATS
-from klondike.simulation.rows import Row
+from klondike.simulation.rowfiles import FORMATS, ImpossibleRowError
+from klondike.simulation.rows import OUTCOMES, Row
 from klondike.simulation.seeds import Seeds, SeedSet
+from klondike.values.rules import RULE_NAMES, rule_words
 
 IfExists: TypeAlias = Literal["refuse", "overwrite", "resume"]
+_LONGEST_LINE: Final = 2**16
 
 
 class ResultsFile:
-    """What an existing file holds is left as it is until the first new row is written."""
+    """An existing file is left as it is until it is checked, or the first row is written."""
 
     def __init__(self, path: Path, if_exists: IfExists) -> None:
-        self._path = path
+        # A policy may change the current folder.
+        self._path = path.absolute()
         self._name = printable(path)
         self._format = FORMATS[path.suffix.lower()]
         self._is_new = not os.path.lexists(path)
@@ -32,17 +38,30 @@ class ResultsFile:
             raise SimulationError(
                 f"{self._name} exists: add --resume to finish it, or --overwrite to replace it"
             )
-        with self._failing_to("write"):
-            self._file = path.open("x+b" if self._is_new else "r+b", buffering=0)
+        with self._failing_to("write"), ExitStack() as stack:
+            if path.exists() and not path.is_file():
+                raise SimulationError(f"cannot write {self._name}: it is not a regular file")
+            self._file = stack.enter_context(
+                path.open("x+b" if self._is_new else "r+b", buffering=0)
+            )
+            if not stack.enter_context(locked(self._path, wait=False)):
+                raise SimulationError(f"another simulation is writing {self._name}")
+            self._held = stack.pop_all()
         #: The size of what is to be kept, until writing starts.
         self._kept: int | None = 0
-        self._lock()
+        #: What must come between that and the first new row.
+        self._opening = self._format.header
 
     def earlier_rows(self, referee: Referee, seeds: Seeds, taken: list[SeedSet]) -> Iterator[Row]:
         """The rows so far, each added to `taken`. Raises unless this run would have made them."""
         players = {player.name: index for index, player in enumerate(referee.players)}
         absent, rows = set(players), 0
-        for number, row in self._read():
+        for number, line in self._lines():
+            # A kill can cut the last line short. That game is played again.
+            if not line.endswith(b"\n") and self._is_cut(number, line, referee, seeds, taken):
+                break
+            if (row := self._keep(number, line)) is None:
+                continue
             if conflict := _conflict(row, referee, seeds):
                 raise self._refusal(f"it was made with other settings ({conflict})")
             if not taken[players[row.policy]].add(row.seed):
@@ -53,56 +72,81 @@ class ResultsFile:
         # Every policy plays the first seed before any plays the second.
         if absent and rows > len(players) - len(absent):
             raise self._refusal(f"it was made with other settings (no policy {min(absent)})")
+        # A last row that lacks only its line end is kept.
+        if self._opening == "\n":
+            self._append("")
 
     def write(self, row: Row) -> None:
-        text = self._format.write(row)
-        with self._failing_to("write"):
-            if self._kept is not None:
-                self._file.truncate(self._file.seek(self._kept))
-                text = text if self._kept else self._format.header + text
-                self._kept = None
-            data = text.encode()
-            while data:
-                data = data[self._file.write(data) :]
+        self._append(self._format.write(row))
 
     def close(self) -> None:
         with self._failing_to("write"):
-            with self._file:
+            with self._held:
                 os.fsync(self._file.fileno())
             # An empty file would only stand in the way of the next try.
             if self._is_new and self._kept == 0:
                 self._path.unlink(missing_ok=True)
 
-    def _read(self) -> Iterator[tuple[int, Row]]:
-        mark = self._format.mark
-        with self._failing_to("read"), open(self._file.fileno(), "rb", closefd=False) as lines:
-            for number, line in enumerate(lines, 1):
-                text = line.decode("utf-8-sig", errors="replace").strip()
-                whole = line.endswith(b"\n")
-                if number == 1 and not text.startswith(mark if whole else mark[: len(text)]):
-                    raise self._refusal("it is not a file of simulation results")
-                # A kill can cut the last line short. That game is played again.
-                if not whole:
-                    return
-                self._kept = lines.tell()
-                if text and not (number == 1 and text == self._format.header.strip()):
-                    try:
-                        yield number, self._format.read(text)
-                    except ValueError:
-                        raise self._refusal(f"line {number} is not a row of results") from None
+    def _append(self, text: str) -> None:
+        with self._failing_to("write"):
+            if self._kept is not None:
+                self._file.truncate(self._file.seek(self._kept))
+                text = self._opening + text
+                self._kept = None
+            data = text.encode()
+            while data:
+                data = data[self._file.write(data) :]
 
-    def _lock(self) -> None:
-        if sys.platform == "win32":
-            return
-        import fcntl
+    def _lines(self) -> Iterator[tuple[int, bytes]]:
+        with self._failing_to("read"), open(self._file.fileno(), "rb", closefd=False) as file:
+            for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), b""), 1):
+                if len(line) == _LONGEST_LINE:
+                    raise self._stranger(number)
+                yield number, line
 
+    def _keep(self, number: int, line: bytes) -> Row | None:
+        """The row on a line. A header or a blank line has none."""
+        self._kept = (self._kept or 0) + len(line)
+        self._opening = "" if line.endswith(b"\n") else "\n"
+        text = line.decode("utf-8-sig", errors="replace").strip()
+        if number == 1 and self._format.header:
+            if text != self._format.header.strip():
+                raise self._stranger(number, text)
+            return None
         try:
-            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            # Any other error means a file system without locks, which is no reason to stop.
-            if error.errno in (errno.EACCES, errno.EAGAIN):
-                self._file.close()
-                raise SimulationError(f"another simulation is writing {self._name}") from None
+            return self._format.read(text) if text else None
+        except ImpossibleRowError as error:
+            raise self._refusal(f"line {number} is not a row of results: {error}") from None
+        except ValueError:
+            raise self._stranger(number, text) from None
+
+    def _is_cut(
+        self, number: int, line: bytes, referee: Referee, seeds: Seeds, taken: list[SeedSet]
+    ) -> bool:
+        """Whether a line is the start of one that this run would write."""
+        line = line.removeprefix(BOM_UTF8)
+        if number == 1 and self._format.header:
+            return self._format.header.encode().startswith(line)
+        # A bare number could be anyone's, so it must be a seed of this run or start the next one.
+        first = map(int, re.findall(rb"\d{1,30}", line)[:1])
+        named = [seed for seed in first if seed in seeds or line.count(b",") > 1]
+        for player, had in zip(referee.players, taken, strict=True):
+            following = islice((seed for seed in seeds if seed not in had), 1)
+            for seed, reason in product([*named, *following], OUTCOMES):
+                game = seed, referee.rules.draw, player.name, OUTCOMES[reason], reason
+                row = Row(*game, 0, 0, 0, 0.0, "", referee.settings_of(player))
+                if self._format.is_cut_from(line, row):
+                    return True
+        return False
+
+    def _stranger(self, number: int, text: str = "") -> SimulationError:
+        if "\r" in text:
+            return self._refusal(
+                f"line {number} ends in CR alone: save it with LF or CRLF line ends"
+            )
+        if number == 1:
+            return self._refusal("it is not a file of simulation results")
+        return self._refusal(f"line {number} is not a row of results")
 
     def _refusal(self, reason: str) -> SimulationError:
         return SimulationError(f"cannot resume {self._name}: {printable(reason)}")
@@ -121,8 +165,15 @@ def _conflict(row: Row, referee: Referee, seeds: Seeds) -> str | None:
     player = next((player for player in referee.players if player.name == row.policy), None)
     if player is None:
         return f"policy {row.policy}"
-    if row.draw != referee.draw:
-        return f"draw {row.draw}, not {referee.draw}"
+    if row.rules != referee.rules:
+        values = (
+            (name, getattr(row.rules, name), getattr(referee.rules, name)) for name in RULE_NAMES
+        )
+        return "; ".join(
+            f"{' '.join(rule_words(name, had))}, not {rule_words(name, wanted)[-1]}"
+            for name, had, wanted in values
+            if had != wanted
+        )
     if row.settings != (settings := referee.settings_of(player)):
         return f"{row.policy} with {row.settings}, not {settings}"
     return None if row.seed in seeds else f"seed {row.seed}, which is not asked for now"

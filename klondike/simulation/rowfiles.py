@@ -9,7 +9,11 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple
 
+from klondike.errors import DealError
 from klondike.simulation.rows import OUTCOMES, Row
+from klondike.values.cards import DECK
+from klondike.values.seeds import check_seed
+from klondike.values.state import COLUMNS, STOCK_SIZE
 
 FIELDS: Final = tuple(field for field in Row._fields if field != "played")
 _TYPES: Final = (int, int, str, str, str, int, int, int, float, str, str)
@@ -19,15 +23,31 @@ _NEEDS_APOSTROPHE: Final = re.compile(r"""(^|;)(?=[ "]*[=+\-@]|')""")
 _ADDED_APOSTROPHE: Final = re.compile("(^|;)'")
 # pandas refuses a JSON number that needs more than 64 bits.
 _LARGEST_JSON_NUMBER: Final = 2**63 - 1
+_FACE_DOWN: Final = len(DECK) - STOCK_SIZE - COLUMNS
+#: More moves or seconds than any game takes.
+_TOO_MANY: Final = 10**12
+
+
+class ImpossibleRowError(ValueError):
+    """A line has the form of a row, but no game could have made it."""
 
 
 class Format(NamedTuple):
     header: str
-    #: What the first line starts with.
-    mark: str
     write: Callable[[Row], str]
     #: Raises ValueError for a line that is not a row.
     read: Callable[[str], Row]
+
+    def is_cut_from(self, data: bytes, row: Row) -> bool:
+        """Whether `data` is the start of this row's line, whatever its figures and error."""
+        number, error = "\x01", "\x02"
+        figures: dict[str, Any] = dict.fromkeys(("score", "moves", "cards_home", "seconds"), number)
+        blank = row._replace(**figures, error=error if row.reason == "policy error" else "")
+        line = self.write(blank).replace('"\\u0001"', number).replace("\\u0002", error)
+        wild = {ord(number): rb"[-.\de]*", ord(error): rb"[^\0-\x1f]*"}
+        # Without its last character and its end, so that a whole row is not taken for a cut one.
+        parts = (wild.get(c) or b"(?:%s|\\Z)" % re.escape(bytes([c])) for c in line.encode()[:-2])
+        return re.fullmatch(b"".join(parts), data) is not None
 
 
 def _write_csv(row: Row) -> str:
@@ -64,17 +84,36 @@ def _read_json(line: str) -> Row:
 
 
 def _row(cells: Iterable[Any]) -> Row:
-    row = Row._make([*(kind(cell) for kind, cell in zip(_TYPES, cells, strict=True)), ""])
-    if OUTCOMES.get(row.reason) != row.outcome:
-        raise ValueError("the outcome does not suit the reason")
+    # By way of its text, since int() would take 2.5 and True.
+    row = Row._make([*(kind(str(cell)) for kind, cell in zip(_TYPES, cells, strict=True)), ""])
+    try:
+        check_seed(row.seed)
+        points = row.rules.points
+    except DealError as error:
+        raise ImpossibleRowError(error) from None
+    most = (
+        points.home * row.cards_home + points.turn_up * _FACE_DOWN + points.off_waste * STOCK_SIZE
+    )
+    possible = {
+        "outcome": OUTCOMES.get(row.reason) == row.outcome,
+        "moves": 0 <= row.moves < _TOO_MANY,
+        "cards_home": 0 <= row.cards_home <= len(DECK)
+        and (row.cards_home == len(DECK)) == (row.outcome == "won"),
+        "score": min(points.pull_back, points.recycle) * row.moves
+        <= row.score - points.start
+        <= most,
+        "seconds": 0 <= row.seconds < _TOO_MANY and (not row.seconds or round(row.seconds, 9) > 0),
+    }
+    for field, is_possible in possible.items():
+        if not is_possible:
+            raise ImpossibleRowError(f"{field} cannot be {getattr(row, field)!r:.24} there")
     return row
 
 
-_CSV_HEADER: Final = ",".join(FIELDS)
-_JSON_LINES: Final = Format("", '{"seed": ', _write_json, _read_json)
+_JSON_LINES: Final = Format("", _write_json, _read_json)
 #: The formats by file ending.
 FORMATS: Final = {
-    ".csv": Format(f"{_CSV_HEADER}\n", _CSV_HEADER, _write_csv, _read_csv),
+    ".csv": Format(",".join(FIELDS) + "\n", _write_csv, _read_csv),
     ".jsonl": _JSON_LINES,
     ".ndjson": _JSON_LINES,
 }

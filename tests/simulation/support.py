@@ -1,10 +1,14 @@
 import csv
+import sys
 import time
 from pathlib import Path
+
+import pytest
 
 from klondike import Game
 
 EXAMPLE = f"{Path(__file__).parents[2] / 'examples' / 'simple.py'}:play"
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or files")
 
 
 def untimed(rows):

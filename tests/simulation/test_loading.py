@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from klondike.errors import SimulationError
 from klondike.simulation import simulate
 from klondike.simulation.players import players_for
-from tests.simulation.support import EXAMPLE, policy_file
+from tests.simulation.support import EXAMPLE, policy_file, posix_only
 
 DRAWS_THRICE = """
 from dataclasses import dataclass
@@ -85,3 +86,14 @@ def test_a_broken_file_is_refused_before_any_game(tmp_path, text, cause):
 def test_a_bad_name_is_refused(names, cause):
     with pytest.raises(SimulationError, match=cause):
         players_for(names)
+
+
+@posix_only
+def test_a_device_a_pipe_or_a_huge_file_is_no_policy(tmp_path):
+    (tmp_path / "zero.py").symlink_to("/dev/zero")
+    os.mkfifo(tmp_path / "pipe.py")
+    with (tmp_path / "huge.py").open("wb") as file:
+        file.truncate(2**25)
+    for name, cause in [("zero", "regular file"), ("pipe", "regular file"), ("huge", "too large")]:
+        with pytest.raises(SimulationError, match=cause):
+            players_for([f"{name}.py:play"])

@@ -1,6 +1,7 @@
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -9,6 +10,9 @@ from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
 from klondike.simulation import simulate
 from klondike.simulation.circles import MOST_IDLE_MOVES, Circles
+from klondike.simulation.referee import replayed
+from klondike.values.rules import rules_from
+from tests.simulation.support import posix_only, untimed
 
 SEED = 100001
 
@@ -18,17 +22,24 @@ def row_of(policy, seed=SEED, **options):
     return row
 
 
-def replayed(row):
-    game = Game(row.seed, draw=row.draw)
-    for move in row.played.split():
-        game.play(move)
-    return game
+def game_of(row):
+    return replayed(row.seed, row.rules, row.played.split())
 
 
-@pytest.mark.parametrize("draw", [1, 3])
-def test_a_row_says_what_the_engine_says(draw):
-    for row in simulate(range(SEED, SEED + 8), ["greedy", "random"], draw=draw, jobs=1):
-        game = replayed(row)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {},
+        {"draw": 3},
+        {"scoring": "vegas"},
+        {"draw": 5, "passes": 2, "pull_back": False},
+        {"scoring": "vegas", "passes": None},
+    ],
+)
+def test_a_row_says_what_the_engine_says(rules):
+    for row in simulate(range(SEED, SEED + 8), ["greedy", "random"], jobs=1, **rules):
+        assert row.rules == rules_from(rules)
+        game = game_of(row)
         state = game.state
         assert (row.score, row.moves, row.cards_home) == (
             state.score,
@@ -53,6 +64,32 @@ def test_a_short_circle_ends_at_the_tenth_visit():
     assert row_of(lambda view, rng: "d", draw=3).moves == 9 * 9
 
 
+@pytest.mark.parametrize(("draw", "draws"), [(1, 24), (3, 8)])
+def test_spending_passes_is_no_circle(draw, draws):
+    row = row_of(lambda view, rng: "d" if "d" in view.legal else None, draw=draw, passes=12)
+    assert row.reason in ("resigned", "stuck")
+    assert row.moves == 12 * draws + 11
+
+
+def test_the_settings_name_the_rules_that_are_not_the_default():
+    assert row_of("random", draw=3).settings == "max-moves=2000"
+    row = row_of("random", draw=3, scoring="vegas", pull_back=False)
+    assert row.settings == "passes=3 scoring=vegas no-pull-back max-moves=2000"
+
+
+def test_integers_of_any_kind_will_do():
+    class Integer:
+        def __init__(self, value):
+            self.value = value
+
+        def __index__(self):
+            return self.value
+
+    numbers = {"draw": 3, "passes": 2, "jobs": 1, "max_moves": 9, "max_nodes": 9, "move_timeout": 9}
+    foreign = {name: Integer(value) for name, value in numbers.items()}
+    assert untimed(simulate([Integer(4)], **foreign)) == untimed(simulate([4], **numbers))
+
+
 def test_progress_starts_the_count_again():
     game, circles = Game(SEED), Circles()
     for move in ["d"] * 150 + row_of("greedy").played.split()[:5] + ["d"] * 100:
@@ -75,7 +112,7 @@ def test_the_move_limit_ends_a_game():
 def test_the_solver_wins_or_proves_a_loss():
     rows = list(simulate(range(SEED, SEED + 12), "solver", jobs=1, max_moves=1))
     assert {row.reason for row in rows} == {"won", "proved lost"}
-    assert all(replayed(row).state.score == row.score for row in rows)
+    assert all(game_of(row).state.score == row.score for row in rows)
 
 
 def test_the_solver_out_of_budget_is_undecided():
@@ -105,14 +142,46 @@ def spin(view, rng):
         pass
 
 
-@pytest.mark.parametrize("policy", [spin, lambda view, rng: time.sleep(600)])
+def spin_whatever_comes(view, rng):
+    while True:
+        try:  # noqa: SIM105
+            spin(view, rng)
+        except:  # noqa: E722
+            pass
+
+
+def answer_late(view, rng):
+    with suppress(BaseException):
+        spin(view, rng)
+    return "d"
+
+
+@pytest.fixture
+def _short_grace(monkeypatch):
+    monkeypatch.setattr("klondike.simulation.watchdog._GRACE_SECONDS", 0.05)
+
+
+@pytest.mark.usefixtures("_short_grace")
+@pytest.mark.parametrize(
+    "policy",
+    [
+        spin,
+        spin_whatever_comes,
+        answer_late,
+        pytest.param(lambda view, rng: time.sleep(600), marks=posix_only),
+    ],
+)
 def test_a_policy_that_never_answers_is_stopped(policy):
+    tracer = sys.gettrace()
     assert row_of(policy, move_timeout=0.05).error == "move 1: no answer in 0.05 s"
+    assert sys.gettrace() is tracer
 
 
-def test_it_is_stopped_outside_the_main_thread_too():
+@pytest.mark.usefixtures("_short_grace")
+@pytest.mark.parametrize("policy", [spin, spin_whatever_comes])
+def test_it_is_stopped_outside_the_main_thread_too(policy):
     with ThreadPoolExecutor(1) as threads:
-        assert "no answer" in threads.submit(row_of, spin, move_timeout=0.05).result().error
+        assert "no answer" in threads.submit(row_of, policy, move_timeout=0.05).result().error
 
 
 @pytest.mark.parametrize(
@@ -120,7 +189,11 @@ def test_it_is_stopped_outside_the_main_thread_too():
     [
         {"seeds": 1000},
         {"draw": 25},
+        {"passes": 0},
         {"jobs": 0},
+        {"jobs": "2"},
+        {"max_moves": "9"},
+        {"seeds": "1-10,000"},
         {"max_moves": 0},
         {"max_nodes": 0},
         {"move_timeout": None},

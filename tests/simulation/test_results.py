@@ -1,5 +1,8 @@
 import json
+import os
+import tracemalloc
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 
@@ -10,7 +13,8 @@ from klondike.simulation.referee import Referee
 from klondike.simulation.results import ResultsFile
 from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seeds import SeedSet, parse_seeds
-from tests.simulation.support import table
+from klondike.values.rules import Rules
+from tests.simulation.support import posix_only, table
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +55,10 @@ def test_a_file_cut_at_any_byte_is_finished_exactly(tmp_path, rows, name, monkey
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"draw": 3}, "draw 1, not 3"),
+        ({"rules": Rules(3)}, "draw 1, not 3"),
+        ({"rules": Rules(passes=2)}, "passes unlimited, not 2"),
+        ({"rules": Rules(scoring="vegas")}, "scoring standard, not vegas"),
+        ({"rules": Rules(pull_back=False)}, "pull-back, not no-pull-back"),
         ({"policies": ["random"]}, "policy greedy"),
         ({"policies": ["greedy", "random"]}, "no policy random"),
         ({"max_moves": 9}, "max-moves=2000, not max-moves=9"),
@@ -76,12 +83,101 @@ def test_an_expert_with_another_default_effort_is_refused(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
-@pytest.mark.parametrize("content", [b"my notes", b"a,b\n1,2\n", b"\xff\x00\n", b'{"seed": 1}\n'])
+@pytest.mark.parametrize(
+    "content",
+    [b"my notes", b"a,b\n1,2\n", b"\xff\x00\n", b'{"seed": 1}\n', b'{"seed": 1, "note": "mine"}'],
+)
 def test_a_foreign_file_is_refused_and_untouched(tmp_path, rows, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(SimulationError, match="cannot resume"):
         resume(tmp_path / name, rows)
     assert (tmp_path / name).read_bytes() == content
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+@pytest.mark.parametrize(
+    ("spoil", "options", "cause"),
+    [
+        (lambda data: data.replace(b"\n", b"\r"), {}, "line 1 ends in CR alone"),
+        (lambda data: data + b"my note", {}, "is not a row"),
+        (lambda data: data + b"42", {}, "is not a row"),
+        (lambda data: data[:-1], {"seeds": "1-2"}, "seed 3, which is not asked for"),
+    ],
+)
+def test_only_a_cut_row_of_this_run_is_dropped(tmp_path, rows, name, spoil, options, cause):
+    path = tmp_path / name
+    path.write_bytes(before := spoil(write(path, rows)))
+    with pytest.raises(SimulationError, match=cause):
+        resume(path, rows, **options)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+def test_a_cut_row_is_known_whatever_its_text(tmp_path, name):
+    def faulty(view, rng):
+        raise ValueError('"é", =1')
+
+    faulty.__name__ = '=süß,"'
+    rows = [row._replace(played="") for row in simulate([10**20], faulty, jobs=1, passes=2)]
+    path = tmp_path / name
+    whole = write(path, rows)
+    for size in range(0, len(whole), 3):
+        path.write_bytes(whole[:size])
+        resume(path, rows, str(10**20), [faulty], rules=Rules(passes=2))
+        assert path.read_bytes() == whole
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("cards_home", 99),
+        ("cards_home", 51),
+        ("seconds", float("nan")),
+        ("seconds", float("inf")),
+        ("seconds", 1e-320),
+        ("moves", -1),
+        ("moves", 2.5),
+        ("score", 10**400),
+        ("draw", 0),
+    ],
+    ids=lambda value: f"{value!s:.10}",
+)
+def test_a_row_that_no_game_could_make_is_refused(tmp_path, rows, name, field, value):
+    write(tmp_path / name, [rows[1], rows[0]._replace(**{field: value})])
+    with pytest.raises(SimulationError, match=r"line \d is not a row"):
+        resume(tmp_path / name, rows)
+
+
+def test_a_huge_line_is_refused_unread(tmp_path):
+    with (tmp_path / "out.jsonl").open("wb") as file:
+        file.truncate(20 * 2**20)
+    import_module("filelock")
+    tracemalloc.start()
+    try:
+        with pytest.raises(SimulationError, match="not a file of simulation results"):
+            resume(tmp_path / "out.jsonl", [])
+        assert tracemalloc.get_traced_memory()[1] < 2**20
+    finally:
+        tracemalloc.stop()
+
+
+@posix_only
+def test_a_named_pipe_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "out.csv")
+    with pytest.raises(SimulationError, match="not a regular file"):
+        resume(tmp_path / "out.csv", [])
+
+
+def test_a_file_has_one_writer_and_any_readers(tmp_path, rows):
+    path = tmp_path / "out.csv"
+    with closing(ResultsFile(path, "refuse")) as results:
+        results.write(rows[0])
+        with pytest.raises(SimulationError, match="another simulation is writing"):
+            ResultsFile(path, "overwrite")
+        assert len(table(path)) == 1
+    assert resume(path, rows) == rows[:1]
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_a_repeated_row_is_named(tmp_path, rows):

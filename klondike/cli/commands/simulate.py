@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import atexit
 import json
-import sys
-from contextlib import ExitStack, closing, redirect_stdout
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
 
 from klondike.cli.notices import mention_slow_solver, tell
-from klondike.cli.options import dir_option, draw_option
+from klondike.cli.options import dir_option, rule_options
 from klondike.cli.render.words import counted
 from klondike.cli.simulate.report import summary_json, summary_text
 from klondike.cli.simulate.run import ERRORS_SHOWN, KEPT_OUTCOMES, Run
 from klondike.cli.statuses import BAD_DATA, INTERRUPTED
 from klondike.errors import DealError, SimulationError
+from klondike.saves import Library
 from klondike.simulation.api import run, tasks_for
 from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
@@ -23,7 +24,9 @@ from klondike.simulation.results import IfExists, ResultsFile
 from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seedfiles import read_seeds
 from klondike.simulation.seeds import FIRST_GAME, Seeds, SeedSet, first_games, parse_seeds
+from klondike.simulation.streams import divert_output, output_diverted
 from klondike.solver.search import DEFAULT_MAX_NODES
+from klondike.values.rules import Changes, rule_fields, rules_from
 
 _COUNT = click.IntRange(min=1)
 
@@ -48,7 +51,7 @@ _COUNT = click.IntRange(min=1)
     help="random, greedy, expert, expert:EFFORT, solver, file.py:name or package.module:name. "
     "Repeat it to compare several on the same seeds.",
 )
-@draw_option
+@rule_options
 @click.option("--jobs", type=_COUNT, metavar="N", help="Processes to use.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
 @click.option(
@@ -89,7 +92,7 @@ def simulate(
     specs: tuple[str, ...],
     games: int | None,
     policies: tuple[str, ...],
-    draw: int | None,
+    changes: Changes,
     jobs: int | None,
     scheduler: str | None,
     out: Path | None,
@@ -109,28 +112,33 @@ def simulate(
         )
     if_exists = _if_exists(out, resume, overwrite)
     seeds = _seeds(specs, games)
-    referee = Referee(_players(policies), draw or 1, max_moves, max_nodes, move_timeout)
-    if any(player.uses_solver for player in referee.players):
-        mention_slow_solver()
+    rules = rules_from(changes)
     if scheduler is not None:
         _hide_dask_tracebacks()
-    taken = [SeedSet() for _ in referee.players]
-    total = seeds.count * len(referee.players)
     with ExitStack() as stack:
+        # Every path is fixed before a policy is loaded, since it may change the current folder.
+        library = Library(Library(folder).folder.absolute())
         results = stack.enter_context(closing(ResultsFile(out, if_exists))) if out else None
-        job = Run(referee, results, save_games, folder)
+        referee = Referee(_players(policies), rules, max_moves, max_nodes, move_timeout)
+        if any(player.uses_solver for player in referee.players):
+            mention_slow_solver()
+        taken = [SeedSet() for _ in referee.players]
+        total = seeds.count * len(referee.players)
+        job = Run(referee, results, save_games, library)
         if results and resume:
             for row in results.earlier_rows(referee, seeds, taken):
                 job.count(row)
         earlier = job.summary.games
         job.record(run(referee, tasks_for(seeds, taken), jobs, scheduler), total)
     if as_json:
-        facts = {"draw": referee.draw, "complete": job.summary.games == total}
+        facts = {**rule_fields(rules), "complete": job.summary.games == total}
         click.echo(json.dumps({**summary_json(job.summary), **facts, "seconds": job.seconds}))
     else:
-        click.echo(summary_text(job.summary, referee.draw))
+        click.echo(summary_text(job.summary, rules))
         played = counted(job.summary.games - earlier, "game", grouped=True)
         click.echo(f"\nPlayed {played} in {job.seconds:.1f} s.")
+    # A policy may have left words in a C library's buffer, or print as the program ends.
+    atexit.register(divert_output)
     return _conclude(job, total, resumable=out is not None)
 
 
@@ -152,7 +160,7 @@ def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
             raise click.UsageError("--seeds @FILE cannot be mixed with other seeds")
         return read_seeds(Path(specs[0][1:]).expanduser())
     try:
-        return first_games(games) if games else parse_seeds(",".join(specs))
+        return first_games(games) if games else parse_seeds(", ".join(specs))
     except DealError as error:
         raise click.BadParameter(
             str(error), param_hint="'--games'" if games else "'--seeds'"
@@ -161,7 +169,7 @@ def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
 
 def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
     try:
-        with redirect_stdout(sys.stderr):
+        with output_diverted():
             return players_for(dict.fromkeys(policies))
     except SimulationError as error:
         raise click.BadParameter(str(error), param_hint="'--policy'") from None

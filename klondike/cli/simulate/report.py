@@ -9,6 +9,8 @@ from klondike.cli.render.words import counted
 from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Comparison, Summary, Tally
 from klondike.values.cards import DECK
+from klondike.values.rules import Rules
+from klondike.values.scoring import VEGAS
 
 _BINS: Final = ((0, 9), (10, 19), (20, 29), (30, 39), (40, 51), (52, 52))
 _BAR_WIDTH: Final = 40
@@ -21,8 +23,8 @@ def summary_json(summary: Summary) -> dict[str, object]:
     }
 
 
-def summary_text(summary: Summary, draw: int) -> str:
-    parts = [_tally_lines(tally, draw) for tally in summary.tallies.values()]
+def summary_text(summary: Summary, rules: Rules) -> str:
+    parts = [_tally_lines(tally, rules) for tally in summary.tallies.values()]
     parts += [_comparison_lines(pair) for pair in summary.comparisons if pair.games]
     return "\n\n".join("\n".join(lines) for lines in parts)
 
@@ -60,9 +62,9 @@ def _comparison_json(pair: Comparison) -> dict[str, object]:
     }
 
 
-def _tally_lines(tally: Tally, draw: int) -> Iterator[str]:
+def _tally_lines(tally: Tally, rules: Rules) -> Iterator[str]:
     games = tally.games
-    yield f"{tally.policy}: {counted(games, 'game', grouped=True)} at draw {draw}"
+    yield f"{tally.policy}: {counted(games, 'game', grouped=True)} at {rules}"
     if not games:
         return
     low, high = tally.interval
@@ -71,8 +73,11 @@ def _tally_lines(tally: Tally, draw: int) -> Iterator[str]:
         yield f"  undecided   {tally.unknown:,}, which the interval allows to go either way"
     endings = (f"{tally.reasons[why]:,} {why}" for why in OUTCOMES if tally.reasons[why])
     yield f"  endings     {', '.join(endings)}"
+    score = tally.score / games
+    dollars = f"{'-' if score < 0 else ''}${abs(score):.2f}"
+    earned = f"balance {dollars}" if rules.scoring == VEGAS else f"score {score:.1f}"
     yield (
-        f"  means       score {tally.score / games:.1f}, moves {tally.moves / games:.1f}, "
+        f"  means       {earned}, moves {tally.moves / games:.1f}, "
         f"cards home {tally.cards_home / games:.1f}"
     )
     if tally.seconds:

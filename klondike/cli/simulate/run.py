@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import shlex
 import signal
 import sys
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, redirect_stdout
-from pathlib import Path
+from contextlib import closing, contextmanager
 from time import perf_counter
 from typing import TYPE_CHECKING, Final, NoReturn
 
 from klondike.cli.notices import tell
-from klondike.engine.game import Game
+from klondike.cli.options import rule_flags
+from klondike.cli.shell import command_line
 from klondike.formats.files import printable
-from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
+from klondike.saves import Library, save
+from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee, replayed
 from klondike.simulation.results import ResultsFile
 from klondike.simulation.rows import Row
+from klondike.simulation.streams import output_diverted
 from klondike.simulation.summary import Summary
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ _GRACE_SECONDS: Final = 2
 
 class Run:
     def __init__(
-        self, referee: Referee, results: ResultsFile | None, keep: str | None, folder: Path | None
+        self, referee: Referee, results: ResultsFile | None, keep: str | None, library: Library
     ) -> None:
         self.summary = Summary([player.name for player in referee.players])
         self.errors = 0
@@ -39,7 +40,7 @@ class Run:
         self._referee = referee
         self._results = results
         self._kept = KEPT_OUTCOMES[keep] if keep else ()
-        self._folder = folder
+        self._library = library
         self._bar: tqdm[NoReturn] | None = None
         self._recording = False
         self._interrupted_at: float | None = None
@@ -61,8 +62,7 @@ class Run:
         with (
             self._interruptible(),
             self._progress(total),
-            # Whatever a policy prints must stay out of the results.
-            redirect_stdout(sys.stderr),
+            output_diverted(),
             closing(rows),
         ):
             for row in rows:
@@ -86,17 +86,13 @@ class Run:
         self._recording = False
 
     def _save(self, row: Row) -> None:
-        from klondike.saves import Library, save
-
-        game = Game(row.seed, draw=row.draw)
-        for move in row.played.split():
-            game.play(move)
-        path = Library(self._folder).new_path(game)
+        game = replayed(row.seed, self._referee.rules, row.played.split())
+        path = self._library.new_path(game)
         policy = "".join(c if c.isalnum() else "_" for c in row.policy[-40:])
         save(game, path.with_stem(f"{path.stem}-{policy}"))
 
     def _report_error(self, row: Row) -> None:
-        words = ["--seeds", str(row.seed), "--policy", row.policy, "--draw", str(row.draw)]
+        words = ["--seeds", str(row.seed), "--policy", row.policy, *rule_flags(row.rules)]
         if self._referee.max_moves != DEFAULT_MAX_MOVES:
             words += ["--max-moves", str(self._referee.max_moves)]
         if self._referee.move_timeout != DEFAULT_MOVE_TIMEOUT:
@@ -105,7 +101,7 @@ class Run:
             self._bar.clear()
         tell(
             f"{row.policy} failed on seed {row.seed}, {printable(row.error)}\n"
-            f"  to repeat it: klondike simulate {shlex.join(words)} --jobs 1"
+            f"  to repeat it: {command_line(['klondike', 'simulate', *words, '--jobs', '1'])}"
         )
 
     @contextmanager

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any, Final
 from uuid import uuid4
@@ -26,6 +26,7 @@ except ImportError:
 
 _CONNECT_SECONDS: Final = 10
 _RECOUNT_SECONDS: Final = 2
+_WAIT_SECONDS: Final = 0.2
 # A second batch waits at each thread, to hide the trip through the scheduler.
 _BATCHES_PER_THREAD: Final = 2
 
@@ -67,7 +68,11 @@ class Cluster:
         self._batches[future] = batch
 
     def receive(self) -> tuple[Batch, list[Row]]:
-        future = self._done.get()
+        future = None
+        while future is None:
+            # On Windows, Ctrl-C cannot break into a wait.
+            with suppress(Empty):
+                future = self._done.get(timeout=_WAIT_SECONDS)
         batch = self._batches.pop(future)
         with self._reporting():
             try:

@@ -34,7 +34,7 @@ class Workers(Protocol):
     def send(self, batch: Batch) -> None: ...
 
     def receive(self) -> tuple[Batch, list[Row]]:
-        """Wait for a batch, with rows for its first tasks: none if its worker died."""
+        """Wait for a batch, with rows for its first tasks: none if its worker was lost."""
 
     def close(self) -> None:
         """Stop at once, whatever is under way."""

@@ -15,15 +15,25 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
+from time import monotonic
+from typing import Final
 
 from klondike.errors import SimulationError
 from klondike.simulation.referee import Referee
 from klondike.simulation.rows import Row
+from klondike.simulation.streams import divert_output
+from klondike.simulation.watchdog import patience
 from klondike.simulation.workers.dispatch import Batch
+from klondike.simulation.workers.pulse import Pulse
+
+_WAIT_SECONDS: Final = 0.2
+#: Windows waits on at most 64 handles, and Python takes some for itself.
+_MOST_PIPES: Final = 60 if sys.platform == "win32" else sys.maxsize
+_TURN_SECONDS: Final = 0.005
 
 
 class Processes:
-    """Up to `jobs` processes, started as they are needed and replaced when they die."""
+    """Up to `jobs` processes, started as they are needed and replaced when they die or hang."""
 
     batch_seconds = 0.1
 
@@ -31,6 +41,8 @@ class Processes:
         self._referee = referee
         self._jobs = jobs
         self._processes: dict[Connection, multiprocessing.Process] = {}
+        self._pulses: dict[Connection, Pulse] = {}
+        self._checked = monotonic()
         self._idle: list[Connection] = []
         self._busy: dict[Connection, Batch] = {}
 
@@ -45,8 +57,29 @@ class Processes:
             pipe.send(batch.tasks)
 
     def receive(self) -> tuple[Batch, list[Row]]:
-        ready = wait(list(self._busy))
-        pipe = next(pipe for pipe in self._busy if pipe in ready)
+        while (hung := self._find_hung()) is None:
+            if pipe := _first_ready(list(self._busy)):
+                return self._answer_of(pipe)
+        batch, (task, played) = self._busy.pop(hung), self._pulses[hung].game()
+        self._stop(hung)
+        # Any rows before it in the batch are lost with the worker, so it must come round again.
+        return batch, [self._referee.hung(task, played)] if task == batch.tasks[0] else []
+
+    def close(self) -> None:
+        for pipe in list(self._processes):
+            self._stop(pipe)
+
+    def _find_hung(self) -> Connection | None:
+        if monotonic() < self._checked + _WAIT_SECONDS:
+            return None
+        self._checked = monotonic()
+        # Checks are counted instead of the time, which runs on while a job is suspended.
+        limit = patience(self._referee.move_timeout)
+        return next(
+            (p for p in self._busy if self._pulses[p].still_for(_WAIT_SECONDS) > limit), None
+        )
+
+    def _answer_of(self, pipe: Connection) -> tuple[Batch, list[Row]]:
         batch = self._busy.pop(pipe)
         try:
             answer = pipe.recv()
@@ -58,15 +91,12 @@ class Processes:
         self._idle.append(pipe)
         return batch, answer
 
-    def close(self) -> None:
-        for pipe in list(self._processes):
-            self._stop(pipe)
-
     def _start(self) -> Connection:
         try:
             ours, theirs = multiprocessing.Pipe()
+            self._pulses[ours] = pulse = Pulse()
             process = multiprocessing.Process(
-                target=_serve, args=(theirs, self._referee, self.batch_seconds), daemon=True
+                target=_serve, args=(theirs, pulse, self._referee, self.batch_seconds), daemon=True
             )
             with theirs, _ctrl_c_held():
                 process.start()
@@ -84,6 +114,16 @@ class Processes:
         process.kill()
         process.join()
         pipe.close()
+        del self._pulses[pipe]
+
+
+def _first_ready(pipes: list[Connection]) -> Connection | None:
+    """Wait a short while for an answer. The pipe that has been busy longest comes first."""
+    seconds = _WAIT_SECONDS if len(pipes) <= _MOST_PIPES else _TURN_SECONDS
+    for start in range(0, len(pipes), _MOST_PIPES):
+        if ready := wait(pipes[start : start + _MOST_PIPES], seconds):
+            return next(pipe for pipe in pipes if pipe in ready)
+    return None
 
 
 @contextmanager
@@ -99,22 +139,35 @@ def _ctrl_c_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection, referee: Referee, batch_seconds: float) -> None:
+def _serve(pipe: Connection, pulse: Pulse, referee: Referee, batch_seconds: float) -> None:
     # Ctrl-C reaches every process of the terminal, and it is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # Whatever a policy prints must stay out of the results.
-    sys.stdout = sys.stderr
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    divert_output()
+    _die_with_parent()
     with suppress(EOFError, OSError):
         while True:
             try:
-                pipe.send(referee.play_for(batch_seconds, pipe.recv()))
+                pipe.send(referee.play_for(batch_seconds, pipe.recv(), pulse.beat))
             except SimulationError as error:
                 pipe.send(error)
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+def _die_with_parent() -> None:
+    if not (parent := multiprocessing.parent_process()):
+        return
+    if sys.platform == "linux":
+        import fcntl
+
+        # No thread can run during a long call to compiled code, so the kernel is asked too: it
+        # sends this signal when the parent's end of the pipe closes.
+        with suppress(OSError):
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETSIG, signal.SIGKILL)
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+
+    def watch() -> None:
         parent.join()
         os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

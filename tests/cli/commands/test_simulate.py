@@ -1,8 +1,8 @@
 import json
 import os
-import shlex
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 
@@ -12,7 +12,8 @@ import pytest
 
 from klondike.saves import load
 from klondike.simulation.summary import wilson
-from tests.simulation.support import EXAMPLE, on_seed, policy_file, table, wait_until
+from klondike.values.rules import Rules
+from tests.simulation.support import EXAMPLE, on_seed, policy_file, posix_only, table, wait_until
 from tests.support import KLONDIKE, klondike
 
 GATED = on_seed(100020, 'while not (here / "open").exists(): time.sleep(0.01)')
@@ -73,6 +74,8 @@ def test_the_text_summary_has_rates_a_histogram_and_the_difference(tmp_path):
         ("", 2, "--seeds SPEC or --games N"),
         ("--games 1 --seeds 1", 2, "--seeds SPEC or --games N"),
         ("--seeds 9-1", 2, "'9-1' runs backwards"),
+        ("--seeds 1-10,000", 2, "one seed or several"),
+        ("--seed 1 --passes 0", 2, "--passes must be"),
         ("--seeds @absent", 1, "absent: cannot be read"),
         ("--seed 1 --policy best", 2, "no policy is named 'best'"),
         ("--seed 1 --out rows.txt", 2, ".csv or .jsonl"),
@@ -98,7 +101,9 @@ def test_a_file_is_overwritten_only_when_asked(tmp_path):
 def test_a_policy_error_comes_with_a_command_that_repeats_it(tmp_path):
     text = "def play(view, rng):\n    print('thinking\\n', end='')\n    assert rng.random() < 0.7"
     name, out = policy_file(tmp_path, text, "my policy.py"), tmp_path / "out.csv"
-    done = simulate("--seeds", "1-9", "--draw", 3, "--policy", name, "--out", out, "--json")
+    done = simulate(
+        "--seeds", "1-9", "--draw", 3, "--passes", 2, "--policy", name, "--out", out, "--json"
+    )
     failed = [row["seed"] for row in table(out) if row["reason"] == "policy error"]
     assert done.returncode == 1
     assert (
@@ -106,7 +111,9 @@ def test_a_policy_error_comes_with_a_command_that_repeats_it(tmp_path):
     )
     complaint, advice = [line for line in done.stderr.splitlines() if "klondike" in line][:2]
     assert f"seed {failed[0]}, move 1: AssertionError (my policy.py line 3)" in complaint
-    again = klondike(*shlex.split(advice.partition("klondike ")[2]))
+    assert "--draw 3 --passes 2" in advice
+    command = f'"{sys.executable}" -m klondike {advice.partition("klondike ")[2]}'
+    again = subprocess.run(command, shell=True, capture_output=True, text=True)
     assert complaint in again.stderr
     assert "thinking" not in again.stdout
 
@@ -120,7 +127,63 @@ def test_saved_games_match_their_rows(tmp_path, games_dir, kind):
     assert [(s.seed, s.score) for s in states] == [(int(r["seed"]), int(r["score"])) for r in rows]
 
 
-@pytest.mark.parametrize(("stop", "jobs"), [("SIGINT", 1), ("SIGINT", 2), ("SIGKILL", 2)])
+def test_the_rules_reach_the_summary_the_rows_and_the_saves(tmp_path, games_dir):
+    out = tmp_path / "out.csv"
+    args = ["--games", 2, "--policy", "random", "--draw", 2, "--scoring", "vegas", "--out", out]
+    text = simulate(*args, "--save-games", "all").stdout
+    assert "2 games at draw 2 passes 3 scoring vegas" in text
+    assert f"balance -${-sum(int(row['score']) for row in table(out)) / 2:.2f}," in text
+    assert {load(path).state.rules for path in games_dir.iterdir()} == {Rules(2, 3, "vegas")}
+    report = json.loads(simulate(*args, "--resume", "--json").stdout)
+    assert report.items() >= {"draw": 2, "passes": 3, "scoring": "vegas", "complete": True}.items()
+    assert "passes 3, not 4" in simulate(*args, "--resume", "--passes", 4).stderr
+
+
+def test_a_policy_that_changes_folder_moves_no_file(tmp_path):
+    (tmp_path / "away").mkdir()
+    policy_file(tmp_path, "import os\nos.chdir('away')\ndef play(view, rng): pass", "a.py")
+    policy_file(tmp_path, "def play(view, rng): pass", "b.py")
+    args = "--seed 1 --policy a.py:play --policy b.py:play --jobs 1 --out out.csv --dir kept"
+    assert simulate(*args.split(), "--save-games", "all", cwd=tmp_path).returncode == 0
+    assert len(table(tmp_path / "out.csv")) == len(list((tmp_path / "kept").iterdir())) == 2
+    assert not list((tmp_path / "away").iterdir())
+
+
+NOISY = """
+import atexit, os, sys
+os.write(1, b"loading")
+atexit.register(print, "leaving")
+
+def play(view, rng):
+    print("buffered", file=sys.__stdout__)
+    os.system("echo child")
+"""
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_nothing_that_a_policy_prints_spoils_the_json(tmp_path, jobs):
+    done = simulate(
+        "--games", 2, "--policy", policy_file(tmp_path, NOISY), "--jobs", jobs, "--json"
+    )
+    assert json.loads(done.stdout)["complete"]
+    assert done.stderr.count("child") == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker ends when the call returns")
+def test_a_kill_leaves_no_worker_behind_in_compiled_code(tmp_path):
+    stalls = on_seed(2, '(here / "in").touch(); sum(range(10**10))')
+    args = ["--seeds", "1-9", "--policy", policy_file(tmp_path, stalls), "--jobs", 2]
+    with held_midway(tmp_path / "out.csv", *args) as process:
+        wait_until((tmp_path / "in").exists)
+        workers = psutil.Process(process.pid).children(recursive=True)
+    assert workers
+    wait_until(lambda: all(map(is_gone, workers)))
+
+
+@pytest.mark.parametrize(
+    ("stop", "jobs"),
+    [*(pytest.param("SIGINT", jobs, marks=posix_only) for jobs in (1, 2)), ("SIGKILL", 2)],
+)
 def test_a_stopped_run_resumes_with_no_row_lost_or_repeated(tmp_path, stop, jobs):
     out, whole = tmp_path / "out.csv", tmp_path / "whole.csv"
     args = ["--games", 30, "--policy", policy_file(tmp_path, GATED), "--jobs", jobs, "--json"]
@@ -145,6 +208,7 @@ def test_a_stopped_run_resumes_with_no_row_lost_or_repeated(tmp_path, stop, jobs
     assert table(out) == table(whole)
 
 
+@posix_only
 def test_ctrl_c_pressed_again_and_again_still_gives_the_summary(tmp_path):
     out = tmp_path / "out.csv"
     with held_midway(out, "--games", 10**6, "--jobs", 2, "--json") as process:
@@ -171,6 +235,7 @@ def test_an_edited_policy_cannot_resume(tmp_path):
     assert "other settings" in simulate("--games", 2, *args).stderr
 
 
+@posix_only
 def test_a_terminal_gets_a_progress_bar():
     with pexpect.spawn(KLONDIKE[0], [*KLONDIKE[1:], "simulate", "--games", "99999"]) as child:
         child.expect(r"/99999 \[\d\d:\d\d<[\d:]+, *[\d.]+ games/s")

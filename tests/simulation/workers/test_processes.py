@@ -10,7 +10,7 @@ from klondike.simulation import simulate
 from klondike.simulation.players import players_for
 from klondike.simulation.referee import Referee
 from klondike.simulation.workers import dispatch, processes
-from tests.simulation.support import EXAMPLE, on_seed, policy_file, untimed
+from tests.simulation.support import EXAMPLE, on_seed, policy_file, posix_only, untimed
 
 
 def test_rows_are_the_same_whatever_the_jobs():
@@ -55,6 +55,26 @@ def test_a_game_that_always_kills_its_worker_is_a_policy_error(tmp_path):
     assert [row.seed for row in rows if row.reason == "policy error"] == [40]
 
 
+def test_a_worker_that_cannot_be_stopped_from_within_is_ended(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "patience", lambda _: 0.5)
+    stalls = on_seed(40, 'return "d" if view.moves < 2 else sum(range(10**15))')
+    rows = list(simulate("1-60", policy_file(tmp_path, stalls), jobs=2, move_timeout=9))
+    assert [row.seed for row in rows] == list(range(1, 61))
+    failed = [(row.seed, row.played, row.error) for row in rows if row.error]
+    assert failed == [(40, "d d", "move 3: no answer in 9 s")]
+
+
+def test_more_workers_than_one_wait_can_cover_are_all_heard(monkeypatch):
+    def limited_wait(pipes, seconds):
+        assert len(pipes) <= 2
+        return multiprocessing.connection.wait(pipes, seconds)
+
+    monkeypatch.setattr(processes, "_MOST_PIPES", 2)
+    monkeypatch.setattr(processes, "wait", limited_wait)
+    assert [row.seed for row in simulate("1-9", jobs=3)] == list(range(1, 10))
+
+
+@posix_only
 def test_ctrl_c_spares_a_worker_that_is_still_starting(monkeypatch):
     serve = processes._serve
 

@@ -1,0 +1,38 @@
+"""Keeping whatever a policy prints out of the results."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import Final
+
+_STDOUT: Final = 1
+_STDERR: Final = 2
+
+
+def divert_output() -> None:
+    """Send standard output to standard error, for child processes and compiled code too."""
+    _flush()
+    with suppress(OSError):
+        os.dup2(_STDERR, _STDOUT)
+    sys.stdout = sys.stderr
+
+
+@contextmanager
+def output_diverted() -> Iterator[None]:
+    with redirect_stdout(sys.stdout), ExitStack() as stack:
+        with suppress(OSError):
+            original = os.dup(_STDOUT)
+            stack.callback(os.close, original)
+            stack.callback(os.dup2, original, _STDOUT)
+        stack.callback(_flush)
+        divert_output()
+        yield
+
+
+def _flush() -> None:
+    if sys.__stdout__:
+        with suppress(OSError, ValueError):
+            sys.__stdout__.flush()
