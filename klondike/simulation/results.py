@@ -145,7 +145,7 @@ class ResultsFile:
                 f"line {number} ends in CR alone: save it with LF or CRLF line ends"
             )
         if number == 1:
-            return self._refusal("it is not a file of simulation results")
+            return self._refusal("it is not a file of simulation results, or line 1 was changed")
         return self._refusal(f"line {number} is not a row of results")
 
     def _refusal(self, reason: str) -> SimulationError:

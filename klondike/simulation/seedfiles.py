@@ -17,8 +17,11 @@ _DELIMITERS: Final = "\t;,|"
 _COMMENT: Final = re.compile(r"#(?!N/A|[A-Z/0]+[!?]|\"?[\t;,|]+\"?\w)")
 _NO_DATA: Final = re.compile(rf'[ "]*({_COMMENT.pattern}|sep=|```)|[{_DELIMITERS} "]*$')
 _SEED_TITLES: Final = (r"\W*seeds?\W*", r"(\D*[\W_])?seeds?([\W_]\D*)?")
-# A number, or a slip for one such as O42 or "seed 42", is never passed over as a title.
-_NUMERIC: Final = re.compile(r"\W*([a-z]?|(seed|deal|game)s?\W*)\d", re.IGNORECASE)
+# A number, a slip for one such as O42, or the mark of a lost one is never passed over as a title.
+_NUMERIC: Final = re.compile(
+    r"\W*([a-z]?|(seed|deal|game)s?\W*)\d|\W*(nan?|n/a|inf|null|none)\W*$|#[a-z/0]+[!?]",
+    re.IGNORECASE,
+)
 _GROUPED: Final = re.compile(r"[1-9]\d{0,2}([,. '\u2019_])\d{3}(\1\d{3})*")
 _TOTAL: Final = re.compile(r"((grand |sub)?totals?|sum|average|mean):?", re.IGNORECASE)
 

@@ -111,6 +111,8 @@ def test_a_list_or_a_column_gives_the_same_seeds(read, text, encoding):
         ("seed\n42,1\n77,3\n", "line 2: '42,1' is not one seed"),
         ("seed 42\nseed 77\n100\n", "line 1: .*'seed'"),
         ("O42\n77\n", "line 1: .*'O42'"),
+        ("NaN\n77\n", "line 1: .*'NaN'"),
+        ("#REF!\n77\n", "line 1: .*'#REF!'"),
         ("4O\n77\n", "line 1: .*'4O'"),
         ("no. 42\n77\n", "line 1: name one"),
         ("mine\nforty\n77\n", "line 2: .*'forty'"),
