@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from importlib import import_module
 from typing import Final, NoReturn
@@ -11,6 +10,7 @@ import click
 
 from klondike.cli.notices import tell
 from klondike.cli.statuses import BAD_DATA, INTERRUPTED
+from klondike.cli.streams import guard_streams
 from klondike.errors import KlondikeError
 
 # Each command is the function of that name in the module of that name under `commands`.
@@ -42,10 +42,6 @@ class _Commands(click.Group):
             if error.option_name[1:].isdigit():
                 raise click.UsageError("a seed cannot be negative") from None
             raise
-        except BrokenPipeError:
-            # Caught here because click would make it a failure.
-            _abandon_output()
-            return None
 
 
 def _command_first(args: list[str]) -> list[str]:
@@ -89,7 +85,7 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
-    _replace_closed_streams()
+    guard_streams()
     try:
         status = cli.main(prog_name="klondike", standalone_mode=False)
         sys.stdout.flush()
@@ -99,26 +95,9 @@ def main() -> NoReturn:
         _fail(str(error), BAD_DATA)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        # The reader has all that it wanted.
-        _abandon_output()
-        sys.exit(0)
     except OSError as error:
-        _abandon_output()
         _fail(str(error), BAD_DATA)
     sys.exit(status if isinstance(status, int) else 0)
-
-
-def _replace_closed_streams() -> None:
-    """Python has None for a stream that the shell closed, as `>&-` does."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
-
-
-def _abandon_output() -> None:
-    """Python flushes once more on exit, so give it a sink."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> NoReturn:

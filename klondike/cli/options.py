@@ -76,7 +76,7 @@ dir_option = click.option(
     show_envvar=True,
     help="The folder of saved games.  [default: the user's data folder]",
 )
-ascii_option = click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only.")
+ascii_option = click.option("--ascii/--no-ascii", "ascii_only", help="Draw with ASCII only.")
 
 
 # They have no defaults, so that a command can tell "--draw 1" from a file's own draw.
@@ -123,5 +123,10 @@ def rule_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
 
 def rule_flags(rules: Rules) -> list[str]:
     """The arguments that ask for these rules."""
-    named = (rule_words(name, value) for name, value in rule_fields(rules).items())
-    return [word for flag, *value in named for word in (f"--{flag}", *value)]
+    return [word for rule in rule_fields(rules).items() for word in flag_words(*rule)]
+
+
+def flag_words(name: str, value: object) -> list[str]:
+    """The arguments that give an option a value: `--draw 3`, `--no-mouse`."""
+    flag, *rest = rule_words(name, value)
+    return [f"--{flag}", *rest]

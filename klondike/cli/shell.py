@@ -14,7 +14,8 @@ _BARE_ON_WINDOWS = re.compile(r"[\w./:\\+-]+")
 def command_line(words: Iterable[str | os.PathLike[str]], *, windows: bool | None = None) -> str:
     """`words` as one printable line, which the shell splits into the same words again."""
     on_windows = os.name == "nt" if windows is None else windows
-    return " ".join(map(_windows_word if on_windows else _posix_word, map(os.fspath, words)))
+    quoted = _windows_word if on_windows else _posix_word
+    return " ".join(quoted(os.fspath(word)) for word in words)
 
 
 def _posix_word(word: str) -> str:

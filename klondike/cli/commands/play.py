@@ -17,15 +17,18 @@ from klondike.cli.options import (
     allow_one,
     ascii_option,
     dir_option,
-    draw_option,
+    flag_words,
+    rule_options,
 )
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.piped import PipedPlay
 from klondike.cli.play.session import Session, deal_game
 from klondike.cli.play.settings import DeadEnds, Settings
+from klondike.cli.streams import is_terminal
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import SaveError
 from klondike.saves import Recorder, check_replaceable, load
+from klondike.values.rules import Changes, rule_words, rules_from
 
 # What --resume holds when it is given no GAME. No argument can have a NUL in it.
 _LATEST: Final = "\0"
@@ -41,8 +44,8 @@ _LATEST: Final = "\0"
     flag_value=_LATEST,
     help="Go on with a saved game, by seed or file.  [default: the latest unfinished]",
 )
-@draw_option
-@click.option("--winnable", is_flag=True, help="Deal only games that can be won.")
+@rule_options
+@click.option("--winnable/--no-winnable", help="Deal only games that can be won.")
 @click.option(
     "--dead-end",
     "dead_ends",
@@ -67,7 +70,9 @@ _LATEST: Final = "\0"
 @click.option("--no-save", is_flag=True, help="Save nothing.")
 @dir_option
 @ascii_option
-@click.option("--no-mouse", is_flag=True, help="Leave the mouse to the terminal.")
+@click.option(
+    "--mouse/--no-mouse", default=True, help="Take clicks, or leave them to the terminal."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each state.")
 @click.option("--strict", is_flag=True, help="From a pipe, stop with status 1 at a refused move.")
 def play(
@@ -75,7 +80,7 @@ def play(
     seed: int | None,
     deal: str | None,
     resume: str | None,
-    draw: int | None,
+    changes: Changes,
     winnable: bool,
     dead_ends: DeadEnds,
     undo_limit: int | None,
@@ -83,7 +88,7 @@ def play(
     no_save: bool,
     folder: Path | None,
     ascii_only: bool,
-    no_mouse: bool,
+    mouse: bool,
     as_json: bool,
     strict: bool,
 ) -> None:
@@ -107,27 +112,28 @@ def play(
         saving=not no_save,
         folder=folder,
         ascii_only=ascii_only,
-        mouse=not no_mouse,
+        mouse=mouse,
+        in_terminal=is_terminal(sys.stdin) and not as_json,
     )
     if file:
         check_replaceable(file)
     autosave = Autosave(settings, Recorder(file) if file else None)
     oracle = Oracle()
     if resume is not None:
-        game, recorder = _resumed(resume, draw, settings)
+        game, recorder = _resumed(resume, changes, settings)
         if recorder and (file is None or realpath(file) == realpath(recorder.path)):
             autosave = Autosave(settings, recorder, resumed=game)
     elif deal is not None:
-        game = resolve_deal(deal, {"draw": draw} if draw else {}, undo_limit=undo_limit)
+        game = resolve_deal(deal, changes, undo_limit=undo_limit)
     else:
-        game = finish(deal_game(seed, draw or 1, settings, oracle))
+        game = finish(deal_game(seed, rules_from(changes), settings, oracle))
 
     session = Session(game, settings, oracle, on_leaving=autosave.keep)
     if seed not in (None, game.state.seed):
         session.news = (
             f"seed {game.state.seed} is the first from {seed} that is known to be winnable"
         )
-    if sys.stdin.isatty() and not as_json:
+    if settings.in_terminal:
         from klondike.cli.play.interactive import play_in_terminal
 
         play_in_terminal(session, autosave)
@@ -135,7 +141,7 @@ def play(
         raise click.exceptions.Exit(1)
 
 
-def _resumed(text: str, draw: int | None, settings: Settings) -> tuple[Game, Recorder | None]:
+def _resumed(text: str, changes: Changes, settings: Settings) -> tuple[Game, Recorder | None]:
     """The game, and a recorder for its file unless that is a list of moves, which is left alone."""
     if text == _LATEST:
         path = open_library(settings.folder).latest_unfinished()
@@ -143,10 +149,10 @@ def _resumed(text: str, draw: int | None, settings: Settings) -> tuple[Game, Rec
         path = resolve_game(text, settings.folder)
     recorder = Recorder(path)
     game = load(path, undo_limit=settings.undo_limit)
-    if draw not in (None, game.state.draw):
-        raise click.UsageError(
-            f"--draw {draw} cannot change a saved game of draw {game.state.draw}"
-        )
+    for name, asked in changes.items():
+        if asked != (saved := getattr(game.state.rules, name)):
+            flag, rule = " ".join(flag_words(name, asked)), " ".join(rule_words(name, saved))
+            raise click.UsageError(f"{flag} cannot change a saved game of {rule}")
     try:
         check_replaceable(path)
     except SaveError:

@@ -16,6 +16,7 @@ from klondike.cli.render.display import Display
 from klondike.cli.render.state_json import state_json
 from klondike.cli.render.words import counted, move_in_words
 from klondike.cli.replay.transcript import transcript
+from klondike.cli.streams import is_terminal
 from klondike.engine.game import Game, first_moves
 from klondike.engine.stuck import is_stuck
 from klondike.formats import movelist
@@ -111,7 +112,7 @@ def _analysis(game: Game, display: Display, max_nodes: int | None, as_json: bool
 def _step_through(
     game: Game, start: int, display: Display, max_nodes: int | None, folder: Path | None
 ) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise click.UsageError("--step needs a terminal: try --boards or --at N")
     from klondike.cli.play.interactive import play_on
     from klondike.cli.play.settings import Settings
@@ -119,5 +120,6 @@ def _step_through(
 
     if (stopped_at := play_back(game, start, display, max_nodes)) is not None:
         play_on(
-            first_moves(game, stopped_at), Settings(folder=folder, ascii_only=not display.unicode)
+            first_moves(game, stopped_at),
+            Settings(folder=folder, ascii_only=not display.unicode, in_terminal=True),
         )

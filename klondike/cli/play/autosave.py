@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import shlex
 from pathlib import Path
 
 from klondike.cli.play.settings import Settings
 from klondike.cli.render.words import counted
+from klondike.cli.shell import command_line
 from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import printable
@@ -82,8 +82,9 @@ class Autosave:
         extent = f"Saved {moves}" if state is self._game.state else f"Saved only {moves}"
         lines = [f"{extent} in {printable(path)}"]
         if not state.won:
-            lines.append(f"  resume:  klondike play --resume {name}")
-        lines.append(f"  replay:  klondike replay {name}")
+            resume = command_line(["--resume", *name, *self._settings.flags()])
+            lines.append(f"  resume:  klondike play {resume}")
+        lines.append(f"  replay:  klondike replay {command_line(name)}")
         if self._displaced:
             lines.append(f"The game that it replaced is now in {printable(self._displaced)}")
         return "\n".join(lines)
@@ -96,19 +97,17 @@ class Autosave:
         recorder, self._unused = self._unused, None
         return recorder
 
-    def _name_for(self, state: State, path: Path) -> str:
-        """The shortest GAME argument that finds the file. A seed finds its latest game."""
+    def _name_for(self, state: State, path: Path) -> list[str]:
+        """The shortest arguments that find the file. A seed finds its latest game."""
         folder = self._settings.folder
         if state.seed is None or not self._written or path.parent != Library(folder).folder:
-            return _quoted(path)
+            return [_as_argument(path)]
         if folder is None or folder == Path(os.environ.get("KLONDIKE_DIR") or os.devnull):
-            return str(state.seed)
-        return f"{state.seed} --dir {_quoted(folder)}"
+            return [str(state.seed)]
+        return [str(state.seed), "--dir", _as_argument(folder)]
 
 
-def _quoted(path: Path) -> str:
-    name = printable(path)
+def _as_argument(path: Path) -> str:
+    name = str(path)
     # A bare number would be read as a seed, and a leading dash as an option.
-    if name.isdigit() or name.startswith("-"):
-        name = f"./{name}"
-    return f'"{name}"' if os.name == "nt" else shlex.quote(name)
+    return f"./{name}" if name.isdigit() or name.startswith("-") else name

@@ -10,8 +10,9 @@ import click
 
 from klondike.cli.notices import tell
 from klondike.cli.play.autosave import Autosave
+from klondike.cli.play.help import help_screen
 from klondike.cli.play.keys import PUT_DOWN, Command, Refusal, interpret, keys_for_click
-from klondike.cli.play.screen import game_screen, help_screen
+from klondike.cli.play.screen import game_screen
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
 from klondike.cli.render.display import Display, Spans, Spot, spot_at
@@ -100,7 +101,7 @@ class _Play:
     def _draw(self) -> None:
         size = None if self._terminal.dumb else self._terminal.size
         if self._helping:
-            self._lines = help_screen(self._display, size)
+            self._lines = help_screen(self._session.game.state.rules, self._display, size)
         else:
             self._lines = game_screen(self._session, self._display, size, self._warning)
         self._terminal.draw(self._lines)

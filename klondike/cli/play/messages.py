@@ -2,36 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from klondike.advice.hints import Hint
 from klondike.cli.play.session import Session
-from klondike.cli.render.words import counted, gist
+from klondike.cli.render.words import amount, counted, for_money, gist
 from klondike.values.cards import SUIT_NAMES
 from klondike.values.state import State, foundation_tops
-
-KEYS: Final = (
-    ("1 to 7", "pick a column; then another, to move the run that fits"),
-    ("W", "pick the waste"),
-    ("F", "send the picked card home (so does its key again)"),
-    ("B", "take a card back from home: B, suit C D H or S, column"),
-    ("D", "draw, or turn the waste over"),
-    ("A", "collect every card that can go home"),
-    ("U  R", "undo, redo"),
-    ("H  Z", "hint; go back to the last winnable position"),
-    ("N  Q", "deal again; quit"),
-    ("Esc", "put the picked card down"),
-)
 
 
 def standing(session: Session) -> str:
     """How the game stands, and what to press if it has come to an end."""
     state = session.game.state
     if state.won:
-        return (
-            f"You won with {counted(state.score, 'point')} in {counted(state.moves, 'move')}! "
-            "N deals again, Q quits."
-        )
+        prize = f"with {counted(state.score, 'point')}"
+        if for_money(state.rules):
+            prize = f"with {amount(state.score, state.rules)}"
+        return f"You won {prize} in {counted(state.moves, 'move')}! N deals again, Q quits."
     if session.dead_end:
         return _dead_end(session)
     if session.settings.dead_ends != "proof":
@@ -43,13 +28,24 @@ def standing(session: Session) -> str:
     return "This game can be won."
 
 
+def still_pays(session: Session) -> bool:
+    """Whether there is a point in playing on when no win remains."""
+    return for_money(session.game.state.rules) and not session.stuck
+
+
 def _dead_end(session: Session) -> str:
     game, losing_move = session.game, session.losing_move
+    too_late = losing_move is not None and game.state.moves - losing_move >= game.undoable
+    can_go_back = game.undoable and losing_move != 0 and not too_late
+    if still_pays(session):
+        return "Dead end: no win is left, but money can still be won." + (
+            " Z goes back." if can_go_back else ""
+        )
     if losing_move == 0:
         cause = "stuck, and lost" if session.stuck else "this deal cannot be won"
         return f"Dead end: {cause} from the start. N deals again."
     cause = "stuck, with no way on" if session.stuck else "it can no longer be won"
-    if not game.undoable or (losing_move and game.state.moves - losing_move >= game.undoable):
+    if not can_go_back:
         return f"Dead end: {cause}. N deals again."
     back = "U or Z" if session.settings.dead_ends == "proof" else "U"
     return f"Dead end: {cause}. {back} goes back, N deals again."
@@ -68,6 +64,8 @@ def hint_source(hint: Hint) -> str:
 def picked_words(picked: str, state: State) -> str:
     """What is in the player's hand, and what to press next."""
     if picked.startswith("b"):
+        if not state.rules.pull_back:
+            return "No card may come back from home under these rules. Esc clears."
         suit = picked[1:].upper()
         cards = tuple(top for top in foundation_tops(state.foundations) if suit in ("", top.suit))
         if not cards:

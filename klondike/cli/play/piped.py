@@ -14,12 +14,14 @@ import click
 from klondike.cli.notices import tell
 from klondike.cli.play import messages
 from klondike.cli.play.autosave import Autosave
+from klondike.cli.play.help import key_meanings
 from klondike.cli.play.keys import Action, Command
 from klondike.cli.play.session import Session
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.cli.render.state_json import state_json
 from klondike.cli.render.words import sentence
+from klondike.cli.streams import is_terminal, reader_has_left
 from klondike.cli.terminal.escapes import EscapeJoiner
 from klondike.values.moves import Move
 
@@ -53,7 +55,8 @@ class PipedPlay:
                 passed = self._play(batch)
             finally:
                 self._save()
-            if session.over or not passed:
+            # A strict run still owes its status.
+            if session.over or not passed or (reader_has_left() and not self._strict):
                 break
         else:
             if session.picked:
@@ -63,7 +66,7 @@ class PipedPlay:
         if not self._as_json:
             self._show_board()
         # A script that merely runs out of keys has not quit, and wants no advice.
-        if (session.over or sys.stderr.isatty()) and (farewell := self._autosave.farewell()):
+        if (session.over or is_terminal(sys.stderr)) and (farewell := self._autosave.farewell()):
             click.echo(farewell, err=True)
         return passed
 
@@ -104,7 +107,8 @@ class PipedPlay:
             tell(f"line {line}: {move}{session.error}")
             self._show_state()
         elif action is Command.HELP:
-            click.echo("\n".join(f"{key:8}{meaning}" for key, meaning in messages.KEYS), err=True)
+            keys = key_meanings(session.game.state.rules)
+            click.echo("\n".join(f"{key:8}{meaning}" for key, meaning in keys), err=True)
         elif action is Command.HINT:
             self._show_hint()
         else:

@@ -46,10 +46,6 @@ _WAITING: Final = {
     Command.REWIND: "Looking for the last winnable position... Esc gives up.",
     Command.NEW: "Looking for a deal that can be won... Esc gives up.",
 }
-_RULES: Final = (
-    "Build each suit at home from ace to king. Columns build down in",
-    "alternating colours, and only a king goes to an empty one.",
-)
 
 
 def game_screen(
@@ -78,29 +74,13 @@ def game_screen(
     ]
 
 
-def help_screen(display: Display, size: tuple[int, int] | None) -> list[Spans]:
-    columns = size[0] if size else board.WIDTH
-    red = "" if display.colour else " Red cards are in (parentheses)."
-    lines: list[Spans] = [
-        [Span("Klondike", BOLD)],
-        *([Span(rule)] for rule in _RULES),
-        [],
-        *([Span(key.ljust(8), BOLD), Span(meaning)] for key, meaning in messages.KEYS),
-        [Span("Mouse   ", BOLD), Span("click a card, then its place; double-click sends it home")],
-        [],
-        [Span("Score: home +10, card turned up +5, off the waste +5,")],
-        [Span("back from home -15, waste turned over -20.")],
-        [],
-        [Span("Esc", BOLD), Span(f" goes back to the game.{red}")],
-    ]
-    return [indented(line, (columns - board.WIDTH) // 2 + 1, columns) for line in lines]
-
-
 def _message_lines(session: Session, display: Display, warning: str, columns: int) -> list[Spans]:
     state = session.game.state
     first, style = sentence(session.news), PLAIN
     second = messages.standing(session)
-    ended = mixed(BOLD, GREEN) if state.won else mixed(BOLD, RED) if session.dead_end else DIM
+    ended = mixed(BOLD, GREEN) if state.won else DIM
+    if session.dead_end:
+        ended = BOLD if messages.still_pays(session) else mixed(BOLD, RED)
     if session.errand:
         first = _WAITING[session.errand]
     elif session.error:

@@ -12,18 +12,19 @@ from klondike.advice.hints import FairHints, Hint, winning_hint
 from klondike.advice.outlook import Oracle, Outlook, Work, finish
 from klondike.cli.play.keys import PUT_DOWN, Action, Command, Refusal, interpret
 from klondike.cli.play.settings import Settings
-from klondike.cli.render.words import counted, gist, narrate
-from klondike.engine.game import Game
+from klondike.cli.render.words import counted, for_money, gist, narrate
+from klondike.engine.game import Game, new_game
 from klondike.errors import IllegalMoveError, MoveError
 from klondike.solver import Verdict
 from klondike.values.moves import Move
+from klondike.values.rules import Rules
 from klondike.values.seeds import next_seed
 
 
-def deal_game(seed: int | None, draw: int, settings: Settings, oracle: Oracle) -> Work[Game]:
+def deal_game(seed: int | None, rules: Rules, settings: Settings, oracle: Oracle) -> Work[Game]:
     """The game of `seed` or of a random one, or else the next that `settings` allow."""
     while True:
-        game = Game(seed, draw=draw, undo_limit=settings.undo_limit)
+        game = new_game(seed, rules, settings.undo_limit)
         if not settings.winnable_only or (yield from oracle.judge(game.state)) == "winnable":
             return game
         seed = None if seed is None else next_seed(seed)
@@ -53,6 +54,7 @@ class Session:
         self._outlook_work: Work[None] | None = None
         self._fair_hints: FairHints | None = None
         self._stuck: bool | None = None
+        self._seen_stock = False
         self._held_keys: deque[str] = deque()
         self._oracle = oracle or Oracle()
         self._on_leaving = on_leaving
@@ -70,7 +72,7 @@ class Session:
     @property
     def stuck(self) -> bool:
         if self._stuck is None:
-            self._stuck = self.settings.dead_ends != "off" and self.game.is_stuck()
+            self._stuck = self.settings.dead_ends != "off" and self._seen_to_be_stuck()
         return self._stuck
 
     @property
@@ -123,6 +125,11 @@ class Session:
         while self.thinking:
             self.think()
 
+    def _seen_to_be_stuck(self) -> bool:
+        """The check reads the stock, so one who wants no spoilers must have been through it."""
+        no_spoilers = self.settings.in_terminal and self.settings.dead_ends != "proof"
+        return (self._seen_stock or not no_spoilers) and self.game.is_stuck()
+
     def _act(self, action: Action | None) -> None:
         match action:
             case Move():
@@ -151,7 +158,7 @@ class Session:
         score = self.game.state.score
         play()
         state = self.game.state
-        self.news = narrate(self.game.events_of(state.moves), state.score - score)
+        self.news = narrate(self.game.events_of(state.moves), state.score - score, state.rules)
         if state.won:
             self.best = state.score if self.best is None else max(self.best, state.score)
         self._changed()
@@ -168,7 +175,7 @@ class Session:
         seed = None
         if self.settings.seeds_in_order and state.seed is not None:
             seed = next_seed(state.seed)
-        game = yield from deal_game(seed, state.draw, self.settings, self._oracle)
+        game = yield from deal_game(seed, state.rules, self.settings, self._oracle)
         self._on_leaving(self.game)
         self._begin(game)
         self.news = f"Dealt seed {game.state.seed}"
@@ -181,11 +188,11 @@ class Session:
             yield from self._outlook.work_out()
         if self.verdict == "winnable":
             self.hint = winning_hint(self._oracle.lines.steps_from(state))
-        elif self.verdict == "unwinnable":
+        elif self.verdict == "unwinnable" and not for_money(state.rules):
             self.news = "No hint: no move wins from here"
         else:
             self._fair_hints = self._fair_hints or FairHints()
-            self.hint = None if self.game.is_stuck() else self._fair_hints.hint(state)
+            self.hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
             self.news = "" if self.hint else "No hint: the cards in view offer nothing useful"
 
     def _rewind(self) -> Work[None]:
@@ -214,10 +221,12 @@ class Session:
         self.game = game
         self._outlook = Outlook(game, self._oracle)
         self._fair_hints = None
+        self._seen_stock = game.state.recycles > game.state_at(0).recycles
         self._changed()
 
     def _changed(self) -> None:
         self._stuck = None
+        self._seen_stock |= not self.game.state.stock
         self._outlook.forget()
         self._watch()
 

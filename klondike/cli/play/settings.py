@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from attrs import frozen
 
+from klondike.cli.options import flag_words
 from klondike.engine.game import DEFAULT_UNDO_LIMIT
 
 DeadEnds: TypeAlias = Literal["proof", "stuck", "off"]
@@ -23,3 +24,24 @@ class Settings:
     folder: Path | None = None
     ascii_only: bool = False
     mouse: bool = True
+    #: Whether a person is at the keyboard, and not a pipe.
+    in_terminal: bool = False
+
+    def flags(self) -> list[str]:
+        """The arguments that ask for the same way of playing again."""
+        usual = Settings()
+        return [
+            word
+            for name, flag in _FLAGS.items()
+            if getattr(self, name) != getattr(usual, name)
+            for word in flag_words(flag, getattr(self, name))
+        ]
+
+
+_FLAGS: Final = {
+    "dead_ends": "dead-end",
+    "undo_limit": "undo-limit",
+    "winnable_only": "winnable",
+    "ascii_only": "ascii",
+    "mouse": "mouse",
+}

@@ -20,6 +20,7 @@ from klondike.cli.render.display import (
     mixed,
     width_of,
 )
+from klondike.cli.render.words import amount, score_name
 from klondike.values.cards import SUITS, Card, card_of
 from klondike.values.state import COLUMNS, Column, Position, State
 
@@ -52,15 +53,21 @@ def board_text(
 
 def figures(state: State, best: int | None = None, width: int = 80) -> Spans:
     """Seed, score and the other numbers, on one line."""
-    shown = {
+    rules = state.rules
+    values = {
         "Seed": "none" if state.seed is None else state.seed,
         "Draw": state.draw,
-        "Score": state.score,
-        **({} if best is None else {"Best": best}),
+        score_name(rules).title(): amount(state.score, rules),
+        "Best": None if best is None else amount(best, rules),
         "Moves": state.moves,
         "Stock": len(state.stock),
+        "Turns left": state.recycles_left,
     }
-    pairs = [(Span(f"{name} ", DIM), Span(str(value), BOLD)) for name, value in shown.items()]
+    shown = {name: str(value) for name, value in values.items() if value is not None}
+    for least_needed in ("Draw", "Best", "Stock"):
+        if sum(len(f" {name} {value}") for name, value in shown.items()) > width:
+            shown.pop(least_needed, None)
+    pairs = [(Span(f"{name} ", DIM), Span(value, BOLD)) for name, value in shown.items()]
     spare = width - 1 - sum(map(width_of, pairs))
     gap = Span(" " * max(1, min(4, spare // (len(pairs) - 1))))
     return [Span(" "), *[span for pair in pairs for span in (gap, *pair)][1:]]
@@ -134,7 +141,8 @@ class _Grid:
         if position.stock:
             picture = back(self._display, self.card_height, mark)
         else:
-            label = "turn over" if position.waste else ""
+            label = "no more" if position.recycles_left == 0 else "turn over"
+            label = label if position.waste else ""
             picture = vacancy(self._display, self.card_height, mark, label)
         self._label(_left_of(0), 0, "D", " stock", Spot("d"))
         self._card(_left_of(0), 1, picture, Spot("d"), mark)

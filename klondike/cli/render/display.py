@@ -7,10 +7,12 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Final, NamedTuple, TypeAlias
 
 from attrs import frozen
 
+from klondike.cli.streams import takes_escape_codes
 from klondike.values.cards import SUIT_SYMBOLS
 
 # Styles are SGR parameters. Black cards keep the terminal's own ink, and the colours come from its
@@ -91,24 +93,29 @@ def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
     return None
 
 
-def takes_escape_codes() -> bool:
-    return sys.stdout.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
-
-
 def _shows_unicode() -> bool:
     if not _is_utf8(sys.stdout.encoding):
         return False
     if sys.platform == "win32":
         return True
-    # Python swaps the C locale for a UTF-8 one at start-up, which the terminal knows nothing of.
-    # The swap leaves two traces: LC_CTYPE is set, and UTF-8 mode is on though nobody asked.
-    swapped = (
-        os.environ.get("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
-        and sys.flags.utf8_mode
-        and not os.environ.get("PYTHONUTF8")
-        and not any(_is_utf8(os.environ.get(name, "")) for name in ("LC_ALL", "LANG"))
-    )
-    return _is_utf8(locale.getencoding()) and not swapped
+    return _is_utf8(locale.getencoding()) and not _locale_was_swapped()
+
+
+def _locale_was_swapped() -> bool:
+    """Python sets LC_CTYPE to leave the C locale at start-up, and the terminal is not told."""
+    ctype = os.environ.get("LC_CTYPE")
+    if (
+        ctype not in ("C.UTF-8", "C.utf8", "UTF-8")
+        or os.environ.get("PYTHONUTF8")
+        or any(_is_utf8(os.environ.get(name, "")) for name in ("LC_ALL", "LANG"))
+    ):
+        return False
+    try:
+        at_start = Path("/proc/self/environ").read_bytes().split(b"\0")
+    except OSError:
+        # The swap also turns UTF-8 mode on, which says nothing where that is the default.
+        return bool(sys.flags.utf8_mode) and sys.version_info < (3, 15)
+    return f"LC_CTYPE={ctype}".encode() not in at_start
 
 
 def _is_utf8(name: str) -> bool:

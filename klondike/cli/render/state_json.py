@@ -30,4 +30,6 @@ def state_json(
         "foundations": dict(zip(SUITS, state.foundations, strict=True)),
         "legal": legal_moves(state),
         "error": error,
+        "scoring": state.rules.scoring,
+        "recycles_left": state.recycles_left,
     }

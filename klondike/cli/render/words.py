@@ -7,16 +7,18 @@ from collections.abc import Sequence
 from klondike.engine.game import Game
 from klondike.events.types import Drew, Event, Moved, Recycled, Swept, TurnedUp
 from klondike.values.moves import HOME, WASTE, Pile
+from klondike.values.rules import DEFAULT_RULES, Rules
+from klondike.values.scoring import VEGAS
 
 _LONGEST_LIST = 4
 
 
-def narrate(events: Sequence[Event], points: int = 0) -> str:
+def narrate(events: Sequence[Event], points: int = 0, rules: Rules = DEFAULT_RULES) -> str:
     """One move's events, and the points that it gained: `Sent AS home from column 6 (+10)`."""
     words = _opening(events)
     if turned := [event.card for event in events if isinstance(event, TurnedUp)]:
         words += f", turning up {_listed(turned)}"
-    return f"{words} ({points:+})" if points else words
+    return f"{words} ({amount(points, rules, signed=True)})" if points else words
 
 
 def move_in_words(game: Game, number: int) -> str:
@@ -24,7 +26,7 @@ def move_in_words(game: Game, number: int) -> str:
     if not number:
         return "The deal"
     points = game.state_at(number).score - game.state_at(number - 1).score
-    return narrate(game.events_of(number), points)
+    return narrate(game.events_of(number), points, game.state.rules)
 
 
 def gist(events: Sequence[Event]) -> str:
@@ -38,6 +40,20 @@ def gist(events: Sequence[Event]) -> str:
             return f"{cards[0]} home" if target == HOME else f"{cards[0]} to {pile_name(target)}"
         case _:
             return "collect"
+
+
+def for_money(rules: Rules) -> bool:
+    return rules.scoring == VEGAS
+
+
+def score_name(rules: Rules) -> str:
+    return "balance" if for_money(rules) else "score"
+
+
+def amount(points: int, rules: Rules, *, signed: bool = False) -> str:
+    """Points as the rules count them: `-20`, or `-$52`."""
+    sign = "-" if points < 0 else "+" * signed
+    return f"{sign}{'$' * for_money(rules)}{abs(points)}"
 
 
 def pile_name(pile: Pile) -> str:
@@ -58,7 +74,7 @@ def sentence(words: str) -> str:
 def _opening(events: Sequence[Event]) -> str:
     match events[0]:
         case Drew(cards):
-            return f"Drew {_listed(cards)}"
+            return f"Drew {' '.join(cards)}"
         case Recycled():
             return "Turned the waste over"
         case Moved(source, target, cards):

@@ -7,7 +7,7 @@ from typing import Final
 
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
-from klondike.cli.render.words import counted, move_in_words
+from klondike.cli.render.words import amount, counted, move_in_words, score_name
 from klondike.engine.game import Game
 from klondike.saves.contents import status_of
 
@@ -15,8 +15,9 @@ _ENDINGS: Final = {"won": "Won", "dead-end": "A dead end", "playing": "Unfinishe
 
 
 def ending(game: Game) -> str:
-    moves = counted(game.state.moves, "move")
-    return f"{_ENDINGS[status_of(game)]} after {moves}, with a score of {game.state.score}."
+    state = game.state
+    score = f"{score_name(state.rules)} of {amount(state.score, state.rules)}"
+    return f"{_ENDINGS[status_of(game)]} after {counted(state.moves, 'move')}, with a {score}."
 
 
 def transcript(game: Game, display: Display, *, boards: bool) -> Iterator[str]:

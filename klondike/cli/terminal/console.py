@@ -22,8 +22,10 @@ from typing import Final, Self
 
 from prompt_toolkit.input import create_input
 from prompt_toolkit.output import create_output
+from prompt_toolkit.output.plain_text import PlainTextOutput
 
-from klondike.cli.render.display import Display, Spans, takes_escape_codes, width_of
+from klondike.cli.render.display import Display, Spans, width_of
+from klondike.cli.streams import takes_escape_codes
 from klondike.cli.terminal.inputs import Click, Decoder, Input
 
 __all__ = ["Click", "Input", "Terminal"]
@@ -48,7 +50,8 @@ class Terminal:
         self._display = display
         self._mouse = mouse
         self._input = create_input()
-        self._output = create_output()
+        # Left to choose, prompt_toolkit insists on a console on Windows.
+        self._output = PlainTextOutput(sys.stdout) if self.dumb else create_output()
         self._decoder = Decoder()
         self._waiting: deque[Input] = deque()
         self._shown: list[str] = []

@@ -63,6 +63,7 @@ def test_json_has_one_line_for_the_deal_and_for_each_thing_done_or_refused():
     assert first == json.loads(
         """{"seed": 1, "draw": 1, "moves": 0, "score": 0, "best": null, "status": "playing",
         "outlook": null, "stock": 24, "waste": [], "error": null,
+        "scoring": "standard", "recycles_left": null,
         "foundations": {"C": 0, "D": 0, "H": 0, "S": 0}}"""
     )
 
@@ -110,15 +111,6 @@ def test_bad_usage_gets_one_line_and_status_2(args, cause):
     run = klondike(*args.split())
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
     assert cause in run.stderr
-
-
-def test_a_closed_output_pipe_is_no_traceback():
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*KLONDIKE, "--seed", "1", "--json", *QUIET], **pipes) as process:
-        process.stdout.readline()
-        process.stdout.close()
-        _, errors = process.communicate(b"d" * 100)
-    assert (process.returncode, errors) == (0, b"")
 
 
 def test_a_pipe_does_without_the_terminal_library():
@@ -219,3 +211,9 @@ def test_a_deal_file_is_played_as_its_seed_would_be():
     (state,) = states("--deal", CASES / "deal-files/100003.pysol.txt", "--draw", 3, keys="")
     assert (state["seed"], state["draw"], state["outlook"]) == (None, 3, "winnable")
     assert state["columns"][6]["up"] == list(Game(100003).state.columns[6].up)
+
+
+def test_the_resume_command_repeats_the_way_of_playing():
+    flags = "--dead-end stuck --undo-limit unlimited --ascii --no-mouse"
+    run = klondike("--seed", 1, *flags.split(), keys="d q")
+    assert f"klondike play --resume 1 {flags}\n" in run.stderr

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from klondike import Game
+from klondike import Game, Rules
 from klondike.advice.outlook import Oracle
+from klondike.cli.play.help import help_screen
 from klondike.cli.play.messages import standing
-from klondike.cli.play.screen import game_screen, help_screen
+from klondike.cli.play.screen import game_screen
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
 from klondike.cli.render.display import Display, width_of
@@ -58,8 +59,9 @@ def test_the_tallest_column_and_the_longest_figures_fit_80_by_24():
     assert "x6" in rows[7]
 
 
-def test_help_fits_the_smallest_window():
-    lines = help_screen(Display(), (69, 20))
+@pytest.mark.parametrize("rules", [Rules(), Rules(24, 10**9, "vegas", pull_back=False)])
+def test_help_fits_the_smallest_window(rules):
+    lines = help_screen(rules, Display(), (69, 20))
     assert len(lines) <= 20
     assert max(map(width_of, lines)) <= 69
 
@@ -131,3 +133,12 @@ def test_keys_typed_during_z_wait_for_it_and_escape_gives_it_up():
 def test_n_deals_only_winnable_games_when_asked():
     only_winnable = Settings(winnable_only=True, seeds_in_order=True)
     assert press(Session(Game(100001), only_winnable), "n").game.state.seed == 100003
+
+
+def test_a_player_who_wants_no_spoilers_hears_of_a_stuck_game_after_seeing_the_stock():
+    assert Session(Game(50135, draw=3), Settings(dead_ends="stuck")).dead_end
+    session = Session(Game(50135, draw=3), Settings(dead_ends="stuck", in_terminal=True))
+    assert press(session, "h").hint.move == "d"
+    assert not press(session, "d" * 7).dead_end
+    assert press(session, "d").dead_end
+    assert press(session, "d").dead_end
