@@ -13,6 +13,7 @@ from klondike.cli.arguments import resolve_deal
 from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import SeedType, dir_option, rule_options
 from klondike.cli.render.words import counted
+from klondike.cli.streams import reader_has_left
 from klondike.engine.game import Game
 from klondike.formats import movelist
 from klondike.formats.files import printable
@@ -75,6 +76,8 @@ def solve(
         click.echo((_as_json if as_json else _as_text)(source, game.state, solution))
         if save_to:
             _save(game, solution, save_to, Library(folder))
+        if reader_has_left():
+            break
 
 
 def _check_save(path: Path, sources: tuple[str, ...]) -> None:
