@@ -14,10 +14,10 @@ from klondike.cli.options import SeedType
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game, new_game
 from klondike.errors import DealError
 from klondike.formats.deals import parse_deal
-from klondike.formats.files import parse_file
+from klondike.formats.files import parse_file, printable
 from klondike.formats.text import decode
 from klondike.saves import Library
-from klondike.saves.loading import holds_game, parse_game
+from klondike.saves.loading import holds_game, parse_game, read_game
 from klondike.values.checks import checked
 from klondike.values.rules import Changes, rules_from
 from klondike.values.seeds import parse_seed, true_seed
@@ -46,6 +46,11 @@ def resolve_game(text: str, folder: Path | None) -> Path:
     return Path(text) if seed is None else open_library(folder).latest(seed)
 
 
+def open_game(text: str, folder: Path | None) -> Game:
+    """The game that a GAME argument means."""
+    return read_game(resolve_game(text, folder), tell)
+
+
 def resolve_deal(
     text: str, changes: Changes, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT
 ) -> Game:
@@ -53,11 +58,14 @@ def resolve_deal(
     if (seed := _seed_in(text)) is not None:
         return new_game(seed, rules_from(changes), undo_limit)
 
+    def warn(note: str) -> None:
+        tell(f"{printable(text)}: {note}")
+
     def parse(data: bytes) -> Game:
         if not holds_game(data):
-            position = parse_deal(decode(data), changes)
+            position = parse_deal(decode(data), changes, warn)
             return Game.from_position(position, undo_limit=undo_limit)
-        state = parse_game(data).state
+        state = parse_game(data, warn).state
         position = checked(state, changes)
         return Game.from_position(position, seed=true_seed(state), undo_limit=undo_limit)
 

@@ -5,14 +5,15 @@ These records are in players' files, so a tag and its fields never change their 
 
 from __future__ import annotations
 
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import msgpack
 
-from klondike.errors import SaveError
+from klondike.errors import DealError, SaveError
 from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled, Swept, TurnedUp
 from klondike.values.cards import Card
 from klondike.values.moves import HOME, WASTE, Pile
+from klondike.values.rules import RULE_NAMES, Rules, rule_fields, rules_from
 from klondike.values.seeds import parse_seed
 from klondike.values.state import COLUMNS, Column, Position
 
@@ -21,7 +22,8 @@ Record: TypeAlias = tuple[object, ...]
 _COLUMNS: Final = {str(index + 1): index for index in range(COLUMNS)}
 _PILES: Final[dict[str, Pile]] = {**_COLUMNS, "w": WASTE, "f": HOME}
 _KEYS: Final = {pile: key for key, pile in _PILES.items()}
-_RULES: Final = ("draw",)
+#: The rules that every version reads.
+FIRST_RULES: Final = (Rules(draw=1), Rules(draw=3))
 
 
 def pack(event: Event) -> bytes:
@@ -49,7 +51,7 @@ def to_record(event: Event) -> Record:
             seed = None if event.seed is None else str(event.seed)
             columns = tuple(("".join(column.down), "".join(column.up)) for column in at.columns)
             stock, waste = "".join(at.stock), "".join(at.waste)
-            return "g", {"draw": at.draw}, seed, columns, stock, waste, at.foundations
+            return "g", _terms(at), seed, columns, stock, waste, at.foundations
 
 
 def from_record(record: object) -> Event:
@@ -69,27 +71,44 @@ def from_record(record: object) -> Event:
             return Collected()
         case ("s", str(source), str(card)) if source in _PILES:
             return Swept(_PILES[source], Card(card))
-        case ("g", _, _, tuple(columns), str(stock), str(waste), tuple(foundations)):
-            seed, draw = seed_and_draw(record)
-            laid = tuple(map(_column, columns))
-            return Dealt(seed, Position(draw, laid, _cards(stock), _cards(waste), foundations))
+        case ("g", dict(terms), _, tuple(columns), str(stock), str(waste), tuple(foundations)):
+            seed, rules = seed_and_rules(record)
+            piles = tuple(map(_column, columns)), _cards(stock), _cards(waste), foundations
+            recycles = terms.get("recycles", 0)
+            return Dealt(seed, Position(None, *piles, rules=rules, recycles=recycles))
         case (str(tag), *_):
             raise SaveError(f"an event with the tag {tag!r:.12} is unknown or malformed")
     raise SaveError("an event has no tag")
 
 
-def seed_and_draw(record: object) -> tuple[int | None, int]:
+def seed_and_rules(record: object) -> tuple[int | None, Rules]:
     """What a deal's record says of itself, without the cost of reading its cards."""
     match record:
-        case ("g", dict(rules), str() | None as seed, *_):
-            # Playing on without a rule would give another game, so one is never passed over.
-            for rule in rules:
-                if rule not in _RULES:
-                    raise SaveError(f"its rule {rule!r:.24} needs a newer version of klondike")
-            if type(draw := rules.get("draw")) is not int or draw not in (1, 3):
-                raise SaveError("its rules do not say draw 1 or draw 3")
-            return None if seed is None else parse_seed(seed), draw
+        case ("g", dict(terms), str() | None as seed, *_):
+            return None if seed is None else parse_seed(seed), _rules(terms)
     raise SaveError("its events do not start with a deal")
+
+
+def _terms(at: Position) -> dict[str, Any]:
+    """The rules, and the turns of the waste that were used before the game began."""
+    terms = rule_fields(at.rules)
+    # Release 1.0.0 calls another draw damage, but asks for a newer version at an unknown key.
+    if at.rules not in FIRST_RULES:
+        terms["passes"] = at.rules.passes
+    return terms | ({"recycles": at.recycles} if at.recycles else {})
+
+
+def _rules(terms: dict[str, Any]) -> Rules:
+    # Playing on without a rule would give another game, so one is never passed over.
+    for name in terms:
+        if name not in RULE_NAMES and name != "recycles":
+            raise SaveError(f"its rule {name!r:.24} needs a newer version of klondike")
+    if "draw" not in terms:
+        raise SaveError("its rules do not give the draw")
+    try:
+        return rules_from({name: terms[name] for name in RULE_NAMES if name in terms})
+    except DealError as error:
+        raise SaveError(f"its rules are wrong, or need a newer version: {error}") from None
 
 
 def _column(record: object) -> Column:

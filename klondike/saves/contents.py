@@ -14,6 +14,7 @@ from klondike.events.log import move_of
 from klondike.events.types import Dealt, Event
 from klondike.saves import codec
 from klondike.saves.envelope import unwrap, wrap
+from klondike.values.rules import Rules
 from klondike.values.seeds import true_seed
 
 Status: TypeAlias = Literal["playing", "won", "dead-end"]
@@ -33,7 +34,7 @@ class Overview(NamedTuple):
     #: Microseconds since 1970, UTC.
     saved: int
     seed: int | None
-    draw: int
+    rules: Rules
     moves: int
     score: int
     status: Status
@@ -130,7 +131,7 @@ def _open(data: bytes) -> tuple[Overview, object, Iterator[object]]:
     """A file's overview, the record of its deal, and the other records."""
     values = _values(unwrap(data))
     fields, first = next(values), next(values, None)
-    seed, draw = codec.seed_and_draw(first)
+    seed, rules = codec.seed_and_rules(first)
     match fields:
         case {
             "saved": int(saved),
@@ -138,7 +139,7 @@ def _open(data: bytes) -> tuple[Overview, object, Iterator[object]]:
             "score": int(score),
             "status": "playing" | "won" | "dead-end" as status,
         } if 0 <= saved < _END_OF_TIME:
-            return Overview(saved, seed, draw, moves, score, status), first, values
+            return Overview(saved, seed, rules, moves, score, status), first, values
     raise SaveError(_MALFORMED)
 
 

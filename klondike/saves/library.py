@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from klondike.engine.game import Game
 from klondike.errors import SaveError
-from klondike.formats.files import parse_file, printable
+from klondike.formats.files import Warn, parse_file, printable, unheard
 from klondike.saves.contents import Overview, overview_of
 from klondike.saves.envelope import MAGIC
 from klondike.saves.loading import load
@@ -30,9 +30,7 @@ class Library:
     `warn` is told of each damaged file that is passed over.
     """
 
-    def __init__(
-        self, folder: Path | None = None, warn: Callable[[str], None] = lambda _: None
-    ) -> None:
+    def __init__(self, folder: Path | None = None, warn: Warn = unheard) -> None:
         if folder is None:
             from platformdirs import user_data_path
 

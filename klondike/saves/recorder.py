@@ -9,7 +9,7 @@ from pathlib import Path
 
 from klondike.engine.game import Game
 from klondike.errors import SaveError
-from klondike.formats.files import AnyPath, parse_file, printable
+from klondike.formats.files import AnyPath, parse_file, path_text, printable
 from klondike.saves.contents import Encoder, overview_of
 from klondike.saves.envelope import CHECKSUM_SIZE
 from klondike.saves.locks import locked, patiently
@@ -44,7 +44,7 @@ class Recorder:
     """
 
     def __init__(self, path: AnyPath) -> None:
-        self.path = Path(path)
+        self.path = Path(path_text(path, SaveError))
         self._checksum = _stored_checksum(self.path)
         self._encoder: Encoder | None = None
 

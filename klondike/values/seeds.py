@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 from typing import Final
 
 from pysol_cards.cards import ms_rearrange
@@ -21,6 +22,9 @@ _LAST_RANDOM_SEED: Final = 999_999_999
 # pysol-cards gives 32000 itself to the small generator and PySolFC does not, so we choose.
 _SMALL_GENERATOR_SEEDS: Final = range(1, 32_000)
 _NEW_PACK: Final = [card_of(rank, suit) for suit in "CSHD" for rank in range(ACE, KING + 1)]
+# As PySolFC shows a game's number. "ms" asks for the small generator, whatever the number.
+_SHOWN: Final = re.compile(r"#\s*([0-9]+(?:-[0-9]{3,})*)")
+_MS: Final = re.compile(r"#?\s*ms([0-9]{1,40})", re.IGNORECASE)
 _SEED_RULE: Final = "a seed is a whole number from 0 to 10^20"
 
 
@@ -34,11 +38,30 @@ def check_seed(value: object) -> int:
 
 
 def parse_seed(text: str) -> int:
+    """A seed in digits, or as PySolFC shows it: `#1234-5678` or `#ms42`."""
     digits = text.strip()
+    if shown := _SHOWN.fullmatch(digits):
+        digits = shown[1].replace("-", "")
+    elif (number := ms_number(digits)) is not None:
+        if number not in _SMALL_GENERATOR_SEEDS:
+            raise DealError(
+                f"ms{number} is not a seed, as only ms1 to ms31999 are: "
+                f"give it as a deal, as in --deal ms{number}"
+            )
+        return number
     if not (digits.isascii() and digits.isdigit()):
         raise DealError(f"{_SEED_RULE}, not {text!r:.40}")
     # One digit more than the largest seed has is enough to refuse, however long the text.
     return check_seed(int(digits.lstrip("0")[: len(str(MAX_SEED)) + 1] or "0"))
+
+
+def ms_number(text: str) -> int | None:
+    """The number in PySolFC's `#ms42`, or None for other text."""
+    if not (match := _MS.fullmatch(text.strip())):
+        return None
+    if not 1 <= (number := int(match[1])) <= LCRandom31.MAX_SEED:
+        raise DealError(f"PySolFC has no ms{number}: they run from ms1 to ms{LCRandom31.MAX_SEED}")
+    return number
 
 
 def random_seed() -> int:
@@ -51,7 +74,17 @@ def next_seed(seed: int) -> int:
 
 def deal(seed: int, rules: Rules = DEFAULT_RULES) -> Position:
     """The opening position for a seed."""
-    cards = reversed(_shuffled(check_seed(seed)))
+    seed = check_seed(seed)
+    return _laid_out(_shuffled(seed, small=seed in _SMALL_GENERATOR_SEEDS), rules)
+
+
+def ms_deal(number: int) -> Position:
+    """The opening position for one of PySolFC's ms numbers."""
+    return _laid_out(_shuffled(number, small=True), DEFAULT_RULES)
+
+
+def _laid_out(pack: list[Card], rules: Rules) -> Position:
+    cards = reversed(pack)
     down: list[list[Card]] = [[] for _ in range(COLUMNS)]
     # PySolFC deals each row from the right, and the face-up cards last.
     for row in range(1, COLUMNS):
@@ -61,8 +94,7 @@ def deal(seed: int, rules: Rules = DEFAULT_RULES) -> Position:
     return Position(columns=tuple(reversed(columns)), stock=tuple(cards), rules=rules)
 
 
-def _shuffled(seed: int) -> list[Card]:
-    small = seed in _SMALL_GENERATOR_SEEDS
+def _shuffled(seed: int, *, small: bool) -> list[Card]:
     generator = LCRandom31(seed) if small else MTRandom(seed)
     pack: list[Card] = ms_rearrange(_NEW_PACK) if small else _NEW_PACK.copy()
     generator.shuffle(pack)

@@ -3,6 +3,7 @@ import re
 import textwrap
 
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +12,7 @@ from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, parse_deal, write_deal
 from klondike.formats.text import decode
 from klondike.values.checks import checked
+from klondike.values.rules import Rules, rule_fields
 from klondike.values.seeds import MAX_SEED, deal
 from tests.saves.support import games, mutations, short_game
 from tests.support import CASES, cases, played, read_deal
@@ -80,7 +82,8 @@ def test_a_position_comes_back_whole_or_is_not_written(game, name):
     except DealError:
         assert name in ("pysol", "deck")
     else:
-        assert parse_deal(text, {"draw": game.state.draw}) == game.state.position
+        read = parse_deal(text, {} if name == "position" else rule_fields(game.state.rules))
+        assert read == evolve(game.state.position, **{"recycles": 0} if name != "position" else {})
 
 
 def test_positions_match_those_of_another_implementation():
@@ -101,6 +104,26 @@ def test_foundations_may_be_a_list_for_each_suit():
 def test_a_given_draw_overrides_the_files_own():
     text = write_deal(Game(1, draw=3).state, "position")
     assert [parse_deal(text, changes).draw for changes in ({}, {"draw": 1})] == [3, 1]
+
+
+@pytest.mark.parametrize("name", ["position", "solvitaire"])
+@pytest.mark.parametrize(
+    ("keys", "rules"),
+    [
+        ('"scoring": "Vegas"', Rules(1, 1, "vegas")),
+        ('"scoring": "vegas", "passes": null', Rules(1, None, "vegas")),
+        ('"Pull-Back": false, "passes": "two"', Rules(1, 2, pull_back=False)),
+    ],
+)
+def test_rules_are_read_from_either_json(name, keys, rules):
+    assert parse_deal(SAMPLES[name].replace("{", f"{{{keys}, ", 1)).rules == rules
+
+
+def test_unknown_keys_are_named_in_one_warning():
+    warnings = []
+    text = SAMPLES["position"].replace("{", '{"redeals": 1, "jokers": 0, ', 1)
+    assert parse_deal(text, {}, warnings.append) == DEAL
+    assert warnings == ["ignored the unknown keys 'redeals', 'jokers'"]
 
 
 def test_a_short_deck_is_refused_with_its_count_and_the_missing_cards():
@@ -128,7 +151,7 @@ def test_a_short_deck_is_refused_with_its_count_and_the_missing_cards():
         ("position", '"C": 0', '"C": 1', "repeated: AC"),
         ("position", '"C": 0', '"X": 0', "unknown suit"),
         ("position", '"draw": 1', '"draw": 25', "draw must be a whole number from 1 to 24"),
-        ("position", '"draw": 1', '"draw": true', '"draw" must be a small whole number'),
+        ("position", '"draw": 1', '"draw": true', "draw must be a whole number"),
         ("position", '"draw": 1', '"draw": 1, "draw": 3', "'draw' is repeated"),
         ("position", "}}", "}", "not valid JSON"),
     ],

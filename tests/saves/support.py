@@ -39,12 +39,20 @@ def wander(game, choices):
 
 
 choices = st.lists(st.integers(0, 999), min_size=10, max_size=80)
+any_rules = st.fixed_dictionaries(
+    {"draw": st.sampled_from([1, 3, 2, 24])},
+    optional={
+        "passes": st.none() | st.integers(1, 3),
+        "scoring": st.just("vegas"),
+        "pull_back": st.booleans(),
+    },
+)
 
 
 @st.composite
 def games(draw):
     seed = draw(st.integers(0, MAX_SEED) | st.sampled_from([0, 2**64, MAX_SEED]))
-    game = Game(seed, draw=draw(st.sampled_from([1, 3])))
+    game = Game(seed, **draw(any_rules))
     list(wander(game, draw(choices)))
     if draw(st.booleans()):
         game = Game.from_position(game.state)

@@ -109,8 +109,51 @@ def test_a_newer_version_or_rule_is_named():
     assert "newer version of klondike: its format is version 2" in refusal(
         forged(overview, events, version=2)
     )
-    events[0][1]["passes"] = 3
-    assert "rule 'passes' needs a newer version" in refusal(forged(overview, events))
+    events[0][1]["jokers"] = 2
+    assert "rule 'jokers' needs a newer version" in refusal(forged(overview, events))
+
+
+@pytest.mark.parametrize(
+    ("rules", "stored"),
+    [
+        ({"draw": 3}, {"draw": 3}),
+        ({"draw": 2}, {"draw": 2, "passes": None}),
+        ({"scoring": "vegas"}, {"draw": 1, "passes": 1, "scoring": "vegas"}),
+        ({"scoring": "vegas", "passes": None}, {"draw": 1, "passes": None, "scoring": "vegas"}),
+        ({"pull_back": False}, {"draw": 1, "passes": None, "pull_back": False}),
+    ],
+)
+def test_any_but_the_first_rules_have_a_key_that_the_first_release_refuses(rules, stored):
+    _, events = contents(Game(1, **rules))
+    assert events[0][1] == stored
+
+
+@pytest.mark.parametrize(
+    "terms", [{"draw": 25}, {"passes": "3"}, {"scoring": "casino"}, {"recycles": -1}]
+)
+def test_a_rule_with_a_bad_value_is_refused(terms):
+    overview, events = contents(short_game())
+    events[0][1].update(terms)
+    assert f"{next(iter(terms))} must be" in refusal(forged(overview, events))
+
+
+def test_the_passes_used_before_a_game_began_are_kept():
+    game = Game(1, draw=24, passes=3)
+    for move in "ddd":
+        game.play(move)
+    assert parse_game(encoded(Game.from_position(game.state))).state.recycles_left == 1
+
+
+def test_a_path_may_be_bytes(tmp_path):
+    save(short_game(), bytes(tmp_path / "game"))
+    assert load(bytes(tmp_path / "game")).events == short_game().events
+
+
+@pytest.mark.parametrize("path", ["a\0b", b"a\0b", None, 0])
+def test_what_cannot_name_a_file_is_refused(path):
+    for call in (load, lambda path: save(short_game(), path)):
+        with pytest.raises(SaveError, match="cannot be the name of a file"):
+            call(path)
 
 
 def test_a_overview_may_grow():

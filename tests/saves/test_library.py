@@ -1,10 +1,10 @@
 import pytest
 
-from klondike import Game
+from klondike import Game, Rules
 from klondike.errors import SaveError
 from klondike.saves import Library, save
 from klondike.saves.contents import Overview
-from klondike.saves.totals import Totals, add_up
+from klondike.saves.totals import Totals, add_up, by_rules
 from tests.saves.support import encoded, short_game, won_game
 
 
@@ -76,5 +76,9 @@ def test_a_damaged_file_is_reported_and_hides_no_other(library, warnings):
 def test_totals_count_streaks_and_the_best_win_at_each_draw():
     results = [(1, 500, "won"), (3, -40, "won"), (1, 600, "won"), (1, 900, "playing")]
     results += [(1, 550, "won"), (3, 10, "dead-end"), (1, 100, "won")]
-    overviews = [Overview(0, 1, draw, 100, score, status) for draw, score, status in results]
-    assert add_up(overviews) == Totals(7, 5, 1, 3, {1: 600, 3: -40})
+    overviews = [Overview(0, 1, Rules(draw), 100, score, status) for draw, score, status in results]
+    assert add_up(overviews) == Totals(7, 5, 1, 3, 600, None)
+    assert by_rules(overviews) == {
+        Rules(1): Totals(5, 4, 2, 2, 600, None),
+        Rules(3): Totals(2, 1, 0, 1, -40, None),
+    }

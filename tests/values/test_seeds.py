@@ -32,3 +32,17 @@ def test_without_a_seed_one_is_picked_at_random():
     seeds = {Game().state.seed for _ in range(5)}
     assert len(seeds) > 1
     assert all(32_001 <= seed <= 999_999_999 for seed in seeds)
+
+
+@pytest.mark.parametrize(
+    ("text", "seed"),
+    [("#ms42", 42), ("MS31999", 31999), ("#1234-5678", 12345678), ("# 00042", 42)],
+)
+def test_a_seed_may_be_written_as_pysolfc_shows_it(text, seed):
+    assert parse_seed(text) == seed
+
+
+@pytest.mark.parametrize("text", ["#ms0", "#ms32000", "ms8589934592", "1234-5678", "#1-10"])
+def test_a_number_that_is_not_one_of_our_seeds_is_refused_by_name(text):
+    with pytest.raises(DealError, match=text.lstrip("#")):
+        parse_seed(text)

@@ -11,6 +11,7 @@ import click
 
 from klondike.advice.outlook import Oracle, finish
 from klondike.cli.arguments import open_library, resolve_deal, resolve_game
+from klondike.cli.notices import tell
 from klondike.cli.options import (
     SeedType,
     UndoLimitType,
@@ -27,7 +28,8 @@ from klondike.cli.play.settings import DeadEnds, Settings
 from klondike.cli.streams import is_terminal
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import SaveError
-from klondike.saves import Recorder, check_replaceable, load
+from klondike.saves import Recorder, check_replaceable
+from klondike.saves.loading import read_game
 from klondike.values.rules import Changes, rule_words, rules_from
 
 # What --resume holds when it is given no GAME. No argument can have a NUL in it.
@@ -148,7 +150,7 @@ def _resumed(text: str, changes: Changes, settings: Settings) -> tuple[Game, Rec
     else:
         path = resolve_game(text, settings.folder)
     recorder = Recorder(path)
-    game = load(path, undo_limit=settings.undo_limit)
+    game = read_game(path, tell, settings.undo_limit)
     for name, asked in changes.items():
         if asked != (saved := getattr(game.state.rules, name)):
             flag, rule = " ".join(flag_words(name, asked)), " ".join(rule_words(name, saved))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from klondike.cli.arguments import one_argument, resolve_game, seed_option
+from klondike.cli.arguments import one_argument, open_game, seed_option
 from klondike.cli.options import allow_one, ascii_option, dir_option
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
@@ -20,7 +20,6 @@ from klondike.cli.streams import is_terminal
 from klondike.engine.game import Game, first_moves
 from klondike.engine.stuck import is_stuck
 from klondike.formats import movelist
-from klondike.saves import load
 from klondike.saves.codec import to_record
 
 
@@ -64,7 +63,7 @@ def replay(
     # The playback analyzes in any case, and events are JSON in any case.
     allow_one(boards=boards, step=step, keys=keys, events=events, analyze=analyze and not step)
     allow_one(boards=boards, step=step, keys=keys, json=as_json)
-    game = load(resolve_game(one_argument(source, seed, "GAME"), folder))
+    game = open_game(one_argument(source, seed, "GAME"), folder)
     if at is not None and at > game.state.moves:
         length = counted(game.state.moves, "move")
         raise click.UsageError(f"--at {at} is past the end: the game has {length}")

@@ -18,7 +18,7 @@ from klondike.engine.game import Game
 from klondike.formats import movelist
 from klondike.formats.files import printable
 from klondike.saves import Library, Recorder, check_replaceable
-from klondike.values.rules import Changes
+from klondike.values.rules import Changes, rule_fields
 from klondike.values.state import State
 
 
@@ -107,7 +107,7 @@ def _as_json(source: str, state: State, solution: solver.Solution) -> str:
         {
             "deal": source,
             "seed": state.seed,
-            "draw": state.draw,
+            **rule_fields(state.rules),
             "verdict": solution.verdict,
             "moves": solution.moves,
             "nodes": solution.nodes,
@@ -125,5 +125,5 @@ def _as_text(source: str, state: State, solution: solver.Solution) -> str:
         "unknown": "unknown, out of budget",
     }[solution.verdict]
     cost = f"{counted(solution.nodes, 'node')}, {solution.seconds:.2f} s"
-    heading = f"# {name} draw {state.draw}: {verdict} ({cost})"
+    heading = f"# {name} {state.rules}: {verdict} ({cost})"
     return f"{heading}\n{movelist.wrapped(solution.moves)}".rstrip()

@@ -5,12 +5,12 @@ from __future__ import annotations
 import click
 
 from klondike.cli.notices import tell
-from klondike.cli.render.words import counted
+from klondike.cli.render.words import amount, counted, score_name
 from klondike.cli.statuses import BAD_DATA
 from klondike.errors import SaveError
 from klondike.formats.files import printable
-from klondike.saves import load
 from klondike.saves.contents import status_of
+from klondike.saves.loading import read_game
 
 
 @click.command()
@@ -20,15 +20,16 @@ def verify(files: tuple[str, ...]) -> int:
     status = 0
     for file in files:
         try:
-            game = load(file)
+            game = read_game(file, tell)
         except SaveError as error:
             tell(str(error))
             status = BAD_DATA
             continue
         state = game.state
         seed = "no seed" if state.seed is None else f"seed {state.seed}"
+        score = f"{score_name(state.rules)} {amount(state.score, state.rules)}"
         click.echo(
-            f"{printable(file)}: ok ({seed}, draw {state.draw}, {counted(state.moves, 'move')}, "
-            f"score {state.score}, {status_of(game)})"
+            f"{printable(file)}: ok ({seed}, {state.rules}, {counted(state.moves, 'move')}, "
+            f"{score}, {status_of(game)})"
         )
     return status

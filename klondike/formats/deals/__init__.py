@@ -7,6 +7,7 @@ from typing import Final
 
 from klondike.errors import DealError
 from klondike.formats.deals import deck, jsontext, position, pysol, solvitaire
+from klondike.formats.files import Warn, passed_over, unheard
 from klondike.formats.text import unquote
 from klondike.values.checks import checked
 from klondike.values.rules import Changes
@@ -25,13 +26,14 @@ FORMATS: Final = tuple(_WRITERS)
 _MAX_LENGTH: Final = 200_000
 
 
-def parse_deal(text: str, changes: Changes | None = None) -> Position:
+def parse_deal(text: str, changes: Changes | None = None, warn: Warn = unheard) -> Position:
     """The position in a text, whose format is told by its content."""
     if len(text) > _MAX_LENGTH:
         raise DealError(f"not a deal: it is over {_MAX_LENGTH:,} characters long")
     text = unquote(text)
     lines = (line.partition("#")[0].strip() for line in text.split("\n"))
-    return checked(_parse([line for line in lines if line], text), changes)
+    at, rules = _parse([line for line in lines if line], text, warn)
+    return checked(at, {**rules, **(changes or {})})
 
 
 def write_deal(at: Position, format_name: str) -> str:
@@ -39,18 +41,21 @@ def write_deal(at: Position, format_name: str) -> str:
     return _WRITERS[format_name](at)
 
 
-def _parse(lines: list[str], text: str) -> Position:
+def _parse(lines: list[str], text: str, warn: Warn) -> tuple[Position, Changes]:
     if not lines:
         raise DealError("the file is empty but for blank lines and comments")
     if lines[0].startswith(("{", "[", "//", "/*")):
         fields = jsontext.parse(text)
-        return (
-            solvitaire.read(fields) if solvitaire.COLUMNS_KEY in fields else position.read(fields)
-        )
+        rules = jsontext.take_rules(fields)
+        known = ("columns", solvitaire.COLUMNS_KEY, "stock", "waste", "foundations", "foundation")
+        if unknown := [key for key in fields if key not in (*known, "recycles")]:
+            warn(passed_over("key", unknown))
+        reader = solvitaire if solvitaire.COLUMNS_KEY in fields else position
+        return reader.read(fields), rules
     if pysol.matches(lines):
-        return pysol.read(lines)
+        return pysol.read(lines), {}
     if deck.matches(lines):
-        return deck.read(lines)
+        return deck.read(lines), {}
     raise DealError(
         "not a deal: expected position or Solvitaire JSON, a PySol board with a 'Talon:' line, "
         "or a deck of 156 digits"

@@ -8,6 +8,7 @@ from typing import Final, TypeAlias
 
 from klondike.errors import DealError
 from klondike.values.cards import Card
+from klondike.values.rules import RULE_NAMES, Changes, parse_rule
 
 Fields: TypeAlias = dict[str, object]
 
@@ -15,6 +16,7 @@ Fields: TypeAlias = dict[str, object]
 _STRING: Final = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT: Final = re.compile(rf"{_STRING}|(?:#|//)[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
 _TRAILING_COMMA: Final = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
+_RULE_SPELLINGS: Final = {name.replace("_", ""): name for name in RULE_NAMES}
 _CURLY_QUOTES: Final = str.maketrans("“”", '""')
 
 
@@ -57,6 +59,16 @@ def as_cards(value: object, what: str) -> tuple[Card, ...]:
     return tuple(map(Card, as_names(value, what)))
 
 
+def take_rules(fields: Fields) -> Changes:
+    """Remove the rules from `fields`. Null is no limit on passes, and says nothing of any other."""
+    given = {name: fields.pop(name) for name in RULE_NAMES if name in fields}
+    return {
+        name: parse_rule(name, value)
+        for name, value in given.items()
+        if value is not None or name == "passes"
+    }
+
+
 def _string_or_newlines(match: re.Match[str]) -> str:
     return match[1] or "\n" * match[0].count("\n")
 
@@ -65,6 +77,7 @@ def _fields(pairs: list[tuple[str, object]]) -> Fields:
     fields: Fields = {}
     for key, value in pairs:
         name = key.strip().lower()
+        name = _RULE_SPELLINGS.get(re.sub("[-_ ]", "", name), name)
         if name in fields:
             raise DealError(f"the key {key!r:.24} is repeated")
         fields[name] = value

@@ -1,4 +1,4 @@
-"""Our own JSON, which holds any position and its draw."""
+"""Our own JSON, which holds any position and its rules."""
 
 from __future__ import annotations
 
@@ -7,13 +7,16 @@ import json
 from klondike.errors import DealError
 from klondike.formats.deals.jsontext import Fields, as_cards, as_list, as_object
 from klondike.values.cards import SUIT_SYMBOLS, SUITS
+from klondike.values.rules import rule_fields
 from klondike.values.state import Column, Position
 
 
 def write(position: Position) -> str:
+    recycles = position.position.recycles
     return json.dumps(
         {
-            "draw": position.draw,
+            **rule_fields(position.rules),
+            **({"recycles": recycles} if recycles else {}),
             "columns": [{"down": column.down, "up": column.up} for column in position.columns],
             "stock": position.stock,
             "waste": position.waste,
@@ -29,11 +32,12 @@ def read(fields: Fields) -> Position:
         raise DealError('this is a state, which hides cards: a deal lists every card of "stock"')
     columns = as_list(fields["columns"], '"columns"')
     return Position(
-        _number(fields.get("draw"), '"draw"', default=1),
+        None,
         tuple(_column(column, f"column {number}") for number, column in enumerate(columns, 1)),
         as_cards(fields.get("stock"), '"stock"'),
         as_cards(fields.get("waste"), '"waste"'),
         _foundations(as_object(fields.get("foundations") or {}, '"foundations"')),
+        recycles=_number(fields.get("recycles"), '"recycles"', default=0),
     )
 
 
@@ -58,6 +62,6 @@ def _number(value: object, what: str, default: int) -> int:
     if value is None:
         return default
     digits = str(value).strip().removesuffix(".0") if isinstance(value, int | float | str) else ""
-    if not (digits.isdecimal() and len(digits) <= 2):
+    if not (digits.isdecimal() and len(digits) <= 9):
         raise DealError(f"{what} must be a small whole number")
     return int(digits)

@@ -62,3 +62,10 @@ def test_a_bad_file_is_refused_in_its_own_terms(tmp_path):
     assert invoke("deal", tmp_path / "cut").is_refusal(1, "cut short")
     assert invoke("deal", FILES / "short.deck.txt").is_refusal(1, "31 cards, not 52")
     assert invoke("deal", tmp_path).is_refusal(1, "cannot be read")
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_format_that_cannot_hold_the_rules_says_so(name):
+    assert not invoke("deal", 1, "--format", name).err
+    notice = invoke("deal", 1, "--format", name, "--draw", 3, "--passes", 2).err
+    assert ("read it with --draw 3 --passes 2" in notice) == (name != "position")

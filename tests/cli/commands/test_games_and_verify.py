@@ -2,9 +2,11 @@ import re
 
 import pytest
 
+from klondike import Game
 from klondike.saves import Library, save
 from tests.cli.invoke import invoke
 from tests.saves.support import contents, encoded, forged, short_game, won_game
+from tests.support import klondike
 
 
 @pytest.fixture
@@ -59,3 +61,36 @@ def test_verify_goes_on_after_a_failure_and_ends_with_status_1(files):
     assert result.status == 1
     assert result.out == f"{files[2]}: ok (seed 100001, draw 1, 241 moves, score 565, won)\n"
     assert re.fullmatch(r".*its score is 999.*\n.*cut short.*\n", result.err)
+
+
+def test_other_rules_are_listed_with_totals_of_their_own(files, games_dir):
+    for seed, moves in ((1, ["6f"]), (2, [])):
+        game = Game(seed, draw=3, scoring="vegas")
+        for move in moves:
+            game.play(move)
+        save(game, games_dir / f"{seed}.klondike")
+    text = invoke("games").out
+    assert "-$47  unfinished  passes 3 scoring vegas\n" in text
+    assert text.splitlines()[-4:-1] == [
+        "  draw 1: 3 games, 2 wins (67%), best score 565",
+        "  draw 3 passes 3 scoring vegas: 2 games, 0 wins (0%), balance -$99",
+        "Vegas balance: -$99.",
+    ]
+    (listing,) = invoke("games", "--json").objects
+    assert [game.get("scoring") for game in listing["games"]] == [None] * 3 + ["vegas"] * 2
+    assert [part["balance"] for part in listing["totals"]["by_rules"]] == [None, -99]
+    verdict = invoke("verify", games_dir / "1.klondike").out
+    assert "(seed 1, draw 3 passes 3 scoring vegas, 1 move, balance -$47, playing)" in verdict
+
+
+@pytest.mark.parametrize(
+    "command", ["verify", "replay", "deal", "solve", "play --deal", "play --resume"]
+)
+def test_every_command_gives_one_line_for_an_unknown_rule(command, tmp_path):
+    (tmp_path / "list").write_text("# klondike seed 42 draw 1 redeals 0\nd d")
+    done = klondike(*command.split(), tmp_path / "list")
+    warning = (
+        f"klondike: {tmp_path / 'list'}: ignored the unknown words 'redeals', '0' in its heading"
+    )
+    assert (done.returncode, done.stderr.splitlines()[0]) == (0, warning)
+    assert done.stderr.count("redeals") == 1
