@@ -1,9 +1,10 @@
-"""GAME and DEAL arguments, each of which is a seed or a file."""
+"""GAME and DEAL arguments, each of which is a number, a file, or `-` for standard input."""
 
 from __future__ import annotations
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Final
 
@@ -11,18 +12,20 @@ import click
 
 from klondike.cli.notices import tell
 from klondike.cli.options import SeedType
-from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game, new_game
+from klondike.cli.streams import is_terminal
+from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import DealError
-from klondike.formats.deals import parse_deal
-from klondike.formats.files import parse_file, printable
-from klondike.formats.text import decode
+from klondike.formats.deals import Deal, numbered
+from klondike.formats.deals.board import Board, board_of, checked_board
+from klondike.formats.files import Source, Stream
 from klondike.saves import Library
-from klondike.saves.loading import holds_game, parse_game, read_game
-from klondike.values.checks import checked
+from klondike.saves.loading import read_game
+from klondike.saves.sources import DealFile, read_deal
+from klondike.values import seeds
 from klondike.values.rules import Changes, rules_from
-from klondike.values.seeds import parse_seed, true_seed
 
 _NUMBER: Final = re.compile(r"\s*([-+]?\d[\d.,_e^]*)?\s*")
+_SHOWN_NUMBER: Final = re.compile(r"\s*(#\s*(ms)?\d[\d-]*|ms\d+|\d+(-\d+)+)\s*", re.IGNORECASE)
 
 seed_option = click.option("--seed", type=SeedType(), help="A seed, in place of the argument.")
 
@@ -48,36 +51,58 @@ def resolve_game(text: str, folder: Path | None) -> Path:
 
 def open_game(text: str, folder: Path | None) -> Game:
     """The game that a GAME argument means."""
-    return read_game(resolve_game(text, folder), tell)
+    return read_game(source_of(text) if text == "-" else resolve_game(text, folder), tell)
 
 
 def resolve_deal(
     text: str, changes: Changes, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT
 ) -> Game:
     """A new game at the position that a DEAL argument means. `changes` override its rules."""
-    if (seed := _seed_in(text)) is not None:
-        return new_game(seed, rules_from(changes), undo_limit)
+    deal = _numbered(text, changes) or read_deal(source_of(text), changes, tell)
+    return Game.from_position(deal.position, seed=deal.seed, undo_limit=undo_limit)
 
-    def warn(note: str) -> None:
-        tell(f"{printable(text)}: {note}")
 
-    def parse(data: bytes) -> Game:
-        if not holds_game(data):
-            position = parse_deal(decode(data), changes, warn)
-            return Game.from_position(position, undo_limit=undo_limit)
-        state = parse_game(data, warn).state
-        position = checked(state, changes)
-        return Game.from_position(position, seed=true_seed(state), undo_limit=undo_limit)
+def resolve_deals(text: str, changes: Changes) -> list[Deal] | DealFile:
+    """Every deal that a DEAL argument means, where a file may have several."""
+    deal = _numbered(text, changes)
+    return [deal] if deal else DealFile(source_of(text), changes, tell)
 
-    return parse_file(text, parse, DealError)
+
+def resolve_board(text: str, changes: Changes) -> Board:
+    """The board that a DEAL argument means, where cards may be unknown."""
+    deal = _numbered(text, changes) or read_deal(source_of(text), changes, tell, allow_unknown=True)
+    return deal.board
+
+
+def source_of(text: str) -> Source:
+    if text != "-":
+        return text
+    if is_terminal(sys.stdin):
+        tell(f"paste or type it, then press {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'}")
+    return Stream("standard input", sys.stdin.buffer)
+
+
+def _numbered(text: str, changes: Changes) -> Deal | None:
+    """The deal of a seed or of another program's number, or None for a file."""
+    if numbered.matches(text) and not os.path.lexists(text):
+        try:
+            board = checked_board(numbered.read(text), changes)
+        except DealError as error:
+            raise click.UsageError(str(error)) from None
+        return Deal(board, seed=numbered.seed_of(text))
+    if (seed := _seed_in(text)) is None:
+        return None
+    return Deal(board_of(seeds.deal(seed, rules_from(changes))), seed=seed)
 
 
 def _seed_in(text: str) -> int | None:
-    """The seed, or None for a file. Digits are a seed even if a file has that name."""
-    if not _NUMBER.fullmatch(text):
+    """The seed, or None for a file. Plain digits are a seed even if a file has that name."""
+    if not (
+        _NUMBER.fullmatch(text) or (_SHOWN_NUMBER.fullmatch(text) and not os.path.lexists(text))
+    ):
         return None
     try:
-        return parse_seed(text)
+        return seeds.parse_seed(text)
     except DealError as error:
         if os.path.lexists(text):
             return None

@@ -22,6 +22,8 @@ _STARTS_WITH_MOVE: Final = re.compile(rf"(?:{_MOVE})++\b", re.IGNORECASE)
 # Moves may be run together, as typed. Anything else is kept whole, to be refused by name.
 _WORD: Final = re.compile(r"[^\s,;]+")
 _KEYS: Final = re.compile(_MOVE, re.IGNORECASE)
+_COLUMN: Final = re.compile(r"(?:ad|da)\b", re.IGNORECASE)
+_PILE: Final = re.compile(r"[:?<|]|talon|nalot|stock", re.IGNORECASE)
 
 
 def wrapped(moves: Iterable[str]) -> str:
@@ -40,7 +42,9 @@ def write(game: Game) -> str:
 def matches(text: str) -> bool:
     comments, first_keys = _top(text)
     if first_keys:
-        return bool(_STARTS_WITH_MOVE.match(first_keys))
+        # A board may start with a column such as "AD", which would be two moves.
+        is_board = _COLUMN.match(first_keys) and any(_PILE.search(k) for _, k, _ in _lines(text))
+        return bool(_STARTS_WITH_MOVE.match(first_keys)) and not is_board
     return any(map(heading.names_deal, comments))
 
 

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 import codecs
 import re
+from collections.abc import Iterator
+from itertools import chain
 from typing import Final
+
+from klondike.errors import KlondikeError
+from klondike.formats.files import MAX_BYTES, SIZE_LIMIT
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS: Final = (
@@ -28,13 +33,33 @@ def decode(data: bytes) -> str:
 
     Bytes that mean nothing become U+FFFD, for the caller's parser to refuse in its own words.
     """
-    text = _INVISIBLE.sub("", data.decode(_encoding(data), errors="replace"))
-    return _WIDE_SPACE.sub(" ", _LINE_END.sub("\n", text))
+    return _plain(data.decode(_encoding(data), errors="replace"))
+
+
+def lines_of(blocks: Iterator[bytes]) -> Iterator[str]:
+    """The lines of a file of any size, decoded and unquoted. Its first block tells the encoding."""
+    head = next(blocks, b"")
+    decoder = codecs.getincrementaldecoder(_encoding(head))(errors="replace")
+    rest = ""
+    for block in chain([head], blocks):
+        text = decoder.decode(block)
+        # A last "\r" may be half of a line end.
+        if end := max(text.rfind("\n"), text.rstrip("\r").rfind("\r")) + 1:
+            yield from unquote(_plain(rest + text[:end])).split("\n")[:-1]
+            rest = ""
+        rest += text[end:]
+        if len(rest) > MAX_BYTES:
+            raise KlondikeError(f"the file is too large: a line of it is over {SIZE_LIMIT}")
+    yield from unquote(_plain(rest + decoder.decode(b"", final=True))).split("\n")
 
 
 def unquote(text: str) -> str:
     """`text` less what it picks up in a terminal or a message. Its lines keep their numbers."""
     return _QUOTING.sub("", _COLOUR_CODE.sub("", text).translate(_FULL_WIDTH))
+
+
+def _plain(text: str) -> str:
+    return _WIDE_SPACE.sub(" ", _LINE_END.sub("\n", _INVISIBLE.sub("", text)))
 
 
 def _encoding(data: bytes) -> str:
@@ -47,7 +72,8 @@ def _encoding(data: bytes) -> str:
         if halves.count(0) * 2 > len(halves):
             return encoding
     try:
-        data.decode("utf-8")
+        # A block may end within a character.
+        codecs.getincrementaldecoder("utf-8")().decode(data)
     except UnicodeDecodeError:
         return "cp1252"
     return "utf-8"

@@ -20,7 +20,7 @@ MAX_SEED: Final = 10**20
 FIRST_STRONG_SEED: Final = 32_001
 _LAST_RANDOM_SEED: Final = 999_999_999
 # pysol-cards gives 32000 itself to the small generator and PySolFC does not, so we choose.
-_SMALL_GENERATOR_SEEDS: Final = range(1, 32_000)
+SMALL_GENERATOR_SEEDS: Final = range(1, 32_000)
 _NEW_PACK: Final = [card_of(rank, suit) for suit in "CSHD" for rank in range(ACE, KING + 1)]
 # As PySolFC shows a game's number. "ms" asks for the small generator, whatever the number.
 _SHOWN: Final = re.compile(r"#\s*([0-9]+(?:-[0-9]{3,})*)")
@@ -43,7 +43,7 @@ def parse_seed(text: str) -> int:
     if shown := _SHOWN.fullmatch(digits):
         digits = shown[1].replace("-", "")
     elif (number := ms_number(digits)) is not None:
-        if number not in _SMALL_GENERATOR_SEEDS:
+        if number not in SMALL_GENERATOR_SEEDS:
             raise DealError(
                 f"ms{number} is not a seed, as only ms1 to ms31999 are: "
                 f"give it as a deal, as in --deal ms{number}"
@@ -75,7 +75,7 @@ def next_seed(seed: int) -> int:
 def deal(seed: int, rules: Rules = DEFAULT_RULES) -> Position:
     """The opening position for a seed."""
     seed = check_seed(seed)
-    return _laid_out(_shuffled(seed, small=seed in _SMALL_GENERATOR_SEEDS), rules)
+    return _laid_out(_shuffled(seed, small=seed in SMALL_GENERATOR_SEEDS), rules)
 
 
 def ms_deal(number: int) -> Position:

@@ -19,6 +19,7 @@ from tests.support import CASES, cases, played, read_deal
 
 FILES = CASES / "deal-files"
 SAMPLES = {path.suffixes[0][1:]: path.read_text() for path in sorted(FILES.glob("100003.*"))}
+PEERS = {path.stem: path.read_text("utf-8") for path in sorted(CASES.glob("peer-files/*"))}
 DEAL = deal(100003)
 HABITS = {
     "as it is": str.encode,
@@ -140,7 +141,7 @@ def test_a_short_deck_is_refused_with_its_count_and_the_missing_cards():
         ("deck", "073012", "073O12", "card 2 has 'O'"),
         ("deck", "\n", "073", "53 cards, not 52; repeated: 7H"),
         ("pysol", "5S 9D", "5S", "missing: 9D"),
-        ("pysol", "5S 9D", "5S 1D", "unknown card '1D'"),
+        ("pysol", "5S 9D", "5S 9X", "line 1: unknown card '9X'"),
         ("pysol", "<AC> <5H>", "AC <5H>", "column 3 is impossible: 5H is face down"),
         ("pysol", "<AD> AH", "AD AH", "column 2 is impossible: AH cannot lie on AD"),
         ("pysol", "\n7H", "", "7 columns, not 6"),
@@ -166,9 +167,9 @@ def test_a_fault_is_refused_by_name(name, old, new, reason):
         (" \n", "empty"),
         ("hello", "not a deal"),
         ("011" * 100_000, "over 200,000 characters"),
-        ("[" * 100_000, "nested too deeply"),
+        ("[" * 100_000, "must be a JSON object"),
+        ('{"a": ' + "[" * 100_000 + "}", "nested too deeply"),
         ('{"draw": ' + "9" * 5000 + "}", "huge number"),
-        ('{"columns": [], "stock": 24}', "a state, which hides cards"),
     ],
     ids=lambda value: value[:12],
 )
@@ -176,11 +177,11 @@ def test_other_text_is_refused_with_the_cause(text, reason):
     assert reason in refusal(text)
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SAMPLES | PEERS)
 @given(data=st.data())
-@settings(max_examples=150)
+@settings(max_examples=60)
 def test_any_bytes_give_a_valid_deal_or_one_of_our_errors(name, data):
-    text = decode(data.draw(mutations(SAMPLES[name].encode()) | st.binary()))
+    text = decode(data.draw(mutations((SAMPLES | PEERS)[name].encode()) | st.binary()))
     try:
         checked(parse_deal(text))
     except DealError:

@@ -33,7 +33,8 @@ def deal(
 ) -> None:
     """Print a deal with every card showing.
 
-    DEAL is a seed, a saved game (its current position), or a deal file in any format but text.
+    DEAL is a seed, greenfelt:N, a saved game (its current position), a deal file in any format
+    but text, or - for standard input.
     """
     state = resolve_deal(one_argument(source, seed, "DEAL"), changes).state
     if format_name == "text":

@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import click
 
 from klondike import solver
-from klondike.cli.arguments import resolve_deal
+from klondike.cli.arguments import resolve_deals
 from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import SeedType, dir_option, rule_options
 from klondike.cli.render.words import counted
 from klondike.cli.streams import reader_has_left
 from klondike.engine.game import Game
 from klondike.formats import movelist
+from klondike.formats.deals import Deal
 from klondike.formats.files import printable
 from klondike.saves import Library, Recorder, check_replaceable
+from klondike.saves.sources import DealFile
 from klondike.values.rules import Changes, rule_fields
 from klondike.values.state import State
+
+#: The argument that a deal came from and, in a file of several, its number and line.
+_Label: TypeAlias = dict[str, Any]
 
 
 @click.command()
@@ -55,8 +62,8 @@ def solve(
 ) -> None:
     """Find out whether deals can be won, and how.
 
-    DEAL is a seed, a saved game (its current position) or a deal file. The solver sees every card.
-    Its moves can be piped into play:
+    DEAL is a seed, greenfelt:N, a saved game (its current position), a file of one deal or
+    several, or - for standard input. The solver sees every card. Its moves can be piped into play:
 
     \b
       klondike solve 42 | klondike play --seed 42
@@ -67,24 +74,31 @@ def solve(
     if timeout is not None and not math.isfinite(timeout):
         raise click.UsageError(f"--timeout takes a number of seconds, not {timeout}")
     # Every argument is read first, so that a bad one is not found after a long search.
-    games = [resolve_deal(source, changes) for source in sources]
+    found = [(source, resolve_deals(source, changes)) for source in sources]
     if save_to:
-        _check_save(save_to, sources)
+        _check_save(save_to, sources[0], sum(len(deals) for _, deals in found))
     mention_slow_solver()
-    for source, game in zip(sources, games, strict=True):
+    for label, game in _games(found):
         solution = solver.solve(game.state.position, max_nodes=max_nodes, timeout=timeout)
-        click.echo((_as_json if as_json else _as_text)(source, game.state, solution))
+        click.echo((_as_json if as_json else _as_text)(label, game.state, solution))
         if save_to:
             _save(game, solution, save_to, Library(folder))
         if reader_has_left():
             break
 
 
-def _check_save(path: Path, sources: tuple[str, ...]) -> None:
-    if len(sources) > 1:
-        raise click.UsageError(f"--save takes one deal, not {len(sources)}")
+def _games(found: list[tuple[str, list[Deal] | DealFile]]) -> Iterator[tuple[_Label, Game]]:
+    for source, deals in found:
+        for deal in deals:
+            place = {"number": deal.number, "line": deal.line} if len(deals) > 1 else {}
+            yield {"deal": source, **place}, Game.from_position(deal.position, seed=deal.seed)
+
+
+def _check_save(path: Path, text: str, count: int) -> None:
+    if count > 1:
+        raise click.UsageError(f"--save takes one deal, not {count:,}")
     check_replaceable(path)
-    source = Path(sources[0])
+    source = Path(text)
     if path.exists() and source.exists() and path.samefile(source):
         raise click.UsageError("--save would replace the game being solved: name another file")
 
@@ -102,10 +116,10 @@ def _save(game: Game, solution: solver.Solution, path: Path, library: Library) -
         tell(f"the game that was in {printable(path)} is now in {printable(kept)}")
 
 
-def _as_json(source: str, state: State, solution: solver.Solution) -> str:
+def _as_json(label: _Label, state: State, solution: solver.Solution) -> str:
     return json.dumps(
         {
-            "deal": source,
+            **label,
             "seed": state.seed,
             **rule_fields(state.rules),
             "verdict": solution.verdict,
@@ -116,9 +130,11 @@ def _as_json(source: str, state: State, solution: solver.Solution) -> str:
     )
 
 
-def _as_text(source: str, state: State, solution: solver.Solution) -> str:
+def _as_text(label: _Label, state: State, solution: solver.Solution) -> str:
     """The verdict as a comment above the moves, so that `play` can read all of it."""
-    name = printable(source) if state.seed is None else f"seed {state.seed}"
+    name = printable(label["deal"]) if state.seed is None else f"seed {state.seed}"
+    if "number" in label:
+        name += f" deal {label['number']} (line {label['line']})"
     verdict = {
         "winnable": f"winnable in {counted(len(solution.moves), 'move')}",
         "unwinnable": "unwinnable",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from klondike.cli.arguments import source_of
 from klondike.cli.notices import tell
 from klondike.cli.render.words import amount, counted, score_name
 from klondike.cli.statuses import BAD_DATA
@@ -18,9 +19,9 @@ from klondike.saves.loading import read_game
 def verify(files: tuple[str, ...]) -> int:
     """Check saved games move by move. The status is 1 if any fails."""
     status = 0
-    for file in files:
+    for source in map(source_of, files):
         try:
-            game = read_game(file, tell)
+            game = read_game(source, tell)
         except SaveError as error:
             tell(str(error))
             status = BAD_DATA
@@ -29,7 +30,7 @@ def verify(files: tuple[str, ...]) -> int:
         seed = "no seed" if state.seed is None else f"seed {state.seed}"
         score = f"{score_name(state.rules)} {amount(state.score, state.rules)}"
         click.echo(
-            f"{printable(file)}: ok ({seed}, {state.rules}, {counted(state.moves, 'move')}, "
+            f"{printable(source)}: ok ({seed}, {state.rules}, {counted(state.moves, 'move')}, "
             f"{score}, {status_of(game)})"
         )
     return status

@@ -1,19 +1,24 @@
-"""Deals as files: our position JSON, and the formats of other solitaire programs."""
+"""Deals as files: our position JSON, and the forms of other solitaire programs and of people.
+
+A file's lines are told apart in `lines`, gathered into deals in `grouping`, and read by form.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Final
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Final, NamedTuple
 
 from klondike.errors import DealError
-from klondike.formats.deals import deck, jsontext, position, pysol, solvitaire
+from klondike.formats.deals import deck, jsontext, numbered, piles, position, pysol, solvitaire
+from klondike.formats.deals.board import Board, checked_board
+from klondike.formats.deals.grouping import PILES, WORDS, grouped, has_cards, not_understood
+from klondike.formats.deals.lines import Line, Role, classified
 from klondike.formats.files import Warn, passed_over, unheard
 from klondike.formats.text import unquote
-from klondike.values.checks import checked
 from klondike.values.rules import Changes
 from klondike.values.state import Position
 
-__all__ = ["FORMATS", "parse_deal", "write_deal"]
+__all__ = ["FORMATS", "Deal", "parse_deal", "parse_deals", "the_only", "write_deal"]
 
 _WRITERS: Final[dict[str, Callable[[Position], str]]] = {
     "position": position.write,
@@ -22,41 +27,117 @@ _WRITERS: Final[dict[str, Callable[[Position], str]]] = {
     "deck": deck.write,
 }
 FORMATS: Final = tuple(_WRITERS)
-# A deal takes about a thousand characters.
-_MAX_LENGTH: Final = 200_000
+_MOST_WARNINGS: Final = 10
 
 
-def parse_deal(text: str, changes: Changes | None = None, warn: Warn = unheard) -> Position:
-    """The position in a text, whose format is told by its content."""
-    if len(text) > _MAX_LENGTH:
-        raise DealError(f"not a deal: it is over {_MAX_LENGTH:,} characters long")
-    text = unquote(text)
-    lines = (line.partition("#")[0].strip() for line in text.split("\n"))
-    at, rules = _parse([line for line in lines if line], text, warn)
-    return checked(at, {**rules, **(changes or {})})
+class Deal(NamedTuple):
+    """A valid board, with its place among a file's deals and the line it starts on, from 1."""
+
+    board: Board
+    number: int = 1
+    line: int = 1
+    seed: int | None = None
+
+    @property
+    def position(self) -> Position:
+        """Only for a board with no unknown card."""
+        return self.board.filled()
 
 
 def write_deal(at: Position, format_name: str) -> str:
-    """A position in one of FORMATS, or a DealError if that format cannot hold it."""
+    """A position in one of FORMATS, or a DealError if that format cannot hold its cards."""
     return _WRITERS[format_name](at)
 
 
-def _parse(lines: list[str], text: str, warn: Warn) -> tuple[Position, Changes]:
-    if not lines:
+def parse_deal(text: str, changes: Changes | None = None, warn: Warn = unheard) -> Position:
+    """The one position in a text."""
+    return the_only(parse_deals(unquote(text).split("\n"), changes or {}, warn)).position
+
+
+def parse_deals(
+    lines: Iterable[str], changes: Changes, warn: Warn, *, allow_unknown: bool = False
+) -> Iterator[Deal]:
+    """Each deal in some lines, as they come. Its form is told by its content."""
+    groups = grouped(classified(lines))
+    number, warned = 0, set[str]()
+    for number, group in enumerate(groups, 1):
+        line = next(filter(has_cards, group), group[0]).number
+        notes: list[str] = []
+        try:
+            board = _board(group, changes, notes.append)
+            if board.unknown and not allow_unknown:
+                raise DealError(
+                    f"{board.unknown} of its cards {'is' if board.unknown == 1 else 'are'} "
+                    "unknown: for the best move on such a board, use 'klondike advise'"
+                )
+        except DealError as error:
+            if number == 1 and not _has_more(groups):
+                raise
+            raise DealError(f"deal {number}, on line {line}: {error}") from None
+        if notes and (note := "; ".join(notes)) not in warned and len(warned) < _MOST_WARNINGS:
+            warned.add(note)
+            warn(note + ("; further warnings are left out" * (len(warned) == _MOST_WARNINGS)))
+        yield Deal(board, number, line)
+    if not number:
         raise DealError("the file is empty but for blank lines and comments")
-    if lines[0].startswith(("{", "[", "//", "/*")):
-        fields = jsontext.parse(text)
-        rules = jsontext.take_rules(fields)
-        known = ("columns", solvitaire.COLUMNS_KEY, "stock", "waste", "foundations", "foundation")
-        if unknown := [key for key in fields if key not in (*known, "recycles")]:
-            warn(passed_over("key", unknown))
-        reader = solvitaire if solvitaire.COLUMNS_KEY in fields else position
-        return reader.read(fields), rules
-    if pysol.matches(lines):
-        return pysol.read(lines), {}
-    if deck.matches(lines):
-        return deck.read(lines), {}
-    raise DealError(
-        "not a deal: expected position or Solvitaire JSON, a PySol board with a 'Talon:' line, "
-        "or a deck of 156 digits"
-    )
+
+
+def the_only(deals: Iterator[Deal]) -> Deal:
+    first = next(deals)
+    if others := sum(1 for _ in deals):
+        raise DealError(f"it holds {others + 1:,} deals, and only one is wanted here")
+    return first
+
+
+def _has_more(groups: Iterator[list[Line]]) -> bool:
+    try:
+        return any(groups)
+    except DealError:
+        return True
+
+
+def _board(group: list[Line], changes: Changes, warn: Warn) -> Board:
+    body = list(filter(has_cards, group))
+    if not body:
+        raise not_understood(group[0])
+    _check_words(group, body[0], warn)
+    rules: dict[str, Any] = {}
+    match body[0].role:
+        case Role.JSON:
+            board, rules = _from_json(body[0], warn)
+        case Role.DIGITS:
+            board = deck.read("".join(line.text for line in body))
+        case Role.NUMBERED:
+            board = numbered.read(body[0].text)
+        case _:
+            board = piles.read([line for line in group if line.role in PILES])
+    for line in group:
+        for name, value in line.rules.items():
+            if rules.setdefault(name, value) != value:
+                raise DealError(f"line {line.number} gives {name} a second value")
+    return checked_board(board, {**rules, **changes})
+
+
+def _check_words(group: list[Line], first: Line, warn: Warn) -> None:
+    """Any words may head a board of piles. Elsewhere they could be a deal gone wrong."""
+    words = [line for line in group if line.role in WORDS]
+    for line in words:
+        if line.number > first.number or (line.role is Role.OTHER and first.role not in PILES):
+            raise not_understood(line)
+    if unknown := [line.text for line in words if line.role is Role.OTHER]:
+        warn(passed_over("line", unknown))
+
+
+def _from_json(line: Line, warn: Warn) -> tuple[Board, dict[str, Any]]:
+    # Each reader takes out the keys that it knows.
+    fields = jsontext.parse(line.text, line.number)
+    rules = jsontext.take_rules(fields)
+    if solvitaire.COLUMNS_KEY not in fields:
+        board, rules = position.read(fields, rules)
+    elif "columns" in fields:
+        raise DealError(f'it has both "columns" and "{solvitaire.COLUMNS_KEY}": keep one')
+    else:
+        board = solvitaire.read(fields)
+    if fields:
+        warn(passed_over("key", fields))
+    return board, rules

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from typing import Final
 
-from klondike.errors import DealError
+from klondike.formats.deals.board import Board
+from klondike.formats.deals.columns import columns_of
 from klondike.formats.deals.jsontext import Fields, as_cards, as_list, as_names
-from klondike.formats.deals.piles import column_of
-from klondike.values.cards import ACE, SUITS, Card, card_of
-from klondike.values.state import Column, Position, cards_at_home
+from klondike.formats.deals.names import Marked, card_named, heights
+from klondike.values.cards import Card
+from klondike.values.state import Position, cards_at_home
 
 COLUMNS_KEY: Final = "tableau piles"
 
@@ -30,36 +30,33 @@ def write(position: Position) -> str:
     return json.dumps(fields)
 
 
-def read(fields: Fields) -> Position:
-    piles = as_list(fields[COLUMNS_KEY], f'"{COLUMNS_KEY}"')
-    return Position(
-        1,
-        tuple(_column(number, pile) for number, pile in enumerate(piles, 1)),
-        as_cards(fields.get("stock"), '"stock"')[::-1],
-        as_cards(fields.get("waste"), '"waste"'),
-        _heights(fields.get("foundations", fields.get("foundation"))),
-    )
+def read(fields: Fields) -> Board:
+    """The board. `fields` is left with the keys that mean nothing here."""
+    lists = as_list(fields.pop(COLUMNS_KEY), f'"{COLUMNS_KEY}"')
+    piles = [_pile(number, names) for number, names in enumerate(lists, 1)]
+    stock, waste = (as_cards(fields.pop(key, None), f'"{key}"') for key in ("stock", "waste"))
+    home = _heights(fields.pop("foundations" if "foundations" in fields else "foundation", None))
+    return Board(columns_of(piles, untouched=not (waste or any(home))), stock[::-1], waste, home)
 
 
 def _name(card: Card, *, face_down: bool = False) -> str:
     return card[0].replace("T", "10") + (card.suit.lower() if face_down else card.suit)
 
 
-def _column(number: int, pile: object) -> Column:
-    names = as_names(pile, f"column {number}")
-    return column_of(number, [(Card(name), name.strip()[-1].islower()) for name in names])
+def _pile(number: int, value: object) -> list[Marked]:
+    names = as_names(value, f"column {number}")
+    return [Marked(card_named(name), _has_small_suit(name)) for name in names]
+
+
+def _has_small_suit(name: str) -> bool:
+    return any(letter in "cdhs" for letter in name)
 
 
 def _heights(value: object) -> tuple[int, ...]:
     # Solvitaire has one flat list, and lonelybot a list for each suit.
-    home = Counter(
+    cards = (
         card
         for item in as_list(value, '"foundations"')
         for card in as_cards(item if isinstance(item, list) else [item], '"foundations"')
     )
-    for card, count in home.items():
-        if count > 1:
-            raise DealError(f"{card} is repeated in the foundations")
-        if card.rank != ACE and (under := card_of(card.rank - 1, card.suit)) not in home:
-            raise DealError(f"the foundations hold {card}, but {under} is missing from them")
-    return tuple(sum(card.suit == suit for card in home) for suit in SUITS)
+    return heights(cards, tops_suffice=False)

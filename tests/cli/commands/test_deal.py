@@ -1,6 +1,10 @@
+import csv
 import re
 
 import pytest
+from pysol_cards.cards import CardRenderer
+from pysol_cards.deal_game import Game as PysolGame
+from pysol_cards.random_base import RandomBase
 
 from klondike import Game
 from klondike.cli.arguments import resolve_deal
@@ -8,7 +12,7 @@ from klondike.formats.deals import FORMATS, parse_deal
 from klondike.saves import save
 from tests.cli.invoke import invoke
 from tests.saves.support import encoded, short_game
-from tests.support import CASES, cases
+from tests.support import CASES, cases, klondike
 
 FILES = CASES / "deal-files"
 
@@ -53,7 +57,7 @@ def test_a_comment_that_names_a_seed_does_not_make_a_deal_file_a_list_of_moves(t
     for sample in FILES.glob("100003.*"):
         (tmp_path / "deal").write_text(f"# seed 5\n{sample.read_text()}")
         assert (
-            resolve_deal(str(tmp_path / "deal"), None).state.position == Game(100003).state.position
+            resolve_deal(str(tmp_path / "deal"), {}).state.position == Game(100003).state.position
         )
 
 
@@ -69,3 +73,43 @@ def test_a_format_that_cannot_hold_the_rules_says_so(name):
     assert not invoke("deal", 1, "--format", name).err
     notice = invoke("deal", 1, "--format", name, "--draw", 3, "--passes", 2).err
     assert ("read it with --draw 3 --passes 2" in notice) == (name != "position")
+
+
+def test_greenfelt_numbers_give_greenfelts_deals():
+    for row in csv.DictReader((CASES / "greenfelt.csv").read_text().splitlines()):
+        assert invoke("deal", f"greenfelt:{row['number']}", "--format", "deck").out.split() == [
+            row["deck"]
+        ]
+
+
+@pytest.mark.parametrize(("text", "seed"), [("#ms42", 42), ("ms7", 7), ("#1234-5678", 12345678)])
+def test_pysolfc_numbers_are_seeds(text, seed):
+    assert resolve_deal(text, {}).state == Game(seed).state
+
+
+@pytest.mark.parametrize("number", [32000, 100003, 2**33 - 1])
+def test_a_large_ms_number_has_no_seed_and_is_dealt_as_pysol_cards_deals_it(number):
+    theirs = PysolGame("klondike", number, RandomBase.DEALS_MS).calc_layout_string(
+        CardRenderer(True)
+    )
+    state = resolve_deal(f"#ms{number}", {}).state
+    assert (state.seed, state.position) == (None, parse_deal(theirs))
+
+
+@pytest.mark.parametrize("text", ["greenfelt:0", "greenfelt:x", "#ms0", "1234-5678"])
+def test_a_bad_number_is_refused_by_name(text):
+    assert invoke("deal", text).is_refusal(2, text.lstrip("#").rpartition(":")[2])
+
+
+def test_a_dash_is_standard_input():
+    text = (FILES / "100003.pysol.txt").read_text()
+    assert klondike("deal", "-", "--format", "pysol", keys=text).stdout == text
+    assert "standard input: the file is empty" in klondike("deal", "-").stderr
+    assert "standard input: ok (seed 1," in klondike("verify", "-", keys="# seed 1\nd").stdout
+
+
+def test_several_deals_and_unknown_cards_are_refused_where_one_whole_deal_is_wanted():
+    peers = CASES / "peer-files"
+    assert invoke("deal", peers / "two-decks.txt").is_refusal(1, "it holds 2 deals")
+    for command in ("deal", "solve"):
+        assert invoke(command, peers / "unknown-cards.txt").is_refusal(1, "klondike advise")

@@ -27,6 +27,17 @@ def test_there_is_one_result_for_each_deal_in_order(lost):
     assert {"nodes", "seconds"} <= result.objects[0].keys()
 
 
+def test_a_file_of_several_deals_gives_a_result_for_each():
+    path = CASES / "peer-files" / "two-decks.txt"
+    results = invoke("solve", path, "--json").objects
+    assert [(each["number"], each["line"], each["verdict"]) for each in results] == [
+        (1, 1, "unwinnable"),
+        (2, 2, "winnable"),
+    ]
+    assert "two-decks.txt deal 2 (line 2) draw 1: winnable" in invoke("solve", path).out
+    assert invoke("solve", path, "--save", "file").is_refusal(2, "one deal, not 2")
+
+
 def test_the_text_wins_when_piped_into_play_and_is_a_game_itself(tmp_path):
     text = invoke("solve", 42, "--draw", 3).out
     assert text.startswith("# seed 42 draw 3: winnable in")

@@ -1,0 +1,96 @@
+import io
+import itertools
+import json
+import textwrap
+
+import pytest
+
+from klondike.errors import DealError
+from klondike.formats.deals import FORMATS, parse_deal, parse_deals, write_deal
+from klondike.formats.files import Stream, unheard
+from klondike.saves.sources import DealFile
+from klondike.values.seeds import deal
+from tests.formats.test_deals import PEERS
+
+DECK, BOARD, JSON = (write_deal(deal(1), name) for name in ("deck", "pysol", "position"))
+FORMS = [
+    *(text.strip() for name, text in PEERS.items() if name not in ("two-decks", "unknown-cards")),
+    *(write_deal(deal(1), name) for name in FORMATS),
+    textwrap.fill(DECK, 50),
+    json.dumps(json.loads(JSON), indent=1),
+    "greenfelt:1",
+]
+
+
+def deals_in(text, warn=unheard, encoding="utf-8"):
+    return DealFile(Stream("pipe", io.BytesIO(text.encode(encoding))), {}, warn)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n# the next\n"])
+def test_any_form_may_follow_any_other(gap):
+    texts = [text for pair in itertools.product(FORMS, repeat=2) for text in pair]
+    alone = {text: parse_deal(text) for text in FORMS}
+    assert [each.position for each in deals_in(gap.join(texts))] == list(map(alone.get, texts))
+
+
+def test_each_deal_has_its_number_and_line_however_often_the_file_is_read():
+    found = deals_in(f"# three\n{DECK}\n\nDeal 2\n{BOARD}\n{JSON}\n")
+    for _ in range(2):
+        assert [(each.number, each.line) for each in found] == [(1, 2), (2, 5), (3, 13)]
+    assert len(found) == 3
+
+
+def test_deals_may_be_in_a_json_list():
+    for indent in (None, 1):
+        assert len(deals_in(json.dumps([json.loads(JSON)] * 3, indent=indent))) == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_file_longer_than_a_block_is_read_whole(end, encoding):
+    text = f"# {'♣' * 2000}\n{PEERS['named-piles']}".replace("\n", end) * 40
+    assert [each.line for each in deals_in(text, encoding=encoding)] == list(range(2, 400, 10))
+
+
+def test_deals_come_before_the_end_of_their_lines():
+    endless = parse_deals(itertools.repeat(DECK), {}, unheard)
+    assert [each.number for each in itertools.islice(endless, 3)] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "draws"),
+    [
+        (f"Draw: 3\n{BOARD}\nDraw: 2\n{BOARD}", [3, 2]),
+        (f"{BOARD}\nDrawCount: 3\n{BOARD}\nDrawCount: 2", [3, 2]),
+        (f"{BOARD}\n\ndraw 3\n{BOARD}", [1, 3]),
+        (f"{DECK}\ndraw 3\n\n{BOARD}", [3, 1]),
+    ],
+    ids=range(4),
+)
+def test_a_line_of_rules_goes_with_its_own_deal(text, draws):
+    assert [each.position.draw for each in deals_in(text)] == draws
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (f"{DECK}\n{DECK[:-3]}\n{DECK}", "deal 2, on line 2: not a whole deck"),
+        (f"{DECK[:-3]}\n{BOARD}", "deal 1, on line 1: not a whole deck"),
+        (f"{DECK}\nx{DECK[1:]}\n{BOARD}", "deal 2, on line 2: a deck has only digits"),
+        (f"{DECK}\nhello\n{DECK}", "line 2 is not a deal"),
+        (f"{JSON}\n{JSON[:-9]}\n{JSON}", "deal 2, on line 2: not valid JSON"),
+        (f"[{JSON},", "it ends within a list"),
+        (f"{BOARD}\ndraw 3\n{BOARD}", "line 9 may go with the deal above it or the one below"),
+        ("y\n" * 1000, "line 1 is not a deal"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_bad_deal_refuses_the_file_by_its_line(text, reason):
+    with pytest.raises(DealError, match=f"^pipe: .*{reason}"):
+        deals_in(text)
+
+
+def test_a_warning_is_given_once_for_a_whole_file():
+    warnings = []
+    list(deals_in((JSON.replace("{", '{"id": 1, ', 1) + "\n") * 3, warnings.append))
+    assert warnings == ["pipe: ignored the unknown key 'id'"]
