@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, Final, TypeVar
@@ -103,6 +103,32 @@ _RULE_OPTIONS: Final = (
 )
 
 
+_LOOK_OPTIONS: Final = (
+    ascii_option,
+    click.option(
+        "--theme",
+        type=click.Choice(("felt", "plain")),
+        help="The look of the full screen.  [default: felt, given 256 colours]",
+    ),
+    click.option("--four-colour/--no-four-colour", help="Give each suit a colour of its own."),
+    click.option(
+        "--animation/--no-animation", default=True, help="Show cards flying home, and the win."
+    ),
+)
+
+
+def look_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
+    """Adds the flags for how the table looks. The command gets them as one `look`."""
+
+    @wraps(command)
+    def with_look(**options: Any) -> _Result:
+        names = ("ascii_only", "theme", "four_colour", "animation")
+        look = {name: options.pop(name) for name in names}
+        return command(look=look, **options)
+
+    return _with(_LOOK_OPTIONS, with_look)
+
+
 def rule_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
     """Adds a flag for each rule. The command gets those that were given as one `changes`."""
 
@@ -115,10 +141,13 @@ def rule_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
             raise click.UsageError(f"--{error}") from None
         return command(changes=changes, **options)
 
-    decorated: Callable[..., _Result] = with_changes
-    for option in reversed(_RULE_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return _with(_RULE_OPTIONS, with_changes)
+
+
+def _with(options: Sequence[Any], command: Callable[..., _Result]) -> Callable[..., _Result]:
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def rule_flags(rules: Rules) -> list[str]:

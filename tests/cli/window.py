@@ -10,6 +10,7 @@ import pyte
 from tests.support import KLONDIKE
 
 PATIENCE = 60
+_OF_THE_TERMINAL = ("LC_", "NO_COLOR", "COLORTERM")
 
 
 class Window:
@@ -17,7 +18,7 @@ class Window:
         self.screen = pyte.Screen(columns, rows)
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("LC_", "NO_COLOR"))}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(_OF_THE_TERMINAL)}
         self.child = pexpect.spawn(
             command[0],
             [*command[1:], *map(str, args)],
@@ -65,6 +66,10 @@ class Window:
     def ink(self, phrase):
         x, y = self.find(phrase)
         return self.screen.buffer[y][x].fg
+
+    def paper(self, phrase):
+        x, y = self.find(phrase)
+        return self.screen.buffer[y][x].bg
 
     def click(self, x, y):
         return self.drag((x, y), (x, y))

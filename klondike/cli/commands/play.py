@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from os.path import realpath
 from pathlib import Path
-from typing import Final, get_args
+from typing import Any, Final, get_args
 
 import click
 
@@ -16,9 +16,9 @@ from klondike.cli.options import (
     SeedType,
     UndoLimitType,
     allow_one,
-    ascii_option,
     dir_option,
     flag_words,
+    look_options,
     rule_options,
 )
 from klondike.cli.play.autosave import Autosave
@@ -71,7 +71,7 @@ _LATEST: Final = "\0"
 )
 @click.option("--no-save", is_flag=True, help="Save nothing.")
 @dir_option
-@ascii_option
+@look_options
 @click.option(
     "--mouse/--no-mouse", default=True, help="Take clicks, or leave them to the terminal."
 )
@@ -89,7 +89,7 @@ def play(
     file: Path | None,
     no_save: bool,
     folder: Path | None,
-    ascii_only: bool,
+    look: dict[str, Any],
     mouse: bool,
     as_json: bool,
     strict: bool,
@@ -113,9 +113,9 @@ def play(
         seeds_in_order=seed is not None,
         saving=not no_save,
         folder=folder,
-        ascii_only=ascii_only,
         mouse=mouse,
         in_terminal=is_terminal(sys.stdin) and not as_json,
+        **look,
     )
     if file:
         check_replaceable(file)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from klondike.cli.render.board import WIDTH
-from klondike.cli.render.display import BOLD, Display, Span, Spans, indented
+from klondike.cli.render.display import BOLD, Display, Span, Spans
+from klondike.cli.render.stage import page
 from klondike.cli.render.words import amount, score_name
 from klondike.values.rules import DEFAULT_RULES, Rules
 
@@ -42,7 +42,6 @@ def key_meanings(rules: Rules) -> list[tuple[str, str]]:
 
 
 def help_screen(rules: Rules, display: Display, size: tuple[int, int] | None) -> list[Spans]:
-    columns = size[0] if size else WIDTH
     red = "" if display.colour else " Red cards are in (parentheses)."
     lines: list[Spans] = [
         [Span("Klondike", BOLD), Span("" if rules == DEFAULT_RULES else f": {rules}")],
@@ -55,7 +54,7 @@ def help_screen(rules: Rules, display: Display, size: tuple[int, int] | None) ->
         [],
         [Span("Esc", BOLD), Span(f" goes back to the game.{red}")],
     ]
-    return [indented(line, (columns - WIDTH) // 2 + 1, columns) for line in lines]
+    return page(display, size, lines)
 
 
 def _draw_meaning(passes: int | None) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from itertools import chain
 from typing import Final
 
 import click
@@ -12,11 +13,12 @@ from klondike.cli.notices import tell
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.help import help_screen
 from klondike.cli.play.keys import PUT_DOWN, Command, Refusal, interpret, keys_for_click
-from klondike.cli.play.screen import game_screen
+from klondike.cli.play.screen import game_frames, game_screen
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
 from klondike.cli.render.display import Display, Spans, Spot, spot_at
 from klondike.cli.render.words import sentence
+from klondike.cli.terminal.animation import animate
 from klondike.cli.terminal.console import Click, Input, Terminal
 from klondike.engine.game import Game
 
@@ -33,7 +35,7 @@ def play_on(game: Game, settings: Settings) -> None:
 
 
 def play_in_terminal(session: Session, autosave: Autosave) -> None:
-    display = Display.detect(session.settings.ascii_only)
+    display = session.settings.display()
     try:
         with Terminal(display, mouse=session.settings.mouse) as terminal:
             _Play(session, autosave, terminal, display).run()
@@ -63,6 +65,10 @@ class _Play:
     def run(self) -> None:
         session = self._session
         while True:
+            if inputs := self._animate():
+                for each in inputs:
+                    self._handle(each)
+                continue
             # The board comes before the save, so that a slow disk is not felt.
             self._show()
             self._autosave.keep(session.game)
@@ -73,6 +79,20 @@ class _Play:
                 self._draw()
             for each in self._wait():
                 self._handle(each)
+
+    def _animate(self) -> list[Input]:
+        """Play out what the last key did, and give back any input that cuts it short."""
+        session, terminal = self._session, self._terminal
+        since, session.played_from = session.played_from, None
+        if since is None or session.over or terminal.dumb or not session.settings.animation:
+            return []
+        frames = game_frames(session, self._display, terminal.size, since)
+        if (first := next(frames, None)) is None:
+            return []
+        terminal.draw(first)
+        # Ctrl-C or a hang-up may end the program during any frame.
+        self._autosave.keep(session.game)
+        return animate(terminal, chain([first], frames))
 
     def _show(self) -> None:
         deadline = time.monotonic() + (_DUMB_GRACE if self._terminal.dumb else _GRACE)

@@ -18,7 +18,6 @@ from klondike.cli.play.help import key_meanings
 from klondike.cli.play.keys import Action, Command
 from klondike.cli.play.session import Session
 from klondike.cli.render.board import board_text
-from klondike.cli.render.display import Display
 from klondike.cli.render.state_json import state_json
 from klondike.cli.render.words import sentence
 from klondike.cli.streams import is_terminal, reader_has_left
@@ -37,7 +36,7 @@ class PipedPlay:
         self._autosave = autosave
         self._as_json = as_json
         self._strict = strict
-        self._display = Display.detect(session.settings.ascii_only)
+        self._display = session.settings.display()
         self._joiner = EscapeJoiner()
         self._in_comment = False
         self._line = 1

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterator
 from typing import Final
 
 from klondike.cli.play import messages
 from klondike.cli.play.keys import Command
 from klondike.cli.play.session import Session
 from klondike.cli.render import board
-from klondike.cli.render.board import Marks
-from klondike.cli.render.cards import Mark
 from klondike.cli.render.display import (
     BOLD,
     DIM,
@@ -21,14 +20,17 @@ from klondike.cli.render.display import (
     Span,
     Spans,
     Spot,
-    indented,
     mixed,
     width_of,
 )
+from klondike.cli.render.marks import Mark, Marked, Marks, keys_of, move_marks
+from klondike.cli.render.motion import cascade, play_out
+from klondike.cli.render.stage import ENOUGH_ROWS, Stage
 from klondike.cli.render.words import sentence
-from klondike.events.types import Moved
-from klondike.values.moves import DRAW, HOME
-from klondike.values.state import State, foundation_tops
+from klondike.engine.decide import decide, legal_moves
+from klondike.events.types import Collected
+from klondike.values.moves import HOME
+from klondike.values.state import foundation_tops
 
 _BUTTONS: Final = (
     ("1-7 W", "Pick"),
@@ -52,26 +54,30 @@ def game_screen(
     session: Session, display: Display, size: tuple[int, int] | None, warning: str = ""
 ) -> list[Spans]:
     """`size` is columns and rows, or None where the screen is printed and so has no edges."""
-    state = session.game.state
+    return _stage(session, display, size, warning).show(session.game.state, _marks(session))
+
+
+def game_frames(
+    session: Session, display: Display, size: tuple[int, int], since: int
+) -> Iterator[list[Spans]]:
+    """The moves after move `since`, if they are too much to take in at once, and then any win."""
+    game, stage = session.game, _stage(session, display, size)
+    numbers = range(since + 1, game.state.moves + 1)
+    events = [event for number in numbers for event in game.events_of(number)]
+    if len(numbers) > 1 or (display.felt and isinstance(events[0], Collected)):
+        yield from play_out(stage, game.state_at(since), events)
+    if game.state.won and display.felt:
+        yield from cascade(stage, game.state)
+
+
+def _stage(
+    session: Session, display: Display, size: tuple[int, int] | None, warning: str = ""
+) -> Stage:
     columns, rows = size or (80, 0)
-    if size and (columns < board.WIDTH or rows < board.FEWEST_ROWS):
-        return board.too_small(columns)
-    spacing: list[Spans] = [[]] if rows > board.ENOUGH_ROWS + 1 or not size else []
-    above = [board.figures(state, session.best, columns), []]
+    spacing: list[Spans] = [[]] if rows > ENOUGH_ROWS + 1 or not size else []
+    above = [board.figures(session.game.state, session.best, columns), []]
     below = [*_message_lines(session, display, warning, columns), *spacing]
-    room = min(rows, board.MOST_ROWS) - len(above) - len(below) - 1 if size else None
-    table = board.board_lines(state, display, height=room, marks=_marks(session))
-    if room is not None and len(table) > room:
-        # The very tallest column needs the blank row as well.
-        above.pop()
-        if len(table) > room + 1:
-            return board.too_small(columns)
-    margin = (columns - board.WIDTH) // 2 if size else 0
-    keys = _key_line(columns)
-    return [
-        *(indented(line, margin, columns) for line in (*above, *table, *below)),
-        indented(keys, (columns - width_of(keys)) // 2 if size else 1, columns),
-    ]
+    return Stage(display, size, above, below, _key_line(columns))
 
 
 def _message_lines(session: Session, display: Display, warning: str, columns: int) -> list[Spans]:
@@ -125,18 +131,13 @@ def _key_line(columns: int) -> Spans:
 def _marks(session: Session) -> Marks:
     state, picked = session.game.state, session.picked
     if picked == "b":
-        tops = foundation_tops(state.foundations)
-        return {f"b{card.suit.lower()}": (Mark.PICKED, 1) for card in tops}
-    if picked:
-        return {picked: (Mark.PICKED, _depth(picked, state))}
-    if not session.hint:
-        return {}
-    move, event = session.hint.move, session.hint.events[0]
-    if not isinstance(event, Moved):
-        return {"d": (Mark.HINTED, 1)} if move is DRAW else {}
-    target = f"b{event.cards[0].suit.lower()}" if move.target == HOME else move[-1]
-    return {move[:-1]: (Mark.HINTED, len(event.cards)), target: (Mark.HINTED, 1)}
-
-
-def _depth(picked: str, state: State) -> int:
-    return len(state.columns[int(picked) - 1].up) if picked.isdigit() else 1
+        held = [
+            Marked(keys_of(HOME, top), Mark.PICKED) for top in foundation_tops(state.foundations)
+        ]
+    elif picked:
+        depth = len(state.columns[int(picked) - 1].up) if picked.isdigit() else 1
+        held = [Marked(picked, Mark.PICKED, depth)]
+    else:
+        return move_marks(session.hint.events[0], Mark.HINTED) if session.hint else []
+    events = (decide(state, move)[0] for move in legal_moves(state) if move.startswith(picked))
+    return [*held, *(move_marks(event, Mark.PLACE)[-1] for event in events)]

@@ -47,6 +47,8 @@ class Session:
         self.news = ""
         self.error: str | None = None
         self.hint: Hint | None = None
+        #: How many moves had been made before the last key, if it made more.
+        self.played_from: int | None = None
         self.over = False
         #: The command that is waiting for the solver.
         self.errand: Command | None = None
@@ -98,7 +100,7 @@ class Session:
         if self.errand:
             self._held_keys.clear()
             self.errand = self._errand_work = None
-        self.news, self.error, self.hint = "", None, None
+        self.news, self.error, self.hint, self.played_from = "", None, None, None
         try:
             self._act(action)
         except MoveError as refusal:
@@ -155,10 +157,12 @@ class Session:
         self._watch()
 
     def _play(self, play: Callable[[], object]) -> None:
-        score = self.game.state.score
+        before = self.game.state
         play()
-        state = self.game.state
-        self.news = narrate(self.game.events_of(state.moves), state.score - score, state.rules)
+        state, self.played_from = self.game.state, before.moves
+        self.news = narrate(
+            self.game.events_of(state.moves), state.score - before.score, state.rules
+        )
         if state.won:
             self.best = state.score if self.best is None else max(self.best, state.score)
         self._changed()

@@ -8,6 +8,7 @@ from typing import Final, Literal, TypeAlias
 from attrs import frozen
 
 from klondike.cli.options import flag_words
+from klondike.cli.render.display import Display, ThemeName
 from klondike.engine.game import DEFAULT_UNDO_LIMIT
 
 DeadEnds: TypeAlias = Literal["proof", "stuck", "off"]
@@ -24,8 +25,15 @@ class Settings:
     folder: Path | None = None
     ascii_only: bool = False
     mouse: bool = True
+    #: None for the best that the terminal can show.
+    theme: ThemeName | None = None
+    four_colour: bool = False
+    animation: bool = True
     #: Whether a person is at the keyboard, and not a pipe.
     in_terminal: bool = False
+
+    def display(self) -> Display:
+        return Display.detect(self.ascii_only, self.theme, self.four_colour)
 
     def flags(self) -> list[str]:
         """The arguments that ask for the same way of playing again."""
@@ -44,4 +52,7 @@ _FLAGS: Final = {
     "winnable_only": "winnable",
     "ascii_only": "ascii",
     "mouse": "mouse",
+    "theme": "theme",
+    "four_colour": "four-colour",
+    "animation": "animation",
 }

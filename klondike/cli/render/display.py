@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from attrs import frozen
 
@@ -23,7 +23,13 @@ DIM: Final = "2"
 REVERSE: Final = "7"
 RED: Final = "31"
 GREEN: Final = "32"
+YELLOW: Final = "33"
+BLUE: Final = "94"
 CYAN: Final = "36"
+
+ThemeName: TypeAlias = Literal["felt", "plain"]
+#: Terminals with 256 colours or more, by the name that they give themselves.
+_COLOURFUL = re.compile(r"256|direct|truecolor|24bit|kitty|alacritty|foot|ghostty|wezterm")
 
 _CARD_NAME = re.compile(r"\b([A2-9TJQK])([CDHS])\b")
 
@@ -48,12 +54,18 @@ Spans: TypeAlias = Sequence[Span]
 class Display:
     unicode: bool = True
     colour: bool = False
+    felt: bool = False
+    four_colour: bool = False
 
     @classmethod
-    def detect(cls, ascii_only: bool = False) -> Display:
-        """The best that standard output can show."""
+    def detect(
+        cls, ascii_only: bool = False, theme: ThemeName | None = None, four_colour: bool = False
+    ) -> Display:
+        """The best that standard output can show. Felt takes both colour and Unicode."""
         colour = takes_escape_codes() and not os.environ.get("NO_COLOR")
-        return cls(unicode=not ascii_only and _shows_unicode(), colour=colour)
+        unicode = not ascii_only and _shows_unicode()
+        felt = theme == "felt" if theme else _has_256_colours()
+        return cls(unicode, colour, felt and colour and unicode, four_colour)
 
     def suit(self, suit: str) -> str:
         return SUIT_SYMBOLS[suit] if self.unicode else suit
@@ -91,6 +103,12 @@ def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
             return span.spot
         x -= len(span.text)
     return None
+
+
+def _has_256_colours() -> bool:
+    names = " ".join(os.environ.get(name, "") for name in ("TERM", "COLORTERM"))
+    # A Windows console that takes escape codes has them, and no name.
+    return bool(_COLOURFUL.search(names)) or (os.name == "nt" and names.isspace())
 
 
 def _shows_unicode() -> bool:

@@ -7,8 +7,9 @@ from typing import Final
 
 from klondike.advice.analysis import Analysis
 from klondike.advice.outlook import SEARCH_BYTES
-from klondike.cli.render.board import ENOUGH_ROWS, WIDTH
+from klondike.cli.render.board import WIDTH
 from klondike.cli.render.display import Display
+from klondike.cli.render.stage import ENOUGH_ROWS
 from klondike.cli.replay.screen import screen
 from klondike.cli.terminal.console import Terminal
 from klondike.engine.game import Game

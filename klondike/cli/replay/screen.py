@@ -5,25 +5,16 @@ from __future__ import annotations
 from typing import Final
 
 from klondike.advice.analysis import Analysis
-from klondike.cli.render.board import (
-    FEWEST_ROWS,
-    MOST_ROWS,
-    WIDTH,
-    Marks,
-    board_lines,
-    figures,
-    too_small,
-)
-from klondike.cli.render.cards import Mark
-from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, indented, mixed
+from klondike.cli.render.board import WIDTH, figures
+from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, mixed
+from klondike.cli.render.marks import Mark, Marked, Marks, keys_of
+from klondike.cli.render.stage import Stage
 from klondike.cli.render.words import move_in_words
 from klondike.cli.replay.postmortem import headline
 from klondike.cli.replay.transcript import ending
 from klondike.engine.game import Game
 from klondike.events.types import Drew, Moved, Recycled
 
-#: Rows that are not the board: figures, time line, message and keys.
-_OTHER_ROWS: Final = 4
 _TRACK: Final = 20
 
 
@@ -36,34 +27,26 @@ def screen(
     thinking: bool,
     size: tuple[int, int],
 ) -> list[Spans]:
-    columns, rows = size
-    state, height = game.state_at(at), min(max(rows, FEWEST_ROWS), MOST_ROWS) - _OTHER_ROWS
-    board = board_lines(state, display, height=height, marks=_just_moved(game, at))
-    if columns < WIDTH or rows < _OTHER_ROWS + max(height, len(board)):
-        return too_small(columns)
+    state = game.state_at(at)
     finding = "Looking for a losing move" if thinking else headline(game, analysis)
-    lines = [
-        figures(state, width=columns),
-        *board,
-        *[[]] * (height - len(board)),
+    below = [
         [*_time_line(at, game.state.moves, analysis.losing_move, display), Span(f"  {finding}")],
         _message(game, analysis, at, display),
         _keys(display, autoplay, can_play=not state.won, lost=bool(analysis.losing_move)),
     ]
-    return [indented(line, (columns - WIDTH) // 2, columns) for line in lines]
+    stage = Stage(display, size, [figures(state, width=size[0])], below)
+    return stage.show(state, _just_moved(game, at))
 
 
 def _just_moved(game: Game, at: int) -> Marks:
     match game.events_of(at)[0] if at else None:
-        case Moved(target=int(column), cards=cards):
-            return {str(column + 1): (Mark.PICKED, len(cards))}
-        case Moved(cards=cards):
-            return {f"b{cards[0].suit.lower()}": (Mark.PICKED, 1)}
+        case Moved(_, target, cards):
+            return [Marked(keys_of(target, cards[0]), Mark.PICKED, len(cards))]
         case Drew():
-            return {"w": (Mark.PICKED, 1)}
+            return [Marked("w", Mark.PICKED)]
         case Recycled():
-            return {"d": (Mark.PICKED, 1)}
-    return {}
+            return [Marked("d", Mark.PICKED)]
+    return []
 
 
 def _time_line(at: int, last: int, losing_move: int | None, display: Display) -> Spans:

@@ -12,6 +12,7 @@ from __future__ import annotations
 import asyncio
 import math
 import os
+import re
 import signal
 import sys
 from collections import deque
@@ -24,7 +25,7 @@ from prompt_toolkit.input import create_input
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.plain_text import PlainTextOutput
 
-from klondike.cli.render.display import Display, Spans, width_of
+from klondike.cli.render.display import Display, Spans
 from klondike.cli.streams import takes_escape_codes
 from klondike.cli.terminal.inputs import Click, Decoder, Input
 
@@ -40,6 +41,10 @@ _REPAINT: Final = "c-l"
 _KILLED_BY_SIGNAL: Final = 128
 # Presses and releases only. prompt_toolkit would ask for every movement of the mouse as well.
 _MOUSE_ON: Final = "\x1b[?1000h\x1b[?1006h"
+# A terminal that knows these shows all that comes between them at once.
+_HOLD_PICTURE: Final = "\x1b[?2026h"
+_SHOW_PICTURE: Final = "\x1b[?2026l"
+_STYLE = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Terminal:
@@ -96,14 +101,20 @@ class Terminal:
         if size != self._shown_size:
             self._output.erase_screen()
             self._shown, self._shown_size = [], size
-        lines = lines[:height]
-        rows = [self._display.render(line) for line in lines]
-        for y, (row, old) in enumerate(zip_longest(rows, self._shown, fillvalue="")):
-            if row != old:
+        rows = [self._display.render(line) for line in lines[:height]]
+        changed = [
+            (y, row)
+            for y, (row, old) in enumerate(zip_longest(rows, self._shown, fillvalue=""))
+            if row != old
+        ]
+        if changed:
+            self._output.write_raw(_HOLD_PICTURE)
+            for y, row in changed:
                 self._output.write_raw(f"\x1b[{y + 1}H{row}")
                 # After a full row the cursor is still on the last cell, and would erase it.
-                if not row or width_of(lines[y]) < columns or lines[y][-1].text.endswith(" "):
+                if len(_STYLE.sub("", row)) < columns:
                     self._output.erase_end_of_line()
+            self._output.write_raw(_SHOW_PICTURE)
         self._shown = rows
         self._flush()
 

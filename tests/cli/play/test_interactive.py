@@ -12,23 +12,8 @@ from tests.support import KLONDIKE, cases
 
 pytest.importorskip("termios")
 
-from tests.cli.window import Window
-
 WIN = cases("wins")[5]
 QUIET = ("--dead-end", "off")
-
-
-@pytest.fixture
-def start():
-    windows = []
-
-    def start(*args, ready="Q Quit", **options):
-        windows.append(Window(*args, **options))
-        return windows[-1].wait(ready)
-
-    yield start
-    for window in windows:
-        window.child.close(force=True)
 
 
 def is_restored(window):

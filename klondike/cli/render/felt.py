@@ -1,0 +1,214 @@
+"""The felt theme: solid cards on a green table, which gain pips and pictures as they grow."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Final, NamedTuple
+
+from klondike.cli.render import artwork
+from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
+from klondike.cli.render.marks import Mark
+from klondike.cli.render.palette import BLACK, CRIMSON, FELT, GOLD, HOLLOW, WHITE, paint
+from klondike.cli.render.theme import Picture, Size
+from klondike.values.cards import ACE, SUIT_SYMBOLS, Card
+
+
+class _Look(NamedTuple):
+    paper: int
+    pointers: str
+
+
+_MARKED: Final = {
+    Mark.PICKED: _Look(228, "►◄"),
+    Mark.PLACE: _Look(157, "»«"),
+    Mark.HINTED: _Look(159, "**"),
+    Mark.LOSING: _Look(217, "xx"),
+    Mark.CURSOR: _Look(189, "[]"),
+}
+_TWO_COLOURS: Final = {"C": BLACK, "D": CRIMSON, "H": CRIMSON, "S": BLACK}
+#: Warm and cool, so that it is still plain which cards alternate.
+_FOUR_COLOURS: Final = _TWO_COLOURS | {"C": 26, "D": 166}
+_SPRITE_COLOURS: Final = {"g": 178, "h": 94, "k": BLACK, "r": CRIMSON, "s": 223, "w": 250}
+_BLUE: Final = 18
+_WEAVE: Final = 68
+_LATTICE: Final = "\N{BOX DRAWINGS LIGHT DIAGONAL CROSS}"
+_GHOST: Final = 72
+_SHADE: Final = 253
+_EDGES: Final[Mapping[int, int]] = {_BLUE: _WEAVE}
+_EDGE: Final = 250
+
+
+class Felt:
+    sizes: Sequence[Size] = (
+        Size(17, 13, gap=6, rows=50, above=1, between=1, rim=1),
+        Size(15, 11, gap=4, rows=40, above=1, rim=1),
+        Size(11, 9, gap=4, rows=30, rim=1),
+        Size(9, 7, rows=25),
+        Size(7, 5, rows=20),
+        Size(7, 4),
+    )
+    pointers: Mapping[Mark, tuple[Span, Span]] = {
+        mark: (Span(look.pointers[0], style), Span(look.pointers[1], style))
+        for mark, look in _MARKED.items()
+        for style in [paint(look.paper, FELT, bold=True)]
+    }
+    narrowest = 1
+
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._inks = _FOUR_COLOURS if display.four_colour else _TWO_COLOURS
+
+    def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
+        return _face(card, size, mark, self._inks[card.suit])
+
+    def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
+        return _back(size, mark, label)
+
+    def vacancy(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
+        # A marked place is outlined, since filled with colour it would pass for a card.
+        ink = _MARKED[mark].paper if mark else FELT if size.rim else _GHOST
+        if label in SUIT_SYMBOLS:
+            middle = _emblem(label, SUIT_SYMBOLS[label], size, ink, HOLLOW)
+        else:
+            middle = _text(label.split(), WHITE, HOLLOW)
+        if mark:
+            middle = _outlined(middle, size.width - 2, _inner_rows(size), paint(ink, HOLLOW))
+        return _card(size, HOLLOW, middle)
+
+    def letter(self, letter: str, size: Size) -> Picture:
+        if letter.isspace():
+            return Picture([[Span(" " * size.width)]] * size.height)
+        return _card(size, GOLD, _emblem(letter, letter, size, BLACK, GOLD))
+
+    def sliver(self, card: Card, size: Size, width: int, depth: int) -> Picture:
+        # With no room for an edge, shades tell one card from the next.
+        paper = _SHADE if width < 3 and depth % 2 else WHITE
+        name, edge = self._display.spell(card), "▕" * (width >= 3)
+        inside = width - len(edge)
+        if inside > len("10S"):
+            names = [f" {name}"]
+        else:
+            names = [name[:-1] if inside > 1 else card[0], name[-1]]
+        style = paint(self._inks[card.suit], paper, bold=True)
+        body = [
+            [Span(row.ljust(inside), style), Span(edge, paint(_EDGE, paper))]
+            for row in (names + [""] * size.height)[: size.height - 2 * size.rim]
+        ]
+        return _rimmed(body, size._replace(width=width + 1), paper)
+
+    def laid_on(self, lower: Picture, upper: Picture, size: Size, tight: bool) -> Sequence[Spans]:
+        edge = paint(_EDGES.get(upper.paper, _EDGE), upper.paper)
+        if size.rim and not tight:
+            if lower.paper == upper.paper:
+                return [[Span(f"╭{'─' * (size.width - 2)}╮", edge)], *upper.rows[1:]]
+            return [[Span(upper.rows[0][0].text, paint(upper.paper, lower.paper))], *upper.rows[1:]]
+        first, *rest = upper.rows[size.rim :]
+        if lower.paper == upper.paper:
+            first = [Span("▔" * len(s.text), edge) if s.text.isspace() else s for s in first]
+        return [first, *rest]
+
+    def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
+        """It runs off the table."""
+        return rows[:height]
+
+    def label(self, key: str, name: str, mark: Mark | None) -> Spans:
+        if mark is None:
+            return [Span(key, BOLD), Span(name, DIM)]
+        badge = Span(f" {key.strip()}{name} ", paint(BLACK, _MARKED[mark].paper, bold=True))
+        return [Span(" " * ((len(key) - len(badge.text)) // 2)), badge]
+
+
+@cache
+def _face(card: Card, size: Size, mark: Mark | None, ink: int) -> Picture:
+    paper = _MARKED[mark].paper if mark else WHITE
+    symbol, rows = SUIT_SYMBOLS[card.suit], _inner_rows(size)
+    name = Span(Display().spell(card), paint(ink, paper, bold=True))
+    if 1 < card.rank <= 10:
+        middle = _text(artwork.pips(card.rank, symbol, size.width, rows), ink, paper)
+    else:
+        middle = _emblem(card.suit if card.rank == ACE else card[0], symbol, size, ink, paper)
+    return _card(size, paper, middle, name, name)
+
+
+@cache
+def _back(size: Size, mark: Mark | None, label: str) -> Picture:
+    paper = _MARKED[mark].paper if mark else _BLUE
+    inside = size.width - 2 - 2 * size.rim
+    weave = _text([_LATTICE * inside] * _inner_rows(size), _WEAVE, paper)
+    if size.rim:
+        weave = _outlined(weave, inside, _inner_rows(size), paint(_WEAVE, paper))
+    name = Span(label.strip(), paint(WHITE, paper, bold=True))
+    return _card(size, paper, [] if label else weave, name)
+
+
+def _inner_rows(size: Size) -> int:
+    """Those between the names in the corners."""
+    return size.height - 2 * size.rim - 2
+
+
+def _card(
+    size: Size,
+    paper: int,
+    middle: Sequence[Spans],
+    top: Span | None = None,
+    foot: Span | None = None,
+) -> Picture:
+    blank, width = paint(BLACK, paper), size.width
+    body = _centred(middle, width, size.height - 2 * size.rim, blank)
+    if top and top.text:
+        body[0] = _padded([top], 1, width, blank)
+    if foot:
+        body[-1] = _padded([foot], width - 1 - len(foot.text), width, blank)
+    return _rimmed(body, size, paper)
+
+
+def _padded(row: Spans, left: int, width: int, style: str) -> Spans:
+    return [Span(" " * left, style), *row, Span(" " * (width - left - width_of(row)), style)]
+
+
+def _centred(rows: Sequence[Spans], width: int, height: int, style: str) -> list[Spans]:
+    blank: list[Spans] = [[]]
+    rows = [*blank * ((height - len(rows) + 1) // 2), *rows, *blank * height][:height]
+    return [_padded(row, (width - width_of(row)) // 2, width, style) for row in rows]
+
+
+def _outlined(rows: Sequence[Spans], width: int, height: int, style: str) -> list[Spans]:
+    side = Span("│", style)
+    return [
+        [Span(f"╭{'─' * width}╮", style)],
+        *([side, *row, side] for row in _centred(rows, width, height, style)),
+        [Span(f"╰{'─' * width}╯", style)],
+    ]
+
+
+def _rimmed(body: Sequence[Spans], size: Size, paper: int) -> Picture:
+    """Half a row above and below, with the corners cut."""
+    if not size.rim:
+        return Picture(body, paper)
+    inside, style = size.width - 2, paint(paper, FELT)
+    return Picture(
+        [[Span(f"▗{'▄' * inside}▖", style)], *body, [Span(f"▝{'▀' * inside}▘", style)]], paper
+    )
+
+
+def _text(rows: Sequence[str], ink: int, paper: int) -> list[Spans]:
+    return [[Span(row, paint(ink, paper))] for row in rows]
+
+
+def _emblem(name: str, otherwise: str, size: Size, ink: int, paper: int) -> list[Spans]:
+    sprite = artwork.sprite(name, size.width - 2, _inner_rows(size))
+    return _pixels(sprite, ink, paper) if sprite else _text([otherwise], ink, paper)
+
+
+def _pixels(sprite: artwork.Sprite, ink: int, paper: int) -> list[Spans]:
+    colours = _SPRITE_COLOURS | {"#": ink, ".": paper}
+    rows = [*sprite, "." * len(sprite[0])]
+    return [
+        [
+            # A blank, where it will do, leaves no seam in a font whose blocks fall short.
+            Span(" " if high == low else "▄", paint(colours[low], colours[high]))
+            for high, low in zip(upper, lower, strict=True)
+        ]
+        for upper, lower in zip(rows[::2], rows[1::2], strict=False)
+    ]

@@ -1,0 +1,99 @@
+"""Moving pictures. Each is a lazy series of whole screens, so frames not shown cost nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Final
+
+from attrs import define, evolve
+
+from klondike.cli.render.display import Spans
+from klondike.cli.render.stage import Stage
+from klondike.events.reducer import advance
+from klondike.events.types import Drew, Event, Moved, Recycled, Swept
+from klondike.values.cards import ACE, KING, SUITS, Card, card_of
+from klondike.values.state import Position, State
+
+#: A card's flight takes fewer frames the more cards there are, to keep near the total.
+_FLIGHT_FRAMES: Final = range(2, 7)
+_TOTAL_FRAMES: Final = 60
+# For each frame: parts of the table's height, and of its width.
+_GRAVITY: Final = 0.011
+_SPEEDS: Final = (0.022, 0.045)
+_BOUNCE: Final = 0.78
+
+
+def play_out(stage: Stage, state: State, events: Sequence[Event]) -> Iterator[list[Spans]]:
+    """The events of any number of moves from `state` on, each card flying to its place."""
+    flights = sum(isinstance(event, Moved | Swept) for event in events)
+    frames = min(max(_TOTAL_FRAMES // max(1, flights), _FLIGHT_FRAMES[0]), _FLIGHT_FRAMES[-1])
+    for event in events:
+        before, state = state, advance(state, [event])
+        if isinstance(event, Drew | Recycled):
+            yield stage.show(state)
+        elif isinstance(event, Moved | Swept):
+            cards = event.cards if isinstance(event, Moved) else (event.card,)
+            yield from _flight(stage, before, state, cards, frames)
+
+
+def _flight(
+    stage: Stage, before: Position, after: Position, cards: Sequence[Card], frames: int
+) -> Iterator[list[Spans]]:
+    start, end = stage.lay(before), stage.lay(after)
+    # While the cards are in the air, each pile is the lesser of what it was and what it will be.
+    between = evolve(
+        after,
+        columns=tuple(
+            min(pair, key=lambda column: len(column.up))
+            for pair in zip(before.columns, after.columns, strict=True)
+        ),
+        foundations=tuple(map(min, before.foundations, after.foundations)),
+    )
+    for frame in range(1, frames + 1):
+        if not (start and end and (table := stage.lay(between))):
+            return
+        height, share = table.height, frame / (frames + 1)
+        for card in cards:
+            ends = zip(start.places[card], end.places[card], strict=True)
+            x, y = (round(first + (last - first) * share) for first, last in ends)
+            table.put(x, y, table.theme.face(card, table.size).rows)
+        yield stage.around(table, height)
+
+
+@define
+class _Falling:
+    card: Card
+    x: float
+    y: float
+    across: float
+    down: float = 0.0
+
+
+def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
+    """The cards leap from home, kings first, and bounce off the table's sides."""
+    if (full := stage.lay(won)) is None:
+        return
+    rng, size = Random(0), full.size
+    floor = full.height - size.height
+    waiting = [card_of(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS]
+    heights = dict.fromkeys(SUITS, KING)
+    falling: list[_Falling] = []
+    while True:
+        if waiting:
+            card = waiting.pop()
+            heights[card.suit] -= 1
+            across = rng.uniform(*_SPEEDS) * full.width * rng.choice((-1, -1, 1))
+            falling.append(_Falling(card, *full.places[card_of(KING, card.suit)], across))
+        falling = [each for each in falling if -size.width < each.x < full.width]
+        if not falling:
+            return
+        table = stage.lay(evolve(won, foundations=tuple(heights.values())))
+        assert table is not None
+        for each in falling:
+            each.down += _GRAVITY * full.height
+            each.x, each.y = each.x + each.across, each.y + each.down
+            if each.y > floor:
+                each.y, each.down = floor, -each.down * _BOUNCE
+            table.put(round(each.x), round(each.y), table.theme.face(each.card, size).rows)
+        yield stage.around(table, full.height)

@@ -1,0 +1,73 @@
+"""What a theme provides. It draws single cards and backgrounds; `table.py` says where they go."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from klondike.cli.render.display import Span, Spans
+from klondike.cli.render.marks import Mark
+from klondike.values.cards import Card
+from klondike.values.state import COLUMNS
+
+
+class Size(NamedTuple):
+    """A card's cells, and the spaces that go with cards so large."""
+
+    width: int
+    height: int
+    gap: int = 3
+    #: The fewest rows of table that call for this size.
+    rows: int = 0
+    #: Blank rows above the top piles, and between them and the columns.
+    above: int = 0
+    between: int = 0
+    #: 1 if the top and bottom edges have rows of their own, so that the name is on the second.
+    rim: int = 0
+
+    @property
+    def pitch(self) -> int:
+        return self.width + self.gap
+
+    @property
+    def table_width(self) -> int:
+        """With a cell on each side, for the pointers at a marked card."""
+        return self.pitch * COLUMNS - self.gap + 2
+
+
+class Picture(NamedTuple):
+    rows: Sequence[Spans]
+    #: The colour of a solid card, for the edge of one that lies on it.
+    paper: int = 0
+
+
+class Theme(Protocol):
+    #: The largest first.
+    sizes: Sequence[Size]
+    #: The cells on either side of a marked card. A mark that has none is not shown.
+    pointers: Mapping[Mark, tuple[Span, Span]]
+    #: The fewest cells of a card in the waste's fan.
+    narrowest: int
+
+    def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture: ...
+
+    def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
+        """A face-down card, with `label` where a name would be."""
+
+    def vacancy(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
+        """A place with no card. `label` is a suit's letter, or a word for each row."""
+
+    def letter(self, letter: str, size: Size) -> Picture:
+        """A card of the winner's banner."""
+
+    def sliver(self, card: Card, size: Size, width: int, depth: int) -> Picture:
+        """The left of a card in the fan, with `depth` others on it."""
+
+    def laid_on(self, lower: Picture, upper: Picture, size: Size, tight: bool) -> Sequence[Spans]:
+        """The rows of `upper` where it overlaps `lower`. `tight` asks for no rim between them."""
+
+    def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
+        """A card that has too little room."""
+
+    def label(self, key: str, name: str, mark: Mark | None) -> Spans:
+        """What stands over a pile."""
