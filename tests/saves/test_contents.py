@@ -1,3 +1,5 @@
+import sys
+
 import msgpack
 import pytest
 from hypothesis import given, settings
@@ -214,6 +216,7 @@ def test_contents_that_claim_too_much_or_too_little_are_refused(body):
     assert refusal(sealed(body))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a control character in a name")
 def test_missing_empty_and_huge_files_are_refused_by_name(tmp_path):
     path = tmp_path / "odd\x1b[2J"
     with pytest.raises(SaveError, match=r"odd\\x1b\[2J: cannot be read"):

@@ -155,6 +155,7 @@ def test_a_file_in_the_folders_place_gets_one_warning_and_the_game_goes_on(tmp_p
     assert "Moves 2" in run.stdout
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows makes up a home for any user")
 def test_a_folder_may_start_with_a_tilde_that_names_no_user(tmp_path):
     klondike("--seed", 1, "--dir", "~no such user", *QUIET, keys="d", cwd=tmp_path)
     assert saved_moves(tmp_path / "~no such user") == ["d"]

@@ -1,5 +1,6 @@
 """A real Dask scheduler and workers, each a process of its own, on the loopback address."""
 
+import ctypes
 import json
 import socket
 import subprocess
@@ -13,6 +14,10 @@ from klondike.errors import SimulationError
 from klondike.simulation import simulate
 from tests.simulation.support import policy_file, untimed, wait_until
 
+not_under_wine = pytest.mark.skipif(
+    sys.platform == "win32" and hasattr(ctypes.cdll.ntdll, "wine_get_version"),
+    reason="under Wine, Dask hangs as it sets its clock",
+)
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 # One worker stalls in the middle of a game, so it is sure to hold work when it is killed.
 STALLING = """
@@ -51,6 +56,7 @@ def cluster(tmp_path):
             process.wait()
 
 
+@not_under_wine
 def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(
     cluster, tmp_path, monkeypatch
 ):
@@ -81,6 +87,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(
         list(rows)
 
 
+@not_under_wine
 def test_an_absent_scheduler_is_named(monkeypatch):
     monkeypatch.setattr("klondike.simulation.workers.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
