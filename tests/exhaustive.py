@@ -2,11 +2,25 @@
 
 from hypothesis import strategies as st
 
-from klondike import Column, Game, Position
+from klondike import Column, Game, Position, Rules
 from klondike.engine.decide import decide, legal_moves
 from klondike.events.reducer import advance
 from klondike.values.cards import DECK, SUITS
 from klondike.values.state import COLUMNS
+
+#: Each rule alone, and some together.
+SOME_RULES = [
+    Rules(draw=1),
+    Rules(draw=3),
+    Rules(draw=2),
+    Rules(draw=5),
+    Rules(draw=1, passes=1),
+    Rules(draw=1, passes=2),
+    Rules(draw=3, passes=3),
+    Rules(draw=1, pull_back=False),
+    Rules(draw=3, pull_back=False),
+    Rules(draw=2, passes=2, pull_back=False),
+]
 
 
 class TooManyStatesError(Exception):
@@ -24,7 +38,7 @@ def reaches(position, is_goal, most_states=1500):
         following = [advance(state, decide(state, move)) for move in legal_moves(state)]
         for after in sorted(following, key=lambda after: after.score):
             # The order of the columns makes no difference.
-            key = frozenset(after.columns), after.stock, after.waste
+            key = frozenset(after.columns), after.stock, after.waste, after.recycles_left
             if key not in seen:
                 seen.add(key)
                 pending.append(after)
@@ -33,7 +47,7 @@ def reaches(position, is_goal, most_states=1500):
     return False
 
 
-def small_position(rng, draw):
+def small_position(rng, rules):
     """An endgame with few enough cards and places that it is often lost.
 
     In half of them some suits are nearly home, so that kings and their places come back from there.
@@ -57,7 +71,7 @@ def small_position(rng, draw):
     columns = tuple(Column(tuple(pile[:-1]), tuple(pile[-1:])) for pile in piles + alone)
     drawn = rng.randint(0, len(loose))
     game = Game.from_position(
-        Position(draw, columns, tuple(loose[drawn:]), tuple(loose[:drawn]), heights)
+        Position(None, columns, tuple(loose[drawn:]), tuple(loose[:drawn]), heights, rules=rules)
     )
     # Careless play builds runs, and runs into corners.
     for _ in range(rng.choice([0, rng.randrange(60)])):
@@ -66,5 +80,5 @@ def small_position(rng, draw):
     return game.state.position
 
 
-def small_positions(draw):
-    return st.builds(small_position, st.randoms(use_true_random=True), st.just(draw))
+def small_positions(rules):
+    return st.builds(small_position, st.randoms(use_true_random=True), st.just(rules))

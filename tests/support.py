@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from klondike import Card, Game, Position
+from klondike import Card, Game, Position, Rules
 from klondike.cli.arguments import resolve_deal
 from klondike.values.cards import DECK, SUITS
 from klondike.values.state import COLUMNS, Column
@@ -34,13 +34,13 @@ def cards(text):
     return tuple(Card(name) for name in text.split())
 
 
-def position(*columns, stock="", waste="", draw=1):
+def position(*columns, stock="", waste="", **rules):
     """A position from columns written as "down cards | up cards". Cards left out are home."""
     piles = [text.rpartition("|") for text in (*columns, *[""] * (COLUMNS - len(columns)))]
     laid = tuple(Column(cards(down), cards(up)) for down, _, up in piles)
     out = set(cards(" ".join([*columns, stock, waste]).replace("|", " ")))
     heights = tuple(sum(c.suit == suit and c not in out for c in DECK) for suit in SUITS)
-    return Position(draw, laid, cards(stock), cards(waste), heights)
+    return Position(None, laid, cards(stock), cards(waste), heights, rules=Rules(**rules))
 
 
 def klondike(*args, keys="", **options):

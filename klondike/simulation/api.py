@@ -14,7 +14,7 @@ from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT,
 from klondike.simulation.rows import Row
 from klondike.simulation.seeds import SeedSet, parse_seeds
 from klondike.simulation.workers.dispatch import Dispatcher, Workers
-from klondike.solver.search import DEFAULT_MAX_NODES
+from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.numbers import whole
 from klondike.values.rules import RuleKeywords, rules_from
 from klondike.values.seeds import check_seed

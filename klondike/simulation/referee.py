@@ -20,7 +20,7 @@ from klondike.simulation.loading import describe
 from klondike.simulation.players import Player
 from klondike.simulation.rows import OUTCOMES, Reason, Row, rule_settings
 from klondike.simulation.watchdog import Overdue, watched
-from klondike.solver.search import DEFAULT_MAX_NODES, solve
+from klondike.solver import DEFAULT_MAX_NODES, solve
 from klondike.values.moves import DRAW, Move
 from klondike.values.numbers import whole
 from klondike.values.rules import DEFAULT_RULES, Rules

@@ -1,5 +1,7 @@
 """An exact solver that sees every card."""
 
-from klondike.solver.search import COMPILED, NODES_PER_SECOND, Search, Solution, Verdict, solve
+from klondike.solver.api import solve
+from klondike.solver.solution import Solution, Verdict
+from klondike.solver.work import COMPILED, DEFAULT_MAX_NODES, NODES_PER_SECOND
 
-__all__ = ["COMPILED", "NODES_PER_SECOND", "Search", "Solution", "Verdict", "solve"]
+__all__ = ["COMPILED", "DEFAULT_MAX_NODES", "NODES_PER_SECOND", "Solution", "Verdict", "solve"]

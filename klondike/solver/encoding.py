@@ -8,7 +8,7 @@ from typing import Final
 from klondike.solver.kernel.board import Layout, Node
 from klondike.values.cards import DECK, KING, Card
 from klondike.values.state import STOCK_SIZE, Position, cards_at_home
-from klondike.values.stock import reachable_in_stock
+from klondike.values.stock import reachable_by_drawing
 
 
 def _bit(card: Card) -> int:
@@ -25,19 +25,35 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 
 def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]:
-    """At draw 3, only the first `ordered` stock cards keep their order: all, in the real game."""
+    """Only the first `ordered` stock cards keep their order, and none if it cannot matter."""
     columns = [
         [BIT_OF[card] for card in (*column.down, column.up[0])]
         for column in position.columns
         # A king on the bare table counts as loose.
         if column.down or (column.up and column.up[0].rank != KING)
     ]
-    stock = [BIT_OF[card] for card in position.waste + position.stock]
+    stock = position.waste + position.stock
     root = Node()
     root.dealt = sum(map(sum, columns))
     root.anchored = sum(column[-1] for column in columns)
-    root.stock = sum(stock)
+    root.stock = mask_of(stock)
     root.home = mask_of(cards_at_home(position.foundations))
-    front = stock[:ordered] if position.draw == 3 else []
-    root.reach = mask_of(reachable_in_stock(position)) & sum(front) | sum(front[-1:])
-    return Layout(columns, stock, len(front)), root
+    if not position.rules.pull_back:
+        root.pulls = 0
+    limited = is_limited(position)
+    if limited:
+        root.turns = position.recycles_left or 0
+    front = stock[:ordered] if position.draw > 1 or limited else ()
+    if front:
+        piles = front[: len(position.waste)], front[len(position.waste) :], position.draw
+        root.reach = mask_of(reachable_by_drawing(*piles, not limited))
+        if limited and root.turns:
+            root.later = mask_of(reachable_by_drawing(*piles, True)) & ~root.reach
+    to_hand = root.stock - mask_of(front)
+    return Layout(columns, [BIT_OF[card] for card in stock], to_hand, position.draw), root
+
+
+def is_limited(position: Position) -> bool:
+    """Whether the limit on passes can matter. No card needs more than one turn of the waste."""
+    left = position.recycles_left
+    return left is not None and left < len(position.stock) + len(position.waste)

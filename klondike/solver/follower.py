@@ -24,12 +24,12 @@ class Follower:
             self._advance()
 
     def follow_eagerly(self) -> None:
-        """Play until the engine says that the game is won.
+        """Play all of the plan.
 
         Any move that leaves the plan legal is made early, which saves passes through the stock.
         """
         drew = False
-        while not self.game.state.won:
+        while not self._plan.is_done():
             # A draw changes nothing in the columns.
             moved = (not drew and self._take_from_columns()) or self._take_from_waste()
             drew = not moved and self._advance()

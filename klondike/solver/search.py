@@ -1,102 +1,113 @@
-"""Searches and their results."""
+"""The search for a verdict."""
 
 from __future__ import annotations
 
 from time import perf_counter
-from typing import Final, Literal, TypeAlias, Unpack
+from typing import Final
 
 from attrs import frozen
 
+from klondike.solver.encoding import encode
 from klondike.solver.follower import Follower
-from klondike.solver.kernel import traversal
-from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.plan import Plan
-from klondike.solver.ladder import Ladder
-from klondike.values import seeds
-from klondike.values.checks import checked
-from klondike.values.moves import Move
-from klondike.values.rules import RuleKeywords, rules_from
+from klondike.solver.kernel.traversal import Traversal
+from klondike.solver.ladder import Ladder, rungs_for
+from klondike.solver.solution import Solution
+from klondike.solver.work import Budget, Work
+from klondike.values.cards import DECK
 from klondike.values.state import Position
 
-Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
-
-COMPILED: Final = not traversal.__file__.endswith(".py")
-#: A rough rate, for turning a wish about time into a budget that is the same on every run.
-NODES_PER_SECOND: Final = 1_500_000 if COMPILED else 20_000
-DEFAULT_MAX_NODES: Final = 120 * NODES_PER_SECOND
-DEFAULT_MAX_BYTES: Final = 1 << 30
-# Ctrl-C and the clock are noticed between slices.
-_SLICE_NODES: Final = NODES_PER_SECOND // 100
+#: Each turn between restarts is longer by this share of all that has been spent.
+_TURN_SHARE: Final = 32
 
 
-@frozen
-class Solution:
-    """A verdict, the moves that win if it is "winnable", and what the search cost."""
+@frozen(kw_only=True)
+class Tuning:
+    """How a search goes about its work. None of it can change a verdict."""
 
-    verdict: Verdict
-    moves: tuple[Move, ...]
-    nodes: int
-    seconds: float
+    #: The tables stay within this by forgetting.
+    max_bytes: int = 1 << 29
+    #: Most positions are won within this many nodes, sooner than an easier game could help.
+    first_turn: int = 200
+    turn: int = 500
+    #: Rungs cost more than they save in a search shorter than this.
+    rungs_after: int = 15_000
+    #: In place of the usual ones.
+    rungs: tuple[int, ...] | None = None
+    #: False, for testing, also does without the easier games.
+    prune: bool = True
+
+
+USUAL: Final = Tuning()
+#: For searching between keys: growing a table any larger would hold one up.
+BETWEEN_KEYS: Final = Tuning(max_bytes=32 << 20)
 
 
 class Search:
-    """A search that runs a slice at a time, so that a front end stays responsive without threads.
+    """Looks for a line that gets `goal` cards home, with at most `pulls` brought back.
 
-    Its tables stay within `max_bytes` by forgetting. `prune=False` is for testing the pruning.
+    An early mistake can hide a win behind millions of lost positions, so it often begins again
+    with the steps in another order. Proved losses are kept, so that costs little.
     """
 
     def __init__(
-        self, position: Position, *, max_bytes: int = DEFAULT_MAX_BYTES, prune: bool = True
+        self,
+        position: Position,
+        tuning: Tuning = USUAL,
+        *,
+        goal: int = len(DECK),
+        pulls: int | None = None,
     ) -> None:
         self._position = position
-        self._ladder = Ladder(position, max_bytes, prune)
-        self.seconds = 0.0
+        self._tuning = tuning
+        self._layout, self._root = encode(position)
+        self._layout.goal = goal
+        if pulls is not None:
+            self._root.pulls = pulls
+        self._traversal = Traversal(self._layout, tuning.max_bytes // 4, tuning.prune)
+        self._traversal.start(self._root, 0)
+        self._restart_at = tuning.first_turn
+        self.restarts = 0
+        self.ladder: Ladder | None = None
 
     @property
     def nodes(self) -> int:
-        return self._ladder.nodes
+        return self._traversal.nodes
 
-    def run(self, nodes: int) -> Solution | None:
-        """Search about so many more nodes. None means that there is more to search."""
-        start = perf_counter()
-        finished = self._ladder.run(nodes)
-        win = self._ladder.win
-        moves = () if win is None else self._play_out(win)
-        self.seconds += perf_counter() - start
-        if not finished:
-            return None
-        verdict: Verdict = "unwinnable" if win is None else "winnable"
-        return Solution(verdict, moves, self.nodes, self.seconds)
-
-    def _play_out(self, win: Node) -> tuple[Move, ...]:
-        plan = Plan(self._ladder.real.layout, win)
+    def decide(self, budget: Budget) -> Work[Solution]:
+        """Work that is dropped, or runs out of budget, can be taken up again."""
+        if not (yield from budget.spend_on(self)):
+            return Solution("unknown", (), budget.nodes, budget.seconds)
+        if (win := self._traversal.win) is None:
+            return Solution("unwinnable", (), budget.nodes, budget.seconds)
+        began = perf_counter()
+        plan = Plan(self._layout, win)
         plan.finish(win)
         follower = Follower(self._position, plan)
         follower.follow_eagerly()
-        return tuple(follower.moves)
+        assert follower.game.state.cards_home >= self._layout.goal
+        budget.seconds += perf_counter() - began
+        return Solution("winnable", tuple(follower.moves), budget.nodes, budget.seconds)
 
+    def run(self, budget: int) -> bool:
+        limit = self.nodes + budget
+        while self.nodes < limit:
+            if self._traversal.run(min(limit, self._restart_at) - self.nodes):
+                return True
+            if self.nodes >= self._restart_at:
+                self._restart()
+        return False
 
-def solve(
-    deal: int | Position,
-    *,
-    draw: int | None = None,
-    max_nodes: int | None = None,
-    timeout: float | None = None,
-    **rules: Unpack[RuleKeywords],
-) -> Solution:
-    """Decide a seed, position or state, seeing every card.
-
-    Any rule that is given replaces a position's own. The verdict is "unknown" once
-    `max_nodes` are searched or `timeout` seconds have passed.
-    """
-    changes = {**rules} if draw is None else {"draw": draw, **rules}
-    if isinstance(deal, Position):
-        position = checked(deal, changes)
-    else:
-        position = seeds.deal(deal, rules_from(changes))
-    budget = DEFAULT_MAX_NODES if max_nodes is None else max_nodes
-    search = Search(position)
-    while search.nodes < budget and (timeout is None or search.seconds < timeout):
-        if solution := search.run(min(_SLICE_NODES, budget - search.nodes)):
-            return solution
-    return Solution("unknown", (), search.nodes, search.seconds)
+    def _restart(self) -> None:
+        tuning = self._tuning
+        self.restarts += 1
+        self._restart_at = self.nodes + tuning.turn + self.nodes // _TURN_SHARE
+        self._traversal.start(self._root, self.restarts)
+        if not tuning.prune:
+            return
+        if self.ladder is None:
+            self.ladder = Ladder(self._position, self._layout, tuning.max_bytes * 3 // 4)
+        if len(self.ladder.games) == 1 and self.nodes >= tuning.rungs_after:
+            for ordered in rungs_for(self._position) if tuning.rungs is None else tuning.rungs:
+                self.ladder.add_rung(ordered)
+        self._traversal.judge = self.ladder.top

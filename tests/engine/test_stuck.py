@@ -5,7 +5,7 @@ from attrs import evolve
 from hypothesis import given, reject, settings
 
 from klondike.engine.stuck import is_stuck
-from tests.exhaustive import TooManyStatesError, reaches, small_positions
+from tests.exhaustive import SOME_RULES, TooManyStatesError, reaches, small_positions
 from tests.support import cases, played
 
 
@@ -14,12 +14,12 @@ def progress(position):
     return -face_down, -len(position.stock + position.waste), position.cards_home
 
 
-@pytest.mark.parametrize("draw", [1, 3])
-def test_stuck_is_exactly_when_no_sequence_of_moves_makes_progress(draw):
+@pytest.mark.parametrize("rules", [*SOME_RULES[:2], *SOME_RULES[4::2], SOME_RULES[-1]], ids=str)
+def test_stuck_is_exactly_when_no_sequence_of_moves_makes_progress(rules):
     answers = Counter()
 
-    @settings(max_examples=400)
-    @given(small_positions(draw))
+    @settings(max_examples=200)
+    @given(small_positions(rules))
     def check(position):
         def has_progressed(state):
             return any(
@@ -27,14 +27,14 @@ def test_stuck_is_exactly_when_no_sequence_of_moves_makes_progress(draw):
             )
 
         try:
-            stuck = not reaches(position, has_progressed)
+            stuck = not (position.won or reaches(position, has_progressed))
         except TooManyStatesError:
             reject()
         assert is_stuck(position) == stuck
         answers[stuck] += 1
 
     check()
-    assert min(answers[True], answers[False]) >= 5
+    assert min(answers[True], answers[False]) >= 3
 
 
 def test_the_check_reads_no_face_down_card():

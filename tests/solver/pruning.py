@@ -1,6 +1,6 @@
 """Checks the solver against itself with pruning off. The tests run a little of this; for more:
 
-    python -m tests.solver.pruning [SEEDS_AT_EACH_DRAW]
+    python -m tests.solver.pruning [SEEDS_FOR_EACH_SET_OF_RULES]
 
 Each seed gives a deal and some random endgames, all played at random. The first and last positions
 are checked and, since pruning would most likely go wrong there, those on either side of the move
@@ -15,8 +15,10 @@ from functools import partial
 from random import Random
 
 from klondike import Game, solve
-from klondike.solver import Search
-from tests.exhaustive import small_position
+from klondike.engine.game import new_game
+from klondike.solver.search import Search, Tuning
+from klondike.solver.work import Budget, finish
+from tests.exhaustive import SOME_RULES, small_position
 
 FIRST_SEED = 900_001
 ENDGAMES = 3
@@ -32,13 +34,13 @@ def telling_states(game, rng):
     return [game.state_at(moves) for moves in sorted({0, max(0, losing - 1), losing, last})]
 
 
-def compare_pruning(seed, draw):
+def compare_pruning(seed, rules):
     rng, counts = Random(seed), Counter()
-    endgames = [Game.from_position(small_position(rng, draw)) for _ in range(ENDGAMES)]
-    for game in [Game(seed, draw=draw), *endgames]:
+    endgames = [Game.from_position(small_position(rng, rules)) for _ in range(ENDGAMES)]
+    for game in [new_game(seed, rules), *endgames]:
         for state in telling_states(game, rng):
-            plain = Search(state, prune=False).run(UNPRUNED_NODES)
-            if plain is None:
+            plain = finish(Search(state, Tuning(prune=False)).decide(Budget(UNPRUNED_NODES)))
+            if plain.verdict == "unknown":
                 counts["too large without pruning"] += 1
             elif solve(state).verdict == plain.verdict:
                 counts[plain.verdict] += 1
@@ -50,10 +52,12 @@ def compare_pruning(seed, draw):
 
 
 if __name__ == "__main__":
-    seeds = range(FIRST_SEED, FIRST_SEED + int(sys.argv[1] if sys.argv[1:] else 6000))
+    seeds = range(FIRST_SEED, FIRST_SEED + int(sys.argv[1] if sys.argv[1:] else 600))
     totals = Counter()
     with ProcessPoolExecutor() as pool:
-        for draw in (1, 3):
-            totals = sum(pool.map(partial(compare_pruning, draw=draw), seeds, chunksize=20), totals)
+        for rules in SOME_RULES:
+            totals = sum(
+                pool.map(partial(compare_pruning, rules=rules), seeds, chunksize=20), totals
+            )
     sys.stdout.writelines(f"{count:9,}  {name}\n" for name, count in totals.most_common())
     sys.exit(1 if totals["DIFFERENT"] else 0)

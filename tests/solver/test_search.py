@@ -3,7 +3,8 @@ from statistics import median
 import pytest
 
 from klondike import Game, KlondikeError, solve
-from klondike.solver import Search
+from klondike.solver.search import Search
+from klondike.solver.work import Budget, finish
 from tests.support import cases, played, position
 
 #: Lost at either draw, and slow to prove so.
@@ -23,7 +24,7 @@ def test_a_search_out_of_time_says_unknown():
 @pytest.mark.parametrize("seed", range(100001, 100009))
 def test_a_search_in_small_slices_comes_to_the_same_verdict(seed):
     search = Search(Game(seed, draw=3).state)
-    while not (solution := search.run(7)):
+    while (solution := finish(search.decide(Budget(7)))).verdict == "unknown":
         pass
     assert solution.verdict == solve(seed, draw=3).verdict
 

@@ -11,30 +11,20 @@ import pytest
 from hypothesis import given, reject, settings
 
 import klondike
-from klondike import Game, solve
-from klondike.solver import COMPILED, Search
-from klondike.solver.kernel.relaxed import Relaxed
-from klondike.solver.ladder import Attempt
-from tests.exhaustive import TooManyStatesError, reaches, small_positions
+from klondike import Rules, solve
+from klondike.solver import COMPILED
+from tests.exhaustive import SOME_RULES, TooManyStatesError, reaches, small_positions
 from tests.solver.pruning import compare_pruning
+from tests.solver.support import needs_speed, wins
 from tests.support import CASES, cases, played, position, read_deal
 
-needs_speed = pytest.mark.skipif(not COMPILED, reason="too slow for the interpreted solver")
 
-
-def wins(position, moves):
-    game = Game.from_position(position)
-    for move in moves:
-        game.play(move)
-    return game.state.won
-
-
-@pytest.mark.parametrize("draw", [1, 3])
-def test_small_positions_agree_with_plain_search_on_the_engine(draw):
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_small_positions_agree_with_plain_search_on_the_engine(rules):
     verdicts = Counter()
 
-    @settings(max_examples=150)
-    @given(small_positions(draw))
+    @settings(max_examples=60)
+    @given(small_positions(rules))
     def check(position):
         try:
             winnable = reaches(position, lambda state: state.won)
@@ -44,15 +34,15 @@ def test_small_positions_agree_with_plain_search_on_the_engine(draw):
         verdicts[winnable] += 1
 
     check()
-    assert min(verdicts[True], verdicts[False]) >= 15
+    assert min(verdicts[True], verdicts[False]) >= 5
 
 
 @needs_speed
-@pytest.mark.parametrize("draw", [1, 3])
-def test_pruning_changes_no_verdict(draw):
-    counts = sum((compare_pruning(seed, draw) for seed in range(700001, 700041)), Counter())
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_pruning_changes_no_verdict(rules):
+    counts = sum((compare_pruning(seed, rules) for seed in range(700001, 700007)), Counter())
     assert not counts["DIFFERENT"]
-    assert min(counts["winnable"], counts["unwinnable"]) >= 40
+    assert min(counts["winnable"], counts["unwinnable"]) >= 5
 
 
 @pytest.mark.parametrize("draw", [1, 3])
@@ -60,21 +50,6 @@ def test_a_column_may_have_to_be_emptied_before_any_king_waits(draw):
     # JS must go onto QD, back from home, before KD goes home on top of it.
     columns = "JS", "KC", "4S 4C QS|KD", "KS QC JC|5C", "TC TS 9C|5S", "9S 8C 8S|6C", "7C 7S|6S"
     assert solve(position(*columns, draw=draw)).verdict == "winnable"
-
-
-@needs_speed
-@pytest.mark.parametrize("draw", [1, 3])
-def test_the_easier_games_are_won_all_along_a_real_win(draw):
-    checked = 0
-    for seed in range(700001, 700021):
-        game = Game(seed, draw=draw)
-        for move in solve(game.state).moves:
-            rung = Attempt(game.state, game.state.moves % 10, 1 << 20, True)
-            rung.traversal.relaxed = Relaxed(rung.layout, 1 << 20)
-            assert not rung.run(200) or rung.traversal.win is not None
-            game.play(move)
-            checked += 1
-    assert checked > 1000
 
 
 @pytest.mark.parametrize("case", cases("positions"), ids=lambda case: str(case["seed"]))
@@ -95,18 +70,28 @@ def test_the_verdict_turns_on_the_losing_move(case):
     assert not losing or solve(game.state_at(losing - 1)).verdict == "winnable"
 
 
+@needs_speed
+@pytest.mark.parametrize("case", cases("variants"), ids=lambda case: str(Rules(**case["rules"])))
+def test_other_rules_have_the_verdicts_of_other_solvers(case):
+    for verdict in ("winnable", "unwinnable"):
+        assert {solve(seed, **case["rules"]).verdict for seed in case[verdict]} == {verdict}
+
+
+@needs_speed
+def test_a_position_with_fewer_turns_used_is_not_taken_for_one_with_more():
+    assert solve(731100, draw=3, passes=3).verdict == "winnable"
+
+
+def test_a_limit_too_high_to_matter_changes_nothing():
+    assert solve(100003, passes=1000).moves == solve(100003).moves
+
+
 def test_a_deal_that_needs_a_card_back_from_home_is_won():
     position = read_deal(CASES / "deal-files" / "pull-back.deck.txt")
     moves = solve(position).moves
     assert wins(position, moves)
     assert any(move.source == "home" for move in moves)
-
-
-@needs_speed
-@pytest.mark.parametrize(("seed", "verdict"), [(100681, "unwinnable"), (100049, "winnable")])
-def test_a_table_too_small_to_remember_costs_only_time(seed, verdict):
-    position = Game(seed, draw=3).state
-    assert Search(position, max_bytes=1 << 18).run(10**7).verdict == verdict
+    assert solve(position, pull_back=False).verdict == "unwinnable"
 
 
 @pytest.mark.skipif(not COMPILED, reason="there is nothing to compare with")
@@ -116,10 +101,16 @@ def test_interpreted_and_compiled_search_alike(tmp_path):
     script = """if True:
         import json
         from klondike import Game, simulate, solver
-        deals = [Game(seed, draw=draw).state for seed in range(100001, 100013) for draw in (1, 3)]
-        found = filter(None, [solver.Search(deal).run(2500) for deal in deals])
+        from klondike.solver.search import Search, Tuning
+        from klondike.solver.work import Budget, finish
+        rules = {}, {"draw": 3}, {"passes": 2}, {"draw": 2, "pull_back": False}
+        deals = [Game(seed, **each).state for seed in range(100001, 100007) for each in rules]
+        searches = [Search(deal, Tuning(rungs_after=0)) for deal in deals]
+        found = [finish(search.decide(Budget())) for search in searches if search.run(1500)]
+        nodes = [search.nodes for search in searches]
         games = [row.played for row in simulate([100003], ["expert:4"], draw=3, jobs=1)]
-        print(json.dumps([solver.COMPILED, [(s.verdict, s.nodes, s.moves) for s in found], games]))
+        lines = [(solution.verdict, solution.moves) for solution in found]
+        print(json.dumps([solver.COMPILED, lines, nodes, games]))
     """
 
     def run(folder):

@@ -25,7 +25,7 @@ from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seedfiles import read_seeds
 from klondike.simulation.seeds import FIRST_GAME, Seeds, SeedSet, first_games, parse_seeds
 from klondike.simulation.streams import divert_output, output_diverted
-from klondike.solver.search import DEFAULT_MAX_NODES
+from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.rules import Changes, rule_fields, rules_from
 
 _COUNT = click.IntRange(min=1)

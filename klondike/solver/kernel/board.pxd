@@ -2,11 +2,12 @@ cimport cython
 from klondike.solver.kernel cimport bits, masks
 from klondike.solver.kernel.bits cimport u64
 
-cdef int _STOCK_SIZE
+cdef int _STOCK_SIZE, FREE
 
 @cython.final
 cdef class Node:
-    cdef public u64 dealt, anchored, stock, home, reach, card, home_before
+    cdef public u64 dealt, anchored, stock, home, reach, later, card, home_before
+    cdef public int turns, pulls
     cdef public bint went_home
     cdef public Node parent
     cdef int promise
@@ -20,7 +21,8 @@ cdef class Node:
 @cython.final
 cdef class Layout:
     cdef readonly u64 to_hand
-    cdef int _ordered
+    cdef public int goal
+    cdef int draw, _ordered
     cdef u64 stock_order[24]
     cdef u64 beneath[52]
     cdef int depth[52]
@@ -30,7 +32,12 @@ cdef class Layout:
     cdef void lay(self, u64 card, u64 under) noexcept
     @cython.locals(under=u64, king=u64)
     cdef void lift(self, Node node, u64 card) noexcept
-    @cython.locals(parent=Node)
     cdef void arrive(self, Node node) noexcept
-    @cython.locals(reach=u64, last=u64, card=u64, from_start=int, from_taken=int, place=int)
-    cdef u64 reach_after(self, u64 stock, u64 taken) noexcept
+    @cython.locals(
+        this_pass=u64, fresh_pass=u64, last=u64, card=u64, from_start=int, from_taken=int, place=int
+    )
+    cdef void draw_to(self, Node node, u64 taken) noexcept
+    @cython.locals(place=int)
+    cdef u64 first_drawn(self, u64 cards) noexcept
+    @cython.locals(place=int)
+    cdef u64 last_drawn(self, u64 cards) noexcept

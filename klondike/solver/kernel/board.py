@@ -10,6 +10,8 @@ from __future__ import annotations
 from klondike.solver.kernel import bits, masks
 
 _STOCK_SIZE = 24
+#: As a count of turns or of cards back from home: no limit.
+FREE = 63
 
 
 class Node:
@@ -22,6 +24,11 @@ class Node:
         self.home = 0
         #: The ordered stock cards that may be played next. The waste counts as stock.
         self.reach = 0
+        #: Under a limit on passes, those that would use up a turn of the waste are here instead.
+        self.later = 0
+        #: How many turns of the waste are left, and how many cards may still come back from home.
+        self.turns = FREE
+        self.pulls = FREE
         #: The step moved this card, home or to a column, ...
         self.card = 0
         self.went_home = False
@@ -40,6 +47,9 @@ class Node:
         self.stock = other.stock
         self.home = other.home
         self.reach = other.reach
+        self.later = other.later
+        self.turns = other.turns
+        self.pulls = other.pulls
 
     def begin_at(self, root: Node) -> None:
         """Become the first node of a search: a step from `root` that moves no card."""
@@ -63,15 +73,19 @@ class Node:
 class Layout:
     """What play never changes: the order of the dealt cards and of the stock."""
 
-    def __init__(self, columns: list[list[int]], stock: list[int], ordered: int) -> None:
+    def __init__(self, columns: list[list[int]], stock: list[int], to_hand: int, draw: int) -> None:
         """Each column lists its dealt cards from the table up; the stock is in drawing order.
 
-        The first `ordered` stock cards come up in threes. The rest are always *to hand*, as they
-        all are at draw 1.
+        The stock cards *to hand* may be played at any time, as all may at draw 1 with no limit on
+        passes. The rest are *ordered*, and come up `draw` at a time.
         """
-        self._ordered = ordered
-        self.to_hand = sum(stock[ordered:])
-        self.stock_order = stock + [0] * (_STOCK_SIZE - len(stock))
+        self.to_hand = to_hand
+        self.draw = draw
+        #: The game counts as won with so many cards home.
+        self.goal = 52
+        ordered = [card for card in stock if not card & to_hand]
+        self._ordered = len(ordered)
+        self.stock_order = ordered + [0] * (_STOCK_SIZE - len(ordered))
         #: The card that each dealt card lies on, or 0, and how many lie under it.
         self.beneath = [0] * 52
         self.depth = [0] * 52
@@ -102,35 +116,54 @@ class Layout:
 
     def arrive(self, node: Node) -> None:
         """Complete a step's position. Most steps are never tried, so this waits until one is."""
-        node.settle()
-        parent = node.parent
-        if parent is not None and node.card & parent.reach:
-            node.reach = self.reach_after(parent.stock, node.card)
+        if node.pulls == FREE:
+            node.settle()
+        if node.card & (node.reach | node.later):
+            self.draw_to(node, node.card)
 
-    def reach_after(self, stock: int, taken: int) -> int:
-        """The ordered cards that drawing can bring up once `taken` has been played from `stock`.
+    def draw_to(self, node: Node, taken: int) -> None:
+        """Set what drawing can bring up once an ordered card has been played from the stock.
 
-        They are the card under it in the waste, every third after it, every third of a fresh pass,
-        and the last.
+        In this pass that is the card under it in the waste, each draw's top card after it, and the
+        last card. A fresh pass brings up each draw's top card from the start.
         """
-        reach = 0
+        this_pass = 0
+        fresh_pass = 0
         last = 0
         from_start = 0
-        # Too low to count up to three before the taken card resets it.
+        # Too low to count up to a draw before the taken card resets it.
         from_taken = -_STOCK_SIZE
         for place in range(self._ordered):
-            card = self.stock_order[place] & stock
+            card = self.stock_order[place] & (node.stock | taken)
             if card == taken:
-                reach |= last
+                this_pass |= last
                 from_taken = 0
             elif card:
                 last = card
                 from_start += 1
                 from_taken += 1
-                if from_start == 3:
-                    reach |= card
+                if from_start == self.draw:
+                    fresh_pass |= card
                     from_start = 0
-                if from_taken == 3:
-                    reach |= card
+                if from_taken == self.draw:
+                    this_pass |= card
                     from_taken = 0
-        return reach | last
+        if node.turns == FREE:
+            node.reach = this_pass | last | fresh_pass
+        else:
+            node.turns -= (taken & node.later) != 0
+            node.reach = this_pass | last
+            node.later = fresh_pass & ~node.reach if node.turns else 0
+
+    def first_drawn(self, cards: int) -> int:
+        """Of some ordered stock cards, the one nearest the start, or 0."""
+        for place in range(self._ordered):
+            if self.stock_order[place] & cards:
+                return self.stock_order[place]
+        return 0
+
+    def last_drawn(self, cards: int) -> int:
+        for place in range(self._ordered - 1, -1, -1):
+            if self.stock_order[place] & cards:
+                return self.stock_order[place]
+        return 0

@@ -16,6 +16,8 @@ cdef u64 with_room(u64 showing, u64 loose) noexcept
 cdef u64 overloaded(u64 showing, u64 loose) noexcept
 @cython.locals(both_home=u64)
 cdef u64 safe_for_home(u64 home) noexcept
+cdef u64 bare_for_good(u64 home) noexcept
+cdef u64 tops_of(u64 home) noexcept
 cdef u64 _other_colour(u64 cards) noexcept
 @cython.locals(some_to_none=u64, both_to_fewer=u64)
 cdef u64 _outnumbering(u64 these, u64 those) noexcept

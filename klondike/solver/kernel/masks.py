@@ -78,6 +78,16 @@ def safe_for_home(home: int) -> int:
     return (both_home << 8 | 0xFF) & (twins_of(_other_colour(home)) << 12 | 0xFFF) & PACK
 
 
+def bare_for_good(home: int) -> int:
+    """The cards on which nothing can ever lie, if no card may come back from home."""
+    return ((home & twins_of(home)) << 4 | ACES) & PACK
+
+
+def tops_of(home: int) -> int:
+    """The top card of each foundation."""
+    return home & ~(_other_colour(home) >> 4)
+
+
 def _other_colour(cards: int) -> int:
     return (cards & FIRST_CHAIN) << 2 | cards >> 2 & FIRST_CHAIN
 

@@ -1,5 +1,5 @@
 cimport cython
-from klondike.solver.kernel cimport bits, masks, steps
+from klondike.solver.kernel cimport bits, board, masks, steps
 from klondike.solver.kernel.bits cimport u64
 from klondike.solver.kernel.board cimport Layout, Node
 
@@ -8,6 +8,8 @@ cdef int _GOES_HOME, _HOME_PER_RANK, _LETS_ANCHORED_CARD_HOME
 cdef int _STOCK_TO_COLUMN, _OFFERS_PLACE, _OFFERS_PLACE_VIA_STOCK, _PER_READY_CARD_SHIFTED
 cdef int _PER_CARD_BROUGHT_OUT, _PER_STOCK_CARD_SENT_AHEAD, _PER_PLACE_TAKEN_FROM_DEALT_TWIN
 cdef int _PER_EARLIER_STOCK_CARD
+cdef int _STOCK_CARD_WHILE_IT_LASTS, _PER_CARD_DRAWN_PAST, _PER_READY_CARD_DRAWN_PAST
+cdef int _SPENDS_A_TURN, _COMES_BACK, _HOME_FOR_GOOD, _LOOSE_CARD_HOME_FOR_GOOD
 cdef u64 _NOISE
 
 @cython.final
@@ -23,5 +25,7 @@ cdef class Ordering:
     cdef bint _king_waits(self, Node node) noexcept
     @cython.locals(card=u64, taken=u64, placed=u64, later=u64, cost=int)
     cdef int _cost(self, Node node, Node step) noexcept
+    @cython.locals(cost=int, earlier=u64, passed=u64, ready=u64)
+    cdef int _cost_of_drawing(self, Node node, Node step) noexcept
     @cython.locals(shake=int, earlier=u64)
     cdef int _shake(self, Node step) noexcept

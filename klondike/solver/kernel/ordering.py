@@ -6,7 +6,7 @@ wins without taking back the turning up of a card.
 
 from __future__ import annotations
 
-from klondike.solver.kernel import bits, masks, steps
+from klondike.solver.kernel import bits, board, masks, steps
 from klondike.solver.kernel.board import Layout, Node
 
 _TURNS_UP = 170
@@ -23,6 +23,15 @@ _STOCK_TO_COLUMN = -60
 _OFFERS_PLACE = 320
 _OFFERS_PLACE_VIA_STOCK = 180
 _PER_READY_CARD_SHIFTED = -180
+#: Under a limit on passes, ...
+_STOCK_CARD_WHILE_IT_LASTS = 100
+_PER_CARD_DRAWN_PAST = -130
+_PER_READY_CARD_DRAWN_PAST = -100
+_SPENDS_A_TURN = -900
+#: ... and on cards back from home.
+_COMES_BACK = -600
+_HOME_FOR_GOOD = -100
+_LOOSE_CARD_HOME_FOR_GOOD = -300
 
 #: A restart's noise drowns most of the above, ...
 _NOISE = 800
@@ -75,15 +84,35 @@ class Ordering:
         cost = _PER_CARD_BROUGHT_OUT * bits.count(placed & ~card)
         cost += _PER_STOCK_CARD_SENT_AHEAD * bits.count(taken & step.home_before)
         cost += _PER_PLACE_TAKEN_FROM_DEALT_TWIN * bits.count(masks.twins_of(placed) & node.dealt)
-        if card & node.reach:
+        if node.pulls != board.FREE:
+            if card & node.home:
+                cost += _COMES_BACK
+            elif step.went_home:
+                cost += _LOOSE_CARD_HOME_FOR_GOOD if card & node.loose() else _HOME_FOR_GOOD
+        if node.turns != board.FREE and card & node.stock:
+            cost += self._cost_of_drawing(node, step)
+        if card & node.reach and self._layout.draw > 1:
             later = node.reach & ~self._layout.earlier[bits.index(card)] & ~card
             cost += _PER_READY_CARD_SHIFTED * bits.count(later & masks.next_for_home(step.home))
         return cost
+
+    def _cost_of_drawing(self, node: Node, step: Node) -> int:
+        cost = _STOCK_CARD_WHILE_IT_LASTS
+        earlier = self._layout.earlier[bits.index(step.card)]
+        passed = node.reach & earlier
+        if step.card & node.later:
+            cost += _SPENDS_A_TURN
+            passed = node.reach | node.later & earlier
+        ready = passed & masks.next_for_home(step.home)
+        cost += _PER_CARD_DRAWN_PAST * bits.count(passed)
+        return cost + _PER_READY_CARD_DRAWN_PAST * bits.count(ready)
 
     def _shake(self, step: Node) -> int:
         if not self.noise:
             return 0
         # One value for a card throughout a restart does better than a fresh one at each position.
         shake = bits.scramble(bits.scramble(self.noise ^ step.card) ^ step.went_home) % _NOISE
+        if step.turns != board.FREE:
+            return shake
         earlier = step.stock & self._layout.earlier[bits.index(step.card)]
         return shake + _PER_EARLIER_STOCK_CARD * bits.count(earlier)

@@ -9,6 +9,7 @@ cdef class Plan:
     cdef Node _now, _trial
     cdef list _moves
 
+    @cython.locals(to_hand=u64, kept_back=bint, home=u64)
     cpdef finish(self, Node end)
     @cython.locals(move=i64)
     cpdef bint goes_to_column(self, i64 card) except -1

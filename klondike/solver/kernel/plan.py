@@ -19,8 +19,11 @@ class Plan:
         self._drop_round_trips()
 
     def finish(self, end: Node) -> None:
-        """Add the walk home from a position with nothing left to hide."""
-        self._add_home_moves(masks.pack_without(end.home))
+        """Add the walk home: of all the cards if none is hidden, or else of those to hand."""
+        to_hand = end.stock & self._layout.to_hand
+        kept_back = end.dealt & ~end.anchored or end.stock != to_hand
+        home = masks.unbroken_runs(end.home | to_hand) if kept_back else masks.pack_without(0)
+        self._add_home_moves(home & ~end.home)
 
     def is_done(self) -> bool:
         return not self._moves
@@ -117,7 +120,7 @@ class Plan:
         card = abs(move)
         loose = node.loose()
         room = masks.with_room(node.anchored | loose, loose)
-        reach = node.reach | node.stock & self._layout.to_hand
+        reach = node.reach | node.later | node.stock & self._layout.to_hand
         if move > 0:
             free = (node.anchored | loose) & room | reach
             if not card & free & masks.next_for_home(node.home):
@@ -125,7 +128,7 @@ class Plan:
             node.home |= card
         elif not card & loose:
             # Only the highest of a suit at home can come back.
-            on_top = card & node.home if node.home & masks.suit_of(card) < card << 1 else 0
+            on_top = masks.tops_of(node.home)
             if masks.kings_in(card):
                 fits = bits.count(masks.kings_in(loose)) < masks.columns_for_kings(node.anchored)
             else:
@@ -136,8 +139,8 @@ class Plan:
         if card & node.anchored:
             self._layout.lift(node, card)
         elif card & node.stock:
-            if card & node.reach:
-                node.reach = self._layout.reach_after(node.stock, card)
+            if card & (node.reach | node.later):
+                self._layout.draw_to(node, card)
             node.stock ^= card
         return True
 

@@ -1,16 +1,14 @@
 cimport cython
-from klondike.solver.kernel cimport bits, masks
+from klondike.solver.kernel cimport bits, judges, masks
 from klondike.solver.kernel.bits cimport i64, u64
 from klondike.solver.kernel.board cimport Layout, Node
+from klondike.solver.kernel.judges cimport Judge
 from klondike.solver.kernel.table cimport Table
 
-cdef int LOST, WON, UNDECIDED
 cdef u64 _NO_WAY
 
-@cython.final
-cdef class Relaxed:
+cdef class Relaxed(Judge):
     cdef Layout layout
-    cdef readonly i64 nodes
     cdef i64 _node_limit
     cdef Table _known
     cdef Node _scratch

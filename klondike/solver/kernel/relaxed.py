@@ -7,39 +7,38 @@ home yet because a lower card of their suit is still dealt, and so must have a p
 
 from __future__ import annotations
 
-from klondike.solver.kernel import bits, masks
+from klondike.solver.kernel import bits, judges, masks
 from klondike.solver.kernel.board import Layout, Node
+from klondike.solver.kernel.judges import Judge
 from klondike.solver.kernel.table import Table
 
-LOST = 0
-WON = 1
-UNDECIDED = 2
 _NO_WAY = 1 << 52
 
 
-class Relaxed:
+class Relaxed(Judge):
     def __init__(self, layout: Layout, max_bytes: int) -> None:
+        super().__init__()
         self.layout = layout
-        self.nodes = 0
         self._node_limit = 0
         self._known = Table(max_bytes)
         self._scratch = Node()
 
     def judge(self, node: Node, budget: int) -> int:
-        """LOST, WON, or UNDECIDED after `budget` nodes. Asking again carries on from there."""
         self._node_limit = self.nodes + budget
         return self._search(node.dealt, node.anchored, node.loose(), 0)
 
     def _search(self, dealt: int, anchored: int, stranded: int, either: int) -> int:
         """`either` holds pairs of which one twin, it is not yet said which, has left the stock."""
         if not dealt & ~anchored:
-            return WON
+            return judges.WON
         homeward = masks.unbroken_runs(~dealt)
+        if self.layout.goal < 52 and bits.count(homeward) >= self.layout.goal:
+            return judges.WON
         stranded &= ~homeward
         # The twin that left is taken to be the first that can go home, which is the best case.
         either &= ~(homeward | masks.twins_of(homeward))
         if self._known.has(dealt | either, stranded):
-            return WON if self._known.value else LOST
+            return judges.WON if self._known.value else judges.LOST
         self.nodes += 1
 
         ready = anchored & masks.next_for_home(homeward)
@@ -49,14 +48,14 @@ class Relaxed:
             card = self._likeliest(cards, ready)
             cards ^= card
             verdict = self._free(card, dealt, anchored, stranded, either, homeward | card & ready)
-            if verdict == UNDECIDED:
-                return UNDECIDED
-            if verdict == WON:
+            if verdict == judges.UNDECIDED:
+                return judges.UNDECIDED
+            if verdict == judges.WON:
                 self._known.add(dealt | either, stranded, card)
-                return WON
+                return judges.WON
         self._known.add(dealt | either, stranded, 0)
         # Stopping only after a loss is stored means that each try gets further than the last.
-        return UNDECIDED if self.nodes > self._node_limit else LOST
+        return judges.UNDECIDED if self.nodes > self._node_limit else judges.LOST
 
     def _likeliest(self, cards: int, ready: int) -> int:
         """A card that can go home, or else the one that covers most."""
@@ -76,7 +75,7 @@ class Relaxed:
         unplaced = stranded | card & ~homeward | either & masks.FIRST_TWINS
         out = _supported(unplaced, anchored ^ card, dealt ^ card, homeward)
         if out == _NO_WAY or bits.count(masks.kings_in(out)) > masks.columns_for_kings(anchored):
-            return LOST
+            return judges.LOST
         # Cards that came from home may go back, but the stock cards among them are now stranded.
         # Say a black 5 needs a red 6, and both are in the stock: which one came out is left open,
         # in `either`. If the other black 5 then needs one too, both are out.

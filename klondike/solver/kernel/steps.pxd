@@ -1,5 +1,5 @@
 cimport cython
-from klondike.solver.kernel cimport bits, masks
+from klondike.solver.kernel cimport bits, board, masks
 from klondike.solver.kernel.bits cimport u64
 from klondike.solver.kernel.board cimport Layout, Node
 
@@ -8,16 +8,18 @@ cdef int VARIANT, TRIED
 @cython.final
 cdef class Steps:
     cdef Layout layout
-    cdef bint prune, _going_home
+    cdef bint prune, _going_home, _reversible
     cdef list stack
     cdef int top, _first, _columns_for_kings
     cdef Node _origin, _node
-    cdef u64 _spare, _card
+    cdef u64 _spare, _offered, _card
 
     @cython.locals(slot=int)
     cdef int expand(self, Node node) except -1
-    @cython.locals(node=Node, loose=u64, home=u64, ready=u64, card=u64)
+    @cython.locals(node=Node, loose=u64, home=u64, safe=u64, showing=u64, card=u64)
     cdef bint _push_safe_step(self) except -1
+    @cython.locals(node=Node, card=u64)
+    cdef u64 _stop_at(self, u64 safe) noexcept
     @cython.locals(
         node=Node, loose=u64, room=u64, playable=u64, uncovered=u64, places=u64, ready=u64,
         cards=u64, card=u64,

@@ -3,11 +3,13 @@
 A step frees a dealt card or plays a stock card, and so can never be taken back. The moves that
 can be, loose cards going home and coming back, are not steps: a position is kept with as much at
 home as can be, and a step brings back just the cards that it needs.
+
+Where few cards or none may come back, nothing is undone for free, and those moves are steps too.
 """
 
 from __future__ import annotations
 
-from klondike.solver.kernel import bits, masks
+from klondike.solver.kernel import bits, board, masks
 from klondike.solver.kernel.board import Layout, Node
 
 #: Promises below any real one, for nodes that are not waiting to be searched.
@@ -38,6 +40,8 @@ class Steps:
         # A stock card that is always to hand needs no place, so it is best left there until a step
         # needs it: as a place in a column, or under another card at home.
         self._spare = node.stock & self.layout.to_hand if self.prune else 0
+        self._offered = node.reach | node.later
+        self._reversible = node.pulls == board.FREE
         self._columns_for_kings = masks.columns_for_kings(node.anchored)
         if not (self.prune and self._push_safe_step()):
             self._push_steps()
@@ -54,22 +58,43 @@ class Steps:
         node = self._node
         loose = node.loose()
         home = masks.unbroken_runs(node.home | self._spare)
-        ready = (node.anchored | loose) & masks.next_for_home(home) & masks.safe_for_home(home)
-        card = bits.lowest(ready & masks.with_room(node.anchored | loose, loose))
+        safe = masks.safe_for_home(home) | (0 if node.pulls else masks.bare_for_good(home))
+        safe &= masks.next_for_home(home)
+        showing = node.anchored | loose
+        card = bits.lowest(safe & showing & masks.with_room(showing, loose))
+        if not card and self.layout.draw == 1 and safe & self._offered:
+            card = self._stop_at(safe)
         if card:
             self._send_home(card, loose, True)
         return card != 0
+
+    def _stop_at(self, safe: int) -> int:
+        """At draw 1, offer nothing past a card that nothing will need: taking it shifts no other.
+
+        If that leaves it as the only choice, it is returned.
+        """
+        node = self._node
+        if safe & node.reach:
+            card = self.layout.first_drawn(safe & node.reach)
+            self._offered = node.reach & self.layout.earlier[bits.index(card)] | card
+        else:
+            card = self.layout.first_drawn(safe & node.later)
+            self._offered = node.reach | node.later & self.layout.earlier[bits.index(card)] | card
+        return card if self._offered == card else 0
 
     def _push_steps(self) -> None:
         node = self._node
         loose = node.loose()
         room = masks.with_room(node.anchored | loose, loose)
-        playable = node.anchored | node.reach | node.stock & self.layout.to_hand & ~self._spare
+        playable = node.anchored | self._offered | node.stock & self.layout.to_hand & ~self._spare
         uncovered = room | node.stock
 
         places = room | node.home | self._spare
-        cards = playable & (places | masks.twins_of(places)) >> 4 | masks.kings_in(playable)
-        if self.prune:
+        cards = playable
+        if node.pulls and not self._reversible:
+            cards |= masks.tops_of(node.home) & ~masks.safe_for_home(node.home)
+        cards = cards & (places | masks.twins_of(places)) >> 4 | masks.kings_in(cards)
+        if self.prune and self._reversible:
             # A card that can go straight home can come back from there, so it need go nowhere else.
             cards &= ~(uncovered & masks.next_for_home(node.home))
         while cards:
@@ -86,7 +111,7 @@ class Steps:
     def _send_to_column(self, card: int, loose: int) -> None:
         self._card = card
         self._going_home = False
-        self._support(self._node.stock & ~card, self._node.home, loose | card)
+        self._support(self._node.stock & ~card, self._node.home & ~card, loose | card)
 
     def _send_home(self, card: int, loose: int, uncovered: bool) -> None:
         node = self._node
@@ -110,7 +135,7 @@ class Steps:
             self._push(stock, home)
 
     def _bring_out(self, card: int, stock: int, home: int, loose: int) -> None:
-        if card & home:
+        if card & home and self._reversible:
             pulled = home & masks.suit_of(card) & ~(card - 1)
             self._support(stock, home ^ pulled, loose | pulled)
         elif card & stock & self._spare:
@@ -133,7 +158,9 @@ class Steps:
         child.promise = 0
         if card & node.anchored:
             self.layout.lift(child, card)
-        elif stock == node.stock:
+        elif card & node.home:
+            child.pulls -= 1
+        elif stock == node.stock and self._reversible:
             # Nothing was used up, so this only put the other twin home.
             child.settle()
             child.promise = VARIANT

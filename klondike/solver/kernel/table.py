@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from array import array
-
 from klondike.solver.kernel import bits
+from klondike.solver.kernel.memory import words
 
 _FIRST_WORDS = 1 << 10
 #: Four entries of two words: one cache line.
@@ -48,7 +47,7 @@ class Table:
         self._used += self._words[slot] < self._era
         self._words[slot] = first | self._era
         self._words[slot + 1] = second | value
-        if self._used * 4 > self._size and self._size * 4 <= self._max_words:
+        if self._used * 4 > self._size and self._size * 2 <= self._max_words:
             self._grow()
 
     def _holds(self, slot: int, first: int, second: int) -> bool:
@@ -65,14 +64,14 @@ class Table:
         return code & (self._size - 2)
 
     def _allocate(self, size: int) -> None:
-        self._words = array("Q", [0]) * size
+        self._words = words(size)
         self._size = size
         self._used = 0
 
     def _grow(self) -> None:
         old = self._words
         old_size = self._size
-        self._allocate(old_size * 4)
+        self._allocate(old_size * (4 if old_size * 4 <= self._max_words else 2))
         for entry in range(old_size // 2):
             if old[2 * entry] >= self._era:
                 first = old[2 * entry] ^ self._era

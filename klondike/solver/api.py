@@ -1,0 +1,34 @@
+"""The solver in one call."""
+
+from __future__ import annotations
+
+from typing import Unpack
+
+from klondike.solver.search import Search
+from klondike.solver.solution import Solution
+from klondike.solver.work import Budget, finish
+from klondike.values import seeds
+from klondike.values.checks import checked
+from klondike.values.rules import RuleKeywords, rules_from
+from klondike.values.state import Position
+
+
+def solve(
+    deal: int | Position,
+    *,
+    draw: int | None = None,
+    max_nodes: int | None = None,
+    timeout: float | None = None,
+    **rules: Unpack[RuleKeywords],
+) -> Solution:
+    """Decide a seed, position or state, seeing every card.
+
+    Any rule that is given replaces a position's own. The verdict is "unknown" once `max_nodes`
+    are searched or `timeout` seconds have passed.
+    """
+    changes = {**rules} if draw is None else {"draw": draw, **rules}
+    if isinstance(deal, Position):
+        position = checked(deal, changes)
+    else:
+        position = seeds.deal(deal, rules_from(changes))
+    return finish(Search(position).decide(Budget(max_nodes, timeout)))

@@ -1,0 +1,68 @@
+"""Forces the search down the paths that only hard deals take, where a win hangs by a thread."""
+
+from bisect import bisect
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from klondike.engine.game import new_game
+from klondike.solver.search import Search, Tuning
+from klondike.solver.work import Budget, finish
+from tests.exhaustive import SOME_RULES
+from tests.solver.support import needs_speed
+from tests.support import cases, played
+
+pytestmark = needs_speed
+
+#: The pruning rules are on, and nothing else: no restart, so no easier game.
+BARE = Tuning(first_turn=10**9)
+AT_ONCE = {"first_turn": 0, "turn": 20, "rungs_after": 0}
+FORCED = {
+    "the relaxed game": Tuning(**AT_ONCE, rungs=()),
+    "tiny tables": Tuning(**AT_ONCE, max_bytes=1 << 16),
+    "low rungs": Tuning(**AT_ONCE, rungs=(0, 2)),
+    "high rungs": Tuning(**AT_ONCE, rungs=(5, 12, 23)),
+}
+MOST_NODES = 30_000
+
+
+def verdict(state, tuning):
+    return finish(Search(state, tuning).decide(Budget(MOST_NODES))).verdict
+
+
+def thrown_away(seed, rules):
+    """A deal played at random: its last winnable position, and its first lost one."""
+    game, rng = new_game(seed, rules), Random(seed)
+    while game.state.moves < 150 and (legal := game.legal_moves()):
+        game.play(rng.choice(legal))
+    states = [game.state_at(moves) for moves in range(game.state.moves + 1)]
+    lost = bisect(states, False, key=lambda state: verdict(state, BARE) == "unwinnable")
+    return states[max(0, lost - 1) : lost + 1]
+
+
+@cache
+def turning_points():
+    known = []
+    for case in cases("losing-moves"):
+        before, after = map(played(case).state_at, (case["losing_move"] - 1, case["losing_move"]))
+        known += [(before, "winnable"), (after, "unwinnable")]
+    for number, rules in enumerate(SOME_RULES * 6):
+        known += [(state, verdict(state, BARE)) for state in thrown_away(800001 + number, rules)]
+    return [(state, truth) for state, truth in known if truth != "unknown"]
+
+
+@pytest.mark.parametrize("tuning", FORCED.values(), ids=FORCED)
+def test_no_easier_game_or_restart_changes_a_verdict(tuning):
+    reached = Counter()
+    for state, truth in turning_points():
+        search = Search(state, tuning)
+        found = finish(search.decide(Budget(MOST_NODES))).verdict
+        assert found in (truth, "unknown")
+        reached[found, "restarts"] += search.restarts > 2
+        for level, game in enumerate(search.ladder.games if search.ladder else ()):
+            reached[found, level] += game.losses > 0
+    levels = 1 + len((0, 9) if tuning.rungs is None else tuning.rungs)
+    for found in ("winnable", "unwinnable"):
+        assert all(reached[found, path] >= 3 for path in ("restarts", *range(levels))), reached
