@@ -18,10 +18,11 @@ from itertools import pairwise, product
 from statistics import median
 
 from klondike import Game
-from klondike.advice.outlook import Oracle, Outlook, Work
+from klondike.advice.outlook import Oracle, Outlook
 from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
 from klondike.solver import NODES_PER_SECOND
+from klondike.solver.work import Work
 
 FIRST_SEED = 500_001
 BASELINE_EVERY = 10

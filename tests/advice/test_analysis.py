@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from klondike import Game, Move
 from klondike.advice.analysis import Analysis, analyze
-from klondike.solver import Solution
 from tests.saves.support import won_game
 from tests.support import cases, played
 
@@ -44,7 +43,7 @@ def test_undecided_positions_never_lead_to_a_wrong_move(first_lost, undecided):
         asked.append(position)
         truth = "winnable" if position < first_lost else "unwinnable"
         verdict = "unknown" if position in undecided else truth
-        analysis.learn(position, Solution(verdict, (Move("d"),), 1, 0.0))
+        analysis.learn(position, verdict, (Move("d"),))
     losing_move = first_lost if first_lost <= LENGTH else None
     if undecided & {first_lost - 1, first_lost}:
         assert analysis.losing_move is None

@@ -7,7 +7,8 @@ from attrs import evolve
 from klondike import Game, Move
 from klondike.advice import lines
 from klondike.advice.hints import FairHints, winning_hint
-from klondike.advice.outlook import Oracle, finish
+from klondike.advice.outlook import Oracle
+from klondike.solver.work import finish
 from tests.support import cases, played, position
 
 WINNABLE = [case for case in cases("positions") if case["verdict"] == "winnable"]

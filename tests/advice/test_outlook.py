@@ -2,7 +2,8 @@ import pytest
 
 from klondike import Game
 from klondike.advice import outlook as outlook_module
-from klondike.advice.outlook import Oracle, Outlook, finish
+from klondike.advice.outlook import Oracle, Outlook
+from klondike.solver.work import finish
 from tests.support import cases, played
 
 
@@ -11,9 +12,9 @@ def searches(monkeypatch):
     """The positions that the solver has been asked about."""
     asked, search = [], outlook_module.Search
 
-    def noting(position, **options):
+    def noting(position, tuning):
         asked.append(position)
-        return search(position, **options)
+        return search(position, tuning)
 
     monkeypatch.setattr(outlook_module, "Search", noting)
     return asked
@@ -59,7 +60,7 @@ def test_going_round_the_stock_needs_no_second_search(seed, verdict, searches):
 
 
 def test_a_position_after_an_undecided_one_gets_a_smaller_budget(monkeypatch):
-    monkeypatch.setattr(outlook_module, "_SLICE", 1)
+    monkeypatch.setattr("klondike.solver.work._SLICE", 1)
     game, oracle = Game(101415, draw=3), Oracle(max_nodes=20)
     first = len(list(oracle.judge(game.state)))
     game.play(next(move for move in game.legal_moves() if move != "d"))
@@ -67,10 +68,18 @@ def test_a_position_after_an_undecided_one_gets_a_smaller_budget(monkeypatch):
 
 
 def test_a_search_comes_in_slices_and_outlives_a_draw(searches, monkeypatch):
-    monkeypatch.setattr(outlook_module, "_SLICE", 1)
+    monkeypatch.setattr("klondike.solver.work._SLICE", 1)
     game, oracle = Game(101415, draw=3), Oracle()
     for _ in range(3):
         work = oracle.judge(game.state)
         assert [next(work, "done") for _ in range(3)] == [None] * 3
         game.play("d")
     assert len(searches) == 1
+
+
+def test_an_undecided_position_is_never_taken_for_a_winnable_one():
+    case = next(case for case in cases("losing-moves") if case["seed"] == 400048)
+    outlook = Outlook(played(case), Oracle(max_nodes=300))
+    assert worked_out(outlook) == "unwinnable"
+    assert outlook.losing_move in (None, case["losing_move"])
+    assert (outlook.loss.last_winnable or 0) < case["losing_move"]

@@ -9,7 +9,7 @@ from typing import Any, Final, get_args
 
 import click
 
-from klondike.advice.outlook import Oracle, finish
+from klondike.advice.outlook import Oracle
 from klondike.cli.arguments import open_library, resolve_deal, resolve_game
 from klondike.cli.notices import tell
 from klondike.cli.options import (
@@ -30,6 +30,7 @@ from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import SaveError
 from klondike.saves import Recorder, check_replaceable
 from klondike.saves.loading import read_game
+from klondike.solver.work import finish
 from klondike.values.rules import Changes, rule_words, rules_from
 
 # What --resume holds when it is given no GAME. No argument can have a NUL in it.

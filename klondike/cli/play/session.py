@@ -9,13 +9,14 @@ from collections import deque
 from collections.abc import Callable
 
 from klondike.advice.hints import FairHints, Hint, winning_hint
-from klondike.advice.outlook import Oracle, Outlook, Work, finish
+from klondike.advice.outlook import Oracle, Outlook
 from klondike.cli.play.keys import PUT_DOWN, Action, Command, Refusal, interpret
 from klondike.cli.play.settings import Settings
 from klondike.cli.render.words import counted, for_money, gist, narrate
 from klondike.engine.game import Game, new_game
 from klondike.errors import IllegalMoveError, MoveError
 from klondike.solver import Verdict
+from klondike.solver.work import Work, carry_on, finish
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
 from klondike.values.seeds import next_seed
@@ -110,11 +111,11 @@ class Session:
     def think(self) -> None:
         """Do a few milliseconds of the solver's work."""
         if self._errand_work is None:
-            if self._outlook_work is not None and not _step(self._outlook_work):
+            if self._outlook_work is not None and not carry_on(self._outlook_work):
                 self._outlook_work = None
             return
         try:
-            if _step(self._errand_work):
+            if carry_on(self._errand_work):
                 return
         except MoveError as refusal:
             self.error = str(refusal)
@@ -203,22 +204,25 @@ class Session:
         if self.game.state.won:
             raise IllegalMoveError("the game is won, and over")
         yield from self._outlook.work_out()
-        losing_move = self._outlook.losing_move
         if self._outlook.verdict == "winnable":
             raise IllegalMoveError("nothing to go back for: the game can still be won")
-        if losing_move is None:
+        if (loss := self._outlook.loss) is None:
             raise IllegalMoveError("could not tell whether the game is lost: U takes back a move")
-        if losing_move == 0:
+        if loss.losing_move == 0:
             raise IllegalMoveError("no position to go back to: this deal was lost from the start")
-        moves = self.game.state.moves - losing_move + 1
+        if loss.last_winnable is None:
+            raise IllegalMoveError("could not tell where the game was lost: U takes back a move")
+        moves = self.game.state.moves - loss.last_winnable
         if moves > self.game.undoable:
             raise IllegalMoveError(
                 f"the game was lost {counted(moves, 'move')} back, beyond the undo limit"
             )
-        losing = gist(self.game.events_of(losing_move))
+        where = "the last position known to be winnable"
+        if loss.losing_move:
+            where = f"before the losing one: {gist(self.game.events_of(loss.losing_move))}"
         for _ in range(moves):
             self.game.undo()
-        self.news = f"Took back {counted(moves, 'move')}, to before the losing one: {losing}"
+        self.news = f"Took back {counted(moves, 'move')}, to {where}"
         self._changed()
 
     def _begin(self, game: Game) -> None:
@@ -237,8 +241,3 @@ class Session:
     def _watch(self) -> None:
         proving = self.settings.dead_ends == "proof"
         self._outlook_work = self._outlook.work_out() if proving else None
-
-
-def _step(work: Work[None]) -> bool:
-    """Do one slice, and say whether any work is left."""
-    return next(work, False) is None

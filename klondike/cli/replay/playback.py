@@ -5,15 +5,16 @@ from __future__ import annotations
 import time
 from typing import Final
 
-from klondike.advice.analysis import Analysis
-from klondike.advice.outlook import SEARCH_BYTES
+from klondike.advice.analysis import Analysis, searching
 from klondike.cli.render.board import WIDTH
 from klondike.cli.render.display import Display
 from klondike.cli.render.stage import ENOUGH_ROWS
 from klondike.cli.replay.screen import screen
 from klondike.cli.terminal.console import Terminal
 from klondike.engine.game import Game
-from klondike.solver import NODES_PER_SECOND, Search, Solution
+from klondike.solver import NODES_PER_SECOND
+from klondike.solver.search import BETWEEN_KEYS
+from klondike.solver.work import carry_on
 
 _STEPS: Final = {
     **dict.fromkeys(("right", "f", " ", "c-m", "c-j"), 1),
@@ -24,8 +25,6 @@ _STEPS: Final = {
 #: Seconds for each move of autoplay.
 _PACES: Final = (2.0, 1.0, 0.5, 0.25, 0.1, 0.03)
 _FIRST_PACE: Final = 2
-# The search runs between keys, in slices too short to be felt.
-_SLICE: Final = max(1, NODES_PER_SECOND // 100)
 _BUDGET: Final = NODES_PER_SECOND * 20
 
 
@@ -56,8 +55,7 @@ class Playback:
         self.at = start
         self.analysis = Analysis(game)
         self._game = game
-        self._max_nodes = max_nodes
-        self._search: Search | None = None
+        self._work = self.analysis.work_out(searching(max_nodes, BETWEEN_KEYS))
         self._pace = _FIRST_PACE
         #: When autoplay makes its next move.
         self._due: float | None = None
@@ -100,8 +98,7 @@ class Playback:
         if self._due is not None and time.monotonic() >= self._due:
             self._go(self.at + 1)
             self._plan_next()
-        if (position := self.analysis.question) is not None:
-            self._think(position)
+        carry_on(self._work)
 
     def _go(self, moves: int) -> None:
         self.at = max(0, min(self._game.state.moves, moves))
@@ -110,14 +107,3 @@ class Playback:
     def _plan_next(self) -> None:
         if self.at < self._game.state.moves:
             self._due = time.monotonic() + _PACES[self._pace]
-
-    def _think(self, position: int) -> None:
-        if self._search is None:
-            self._search = Search(self._game.state_at(position).position, max_bytes=SEARCH_BYTES)
-        search = self._search
-        solution = search.run(min(_SLICE, self._max_nodes))
-        if solution is None and search.nodes >= self._max_nodes:
-            solution = Solution("unknown", (), search.nodes, 0.0)
-        if solution is not None:
-            self.analysis.learn(position, solution)
-            self._search = None
