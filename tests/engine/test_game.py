@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from klondike import Game, KlondikeError, MoveError, fold
 from klondike.values.checks import checked
+from tests.support import position
 
 EVERY_MOVE = [
     "d",
@@ -22,9 +25,15 @@ def accepts(state, move):
 
 
 class AnyGame(RuleBasedStateMachine):
-    @initialize(seed=st.integers(0, 10**20), draw=st.sampled_from([1, 3]))
-    def deal(self, seed, draw):
-        self.game = Game(seed, draw=draw, undo_limit=None)
+    @initialize(
+        seed=st.integers(0, 10**20),
+        draw=st.sampled_from([1, 3]) | st.integers(1, 24),
+        passes=st.none() | st.integers(1, 4),
+        scoring=st.sampled_from(["standard", "vegas"]),
+        pull_back=st.booleans(),
+    )
+    def deal(self, seed, **rules):
+        self.game = Game(seed, undo_limit=None, **rules)
         self.history = [self.game.state]
 
     @rule(rng=st.randoms(use_true_random=True), count=st.integers(1, 12))
@@ -65,6 +74,13 @@ class AnyGame(RuleBasedStateMachine):
     @invariant()
     def there_are_52_distinct_cards_in_proper_runs(self):
         checked(self.game.state)
+
+    @invariant()
+    def the_rules_are_kept(self):
+        state, rules = self.game.state, self.game.state.rules
+        assert rules.passes is None or state.recycles < rules.passes
+        assert rules.pull_back or not any(move.source == "home" for move in self.game.moves)
+        assert rules.scoring != "vegas" or state.score == 5 * state.cards_home - 52
 
     @invariant()
     def no_cycle_gains_points(self):
@@ -118,3 +134,31 @@ def test_a_log_has_one_deal_and_it_comes_first():
     for broken in ([], events[1:], events * 2):
         with pytest.raises(KlondikeError):
             fold(broken)
+
+
+@pytest.mark.parametrize("duplicate", [Game.copy, copy.copy])
+def test_a_copy_goes_its_own_way(duplicate):
+    game = drawn(20)
+    game.undo()
+    twin = duplicate(game)
+    twin.redo()
+    twin.play("6f")
+    assert (game.moves, game.redo()) == (("d",) * 19, "d")
+    for _ in range(10):
+        twin.undo()
+    assert game.state_at(18) == drawn(18).state
+
+
+def test_the_last_pass_ends_the_drawing_but_not_the_waste():
+    game = Game.from_position(position(stock="KS QS", passes=2))
+    for move in "ddddd":
+        game.play(move)
+    with pytest.raises(MoveError, match="last pass"):
+        game.play("d")
+    assert "wf" in game.legal_moves()
+
+
+@pytest.mark.parametrize("seed", [-1, 1.0, True, "1"])
+def test_a_label_must_be_a_seed(seed):
+    with pytest.raises(KlondikeError, match="a seed is"):
+        Game.from_position(Game(1).state, seed=seed)

@@ -1,3 +1,4 @@
+from itertools import islice
 from random import Random
 
 import pytest
@@ -29,18 +30,25 @@ def states(seed, draw):
         game.play(move)
 
 
+def moves_under_a_shifting_deal(policy, seed, draw):
+    """Each choice is made in a game whose unseen cards have just been shuffled afresh."""
+    game, shuffler = Game(seed, draw=draw), Random(1)
+    rng = generator_for(view_of(with_unseen_shuffled(game.state, shuffler)))
+    while not game.state.won:
+        if (move := policy(view_of(with_unseen_shuffled(game.state, shuffler)), rng)) is None:
+            return
+        game.play(move)
+        yield move
+
+
 @pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("name", ["random", "greedy", "expert:20", EXAMPLE])
-def test_a_fair_policy_chooses_the_same_when_unseen_cards_are_shuffled(name, draw):
+def test_a_fair_policy_plays_whole_games_alike_however_the_unseen_cards_lie(name, draw):
     (player,) = players_for([name])
-    rng, changed = Random(1), 0
-    for state in [*states(100001, draw)][::4] + [*states(100002, draw)][::4]:
-        other = with_unseen_shuffled(state, rng)
-        changed += other.position != state.position
-        views = view_of(state), view_of(other)
-        first, second = (player.start()(view, Random(2)) for view in views)
-        assert first == second
-    assert changed > 10
+    for row in simulate([100001, 100002], name, draw=draw, jobs=1):
+        shifting = moves_under_a_shifting_deal(player.start(), row.seed, draw)
+        assert " ".join(islice(shifting, row.moves)) == row.played
+        assert row.moves > 10
 
 
 def test_the_view_holds_no_unseen_card_and_no_seed():
