@@ -1,5 +1,7 @@
 """How soon the first board appears, and how soon a key is answered, on a real pseudo-terminal.
 
+The window is 200x60, with the felt theme.
+
 python benchmarks/play.py
 """
 
@@ -29,11 +31,16 @@ KEYS = 200
 #: Among the slowest deals to prove lost at draw 3.
 HARD_SEEDS = (202496, 206659, 204573, 100676)
 LONG_GAME = 100_000
+STYLE = r"(?:\x1b\[[\d;]*m)*"
+#: What ends each picture.
+DRAWN = r"\x1b\[\?2026l"
 ECHO = "import os, tty; tty.setraw(0); print('Quit')\nwhile True: os.write(1, os.read(0, 9))"
 
 
 def spawn(*args: object) -> Any:
-    child = pexpect.spawn(sys.executable, list(map(str, args)), dimensions=(24, 80), timeout=120)
+    child = pexpect.spawn(
+        sys.executable, list(map(str, args)), dimensions=(60, 200), timeout=120, maxread=2**16
+    )
     child.delaybeforesend = child.delayafterread = None
     child.expect_exact("Quit")
     return child
@@ -60,9 +67,9 @@ def move_times(moves: Sequence[str], *args: object, first: int = 1) -> Iterator[
     with closing(spawn(*PLAY, *args)) as child:
         thinking = b"Still thinking" in child.before
         for number, move in enumerate(moves, first):
-            seconds = answer_time(child, move, rf"Moves {number} ")
+            seconds = answer_time(child, move, rf"Moves {STYLE}{number}\b.*?{DRAWN}")
             for outlook in (b"Still thinking", b"can be won.", b"Dead end"):
-                thinking = outlook == b"Still thinking" if outlook in child.before else thinking
+                thinking = outlook == b"Still thinking" if outlook in child.after else thinking
             yield seconds, thinking
 
 
@@ -100,7 +107,8 @@ def report(name: str, times: list[float], baseline: list[float]) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"KLONDIKE_DIR": folder, "TERM": "xterm", "NO_COLOR": "1"}
+        os.environ |= {"KLONDIKE_DIR": folder, "TERM": "xterm-256color", "NO_COLOR": ""}
+        os.environ["LC_ALL"] = "C.UTF-8"
         print(f"{'milliseconds':34}{'count':>6}{'median':>9}{'99%':>9}{'worst':>9}{'baseline':>12}")
         bare = list(start_times("-c", ECHO))
         report("baseline: Python starts", bare, bare)

@@ -62,10 +62,6 @@ def allow_one(**options: bool) -> None:
         raise click.UsageError(f"{' and '.join(given)} do not go together")
 
 
-# No default, so that a command can tell "--draw 1" from a file's own draw.
-draw_option = click.option(
-    "--draw", type=click.Choice((1, 3)), help="Cards turned by a draw.  [default: 1]"
-)
 dir_option = click.option(
     "--dir",
     "folder",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from contextlib import suppress
 from itertools import chain
@@ -36,6 +37,8 @@ def play_on(game: Game, settings: Settings) -> None:
 
 def play_in_terminal(session: Session, autosave: Autosave) -> None:
     display = session.settings.display()
+    # A full collection would walk the libraries and a long game's log, and hold up a key.
+    gc.freeze()
     try:
         with Terminal(display, mouse=session.settings.mouse) as terminal:
             _Play(session, autosave, terminal, display).run()
@@ -65,12 +68,13 @@ class _Play:
     def run(self) -> None:
         session = self._session
         while True:
+            self._think_briefly()
             if inputs := self._animate():
                 for each in inputs:
                     self._handle(each)
                 continue
             # The board comes before the save, so that a slow disk is not felt.
-            self._show()
+            self._draw()
             self._autosave.keep(session.game)
             if session.over:
                 return
@@ -94,11 +98,10 @@ class _Play:
         self._autosave.keep(session.game)
         return animate(terminal, chain([first], frames))
 
-    def _show(self) -> None:
+    def _think_briefly(self) -> None:
         deadline = time.monotonic() + (_DUMB_GRACE if self._terminal.dumb else _GRACE)
         while self._session.thinking and not self._session.over and time.monotonic() < deadline:
             self._session.think()
-        self._draw()
 
     def _wait(self) -> list[Input]:
         """Think until there is input, or something new to show."""
@@ -154,4 +157,5 @@ class _Play:
         action = self._session.press(key)
         self._helping = action is Command.HELP
         if action and self._terminal.dumb:
-            self._show()
+            self._think_briefly()
+            self._draw()

@@ -37,6 +37,7 @@ _GHOST: Final = 72
 _SHADE: Final = 253
 _EDGES: Final[Mapping[int, int]] = {_BLUE: _WEAVE}
 _EDGE: Final = 250
+_FLYING_EDGE: Final = 242
 
 
 class Felt:
@@ -61,6 +62,20 @@ class Felt:
 
     def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
         return _face(card, size, mark, self._inks[card.suit])
+
+    def flying(self, card: Card, size: Size) -> Picture:
+        """Outlined, or it would melt into the cards behind it."""
+        edge, inside = paint(_FLYING_EDGE, WHITE), size.width - 2
+        left, right = "││" if size.rim else "▏▕"
+        rows: list[Spans] = [
+            [Span(left + first.text[1:], edge), *middle, Span(last.text[:-1] + right, edge)]
+            for first, *middle, last in self.face(card, size).rows[
+                size.rim : size.height - size.rim
+            ]
+        ]
+        if size.rim:
+            rows = [[Span(f"╭{'─' * inside}╮", edge)], *rows, [Span(f"╰{'─' * inside}╯", edge)]]
+        return Picture(rows, WHITE)
 
     def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
         return _back(size, mark, label)

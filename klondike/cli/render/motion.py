@@ -20,7 +20,8 @@ _FLIGHT_FRAMES: Final = range(2, 7)
 _TOTAL_FRAMES: Final = 60
 # For each frame: parts of the table's height, and of its width.
 _GRAVITY: Final = 0.011
-_SPEEDS: Final = (0.022, 0.045)
+_HARDEST_THROW: Final = 0.09
+_SPEEDS: Final = (0.022, 0.05)
 _BOUNCE: Final = 0.78
 
 
@@ -57,7 +58,7 @@ def _flight(
         for card in cards:
             ends = zip(start.places[card], end.places[card], strict=True)
             x, y = (round(first + (last - first) * share) for first, last in ends)
-            table.put(x, y, table.theme.face(card, table.size).rows)
+            table.put(x, y, table.theme.flying(card, table.size).rows)
         yield stage.around(table, height)
 
 
@@ -67,11 +68,11 @@ class _Falling:
     x: float
     y: float
     across: float
-    down: float = 0.0
+    down: float
 
 
 def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
-    """The cards leap from home, kings first, and bounce off the table's sides."""
+    """The cards leap from home, kings first, and bounce away to the sides."""
     if (full := stage.lay(won)) is None:
         return
     rng, size = Random(0), full.size
@@ -84,16 +85,18 @@ def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
             card = waiting.pop()
             heights[card.suit] -= 1
             across = rng.uniform(*_SPEEDS) * full.width * rng.choice((-1, -1, 1))
-            falling.append(_Falling(card, *full.places[card_of(KING, card.suit)], across))
+            down = rng.uniform(0, _HARDEST_THROW) * full.height
+            falling.append(_Falling(card, *full.places[card_of(KING, card.suit)], across, down))
         falling = [each for each in falling if -size.width < each.x < full.width]
         if not falling:
             return
         table = stage.lay(evolve(won, foundations=tuple(heights.values())))
         assert table is not None
+        table.lay_banner()
         for each in falling:
             each.down += _GRAVITY * full.height
             each.x, each.y = each.x + each.across, each.y + each.down
             if each.y > floor:
                 each.y, each.down = floor, -each.down * _BOUNCE
-            table.put(round(each.x), round(each.y), table.theme.face(each.card, size).rows)
+            table.put(round(each.x), round(each.y), table.theme.flying(each.card, size).rows)
         yield stage.around(table, full.height)

@@ -60,6 +60,9 @@ class Plain:
         body = [Span(" " * inside)] * (size.height - 3) + [pip]
         return self._framed(Span(form.format(display.spell(card)), style), body, _FACE, ink, mark)
 
+    def flying(self, card: Card, size: Size) -> Picture:
+        return self.face(card, size)
+
     def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
         weave = Span(self._cells(_BACK)[4] * (size.width - 2), CYAN)
         return self._framed(Span(label, CYAN), [weave] * (size.height - 2), _BACK, CYAN, mark)

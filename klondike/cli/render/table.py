@@ -51,13 +51,18 @@ class Table(Canvas):
         self._lay_stock(position)
         self._lay_waste(position)
         self._lay_foundations(position)
-        y = self._top + size.height + size.between + 1
+        y = self._columns_top = self._top + size.height + size.between + 1
         for index, column in enumerate(position.columns):
             labels = hidden[index] if hidden else [""] * len(column.down)
             self._lay_column(index, column, labels, y, None if height is None else height - y)
         if position.won:
-            for slot, letter in enumerate("YOU WON"):
-                self.put(self._left_of(slot), y, theme.letter(letter, size).rows)
+            self.lay_banner()
+
+    def lay_banner(self) -> None:
+        for slot, letter in enumerate("YOU WON"):
+            self.put(
+                self._left_of(slot), self._columns_top, self.theme.letter(letter, self.size).rows
+            )
 
     def _left_of(self, slot: int) -> int:
         return (self.width - self.size.table_width) // 2 + 1 + slot * self.size.pitch

@@ -51,6 +51,9 @@ class Theme(Protocol):
 
     def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture: ...
 
+    def flying(self, card: Card, size: Size) -> Picture:
+        """A card that may lie across any other."""
+
     def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
         """A face-down card, with `label` where a name would be."""
 

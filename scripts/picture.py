@@ -1,0 +1,133 @@
+"""Makes the README's picture, by playing a game on a pseudo-terminal and drawing its cells.
+
+pip install -e ".[picture]" && python scripts/picture.py
+
+It needs the DejaVu Sans Mono font.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import pexpect
+import pyte
+from PIL import Image, ImageDraw, ImageFont
+
+from klondike import Game, MoveError, solve
+
+FILE = Path(__file__).parent.parent / "docs" / "table.gif"
+SEED, FIRST_MOVE, MOVES_SHOWN = 42, 26, 6
+FRAMES_OF_THE_WIN = 48
+CELL_WIDTH, CELL_HEIGHT, FONT_SIZE = 9, 18, 15
+# Terminals draw blocks themselves, to fill the cell exactly: left, top, right, bottom in eighths.
+BLOCKS = {
+    "▀": (0, 0, 8, 4),
+    "▄": (0, 4, 8, 8),
+    "▔": (0, 0, 8, 1),
+    "▏": (0, 0, 1, 8),
+    "▕": (7, 0, 8, 8),
+    "▖": (0, 4, 4, 8),
+    "▗": (4, 4, 8, 8),
+    "▘": (0, 0, 4, 4),
+    "▝": (4, 0, 8, 4),
+}
+
+
+class Camera:
+    """The program in a terminal emulator."""
+
+    def __init__(self, *args, columns, rows):
+        self.screen = pyte.Screen(columns, rows)
+        self._stream = pyte.ByteStream(self.screen)
+        env = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": ""}
+        command = ["-m", "klondike", *map(str, args)]
+        self.child = pexpect.spawn(sys.executable, command, env=env, dimensions=(rows, columns))
+
+    def frames(self, keys="", patience=0.3):
+        """Press `keys`, and stop at each picture that is drawn until the screen is still."""
+        self.child.send(keys)
+        ends = [b"\x1b[?2026l", pexpect.TIMEOUT]
+        while self.child.expect_exact(ends, timeout=patience) == 0:
+            self._stream.feed(self.child.before)
+            yield
+
+    def settle(self, keys="", patience=0.3):
+        for _ in self.frames(keys, patience):
+            pass
+        return self.shoot()
+
+    def shoot(self):
+        screen = self.screen
+        image = Image.new("RGB", (screen.columns * CELL_WIDTH, screen.lines * CELL_HEIGHT))
+        for y in range(screen.lines):
+            for x in range(screen.columns):
+                image.paste(tile(screen.buffer[y][x]), (x * CELL_WIDTH, y * CELL_HEIGHT))
+        return image
+
+
+@cache
+def tile(cell):
+    ink, paper = colour(cell.fg, "#d0d0d0"), colour(cell.bg, "black")
+    image = Image.new("RGB", (CELL_WIDTH, CELL_HEIGHT), paper)
+    pen = ImageDraw.Draw(image)
+    if cell.data in BLOCKS:
+        left, top, right, bottom = BLOCKS[cell.data]
+        x, y = CELL_WIDTH / 8, CELL_HEIGHT / 8
+        pen.rectangle(
+            (round(left * x), round(top * y), round(right * x) - 1, round(bottom * y) - 1), ink
+        )
+    else:
+        font = ImageFont.truetype(f"DejaVuSansMono{'-Bold' * cell.bold}.ttf", FONT_SIZE)
+        pen.text((0, 0), cell.data, ink, font)
+    return image
+
+
+def colour(name, default):
+    if name == "default":
+        return default
+    return f"#{name}" if set(name) <= set("0123456789abcdef") else name
+
+
+def film():
+    """Pairs of a picture and its milliseconds: some moves of a real game, and then its end."""
+    moves = solve(Game(SEED).state).moves
+    camera = Camera("--seed", SEED, "--no-save", columns=120, rows=35)
+    next(camera.frames(patience=30))
+    shown = moves[FIRST_MOVE : FIRST_MOVE + MOVES_SHOWN]
+    yield camera.settle("".join(moves[:FIRST_MOVE]), patience=1), 1500
+    for key in "".join(shown):
+        yield camera.settle(key), 700
+    last = next(count for count in range(len(moves)) if wins_by_collecting(moves[:count]))
+    yield camera.settle("".join(moves[FIRST_MOVE + MOVES_SHOWN : last]), patience=1), 900
+    for number, _ in enumerate(camera.frames("a", patience=1)):
+        if number % 3 == 0 and number < FRAMES_OF_THE_WIN:
+            yield camera.shoot(), 100
+    yield camera.shoot(), 2000
+    camera.child.close(force=True)
+
+
+def wins_by_collecting(moves):
+    game = Game(SEED)
+    with suppress(MoveError):
+        for move in (*moves, "a"):
+            game.play(move)
+    return game.state.won
+
+
+def main():
+    pictures, durations = zip(*film(), strict=True)
+    # One small palette for every frame keeps the file small, and the felt from shimmering.
+    samples = pictures[:: len(pictures) // 8]
+    width, height = samples[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for number, sample in enumerate(samples):
+        sheet.paste(sample, (0, height * number))
+    palette = sheet.quantize(40, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+    first.save(FILE, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
