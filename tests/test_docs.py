@@ -45,6 +45,7 @@ def test_python_examples_give_what_they_show(page):
 
 
 @pages_with("console")
+@pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
 def test_shell_examples_give_what_they_show(page):
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")

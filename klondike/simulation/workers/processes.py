@@ -93,6 +93,9 @@ class Processes:
 
     def _start(self) -> Connection:
         try:
+            if sys.platform == "win32":
+                # There a process is started first, and would fail noisily if nothing followed.
+                pickle.dumps(self._referee)
             ours, theirs = multiprocessing.Pipe()
             self._pulses[ours] = pulse = Pulse()
             process = multiprocessing.Process(
