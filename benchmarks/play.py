@@ -69,7 +69,11 @@ def move_times(moves: Sequence[str], *args: object, first: int = 1) -> Iterator[
         for number, move in enumerate(moves, first):
             seconds = answer_time(child, move, rf"Moves {STYLE}{number}\b.*?{DRAWN}")
             for outlook in (b"Still thinking", b"can be won.", b"Dead end"):
-                thinking = outlook == b"Still thinking" if outlook in child.after else thinking
+                thinking = (
+                    outlook == b"Still thinking"
+                    if outlook in child.before + child.after
+                    else thinking
+                )
             yield seconds, thinking
 
 

@@ -7,6 +7,7 @@ It needs the DejaVu Sans Mono font.
 
 import os
 import sys
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -119,12 +120,11 @@ def wins_by_collecting(moves):
 def main():
     pictures, durations = zip(*film(), strict=True)
     # One small palette for every frame keeps the file small, and the felt from shimmering.
-    samples = pictures[:: len(pictures) // 8]
-    width, height = samples[0].size
-    sheet = Image.new("RGB", (width, height * len(samples)))
-    for number, sample in enumerate(samples):
-        sheet.paste(sample, (0, height * number))
-    palette = sheet.quantize(40, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    counts = Counter()
+    for picture in pictures:
+        counts.update({rgb: count for count, rgb in picture.getcolors(2**24)})
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for rgb, _ in counts.most_common(48) for part in rgb])
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     first.save(FILE, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
