@@ -19,7 +19,7 @@ _SEED: Final = re.compile(
 )
 _RULE: Final = re.compile(
     r"\b(?:(?P<no>no[-_ ]?)?pull[-_ ]?back\b(?:[\s:=]+(?P<on>true|false|yes|no|on|off|0|1)\b)?"
-    rf"|(?P<name>{'|'.join(RULE_NAMES)})(?![a-z])(?:[\s:=]*+-?|_)(?P<value>\w+(?:[.,/]\d+)*)?)",
+    rf"|(?P<name>(?a:{'|'.join(RULE_NAMES)}))(?![a-z])(?:[\s:=]*+-?|_)(?P<value>\w+(?:[.,/]\d+)*)?)",
     re.IGNORECASE,
 )
 # What `solve` writes after the rules.
@@ -90,13 +90,14 @@ def _comment(text: str) -> _Comment:
     facts = facts or [("origin", parse_seed(seed)) for seed in seeds]
     rest = _SEED.sub(" ", rest)
     has_deal = bool(facts)
+    prose = _WORD.search(_RULE.sub(lambda match: " " * len(match[0]), rest))
 
     def take_rule(match: re.Match[str]) -> str:
         try:
             facts.append(_rule(match))
         except DealError:
             # Straight after the deal, or with a number, it is a rule gone wrong. Else it is prose.
-            follows_deal = has_deal and not _WORD.search(_RULE.sub("", rest[: match.start()]))
+            follows_deal = has_deal and (prose is None or match.start() < prose.start())
             numbered = match["name"].lower() == "draw" and (match["value"] or "")[:1].isdigit()
             if follows_deal or numbered:
                 raise

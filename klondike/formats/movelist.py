@@ -91,4 +91,4 @@ def _lines(text: str) -> Iterator[tuple[int, str, str]]:
     """Each line's number, keys and comment."""
     for number, line in enumerate(unquote(text).split("\n"), 1):
         keys, _, comment = line.partition("#")
-        yield number, keys.strip(), comment
+        yield number, keys.strip(), " ".join(comment.split())

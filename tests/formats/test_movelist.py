@@ -97,3 +97,7 @@ def test_load_warns_its_caller_through_the_warnings_module(tmp_path):
 @settings(max_examples=200)
 def test_any_text_gives_only_our_errors(data):
     assert loads_or_is_refused_safely(data)
+
+
+def test_a_letter_that_only_looks_like_one_of_a_rule_is_prose():
+    assert parse_game("# seed 1 scor\u0131ng\nd".encode()).state.rules == Rules()

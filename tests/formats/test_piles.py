@@ -3,12 +3,14 @@ import re
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from klondike import Rules
 from klondike.cli.render.state_json import state_json
 from klondike.errors import DealError
 from klondike.formats.deals import parse_deal, parse_deals, write_deal
 from klondike.formats.files import unheard
+from klondike.values.checks import checked
 from klondike.values.seeds import deal
 from tests.formats.test_deals import HABITS, PEERS, refusal
 from tests.saves.support import games
@@ -161,3 +163,44 @@ def test_a_state_gives_what_its_player_sees(game):
     for name in ("columns", "stock", "waste", "foundations", "draw", "recycles_left"):
         assert getattr(filled, name) == getattr(state, name)
     assert (filled.rules.scoring, warnings) == (state.rules.scoring, [])
+
+
+PIECES = [
+    *"<>[](){}|-*?:,#\n\n  ",
+    *("Talon", "naloT", "Stock", "Waste", "Home", "Tableau", "Draw", "Deal", "==>", "H-", "of"),
+    *(
+        "0",
+        "1",
+        "8",
+        "9",
+        "10",
+        "13",
+        "KH",
+        "ad",
+        "♦",
+        "\u017f",
+        "İ",
+        "²",
+        "(top first)",
+        "ms",
+        '"',
+    ),
+]
+
+
+@given(st.sampled_from(sorted(PEERS.values())), st.data())
+@settings(max_examples=200)
+def test_any_slips_give_a_whole_board_or_one_of_our_errors(text, data):
+    for _ in range(data.draw(st.integers(1, 3))):
+        place = data.draw(st.sampled_from([gap.end() for gap in re.finditer(r"^|\s|$", text)]))
+        slip = "".join(data.draw(st.lists(st.sampled_from(PIECES), max_size=4)))
+        text = text[:place] + slip + text[place + data.draw(st.integers(0, 4)) :]
+    try:
+        boards = [
+            each.board for each in parse_deals(text.split("\n"), {}, unheard, allow_unknown=True)
+        ]
+    except DealError as error:
+        reason = str(error)
+        assert reason.isprintable()
+    else:
+        assert all(checked(each.filled(each.unseen)) for each in boards)

@@ -1,19 +1,14 @@
-"""Deals as files: our position JSON, and the forms of other solitaire programs and of people.
-
-A file's lines are told apart in `lines`, gathered into deals in `grouping`, and read by form.
-"""
+"""Deals as files: our position JSON, and the forms of other solitaire programs and of people."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from klondike.errors import DealError
-from klondike.formats.deals import deck, jsontext, numbered, piles, position, pysol, solvitaire
-from klondike.formats.deals.board import Board, checked_board
-from klondike.formats.deals.grouping import PILES, WORDS, grouped, has_cards, not_understood
-from klondike.formats.deals.lines import Line, Role, classified
-from klondike.formats.files import Warn, passed_over, unheard
+from klondike.formats.deals import deck, position, pysol, solvitaire
+from klondike.formats.deals.board import Board
+from klondike.formats.files import Warn, unheard
 from klondike.formats.text import unquote
 from klondike.values.rules import Changes
 from klondike.values.state import Position
@@ -27,7 +22,6 @@ _WRITERS: Final[dict[str, Callable[[Position], str]]] = {
     "deck": deck.write,
 }
 FORMATS: Final = tuple(_WRITERS)
-_MOST_WARNINGS: Final = 10
 
 
 class Deal(NamedTuple):
@@ -58,28 +52,10 @@ def parse_deals(
     lines: Iterable[str], changes: Changes, warn: Warn, *, allow_unknown: bool = False
 ) -> Iterator[Deal]:
     """Each deal in some lines, as they come. Its form is told by its content."""
-    groups = grouped(classified(lines))
-    number, warned = 0, set[str]()
-    for number, group in enumerate(groups, 1):
-        line = next(filter(has_cards, group), group[0]).number
-        notes: list[str] = []
-        try:
-            board = _board(group, changes, notes.append)
-            if board.unknown and not allow_unknown:
-                raise DealError(
-                    f"{board.unknown} of its cards {'is' if board.unknown == 1 else 'are'} "
-                    "unknown: for the best move on such a board, use 'klondike advise'"
-                )
-        except DealError as error:
-            if number == 1 and not _has_more(groups):
-                raise
-            raise DealError(f"deal {number}, on line {line}: {error}") from None
-        if notes and (note := "; ".join(notes)) not in warned and len(warned) < _MOST_WARNINGS:
-            warned.add(note)
-            warn(note + ("; further warnings are left out" * (len(warned) == _MOST_WARNINGS)))
-        yield Deal(board, number, line)
-    if not number:
-        raise DealError("the file is empty but for blank lines and comments")
+    # Its patterns take 10 ms to compile, which a game from a seed should not wait for.
+    from klondike.formats.deals.reading import boards
+
+    return (Deal(*found) for found in boards(lines, changes, warn, allow_unknown))
 
 
 def the_only(deals: Iterator[Deal]) -> Deal:
@@ -87,57 +63,3 @@ def the_only(deals: Iterator[Deal]) -> Deal:
     if others := sum(1 for _ in deals):
         raise DealError(f"it holds {others + 1:,} deals, and only one is wanted here")
     return first
-
-
-def _has_more(groups: Iterator[list[Line]]) -> bool:
-    try:
-        return any(groups)
-    except DealError:
-        return True
-
-
-def _board(group: list[Line], changes: Changes, warn: Warn) -> Board:
-    body = list(filter(has_cards, group))
-    if not body:
-        raise not_understood(group[0])
-    _check_words(group, body[0], warn)
-    rules: dict[str, Any] = {}
-    match body[0].role:
-        case Role.JSON:
-            board, rules = _from_json(body[0], warn)
-        case Role.DIGITS:
-            board = deck.read("".join(line.text for line in body))
-        case Role.NUMBERED:
-            board = numbered.read(body[0].text)
-        case _:
-            board = piles.read([line for line in group if line.role in PILES])
-    for line in group:
-        for name, value in line.rules.items():
-            if rules.setdefault(name, value) != value:
-                raise DealError(f"line {line.number} gives {name} a second value")
-    return checked_board(board, {**rules, **changes})
-
-
-def _check_words(group: list[Line], first: Line, warn: Warn) -> None:
-    """Any words may head a board of piles. Elsewhere they could be a deal gone wrong."""
-    words = [line for line in group if line.role in WORDS]
-    for line in words:
-        if line.number > first.number or (line.role is Role.OTHER and first.role not in PILES):
-            raise not_understood(line)
-    if unknown := [line.text for line in words if line.role is Role.OTHER]:
-        warn(passed_over("line", unknown))
-
-
-def _from_json(line: Line, warn: Warn) -> tuple[Board, dict[str, Any]]:
-    # Each reader takes out the keys that it knows.
-    fields = jsontext.parse(line.text, line.number)
-    rules = jsontext.take_rules(fields)
-    if solvitaire.COLUMNS_KEY not in fields:
-        board, rules = position.read(fields, rules)
-    elif "columns" in fields:
-        raise DealError(f'it has both "columns" and "{solvitaire.COLUMNS_KEY}": keep one')
-    else:
-        board = solvitaire.read(fields)
-    if fields:
-        warn(passed_over("key", fields))
-    return board, rules

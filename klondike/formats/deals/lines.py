@@ -68,7 +68,9 @@ _PILE_NUMBERS: Final = {8: Role.STOCK, **dict.fromkeys(range(9, 13), Role.HOME)}
 _COMMENT: Final = re.compile("(?:#|//).*")
 _PILE_HASH: Final = re.compile(r"^([a-z]+ ?)#(?=[0-9]{1,2} ?:)", re.IGNORECASE)
 _NOTHING: Final = re.compile(
-    r"[-=_*~ ]{3,}|(?:tableau(?: piles)?|columns|piles) ?:?|minimum moves needed: *[0-9]+|", re.I
+    r"""[-=_*~ ]{3,}|[,;"' ]*|(?:tableau(?: piles)?|columns|piles) ?:?"""
+    r"|minimum moves needed: *[0-9]+",
+    re.IGNORECASE,
 )
 _TITLE: Final = re.compile(r"klondike|(?:klondike )?(?:deal|game|board) ?[0-9]* ?:?", re.I)
 _DECK_LABEL: Final = re.compile(r"(?:deal|deck|game) ?[0-9]* ?[:=]|(?:deal|deck) ", re.IGNORECASE)
@@ -85,7 +87,7 @@ def classified(texts: Iterable[str]) -> Iterator[Line]:
             for first, text in jsontext.objects(chain([(number, whole)], remaining)):
                 yield Line(first, Role.JSON, text)
             continue
-        text = _COMMENT.sub("", _PILE_HASH.sub(r"\1", whole)).strip()
+        text = " ".join(_COMMENT.sub("", _PILE_HASH.sub(r"\1", whole)).split())
         try:
             jsontext.check_length(len(text))
             if not _NOTHING.fullmatch(text):
