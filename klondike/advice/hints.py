@@ -2,25 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
-from random import Random
-from typing import Final
+from collections.abc import Iterable
 
 from attrs import frozen
 
-from klondike.advice.lines import Step, step_of
-from klondike.engine.view import view_of
+from klondike.advice.lines import Step
 from klondike.events.types import Event, Moved, TurnedUp
-from klondike.policies.expert import DEFAULT_EFFORT, Expert
-from klondike.policies.greedy import greedy
-from klondike.values.cards import ACE
 from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move
-from klondike.values.state import STOCK_SIZE, State
-
-#: Low enough that a hint does not hold up the next key.
-_HINT_EFFORT: Final = DEFAULT_EFFORT // 25
-#: Two passes bring up every card that drawing can.
-_MOST_DRAWS: Final = 2 * (STOCK_SIZE + 1)
 
 
 @frozen
@@ -38,79 +26,10 @@ def winning_hint(line: Iterable[Step]) -> Hint:
     steps = iter(line)
     step = next(steps)
     sequel = next((later.events[0] for later in steps if later.move is not DRAW), None)
-    return Hint(step.move, step.events, _reason(step, sequel), peeked=True)
+    return Hint(step.move, step.events, reason_for(step, sequel), peeked=True)
 
 
-class FairHints:
-    """Hints for one game, from the cards that its player has seen."""
-
-    def __init__(self) -> None:
-        self._start_afresh()
-
-    def _start_afresh(self) -> None:
-        self._player = Expert(_HINT_EFFORT)
-        self._rng = Random(0)
-        #: The hints given along the path that the player has followed, and where it has led.
-        self._given: dict[Hashable, Hint | None] = {}
-        self._expected: Hashable = None
-
-    def hint(self, state: State) -> Hint | None:
-        """None if no move looks useful, or if the one that does would close a circle."""
-        here = _knowledge(state)
-        if here in self._given:
-            return self._given[here]
-        if here != self._expected and self._given:
-            self._start_afresh()
-        self._given[here] = None
-        if move := self._choose(state):
-            step = step_of(state, move)
-            self._expected = _knowledge(step.after)
-            if self._expected not in self._given:
-                reason = _reason(step, self._sequel(step) if move is DRAW else None)
-                self._given[here] = Hint(move, step.events, reason, peeked=False)
-        return self._given[here]
-
-    def _choose(self, state: State) -> Move | None:
-        view = view_of(state)
-        plain = greedy(view, self._rng)
-        # The expert would first draw the whole stock, past moves that any player would make.
-        if plain and not _stock_is_known(state) and _is_obvious(step_of(state, plain)):
-            return plain
-        # It also resigns once no card can be turned up, though there may be points to take.
-        return self._player(view, self._rng) or plain
-
-    def _sequel(self, draw: Step) -> Event | None:
-        """What the draws lead up to, if the player has seen the cards that they will turn."""
-        step = draw
-        for _ in range(_MOST_DRAWS):
-            if not _stock_is_known(step.after) or not (move := self._choose(step.after)):
-                break
-            step = step_of(step.after, move)
-            if move is not DRAW:
-                return step.events[0]
-        return None
-
-
-def _stock_is_known(state: State) -> bool:
-    return state.recycles > 0
-
-
-def _is_obvious(step: Step) -> bool:
-    """Whether a move turns up a card, or sends home one that nothing needs to lie on."""
-    match step.events:
-        case (_, TurnedUp()):
-            return True
-        case (Moved(target=target, cards=cards),):
-            return target == HOME and cards[0].rank <= ACE + 1
-    return False
-
-
-def _knowledge(state: State) -> Hashable:
-    # A first pass through the stock comes back to the same position, but is no circle.
-    return state.position, _stock_is_known(state)
-
-
-def _reason(step: Step, sequel: Event | None = None) -> str:
+def reason_for(step: Step, sequel: Event | None = None) -> str:
     """Why `step` is worth making. `sequel` opens the next move that is not a draw."""
     move = step.move
     next_card = sequel.cards[0] if isinstance(sequel, Moved) else None

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
-from klondike.advice.hints import FairHints, Hint, winning_hint
+from klondike.advice.fair import FairHints
+from klondike.advice.hints import Hint, winning_hint
 from klondike.advice.outlook import Oracle, Outlook
 from klondike.cli.play.keys import PUT_DOWN, Action, Command, Refusal, interpret
 from klondike.cli.play.settings import Settings

@@ -1,0 +1,58 @@
+from itertools import islice
+
+from attrs import evolve
+
+from klondike import Game
+from klondike.advice.fair import FairHints
+from tests.support import position
+
+
+def test_a_fair_hint_ignores_hidden_cards_and_is_the_same_when_asked_again():
+    start = Game(100003).state.position
+    columns = tuple(evolve(column, down=column.down[::-1]) for column in start.columns)
+    shuffled = evolve(start, columns=columns, stock=start.stock[::-1])
+    hints = FairHints()
+    first = hints.hint(Game.from_position(start).state)
+    assert hints.hint(Game.from_position(start).state) == first
+    other = FairHints().hint(Game.from_position(shuffled).state)
+    assert (other.move, other.reason, other.peeked) == (first.move, first.reason, False)
+
+
+def fair_hints_followed(game):
+    hints = FairHints()
+    while not game.state.won and (hint := hints.hint(game.state)):
+        yield hint
+        game.play(hint.move)
+
+
+def test_fair_hints_turn_up_a_card_before_they_go_through_the_stock():
+    first, second = islice(fair_hints_followed(Game(42)), 2)
+    assert (first.move, second.move, second.reason) == ("5f", "72", "to turn up a card")
+
+
+def test_a_fair_hint_to_draw_names_only_a_card_that_was_seen_and_then_plays_it():
+    game, named, aim = Game(100003), 0, None
+    for hint in fair_hints_followed(game):
+        if hint.reason.startswith("to reach"):
+            assert game.state.recycles or not game.state.stock
+            named, aim = named + 1, hint.reason[-2:]
+        elif aim:
+            assert hint.events[0].cards[0] == aim
+            aim = None
+    assert named
+
+
+def test_fair_hints_take_the_points_that_are_left_when_the_expert_resigns(monkeypatch):
+    monkeypatch.setattr("klondike.advice.fair.Expert", lambda _: lambda view, rng: None)
+    game = Game.from_position(position("JS KS | QS", "KC"))
+    assert [hint.move for hint in fair_hints_followed(game)] == ["2f"]
+
+
+def test_fair_hints_stop_short_of_a_circle_whatever_the_player_behind_them(monkeypatch):
+    monkeypatch.setattr("klondike.advice.fair.Expert", lambda _: lambda view, rng: view.legal[0])
+    monkeypatch.setattr("klondike.advice.fair.greedy", lambda view, rng: None)
+    game, hints = Game(1), FairHints()
+    while (hint := hints.hint(game.state)) and game.state.moves < 100:
+        game.play(hint.move)
+    # Once through the stock to learn it, and no further than the end of a second pass.
+    assert game.moves == ("d",) * 49
