@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Final
 
 from klondike.events.reducer import advance, fold
-from klondike.events.types import Collected, Dealt, Event, Moved
+from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Swept
 from klondike.values.moves import COLLECT, DRAW, HOME, Move, move_between
 from klondike.values.state import State
 
@@ -69,3 +69,8 @@ def move_of(opening: Event) -> Move:
         suit = opening.cards[0].suit if opening.source == HOME else None
         return move_between(opening.source, opening.target, suit)
     return COLLECT if isinstance(opening, Collected) else DRAW
+
+
+def length_of(events: Iterable[Event]) -> int:
+    """Draws and moves of cards, as solvers count: a turn is free, and a collect is its cards."""
+    return sum(isinstance(event, Drew | Moved | Swept) for event in events)
