@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator
 from itertools import chain
 
@@ -12,7 +13,7 @@ from klondike.formats.files import Source, Warn, joined, printable, reading, unh
 from klondike.formats.text import lines_of
 from klondike.saves.loading import holds_game, parse_game
 from klondike.values.checks import checked
-from klondike.values.rules import Changes
+from klondike.values.rules import Changes, Rules
 from klondike.values.seeds import true_seed
 
 
@@ -26,11 +27,18 @@ class DealFile:
     def __init__(self, source: Source, changes: Changes, warn: Warn) -> None:
         self._changes = changes
         self._blocks: list[bytes] = []
+        #: Each deal's rules, in order.
+        self.rules: list[Rules] = []
+        #: Of the cards alone, so that comments and forms make no difference.
+        self.checksum = 0
+        distinct: dict[Rules, Rules] = {}
         with reading(source, DealError) as blocks:
-            self._count = sum(1 for _ in _deals(self._kept(blocks), changes, _about(source, warn)))
+            for deal in _deals(self._kept(blocks), changes, _about(source, warn)):
+                self.rules.append(distinct.setdefault(deal.board.rules, deal.board.rules))
+                self.checksum = zlib.crc32(deal.board.signature.encode(), self.checksum)
 
     def __len__(self) -> int:
-        return self._count
+        return len(self.rules)
 
     def __iter__(self) -> Iterator[Deal]:
         return _deals(iter(self._blocks), self._changes, unheard)

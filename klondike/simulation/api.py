@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from typing import Unpack
 
 from klondike.errors import SimulationError
 from klondike.policies.policy import PolicyOrClass
+from klondike.simulation.plan import Plan, Task
 from klondike.simulation.players import DEFAULT_POLICY, players_for
-from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee, Task
+from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
 from klondike.simulation.rows import Row
-from klondike.simulation.seeds import SeedSet, parse_seeds
+from klondike.simulation.seeds import parse_seeds
 from klondike.simulation.workers.dispatch import Dispatcher, Workers
 from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.numbers import whole
 from klondike.values.rules import RuleKeywords, rules_from
-from klondike.values.seeds import check_seed
 
 
 def simulate(
@@ -30,9 +30,10 @@ def simulate(
     max_moves: int = DEFAULT_MAX_MOVES,
     max_nodes: int | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    repeat: int = 1,
     **rules: Unpack[RuleKeywords],
 ) -> Generator[Row, None, None]:
-    """Play each policy on each seed once, and yield the rows in that order as they come.
+    """Play each policy on each seed `repeat` times, and yield the rows in order as they come.
 
     `seeds` may be text such as ``"5,7,20-30"``. A policy is a name, as on the command line, or a
     function of ``(view, rng)``, or a class of such. `jobs` is all cores by default, and 1 plays
@@ -48,18 +49,12 @@ def simulate(
         raise SimulationError(
             "jobs must be a whole number from 1, and cannot be given with a scheduler"
         )
+    if (repeats := whole(repeat) or 0) < 1:
+        raise SimulationError("repeat must be a whole number from 1")
     if not isinstance(seeds, Iterable):
         raise SimulationError("give the seeds as a list, a range or text such as '1-1000'")
     seeds = parse_seeds(seeds) if isinstance(seeds, str) else seeds
-    return run(referee, tasks_for(seeds, [SeedSet() for _ in referee.players]), jobs, scheduler)
-
-
-def tasks_for(seeds: Iterable[int], taken: Sequence[SeedSet]) -> Iterator[Task]:
-    """The games still to play, given the seeds that each player has had."""
-    for seed in map(check_seed, seeds):
-        for player, had in enumerate(taken):
-            if had.add(seed):
-                yield seed, player
+    return run(referee, Plan(seeds, len(referee.players), repeats).tasks(), jobs, scheduler)
 
 
 def run(
@@ -76,7 +71,8 @@ def run(
 
         workers = Processes(referee, jobs)
     else:
-        yield from map(referee.play, tasks)
+        with closing(referee):
+            yield from map(referee.play, tasks)
         return
     with closing(workers):
         yield from Dispatcher(referee, tasks, workers).rows()

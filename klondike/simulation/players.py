@@ -13,12 +13,14 @@ from klondike.errors import SimulationError
 from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy
 from klondike.policies.policy import Policy, PolicyOrClass, play_at_random
+from klondike.simulation.bots.bot import Bot, find_bot
 from klondike.simulation.loading import Source, check_policy, find_source
 
 DEFAULT_POLICY: Final = "greedy"
 #: The one name that is not a Policy: it sees every card, so no view would serve it.
 _SOLVER: Final = "solver"
 _EXPERT: Final = "expert"
+_EXEC: Final = "exec"
 _SIMPLE: Final[dict[str, Policy]] = {"random": play_at_random, "greedy": greedy}
 
 
@@ -33,6 +35,9 @@ class Player:
     is_users: bool = False
     #: What decides its play besides its name, for the rows' settings.
     setting: str = ""
+    #: Whether it is shown the state in place of the view.
+    peeking: bool = False
+    bot: Bot | None = None
 
 
 def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
@@ -50,29 +55,38 @@ def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
 
 def _named(name: str, here: Path) -> Player:
     if name == _SOLVER:
-        return Player(name, None, uses_solver=True)
+        return Player(name, None, uses_solver=True, peeking=True)
     if name in _SIMPLE:
         return Player(name, partial(_instance, _SIMPLE[name]))
-    first, colon, effort = name.partition(":")
+    first, colon, rest = name.partition(":")
     # "expert:play" is a function in the user's own module named expert.
-    if first == _EXPERT and not effort.isidentifier():
-        return _expert(name, effort if colon else str(DEFAULT_EFFORT))
+    if first == _EXPERT and not rest.isidentifier():
+        return _expert(name, rest if colon else str(DEFAULT_EFFORT))
     if not colon and not name.endswith(".py"):
         raise SimulationError(
             f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or "
-            f"{_SOLVER}, or your own as file.py:name or module:name"
+            f"{_SOLVER}, or your own as file.py:name, module:name or {_EXEC}:COMMAND"
         )
     if not name.isprintable():
         raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
+    if first == _EXEC and not (rest.isidentifier() and (here / f"{_EXEC}.py").exists()):
+        bot = find_bot(rest, here)
+        start = partial(_instance, bot)
+        return Player(name, start, is_users=True, setting=f"code={bot.checksum}", bot=bot)
     source = find_source(name, here)
-    source.load()
+    peeking = _peeks(source.load())
     start = partial(_instance_from, source)
-    return Player(name, start, is_users=True, setting=f"code={source.checksum}")
+    return Player(name, start, is_users=True, setting=f"code={source.checksum}", peeking=peeking)
 
 
 def _given(policy: PolicyOrClass) -> Player:
     name = getattr(policy, "__name__", type(policy).__name__)
-    return Player(name, partial(_instance, check_policy(policy, name)), is_users=True)
+    start = partial(_instance, check_policy(policy, name))
+    return Player(name, start, is_users=True, peeking=_peeks(policy))
+
+
+def _peeks(policy: PolicyOrClass) -> bool:
+    return getattr(policy, "peeking", False) is True
 
 
 def _expert(name: str, effort: str) -> Player:

@@ -13,10 +13,13 @@ from attrs import field, frozen
 from klondike.engine.game import Game, new_game
 from klondike.engine.view import View, view_of
 from klondike.errors import MoveError, SimulationError
+from klondike.events.log import length_of
 from klondike.formats.files import printable
 from klondike.policies.policy import Policy, generator_for
+from klondike.simulation.bots.process import BotError
 from klondike.simulation.circles import Circles
 from klondike.simulation.loading import describe
+from klondike.simulation.plan import Task
 from klondike.simulation.players import Player
 from klondike.simulation.rows import OUTCOMES, Reason, Row, rule_settings
 from klondike.simulation.watchdog import Overdue, watched
@@ -24,12 +27,11 @@ from klondike.solver import DEFAULT_MAX_NODES, solve
 from klondike.values.moves import DRAW, Move
 from klondike.values.numbers import whole
 from klondike.values.rules import DEFAULT_RULES, Rules
+from klondike.values.state import Position
 
 DEFAULT_MAX_MOVES: Final = 2000
 DEFAULT_MOVE_TIMEOUT: Final = 60.0
 
-#: A seed, and an index into the referee's players.
-Task: TypeAlias = tuple[int, int]
 #: Is told a game's moves so far whenever a user's policy is about to think, and None at its end.
 Observer: TypeAlias = Callable[[Task | None, Sequence[str]], None]
 
@@ -57,30 +59,41 @@ class Referee:
     max_moves: int = field(default=DEFAULT_MAX_MOVES, converter=_limit)
     max_nodes: int = field(default=DEFAULT_MAX_NODES, converter=_limit)
     move_timeout: float = field(default=DEFAULT_MOVE_TIMEOUT, converter=_limit)
+    #: The checksum of the file that the deals are from, if any.
+    deals: int | None = None
 
     def __attrs_post_init__(self) -> None:
         for name in ("max_moves", "max_nodes", "move_timeout"):
             if not (isinstance(limit := getattr(self, name), Real) and cast(float, limit) > 0):
                 raise SimulationError(f"{name} must be a number above 0, not {limit!r:.24}")
 
-    def settings_of(self, player: Player) -> str:
+    def settings_of(self, player: Player, rules: Rules) -> str:
         limit = f"max-moves={self.max_moves}" if player.start else f"max-nodes={self.max_nodes}"
+        deals = [] if self.deals is None else [f"deals={self.deals:08x}"]
         # The rules lead, so that no row is another's with its end cut off.
-        return " ".join([*rule_settings(self.rules), limit, player.setting]).strip()
+        return " ".join([*rule_settings(rules), *deals, limit, player.setting]).strip()
 
     def play(self, task: Task, observer: Observer = _unobserved) -> Row:
-        seed, player = task[0], self.players[task[1]]
+        player = self.players[task.player]
         started = perf_counter()
-        game = new_game(seed, self.rules)
+        game = self._deal(task)
         played: list[Move] = []
         if player.start is None:
             ending = self._solve(game, played)
         elif player.is_users:
-            ending = self._guard(player.start, game, played, lambda: observer(task, played))
+            ending = self._guard(player.start, task, game, played, observer)
             observer(None, ())
         else:
-            ending = self._follow(player.start(), game, played)
-        return self._row(seed, player, game, ending, perf_counter() - started, played)
+            ending = self._follow(player.start(), task, game, played)
+        if player.bot and ending.error:
+            player.bot.dismiss(at_once=True)
+        return self._row(task, game, ending, perf_counter() - started, played)
+
+    def close(self) -> None:
+        """End any bots that have played in this process."""
+        for player in self.players:
+            if player.bot:
+                player.bot.dismiss()
 
     def play_for(
         self, seconds: float, tasks: list[Task], observer: Observer = _unobserved
@@ -96,28 +109,37 @@ class Referee:
 
     def crashed(self, task: Task) -> Row:
         """The row of a game that kills each worker that plays it."""
-        seed, player = task[0], self.players[task[1]]
+        player = self.players[task.player]
         if not player.is_users:
+            deal = f"{'deal' if task.position else 'seed'} {task.number}"
             raise SimulationError(
-                f"workers keep dying while {player.name} plays seed {seed}: is memory short?"
+                f"workers keep dying while {player.name} plays {deal}: is memory short?"
             )
         ending = _Ending("policy error", "the process that ran the policy died")
-        return self._row(seed, player, new_game(seed, self.rules), ending, 0.0, [])
+        return self._row(task, self._deal(task), ending, 0.0, [])
 
     def hung(self, task: Task, played: Sequence[str]) -> Row:
         """The row of a game whose worker had to be ended after these moves."""
-        seed, player = task[0], self.players[task[1]]
-        game = replayed(seed, self.rules, played)
-        return self._row(seed, player, game, self._overdue(game), float(self.move_timeout), played)
+        game = self._deal(task, played)
+        return self._row(task, game, self._overdue(game), float(self.move_timeout), played)
+
+    def _deal(self, task: Task, played: Iterable[str] = ()) -> Game:
+        return replayed(task.position or task.number, self.rules, played)
 
     def _guard(
-        self, start: Callable[[], Policy], game: Game, played: list[Move], beat: Callable[[], None]
+        self,
+        start: Callable[[], Policy],
+        task: Task,
+        game: Game,
+        played: list[Move],
+        observer: Observer,
     ) -> _Ending:
         """Follow a user's policy, whose faults end only this game."""
+        peeking = self.players[task.player].peeking
 
         def timed(view: View, rng: Random) -> str | None:
-            beat()
-            choice = policy(view, rng)
+            observer(task, played)
+            choice = policy(cast(View, game.state) if peeking else view, rng)
             # The policy may have caught it, and answered late.
             if is_overdue():
                 raise Overdue
@@ -125,11 +147,13 @@ class Referee:
 
         try:
             with watched(self.move_timeout, played.__len__) as is_overdue:
-                beat()
+                observer(task, played)
                 policy = start()
-                return self._follow(timed, game, played)
+                return self._follow(timed, task, game, played)
         except Overdue:
             return self._overdue(game)
+        except BotError as error:
+            return _fault(game, printable(str(error)))
         except (KeyboardInterrupt, SimulationError):
             # The second is a file that a worker cannot load, so every game would fail alike.
             raise
@@ -148,9 +172,11 @@ class Referee:
             return _Ending("won")
         return _Ending("proved lost" if solution.verdict == "unwinnable" else "out of budget")
 
-    def _follow(self, policy: Policy, game: Game, played: list[Move]) -> _Ending:
+    def _follow(self, policy: Policy, task: Task, game: Game, played: list[Move]) -> _Ending:
         view = view_of(game.state)
         rng = generator_for(view)
+        if task.repeat > 1:
+            rng = Random(f"{rng.random()} {task.repeat}")
         circles = Circles()
         while view.legal:
             # The stuck check costs several moves, so it waits for the end of a pass.
@@ -177,17 +203,12 @@ class Referee:
         return _Ending("won" if game.state.won else "stuck")
 
     def _row(
-        self,
-        seed: int,
-        player: Player,
-        game: Game,
-        ending: _Ending,
-        seconds: float,
-        played: Sequence[str],
+        self, task: Task, game: Game, ending: _Ending, seconds: float, played: Sequence[str]
     ) -> Row:
-        return Row(
-            seed=seed,
-            draw=self.rules.draw,
+        player, rules = self.players[task.player], game.state.rules
+        row = Row(
+            seed=game.state.seed,
+            draw=rules.draw,
             policy=player.name,
             outcome=OUTCOMES[ending.reason],
             reason=ending.reason,
@@ -196,13 +217,18 @@ class Referee:
             cards_home=game.state.cards_home,
             seconds=round(seconds, 6),
             error=ending.error,
-            settings=self.settings_of(player),
+            settings=self.settings_of(player, rules),
             played=" ".join(played),
         )
+        row.length, row.repeat, row.peeking = length_of(game.events), task.repeat, player.peeking
+        if task.position:
+            row.deal, row.position = task.number, task.position
+        return row
 
 
-def replayed(seed: int, rules: Rules, moves: Iterable[str]) -> Game:
-    game = new_game(seed, rules)
+def replayed(deal: int | Position, rules: Rules, moves: Iterable[str]) -> Game:
+    """The game after some moves. `rules` are for a seed, since a position has its own."""
+    game = Game.from_position(deal) if isinstance(deal, Position) else new_game(deal, rules)
     for move in moves:
         game.play(move)
     return game

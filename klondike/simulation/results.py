@@ -15,11 +15,11 @@ from typing import Final, Literal, TypeAlias
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
 from klondike.saves.locks import locked
+from klondike.simulation.plan import Plan, Task
 from klondike.simulation.referee import Referee
-from klondike.simulation.rowfiles import FORMATS, ImpossibleRowError
+from klondike.simulation.rowfiles import FORMATS, SHORT_CSV, ImpossibleRowError
 from klondike.simulation.rows import OUTCOMES, Row
-from klondike.simulation.seeds import Seeds, SeedSet
-from klondike.values.rules import RULE_NAMES, rule_words
+from klondike.values.rules import RULE_NAMES, Rules, rule_words
 
 IfExists: TypeAlias = Literal["refuse", "overwrite", "resume"]
 _LONGEST_LINE: Final = 2**16
@@ -52,20 +52,22 @@ class ResultsFile:
         #: What must come between that and the first new row.
         self._opening = self._format.header
 
-    def earlier_rows(self, referee: Referee, seeds: Seeds, taken: list[SeedSet]) -> Iterator[Row]:
-        """The rows so far, each added to `taken`. Raises unless this run would have made them."""
+    def earlier_rows(self, referee: Referee, plan: Plan) -> Iterator[Row]:
+        """The rows so far, each taken from `plan`. Raises unless this run would have made them."""
         players = {player.name: index for index, player in enumerate(referee.players)}
         absent, rows = set(players), 0
         for number, line in self._lines():
             # A kill can cut the last line short. That game is played again.
-            if not line.endswith(b"\n") and self._is_cut(number, line, referee, seeds, taken):
+            if not line.endswith(b"\n") and self._is_cut(number, line, referee, plan):
                 break
             if (row := self._keep(number, line)) is None:
+                if self._format is SHORT_CSV and (plan.repeats > 1 or plan.file):
+                    raise self._refusal("it has no columns for --deals or --repeat")
                 continue
-            if conflict := _conflict(row, referee, seeds):
+            if conflict := _conflict(row, referee, plan):
                 raise self._refusal(f"it was made with other settings ({conflict})")
-            if not taken[players[row.policy]].add(row.seed):
-                raise self._refusal(f"line {number} repeats seed {row.seed}")
+            if not plan.take(Task(row.number, players[row.policy], row.repeat)):
+                raise self._refusal(f"line {number} repeats {row.deal_name}")
             absent.discard(row.policy)
             rows += 1
             yield row
@@ -110,7 +112,9 @@ class ResultsFile:
         self._opening = "" if line.endswith(b"\n") else "\n"
         text = line.decode("utf-8-sig", errors="replace").strip()
         if number == 1 and self._format.header:
-            if text != self._format.header.strip():
+            if text == SHORT_CSV.header.strip():
+                self._format = SHORT_CSV
+            elif text != self._format.header.strip():
                 raise self._stranger(number, text)
             return None
         try:
@@ -120,21 +124,21 @@ class ResultsFile:
         except ValueError:
             raise self._stranger(number, text) from None
 
-    def _is_cut(
-        self, number: int, line: bytes, referee: Referee, seeds: Seeds, taken: list[SeedSet]
-    ) -> bool:
+    def _is_cut(self, number: int, line: bytes, referee: Referee, plan: Plan) -> bool:
         """Whether a line is the start of one that this run would write."""
         line = line.removeprefix(BOM_UTF8)
         if number == 1 and self._format.header:
             return self._format.header.encode().startswith(line)
         # A bare number could be anyone's, so it must be a seed of this run or start the next one.
         first = map(int, re.findall(rb"\d{1,30}", line)[:1])
-        named = [seed for seed in first if seed in seeds or line.count(b",") > 1]
-        for player, had in zip(referee.players, taken, strict=True):
-            following = islice((seed for seed in seeds if seed not in had), 1)
-            for seed, reason in product([*named, *following], OUTCOMES):
-                game = seed, referee.rules.draw, player.name, OUTCOMES[reason], reason
-                row = Row(*game, 0, 0, 0, 0.0, "", referee.settings_of(player))
+        named = [seed for seed in first if seed in plan.numbers or line.count(b",") > 1]
+        all_rules = set(plan.file.rules) if plan.file else {referee.rules}
+        for index, player in enumerate(referee.players):
+            seeds = [None] if plan.file else [*named, *islice(plan.following(index), 1)]
+            for seed, rules, reason in product(seeds, all_rules, OUTCOMES):
+                game = seed, rules.draw, player.name, OUTCOMES[reason], reason
+                row = Row(*game, 0, 0, 0, 0.0, "", referee.settings_of(player, rules))
+                row.deal, row.peeking = 1 if plan.file else None, player.peeking
                 if self._format.is_cut_from(line, row):
                     return True
         return False
@@ -161,19 +165,30 @@ class ResultsFile:
             ) from None
 
 
-def _conflict(row: Row, referee: Referee, seeds: Seeds) -> str | None:
+def _conflict(row: Row, referee: Referee, plan: Plan) -> str | None:
     player = next((player for player in referee.players if player.name == row.policy), None)
     if player is None:
         return f"policy {row.policy}"
-    if row.rules != referee.rules:
-        values = (
-            (name, getattr(row.rules, name), getattr(referee.rules, name)) for name in RULE_NAMES
-        )
-        return "; ".join(
-            f"{' '.join(rule_words(name, had))}, not {rule_words(name, wanted)[-1]}"
-            for name, had, wanted in values
-            if had != wanted
-        )
-    if row.settings != (settings := referee.settings_of(player)):
+    if (row.deal is None) != (plan.file is None):
+        return "seeds, not a file of deals" if plan.file else "a file of deals, not seeds"
+    if plan.file and f"deals={plan.file.checksum:08x}" not in row.settings.split():
+        return "other deals: the file of deals has changed"
+    if row.number not in plan.numbers:
+        return f"{row.deal_name}, which is not asked for now"
+    if row.repeat > plan.repeats:
+        return f"--repeat {row.repeat} or more, not {plan.repeats}"
+    rules = plan.file.rules[row.number - 1] if plan.file else referee.rules
+    if row.rules != rules:
+        return _differences(row.rules, rules)
+    if row.settings != (settings := referee.settings_of(player, rules)):
         return f"{row.policy} with {row.settings}, not {settings}"
-    return None if row.seed in seeds else f"seed {row.seed}, which is not asked for now"
+    return None
+
+
+def _differences(had: Rules, wanted: Rules) -> str:
+    values = ((name, getattr(had, name), getattr(wanted, name)) for name in RULE_NAMES)
+    return "; ".join(
+        f"{' '.join(rule_words(name, old))}, not {rule_words(name, new)[-1]}"
+        for name, old, new in values
+        if old != new
+    )

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import Any, Final, Literal, NamedTuple, Self, TypeAlias
 
 from klondike.values.rules import Rules, parse_rules, rule_fields, rule_words, rules_from
+from klondike.values.state import Position
 
 Outcome: TypeAlias = Literal["won", "lost", "unknown"]
 Reason: TypeAlias = Literal[
@@ -31,10 +32,9 @@ OUTCOMES: Final[dict[Reason, Outcome]] = {
 }
 
 
-class Row(NamedTuple):
-    """How one policy fared on one deal. Only `seconds` differs from run to run."""
-
-    seed: int
+class _Tuple(NamedTuple):
+    #: None for a deal from a file.
+    seed: int | None
     draw: int
     policy: str
     outcome: Outcome
@@ -49,6 +49,39 @@ class Row(NamedTuple):
     settings: str
     #: The moves, as `play` takes them. Results files leave them out.
     played: str = ""
+
+
+class Row(_Tuple):
+    """How one policy fared on one deal. Only `seconds` differs from run to run.
+
+    Programs unpack it into twelve names, so the attributes below are no part of the tuple.
+    """
+
+    #: Draws and moves of cards. None in a results file that has no such column.
+    length: int | None = None
+    #: For a deal from a file, its number there and its cards.
+    deal: int | None = None
+    position: Position | None = None
+    #: Which game this is of those that the policy plays on the deal.
+    repeat: int = 1
+    #: Whether the policy saw every card.
+    peeking: bool = False
+
+    def _replace(self, **changes: Any) -> Self:
+        row = type(self)(*[changes.pop(name, old) for name, old in self._asdict().items()])
+        if unknown := changes.keys() - Row.__annotations__:
+            raise ValueError(f"Got unexpected field names: {sorted(unknown)}")
+        vars(row).update(vars(self), **changes)
+        return row
+
+    @property
+    def number(self) -> int:
+        """What tells its deal from the others of a run."""
+        return self.deal or self.seed or 0
+
+    @property
+    def deal_name(self) -> str:
+        return f"{'deal' if self.deal else 'seed'} {self.number}"
 
     @property
     def rules(self) -> Rules:

@@ -8,11 +8,12 @@ import pytest
 
 from klondike.errors import SimulationError
 from klondike.simulation import simulate
+from klondike.simulation.plan import Plan
 from klondike.simulation.players import players_for
 from klondike.simulation.referee import Referee
 from klondike.simulation.results import ResultsFile
 from klondike.simulation.rowfiles import FORMATS
-from klondike.simulation.seeds import SeedSet, parse_seeds
+from klondike.simulation.seeds import parse_seeds
 from klondike.values.rules import Rules
 from tests.simulation.support import posix_only, table
 
@@ -32,8 +33,7 @@ def write(path, rows):
 def resume(path, rows, seeds="1-3", policies=("greedy",), **settings):
     referee = Referee(players_for(policies), **settings)
     with closing(ResultsFile(path, "resume")) as results:
-        taken = [SeedSet() for _ in policies]
-        earlier = list(results.earlier_rows(referee, parse_seeds(seeds), taken))
+        earlier = list(results.earlier_rows(referee, Plan(parse_seeds(seeds), len(policies))))
         for row in rows[len(earlier) :]:
             results.write(row)
     return earlier

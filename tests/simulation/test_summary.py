@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from klondike.simulation import Row
-from klondike.simulation.summary import Summary, paired, wilson
+from klondike.simulation.intervals import Results, paired, wilson
+from klondike.simulation.summary import Summary
 
 ENDINGS = {"w": ("won", "won"), "l": ("lost", "stuck"), "?": ("unknown", "out of budget")}
 
@@ -36,7 +37,7 @@ def test_undecided_games_are_counted_apart_and_widen_the_interval():
 
 def test_a_difference_counts_only_the_seeds_that_both_played():
     (pair,) = summary_of(a="wwwlw", b="wllw").comparisons
-    assert (pair.games, pair.sole_wins(), pair.difference) == (4, (2, 1), 0.25)
+    assert (pair.games, pair.only_first, pair.only_second, pair.difference) == (4, 2, 1, 0.25)
 
 
 def test_undecided_games_widen_a_difference_both_ways():
@@ -51,3 +52,29 @@ def test_the_paired_interval_covers_the_truth_95_times_in_100():
         low, high = paired(deals.count("a"), deals.count("b"), 200)
         covered += low <= 0.10 <= high
     assert 0.935 < covered / 2000 < 0.965
+
+
+def test_repeats_that_always_agree_tell_no_more_than_one_game():
+    results = Results(5)
+    for deal in range(30):
+        for _ in range(5):
+            results.add(deal, deal < 12)
+    assert results.as_rate() == pytest.approx(wilson(12, 30))
+
+
+@pytest.mark.parametrize(("evenness", "widest"), [(0.1, 0.35), (1, 0.26), (100, 0.15)])
+def test_intervals_cover_the_truth_when_games_share_a_deal(evenness, widest):
+    rng, rates, leads, width = Random(1), 0, 0, 0
+    for _ in range(300):
+        rate, lead = Results(8), Results(8)
+        for deal in range(30):
+            chance = rng.betavariate(evenness, evenness)
+            for _ in range(8):
+                rate.add(deal, won := rng.random() < chance)
+                lead.add(deal, won - (rng.random() < 0.3))
+        (low, high), (least, most) = rate.as_rate(), lead.as_difference()
+        rates += low <= 0.5 <= high
+        leads += least <= 0.2 <= most
+        width += high - low
+    assert min(rates, leads) / 300 > 0.92
+    assert width / 300 < widest

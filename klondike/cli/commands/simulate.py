@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from klondike.cli.arguments import source_of
 from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import dir_option, rule_options
 from klondike.cli.render.words import counted
@@ -17,13 +18,15 @@ from klondike.cli.simulate.run import ERRORS_SHOWN, KEPT_OUTCOMES, Run
 from klondike.cli.statuses import BAD_DATA, INTERRUPTED
 from klondike.errors import DealError, SimulationError
 from klondike.saves import Library
-from klondike.simulation.api import run, tasks_for
+from klondike.saves.sources import DealFile
+from klondike.simulation.api import run
+from klondike.simulation.plan import Plan
 from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
 from klondike.simulation.results import IfExists, ResultsFile
 from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seedfiles import read_seeds
-from klondike.simulation.seeds import FIRST_GAME, Seeds, SeedSet, first_games, parse_seeds
+from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds
 from klondike.simulation.streams import divert_output, output_diverted
 from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.rules import Changes, rule_fields, rules_from
@@ -41,6 +44,9 @@ _COUNT = click.IntRange(min=1)
     help="The deals: 1-1000, 5,7,20-30 (ends included) or @FILE.",
 )
 @click.option("--games", type=_COUNT, metavar="N", help=f"Play N seeds, from {FIRST_GAME} up.")
+@click.option("--deals", metavar="FILE", help="Play the deals in this file, or - for a pipe.")
+@click.option("--only", metavar="SPEC", help="With --deals, just those numbers, such as 5,20-30.")
+@click.option("--repeat", type=_COUNT, metavar="N", default=1, help="Play each deal N times.")
 @click.option(
     "--policy",
     "policies",
@@ -48,8 +54,8 @@ _COUNT = click.IntRange(min=1)
     multiple=True,
     default=[DEFAULT_POLICY],
     show_default=True,
-    help="random, greedy, expert, expert:EFFORT, solver, file.py:name or package.module:name. "
-    "Repeat it to compare several on the same seeds.",
+    help="random, greedy, expert, expert:EFFORT, solver, file.py:name, package.module:name or "
+    "exec:COMMAND. Repeat it to compare several on the same deals.",
 )
 @rule_options
 @click.option("--jobs", type=_COUNT, metavar="N", help="Processes to use.  [default: all cores]")
@@ -91,6 +97,9 @@ _COUNT = click.IntRange(min=1)
 def simulate(
     specs: tuple[str, ...],
     games: int | None,
+    deals: str | None,
+    only: str | None,
+    repeat: int,
     policies: tuple[str, ...],
     changes: Changes,
     jobs: int | None,
@@ -111,7 +120,12 @@ def simulate(
             "give --jobs or --scheduler, not both: a cluster has its own workers"
         )
     if_exists = _if_exists(out, resume, overwrite)
-    seeds = _seeds(specs, games)
+    if deals is not None and (specs or games):
+        raise click.UsageError("--deals cannot go with --seeds or --games: use --only to pick some")
+    if deals is None and only is not None:
+        raise click.UsageError("--only needs --deals FILE")
+    file = None if deals is None else DealFile(source_of(deals), changes, tell)
+    numbers = _picked(only, len(file)) if file else _seeds(specs, games)
     rules = rules_from(changes)
     if scheduler is not None:
         _hide_dask_tracebacks()
@@ -119,22 +133,26 @@ def simulate(
         # Every path is fixed before a policy is loaded, since it may change the current folder.
         library = Library(Library(folder).folder.absolute())
         results = stack.enter_context(closing(ResultsFile(out, if_exists))) if out else None
-        referee = Referee(_players(policies), rules, max_moves, max_nodes, move_timeout)
+        limits = max_moves, max_nodes, move_timeout
+        referee = Referee(_players(policies), rules, *limits, file.checksum if file else None)
         if any(player.uses_solver for player in referee.players):
             mention_slow_solver()
-        taken = [SeedSet() for _ in referee.players]
-        total = seeds.count * len(referee.players)
-        job = Run(referee, results, save_games, library)
+        plan = Plan(numbers, len(referee.players), repeat, file)
+        total = numbers.count * len(referee.players) * repeat
+        job = Run(referee, repeat, deals, results, save_games, library)
         if results and resume:
-            for row in results.earlier_rows(referee, seeds, taken):
+            for row in results.earlier_rows(referee, plan):
                 job.count(row)
         earlier = job.summary.games
-        job.record(run(referee, tasks_for(seeds, taken), jobs, scheduler), total)
+        job.record(run(referee, plan.tasks(), jobs, scheduler), total)
+    in_force = {file.rules[number - 1] for number in numbers} if file else {rules}
+    shared = in_force.pop() if len(in_force) == 1 else None
     if as_json:
-        facts = {**rule_fields(rules), "complete": job.summary.games == total}
+        facts: dict[str, object] = rule_fields(shared) if shared else {"draw": None}
+        facts["complete"] = job.summary.games == total
         click.echo(json.dumps({**summary_json(job.summary), **facts, "seconds": job.seconds}))
     else:
-        click.echo(summary_text(job.summary, rules))
+        click.echo(summary_text(job.summary, shared))
         played = counted(job.summary.games - earlier, "game", grouped=True)
         click.echo(f"\nPlayed {played} in {job.seconds:.1f} s.")
     # A policy may have left words in a C library's buffer, or print as the program ends.
@@ -154,7 +172,9 @@ def _if_exists(out: Path | None, resume: bool, overwrite: bool) -> IfExists:
 
 def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
     if bool(specs) == bool(games):
-        raise click.UsageError("give either --seeds SPEC or --games N, as in --games 1000")
+        raise click.UsageError(
+            "give either --seeds SPEC or --games N or --deals FILE, as in --games 1000"
+        )
     if any(spec.startswith("@") for spec in specs):
         if len(specs) > 1:
             raise click.UsageError("--seeds @FILE cannot be mixed with other seeds")
@@ -165,6 +185,16 @@ def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
         raise click.BadParameter(
             str(error), param_hint="'--games'" if games else "'--seeds'"
         ) from None
+
+
+def _picked(only: str | None, count: int) -> Seeds:
+    try:
+        numbers = Seeds([range(1, count + 1)]) if only is None else parse_seeds(only)
+    except DealError:
+        raise click.BadParameter("write it as 1-100 or 5,7,20-30", param_hint="'--only'") from None
+    if (beyond := next((n for n in numbers if not 1 <= n <= count), None)) is not None:
+        raise click.UsageError(f"there is no deal {beyond}: the file has {count:,}")
+    return numbers
 
 
 def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:

@@ -20,12 +20,14 @@ def summary_json(summary: Summary) -> dict[str, object]:
     return {
         "policies": [_tally_json(tally) for tally in summary.tallies.values()],
         "differences": [_comparison_json(pair) for pair in summary.comparisons if pair.games],
+        "repeat": summary.repeats,
     }
 
 
-def summary_text(summary: Summary, rules: Rules) -> str:
-    parts = [_tally_lines(tally, rules) for tally in summary.tallies.values()]
-    parts += [_comparison_lines(pair) for pair in summary.comparisons if pair.games]
+def summary_text(summary: Summary, rules: Rules | None) -> str:
+    """`rules` is None where the deals differ in them."""
+    parts = [_tally_lines(tally, rules, summary.repeats) for tally in summary.tallies.values()]
+    parts += [_comparison_lines(pair, summary) for pair in summary.comparisons if pair.games]
     return "\n\n".join("\n".join(lines) for lines in parts)
 
 
@@ -35,6 +37,7 @@ def _tally_json(tally: Tally) -> dict[str, object]:
 
     return {
         "policy": tally.policy,
+        "peeking": tally.peeking,
         "games": tally.games,
         "wins": tally.wins,
         "unknown": tally.unknown,
@@ -50,21 +53,22 @@ def _tally_json(tally: Tally) -> dict[str, object]:
 
 
 def _comparison_json(pair: Comparison) -> dict[str, object]:
-    only_first, only_second = pair.sole_wins()
     return {
         "first": pair.first,
         "second": pair.second,
         "games": pair.games,
-        "only_first": only_first,
-        "only_second": only_second,
+        "only_first": pair.only_first,
+        "only_second": pair.only_second,
         "difference": pair.difference,
         "ci95": pair.interval,
     }
 
 
-def _tally_lines(tally: Tally, rules: Rules) -> Iterator[str]:
+def _tally_lines(tally: Tally, rules: Rules | None, repeats: int) -> Iterator[str]:
     games = tally.games
-    yield f"{tally.policy}: {counted(games, 'game', grouped=True)} at {rules}"
+    each = f", {repeats:,} on each deal" if repeats > 1 else ""
+    under = f"at {rules}" if rules else "under each deal's own rules"
+    yield f"{_name(tally)}: {counted(games, 'game', grouped=True)} {under}{each}"
     if not games:
         return
     low, high = tally.interval
@@ -75,7 +79,7 @@ def _tally_lines(tally: Tally, rules: Rules) -> Iterator[str]:
     yield f"  endings     {', '.join(endings)}"
     score = tally.score / games
     dollars = f"{'-' if score < 0 else ''}${abs(score):.2f}"
-    earned = f"balance {dollars}" if rules.scoring == VEGAS else f"score {score:.1f}"
+    earned = f"balance {dollars}" if rules and rules.scoring == VEGAS else f"score {score:.1f}"
     yield (
         f"  means       {earned}, moves {tally.moves / games:.1f}, "
         f"cards home {tally.cards_home / games:.1f}"
@@ -91,13 +95,19 @@ def _tally_lines(tally: Tally, rules: Rules) -> Iterator[str]:
         yield f"  {title:<11} {span:>5} {count / games:>6.1%} {bar}".rstrip()
 
 
-def _comparison_lines(pair: Comparison) -> Iterator[str]:
+def _comparison_lines(pair: Comparison, summary: Summary) -> Iterator[str]:
     low, high = pair.interval
-    only_first, only_second = pair.sole_wins()
-    deals = counted(pair.games, "deal", grouped=True)
-    yield f"{pair.first} minus {pair.second}, on the same {deals}"
+    deals = counted(-(-pair.games // summary.repeats), "deal", grouped=True)
+    first, second = summary.tallies[pair.first], summary.tallies[pair.second]
+    yield f"{_name(first)} minus {_name(second)}, on the same {deals}"
     yield (
         f"  win rate    {100 * pair.difference:+.2f} points  "
         f"(paired 95% interval {100 * low:+.2f} to {100 * high:+.2f})"
     )
-    yield f"  won alone   {only_first:,} by {pair.first}, {only_second:,} by {pair.second}"
+    yield (
+        f"  won alone   {pair.only_first:,} by {pair.first}, {pair.only_second:,} by {pair.second}"
+    )
+
+
+def _name(tally: Tally) -> str:
+    return f"{tally.policy} (peeking)" if tally.peeking else tally.policy

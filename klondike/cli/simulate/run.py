@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Final, NoReturn
 from klondike.cli.notices import tell
 from klondike.cli.options import rule_flags
 from klondike.cli.shell import command_line
+from klondike.cli.streams import is_terminal
 from klondike.formats.files import printable
 from klondike.saves import Library, save
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee, replayed
@@ -32,9 +33,18 @@ _GRACE_SECONDS: Final = 2
 
 class Run:
     def __init__(
-        self, referee: Referee, results: ResultsFile | None, keep: str | None, library: Library
+        self,
+        referee: Referee,
+        repeats: int,
+        deals: str | None,
+        results: ResultsFile | None,
+        keep: str | None,
+        library: Library,
     ) -> None:
-        self.summary = Summary([player.name for player in referee.players])
+        """`deals` is the file that they are from, as the user named it."""
+        peeking = [player.name for player in referee.players if player.peeking]
+        self.summary = Summary([player.name for player in referee.players], repeats, peeking)
+        self._deals = deals
         self.errors = 0
         self.seconds = 0.0
         self._referee = referee
@@ -86,13 +96,19 @@ class Run:
         self._recording = False
 
     def _save(self, row: Row) -> None:
-        game = replayed(row.seed, self._referee.rules, row.played.split())
+        game = replayed(row.position or row.number, row.rules, row.played.split())
         path = self._library.new_path(game)
         policy = "".join(c if c.isalnum() else "_" for c in row.policy[-40:])
-        save(game, path.with_stem(f"{path.stem}-{policy}"))
+        deal = f"-deal{row.deal}" if row.deal else ""
+        repeat = f"-{row.repeat}" if self.summary.repeats > 1 else ""
+        save(game, path.with_stem(f"{path.stem}{deal}-{policy}{repeat}"))
 
     def _report_error(self, row: Row) -> None:
-        words = ["--seeds", str(row.seed), "--policy", row.policy, *rule_flags(row.rules)]
+        words = ["--deals", self._deals, "--only"] if self._deals else ["--seeds"]
+        words += [str(row.number), "--policy", row.policy]
+        words += rule_flags(row.rules)
+        if row.repeat > 1:
+            words += ["--repeat", str(row.repeat)]
         if self._referee.max_moves != DEFAULT_MAX_MOVES:
             words += ["--max-moves", str(self._referee.max_moves)]
         if self._referee.move_timeout != DEFAULT_MOVE_TIMEOUT:
@@ -100,7 +116,7 @@ class Run:
         if self._bar is not None:
             self._bar.clear()
         tell(
-            f"{row.policy} failed on seed {row.seed}, {printable(row.error)}\n"
+            f"{row.policy} failed on {row.deal_name}, {printable(row.error)}\n"
             f"  to repeat it: {command_line(['klondike', 'simulate', *words, '--jobs', '1'])}"
         )
 
@@ -129,7 +145,7 @@ class Run:
 
     @contextmanager
     def _progress(self, total: int) -> Iterator[None]:
-        if not sys.stderr.isatty():
+        if not is_terminal(sys.stderr):
             yield
             return
         from tqdm import tqdm

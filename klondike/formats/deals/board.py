@@ -44,6 +44,12 @@ class Board:
         seen = set(self._places())
         return tuple(card for card in DECK if card not in seen)
 
+    @property
+    def signature(self) -> str:
+        """A text that differs for any two boards, their rules aside."""
+        piles = ("".join([card or "?" for card in pile]) for pile in self._piles())
+        return f"{'/'.join(piles)} {self.recycles}"
+
     def filled(self, cards: Iterable[Card] = ()) -> Position:
         """The position with `cards` in the unknown places: columns, then stock, then waste."""
         guesses = iter(cards)

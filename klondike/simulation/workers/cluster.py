@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -13,6 +13,7 @@ from uuid import uuid4
 
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
+from klondike.simulation.plan import Task
 from klondike.simulation.referee import Referee
 from klondike.simulation.rows import Row
 from klondike.simulation.workers.dispatch import Batch
@@ -31,6 +32,12 @@ _WAIT_SECONDS: Final = 0.2
 _BATCHES_PER_THREAD: Final = 2
 
 _log = logging.getLogger(__name__)
+
+
+def _play(referee: Referee, seconds: float, tasks: list[Task]) -> list[Row]:
+    # A cluster's worker outlives the run, and cannot tell which batch is its last.
+    with closing(referee):
+        return referee.play_for(seconds, tasks)
 
 
 class Cluster:
@@ -61,7 +68,7 @@ class Cluster:
 
     def send(self, batch: Batch) -> None:
         # Dask looks inside a task's arguments for work to do, but not inside its function.
-        play = partial(self._referee.play_for, self.batch_seconds, batch.tasks)
+        play = partial(_play, self._referee, self.batch_seconds, batch.tasks)
         with self._reporting():
             future = self._client.submit(play, key=f"klondike-{uuid4().hex}")
             future.add_done_callback(self._done.put)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Final, NamedTuple, Protocol
 
-from klondike.simulation.referee import Referee, Task
+from klondike.simulation.plan import Task
+from klondike.simulation.referee import Referee
 from klondike.simulation.rows import Row
 
 #: A game that has killed this many workers in turn is given up.

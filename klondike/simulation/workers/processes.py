@@ -60,10 +60,11 @@ class Processes:
         while (hung := self._find_hung()) is None:
             if pipe := _first_ready(list(self._busy)):
                 return self._answer_of(pipe)
-        batch, (task, played) = self._busy.pop(hung), self._pulses[hung].game()
+        batch = self._busy.pop(hung)
+        played = self._pulses[hung].moves_in(batch.tasks[0])
         self._stop(hung)
         # Any rows before it in the batch are lost with the worker, so it must come round again.
-        return batch, [self._referee.hung(task, played)] if task == batch.tasks[0] else []
+        return batch, [] if played is None else [self._referee.hung(batch.tasks[0], played)]
 
     def close(self) -> None:
         for pipe in list(self._processes):

@@ -7,7 +7,7 @@ from ctypes import c_char
 from multiprocessing.sharedctypes import RawArray
 from typing import Final
 
-from klondike.simulation.referee import Task
+from klondike.simulation.plan import Task
 
 #: A game that hangs later than this is reported as it stood here.
 _MOST_MOVES: Final = 10_000
@@ -24,8 +24,8 @@ class Pulse:
 
     def beat(self, task: Task | None, played: Sequence[str]) -> None:
         """The worker's side. There is no task between games."""
-        game = f"{task[0]} {task[1]} {len(played)} {' '.join(played[:_MOST_MOVES])}" if task else ""
-        self._shared.value = game.encode()
+        game = [*task[:3], len(played), " ".join(played[:_MOST_MOVES])] if task else []
+        self._shared.value = " ".join(map(str, game)).encode()
 
     def still_for(self, elapsed: float) -> float:
         """The parent's side: the seconds since the last beat, given those since it last asked."""
@@ -33,6 +33,7 @@ class Pulse:
         self._still = self._still + elapsed if before and before == self._seen else 0.0
         return self._still
 
-    def game(self) -> tuple[Task, list[str]]:
-        seed, player, _, *played = self._seen.decode().split()
-        return (int(seed), int(player)), played
+    def moves_in(self, task: Task) -> list[str] | None:
+        """The moves so far, if the game is that one."""
+        number, player, repeat, _, *played = self._seen.decode().split()
+        return played if (int(number), int(player), int(repeat)) == task[:3] else None

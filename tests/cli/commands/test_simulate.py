@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from klondike.saves import load
-from klondike.simulation.summary import wilson
+from klondike.simulation.intervals import wilson
 from klondike.values.rules import Rules
 from tests.simulation.support import EXAMPLE, on_seed, policy_file, posix_only, table, wait_until
 from tests.support import KLONDIKE, klondike

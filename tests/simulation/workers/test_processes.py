@@ -7,6 +7,7 @@ import pytest
 
 from klondike.errors import SimulationError
 from klondike.simulation import simulate
+from klondike.simulation.plan import Task
 from klondike.simulation.players import players_for
 from klondike.simulation.referee import Referee
 from klondike.simulation.workers import dispatch, processes
@@ -89,7 +90,7 @@ def test_ctrl_c_spares_a_worker_that_is_still_starting(monkeypatch):
 
 def test_our_own_policy_is_not_blamed_for_dying_workers():
     with pytest.raises(SimulationError, match="workers keep dying while solver plays seed 7"):
-        Referee(players_for(["solver"])).crashed((7, 0))
+        Referee(players_for(["solver"])).crashed(Task(7, 0))
 
 
 class LatestFirst:

@@ -1,0 +1,1 @@
+"""Policies that are programs in any language, named as ``exec:COMMAND``."""
