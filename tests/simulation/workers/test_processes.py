@@ -117,7 +117,7 @@ def test_only_so_many_rows_wait_behind_a_slow_game(monkeypatch):
     monkeypatch.setattr(dispatch, "_LEAD_PER_WORKER", 10)
     referee = Referee(players_for(["greedy"]), max_moves=1)
     workers = LatestFirst(referee)
-    rows = dispatch.Dispatcher(referee, ((seed, 0) for seed in range(100)), workers).rows()
+    rows = dispatch.Dispatcher(referee, (Task(seed, 0) for seed in range(100)), workers).rows()
     for given, row in enumerate(rows):
         assert row.seed == given
         assert workers.sent - given < 25
