@@ -1,38 +1,54 @@
-"""Compiles the solver's kernel. Without a C compiler the same source runs interpreted."""
+"""Compiles each module that has a .pxd beside it.
+
+Without a C compiler the same source runs interpreted.
+"""
 
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-# bits.pxd holds inline functions only, so it has no module to build.
+KERNEL = Path("klondike/solver/kernel")
+# These hold inline functions only, so they have no module to build.
+INLINE = ("bits", "making")
 SOURCES = [
     declarations.with_suffix(".py")
-    for declarations in sorted(Path("klondike/solver/kernel").glob("*.pxd"))
-    if declarations.stem != "bits"
+    for declarations in sorted(Path("klondike").rglob("*.pxd"))
+    if declarations.stem not in INLINE
 ]
 DIRECTIVES = {
     "language_level": 3,
     # The .pxd files give the C types; the annotations are for mypy.
     "annotation_typing": False,
+    "auto_pickle": False,
+}
+# Only the kernel does without Python's checks, since a caller's values never reach it.
+UNCHECKED = {
     "boundscheck": False,
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,
-    "auto_pickle": False,
 }
 
-extensions = cythonize(
-    [
+
+def compiled(sources, directives, flags):
+    extensions = [
         # Leaving out debugging data shortens the install.
         Extension(
-            ".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=["-g0"]
+            ".".join(path.with_suffix("").parts),
+            [path.as_posix()],
+            extra_compile_args=["-g0", *flags],
         )
-        for path in SOURCES
-    ],
-    compiler_directives=DIRECTIVES,
-    build_dir="build",
-)
+        for path in sources
+    ]
+    return cythonize(extensions, compiler_directives=DIRECTIVES | directives, build_dir="build")
+
+
+extensions = [
+    *compiled([path for path in SOURCES if path.parent == KERNEL], UNCHECKED, []),
+    # These mostly call Python, so optimising harder would only lengthen the install.
+    *compiled([path for path in SOURCES if path.parent != KERNEL], {}, ["-O1"]),
+]
 for extension in extensions:
     extension.optional = True
 setup(ext_modules=extensions, options={"build_ext": {"parallel": 4}})

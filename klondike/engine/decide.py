@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-from typing import Final, TypeAlias
+from typing import Any, Final
 
 from klondike.errors import AmbiguousMoveError, IllegalMoveError
+from klondike.events.reducer import advance
 from klondike.events.types import Collected, Drew, Event, Moved, Recycled, Swept, TurnedUp
+from klondike.values import making
 from klondike.values.cards import (
     ACE,
     BUILDERS,
+    DECK,
     KING,
     KINGS,
     SUIT_INDEX,
@@ -19,51 +21,83 @@ from klondike.values.cards import (
     card_of,
 )
 from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move, Pile, move_between
-from klondike.values.state import COLUMNS, Column, Position, can_go_home, foundation_tops
+from klondike.values.state import (
+    ALL_HOME,
+    COLUMNS,
+    Column,
+    Position,
+    State,
+    can_go_home,
+    foundation_tops,
+)
 
-_Moves: TypeAlias = dict[Pile, Move]
 
-
-def _moves_from(source: Pile, suit: str | None = None) -> _Moves:
-    targets: list[Pile] = [*range(COLUMNS), HOME]
-    return {target: move_between(source, target, suit) for target in targets if target != source}
+def _moves_from(source: Pile, suit: str | None = None) -> tuple[Move | None, ...]:
+    """A pile's move to each column."""
+    return tuple(None if to == source else move_between(source, to, suit) for to in range(COLUMNS))
 
 
 _FROM_WASTE: Final = _moves_from(WASTE)
-_FROM_COLUMN: Final = [_moves_from(column) for column in range(COLUMNS)]
-_FROM_HOME: Final = {suit: _moves_from(HOME, suit) for suit in SUITS}
+_FROM_COLUMN: Final = tuple(_moves_from(column) for column in range(COLUMNS))
+_FROM_HOME: Final = tuple(_moves_from(HOME, suit) for suit in SUITS)
+_WASTE_HOME: Final = move_between(WASTE, HOME)
+_COLUMN_HOME: Final = tuple(move_between(column, HOME) for column in range(COLUMNS))
+_NONE_MOVABLE: Final = [None] * len(DECK)
+#: By a card's number, the numbers of those that may go on it. The last is for an empty column.
+_WANTED: Final = tuple(
+    tuple(card.number for card in cards) for cards in (*BUILDERS.values(), KINGS)
+)
 
 
-def legal_moves(position: Position) -> list[Move]:
+def legal_moves(state: Position) -> list[Move]:
     """Every legal move but collect, which is a shorthand for several others."""
-    if position.won:
+    # By a card's number: the moves of the pile that it may leave, and a bit if it goes home next.
+    movable: list[Any] = _NONE_MOVABLE.copy()
+    due, bit, top = 0, 1, 0
+    pull_back, foundations = state.rules.pull_back, state.foundations
+    for suit, height in enumerate(foundations):
+        if height < KING:
+            due |= bit << suit * KING + height
+        if height and pull_back:
+            movable[suit * KING + height - 1] = _FROM_HOME[suit]
+    if not due:
         return []
-    moves = [DRAW] if position.stock or (position.waste and position.recycles_left != 0) else []
-    due_home, back_from_home = _foundation_moves(position.foundations)
-    # Each card that may leave its pile, with that pile's moves by their target.
-    movable = back_from_home.copy() if position.rules.pull_back else {}
-    if position.waste:
-        movable[position.waste[-1]] = _FROM_WASTE
-        if position.waste[-1] in due_home:
-            moves.append(_FROM_WASTE[HOME])
-    for source, column in enumerate(position.columns):
+    waste = state.waste
+    moves = [DRAW] if state.stock or (waste and state.recycles_left != 0) else []
+    if waste:
+        top = waste[-1].number
+        movable[top] = _FROM_WASTE
+        if due >> top & 1:
+            moves.append(_WASTE_HOME)
+    columns, tops = state.columns, [-1, -1, -1, -1, -1, -1, -1]
+    for source, column in enumerate(columns):
         if up := column.up:
             for card in up:
-                movable[card] = _FROM_COLUMN[source]
-            if up[-1] in due_home:
-                moves.append(_FROM_COLUMN[source][HOME])
-    for target, column in enumerate(position.columns):
-        for card in wanted_on(column.up):
-            if card in movable:
-                moves.append(movable[card][target])
+                top = card.number
+                movable[top] = _FROM_COLUMN[source]
+            tops[source] = top
+            if due >> top & 1:
+                moves.append(_COLUMN_HOME[source])
+    for target in range(COLUMNS):
+        wanted = _WANTED[tops[target]]
+        for number in wanted:
+            if (from_pile := movable[number]) is not None:
+                moves.append(from_pile[target])
     return moves
+
+
+def step(state: State, move: str) -> State:
+    """The state after a Move or its text. A refusal raises MoveError."""
+    return advance(state, decide(state, move if type(move) is Move else Move(move)))
 
 
 def decide(position: Position, move: Move) -> tuple[Event, ...]:
     """The events that `move` gives, or a MoveError that says why it is refused."""
-    if move is DRAW and position.stock:
-        return (Drew(position.stock[: position.draw]),)
-    if position.won:
+    if move is DRAW and (stock := position.stock):
+        drew = making.blank(Drew)
+        making.fill(drew, "cards", stock[: position.rules.draw])
+        return (drew,)
+    if position.foundations == ALL_HOME:
         raise IllegalMoveError("the game is won, and over")
     if move is DRAW:
         if not position.waste:
@@ -80,7 +114,10 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
         cards = _cards_for_column(position, offered, source, target)
     else:
         cards = _card_for_home(position, offered[-1])
-    moved = Moved(source, target, cards)
+    moved = making.blank(Moved)
+    making.fill(moved, "source", source)
+    making.fill(moved, "target", target)
+    making.fill(moved, "cards", cards)
     if isinstance(source, int) and len(cards) == len(offered) and position.columns[source].down:
         return moved, TurnedUp(source, position.columns[source].down[-1])
     return (moved,)
@@ -91,32 +128,24 @@ def wanted_on(up: tuple[Card, ...]) -> tuple[Card, ...]:
     return BUILDERS[up[-1]] if up else KINGS
 
 
-@lru_cache(maxsize=4096)
-def _foundation_moves(foundations: tuple[int, ...]) -> tuple[set[Card], dict[Card, _Moves]]:
-    """The cards that go home next, and the moves of each card that could come back."""
-    heights = zip(SUITS, foundations, strict=True)
-    due = {card_of(height + 1, suit) for suit, height in heights if height < KING}
-    return due, {card: _FROM_HOME[card.suit] for card in foundation_tops(foundations)}
-
-
 def _offered(position: Position, source: Pile, suit: str | None) -> tuple[Card, ...]:
     """The cards of a pile that a move may start with."""
     if isinstance(source, int):
-        if not position.columns[source].up:
+        if not (up := position.columns[source].up):
             raise IllegalMoveError(f"column {source + 1} is empty")
-        return position.columns[source].up
+        return up
     if source == WASTE:
         if not position.waste:
             raise IllegalMoveError("the waste is empty")
         return position.waste[-1:]
     if not position.rules.pull_back:
         raise IllegalMoveError("no card may come back from home under these rules")
-    tops = tuple(
-        card for card in foundation_tops(position.foundations) if suit in (None, card.suit)
-    )
+    if suit and (height := position.foundations[SUIT_INDEX[suit]]):
+        return (DECK[SUIT_INDEX[suit] * KING + height - 1],)
+    tops = [] if suit else foundation_tops(position.foundations)
     if not tops:
         raise IllegalMoveError(f"no {SUIT_NAMES[suit] if suit else 'cards'} are home yet")
-    return tops
+    return tuple(tops)
 
 
 def _card_for_home(position: Position, card: Card) -> tuple[Card]:

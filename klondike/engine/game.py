@@ -92,7 +92,8 @@ class Game:
             return 0
         if self._undo_limit is None:
             return len(self._log)
-        return len(self._log) - max(0, self._furthest - self._undo_limit)
+        furthest = max(self._furthest, len(self._log))
+        return len(self._log) - max(0, furthest - self._undo_limit)
 
     def state_at(self, moves: int) -> State:
         """The state after so many moves: 0 gives the deal."""
@@ -115,7 +116,6 @@ class Game:
         events = decide(self._log.state, move if type(move) is Move else Move(move))
         self._undone.clear()
         self._log.append(events)
-        self._furthest = max(self._furthest, self._log.state.moves)
         return events
 
     def undo(self) -> Move:
@@ -123,6 +123,7 @@ class Game:
         if not self.undoable:
             raise IllegalMoveError(self._why_no_undo())
         last = len(self._log)
+        self._furthest = max(self._furthest, last)
         self._undone.append(self._log.events_of(last))
         self._log.truncate(last - 1)
         return move_of(self._undone[-1][0])

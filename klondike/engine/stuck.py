@@ -11,7 +11,6 @@ them is covered.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,6 +25,7 @@ _NEEDS = {
     card: _EMPTY_COLUMN if card.rank == KING else (card.rank + 1) * 2 + (not card.is_red)
     for card in DECK
 }
+_KINDS_OF_PLACE = max(_OFFERS.values()) + 1
 
 
 class _Arrangement(NamedTuple):
@@ -49,9 +49,12 @@ def is_stuck(position: Position) -> bool:
     while pending:
         now = pending.pop()
         laid = {c for c in face_up if c.rank > now.foundations[SUIT_INDEX[c.suit]]}
-        places = Counter(_OFFERS[card] for card in laid)
+        places = [0] * _KINDS_OF_PLACE
         places[_EMPTY_COLUMN] = len(columns) - len(covers) - len(now.footings)
-        places.subtract(_NEEDS[card] for card in laid - covers - now.footings)
+        for card in laid:
+            places[_OFFERS[card]] += 1
+        for card in laid - covers - now.footings:
+            places[_NEEDS[card]] -= 1
         if (
             sum(now.foundations) > position.cards_home
             or any(places[_NEEDS[card]] for card in covers | stock)
@@ -67,7 +70,7 @@ def is_stuck(position: Position) -> bool:
 
 
 def _shifts(
-    now: _Arrangement, laid: set[Card], places: Counter[int], pull_back: bool
+    now: _Arrangement, laid: set[Card], places: list[int], pull_back: bool
 ) -> Iterator[_Arrangement]:
     for card in now.footings:
         if places[_NEEDS[card]]:

@@ -13,6 +13,7 @@ from klondike.values.state import State
 
 # A state is kept every so many moves, so undo and seeking cost the same in a game of any length.
 _SNAPSHOT_INTERVAL: Final = 16
+_COUNTED: Final = frozenset({Drew, Moved, Swept})
 
 
 class Log:
@@ -73,4 +74,4 @@ def move_of(opening: Event) -> Move:
 
 def length_of(events: Iterable[Event]) -> int:
     """Draws and moves of cards, as solvers count: a turn is free, and a collect is its cards."""
-    return sum(isinstance(event, Drew | Moved | Swept) for event in events)
+    return len([event for event in events if type(event) in _COUNTED])

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 from klondike.errors import KlondikeError
 from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled, Swept, TurnedUp
+from klondike.values import making
 from klondike.values.cards import SUIT_INDEX, Card
 from klondike.values.moves import HOME, WASTE, Pile
+from klondike.values.scoring import SCORINGS
 from klondike.values.state import Column, State
 
 
@@ -25,33 +27,34 @@ def fold(events: Iterable[Event]) -> State:
 
 def advance(state: State, events: Iterable[Event]) -> State:
     """The state after further events."""
-    # The parts are kept in locals because building a frozen State is most of an event's cost.
     columns, stock, waste, foundations = state.columns, state.stock, state.waste, state.foundations
     score, moves, recycles = state.score, state.moves, state.recycles
-    rules, seed = state.rules, state.seed
-    points = rules.points
+    rules = state.rules
+    points = SCORINGS[rules.scoring]
     for event in events:
         if type(event) is Drew:
-            stock, waste = stock[len(event.cards) :], waste + event.cards
+            cards = event.cards
+            stock, waste = stock[len(cards) :], waste + cards
             moves += 1
         elif type(event) is Moved or type(event) is Swept:
+            source = event.source
             if isinstance(event, Moved):
                 target, cards = event.target, event.cards
                 moves += 1
             else:
                 target, cards = HOME, (event.card,)
-            columns = _shift(columns, event.source, target, cards)
-            if event.source == WASTE:
+            columns = _shift(columns, source, target, cards)
+            if source == WASTE:
                 waste = waste[:-1]
                 score += points.off_waste
-            elif event.source == HOME:
+            elif source == HOME:
                 foundations = _with_height(foundations, cards[0].suit, cards[0].rank - 1)
                 score += points.pull_back
             if target == HOME:
                 foundations = _with_height(foundations, cards[0].suit, cards[0].rank)
                 score += points.home
         elif type(event) is TurnedUp:
-            turned = Column(columns[event.column].down[:-1], (event.card,))
+            turned = _column(columns[event.column].down[:-1], (event.card,))
             columns = (*columns[: event.column], turned, *columns[event.column + 1 :])
             score += points.turn_up
         elif type(event) is Recycled:
@@ -63,9 +66,24 @@ def advance(state: State, events: Iterable[Event]) -> State:
             moves += 1
         else:
             raise KlondikeError(f"{type(event).__name__} cannot happen in the middle of a game")
-    return State(
-        None, columns, stock, waste, foundations, seed, score, moves, recycles, rules=rules
-    )
+    after = making.blank(State)
+    making.fill(after, "rules", rules)
+    making.fill(after, "columns", columns)
+    making.fill(after, "stock", stock)
+    making.fill(after, "waste", waste)
+    making.fill(after, "foundations", foundations)
+    making.fill(after, "recycles", recycles)
+    making.fill(after, "seed", state.seed)
+    making.fill(after, "score", score)
+    making.fill(after, "moves", moves)
+    return after
+
+
+def _column(down: tuple[Card, ...], up: tuple[Card, ...]) -> Column:
+    column = making.blank(Column)
+    making.fill(column, "down", down)
+    making.fill(column, "up", up)
+    return column
 
 
 def _shift(
@@ -73,9 +91,10 @@ def _shift(
 ) -> tuple[Column, ...]:
     changed = list(columns)
     if isinstance(source, int):
-        changed[source] = Column(columns[source].down, columns[source].up[: -len(cards)])
+        up = columns[source].up
+        changed[source] = _column(columns[source].down, up[: -len(cards)])
     if isinstance(target, int):
-        changed[target] = Column(columns[target].down, columns[target].up + cards)
+        changed[target] = _column(columns[target].down, columns[target].up + cards)
     return tuple(changed)
 
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from klondike.engine.game import Game
+from klondike.engine.decide import step, wanted_on
+from klondike.events.reducer import fold
+from klondike.events.types import Dealt
 from klondike.solver.encoding import BIT_OF, CARD_OF
 from klondike.solver.kernel.plan import Plan
-from klondike.values.cards import KING, SUIT_INDEX, Card
+from klondike.values.cards import SUIT_INDEX, Card
 from klondike.values.moves import DRAW, HOME, WASTE, Move, Pile, move_between
-from klondike.values.state import Position, can_go_home
+from klondike.values.state import Position
 
 
 class Follower:
     """Carries out a plan, adding the draws and the slides from twin to twin that it leaves out."""
 
     def __init__(self, position: Position, plan: Plan) -> None:
-        self.game = Game.from_position(position)
+        self.state = fold([Dealt(None, position)])
         self.moves: list[Move] = []
         self._plan = plan
 
@@ -38,7 +40,7 @@ class Follower:
     def _advance(self) -> bool:
         """Make the plan's first move, or else draw towards its card and return True."""
         bit, home = self._plan.first()
-        card, state = CARD_OF[bit], self.game.state
+        card, state = CARD_OF[bit], self.state
         if card in state.stock or card in state.waste[:-1]:
             self._play(DRAW)
             return True
@@ -47,26 +49,23 @@ class Follower:
         return False
 
     def _take_from_columns(self) -> bool:
-        state = self.game.state
-        for column in state.columns:
-            if not column.up:
+        for column in self.state.columns:
+            if not (up := column.up):
                 continue
-            base, top = column.up[0], column.up[-1]
-            if can_go_home(top, state.foundations) and self._take(top, home=True):
+            if self._take(up[-1], True):
                 return True
-            if self._plan.goes_to_column(BIT_OF[base]) and self._take(base, home=False):
+            if self._plan.goes_to_column(BIT_OF[up[0]]) and self._take(up[0], False):
                 return True
         return False
 
     def _take_from_waste(self) -> bool:
-        waste = self.game.state.waste
+        waste = self.state.waste
         return bool(waste) and (self._take(waste[-1], True) or self._take(waste[-1], False))
 
     def _take(self, card: Card, home: bool) -> bool:
         if not self._plan.take(BIT_OF[card], home):
             return False
-        state = self.game.state
-        source = next((i for i, column in enumerate(state.columns) if card in column.up), None)
+        state, source = self.state, self._column_of(card)
         if home and source is not None:
             run = state.columns[source].up
             if run[-1] != card:
@@ -80,17 +79,22 @@ class Follower:
             self._play(move_between(HOME, target, card.suit))
         return True
 
+    def _column_of(self, card: Card) -> int | None:
+        for index, column in enumerate(self.state.columns):
+            if card in column.up:
+                return index
+        return None
+
     def _place_for(self, card: Card) -> int:
-        columns, heights = self.game.state.columns, self.game.state.foundations
-        if card.rank == KING:
-            return next(index for index, column in enumerate(columns) if not column.up)
+        columns, heights = self.state.columns, self.state.foundations
         # Of two twins, cover the one that is further from going home.
-        return min(
-            (heights[SUIT_INDEX[column.up[-1].suit]], index)
+        places = [
+            (heights[SUIT_INDEX[column.up[-1].suit]] if column.up else 0, index)
             for index, column in enumerate(columns)
-            if column.up and card.fits_on(column.up[-1])
-        )[1]
+            if card in wanted_on(column.up)
+        ]
+        return min(places)[1]
 
     def _play(self, move: Move) -> None:
-        self.game.play(move)
+        self.state = step(self.state, move)
         self.moves.append(move)

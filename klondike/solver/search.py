@@ -85,7 +85,7 @@ class Search:
         plan.finish(win)
         follower = Follower(self._position, plan)
         follower.follow_eagerly()
-        assert follower.game.state.cards_home >= self._layout.goal
+        assert follower.state.cards_home >= self._layout.goal
         budget.seconds += perf_counter() - began
         return Solution("winnable", tuple(follower.moves), budget.nodes, budget.seconds)
 

@@ -23,10 +23,12 @@ class Card(str):
     ``rank`` runs from 1 (ace) to 13 (king), and ``suit`` is a letter of ``"CDHS"``.
     """
 
-    __slots__ = ("is_red", "rank", "suit")
+    __slots__ = ("is_red", "number", "rank", "suit")
     rank: int
     suit: str
     is_red: bool
+    #: Its index in DECK.
+    number: int
 
     def __new__(cls, name: str) -> Card:
         try:
@@ -47,7 +49,9 @@ class Card(str):
 
 def _make(rank: int, suit: str) -> Card:
     card = str.__new__(Card, RANKS[rank - 1] + suit)
-    for name, value in (("rank", rank), ("suit", suit), ("is_red", suit in "DH")):
+    number = SUITS.index(suit) * KING + rank - 1
+    fields = {"rank": rank, "suit": suit, "is_red": suit in "DH", "number": number}
+    for name, value in fields.items():
         object.__setattr__(card, name, value)
     return card
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from attrs import evolve, frozen
 
-from klondike.values.cards import DECK, KING, SUIT_INDEX, SUITS, Card, card_of
+from klondike.values.cards import DECK, KING, SUIT_INDEX, SUITS, Card
 from klondike.values.rules import DEFAULT_RULES, Rules
 
 COLUMNS: Final = 7
@@ -130,4 +130,4 @@ def cards_at_home(foundations: tuple[int, ...]) -> list[Card]:
 
 
 def foundation_tops(foundations: tuple[int, ...]) -> list[Card]:
-    return [card_of(rank, suit) for suit, rank in zip(SUITS, foundations, strict=True) if rank]
+    return [DECK[suit * KING + height - 1] for suit, height in enumerate(foundations) if height]
