@@ -6,6 +6,7 @@ The public API is the names in ``__all__`` here and in ``klondike.events``.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from klondike.engine.decide import legal_moves, step
 from klondike.engine.game import Game
 from klondike.errors import KlondikeError, MoveError, SaveError
 from klondike.events.reducer import fold
@@ -29,21 +30,28 @@ __all__ = [
     "State",
     "View",
     "fold",
+    "legal_moves",
     "load",
+    "policy",
     "save",
     "simulate",
     "solve",
+    "step",
+    "view_of",
 ]
 
 if TYPE_CHECKING:
-    from klondike.engine.view import View
+    from klondike.engine.view import View, view_of
     from klondike.saves import load, save
     from klondike.simulation import Row, simulate
+    from klondike.simulation.players import policy
     from klondike.solver import Solution, solve
 else:
     # These are imported on first use, so that a program pays only for what it needs.
     _HOMES = {
         "View": "engine.view",
+        "view_of": "engine.view",
+        "policy": "simulation.players",
         "load": "saves",
         "save": "saves",
         "Row": "simulation",

@@ -53,6 +53,20 @@ def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
     return players
 
 
+def policy(name: str) -> Policy:
+    """A built-in fair policy, by its name on the command line. It is new, for one game."""
+    first, colon, effort = str(name).partition(":")
+    if first == _EXPERT:
+        start = _expert(name, effort if colon else str(DEFAULT_EFFORT)).start
+        assert start is not None
+        return start()
+    if str(name) not in _SIMPLE:
+        raise SimulationError(
+            f"no fair policy is named {name!r:.40}: choose {', '.join(_SIMPLE)} or {_EXPERT}"
+        )
+    return _SIMPLE[name]
+
+
 def _named(name: str, here: Path) -> Player:
     if name == _SOLVER:
         return Player(name, None, uses_solver=True, peeking=True)

@@ -1,0 +1,63 @@
+import pickle
+from random import Random
+
+import pytest
+from attrs import evolve
+
+import klondike
+from klondike import Game, KlondikeError, MoveError, legal_moves, step, view_of
+from klondike.engine.game import new_game
+from klondike.policies.policy import generator_for
+from tests.exhaustive import SOME_RULES
+
+
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_steps_give_the_states_that_a_game_goes_through(rules):
+    rng, game = Random(1), new_game(50_000, rules)
+    state = game.state
+    while state.moves < 150 and (moves := legal_moves(state)):
+        move = rng.choice(moves)
+        game.play(move)
+        state = step(state, move.upper())
+        assert state == game.state
+    assert state.moves > 20
+
+
+def test_a_step_leaves_its_state_alone_even_when_refused():
+    state = Game(1).state
+    assert step(state, "6f").score == 15
+    for move in ("1f", "zz", None):
+        with pytest.raises(MoveError):
+            step(state, move)
+    assert state == Game(1).state
+
+
+def test_values_made_without_their_constructors_are_whole_and_frozen():
+    game = Game(1)
+    events = game.play("6f") + game.play("d")
+    for value in (game.state, game.state.columns[5], view_of(game.state), *events):
+        assert value == evolve(value) == pickle.loads(pickle.dumps(value))
+        assert hash(value) == hash(evolve(value))
+        with pytest.raises(AttributeError):
+            setattr(value, value.__match_args__[-1], None)
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "expert:5"])
+def test_a_policy_by_name_plays_as_it_does_in_a_simulation(name):
+    (row,) = klondike.simulate([50_001], name, jobs=1)
+    player, state = klondike.policy(name), Game(50_001).state
+    rng = generator_for(view_of(state))
+    for move in row.played.split():
+        assert player(view_of(state), rng) == move
+        state = step(state, move)
+    assert state.moves > 20
+
+
+def test_a_policy_with_memory_is_new_each_time():
+    assert klondike.policy("expert") is not klondike.policy("expert")
+
+
+@pytest.mark.parametrize("name", ["solver", "examples/simple.py:play", "expert:0", "", None, []])
+def test_only_a_built_in_fair_policy_has_a_name(name):
+    with pytest.raises(KlondikeError, match=r"no fair policy|effort"):
+        klondike.policy(name)
