@@ -36,3 +36,8 @@ class Circles:
         position = (view.columns, view.stock)
         self._visits[position] = visits = self._visits.get(position, 0) + 1
         return visits == MOST_VISITS or view.moves - self._progress_at == MOST_IDLE_MOVES
+
+
+def ended_a_pass(view: View) -> bool:
+    """Whether the draw that led to `view` turned the waste over, or was the last one allowed."""
+    return not view.waste or (view.recycles_left == 0 and not view.stock)

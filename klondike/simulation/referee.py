@@ -17,7 +17,7 @@ from klondike.events.log import length_of
 from klondike.formats.files import printable
 from klondike.policies.policy import Policy, generator_for
 from klondike.simulation.bots.process import BotError
-from klondike.simulation.circles import Circles
+from klondike.simulation.circles import Circles, ended_a_pass
 from klondike.simulation.loading import describe
 from klondike.simulation.plan import Task
 from klondike.simulation.players import Player
@@ -180,8 +180,7 @@ class Referee:
         circles = Circles()
         while view.legal:
             # The stuck check costs several moves, so it waits for the end of a pass.
-            pass_ended = not view.waste or (view.recycles_left == 0 and not view.stock)
-            if pass_ended and played and played[-1] is DRAW and game.is_stuck():
+            if played and played[-1] is DRAW and ended_a_pass(view) and game.is_stuck():
                 return _Ending("stuck")
             if circles.closed_by(view):
                 return _given_up(game, "going in circles")
