@@ -90,7 +90,10 @@ def test_a_first_column_that_looks_like_moves_is_still_a_column(tmp_path):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (PLAIN.replace("Talon", "Stock"), "may run either way: label it 'Talon:'"),
+        (
+            labelled("Tableau{}: ").replace("Talon", "Stock"),
+            "may run either way: label it 'Talon:'",
+        ),
         (labelled("{}: ").replace("Talon", "8"), "may run either way"),
         (MARKED.replace("KH", "KH QD ==>").replace("> QD", ">"), "before ==> may run either way"),
         ("\n".join([TALON, *COLUMNS[::-1]]), "may be rows, or columns from the right"),

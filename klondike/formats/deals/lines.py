@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 from klondike.errors import DealError
 from klondike.formats.deals import deck, jsontext, numbered
 from klondike.formats.deals.names import RANK, SUIT, Marked, heights, looks_like_pile, pile_in
+from klondike.formats.deals.wording import PILE_NAMES, terse
 from klondike.values.rules import Changes, parse_rules
 from klondike.values.state import STOCK_SIZE
 
@@ -50,10 +51,10 @@ class Line(NamedTuple):
 
 
 _ROLES: Final = {
-    Role.STOCK: "talon|nalot|stock(?: ?pile)?|draw ?pile|deck",
-    Role.WASTE: "waste(?: ?pile)?|discards?(?: ?pile)?",
-    Role.HOME: "foundations?|home|f(?=[0-9]+ *:)",
-    Role.COLUMN: "tableau(?: piles?)?|columns?|col|piles?|stack|[ctp](?=[0-9]+ *:)",
+    Role.STOCK: PILE_NAMES["stock"],
+    Role.WASTE: PILE_NAMES["waste"],
+    Role.HOME: PILE_NAMES["home"] + "|f(?=[0-9]+ *:)",
+    Role.COLUMN: PILE_NAMES["column"] + "|[ctp](?=[0-9]+ *:)",
 }
 _NAMED: Final = re.compile(
     "(?:" + "|".join(f"(?P<{role.name}>{names})" for role, names in _ROLES.items()) + ")"
@@ -90,7 +91,7 @@ def classified(texts: Iterable[str]) -> Iterator[Line]:
         text = " ".join(_COMMENT.sub("", _PILE_HASH.sub(r"\1", whole)).split())
         try:
             jsontext.check_length(len(text))
-            if not _NOTHING.fullmatch(text):
+            if not _NOTHING.fullmatch(text := terse(text)):
                 yield _line(number, text)
         except DealError as error:
             raise DealError(f"line {number}: {error}") from None

@@ -29,13 +29,16 @@ _RUNS: Final = [
     re.compile(f"{_UNKNOWN}|{name}", re.IGNORECASE)
     for name in (f"(?:{RANK}){SUIT}", f"{SUIT}(?:{RANK})")
 ]
-_RANK_WORDS: Final = "ace two three four five six seven eight nine ten jack queen king"
-_WORDS: Final = {
-    **dict(zip(_RANK_WORDS.split(), RANKS, strict=True)),
+RANK_WORDS: Final = (
+    *("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("jack", "queen", "king"),
+)
+WORDS: Final = {
+    **dict(zip(RANK_WORDS, RANKS, strict=True)),
     **{name: suit for suit, name in SUIT_NAMES.items()},
 }
 _APART: Final = re.compile(
-    rf"\b({RANK}|{_RANK_WORDS.replace(' ', '|')}) +(?:of +)?"
+    rf"\b({RANK}|{'|'.join(RANK_WORDS)}) +(?:of +)?"
     rf"({'|'.join(SUIT_NAMES.values())}|{SUIT})(?!\w)",
     re.IGNORECASE,
 )
@@ -113,7 +116,7 @@ def heights(cards: Iterable[Card | None], *, tops_suffice: bool) -> tuple[int, .
 def _tidy(text: str) -> str:
     """`text` with each card as one word: "10 ♦" and "ten of diamonds" become "10♦" and "TD"."""
     return _APART.sub(
-        lambda match: "".join(_WORDS.get(part.lower(), part) for part in match.groups()),
+        lambda match: "".join(WORDS.get(part.lower(), part) for part in match.groups()),
         _VARIATIONS.sub("", text).strip(),
     )
 

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from klondike.errors import DealError
 from klondike.formats.deals.board import Board, Places
 from klondike.formats.deals.columns import OPENING_SIZES, Piles, columns_of, runs_top_first
 from klondike.formats.deals.lines import Line, Role
 from klondike.formats.deals.names import heights
+from klondike.formats.files import Warn
+from klondike.values.cards import DECK
 from klondike.values.state import COLUMNS, STOCK_SIZE
 
+_LAST_ADVICE: Final = "write 'Stock (next card last):'"
 
-def read(lines: list[Line]) -> Board:
+
+def read(lines: list[Line], warn: Warn) -> Board:
     lines = _with_pile_zero(_unwrapped(lines))
     column_lines = [line for line in lines if line.role is Role.COLUMN]
     stock, waste = (_only(lines, role) for role in (Role.STOCK, Role.WASTE))
@@ -23,8 +29,11 @@ def read(lines: list[Line]) -> Board:
     untouched = not (any(foundations) or (waste and waste.cards))
     columns = columns_of(piles, untouched=untouched)
     drawn = _waste(waste, top_first) if waste else ()
+    if stock and stock.text.endswith(": ?"):
+        rest = len(DECK) - sum(map(len, piles)) - len(drawn) - sum(foundations)
+        return Board(columns, (None,) * rest, drawn, foundations)
     if stock:
-        return Board(columns, _stock(stock, lines, top_first), drawn, foundations)
+        return Board(columns, _stock(stock, lines, top_first, warn), drawn, foundations)
     # Someone who has seen only the deal has nothing to say of the stock.
     unseen = untouched and list(map(len, piles)) == OPENING_SIZES and None in columns[-1].down
     return Board(columns, (None,) * STOCK_SIZE if unseen else (), drawn, foundations)
@@ -107,15 +116,21 @@ def _numbers_every_pile(lines: list[Line]) -> bool:
     )
 
 
-def _stock(stock: Line, lines: list[Line], columns_top_first: bool) -> Places:
+def _stock(stock: Line, lines: list[Line], columns_top_first: bool, warn: Warn) -> Places:
     if stock.label in ("talon", "nalot") or (columns_top_first and _numbers_every_pile(lines)):
         usual = True
     elif stock.label == "stock" and any(ln.label == "tableau" and "|" in ln.text for ln in lines):
         # As sigoden's solver writes it.
         usual = False
-    else:
+    elif stock.label == ":" or "[" in stock.text or any(ln.label == "tableau" for ln in lines):
+        # Programs print their lists from either end.
         usual = None
-    advice = "label it 'Talon:' if its first card is drawn first, or 'Stock (next card last):'"
+    else:
+        # People note a stock as they draw it.
+        usual, cards = True, [card for card, _ in stock.cards]
+        if stock.top_first is None and cards != cards[::-1]:
+            warn("the stock is read as drawn from its first card: if not, " + _LAST_ADVICE)
+    advice = f"label it 'Talon:' if its first card is drawn first, or else {_LAST_ADVICE}"
     return _top_first(stock, usual, advice)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
@@ -14,6 +15,7 @@ from klondike.formats.files import Warn, passed_over
 from klondike.values.rules import Changes
 
 _MOST_WARNINGS: Final = 10
+_CHAT: Final = re.compile(r"[^\d:=]+")
 
 
 def boards(
@@ -65,7 +67,7 @@ def _board(group: list[Line], changes: Changes, warn: Warn) -> Board:
         case Role.NUMBERED:
             board = numbered.read(body[0].text)
         case _:
-            board = piles.read([line for line in group if line.role in PILES])
+            board = piles.read([line for line in group if line.role in PILES], warn)
     for line in group:
         for name, value in line.rules.items():
             if rules.setdefault(name, value) != value:
@@ -74,10 +76,14 @@ def _board(group: list[Line], changes: Changes, warn: Warn) -> Board:
 
 
 def _check_words(group: list[Line], first: Line, warn: Warn) -> None:
-    """Any words may head a board of piles. Elsewhere they could be a deal gone wrong."""
+    """Any words may head a board of piles, and chat may follow it. Others could be a slip."""
+    last = max(line.number for line in group if has_cards(line))
     words = [line for line in group if line.role in WORDS]
     for line in words:
-        if line.number > first.number or (line.role is Role.OTHER and first.role not in PILES):
+        is_chat = line.number > last and _CHAT.fullmatch(line.text)
+        if (line.number > first.number and not is_chat) or (
+            line.role is Role.OTHER and first.role not in PILES
+        ):
             raise not_understood(line)
     if unknown := [line.text for line in words if line.role is Role.OTHER]:
         warn(passed_over("line", unknown))
