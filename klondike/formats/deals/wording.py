@@ -27,7 +27,7 @@ _SUIT_WORD: Final = "|".join(SUIT_NAMES.values())
 _RANK_WORD: Final = f"{RANK}|{'|'.join(RANK_WORDS)}"
 # Most lines of a long file are cards alone, and need none of this.
 _WORDY: Final = _pattern("[eilorux]")
-_BULLET: Final = _pattern(r"^[-*+•] (?=\**[a-z]{3})")
+_BULLET: Final = _pattern(r"^[-*+•] (?=\**(?:[a-z]{3}|[1-7](?:st|nd|rd|th) [a-z]{3}))")
 _BOLD: Final = _pattern(r"^(\*\*|__)([a-z][^*_]+)\1")
 _ORDINAL: Final = _pattern(
     rf"^(?:([1-7])(?:st|nd|rd|th)|({'|'.join(_ORDINALS)})) (?:{PILE_NAMES['column']})\b"
