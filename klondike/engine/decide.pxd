@@ -1,16 +1,16 @@
 cimport cython
 from klondike.values cimport making
 
+ctypedef unsigned long long u64
+
 cdef Py_ssize_t COLUMNS, KING
-cdef tuple _FROM_WASTE, _FROM_COLUMN, _FROM_HOME, _COLUMN_HOME, _WANTED
-cdef list _NONE_MOVABLE
+cdef tuple _TO_COLUMN, _COLUMN_HOME, _TAKES
+cdef u64 _KINGS
 
 @cython.locals(
-    due=cython.ulonglong, bit=cython.ulonglong, pull_back=bint, tops=Py_ssize_t[7],
-    foundations=tuple, waste=tuple, columns=tuple, up=tuple, wanted=tuple, from_pile=tuple,
-    moves=list, movable=list,
-    suit=Py_ssize_t, height=Py_ssize_t, top=Py_ssize_t, number=Py_ssize_t,
-    source=Py_ssize_t, target=Py_ssize_t,
+    offers=u64[12], takes=u64[7], due=u64, ace=u64, one=u64, offered=u64, fitting=u64, first=u64,
+    suit=int, height=int, top=int, pile=int, target=int, pull_back=bint,
+    foundations=tuple, waste=tuple, columns=tuple, up=tuple, moves=list,
 )
 cpdef list legal_moves(state)
 @cython.locals(stock=tuple, offered=tuple, cards=tuple)

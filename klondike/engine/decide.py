@@ -32,57 +32,69 @@ from klondike.values.state import (
 )
 
 
-def _moves_from(source: Pile, suit: str | None = None) -> tuple[Move | None, ...]:
-    """A pile's move to each column."""
+def _moves_from(source: Pile, suit: str | None = None) -> tuple[Any, ...]:
+    """A pile's move to each column, and None for itself."""
     return tuple(None if to == source else move_between(source, to, suit) for to in range(COLUMNS))
 
 
-_FROM_WASTE: Final = _moves_from(WASTE)
-_FROM_COLUMN: Final = tuple(_moves_from(column) for column in range(COLUMNS))
-_FROM_HOME: Final = tuple(_moves_from(HOME, suit) for suit in SUITS)
-_WASTE_HOME: Final = move_between(WASTE, HOME)
-_COLUMN_HOME: Final = tuple(move_between(column, HOME) for column in range(COLUMNS))
-_NONE_MOVABLE: Final = [None] * len(DECK)
-#: By a card's number, the numbers of those that may go on it. The last is for an empty column.
-_WANTED: Final = tuple(
-    tuple(card.number for card in cards) for cards in (*BUILDERS.values(), KINGS)
+#: The piles that a card may leave: the columns, the waste, and each suit at home.
+_TO_COLUMN: Final = (
+    *(_moves_from(column) for column in range(COLUMNS)),
+    _moves_from(WASTE),
+    *(_moves_from(HOME, suit) for suit in SUITS),
 )
+_COLUMN_HOME: Final = tuple(move_between(column, HOME) for column in range(COLUMNS))
+_WASTE_HOME: Final = move_between(WASTE, HOME)
+
+# Sets of cards are masks, with a bit for each card's number.
+_TAKES: Final = tuple(sum(1 << card.number for card in BUILDERS[top]) for top in DECK)
+_KINGS: Final = sum(1 << king.number for king in KINGS)
 
 
 def legal_moves(state: Position) -> list[Move]:
     """Every legal move but collect, which is a shorthand for several others."""
-    # By a card's number: the moves of the pile that it may leave, and a bit if it goes home next.
-    movable: list[Any] = _NONE_MOVABLE.copy()
-    due, bit, top = 0, 1, 0
-    pull_back, foundations = state.rules.pull_back, state.foundations
-    for suit, height in enumerate(foundations):
+    # What each pile offers, what each column takes, and what goes home next. The sizes are
+    # literals, and 1 is a variable, so that compiled they are C arrays and a 64-bit word.
+    offers, takes, due = [0] * 12, [0] * 7, 0
+    ace, foundations, pull_back = 1, state.foundations, state.rules.pull_back
+    for suit in range(4):
+        height = foundations[suit]
         if height < KING:
-            due |= bit << suit * KING + height
+            due |= ace << height
         if height and pull_back:
-            movable[suit * KING + height - 1] = _FROM_HOME[suit]
+            offers[COLUMNS + 1 + suit] = ace << height - 1
+        ace <<= KING
     if not due:
         return []
-    waste = state.waste
+    one, waste, columns = 1, state.waste, state.columns
     moves = [DRAW] if state.stock or (waste and state.recycles_left != 0) else []
     if waste:
         top = waste[-1].number
-        movable[top] = _FROM_WASTE
+        offers[COLUMNS] = one << top
         if due >> top & 1:
             moves.append(_WASTE_HOME)
-    columns, tops = state.columns, [-1, -1, -1, -1, -1, -1, -1]
-    for source, column in enumerate(columns):
-        if up := column.up:
-            for card in up:
-                top = card.number
-                movable[top] = _FROM_COLUMN[source]
-            tops[source] = top
-            if due >> top & 1:
-                moves.append(_COLUMN_HOME[source])
+    for pile in range(COLUMNS):
+        if not (up := columns[pile].up):
+            takes[pile] = _KINGS
+            continue
+        top = 0
+        for card in up:
+            top = card.number
+            offers[pile] |= one << top
+        takes[pile] = _TAKES[top]
+        if due >> top & 1:
+            moves.append(_COLUMN_HOME[pile])
+    offered = 0
+    for pile in range(12):
+        offered |= offers[pile]
     for target in range(COLUMNS):
-        wanted = _WANTED[tops[target]]
-        for number in wanted:
-            if (from_pile := movable[number]) is not None:
-                moves.append(from_pile[target])
+        fitting = takes[target] & offered
+        while fitting:
+            first, pile = fitting & ~(fitting - 1), 0
+            while not offers[pile] & first:
+                pile += 1
+            moves.append(_TO_COLUMN[pile][target])
+            fitting ^= first
     return moves
 
 

@@ -27,7 +27,6 @@ ACTIONS: Final[tuple[Move, ...]] = (
     *(move_between(HOME, target, suit) for suit in SUITS for target in _COLUMNS),
 )
 _ACTION_OF: Final = {move: action for action, move in enumerate(ACTIONS)}
-_PLACE_OF: Final = {card: place for place, card in enumerate(DECK)}
 
 #: The most that each number of an observation can be, before it is scaled to 1.
 _HIGHEST: Final = np.array(
@@ -57,18 +56,22 @@ def observe(view: View) -> Observation:
     parts += _marked(view.waste[-1:]), _numbered(view.waste), _numbered(view.known_stock)
     parts.append(bytes([column.down for column in view.columns]))
     parts.append(bytes((*view.foundations, view.stock, turns)))
-    return np.frombuffer(b"".join(parts), np.uint8).astype(np.float32) / _HIGHEST
+    return np.frombuffer(b"".join(parts), np.uint8) / _HIGHEST
 
 
 @lru_cache(maxsize=1024)
 def _marked(cards: tuple[Card, ...]) -> bytes:
     """For each card of the deck, whether it is among `cards`."""
-    return bytes(map(bool, _numbered(cards)))
+    marks = bytearray(len(DECK))
+    for card in cards:
+        marks[card.number] = 1
+    return bytes(marks)
 
 
+@lru_cache(maxsize=1024)
 def _numbered(cards: tuple[Card, ...]) -> bytes:
     """For each card of the deck, its place among `cards` from 1, or else 0."""
     places = bytearray(len(DECK))
     for number, card in enumerate(cards, 1):
-        places[_PLACE_OF[card]] = number
+        places[card.number] = number
     return bytes(places)

@@ -7,7 +7,7 @@ import re
 from typing import Final
 
 from pysol_cards.cards import ms_rearrange
-from pysol_cards.random import LCRandom31, MTRandom
+from pysol_cards.random import LCRandom31
 
 from klondike.errors import DealError
 from klondike.values.cards import ACE, KING, Card, card_of
@@ -95,9 +95,14 @@ def _laid_out(pack: list[Card], rules: Rules) -> Position:
 
 
 def _shuffled(seed: int, *, small: bool) -> list[Card]:
-    generator = LCRandom31(seed) if small else MTRandom(seed)
-    pack: list[Card] = ms_rearrange(_NEW_PACK) if small else _NEW_PACK.copy()
-    generator.shuffle(pack)
+    if small:
+        pack: list[Card] = LCRandom31(seed).shuffle(ms_rearrange(_NEW_PACK))
+        return pack
+    # PySolFC's shuffle. Through pysol-cards it would be most of the cost of a deal.
+    pack, chance = _NEW_PACK.copy(), random.Random(seed).random
+    for last in range(len(pack) - 1, 0, -1):
+        other = int(chance() * (last + 1))
+        pack[last], pack[other] = pack[other], pack[last]
     return pack
 
 

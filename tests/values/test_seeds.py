@@ -1,14 +1,20 @@
 import pytest
+from pysol_cards.random import MTRandom
 
 from klondike import Game
 from klondike.errors import DealError
-from klondike.values.seeds import MAX_SEED, deal, next_seed, parse_seed
+from klondike.values.seeds import _NEW_PACK, MAX_SEED, deal, next_seed, parse_seed
 from tests.support import cases, position_of
 
 
 @pytest.mark.parametrize("case", cases("layouts"), ids=lambda case: str(case["seed"]))
 def test_a_seed_gives_the_deal_that_pysolfc_does(case):
     assert deal(case["seed"]) == position_of(case["position"])
+
+
+@pytest.mark.parametrize("seed", [0, 32_000, 32_001, 2**32, 2**64 + 1, MAX_SEED])
+def test_the_shuffle_is_that_of_pysol_cards(seed):
+    assert deal(seed).stock == tuple(MTRandom(seed).shuffle(_NEW_PACK.copy())[23::-1])
 
 
 @pytest.mark.parametrize("seed", [-1, MAX_SEED + 1, 1.0, "1", True])
