@@ -56,7 +56,7 @@ def observe(view: View) -> Observation:
     parts += _marked(view.waste[-1:]), _numbered(view.waste), _numbered(view.known_stock)
     parts.append(bytes([column.down for column in view.columns]))
     parts.append(bytes((*view.foundations, view.stock, turns)))
-    return np.frombuffer(b"".join(parts), np.uint8) / _HIGHEST
+    return np.divide(np.frombuffer(b"".join(parts), np.uint8), _HIGHEST, dtype=np.float32)
 
 
 @lru_cache(maxsize=1024)

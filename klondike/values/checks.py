@@ -41,6 +41,8 @@ def checked(position: Position, changes: Changes | None = None) -> Position:
 
 
 def _items(pile: object, what: str) -> tuple[Any, ...]:
+    if type(pile) is tuple:
+        return pile
     if not isinstance(pile, Iterable) or isinstance(pile, str | bytes | Mapping | Set):
         raise DealError(f"{what} must be a tuple or a list, not {pile!r:.24}")
     return tuple(pile)
@@ -77,10 +79,12 @@ def _check_piles(position: Position) -> None:
 
 
 def _check_deck(position: Position) -> None:
-    counts = Counter(cards_at_home(position.foundations))
-    counts.update(position.stock + position.waste)
+    everywhere = [*cards_at_home(position.foundations), *position.stock, *position.waste]
     for column in position.columns:
-        counts.update(column.down + column.up)
+        everywhere += column.down + column.up
+    if len(everywhere) == len(set(everywhere)) == len(DECK):
+        return
+    counts = Counter(everywhere)
     faults = [
         f"{fault} {' '.join(cards)}"
         for fault, cards in (
@@ -89,9 +93,8 @@ def _check_deck(position: Position) -> None:
         )
         if cards
     ]
-    if faults:
-        count = "" if counts.total() == len(DECK) else f"{counts.total()} cards, not {len(DECK)}; "
-        raise DealError(f"not a whole deck ({count}{'; '.join(faults)})")
+    count = "" if counts.total() == len(DECK) else f"{counts.total()} cards, not {len(DECK)}; "
+    raise DealError(f"not a whole deck ({count}{'; '.join(faults)})")
 
 
 def _check_column(number: int, column: Column) -> None:

@@ -126,7 +126,10 @@ def can_go_home(card: Card, foundations: tuple[int, ...]) -> bool:
 
 
 def cards_at_home(foundations: tuple[int, ...]) -> list[Card]:
-    return [card for card in DECK if card.rank <= foundations[SUIT_INDEX[card.suit]]]
+    aces = range(0, len(DECK), KING)
+    return [
+        c for ace, height in zip(aces, foundations, strict=True) for c in DECK[ace : ace + height]
+    ]
 
 
 def foundation_tops(foundations: tuple[int, ...]) -> list[Card]:
