@@ -13,7 +13,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def games_dir(tmp_path, monkeypatch):
-    """Keeps every test away from the user's own saved games."""
+    """Keeps every test away from the user's own saved games and preferences."""
     folder = tmp_path / "games"
     monkeypatch.setenv("KLONDIKE_DIR", str(folder))
+    monkeypatch.setenv("KLONDIKE_CONFIG", str(tmp_path / "config.toml"))
     return folder

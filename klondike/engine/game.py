@@ -93,7 +93,7 @@ class Game:
         if self._undo_limit is None:
             return len(self._log)
         furthest = max(self._furthest, len(self._log))
-        return len(self._log) - max(0, furthest - self._undo_limit)
+        return max(0, len(self._log) - max(0, furthest - self._undo_limit))
 
     def state_at(self, moves: int) -> State:
         """The state after so many moves: 0 gives the deal."""
@@ -153,6 +153,10 @@ def first_moves(game: Game, count: int) -> Game:
     for move in game.moves[:count]:
         copy.play(move)
     return copy
+
+
+def set_undo_limit(game: Game, undo_limit: int | None) -> None:
+    game._undo_limit = undo_limit
 
 
 def new_game(seed: int | None, rules: Rules, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:

@@ -30,6 +30,13 @@ _END_OF_TIME: Final = 32_503_680_000 * MICROSECONDS
 _MALFORMED: Final = "its contents are not those of a saved game"
 
 
+class Notes(NamedTuple):
+    """What is kept of a game played at a terminal, beside its events."""
+
+    seconds: int
+    helped: bool
+
+
 class Overview(NamedTuple):
     #: Microseconds since 1970, UTC.
     saved: int
@@ -38,6 +45,7 @@ class Overview(NamedTuple):
     moves: int
     score: int
     status: Status
+    notes: Notes | None = None
 
 
 def status_of(game: Game) -> Status:
@@ -59,7 +67,7 @@ class Encoder:
         self._drop_undone()
         self._add_played()
 
-    def encode(self, saved: int) -> bytes:
+    def encode(self, saved: int, notes: Notes | None = None) -> bytes:
         self.catch_up()
         state, packer = self.game.state, msgpack.Packer()
         overview = {
@@ -67,6 +75,7 @@ class Encoder:
             "moves": state.moves,
             "score": state.score,
             "status": status_of(self.game),
+            **(notes._asdict() if notes else {}),
         }
         _, events = self._ends[-1]
         return wrap(packer.pack(overview) + packer.pack_array_header(events) + self._packed)
@@ -139,8 +148,15 @@ def _open(data: bytes) -> tuple[Overview, object, Iterator[object]]:
             "score": int(score),
             "status": "playing" | "won" | "dead-end" as status,
         } if 0 <= saved < _END_OF_TIME:
-            return Overview(saved, seed, rules, moves, score, status), first, values
+            return Overview(saved, seed, rules, moves, score, status, _notes(fields)), first, values
     raise SaveError(_MALFORMED)
+
+
+def _notes(fields: object) -> Notes | None:
+    match fields:
+        case {"seconds": int(seconds), "helped": bool(helped)} if 0 <= seconds < 2**32:
+            return Notes(seconds, helped)
+    return None
 
 
 def _values(body: bytes) -> Iterator[object]:

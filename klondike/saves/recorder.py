@@ -10,7 +10,7 @@ from pathlib import Path
 from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import AnyPath, parse_file, path_text, printable
-from klondike.saves.contents import Encoder, overview_of
+from klondike.saves.contents import Encoder, Notes, overview_of
 from klondike.saves.envelope import CHECKSUM_SIZE
 from klondike.saves.locks import locked, patiently
 
@@ -53,13 +53,13 @@ class Recorder:
         self._encoder = Encoder(game)
         self._encoder.catch_up()
 
-    def write(self, game: Game) -> None:
+    def write(self, game: Game, notes: Notes | None = None) -> None:
         """Save and sync the game as it stands. After a SaveError the last good file remains."""
         if self._encoder is None or self._encoder.game is not game:
             check_replaceable(self.path)
             self._encoder = Encoder(game)
         try:
-            self._store(self._encoder.encode(saved=time.time_ns() // 1000))
+            self._store(self._encoder.encode(saved=time.time_ns() // 1000, notes=notes))
         except (OSError, SaveError) as error:
             reason = getattr(error, "strerror", None) or error
             raise SaveError(f"cannot save to {printable(self.path)}: {reason}") from None

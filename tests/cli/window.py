@@ -74,6 +74,9 @@ class Window:
     def click(self, x, y):
         return self.drag((x, y), (x, y))
 
+    def right_click(self, x, y):
+        return self.send(f"\x1b[<2;{x + 1};{y + 1}M\x1b[<2;{x + 1};{y + 1}m")
+
     def drag(self, start, end):
         return self.send(
             f"\x1b[<0;{start[0] + 1};{start[1] + 1}M\x1b[<0;{end[0] + 1};{end[1] + 1}m"

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import sys
+from datetime import date
 from os.path import realpath
 from pathlib import Path
 from typing import Any, Final, get_args
 
 import click
+from attrs import evolve
+from click.core import ParameterSource
 
+from klondike.advice.dealing import Difficulty, daily_seed
 from klondike.advice.outlook import Oracle
 from klondike.cli.arguments import open_library, resolve_deal, resolve_game
 from klondike.cli.notices import tell
@@ -22,16 +26,21 @@ from klondike.cli.options import (
     rule_options,
 )
 from klondike.cli.play.autosave import Autosave
+from klondike.cli.play.errands import deal_game
 from klondike.cli.play.piped import PipedPlay
-from klondike.cli.play.session import Session, deal_game
+from klondike.cli.play.preferences import Preferences, read_preferences
+from klondike.cli.play.session import Session
 from klondike.cli.play.settings import DeadEnds, Settings
+from klondike.cli.play.sitting import Sitting
 from klondike.cli.streams import is_terminal
-from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
-from klondike.errors import SaveError
+from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game, new_game
+from klondike.errors import DealError, SaveError
+from klondike.formats.files import parse_file
 from klondike.saves import Recorder, check_replaceable
+from klondike.saves.contents import overview_of
 from klondike.saves.loading import read_game
 from klondike.solver.work import finish
-from klondike.values.rules import Changes, rule_words, rules_from
+from klondike.values.rules import Changes, Rules, rule_words, rules_from
 
 # What --resume holds when it is given no GAME. No argument can have a NUL in it.
 _LATEST: Final = "\0"
@@ -48,7 +57,15 @@ _LATEST: Final = "\0"
     help="Go on with a saved game, by seed or file.  [default: the latest unfinished]",
 )
 @rule_options
-@click.option("--winnable/--no-winnable", help="Deal only games that can be won.")
+@click.option("--daily/--no-daily", help="Play the day's deal, which can be won.")
+@click.option("--winnable/--no-winnable", "winnable_only", help="Deal only games that can be won.")
+@click.option(
+    "--difficulty",
+    type=click.Choice(get_args(Difficulty)),
+    help="Deal only winnable games of this grade.  [default: any]",
+)
+@click.option("--one-key/--no-one-key", help="A pile's key makes its move, if it has only one.")
+@click.option("--auto-home/--no-auto-home", help="Cards that no column can need go home.")
 @click.option(
     "--dead-end",
     "dead_ends",
@@ -73,6 +90,7 @@ _LATEST: Final = "\0"
 @click.option("--no-save", is_flag=True, help="Save nothing.")
 @dir_option
 @look_options
+@click.option("--clock/--no-clock", default=True, help="Show the time that the game has taken.")
 @click.option(
     "--mouse/--no-mouse", default=True, help="Take clicks, or leave them to the terminal."
 )
@@ -84,16 +102,14 @@ def play(
     deal: str | None,
     resume: str | None,
     changes: Changes,
-    winnable: bool,
-    dead_ends: DeadEnds,
-    undo_limit: int | None,
+    daily: bool,
     file: Path | None,
     no_save: bool,
     folder: Path | None,
     look: dict[str, Any],
-    mouse: bool,
     as_json: bool,
     strict: bool,
+    **choices: Any,
 ) -> None:
     """Play a game, in the terminal or from a pipe.
 
@@ -105,46 +121,78 @@ def play(
     """
     if resume == _LATEST and seed is not None:
         resume, seed = str(seed), None
-    allow_one(seed=seed is not None, deal=deal is not None, resume=resume is not None)
+    source = click.get_current_context().get_parameter_source
+    given = {
+        name: value
+        for name, value in (choices | look).items()
+        if source(name) is not ParameterSource.DEFAULT
+    }
+    allow_one(seed=seed is not None, deal=deal is not None, resume=resume is not None, daily=daily)
+    allow_one(daily=daily, difficulty=given.get("difficulty", "any") != "any")
     allow_one(save=file is not None, no_save=no_save)
-    settings = Settings(
-        dead_ends=dead_ends,
-        undo_limit=undo_limit,
-        winnable_only=winnable,
+    in_terminal = is_terminal(sys.stdin) and not as_json
+    preferences = read_preferences() if in_terminal else Preferences()
+    flagged = Settings(
         seeds_in_order=seed is not None,
         saving=not no_save,
         folder=folder,
-        mouse=mouse,
-        in_terminal=is_terminal(sys.stdin) and not as_json,
-        **look,
+        in_terminal=in_terminal,
+        preferred=preferences.settings,
+        **given,
     )
+    settings = evolve(flagged, **{**preferences.settings, **given})
     if file:
         check_replaceable(file)
     autosave = Autosave(settings, Recorder(file) if file else None)
-    oracle = Oracle()
+    oracle, news = Oracle(), ""
+    rules = rules_from({**preferences.rules, **changes})
     if resume is not None:
-        game, recorder = _resumed(resume, changes, settings)
+        sitting, recorder = _resumed(resume, changes, settings)
         if recorder and (file is None or realpath(file) == realpath(recorder.path)):
-            autosave = Autosave(settings, recorder, resumed=game)
+            autosave = Autosave(settings, recorder, resumed=sitting)
     elif deal is not None:
-        game = resolve_deal(deal, changes, undo_limit=undo_limit)
+        sitting = Sitting(resolve_deal(deal, changes, undo_limit=settings.undo_limit))
+    elif daily:
+        today = date.today()
+        sitting = Sitting(new_game(finish(daily_seed(today, rules)), rules, settings.undo_limit))
+        news = f"the daily deal for {today}"
     else:
-        game = finish(deal_game(seed, rules_from(changes), settings, oracle))
+        game, news = _dealt(seed, rules, settings, flagged, oracle)
+        sitting = Sitting(game)
 
-    session = Session(game, settings, oracle, on_leaving=autosave.keep)
-    if seed not in (None, game.state.seed):
-        session.news = (
-            f"seed {game.state.seed} is the first from {seed} that is known to be winnable"
-        )
-    if settings.in_terminal:
+    session = Session(sitting, settings, oracle, on_leaving=autosave.leave)
+    session.news = news
+    if in_terminal:
         from klondike.cli.play.interactive import play_in_terminal
 
-        play_in_terminal(session, autosave)
+        play_in_terminal(session, autosave, preferences.fault)
     elif not PipedPlay(session, autosave, as_json=as_json, strict=strict).run():
         raise click.exceptions.Exit(1)
 
 
-def _resumed(text: str, changes: Changes, settings: Settings) -> tuple[Game, Recorder | None]:
+def _dealt(
+    seed: int | None, rules: Rules, settings: Settings, flagged: Settings, oracle: Oracle
+) -> tuple[Game, str]:
+    """The first game, and a remark on it. `flagged` are the settings without the preferences.
+
+    A preference neither passes over a seed that is asked for, nor keeps anyone from playing.
+    """
+    flagged = evolve(flagged, undo_limit=settings.undo_limit)
+    if seed is not None:
+        settings = flagged
+    try:
+        game = finish(deal_game(seed, rules, settings, oracle))
+    except DealError as error:
+        if flagged.winnable_only or flagged.difficulty != "any":
+            raise
+        return new_game(seed, rules, settings.undo_limit), str(error)
+    if seed in (None, game.state.seed):
+        return game, ""
+    kind = "winnable" if settings.difficulty == "any" else f"winnable and {settings.difficulty}"
+    return game, f"seed {game.state.seed} is the first from {seed} that is known to be {kind}"
+
+
+def _resumed(text: str, changes: Changes, settings: Settings) -> tuple[Sitting, Recorder | None]:
     """The game, and a recorder for its file unless that is a list of moves, which is left alone."""
     if text == _LATEST:
         path = open_library(settings.folder).latest_unfinished()
@@ -159,5 +207,5 @@ def _resumed(text: str, changes: Changes, settings: Settings) -> tuple[Game, Rec
     try:
         check_replaceable(path)
     except SaveError:
-        return game, None
-    return game, recorder
+        return Sitting(game), None
+    return Sitting(game, parse_file(path, overview_of, SaveError).notes), recorder

@@ -6,12 +6,14 @@ import os
 from pathlib import Path
 
 from klondike.cli.play.settings import Settings
+from klondike.cli.play.sitting import Sitting
 from klondike.cli.render.words import counted
 from klondike.cli.shell import command_line
 from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import printable
 from klondike.saves import Library, Recorder
+from klondike.saves.contents import Notes
 from klondike.values.state import State
 
 
@@ -22,46 +24,55 @@ class Autosave:
     """
 
     def __init__(
-        self, settings: Settings, recorder: Recorder | None = None, resumed: Game | None = None
+        self, settings: Settings, recorder: Recorder | None = None, resumed: Sitting | None = None
     ) -> None:
         self._settings = settings
         self._unused = None if resumed else recorder
-        self._recorder = recorder if resumed else None
-        self._game = resumed
-        self._saved: State | None = resumed.state if resumed else None
+        self._sitting = resumed
+        self._saved: State | None = resumed.game.state if resumed else None
         self._tried = self._saved
+        self._noted: Notes | None = None
         self._written = False
         self._displaced: Path | None = None
         self._warning = ""
         self._warned = False
         if recorder and resumed and settings.saving:
-            recorder.prepare(resumed)
+            resumed.recorder, self._noted = recorder, resumed.notes
+            recorder.prepare(resumed.game)
 
-    def keep(self, game: Game) -> None:
+    def keep(self, sitting: Sitting) -> None:
         """Bring the game's file up to date. A failure is tried again after the next move."""
-        if not self._settings.saving or game.state is self._tried:
+        if not self._settings.saving or sitting.game.state is self._tried:
             return
-        if game is not self._game:
-            if not game.state.moves:
+        if sitting is not self._sitting:
+            if not sitting.game.state.moves:
                 return
-            self._game, self._recorder, self._saved = game, None, None
-        self._write(game)
+            self._sitting, self._saved = sitting, None
+        self._write(sitting)
 
-    def close(self, game: Game) -> None:
+    def leave(self, sitting: Sitting) -> None:
+        """As `keep`, and with the time and the help since the last move."""
+        self.keep(sitting)
+        if sitting is self._sitting and self._saved and self._noted not in (None, sitting.notes):
+            self._write(sitting)
+
+    def close(self, sitting: Sitting) -> None:
         """A new file that was asked for by name is made even if no game had a move."""
-        if self._unused and self._game is None and not os.path.lexists(self._unused.path):
-            self._game = game
-            self._write(game)
+        self.leave(sitting)
+        if self._unused and self._sitting is None and not os.path.lexists(self._unused.path):
+            self._sitting = sitting
+            self._write(sitting)
 
-    def _write(self, game: Game) -> None:
+    def _write(self, sitting: Sitting) -> None:
+        game = sitting.game
         self._tried = game.state
         try:
-            self._recorder = self._recorder or self._new_recorder(game)
-            self._recorder.write(game)
+            sitting.recorder = sitting.recorder or self._new_recorder(game)
+            sitting.recorder.write(game, sitting.notes)
         except SaveError as error:
             self._warning = f"{error}; the game goes on"
         else:
-            self._saved, self._written = game.state, True
+            self._saved, self._noted, self._written = game.state, sitting.notes, True
 
     def take_warning(self) -> str:
         """Why saving has failed. It is given once in a run, however often saving fails."""
@@ -70,19 +81,19 @@ class Autosave:
         self._warned = True
         return self._warning
 
-    def farewell(self) -> str:
+    def farewell(self, settings: Settings) -> str:
         """Where the last game with a move in it went, and how to come back to it."""
-        if not self._settings.saving or self._game is None:
+        if not self._settings.saving or self._sitting is None:
             return ""
-        if self._saved is None or self._recorder is None:
+        if self._saved is None or self._sitting.recorder is None:
             return "This game is not on file."
-        state, path = self._saved, self._recorder.path
+        state, path = self._saved, self._sitting.recorder.path
         name = self._name_for(state, path)
         moves = counted(state.moves, "move")
-        extent = f"Saved {moves}" if state is self._game.state else f"Saved only {moves}"
+        extent = f"Saved {moves}" if state is self._sitting.game.state else f"Saved only {moves}"
         lines = [f"{extent} in {printable(path)}"]
         if not state.won:
-            resume = command_line(["--resume", *name, *self._settings.flags()])
+            resume = command_line(["--resume", *name, *settings.flags()])
             lines.append(f"  resume:  klondike play {resume}")
         lines.append(f"  replay:  klondike replay {command_line(name)}")
         if self._displaced:

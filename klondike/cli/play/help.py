@@ -25,18 +25,18 @@ _EARNED_FOR: Final = {
 _SCORES_IN_A_ROW: Final = 3
 
 
-def key_meanings(rules: Rules) -> list[tuple[str, str]]:
+def key_meanings(rules: Rules, *, in_terminal: bool = True) -> list[tuple[str, str]]:
     meanings = {
-        "1 to 7": "pick a column; then another, to move the run that fits",
-        "W": "pick the waste",
+        "1-7  W": "pick a column or the waste; then the column that it goes to",
         "F": "send the picked card home (so does its key again)",
         "B": "take a card back from home: B, suit C D H or S, column" * rules.pull_back,
         "D": _draw_meaning(rules.passes),
-        "A": "collect every card that can go home",
-        "U  R": "undo, redo",
+        "A  E": "collect every card that can go home; finish once all are up",
+        "U  R": "undo" + " (so does Backspace)" * in_terminal + "; redo",
         "H  Z": "hint; go back to the last winnable position",
-        "N  Q": "deal again; quit",
-        "Esc": "put the picked card down",
+        "N  S": "deal again; start this deal over (U takes either back)",
+        "O  T": "options; statistics" * in_terminal,
+        "Esc  Q": "put the picked card down; quit",
     }
     return [(key, meaning) for key, meaning in meanings.items() if meaning]
 
@@ -48,8 +48,11 @@ def help_screen(rules: Rules, display: Display, size: tuple[int, int] | None) ->
         *([Span(row)] for row in _AIM),
         [],
         *([Span(key.ljust(8), BOLD), Span(meaning)] for key, meaning in key_meanings(rules)),
-        [Span("Mouse   ", BOLD), Span("click a card, then its place; double-click sends it home")],
-        [],
+        [
+            Span("Mouse   ", BOLD),
+            Span("click a card, then its place; double- or right-click sends it"),
+        ],
+        [Span("Arrows  ", BOLD), Span("move a cursor; Space or Enter picks and places")],
         *([Span(row)] for row in _score_table(rules)),
         [],
         [Span("Esc", BOLD), Span(f" goes back to the game.{red}")],

@@ -11,16 +11,17 @@ from typing import Final
 import click
 
 from klondike.cli.notices import tell
+from klondike.cli.play import messages
 from klondike.cli.play.autosave import Autosave
-from klondike.cli.play.help import help_screen
-from klondike.cli.play.keys import PUT_DOWN, Command, Refusal, interpret, keys_for_click
-from klondike.cli.play.screen import game_frames, game_screen
+from klondike.cli.play.controls import Controls
+from klondike.cli.play.screen import game_frames, game_heading
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
-from klondike.cli.render.display import Display, Spans, Spot, spot_at
+from klondike.cli.render.display import Spans
+from klondike.cli.render.stage import FEWEST_ROWS
 from klondike.cli.render.words import sentence
 from klondike.cli.terminal.animation import animate
-from klondike.cli.terminal.console import Click, Input, Terminal
+from klondike.cli.terminal.console import Input, Terminal
 from klondike.engine.game import Game
 
 #: How long a redraw waits for a verdict. Most come in time, so "still thinking" seldom flickers by.
@@ -32,57 +33,68 @@ _DUMB_GRACE: Final = 0.1
 def play_on(game: Game, settings: Settings) -> None:
     """Play `game` in the terminal, and save it as a new game."""
     autosave = Autosave(settings)
-    play_in_terminal(Session(game, settings, on_leaving=autosave.keep), autosave)
+    play_in_terminal(Session(game, settings, on_leaving=autosave.leave), autosave)
 
 
-def play_in_terminal(session: Session, autosave: Autosave) -> None:
-    display = session.settings.display()
+def play_in_terminal(session: Session, autosave: Autosave, warning: str = "") -> None:
+    """`warning` is shown with the first board, and again on leaving."""
     # A full collection would walk the libraries and a long game's log, and hold up a key.
     gc.freeze()
     try:
-        with Terminal(display, mouse=session.settings.mouse) as terminal:
-            _Play(session, autosave, terminal, display).run()
-        autosave.close(session.game)
+        with Terminal(session.settings.display(), mouse=session.settings.mouse) as terminal:
+            play = _Play(session, autosave, terminal, warning)
+            try:
+                play.run()
+            finally:
+                play.tick()
+                autosave.leave(session.sitting)
+        autosave.close(session.sitting)
     finally:
         # After a hang-up there is nobody to tell.
         with suppress(OSError):
-            if warning := autosave.take_warning():
-                tell(warning)
-            if farewell := autosave.farewell():
+            for each in filter(None, (warning, autosave.take_warning())):
+                tell(each)
+            if farewell := messages.farewell(session, autosave):
                 click.echo(farewell, err=True)
 
 
 class _Play:
     def __init__(
-        self, session: Session, autosave: Autosave, terminal: Terminal, display: Display
+        self, session: Session, autosave: Autosave, terminal: Terminal, warning: str
     ) -> None:
         self._session = session
         self._autosave = autosave
         self._terminal = terminal
-        self._display = display
+        self._controls = Controls(session, terminal, autosave, sentence(warning))
         self._lines: list[Spans] = []
-        self._helping = False
-        self._warning = ""
-        self._pressed: Spot | None = None
+        self._ticked = terminal.now
 
     def run(self) -> None:
         session = self._session
         while True:
             self._think_briefly()
             if inputs := self._animate():
-                for each in inputs:
-                    self._handle(each)
+                self._handle(inputs)
                 continue
             # The board comes before the save, so that a slow disk is not felt.
             self._draw()
-            self._autosave.keep(session.game)
+            self._autosave.keep(session.sitting)
             if session.over:
                 return
             if warning := self._autosave.take_warning():
-                self._warning = sentence(warning)
+                self._controls.warning = sentence(warning)
                 self._draw()
-            for each in self._wait():
-                self._handle(each)
+            self._handle(self._wait())
+
+    def tick(self) -> None:
+        """Bring the game's clock up to date."""
+        then, self._ticked = self._ticked, self._terminal.now
+        if self._clock_runs:
+            self._session.sitting.seconds += self._ticked - then
+
+    @property
+    def _clock_runs(self) -> bool:
+        return self._session.sitting.clock_runs and self._controls.at_table
 
     def _animate(self) -> list[Input]:
         """Play out what the last key did, and give back any input that cuts it short."""
@@ -90,12 +102,14 @@ class _Play:
         since, session.played_from = session.played_from, None
         if since is None or session.over or terminal.dumb or not session.settings.animation:
             return []
-        frames = game_frames(session, self._display, terminal.size, since)
+        if not self._controls.at_table:
+            return []
+        frames = game_frames(session, self._controls.display, terminal.size, since)
         if (first := next(frames, None)) is None:
             return []
         terminal.draw(first)
         # Ctrl-C or a hang-up may end the program during any frame.
-        self._autosave.keep(session.game)
+        self._autosave.keep(session.sitting)
         return animate(terminal, chain([first], frames))
 
     def _think_briefly(self) -> None:
@@ -108,54 +122,41 @@ class _Play:
         session, terminal = self._session, self._terminal
 
         def progress() -> object:
-            return session.verdict, session.errand, session.game.state, terminal.size
+            return (
+                session.verdict,
+                session.errand,
+                session.thinking,
+                session.game.state,
+                terminal.size,
+            )
 
-        if not session.thinking:
-            return terminal.read()
         before = progress()
-        while not (inputs := terminal.read(0)):
+        while not (inputs := terminal.read(0 if session.thinking else self._until_next_second())):
+            second = int(session.sitting.seconds)
+            self.tick()
             session.think()
-            if not session.thinking or progress() != before:
+            if progress() != before:
                 break
-            if terminal.wiped:
+            ticked = int(session.sitting.seconds) != second and self._until_next_second()
+            if ticked and len(self._lines) >= FEWEST_ROWS:
+                self._lines[0] = game_heading(session, self._controls.display, terminal.size)
+            if ticked or terminal.wiped:
                 terminal.draw(self._lines)
         return inputs
 
+    def _until_next_second(self) -> float | None:
+        """None if no clock is going on the screen."""
+        shown = self._session.settings.clock and not self._terminal.dumb
+        return 1 - self._session.sitting.seconds % 1 if shown and self._clock_runs else None
+
     def _draw(self) -> None:
-        size = None if self._terminal.dumb else self._terminal.size
-        if self._helping:
-            self._lines = help_screen(self._session.game.state.rules, self._display, size)
-        else:
-            self._lines = game_screen(self._session, self._display, size, self._warning)
+        self.tick()
+        self._lines = self._controls.screen()
         self._terminal.draw(self._lines)
 
-    def _handle(self, each: Input) -> None:
-        if isinstance(each, Click):
-            keys = self._keys_for(each)
-        else:
-            keys = PUT_DOWN if each == "escape" else each if len(each) == 1 else ""
-        for key in keys:
-            self._press(key)
-
-    def _keys_for(self, click: Click) -> str:
-        spot, picked = spot_at(self._lines, click.x, click.y), self._session.picked
-        if not click.released:
-            self._pressed = spot
-            return keys_for_click(picked, spot)
-        pressed, self._pressed = self._pressed, None
-        dragged = pressed and pressed.keys == picked and spot and spot.keys != picked
-        onto_a_pile = spot and (spot.keys.isdigit() or spot.keys.startswith("b"))
-        return keys_for_click(picked, spot) if dragged and onto_a_pile else ""
-
-    def _press(self, key: str) -> None:
-        self._warning = ""
-        if self._helping:
-            self._helping = False
-            _, action = interpret(self._session.picked, key)
-            if action is Command.HELP or isinstance(action, Refusal):
-                return
-        action = self._session.press(key)
-        self._helping = action is Command.HELP
-        if action and self._terminal.dumb:
-            self._think_briefly()
-            self._draw()
+    def _handle(self, inputs: list[Input]) -> None:
+        for each in inputs:
+            self.tick()
+            if self._controls.handle(each, self._lines) and self._terminal.dumb:
+                self._think_briefly()
+                self._draw()

@@ -22,6 +22,10 @@ class Command(Enum):
     UNDO = "u"
     REDO = "r"
     NEW = "n"
+    RESTART = "s"
+    FINISH = "e"
+    OPTIONS = "o"
+    STATISTICS = "t"
     HINT = "h"
     REWIND = "z"
     HELP = "?"
@@ -54,6 +58,9 @@ def interpret(picked: str, key: str) -> tuple[str, Action | None]:
         return "", Move(picked + key)
     if key in _COLUMN_KEYS or key in ("w", "b"):
         return key, None
+    if picked.startswith("b") and key in (Command.RESTART.value, Command.FINISH.value):
+        # A slip in naming a suit must not end the game.
+        return "", Refusal(f"{key!a} is not a key after B: press a column")
     return "", _ONE_KEY_ACTIONS.get(key) or Refusal(f"{key!a} is not a key: ? lists them")
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from klondike.advice.hints import Hint
+from klondike.advice.shortcuts import all_face_up
+from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.session import Session
 from klondike.cli.render.words import amount, counted, for_money, gist
 from klondike.values.cards import SUIT_NAMES
@@ -28,6 +30,16 @@ def standing(session: Session) -> str:
     return "This game can be won."
 
 
+def farewell(session: Session, autosave: Autosave) -> str:
+    """The last words, on quitting."""
+    if all_face_up(session.game.state) and not session.errand:
+        session.settle()
+    lines = [autosave.farewell(session.settings)]
+    if session.can_finish:
+        lines.append("This game is as good as won: it only needs E to finish it.")
+    return "\n".join(filter(None, lines))
+
+
 def still_pays(session: Session) -> bool:
     """Whether there is a point in playing on when no win remains."""
     return for_money(session.game.state.rules) and not session.stuck
@@ -39,12 +51,14 @@ def _dead_end(session: Session) -> str:
     can_go_back = game.undoable and losing_move != 0 and not too_late
     if still_pays(session):
         return "Dead end: no win is left, but money can still be won." + (
-            " Z goes back." if can_go_back else ""
+            " Z goes back." if can_go_back or losing_move else ""
         )
     if losing_move == 0:
         cause = "stuck, and lost" if session.stuck else "this deal cannot be won"
         return f"Dead end: {cause} from the start. N deals again."
     cause = "stuck, with no way on" if session.stuck else "it can no longer be won"
+    if losing_move and not can_go_back:
+        return f"Dead end: {cause}. Z goes back, N deals again."
     if not can_go_back:
         return f"Dead end: {cause}. N deals again."
     back = "U or Z" if session.settings.dead_ends == "proof" else "U"

@@ -60,12 +60,14 @@ class PipedPlay:
         else:
             if session.picked:
                 tell(f"the input ended in the middle of a move, after {session.picked}")
-        self._autosave.close(session.game)
+        self._autosave.close(session.sitting)
         self._warn()
         if not self._as_json:
             self._show_board()
         # A script that merely runs out of keys has not quit, and wants no advice.
-        if (session.over or is_terminal(sys.stderr)) and (farewell := self._autosave.farewell()):
+        if (session.over or is_terminal(sys.stderr)) and (
+            farewell := messages.farewell(session, self._autosave)
+        ):
             click.echo(farewell, err=True)
         return passed
 
@@ -106,7 +108,7 @@ class PipedPlay:
             tell(f"line {line}: {move}{session.error}")
             self._show_state()
         elif action is Command.HELP:
-            keys = key_meanings(session.game.state.rules)
+            keys = key_meanings(session.game.state.rules, in_terminal=False)
             click.echo("\n".join(f"{key:8}{meaning}" for key, meaning in keys), err=True)
         elif action is Command.HINT:
             self._show_hint()
@@ -151,7 +153,7 @@ class PipedPlay:
             click.echo(f" No win remains after move {session.losing_move}.")
 
     def _save(self) -> None:
-        self._autosave.keep(self._session.game)
+        self._autosave.keep(self._session.sitting)
         self._warn()
 
     def _warn(self) -> None:

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Final
 
+from klondike.advice.shortcuts import moves_from
 from klondike.cli.play import messages
 from klondike.cli.play.keys import Command
 from klondike.cli.play.session import Session
@@ -27,34 +28,58 @@ from klondike.cli.render.marks import Mark, Marked, Marks, keys_of, move_marks
 from klondike.cli.render.motion import cascade, play_out
 from klondike.cli.render.stage import ENOUGH_ROWS, Stage
 from klondike.cli.render.words import sentence
-from klondike.engine.decide import decide, legal_moves
+from klondike.engine.decide import decide
 from klondike.events.types import Collected
 from klondike.values.moves import HOME
 from klondike.values.state import foundation_tops
 
-_BUTTONS: Final = (
-    ("1-7 W", "Pick"),
-    ("F", "Home"),
-    ("D", "Draw"),
-    ("A", "Collect"),
-    ("U", "Undo"),
-    ("H", "Hint"),
-    ("N", "New"),
-    ("?", "Help"),
-    ("Q", "Quit"),
-)
+#: What a click on "Pick" stands for.
+SHOW_CURSOR: Final = "cursor"
+_BUTTONS: Final = {
+    "1-7 W": "Pick",
+    "F": "Home",
+    "D": "Draw",
+    "A": "Collect",
+    "E": "Finish",
+    "U": "Undo",
+    "H": "Hint",
+    "N": "New",
+    "S": "Restart",
+    "O": "Options",
+    "T": "Stats",
+    "?": "Help",
+    "Q": "Quit",
+}
+_FELT_ONLY: Final = ("S", "O", "T")
+#: The buttons that give way in a narrow window, the first soonest.
+_LEAST_NEEDED: Final = ("F", "1-7 W", "S", "T")
 _WAITING: Final = {
     Command.HINT: "Still thinking about a hint...",
     Command.REWIND: "Looking for the last winnable position... Esc gives up.",
+    Command.FINISH: "Looking for the best finish... Esc gives up.",
     Command.NEW: "Looking for a deal that can be won... Esc gives up.",
 }
 
 
 def game_screen(
-    session: Session, display: Display, size: tuple[int, int] | None, warning: str = ""
+    session: Session,
+    display: Display,
+    size: tuple[int, int] | None,
+    warning: str = "",
+    cursor: str = "",
 ) -> list[Spans]:
     """`size` is columns and rows, or None where the screen is printed and so has no edges."""
-    return _stage(session, display, size, warning).show(session.game.state, _marks(session))
+    marks = _marks(session)
+    if cursor:
+        # The cursor gives a card its look, unless that card is in the player's hand.
+        at = Marked(cursor, Mark.CURSOR)
+        marks = [*marks, at] if cursor == session.picked else [at, *marks]
+    return _stage(session, display, size, warning).show(session.game.state, marks)
+
+
+def game_heading(session: Session, display: Display, size: tuple[int, int]) -> Spans:
+    """The screen's first line, which is all that a tick of the clock changes."""
+    return _stage(session, display, size).heading()
 
 
 def game_frames(
@@ -75,9 +100,11 @@ def _stage(
 ) -> Stage:
     columns, rows = size or (80, 0)
     spacing: list[Spans] = [[]] if rows > ENOUGH_ROWS + 1 or not size else []
-    above = [board.figures(session.game.state, session.best, columns), []]
+    state, seconds = session.game.state, session.sitting.seconds
+    timed = size and session.settings.clock and (display.felt or state.moves or seconds)
+    above = [board.figures(state, session.best, columns, seconds if timed else None), []]
     below = [*_message_lines(session, display, warning, columns), *spacing]
-    return Stage(display, size, above, below, _key_line(columns))
+    return Stage(display, size, above, below, _key_line(session, display, columns))
 
 
 def _message_lines(session: Session, display: Display, warning: str, columns: int) -> list[Spans]:
@@ -87,6 +114,8 @@ def _message_lines(session: Session, display: Display, warning: str, columns: in
     ended = mixed(BOLD, GREEN) if state.won else DIM
     if session.dead_end:
         ended = BOLD if messages.still_pays(session) else mixed(BOLD, RED)
+    if session.can_finish:
+        second, ended = "Every card is face up: E finishes the game.", mixed(BOLD, GREEN)
     if session.errand:
         first = _WAITING[session.errand]
     elif session.error:
@@ -115,17 +144,23 @@ def _on_both_rows(text: str, style: str) -> list[Spans]:
     return [[Span(" "), Span(row, style)] for row in [*rows, ""][:2]]
 
 
-def _key_line(columns: int) -> Spans:
-    def line(buttons: tuple[tuple[str, str], ...]) -> Spans:
+def _key_line(session: Session, display: Display, columns: int) -> Spans:
+    left_out = [*(() if session.can_finish else "E"), *(() if display.felt else _FELT_ONLY)]
+    for spare in (*_LEAST_NEEDED, ""):
         spans = []
-        for key, name in buttons:
-            # Quit is no button, since the release of that click would land in the shell.
-            spot = Spot(key.lower()) if len(key) == 1 and key != "Q" else None
-            spans += [Span("  "), Span(key, BOLD, spot), Span(f" {name}", DIM, spot)]
-        return spans[1:]
-
-    whole = line(_BUTTONS)
-    return whole if width_of(whole) <= columns else line(_BUTTONS[:1] + _BUTTONS[2:])
+        for key, name in _BUTTONS.items():
+            if key not in left_out:
+                spot = Spot(key.lower() if len(key) == 1 else SHOW_CURSOR)
+                lit = mixed(BOLD, GREEN) if key == "E" else ""
+                spans += [
+                    Span("  "),
+                    Span(key, lit or BOLD, spot),
+                    Span(f" {name}", lit or DIM, spot),
+                ]
+        if width_of(spans[1:]) <= columns:
+            break
+        left_out.append(spare)
+    return spans[1:]
 
 
 def _marks(session: Session) -> Marks:
@@ -139,5 +174,5 @@ def _marks(session: Session) -> Marks:
         held = [Marked(picked, Mark.PICKED, depth)]
     else:
         return move_marks(session.hint.events[0], Mark.HINTED) if session.hint else []
-    events = (decide(state, move)[0] for move in legal_moves(state) if move.startswith(picked))
+    events = (decide(state, move)[0] for move in moves_from(state, picked))
     return [*held, *(move_marks(event, Mark.PLACE)[-1] for event in events)]

@@ -7,43 +7,43 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from typing import Final
 
 from klondike.advice.fair import FairHints
 from klondike.advice.hints import Hint, winning_hint
 from klondike.advice.outlook import Oracle, Outlook
+from klondike.advice.shortcuts import all_face_up, moves_from
+from klondike.cli.play import errands
 from klondike.cli.play.keys import PUT_DOWN, Action, Command, Refusal, interpret
 from klondike.cli.play.settings import Settings
-from klondike.cli.render.words import counted, for_money, gist, narrate
-from klondike.engine.game import Game, new_game
-from klondike.errors import IllegalMoveError, MoveError
+from klondike.cli.play.sitting import Sitting
+from klondike.cli.render.words import amount, counted, for_money, gist, turn_in_words
+from klondike.engine.game import Game, set_undo_limit
+from klondike.errors import DealError, MoveError
 from klondike.solver import Verdict
 from klondike.solver.work import Work, carry_on, finish
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
 from klondike.values.seeds import next_seed
 
-
-def deal_game(seed: int | None, rules: Rules, settings: Settings, oracle: Oracle) -> Work[Game]:
-    """The game of `seed` or of a random one, or else the next that `settings` allow."""
-    while True:
-        game = new_game(seed, rules, settings.undo_limit)
-        if not settings.winnable_only or (yield from oracle.judge(game.state)) == "winnable":
-            return game
-        seed = None if seed is None else next_seed(seed)
+#: Keys typed during these errands are meant for the position that the errand will bring.
+_HOLDING: Final = (Command.REWIND, Command.NEW, Command.FINISH)
+_MOST_GAMES_LEFT: Final = 50
 
 
 class Session:
-    """`on_leaving` is called with each game just before another is dealt."""
+    """`on_leaving` is called with each game just before another takes its place."""
 
     def __init__(
         self,
-        game: Game,
+        game: Game | Sitting,
         settings: Settings,
         oracle: Oracle | None = None,
-        on_leaving: Callable[[Game], None] = lambda game: None,
+        on_leaving: Callable[[Sitting], None] = lambda sitting: None,
     ) -> None:
         self.settings = settings
-        self.best: int | None = None
+        #: The best winning score of this run, under each set of rules.
+        self.bests: dict[Rules, int] = {}
         self.picked = ""
         #: What the last key came to. At most one of the three is set.
         self.news = ""
@@ -58,11 +58,30 @@ class Session:
         self._outlook_work: Work[None] | None = None
         self._fair_hints: FairHints | None = None
         self._stuck: bool | None = None
-        self._seen_stock = False
-        self._held_keys: deque[str] = deque()
+        self._held_keys: deque[tuple[str, bool]] = deque()
+        #: The games that U goes back to.
+        self._left: deque[Sitting] = deque(maxlen=_MOST_GAMES_LEFT)
         self._oracle = oracle or Oracle()
         self._on_leaving = on_leaving
-        self._begin(game)
+        self._begin(game if isinstance(game, Sitting) else Sitting(game))
+
+    @property
+    def game(self) -> Game:
+        return self.sitting.game
+
+    @property
+    def best(self) -> int | None:
+        return self.bests.get(self.game.state.rules)
+
+    @property
+    def next_rules(self) -> Rules:
+        return self.settings.next_rules or self.game.state.rules
+
+    @property
+    def can_finish(self) -> bool:
+        """Whether E is known to win."""
+        state = self.game.state
+        return all_face_up(state) and not state.won and self._outlook.verdict == "winnable"
 
     @property
     def verdict(self) -> Verdict | None:
@@ -87,27 +106,38 @@ class Session:
     def thinking(self) -> bool:
         return self._errand_work is not None or self._outlook_work is not None
 
-    def press(self, key: str) -> Action | None:
-        """Act on a key, and return what it asked for."""
+    def press(self, key: str, *, pasted: bool = False) -> Action | None:
+        """Act on a key or a whole Move, and return what it asked for.
+
+        A pasted list spells out every move, so one-key and auto-home would put it out of step.
+        """
         if self.over or key.isspace():
             return None
-        if self.errand in (Command.REWIND, Command.NEW) and key != PUT_DOWN:
-            # These keys are meant for the position that the errand will bring.
-            self._held_keys.append(key)
+        if self.errand in _HOLDING and key != PUT_DOWN:
+            self._held_keys.append((key, pasted))
             return None
-        self.picked, action = interpret(self.picked, key)
+        self.picked, action = ("", key) if isinstance(key, Move) else interpret(self.picked, key)
         if action is Command.QUIT:
             self.over = True
             return action
+        one_key = self.settings.one_key and not pasted and self.picked[:1] not in ("", "b")
+        if one_key and len(moves := moves_from(self.game.state, self.picked)) == 1:
+            self.picked, action = "", moves[0]
         if self.errand:
             self._held_keys.clear()
             self.errand = self._errand_work = None
         self.news, self.error, self.hint, self.played_from = "", None, None, None
         try:
-            self._act(action)
+            self._act(action, pasted)
         except MoveError as refusal:
             self.error = str(refusal)
         return action
+
+    def adopt(self, settings: Settings) -> None:
+        """Go on under other settings."""
+        self.settings = settings
+        set_undo_limit(self.game, settings.undo_limit)
+        self._changed()
 
     def think(self) -> None:
         """Do a few milliseconds of the solver's work."""
@@ -118,11 +148,12 @@ class Session:
         try:
             if carry_on(self._errand_work):
                 return
-        except MoveError as refusal:
+        except (MoveError, DealError) as refusal:
             self.error = str(refusal)
         self.errand = self._errand_work = None
-        while self._held_keys and self.errand not in (Command.REWIND, Command.NEW):
-            self.press(self._held_keys.popleft())
+        while self._held_keys and self.errand not in _HOLDING:
+            key, pasted = self._held_keys.popleft()
+            self.press(key, pasted=pasted)
 
     def settle(self) -> None:
         """Think until there is nothing left to think about."""
@@ -132,19 +163,29 @@ class Session:
     def _seen_to_be_stuck(self) -> bool:
         """The check reads the stock, so one who wants no spoilers must have been through it."""
         no_spoilers = self.settings.in_terminal and self.settings.dead_ends != "proof"
-        return (self._seen_stock or not no_spoilers) and self.game.is_stuck()
+        return (self.sitting.seen_stock or not no_spoilers) and self.game.is_stuck()
 
-    def _act(self, action: Action | None) -> None:
+    def _act(self, action: Action | None, pasted: bool) -> None:
+        settings, sitting, since = self.settings, self.sitting, self.game.state.moves
         match action:
             case Move():
-                self._play(lambda: self.game.play(action))
+                sitting.play(action, settings.auto_home and not pasted)
+                sitting.helped |= pasted
+                self._played(since, turn_in_words(self.game, since))
             case Refusal(reason):
                 self.error = reason
+            case Command.UNDO if not since and self._left:
+                self._leave_for(self._left.pop(), "Back in the game that you left")
             case Command.UNDO:
-                self._undo()
+                events = sitting.undo(settings.auto_home, settings.undo_limit)
+                self.news = f"Took back: {gist(events)}"
+                self._changed()
             case Command.REDO:
-                self._play(self.game.redo)
-            case Command.NEW if not self.settings.winnable_only:
+                sitting.redo(settings.auto_home)
+                self._played(since, turn_in_words(self.game, since))
+            case Command.RESTART:
+                self._start_afresh(sitting.branch(0, settings.undo_limit), "Started over")
+            case Command.NEW if not settings.winnable_only and settings.difficulty == "any":
                 finish(self._deal())
             case Command.NEW:
                 self._start(action, self._deal())
@@ -152,44 +193,32 @@ class Session:
                 self._start(action, self._hint())
             case Command.REWIND:
                 self._start(action, self._rewind())
+            case Command.FINISH:
+                self._start(action, self._finish())
+            case Command.OPTIONS | Command.STATISTICS if not settings.in_terminal:
+                self.error = f"{action.value!a} is a key in a terminal only"
 
     def _start(self, errand: Command, work: Work[None]) -> None:
         self.errand, self._errand_work = errand, work
         # The oracle does one thing at a time, so the outlook asks again after the errand.
         self._watch()
 
-    def _play(self, play: Callable[[], object]) -> None:
-        before = self.game.state
-        play()
-        state, self.played_from = self.game.state, before.moves
-        self.news = narrate(
-            self.game.events_of(state.moves), state.score - before.score, state.rules
-        )
+    def _played(self, since: int, news: str) -> None:
+        state, self.played_from, self.news = self.game.state, since, news
+        self.sitting.helped |= not self.settings.in_terminal
         if state.won:
-            self.best = state.score if self.best is None else max(self.best, state.score)
-        self._changed()
-
-    def _undo(self) -> None:
-        last = self.game.state.moves
-        events = self.game.events_of(last) if last else ()
-        self.game.undo()
-        self.news = f"Took back: {gist(events)}"
+            self.bests[state.rules] = max(self.bests.get(state.rules, state.score), state.score)
         self._changed()
 
     def _deal(self) -> Work[None]:
-        state = self.game.state
-        seed = None
-        if self.settings.seeds_in_order and state.seed is not None:
-            seed = next_seed(state.seed)
-        game = yield from deal_game(seed, state.rules, self.settings, self._oracle)
-        self._on_leaving(self.game)
-        self._begin(game)
-        self.news = f"Dealt seed {game.state.seed}"
+        seed = self.game.state.seed
+        seed = next_seed(seed) if self.settings.seeds_in_order and seed is not None else None
+        game = yield from errands.deal_game(seed, self.next_rules, self.settings, self._oracle)
+        self._start_afresh(Sitting(game), f"Dealt seed {game.state.seed}")
 
     def _hint(self) -> Work[None]:
         state = self.game.state
-        if state.won:
-            raise IllegalMoveError("the game is won, and over")
+        errands.refuse_if_won(state)
         if self.settings.dead_ends == "proof":
             yield from self._outlook.work_out()
         if self.verdict == "winnable":
@@ -200,45 +229,56 @@ class Session:
             self._fair_hints = self._fair_hints or FairHints()
             self.hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
             self.news = "" if self.hint else "No hint: the cards in view offer nothing useful"
+        self.sitting.helped |= bool(self.hint and self.hint.peeked)
 
     def _rewind(self) -> Work[None]:
-        if self.game.state.won:
-            raise IllegalMoveError("the game is won, and over")
-        yield from self._outlook.work_out()
-        if self._outlook.verdict == "winnable":
-            raise IllegalMoveError("nothing to go back for: the game can still be won")
-        if (loss := self._outlook.loss) is None:
-            raise IllegalMoveError("could not tell whether the game is lost: U takes back a move")
-        if loss.losing_move == 0:
-            raise IllegalMoveError("no position to go back to: this deal was lost from the start")
-        if loss.last_winnable is None:
-            raise IllegalMoveError("could not tell where the game was lost: U takes back a move")
-        moves = self.game.state.moves - loss.last_winnable
+        kept, where = yield from errands.last_winnable(self.game, self._outlook)
+        moves = self.game.state.moves - kept
         if moves > self.game.undoable:
-            raise IllegalMoveError(
-                f"the game was lost {counted(moves, 'move')} back, beyond the undo limit"
-            )
-        where = "the last position known to be winnable"
-        if loss.losing_move:
-            where = f"before the losing one: {gist(self.game.events_of(loss.losing_move))}"
-        for _ in range(moves):
-            self.game.undo()
-        self.news = f"Took back {counted(moves, 'move')}, to {where}"
-        self._changed()
+            branch = self.sitting.branch(kept, self.settings.undo_limit)
+            branch.seconds = self.sitting.seconds
+            self._left.clear()
+            self._leave_for(branch, f"A new game, {counted(moves, 'move')} back, from {where}")
+        else:
+            for _ in range(moves):
+                self.game.undo()
+            self.news = f"Took back {counted(moves, 'move')}, to {where}"
+            self._changed()
+        self.sitting.helped = True
 
-    def _begin(self, game: Game) -> None:
-        self.game = game
-        self._outlook = Outlook(game, self._oracle)
+    def _finish(self) -> Work[None]:
+        before = self.game.state
+        line = yield from errands.finishing_line(before, self._oracle)
+        for move in line:
+            self.game.play(move)
+        points = amount(self.game.state.score - before.score, before.rules, signed=True)
+        self._played(before.moves, f"Played the last {counted(len(line), 'move')} ({points})")
+
+    def _start_afresh(self, sitting: Sitting, news: str) -> None:
+        self._left.append(self.sitting)
+        if self.sitting.clock_runs:
+            news += ". U goes back to the game that you left"
+        self._leave_for(sitting, news)
+
+    def _leave_for(self, sitting: Sitting, news: str) -> None:
+        self._on_leaving(self.sitting)
+        self._begin(sitting)
+        self.news = news
+
+    def _begin(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        sitting.at_terminal |= self.settings.in_terminal
+        self._outlook = Outlook(sitting.game, self._oracle)
         self._fair_hints = None
-        self._seen_stock = game.state.recycles > game.state_at(0).recycles
         self._changed()
 
     def _changed(self) -> None:
         self._stuck = None
-        self._seen_stock |= not self.game.state.stock
+        self.sitting.seen_stock |= not self.game.state.stock
         self._outlook.forget()
         self._watch()
 
     def _watch(self) -> None:
-        proving = self.settings.dead_ends == "proof"
-        self._outlook_work = self._outlook.work_out() if proving else None
+        # With every card face up, the verdict says whether to offer E.
+        wanted = self.settings.dead_ends == "proof" or all_face_up(self.game.state)
+        self._outlook_work = self._outlook.work_out() if wanted else None

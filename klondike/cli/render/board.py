@@ -8,7 +8,7 @@ from typing import Final
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
 from klondike.cli.render.plain import Plain
 from klondike.cli.render.table import Table
-from klondike.cli.render.words import amount, score_name
+from klondike.cli.render.words import amount, clock_time, score_name
 from klondike.values.cards import Card
 from klondike.values.state import Position, State
 
@@ -30,7 +30,9 @@ def board_text(
     return display.text([*heading, *lines])
 
 
-def figures(state: State, best: int | None = None, width: int = 80) -> Spans:
+def figures(
+    state: State, best: int | None = None, width: int = 80, seconds: float | None = None
+) -> Spans:
     """Seed, score and the other numbers, on one line."""
     rules = state.rules
     values = {
@@ -41,9 +43,10 @@ def figures(state: State, best: int | None = None, width: int = 80) -> Spans:
         "Moves": state.moves,
         "Stock": len(state.stock),
         "Turns left": state.recycles_left,
+        "Time": None if seconds is None else clock_time(seconds),
     }
     shown = {name: str(value) for name, value in values.items() if value is not None}
-    for least_needed in ("Draw", "Best", "Stock"):
+    for least_needed in ("Draw", "Best", "Stock", "Time"):
         if sum(len(f" {name} {value}") for name, value in shown.items()) > width:
             shown.pop(least_needed, None)
     pairs = [(Span(f"{name} ", DIM), Span(value, BOLD)) for name, value in shown.items()]

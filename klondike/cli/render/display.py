@@ -35,10 +35,11 @@ _CARD_NAME = re.compile(r"\b([A2-9TJQK])([CDHS])\b")
 
 
 class Spot(NamedTuple):
-    """Something to click: the keys that name it, and whether another card lies on it."""
+    """Something to click: the keys that name it, whether a card lies on it, and its own card."""
 
     keys: str
     covered: bool = False
+    card: str = ""
 
 
 class Span(NamedTuple):

@@ -18,7 +18,7 @@ from klondike.values.state import Position
 
 #: A window this tall holds any board, and one of the fewest rows holds most.
 ENOUGH_ROWS: Final = 24
-_FEWEST_ROWS: Final = 20
+FEWEST_ROWS: Final = 20
 #: Plain cards stay small, so in a taller window the words would drift too far below them.
 _MOST_PLAIN_ROWS: Final = 34
 
@@ -56,13 +56,20 @@ class Stage:
         assert table is not None
         return self.around(table, self._room if self._above[-1] else None)
 
+    def heading(self) -> Spans:
+        """The first line of the window, without the work of laying the table."""
+        columns = self._size[0] if self._size else 80
+        if self._felt:
+            return dressed(_centred(self._above[0], columns), BAR, columns)
+        return indented(self._above[0], (columns - WIDTH) // 2, columns)
+
     def lay(self, position: Position, marks: Marks = ()) -> Table | None:
         """The table with the largest cards that fit, or None if even the smallest do not."""
         theme, room = self._theme, self._room
         if self._size is None or room is None:
             return Table(position, theme, theme.sizes[-1], WIDTH, marks=marks)
         columns, rows = self._size
-        for size in theme.sizes if rows >= _FEWEST_ROWS else ():
+        for size in theme.sizes if rows >= FEWEST_ROWS else ():
             if size.table_width <= columns and size.rows <= room:
                 table = Table(position, theme, size, columns, room, marks)
                 if table.height <= room + (not self._above[-1]):

@@ -125,9 +125,9 @@ class Table(Canvas):
                 # Last of all, the top card gives up what lies beyond the table.
                 height = min(len(layer.rows), max(layer.name_row + 1, self.height - y))
                 layer = layer._replace(rows=self.theme.shortened(layer.rows, height))
-                self._card(x, y, layer, Spot(key))
+                self._card(x, y, layer, Spot(key, card=card or ""))
             else:
-                self._card(x, y, layer, Spot(key, covered=layer is not layers[-1]))
+                self._card(x, y, layer, Spot(key, layer is not layers[-1], card or ""))
             if card:
                 self.places[card] = x, y + layer.name_row - self.size.rim
             y += len(layer.rows)

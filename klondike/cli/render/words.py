@@ -56,6 +56,22 @@ def amount(points: int, rules: Rules, *, signed: bool = False) -> str:
     return f"{sign}{'$' * for_money(rules)}{abs(points)}"
 
 
+def clock_time(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )
+
+
+def turn_in_words(game: Game, since: int) -> str:
+    """The move after move `since`, and the cards that then went home by themselves."""
+    numbers = range(since + 2, game.state.moves + 1)
+    openings = (game.events_of(number)[0] for number in numbers)
+    cards = [event.cards[0] for event in openings if isinstance(event, Moved)]
+    sequel = f"; {_listed(cards)} went home" if cards else ""
+    return move_in_words(game, since + 1) + sequel
+
+
 def pile_name(pile: Pile) -> str:
     if isinstance(pile, int):
         return f"column {pile + 1}"

@@ -15,6 +15,7 @@ import os
 import re
 import signal
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -27,9 +28,9 @@ from prompt_toolkit.output.plain_text import PlainTextOutput
 
 from klondike.cli.render.display import Display, Spans
 from klondike.cli.streams import takes_escape_codes
-from klondike.cli.terminal.inputs import Click, Decoder, Input
+from klondike.cli.terminal.inputs import Click, Decoder, Input, Pasted
 
-__all__ = ["Click", "Input", "Terminal"]
+__all__ = ["Click", "Input", "Pasted", "Terminal"]
 
 #: How long Esc waits for the rest of a sequence. Should that come later, the decoder makes it safe.
 _ESCAPE_WAIT: Final = 0.005
@@ -65,6 +66,7 @@ class Terminal:
         self._woken = asyncio.Event()
         self._flush_at: float | None = None
         self._modes = ExitStack()
+        self._suspended_for = 0.0
 
     def __enter__(self) -> Self:
         self._loop = asyncio.new_event_loop()
@@ -86,6 +88,11 @@ class Terminal:
         """Columns and rows."""
         size = self._output.get_size()
         return size.columns, size.rows
+
+    @property
+    def now(self) -> float:
+        """Seconds on a clock that stands still while the program is suspended."""
+        return time.monotonic() - self._suspended_for
 
     @property
     def wiped(self) -> bool:
@@ -179,10 +186,12 @@ class Terminal:
     def _suspend(self) -> None:
         if sys.platform == "win32":
             return
+        began = time.monotonic()
         self._modes.close()
         self._loop.remove_signal_handler(signal.SIGTSTP)
         # The whole group, as the terminal itself would: a wrapper script has to stop too.
         os.kill(0, signal.SIGTSTP)
+        self._suspended_for += time.monotonic() - began
         self._loop.add_signal_handler(signal.SIGTSTP, self._queue, _SUSPEND)
         self._take()
 

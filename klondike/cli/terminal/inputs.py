@@ -15,18 +15,24 @@ from klondike.cli.terminal.escapes import ESCAPE, EscapeJoiner
 _LONGEST_PAUSE_IN_SEQUENCE: Final = 1.0
 _SGR_MOUSE = re.compile(r"\x1b\[<(\d+);(\d+);(\d+)([Mm])")
 _OLD_MOUSE = re.compile(r"\x1b\[M(.)(.)(.)", re.DOTALL)
-_WINDOWS_MOUSE = re.compile(r"(?:LEFT;MOUSE_DOWN|\w+;MOUSE_(UP));(\d+);(\d+)")
+_WINDOWS_MOUSE = re.compile(r"(?:(LEFT|RIGHT);MOUSE_DOWN|\w+;MOUSE_(UP));(\d+);(\d+)")
 _OLD_MOUSE_OFFSET: Final = 32
 _OLD_MOUSE_RELEASE: Final = 3
+_RIGHT_BUTTON: Final = 2
 _SHIFT_ALT_CONTROL: Final = 0b11100
 
 
 class Click(NamedTuple):
-    """The left button went down, or came up, on a cell counted from 0."""
+    """A button went down, or came up, on a cell counted from 0."""
 
     x: int
     y: int
     released: bool = False
+    right: bool = False
+
+
+class Pasted(str):
+    """A character that the terminal says was pasted."""
 
 
 #: A click, a character as typed, or a key's name: "escape", "left", "home", "pageup", "c-m".
@@ -47,7 +53,8 @@ class Decoder:
             self._joiner.abandon()
         if press.key is Keys.BracketedPaste:
             # A pasted game starts with a comment, whose letters are not meant as keys.
-            yield from self._characters(re.sub(r"#[^\r\n]*", "", press.data))
+            for each in self._characters(re.sub(r"#[^\r\n]*", "", press.data)):
+                yield Pasted(each) if isinstance(each, str) else each
         elif press.key in (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent):
             self._joiner.abandon()
             yield from _clicks(press.data)
@@ -66,13 +73,13 @@ class Decoder:
 
 
 def _clicks(report: str) -> Iterator[Click]:
-    """The click in a mouse report. Other buttons, the wheel and other sequences have none."""
+    """The click in a mouse report. The middle button, the wheel and other sequences have none."""
     if match := _SGR_MOUSE.fullmatch(report):
-        if not int(match[1]) & ~_SHIFT_ALT_CONTROL:
-            yield Click(int(match[2]) - 1, int(match[3]) - 1, released=match[4] == "m")
+        if (button := int(match[1]) & ~_SHIFT_ALT_CONTROL) in (0, _RIGHT_BUTTON):
+            yield Click(int(match[2]) - 1, int(match[3]) - 1, match[4] == "m", bool(button))
     elif match := _OLD_MOUSE.fullmatch(report):
         button, x, y = (ord(byte) % 256 - _OLD_MOUSE_OFFSET for byte in match.groups())
-        if button in (0, _OLD_MOUSE_RELEASE):
-            yield Click(x - 1, y - 1, released=button == _OLD_MOUSE_RELEASE)
+        if button in (0, _RIGHT_BUTTON, _OLD_MOUSE_RELEASE):
+            yield Click(x - 1, y - 1, button == _OLD_MOUSE_RELEASE, button == _RIGHT_BUTTON)
     elif match := _WINDOWS_MOUSE.fullmatch(report):
-        yield Click(int(match[2]), int(match[3]), released=bool(match[1]))
+        yield Click(int(match[3]), int(match[4]), bool(match[2]), match[1] == "RIGHT")

@@ -28,7 +28,9 @@ def lost_game(moves, **options):
 
 
 @settings(max_examples=40)
-@given(st.text(st.sampled_from("1234567wfbcdsaur\x1b") | st.characters(exclude_characters="hHzZ")))
+@given(
+    st.text(st.sampled_from("1234567wfbcdsaureot\x1b") | st.characters(exclude_characters="hHzZ"))
+)
 def test_any_keys_are_safe_and_the_screen_always_fits(keys):
     session = Session(Game(1), Settings(dead_ends="stuck", seeds_in_order=True))
     for key in "6f7f" + keys:
@@ -50,7 +52,7 @@ def test_the_tallest_column_and_the_longest_figures_fit_80_by_24():
     rest = "3H 5H 7H 9H JH KH 2S 4S 6S 8S TS QS"
     game = Game.from_position(position(f"8C 9C TC JC QC KC | {run}", stock=rest), seed=10**20)
     session = press(Session(game, Settings(dead_ends="off")), "1")
-    session.best = 1000
+    session.bests[game.state.rules] = 1000
     lines = game_screen(session, Display(), (80, 24))
     rows = Display().text(lines).splitlines()
     assert len(rows) == 24
@@ -114,11 +116,13 @@ def test_a_spent_budget_is_said_to_be_one_and_is_no_dead_end():
     assert "could not tell" in session.error
 
 
-@pytest.mark.parametrize(("limit", "moves"), [(7, 3), (6, 10)])
-def test_z_goes_all_the_way_back_or_not_at_all(limit, moves):
-    session = press(Session(lost_game(10, undo_limit=limit), Settings()), "z")
-    assert session.game.state.moves == moves
-    assert bool(session.error) == (moves == 10)
+@pytest.mark.parametrize(("limit", "same_game"), [(7, True), (6, False), (0, False)])
+def test_z_goes_on_as_a_new_game_if_the_loss_is_beyond_the_undo_limit(limit, same_game):
+    game = lost_game(10, undo_limit=limit)
+    session = press(Session(game, Settings(undo_limit=limit)), "z")
+    assert (session.game.state.moves, session.verdict) == (3, "winnable")
+    assert (session.game is game, game.state.moves) == (same_game, 3 if same_game else 10)
+    assert session.sitting.helped
 
 
 def test_keys_typed_during_z_wait_for_it_and_escape_gives_it_up():

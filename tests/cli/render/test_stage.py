@@ -99,7 +99,8 @@ def test_each_card_knows_the_keys_of_its_pile(display, size):
     lines = table.lines()
     for key, column in enumerate(state.columns, 1):
         x, y = table.places[column.up[0]]
-        assert spot_at(lines, x, y) == spot_at(lines, x, len(lines) - 1) == Spot(str(key))
+        assert spot_at(lines, x, y) == Spot(str(key), card=column.up[0])
+        assert spot_at(lines, x, len(lines) - 1).keys == str(key)
         assert spot_at(lines, x, y - 1) == Spot(str(key), covered=bool(column.down))
         assert spot_at(lines, x - 1, y) is None
 

@@ -1,0 +1,39 @@
+"""`klondike stats`"""
+
+from __future__ import annotations
+
+import json
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from klondike.cli.arguments import open_library
+from klondike.cli.options import ascii_option, dir_option
+from klondike.cli.render.display import Display
+from klondike.cli.render.statistics import statistics_blocks
+from klondike.saves.statistics import Statistics, statistics
+from klondike.values.rules import rule_fields
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@ascii_option
+@dir_option
+def stats(as_json: bool, ascii_only: bool, folder: Path | None) -> None:
+    """Show your statistics, for each set of rules.
+
+    Only games played in a terminal count, and wins with help are shown apart.
+    """
+    each = statistics(entry.overview for entry in open_library(folder).entries())
+    if as_json:
+        parts = [rule_fields(rules) | _fields(part) for rules, part in each.items()]
+        click.echo(json.dumps({"by_rules": parts}))
+    else:
+        display = Display.detect(ascii_only)
+        click.echo(display.text(chain.from_iterable(statistics_blocks(each, display))))
+
+
+def _fields(part: Statistics) -> dict[str, object]:
+    recent = [game._asdict() for game in part.recent]
+    return part._asdict() | {"win_rate": part.win_rate, "recent": recent}

@@ -1,0 +1,66 @@
+"""What the keys that wait for the solver work out. None of these changes a game."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from klondike.advice.dealing import MOST_GRADED, MOST_JUDGED, first_seed, has_grade
+from klondike.advice.outlook import Oracle, Outlook
+from klondike.advice.shortcuts import all_face_up
+from klondike.cli.play.settings import Settings
+from klondike.cli.render.words import gist
+from klondike.engine.game import Game, new_game
+from klondike.errors import IllegalMoveError
+from klondike.solver.work import Work
+from klondike.values.moves import Move
+from klondike.values.rules import Rules
+from klondike.values.state import State
+
+
+def deal_game(seed: int | None, rules: Rules, settings: Settings, oracle: Oracle) -> Work[Game]:
+    """The game of `seed` or of a random one, or else the next that `settings` allow."""
+
+    def is_winnable(seed: int) -> Work[bool]:
+        return (yield from oracle.judge(new_game(seed, rules).state)) == "winnable"
+
+    if (grade := settings.difficulty) != "any":
+        suits = partial(has_grade, rules=rules, grade=grade)
+        seed = yield from first_seed(seed, suits, MOST_GRADED, grade)
+    elif settings.winnable_only:
+        seed = yield from first_seed(seed, is_winnable, MOST_JUDGED, "winnable")
+    return new_game(seed, rules, settings.undo_limit)
+
+
+def last_winnable(game: Game, outlook: Outlook) -> Work[tuple[int, str]]:
+    """How many of the moves Z keeps, and where that is in words."""
+    refuse_if_won(game.state)
+    yield from outlook.work_out()
+    if outlook.verdict == "winnable":
+        raise IllegalMoveError("nothing to go back for: the game can still be won")
+    if (loss := outlook.loss) is None:
+        raise IllegalMoveError("could not tell whether the game is lost: U takes back a move")
+    if loss.losing_move == 0:
+        raise IllegalMoveError("no position to go back to: this deal was lost from the start")
+    if loss.last_winnable is None:
+        raise IllegalMoveError("could not tell where the game was lost: U takes back a move")
+    if not loss.losing_move:
+        return loss.last_winnable, "the last position known to be winnable"
+    return loss.last_winnable, f"before the losing one: {gist(game.events_of(loss.losing_move))}"
+
+
+def finishing_line(state: State, oracle: Oracle) -> Work[tuple[Move, ...]]:
+    """The moves that E plays."""
+    refuse_if_won(state)
+    if not all_face_up(state):
+        raise IllegalMoveError("cannot finish yet: a card in the columns is still face down")
+    verdict, moves = yield from oracle.decide(state)
+    if verdict == "unknown":
+        raise IllegalMoveError("cannot finish: could not tell whether the game can be won")
+    if verdict == "unwinnable":
+        raise IllegalMoveError("cannot finish: no win is left from here")
+    return moves
+
+
+def refuse_if_won(state: State) -> None:
+    if state.won:
+        raise IllegalMoveError("the game is won, and over")

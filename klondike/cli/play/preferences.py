@@ -1,0 +1,134 @@
+"""The file of preferences: TOML, under the flags' own names."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Final, NamedTuple, get_args
+
+import click
+from platformdirs import user_config_path
+
+from klondike.advice.dealing import Difficulty
+from klondike.cli.options import UndoLimitType
+from klondike.cli.play.settings import FLAGS, DeadEnds
+from klondike.cli.render.display import ThemeName
+from klondike.errors import KlondikeError, SaveError
+from klondike.formats.files import parse_file, passed_over, printable
+from klondike.formats.text import decode
+from klondike.saves.recorder import unique_token
+from klondike.values.rules import RULE_NAMES, UNLIMITED, parse_rule
+
+_KEYS: Final = {name: name.replace("_", "-") for name in RULE_NAMES} | FLAGS
+_FIELDS: Final = {key: name for name, key in _KEYS.items()}
+#: The rest are switches.
+_TYPES: Final[Mapping[str, click.ParamType[Any]]] = {
+    "dead_ends": click.Choice(get_args(DeadEnds)),
+    "difficulty": click.Choice(get_args(Difficulty)),
+    "theme": click.Choice(get_args(ThemeName)),
+    "undo_limit": UndoLimitType(),
+}
+
+
+class Preferences(NamedTuple):
+    """Fields of `Rules` and of `Settings`, and what is wrong with the file."""
+
+    rules: Mapping[str, Any] = {}
+    settings: Mapping[str, Any] = {}
+    fault: str = ""
+
+
+def preferences_path() -> Path:
+    if named := os.environ.get("KLONDIKE_CONFIG"):
+        # Path's own method raises for a user that does not exist.
+        return Path(os.path.expanduser(named))  # noqa: PTH111
+    return user_config_path("klondike", appauthor=False) / "config.toml"
+
+
+def read_preferences() -> Preferences:
+    """A bad file gives the defaults. A key that a later version may know is only named."""
+    path = preferences_path()
+    try:
+        text = _text_of(path)
+    except SaveError as error:
+        return Preferences(fault=f"using the defaults: {error}")
+
+    def bad(line: int, cause: str) -> Preferences:
+        return Preferences(fault=f"using the defaults: {printable(path)}, line {line}: {cause}")
+
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = re.match(r"line (\d+)", place)
+        return bad(int(line[1]) if line else len(text.splitlines()), cause.lower())
+    values, fault = {}, ""
+    for key, value in table.items():
+        if name := _FIELDS.get(key):
+            try:
+                values[name] = _parsed(name, value)
+            except KlondikeError as error:
+                return bad(_line_of(key, text), str(error))
+        elif not fault:
+            fault = f"in {printable(path)}, line {_line_of(key, text)}: {passed_over('key', [key])}"
+    rules = {name: values.pop(name) for name in RULE_NAMES if name in values}
+    return Preferences(rules, values, fault)
+
+
+def save_preferences(values: Mapping[str, Any]) -> None:
+    """Set some fields, and leave the rest of the file as it is. A failure raises SaveError."""
+    # Imported late, since it is slow to load and most runs change nothing.
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    path = preferences_path()
+    try:
+        document = tomlkit.parse(_text_of(path))
+    except TOMLKitError as error:
+        raise SaveError(f"{printable(path)}: {error}") from None
+    for name, value in values.items():
+        document[_KEYS[name]] = UNLIMITED if value is None else value
+    # A link is followed, so that the file it names is replaced and the link stays.
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".klondike-{unique_token()}.tmp")
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise SaveError(f"{printable(path)} cannot be written")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+        with suppress(OSError):
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise SaveError(f"{printable(path)}: {error.strerror}") from None
+
+
+def _text_of(path: Path) -> str:
+    # Unlike Path's method, this says no when the folder cannot be read.
+    if not os.path.exists(path) or not path.stat().st_size:  # noqa: PTH110
+        return ""
+    return parse_file(path, decode, SaveError)
+
+
+def _parsed(name: str, value: object) -> Any:
+    if name in RULE_NAMES:
+        return parse_rule(name, value)
+    if name not in _TYPES:
+        if not isinstance(value, bool):
+            raise KlondikeError(f"{_KEYS[name]} must be true or false, not {value!r:.24}")
+        return value
+    try:
+        return _TYPES[name].convert(value, None, None)
+    except click.BadParameter as error:
+        raise KlondikeError(f"{_KEYS[name]}: {error.message.rstrip('.')}") from None
+
+
+def _line_of(key: str, text: str) -> int:
+    match = re.search(rf"""^[ \t\["']*{re.escape(key)}["' \t]*[=.\]]""", text, re.MULTILINE)
+    return text.count("\n", 0, match.start() if match else 0) + 1

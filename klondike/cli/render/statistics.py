@@ -1,0 +1,62 @@
+"""Statistics as a few lines for each set of rules, with a chart of the latest games."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final
+
+from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, Display, Span, Spans
+from klondike.cli.render.words import amount, clock_time
+from klondike.saves.statistics import Statistics
+from klondike.values.rules import Rules
+
+_BARS: Final = ("▁▂▃▄▅▆▇█", "_.:-=+*#")
+_RESULTS: Final = {"won": ("W", GREEN), "helped": ("h", PLAIN), "not-won": (".", DIM)}
+_LABEL: Final = 8
+_CELL: Final = 22
+
+
+def statistics_blocks(each: Mapping[Rules, Statistics], display: Display) -> list[list[Spans]]:
+    """Each block ends with a blank line, but for the last, which explains the others."""
+    if not each:
+        return [[[Span("No games yet. Those that you play in a terminal are counted here.")]]]
+    legend = Span("W won   h won with help, such as Z or a hint that peeked   . not won", DIM)
+    return [*(_block(rules, part, display) for rules, part in each.items()), [[legend]]]
+
+
+def _block(rules: Rules, part: Statistics, display: Display) -> list[Spans]:
+    figures = {
+        "Games": part.games,
+        "Wins": f"{part.wins} ({part.win_rate:.0%})",
+        "Wins with help": part.helped_wins,
+        "Streak": part.streak,
+        "Best streak": part.best_streak,
+        "Best score": "-" if part.best_score is None else amount(part.best_score, rules),
+        "Best time": "-" if part.best_seconds is None else clock_time(part.best_seconds),
+        "Fewest moves": part.fewest_moves or "-",
+    }
+    if part.balance is not None:
+        figures["Balance"] = amount(part.balance, rules)
+    cells = [
+        span
+        for name, value in figures.items()
+        for span in (
+            Span(f"{name} ", DIM),
+            Span(str(value), BOLD),
+            Span(" " * (_CELL - len(f"{name} {value}"))),
+        )
+    ]
+    rows = [cells[at : at + 9] for at in range(0, len(cells), 9)]
+    return [[Span(str(rules).capitalize(), BOLD)], *rows, *_chart(part, rules, display), []]
+
+
+def _chart(part: Statistics, rules: Rules, display: Display) -> list[Spans]:
+    bars, floor = _BARS[not display.unicode], rules.points.start
+    span = max(1, *(game.score - floor for game in part.recent))
+    scores, results = [Span("Scores".ljust(_LABEL), DIM)], [Span("Results".ljust(_LABEL), DIM)]
+    for game in part.recent:
+        letter, style = _RESULTS[game.result]
+        height = max(0, game.score - floor) * (len(bars) - 1) // span
+        scores.append(Span(f"{bars[height]} ", style))
+        results.append(Span(f"{letter} ", style))
+    return [scores, results]
