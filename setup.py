@@ -16,18 +16,15 @@ SOURCES = [
     for declarations in sorted(Path("klondike").rglob("*.pxd"))
     if declarations.stem not in INLINE
 ]
-DIRECTIVES = {
-    "language_level": 3,
-    # The .pxd files give the C types; the annotations are for mypy.
-    "annotation_typing": False,
-    "auto_pickle": False,
-}
+# The .pxd files give the C types; the annotations are for mypy.
+DIRECTIVES = {"language_level": 3, "annotation_typing": False}
 # Only the kernel does without Python's checks, since a caller's values never reach it.
 UNCHECKED = {
     "boundscheck": False,
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,
+    "auto_pickle": False,
 }
 
 

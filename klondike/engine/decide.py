@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from typing import Any, Final
 
 from klondike.errors import AmbiguousMoveError, IllegalMoveError
@@ -138,6 +139,19 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
 def wanted_on(up: tuple[Card, ...]) -> tuple[Card, ...]:
     """The cards that may go to a column with these cards face up."""
     return BUILDERS[up[-1]] if up else KINGS
+
+
+def can_play_any(
+    cards: Set[Card], runs: list[tuple[Card, ...]], foundations: tuple[int, ...]
+) -> bool:
+    """Whether one of `cards` could go home, or to a column with one of these runs face up."""
+    for up in runs:
+        if not cards.isdisjoint(wanted_on(up)):
+            return True
+    for suit, height in enumerate(foundations):
+        if height < KING and DECK[suit * KING + height] in cards:
+            return True
+    return False
 
 
 def _offered(position: Position, source: Pile, suit: str | None) -> tuple[Card, ...]:

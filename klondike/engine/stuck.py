@@ -14,6 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from klondike.engine.decide import can_play_any
 from klondike.values.cards import ACE, DECK, KING, SUIT_INDEX, SUITS, Card, card_of
 from klondike.values.state import Position, can_go_home, cards_at_home, foundation_tops
 from klondike.values.stock import reachable_in_stock
@@ -38,8 +39,11 @@ def is_stuck(position: Position) -> bool:
     if position.won:
         return False
     columns = position.columns
-    covers = {column.up[0] for column in columns if column.down}
     stock = reachable_in_stock(position)
+    # The usual answer, which needs no search.
+    if can_play_any(stock, [column.up for column in columns], position.foundations):
+        return False
+    covers = {column.up[0] for column in columns if column.down}
     face_up = {card for column in columns for card in column.up}
     face_up.update(cards_at_home(position.foundations))
     footings = frozenset(c.up[0] for c in columns if c.up and not c.down and c.up[0].rank != KING)

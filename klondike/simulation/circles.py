@@ -21,21 +21,32 @@ class Circles:
     """
 
     def __init__(self) -> None:
-        self._progress: tuple[int, int, int | None] = (0, 0, None)
-        self._progress_at = 0
-        self._visits: dict[object, int] = {}
+        self._unplayed = self._most_home = self._progress_at = 0
+        self._recycles_left: int | None = None
+        self._positions: list[object] = []
 
     def closed_by(self, view: View) -> bool:
         """Take the game's next view, and say whether to stop there."""
-        unplayed = view.stock + len(view.waste) + sum([column.down for column in view.columns])
-        progress = (unplayed, max(self._progress[1], sum(view.foundations)), view.recycles_left)
-        if progress != self._progress:
-            self._progress, self._progress_at = progress, view.moves
-            self._visits.clear()
+        unplayed, home = view.stock + len(view.waste), 0
+        for column in view.columns:
+            unplayed += column.down
+        for height in view.foundations:
+            home += height
+        if (
+            unplayed != self._unplayed
+            or home > self._most_home
+            or view.recycles_left != self._recycles_left
+        ):
+            self._unplayed, self._most_home = unplayed, max(home, self._most_home)
+            self._recycles_left, self._progress_at = view.recycles_left, view.moves
+            self._positions.clear()
         # The stock never changes its order, so these fix every card's place.
-        position = (view.columns, view.stock)
-        self._visits[position] = visits = self._visits.get(position, 0) + 1
-        return visits == MOST_VISITS or view.moves - self._progress_at == MOST_IDLE_MOVES
+        position = (view.stock, view.columns)
+        self._positions.append(position)
+        return (
+            self._positions.count(position) == MOST_VISITS
+            or view.moves - self._progress_at == MOST_IDLE_MOVES
+        )
 
 
 def ended_a_pass(view: View) -> bool:

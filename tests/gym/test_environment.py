@@ -1,3 +1,4 @@
+import copy
 from random import Random
 
 import pytest
@@ -112,6 +113,14 @@ def test_a_masked_action_changes_nothing_and_cannot_go_on_for_ever():
     results = [each[1:4] for each in steps(env, ["1f"] * 9)]
     assert results == [(0, False, False)] * 8 + [(0, False, True)]
     assert env.game.moves == ()
+
+
+def test_a_deep_copy_plays_on_by_itself():
+    env = dealt(42)
+    steps(env, "d" * 199)
+    twin = copy.deepcopy(env)
+    assert twin.step(0)[2:4] == (False, True)
+    assert (env.game.state.moves, twin.game.state.moves) == (199, 200)
 
 
 def test_later_deals_differ_and_follow_from_the_first_seed():
