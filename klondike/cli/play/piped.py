@@ -37,9 +37,7 @@ class PipedPlay:
         self._as_json = as_json
         self._strict = strict
         self._display = session.settings.display()
-        self._joiner = EscapeJoiner()
-        self._in_comment = False
-        self._line = 1
+        self._reader = KeyReader()
 
     def run(self) -> bool:
         """Play to the end of the input. False if a refusal stopped a strict run."""
@@ -49,7 +47,7 @@ class PipedPlay:
         self._show_state()
         self._save()
         passed = True
-        for batch in _batches():
+        for batch in batches():
             try:
                 passed = self._play(batch)
             finally:
@@ -73,7 +71,7 @@ class PipedPlay:
 
     def _play(self, batch: str) -> bool:
         session = self._session
-        keys = list(self._keys(batch))
+        keys = list(self._reader.keys(batch))
         for count, (line, key) in enumerate(keys, 1):
             action = session.press(key)
             if session.over:
@@ -88,18 +86,6 @@ class PipedPlay:
                 if session.error and self._strict:
                     return False
         return True
-
-    def _keys(self, batch: str) -> Iterator[tuple[int, str]]:
-        """Each key, with the number of its line."""
-        for character in batch:
-            self._line += character == "\n"
-            if character in "#\r\n":
-                self._in_comment = character == "#"
-                self._joiner.abandon()
-            elif not self._in_comment and character != "\ufeff":
-                key = self._joiner.feed(character)
-                if len(key) == 1 and not key.isspace():
-                    yield self._line, key
 
     def _answer(self, action: Action, line: int) -> None:
         session = self._session
@@ -161,7 +147,28 @@ class PipedPlay:
             tell(warning)
 
 
-def _batches() -> Iterator[str]:
+class KeyReader:
+    """Passes over spaces, comments and escape sequences, though a batch may end within one."""
+
+    def __init__(self) -> None:
+        self._joiner = EscapeJoiner()
+        self._in_comment = False
+        self._line = 1
+
+    def keys(self, batch: str) -> Iterator[tuple[int, str]]:
+        """Each key, with the number of its line."""
+        for character in batch:
+            self._line += character == "\n"
+            if character in "#\r\n":
+                self._in_comment = character == "#"
+                self._joiner.abandon()
+            elif not self._in_comment and character != "\ufeff":
+                key = self._joiner.feed(character)
+                if len(key) == 1 and not key.isspace():
+                    yield self._line, key
+
+
+def batches() -> Iterator[str]:
     """Standard input as it arrives, with no waiting for a line to end or a buffer to fill."""
     decoder = None
     while data := os.read(sys.stdin.fileno(), _BATCH_BYTES):

@@ -31,7 +31,7 @@ from klondike.cli.render.words import sentence
 from klondike.engine.decide import decide
 from klondike.events.types import Collected
 from klondike.values.moves import HOME
-from klondike.values.state import foundation_tops
+from klondike.values.state import State, foundation_tops
 
 #: What a click on "Pick" stands for.
 SHOW_CURSOR: Final = "cursor"
@@ -164,15 +164,19 @@ def _key_line(session: Session, display: Display, columns: int) -> Spans:
 
 
 def _marks(session: Session) -> Marks:
-    state, picked = session.game.state, session.picked
+    if session.picked:
+        return picked_marks(session.game.state, session.picked)
+    return move_marks(session.hint.events[0], Mark.HINTED) if session.hint else []
+
+
+def picked_marks(state: State, picked: str) -> Marks:
+    """What is in the player's hand, and where it can go."""
     if picked == "b":
         held = [
             Marked(keys_of(HOME, top), Mark.PICKED) for top in foundation_tops(state.foundations)
         ]
-    elif picked:
+    else:
         depth = len(state.columns[int(picked) - 1].up) if picked.isdigit() else 1
         held = [Marked(picked, Mark.PICKED, depth)]
-    else:
-        return move_marks(session.hint.events[0], Mark.HINTED) if session.hint else []
     events = (decide(state, move)[0] for move in moves_from(state, picked))
     return [*held, *(move_marks(event, Mark.PLACE)[-1] for event in events)]
