@@ -1,5 +1,8 @@
 """Plain search on the real engine, as the measure for the cleverer ones, and positions for it."""
 
+from heapq import heappop, heappush
+from itertools import count
+
 from hypothesis import strategies as st
 
 from klondike import Column, Game, Position, Rules
@@ -37,8 +40,7 @@ def reaches(position, is_goal, most_states=1500):
             return True
         following = [advance(state, decide(state, move)) for move in legal_moves(state)]
         for after in sorted(following, key=lambda after: after.score):
-            # The order of the columns makes no difference.
-            key = frozenset(after.columns), after.stock, after.waste, after.recycles_left
+            key = _key(after)
             if key not in seen:
                 seen.add(key)
                 pending.append(after)
@@ -82,3 +84,52 @@ def small_position(rng, rules):
 
 def small_positions(rules):
     return st.builds(small_position, st.randoms(use_true_random=True), st.just(rules))
+
+
+def cheapest(position, cost_of, most_states=3000):
+    """By Dijkstra's search: the least cost of a win, or None, and the most cards that get home.
+
+    `cost_of` takes the states before and after a move.
+    """
+    order = count()
+    pending = [(0, next(order), Game.from_position(position).state)]
+    done, most_home = set(), 0
+    while pending:
+        cost, _, state = heappop(pending)
+        if state.won:
+            return cost, len(DECK)
+        if _key(state) in done:
+            continue
+        done.add(_key(state))
+        if len(done) > most_states:
+            raise TooManyStatesError
+        most_home = max(most_home, state.cards_home)
+        for move in legal_moves(state):
+            after = advance(state, decide(state, move))
+            heappush(pending, (cost + cost_of(state, after), -next(order), after))
+    return None, most_home
+
+
+def _key(state):
+    # The order of the columns makes no difference.
+    return frozenset(state.columns), state.stock, state.waste, state.recycles_left
+
+
+def tiny_position(rng, rules):
+    """Few enough cards that every line can be tried, and laid so that many must move twice."""
+    heights = tuple(rng.choice([8, 9, 9, 10, 10, 11, 13]) for _ in SUITS)
+    cards = [card for card in DECK if card.rank > heights[SUITS.index(card.suit)]]
+    cards.sort(key=lambda card: card.rank + rng.uniform(0, 7))
+    stock = [
+        cards.pop(rng.randrange(len(cards))) for _ in range(min(len(cards), rng.randint(0, 6)))
+    ]
+    piles = [[] for _ in range(COLUMNS)]
+    in_use = piles[: rng.choice([3, 5, 7, 7])]
+    for card in cards:
+        rng.choice([pile for pile in in_use if len(pile) < COLUMNS]).append(card)
+    columns = tuple(Column(tuple(pile[:-1]), tuple(pile[-1:])) for pile in piles)
+    game = Game.from_position(Position(None, columns, tuple(stock), (), heights, rules=rules))
+    for _ in range(rng.randrange(8)):
+        if legal := game.legal_moves():
+            game.play(rng.choice(legal))
+    return game.state.position

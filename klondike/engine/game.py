@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Final, Unpack
 
 from klondike.engine.decide import decide, legal_moves
@@ -146,13 +147,17 @@ class Game:
         return f"cannot undo further: the undo limit is {self._undo_limit}"
 
 
+def replayed(position: Position, moves: Iterable[str], seed: int | None = None) -> Game:
+    """A new game that has played `moves` from `position`."""
+    game = Game.from_position(position, seed=seed)
+    for move in moves:
+        game.play(move)
+    return game
+
+
 def first_moves(game: Game, count: int) -> Game:
     """A new game that has gone as `game` did for so many moves."""
-    start = game.state_at(0)
-    copy = Game.from_position(start, seed=start.seed)
-    for move in game.moves[:count]:
-        copy.play(move)
-    return copy
+    return replayed(game.state_at(0), game.moves[:count], game.state.seed)
 
 
 def set_undo_limit(game: Game, undo_limit: int | None) -> None:

@@ -75,3 +75,10 @@ def move_of(opening: Event) -> Move:
 def length_of(events: Iterable[Event]) -> int:
     """Draws and moves of cards, as solvers count: a turn is free, and a collect is its cards."""
     return len([event for event in events if type(event) in _COUNTED])
+
+
+def transfer_of(event: Event) -> Moved | None:
+    """Any cards that an event plays, a collect's as if each were a move."""
+    if isinstance(event, Swept):
+        return Moved(event.source, HOME, (event.card,))
+    return event if isinstance(event, Moved) else None

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Unpack
+from typing import Unpack, get_args
 
+from klondike.errors import KlondikeError
+from klondike.solver.best import Best, best_line
 from klondike.solver.search import Search
 from klondike.solver.solution import Solution
 from klondike.solver.work import Budget, finish
@@ -19,16 +21,23 @@ def solve(
     draw: int | None = None,
     max_nodes: int | None = None,
     timeout: float | None = None,
+    best: Best | None = None,
     **rules: Unpack[RuleKeywords],
 ) -> Solution:
     """Decide a seed, position or state, seeing every card.
 
     Any rule that is given replaces a position's own. The verdict is "unknown" once `max_nodes`
-    are searched or `timeout` seconds have passed.
+    are searched or `timeout` seconds have passed. With no `best` the line is the first win found;
+    "moves", "score" or "home" searches on until its line is proved best or the budget ends.
     """
     changes = {**rules} if draw is None else {"draw": draw, **rules}
     if isinstance(deal, Position):
         position = checked(deal, changes)
     else:
         position = seeds.deal(deal, rules_from(changes))
-    return finish(Search(position).decide(Budget(max_nodes, timeout)))
+    budget = Budget(max_nodes, timeout)
+    if best is None:
+        return finish(Search(position).decide(budget))
+    if best not in get_args(Best):
+        raise KlondikeError(f"best must be one of {', '.join(get_args(Best))}, not {best!r:.24}")
+    return finish(best_line(position, best, budget))

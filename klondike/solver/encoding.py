@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Final
 
 from klondike.solver.kernel.board import Layout, Node
@@ -26,13 +27,7 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]:
     """Only the first `ordered` stock cards keep their order, and none if it cannot matter."""
-    columns = [
-        [BIT_OF[card] for card in (*column.down, column.up[0])]
-        for column in position.columns
-        # A king on the bare table counts as loose.
-        if column.down or (column.up and column.up[0].rank != KING)
-    ]
-    stock = position.waste + position.stock
+    columns, stock = _dealt_cards(position), position.waste + position.stock
     root = Node()
     root.dealt = sum(map(sum, columns))
     root.anchored = sum(column[-1] for column in columns)
@@ -49,11 +44,34 @@ def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]
         root.reach = mask_of(reachable_by_drawing(*piles, not limited))
         if limited and root.turns:
             root.later = mask_of(reachable_by_drawing(*piles, True)) & ~root.reach
-    to_hand = root.stock - mask_of(front)
-    return Layout(columns, [BIT_OF[card] for card in stock], to_hand, position.draw), root
+    return _layout(position, root.stock - mask_of(front)), root
 
 
 def is_limited(position: Position) -> bool:
     """Whether the limit on passes can matter. No card needs more than one turn of the waste."""
     left = position.recycles_left
     return left is not None and left < len(position.stock) + len(position.waste)
+
+
+def encode_literally(position: Position) -> tuple[Layout, Node]:
+    """For a search that counts moves, in which no stock card is to hand."""
+    _, root = encode(position)
+    root.waste = mask_of(position.waste)
+    for column in position.columns:
+        for under, card in pairwise(column.up):
+            root.crossed |= 0 if BIT_OF[card] << 4 == BIT_OF[under] else BIT_OF[card]
+    return _layout(position, 0), root
+
+
+def _dealt_cards(position: Position) -> list[list[int]]:
+    return [
+        [BIT_OF[card] for card in (*column.down, column.up[0])]
+        for column in position.columns
+        # A king on the bare table counts as loose.
+        if column.down or (column.up and column.up[0].rank != KING)
+    ]
+
+
+def _layout(position: Position, to_hand: int) -> Layout:
+    stock = [BIT_OF[card] for card in position.waste + position.stock]
+    return Layout(_dealt_cards(position), stock, to_hand, position.draw)

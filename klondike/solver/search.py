@@ -12,7 +12,7 @@ from klondike.solver.follower import Follower
 from klondike.solver.kernel.plan import Plan
 from klondike.solver.kernel.traversal import Traversal
 from klondike.solver.ladder import Ladder, rungs_for
-from klondike.solver.solution import Solution
+from klondike.solver.solution import Solution, Verdict, solution_of
 from klondike.solver.work import Budget, Work
 from klondike.values.cards import DECK
 from klondike.values.state import Position
@@ -27,6 +27,8 @@ class Tuning:
 
     #: The tables stay within this by forgetting.
     max_bytes: int = 1 << 29
+    #: A search for a shorter line cannot forget, and so stops at this.
+    beam_bytes: int = 1600 << 20
     #: Most positions are won within this many nodes, sooner than an easier game could help.
     first_turn: int = 200
     turn: int = 500
@@ -40,7 +42,7 @@ class Tuning:
 
 USUAL: Final = Tuning()
 #: For searching between keys: growing a table any larger would hold one up.
-BETWEEN_KEYS: Final = Tuning(max_bytes=32 << 20)
+BETWEEN_KEYS: Final = Tuning(max_bytes=32 << 20, beam_bytes=32 << 20)
 
 
 class Search:
@@ -74,20 +76,20 @@ class Search:
     def nodes(self) -> int:
         return self._traversal.nodes
 
-    def decide(self, budget: Budget) -> Work[Solution]:
+    def decide(self, budget: Budget, most: int | None = None) -> Work[Solution]:
         """Work that is dropped, or runs out of budget, can be taken up again."""
-        if not (yield from budget.spend_on(self)):
-            return Solution("unknown", (), budget.nodes, budget.seconds)
-        if (win := self._traversal.win) is None:
-            return Solution("unwinnable", (), budget.nodes, budget.seconds)
-        began = perf_counter()
-        plan = Plan(self._layout, win)
-        plan.finish(win)
+        over = yield from budget.spend_on(self, most)
+        began, win = perf_counter(), self._traversal.win
+        plan = Plan(self._layout, win or self._root)
         follower = Follower(self._position, plan)
-        follower.follow_eagerly()
-        assert follower.state.cards_home >= self._layout.goal
+        verdict: Verdict = "unwinnable" if over else "unknown"
+        if win is not None:
+            plan.finish(win)
+            follower.follow_eagerly()
+            assert follower.state.cards_home >= self._layout.goal
+            verdict = "winnable"
         budget.seconds += perf_counter() - began
-        return Solution("winnable", tuple(follower.moves), budget.nodes, budget.seconds)
+        return solution_of(verdict, tuple(follower.moves), self._position, follower.state, budget)
 
     def run(self, budget: int) -> bool:
         limit = self.nodes + budget

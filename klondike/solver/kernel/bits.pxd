@@ -1,5 +1,8 @@
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+
 ctypedef long long i64
 ctypedef unsigned long long u64
+ctypedef u64 *Words
 
 cdef extern from *:
     """
@@ -10,17 +13,23 @@ cdef extern from *:
         _BitScanForward64(&found, mask);
         return (int)found;
     }
+    #define fetch_soon(address) ((void)0)
     #else
+    #define fetch_soon __builtin_prefetch
     #define trailing_zeros __builtin_ctzll
     #endif
     """
     int trailing_zeros(u64 mask) noexcept
+    void fetch_soon(const u64 *address) noexcept
 
 cdef inline u64 lowest(u64 mask) noexcept:
     return mask & (~mask + 1)
 
 cdef inline int index(u64 mask) noexcept:
     return trailing_zeros(mask)
+
+cdef inline u64 bit(int number) noexcept:
+    return 1ULL << number
 
 cdef inline int count(u64 mask) noexcept:
     # Summed in place, since a portable build may not assume a popcount instruction.
@@ -31,3 +40,13 @@ cdef inline int count(u64 mask) noexcept:
 cdef inline u64 scramble(u64 word) noexcept:
     word = (word ^ word >> 29) * 0x9E3779B97F4A7C15ULL
     return word ^ word >> 32
+
+cdef inline void prefetch(Words words, u64 at) noexcept:
+    fetch_soon(&words[at])
+
+cdef inline Words start_of(object block) except NULL:
+    cdef Py_buffer view
+    PyObject_GetBuffer(block, &view, PyBUF_WRITABLE)
+    cdef Words start = <Words>view.buf
+    PyBuffer_Release(&view)
+    return start

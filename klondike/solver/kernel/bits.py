@@ -1,5 +1,7 @@
 """What a processor does in an instruction or two. Compiled code inlines bits.pxd instead."""
 
+from collections.abc import MutableSequence
+
 
 def lowest(mask: int) -> int:
     """The lowest set bit, or 0."""
@@ -11,6 +13,10 @@ def index(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
+def bit(number: int) -> int:
+    return 1 << number
+
+
 def count(mask: int) -> int:
     return mask.bit_count()
 
@@ -19,3 +25,12 @@ def scramble(word: int) -> int:
     """A 64-bit hash, in which every bit of `word` affects the low bits."""
     word = (word ^ word >> 29) * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
     return word ^ word >> 32
+
+
+def prefetch(words: object, at: int) -> None:
+    """Start fetching a word into the cache. Only compiled code is quick enough to gain by it."""
+
+
+def start_of(block: MutableSequence[int]) -> MutableSequence[int]:
+    """Compiled, this is a bare pointer: the caller must keep `block` for as long as it is used."""
+    return block

@@ -7,7 +7,8 @@ cdef int _STOCK_SIZE, FREE
 @cython.final
 cdef class Node:
     cdef public u64 dealt, anchored, stock, home, reach, later, card, home_before
-    cdef public int turns, pulls
+    cdef public int turns, pulls, cost
+    cdef public u64 crossed, waste
     cdef public bint went_home
     cdef public Node parent
     cdef int promise
@@ -33,10 +34,12 @@ cdef class Layout:
     @cython.locals(under=u64, king=u64)
     cdef void lift(self, Node node, u64 card) noexcept
     cdef void arrive(self, Node node) noexcept
-    @cython.locals(
-        this_pass=u64, fresh_pass=u64, last=u64, card=u64, from_start=int, from_taken=int, place=int
-    )
     cdef void draw_to(self, Node node, u64 taken) noexcept
+    @cython.locals(
+        this_pass=u64, fresh_pass=u64, top=u64, last=u64, card=u64, from_start=int, from_top=int,
+        place=int,
+    )
+    cdef void set_reach(self, Node node, u64 stock, u64 drawn) noexcept
     @cython.locals(place=int)
     cdef u64 first_drawn(self, u64 cards) noexcept
     @cython.locals(place=int)

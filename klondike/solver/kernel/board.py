@@ -29,6 +29,10 @@ class Node:
         #: How many turns of the waste are left, and how many cards may still come back from home.
         self.turns = FREE
         self.pulls = FREE
+        #: Only a search that counts moves keeps these: see `literal`.
+        self.crossed = 0
+        self.waste = 0
+        self.cost = 0
         #: The step moved this card, home or to a column, ...
         self.card = 0
         self.went_home = False
@@ -122,37 +126,43 @@ class Layout:
             self.draw_to(node, node.card)
 
     def draw_to(self, node: Node, taken: int) -> None:
-        """Set what drawing can bring up once an ordered card has been played from the stock.
+        """Move on through the stock to an ordered card that is being played."""
+        if node.turns != FREE:
+            node.turns -= (taken & node.later) != 0
+        self.set_reach(node, node.stock & ~taken, self.earlier[bits.index(taken)])
 
-        In this pass that is the card under it in the waste, each draw's top card after it, and the
-        last card. A fresh pass brings up each draw's top card from the start.
+    def set_reach(self, node: Node, stock: int, drawn: int) -> None:
+        """Set what drawing can bring up from `stock`, of which the `drawn` cards are the waste.
+
+        In this pass that is the top of the waste, each draw's top card after it, and the last
+        card. A fresh pass brings up each draw's top card from the start.
         """
         this_pass = 0
         fresh_pass = 0
+        top = 0
         last = 0
         from_start = 0
-        # Too low to count up to a draw before the taken card resets it.
-        from_taken = -_STOCK_SIZE
+        from_top = 0
         for place in range(self._ordered):
-            card = self.stock_order[place] & (node.stock | taken)
-            if card == taken:
-                this_pass |= last
-                from_taken = 0
-            elif card:
-                last = card
-                from_start += 1
-                from_taken += 1
-                if from_start == self.draw:
-                    fresh_pass |= card
-                    from_start = 0
-                if from_taken == self.draw:
+            card = self.stock_order[place] & stock
+            if not card:
+                continue
+            last = card
+            from_start += 1
+            if from_start == self.draw:
+                fresh_pass |= card
+                from_start = 0
+            if card & drawn:
+                top = card
+            else:
+                from_top += 1
+                if from_top == self.draw:
                     this_pass |= card
-                    from_taken = 0
+                    from_top = 0
+        node.reach = top | this_pass | last
         if node.turns == FREE:
-            node.reach = this_pass | last | fresh_pass
+            node.reach |= fresh_pass
         else:
-            node.turns -= (taken & node.later) != 0
-            node.reach = this_pass | last
             node.later = fresh_pass & ~node.reach if node.turns else 0
 
     def first_drawn(self, cards: int) -> int:

@@ -12,6 +12,9 @@ cdef u64 suit_of(u64 card) noexcept
 cdef u64 next_for_home(u64 home) noexcept
 @cython.locals(gaps=u64)
 cdef u64 unbroken_runs(u64 cards) noexcept
+cdef u64 and_lower(u64 cards) noexcept
+cdef u64 next_higher(u64 cards) noexcept
+cdef u64 places_for(u64 cards) noexcept
 cdef u64 with_room(u64 showing, u64 loose) noexcept
 cdef u64 overloaded(u64 showing, u64 loose) noexcept
 @cython.locals(both_home=u64)

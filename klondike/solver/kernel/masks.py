@@ -58,6 +58,23 @@ def unbroken_runs(cards: int) -> int:
     )
 
 
+def and_lower(cards: int) -> int:
+    """`cards`, and all that are lower in their suits."""
+    cards |= _other_colour(cards) >> 4
+    cards |= cards >> 8
+    cards |= cards >> 16
+    return cards | cards >> 32
+
+
+def next_higher(cards: int) -> int:
+    return _other_colour(cards) << 4 & PACK
+
+
+def places_for(cards: int) -> int:
+    """The cards on which these could lie."""
+    return (cards | twins_of(cards)) << 4 & PACK
+
+
 def with_room(showing: int, loose: int) -> int:
     """The pairs that show more cards than there are loose cards to lie on them."""
     return _outnumbering(showing, loose << 4)

@@ -1,19 +1,19 @@
 cimport cython
 from klondike.solver.kernel cimport bits
-from klondike.solver.kernel.bits cimport u64
-
-ctypedef u64[::1] Words
+from klondike.solver.kernel.bits cimport Words, u64
 
 cdef u64 _FIRST_WORDS, _BUCKET_WORDS, _ERA, _LAST_ERA
 
 @cython.final
 cdef class Table:
+    cdef object _block
     cdef Words _words
     cdef u64 _size, _used, _max_words, _era, value
 
     cdef int clear(self) except -1
     @cython.locals(slot=u64)
     cdef bint has(self, u64 first, u64 second) noexcept
+    cdef void expect(self, u64 first, u64 second) noexcept
     @cython.locals(slot=u64)
     cdef int add(self, u64 first, u64 second, u64 value) except -1
     cdef inline bint _holds(self, u64 slot, u64 first, u64 second) noexcept
@@ -22,3 +22,6 @@ cdef class Table:
     cdef int _allocate(self, u64 size) except -1
     @cython.locals(old=Words, old_size=u64, entry=u64, first=u64)
     cdef int _grow(self) except -1
+
+
+cdef u64 _hash(u64 first, u64 second) noexcept

@@ -39,6 +39,10 @@ class Table:
         self.value = self._words[slot + 1] & first
         return self._holds(slot, first, second)
 
+    def expect(self, first: int, second: int) -> None:
+        """Say that a key will soon be looked up, so that the wait for memory can start now."""
+        bits.prefetch(self._words, _hash(first, second) & (self._size - _BUCKET_WORDS))
+
     def add(self, first: int, second: int, value: int) -> None:
         """Make sure that the key is there, and add these cards to its value."""
         slot = self._slot(first, second)
@@ -55,7 +59,7 @@ class Table:
 
     def _slot(self, first: int, second: int) -> int:
         """Where the key is; or else a free place for it; or else the entry to give up."""
-        code = bits.scramble(bits.scramble(first) ^ second)
+        code = _hash(first, second)
         bucket = code & (self._size - _BUCKET_WORDS)
         for entry in range(_BUCKET_WORDS // 2):
             slot = bucket + 2 * entry
@@ -64,15 +68,21 @@ class Table:
         return code & (self._size - 2)
 
     def _allocate(self, size: int) -> None:
-        self._words = words(size)
+        self._block = words(size)
+        self._words = bits.start_of(self._block)
         self._size = size
         self._used = 0
 
     def _grow(self) -> None:
-        old = self._words
+        old_block = self._block
+        old = bits.start_of(old_block)
         old_size = self._size
         self._allocate(old_size * (4 if old_size * 4 <= self._max_words else 2))
         for entry in range(old_size // 2):
             if old[2 * entry] >= self._era:
                 first = old[2 * entry] ^ self._era
                 self.add(first, old[2 * entry + 1] & ~first, old[2 * entry + 1] & first)
+
+
+def _hash(first: int, second: int) -> int:
+    return bits.scramble(bits.scramble(first) ^ second)

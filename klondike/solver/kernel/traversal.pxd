@@ -36,7 +36,7 @@ cdef class Traversal:
     cdef bint _narrow_to_untried(self, Node node) noexcept
     cdef inline bint _recall(self, Node node, int turns) noexcept
     @cython.locals(node=Node, other=int)
-    cdef int _enter(self, int slot) except -1
+    cdef void _enter(self, int slot)
     @cython.locals(node=Node, slot=int)
     cdef int _leave(self) except -1
     cdef int _record_loss(self, Node node) except -1

@@ -134,11 +134,16 @@ class Traversal:
         self._firsts[self._depth] = self._steps.top
         self._steps.expand(node)
         self._ordering.rate(node, self._steps.stack, self._firsts[self._depth], self._steps.top)
-        if self._layout.goal < 52:
-            for other in range(self._firsts[self._depth], self._steps.top):
-                node = self._steps.stack[other]
-                if node.promise == steps.VARIANT and self._is_won(node):
-                    self.win = node
+        if self.judge is None and self._layout.goal == 52:
+            return
+        for other in range(self._firsts[self._depth], self._steps.top):
+            node = self._steps.stack[other]
+            if node.promise != steps.VARIANT:
+                # In a long search nearly every step is tried, and most of the time is memory's.
+                self._layout.arrive(node)
+                self._lost.expect(node.dealt | node.stock, _standing(node, node.turns))
+            elif self._layout.goal < 52 and self._is_won(node):
+                self.win = node
 
     def _leave(self) -> None:
         """Every step from the deepest position has lost, so it and its variants are lost."""

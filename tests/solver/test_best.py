@@ -1,0 +1,101 @@
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from klondike import Game, KlondikeError, Rules, solve
+from klondike.formats.deals import parse_deal
+from klondike.solver.best import Quest, best_line
+from klondike.solver.search import Tuning
+from klondike.solver.work import Budget, carry_on, finish
+from tests.exhaustive import SOME_RULES
+from tests.solver.optimal import compare_best
+from tests.solver.support import after, needs_speed
+from tests.support import CASES, cases, read_deal
+
+NEEDING_A_CARD_BACK = (69, 87, 271, 412)
+SHORTEST = [
+    (parse_deal(case["deck"], {"draw": case["draw"]}), case["fewest"]) for case in cases("shortest")
+]
+
+
+def test_best_lines_are_those_of_plain_search_on_the_engine_under_all_the_rules():
+    counts = Counter()
+    for number, rules in enumerate(SOME_RULES * 25):
+        counts += compare_best(number // 10 + 37 * number, rules, most_states=500)
+    for seed, rules in product(NEEDING_A_CARD_BACK, SOME_RULES[:7:2]):
+        counts += compare_best(seed, rules, most_states=500)
+    assert min(counts["fewest moves"], counts["most home"], counts["best score"]) >= 10
+    assert min(counts["of which bring a card back"], counts["of which lose points"]) >= 2
+
+
+@needs_speed
+def test_the_fewest_moves_are_proved_and_are_those_of_another_solver():
+    for deal, fewest in SHORTEST:
+        solution = solve(deal, best="moves")
+        end = after(deal, solution.moves)
+        assert (solution.length, solution.optimal, end.won) == (fewest, True, True)
+        assert (end.moves - end.recycles, end.score) == (solution.length, solution.score)
+
+
+@needs_speed
+def test_a_good_line_is_near_the_shortest():
+    lengths = [finish(best_line(deal, None, Budget())).length for deal, _ in SHORTEST]
+    assert sum(lengths) <= 1.02 * sum(fewest for _, fewest in SHORTEST)
+
+
+@needs_speed
+@pytest.mark.parametrize(
+    "case",
+    [case for case in cases("variants") if case["most_home"]],
+    ids=lambda case: str(Rules(**case["rules"])),
+)
+def test_the_most_cards_home_are_those_of_another_solver(case):
+    for seed, most in list(case["most_home"].items())[:3]:
+        found = solve(int(seed), best="score", scoring="vegas", **case["rules"])
+        assert (found.verdict, found.optimal) == ("unwinnable", True)
+        assert (found.cards_home, found.score) == (most, 5 * most - 52)
+
+
+@needs_speed
+def test_the_best_score_beats_greedy_where_the_first_win_does_not():
+    assert solve(100175, draw=3).score < 725 <= solve(100175, draw=3, best="score").score
+
+
+@needs_speed
+def test_a_card_comes_back_only_as_often_as_it_must():
+    deal = read_deal(CASES / "deal-files" / "pull-back.deck.txt")
+    for best in (None, "score"):
+        moves = finish(best_line(deal, best, Budget())).moves
+        assert sum(move.source == "home" for move in moves) == 1
+
+
+@pytest.mark.parametrize("best", ["moves", "score"])
+def test_a_spent_budget_gives_the_best_so_far_and_claims_no_more(best):
+    solution = solve(100003, best=best, max_nodes=300)
+    assert (solution.verdict, solution.optimal) == ("winnable", False)
+    assert after(Game(100003).state, solution.moves).won
+
+
+@needs_speed
+def test_a_full_table_does_too():
+    solution = finish(best_line(Game(100003).state, "moves", Budget(), Tuning(beam_bytes=1 << 20)))
+    assert (solution.cards_home, solution.optimal) == (52, False)
+    assert solution.nodes < 10**6
+
+
+@needs_speed
+def test_a_quest_has_a_win_and_a_true_bound_whenever_it_is_stopped():
+    deal, fewest = SHORTEST[0]
+    quest = Quest(deal, Budget())
+    work, seen = quest.pursue("moves"), set()
+    while carry_on(work):
+        if quest.least is not None and len(seen) < 10:
+            seen.add((quest.least, quest.so_far().length))
+    assert len(seen) > 2
+    assert all(least <= fewest <= length for least, length in seen)
+
+
+def test_an_unknown_aim_is_refused():
+    with pytest.raises(KlondikeError, match="best must be one of moves, score, home"):
+        solve(1, best="fastest")
