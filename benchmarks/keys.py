@@ -29,7 +29,7 @@ def fewest_keys(seed: int, draw: int) -> int:
         if game.state not in lines and not lines.adapt(game.state, guide):
             lines.learn(game.state, good_line(game))
         guide = game.state
-        for key in "e" if session.can_finish else next(lines.steps_from(guide)).move:
+        for key in "e" if session.watch.can_finish else next(lines.steps_from(guide)).move:
             keys += 1
             if session.press(key):
                 break

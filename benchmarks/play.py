@@ -112,7 +112,7 @@ def report(name: str, times: list[float], baseline: list[float]) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"KLONDIKE_DIR": folder, "TERM": "xterm-256color", "NO_COLOR": ""}
-        os.environ["LC_ALL"] = "C.UTF-8"
+        os.environ |= {"LC_ALL": "C.UTF-8", "KLONDIKE_CONFIG": os.devnull}
         print(f"{'milliseconds':34}{'count':>6}{'median':>9}{'99%':>9}{'worst':>9}{'baseline':>12}")
         bare = list(start_times("-c", ECHO))
         report("baseline: Python starts", bare, bare)

@@ -8,7 +8,6 @@ It needs the DejaVu Sans Mono font.
 import os
 import sys
 from collections import Counter
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -16,11 +15,12 @@ import pexpect
 import pyte
 from PIL import Image, ImageDraw, ImageFont
 
-from klondike import Game, MoveError, solve
+from klondike import Game, solve
+from klondike.advice.shortcuts import all_face_up
 
 FILE = Path(__file__).parent.parent / "docs" / "table.gif"
 SEED, FIRST_MOVE, MOVES_SHOWN = 42, 26, 6
-FRAMES_OF_THE_WIN = 48
+FRAMES_OF_THE_WIN = 112
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE = 9, 18, 15
 # Terminals draw blocks themselves, to fill the cell exactly: left, top, right, bottom in eighths.
 BLOCKS = {
@@ -43,6 +43,7 @@ class Camera:
         self.screen = pyte.Screen(columns, rows)
         self._stream = pyte.ByteStream(self.screen)
         env = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": ""}
+        env.setdefault("KLONDIKE_CONFIG", os.devnull)
         command = ["-m", "klondike", *map(str, args)]
         self.child = pexpect.spawn(sys.executable, command, env=env, dimensions=(rows, columns))
 
@@ -97,24 +98,23 @@ def film():
     camera = Camera("--seed", SEED, "--no-save", columns=120, rows=35)
     next(camera.frames(patience=30))
     shown = moves[FIRST_MOVE : FIRST_MOVE + MOVES_SHOWN]
-    yield camera.settle("".join(moves[:FIRST_MOVE]), patience=1), 1500
+    yield camera.settle("".join(moves[:FIRST_MOVE]), patience=0.6), 1500
     for key in "".join(shown):
         yield camera.settle(key), 700
-    last = next(count for count in range(len(moves)) if wins_by_collecting(moves[:count]))
-    yield camera.settle("".join(moves[FIRST_MOVE + MOVES_SHOWN : last]), patience=1), 900
-    for number, _ in enumerate(camera.frames("a", patience=1)):
-        if number % 3 == 0 and number < FRAMES_OF_THE_WIN:
+    last = next(count for count in range(len(moves)) if can_finish(moves[:count]))
+    yield camera.settle("".join(moves[FIRST_MOVE + MOVES_SHOWN : last]), patience=0.6), 900
+    for number, _ in enumerate(camera.frames("e", patience=0.6)):
+        if number % 4 == 0 and number < FRAMES_OF_THE_WIN:
             yield camera.shoot(), 100
     yield camera.shoot(), 2000
     camera.child.close(force=True)
 
 
-def wins_by_collecting(moves):
+def can_finish(moves):
     game = Game(SEED)
-    with suppress(MoveError):
-        for move in (*moves, "a"):
-            game.play(move)
-    return game.state.won
+    for move in moves:
+        game.play(move)
+    return all_face_up(game.state)
 
 
 def main():

@@ -9,11 +9,13 @@ from itertools import chain
 from typing import Final
 
 import click
+from attrs import evolve
 
 from klondike.cli.notices import tell
 from klondike.cli.play import messages
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.controls import Controls
+from klondike.cli.play.preferences import read_preferences
 from klondike.cli.play.screen import game_frames, game_heading
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
@@ -22,7 +24,7 @@ from klondike.cli.render.stage import FEWEST_ROWS
 from klondike.cli.render.words import sentence
 from klondike.cli.terminal.animation import animate
 from klondike.cli.terminal.console import Input, Terminal
-from klondike.engine.game import Game
+from klondike.engine.game import Game, set_undo_limit
 
 #: How long a redraw waits for a verdict. Most come in time, so "still thinking" seldom flickers by.
 _GRACE: Final = 0.004
@@ -32,8 +34,15 @@ _DUMB_GRACE: Final = 0.1
 
 def play_on(game: Game, settings: Settings) -> None:
     """Play `game` in the terminal, and save it as a new game."""
+    _, preferred, fault = read_preferences()
+    usual = Settings()
+    unset = {
+        name: v for name, v in preferred.items() if getattr(settings, name) == getattr(usual, name)
+    }
+    settings = evolve(settings, preferred=preferred, **unset)
+    set_undo_limit(game, settings.undo_limit)
     autosave = Autosave(settings)
-    play_in_terminal(Session(game, settings, on_leaving=autosave.leave), autosave)
+    play_in_terminal(Session(game, settings, on_leaving=autosave.leave), autosave, fault)
 
 
 def play_in_terminal(session: Session, autosave: Autosave, warning: str = "") -> None:
@@ -123,7 +132,7 @@ class _Play:
 
         def progress() -> object:
             return (
-                session.verdict,
+                session.watch.verdict,
                 session.errand,
                 session.thinking,
                 session.game.state,
@@ -135,12 +144,11 @@ class _Play:
             second = int(session.sitting.seconds)
             self.tick()
             session.think()
-            if progress() != before:
+            if progress() != before or terminal.wiped:
                 break
             ticked = int(session.sitting.seconds) != second and self._until_next_second()
             if ticked and len(self._lines) >= FEWEST_ROWS:
                 self._lines[0] = game_heading(session, self._controls.display, terminal.size)
-            if ticked or terminal.wiped:
                 terminal.draw(self._lines)
         return inputs
 

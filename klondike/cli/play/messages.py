@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from klondike.advice.hints import Hint
-from klondike.advice.shortcuts import all_face_up
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.session import Session
 from klondike.cli.render.words import amount, counted, for_money, gist
@@ -19,34 +18,32 @@ def standing(session: Session) -> str:
         if for_money(state.rules):
             prize = f"with {amount(state.score, state.rules)}"
         return f"You won {prize} in {counted(state.moves, 'move')}! N deals again, Q quits."
-    if session.dead_end:
+    if session.watch.dead_end:
         return _dead_end(session)
     if session.settings.dead_ends != "proof":
         return ""
-    if session.verdict is None:
+    if session.watch.verdict is None:
         return "Still thinking about whether this game can be won..."
-    if session.verdict == "unknown":
+    if session.watch.verdict == "unknown":
         return "The solver could not tell whether this game can be won."
     return "This game can be won."
 
 
 def farewell(session: Session, autosave: Autosave) -> str:
     """The last words, on quitting."""
-    if all_face_up(session.game.state) and not session.errand:
-        session.settle()
     lines = [autosave.farewell(session.settings)]
-    if session.can_finish:
+    if session.watch.only_needs_finish():
         lines.append("This game is as good as won: it only needs E to finish it.")
     return "\n".join(filter(None, lines))
 
 
 def still_pays(session: Session) -> bool:
     """Whether there is a point in playing on when no win remains."""
-    return for_money(session.game.state.rules) and not session.stuck
+    return for_money(session.game.state.rules) and not session.watch.stuck
 
 
 def _dead_end(session: Session) -> str:
-    game, losing_move = session.game, session.losing_move
+    game, losing_move = session.game, session.watch.losing_move
     too_late = losing_move is not None and game.state.moves - losing_move >= game.undoable
     can_go_back = game.undoable and losing_move != 0 and not too_late
     if still_pays(session):
@@ -54,9 +51,9 @@ def _dead_end(session: Session) -> str:
             " Z goes back." if can_go_back or losing_move else ""
         )
     if losing_move == 0:
-        cause = "stuck, and lost" if session.stuck else "this deal cannot be won"
+        cause = "stuck, and lost" if session.watch.stuck else "this deal cannot be won"
         return f"Dead end: {cause} from the start. N deals again."
-    cause = "stuck, with no way on" if session.stuck else "it can no longer be won"
+    cause = "stuck, with no way on" if session.watch.stuck else "it can no longer be won"
     if losing_move and not can_go_back:
         return f"Dead end: {cause}. Z goes back, N deals again."
     if not can_go_back:

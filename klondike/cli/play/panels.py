@@ -38,7 +38,7 @@ _OPTIONS: Final = (
     _Option("pull_back", "Pull back", "cards may come back from home"),
     _Option("difficulty", "Difficulty", "a graded deal can be won", get_args(Difficulty)),
     _Option("winnable_only", "Winnable", "only deals that can be won"),
-    _Option("dead_ends", "Spoilers", "which dead ends are reported", get_args(DeadEnds)),
+    _Option("dead_ends", "Spoilers", "proof peeks; stuck and off do not", get_args(DeadEnds)),
     _Option("undo_limit", "Undo limit", "moves that can be undone", (0, 1, 3, 10, 50, None)),
     _Option("one_key", "One key", "a pile with one move makes it"),
     _Option("auto_home", "Auto-home", "spare cards go home by themselves"),
@@ -142,7 +142,7 @@ def statistics_lines(session: Session, display: Display, rows: int | None) -> li
     *blocks, legend = statistics_blocks(each, display)
     head: list[Spans] = [[Span("Statistics", BOLD)], []]
     foot = [*legend, [], _way_back()]
-    shown = len(blocks) if rows is None else max(1, (rows - len(head + foot)) // 7)
+    shown = max(1, (rows - len(head + foot)) // len(blocks[0])) if rows and blocks else len(blocks)
     if blocks[shown:]:
         foot[-1] = [*foot[-1], Span("  klondike stats shows the other rules.", DIM)]
     return [*head, *(line for block in blocks[:shown] for line in block), *foot]

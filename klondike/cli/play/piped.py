@@ -122,8 +122,8 @@ class PipedPlay:
         state = state_json(
             session.game.state,
             best=session.best,
-            dead_end=session.dead_end,
-            outlook=session.verdict,
+            dead_end=session.watch.dead_end,
+            outlook=session.watch.verdict,
             error=session.error,
         )
         click.echo(json.dumps(state | more))
@@ -135,8 +135,8 @@ class PipedPlay:
         click.echo(board_text(session.game.state, self._display, best=session.best))
         if standing := messages.standing(session):
             click.echo(f"\n {standing}")
-        if session.losing_move:
-            click.echo(f" No win remains after move {session.losing_move}.")
+        if session.watch.losing_move:
+            click.echo(f" No win remains after move {session.watch.losing_move}.")
 
     def _save(self) -> None:
         self._autosave.keep(self._session.sitting)

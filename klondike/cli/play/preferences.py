@@ -58,7 +58,8 @@ def read_preferences() -> Preferences:
         return Preferences(fault=f"using the defaults: {error}")
 
     def bad(line: int, cause: str) -> Preferences:
-        return Preferences(fault=f"using the defaults: {printable(path)}, line {line}: {cause}")
+        # The line comes first, since the screen may have to cut a long path.
+        return Preferences(fault=f"using the defaults: line {line} of {printable(path)}: {cause}")
 
     try:
         table = tomllib.loads(text)
@@ -74,7 +75,7 @@ def read_preferences() -> Preferences:
             except KlondikeError as error:
                 return bad(_line_of(key, text), str(error))
         elif not fault:
-            fault = f"in {printable(path)}, line {_line_of(key, text)}: {passed_over('key', [key])}"
+            fault = f"line {_line_of(key, text)} of {printable(path)}: {passed_over('key', [key])}"
     rules = {name: values.pop(name) for name in RULE_NAMES if name in values}
     return Preferences(rules, values, fault)
 

@@ -74,7 +74,7 @@ def game_screen(
         # The cursor gives a card its look, unless that card is in the player's hand.
         at = Marked(cursor, Mark.CURSOR)
         marks = [*marks, at] if cursor == session.picked else [at, *marks]
-    return _stage(session, display, size, warning).show(session.game.state, marks)
+    return _stage(session, display, size, warning, cursor).show(session.game.state, marks)
 
 
 def game_heading(session: Session, display: Display, size: tuple[int, int]) -> Spans:
@@ -96,25 +96,31 @@ def game_frames(
 
 
 def _stage(
-    session: Session, display: Display, size: tuple[int, int] | None, warning: str = ""
+    session: Session,
+    display: Display,
+    size: tuple[int, int] | None,
+    warning: str = "",
+    cursor: str = "",
 ) -> Stage:
     columns, rows = size or (80, 0)
     spacing: list[Spans] = [[]] if rows > ENOUGH_ROWS + 1 or not size else []
     state, seconds = session.game.state, session.sitting.seconds
     timed = size and session.settings.clock and (display.felt or state.moves or seconds)
     above = [board.figures(state, session.best, columns, seconds if timed else None), []]
-    below = [*_message_lines(session, display, warning, columns), *spacing]
+    below = [*_message_lines(session, display, warning, cursor, columns), *spacing]
     return Stage(display, size, above, below, _key_line(session, display, columns))
 
 
-def _message_lines(session: Session, display: Display, warning: str, columns: int) -> list[Spans]:
+def _message_lines(
+    session: Session, display: Display, warning: str, cursor: str, columns: int
+) -> list[Spans]:
     state = session.game.state
     first, style = sentence(session.news), PLAIN
     second = messages.standing(session)
     ended = mixed(BOLD, GREEN) if state.won else DIM
-    if session.dead_end:
+    if session.watch.dead_end:
         ended = BOLD if messages.still_pays(session) else mixed(BOLD, RED)
-    if session.can_finish:
+    if session.watch.can_finish:
         second, ended = "Every card is face up: E finishes the game.", mixed(BOLD, GREEN)
     if session.errand:
         first = _WAITING[session.errand]
@@ -125,6 +131,8 @@ def _message_lines(session: Session, display: Display, warning: str, columns: in
         second = messages.hint_source(session.hint)
     elif session.picked:
         first = messages.picked_words(session.picked, state)
+    elif cursor and not state.moves:
+        first = "Space or Enter picks a card, and then its place."
     elif not first and not state.moves:
         first = "To move, press a pile's key and then the key of where it goes."
     first, second = display.spell(first), display.spell(second)
@@ -145,7 +153,7 @@ def _on_both_rows(text: str, style: str) -> list[Spans]:
 
 
 def _key_line(session: Session, display: Display, columns: int) -> Spans:
-    left_out = [*(() if session.can_finish else "E"), *(() if display.felt else _FELT_ONLY)]
+    left_out = [*(() if session.watch.can_finish else "E"), *(() if display.felt else _FELT_ONLY)]
     for spare in (*_LEAST_NEEDED, ""):
         spans = []
         for key, name in _BUTTONS.items():

@@ -9,18 +9,17 @@ from collections import deque
 from collections.abc import Callable
 from typing import Final
 
-from klondike.advice.fair import FairHints
-from klondike.advice.hints import Hint, winning_hint
-from klondike.advice.outlook import Oracle, Outlook
-from klondike.advice.shortcuts import all_face_up, moves_from
+from klondike.advice.hints import Hint
+from klondike.advice.outlook import Oracle
+from klondike.advice.shortcuts import moves_from
 from klondike.cli.play import errands
 from klondike.cli.play.keys import PUT_DOWN, Action, Command, Refusal, interpret
 from klondike.cli.play.settings import Settings
 from klondike.cli.play.sitting import Sitting
-from klondike.cli.render.words import amount, counted, for_money, gist, turn_in_words
+from klondike.cli.play.watch import Watch
+from klondike.cli.render.words import amount, counted, gist, turn_in_words
 from klondike.engine.game import Game, set_undo_limit
 from klondike.errors import DealError, MoveError
-from klondike.solver import Verdict
 from klondike.solver.work import Work, carry_on, finish
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
@@ -56,8 +55,6 @@ class Session:
         self.errand: Command | None = None
         self._errand_work: Work[None] | None = None
         self._outlook_work: Work[None] | None = None
-        self._fair_hints: FairHints | None = None
-        self._stuck: bool | None = None
         self._held_keys: deque[tuple[str, bool]] = deque()
         #: The games that U goes back to.
         self._left: deque[Sitting] = deque(maxlen=_MOST_GAMES_LEFT)
@@ -76,31 +73,6 @@ class Session:
     @property
     def next_rules(self) -> Rules:
         return self.settings.next_rules or self.game.state.rules
-
-    @property
-    def can_finish(self) -> bool:
-        """Whether E is known to win."""
-        state = self.game.state
-        return all_face_up(state) and not state.won and self._outlook.verdict == "winnable"
-
-    @property
-    def verdict(self) -> Verdict | None:
-        """None while the solver is thinking, and when the player wants no spoilers."""
-        return self._outlook.verdict if self.settings.dead_ends == "proof" else None
-
-    @property
-    def losing_move(self) -> int | None:
-        return self._outlook.losing_move if self.verdict else None
-
-    @property
-    def stuck(self) -> bool:
-        if self._stuck is None:
-            self._stuck = self.settings.dead_ends != "off" and self._seen_to_be_stuck()
-        return self._stuck
-
-    @property
-    def dead_end(self) -> bool:
-        return self.verdict == "unwinnable" or (self.verdict != "winnable" and self.stuck)
 
     @property
     def thinking(self) -> bool:
@@ -135,8 +107,9 @@ class Session:
 
     def adopt(self, settings: Settings) -> None:
         """Go on under other settings."""
-        self.settings = settings
-        set_undo_limit(self.game, settings.undo_limit)
+        self.settings = self.watch.settings = settings
+        for sitting in (*self._left, self.sitting):
+            set_undo_limit(sitting.game, settings.undo_limit)
         self._changed()
 
     def think(self) -> None:
@@ -159,11 +132,6 @@ class Session:
         """Think until there is nothing left to think about."""
         while self.thinking:
             self.think()
-
-    def _seen_to_be_stuck(self) -> bool:
-        """The check reads the stock, so one who wants no spoilers must have been through it."""
-        no_spoilers = self.settings.in_terminal and self.settings.dead_ends != "proof"
-        return (self.sitting.seen_stock or not no_spoilers) and self.game.is_stuck()
 
     def _act(self, action: Action | None, pasted: bool) -> None:
         settings, sitting, since = self.settings, self.sitting, self.game.state.moves
@@ -201,7 +169,7 @@ class Session:
     def _start(self, errand: Command, work: Work[None]) -> None:
         self.errand, self._errand_work = errand, work
         # The oracle does one thing at a time, so the outlook asks again after the errand.
-        self._watch()
+        self._outlook_work = self.watch.work()
 
     def _played(self, since: int, news: str) -> None:
         state, self.played_from, self.news = self.game.state, since, news
@@ -217,22 +185,14 @@ class Session:
         self._start_afresh(Sitting(game), f"Dealt seed {game.state.seed}")
 
     def _hint(self) -> Work[None]:
-        state = self.game.state
-        errands.refuse_if_won(state)
-        if self.settings.dead_ends == "proof":
-            yield from self._outlook.work_out()
-        if self.verdict == "winnable":
-            self.hint = winning_hint(self._oracle.lines.steps_from(state))
-        elif self.verdict == "unwinnable" and not for_money(state.rules):
-            self.news = "No hint: no move wins from here"
+        if isinstance(hint := (yield from self.watch.hint()), Hint):
+            self.hint = hint
+            self.sitting.helped |= hint.peeked
         else:
-            self._fair_hints = self._fair_hints or FairHints()
-            self.hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
-            self.news = "" if self.hint else "No hint: the cards in view offer nothing useful"
-        self.sitting.helped |= bool(self.hint and self.hint.peeked)
+            self.news = f"No hint: {hint}"
 
     def _rewind(self) -> Work[None]:
-        kept, where = yield from errands.last_winnable(self.game, self._outlook)
+        kept, where = yield from errands.last_winnable(self.game, self.watch.outlook)
         moves = self.game.state.moves - kept
         if moves > self.game.undoable:
             branch = self.sitting.branch(kept, self.settings.undo_limit)
@@ -268,17 +228,9 @@ class Session:
     def _begin(self, sitting: Sitting) -> None:
         self.sitting = sitting
         sitting.at_terminal |= self.settings.in_terminal
-        self._outlook = Outlook(sitting.game, self._oracle)
-        self._fair_hints = None
+        self.watch = Watch(sitting.game, self.settings, self._oracle)
         self._changed()
 
     def _changed(self) -> None:
-        self._stuck = None
-        self.sitting.seen_stock |= not self.game.state.stock
-        self._outlook.forget()
-        self._watch()
-
-    def _watch(self) -> None:
-        # With every card face up, the verdict says whether to offer E.
-        wanted = self.settings.dead_ends == "proof" or all_face_up(self.game.state)
-        self._outlook_work = self._outlook.work_out() if wanted else None
+        self.watch.changed()
+        self._outlook_work = self.watch.work()

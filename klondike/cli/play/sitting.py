@@ -22,7 +22,6 @@ class Sitting:
         #: Moves that come with no notes were not made at a terminal.
         self.helped = notes.helped if notes else bool(game.state.moves)
         self.at_terminal = notes is not None
-        self.seen_stock = game.state.recycles > game.state_at(0).recycles
         #: Its file, once it has one.
         self.recorder: Recorder | None = None
 

@@ -13,14 +13,15 @@ from klondike.values.rules import Rules
 _BARS: Final = ("▁▂▃▄▅▆▇█", "_.:-=+*#")
 _RESULTS: Final = {"won": ("W", GREEN), "helped": ("h", PLAIN), "not-won": (".", DIM)}
 _LABEL: Final = 8
-_CELL: Final = 22
+#: The widths of each column's names and figures.
+_COLUMNS: Final = ((11, 9), (14, 12), (16, 0))
 
 
 def statistics_blocks(each: Mapping[Rules, Statistics], display: Display) -> list[list[Spans]]:
     """Each block ends with a blank line, but for the last, which explains the others."""
     if not each:
         return [[[Span("No games yet. Those that you play in a terminal are counted here.")]]]
-    legend = Span("W won   h won with help, such as Z or a hint that peeked   . not won", DIM)
+    legend = Span("W: won.  h: won with help, such as Z or a hint that peeked.", DIM)
     return [*(_block(rules, part, display) for rules, part in each.items()), [[legend]]]
 
 
@@ -37,17 +38,16 @@ def _block(rules: Rules, part: Statistics, display: Display) -> list[Spans]:
     }
     if part.balance is not None:
         figures["Balance"] = amount(part.balance, rules)
-    cells = [
-        span
-        for name, value in figures.items()
-        for span in (
-            Span(f"{name} ", DIM),
-            Span(str(value), BOLD),
-            Span(" " * (_CELL - len(f"{name} {value}"))),
-        )
+    pairs = list(figures.items())
+    rows: list[Spans] = [
+        [
+            span
+            for (name, value), (left, right) in zip(pairs[at : at + 3], _COLUMNS, strict=False)
+            for span in (Span(name.ljust(left), DIM), Span(str(value).ljust(right), BOLD))
+        ]
+        for at in range(0, len(pairs), 3)
     ]
-    rows = [cells[at : at + 9] for at in range(0, len(cells), 9)]
-    return [[Span(str(rules).capitalize(), BOLD)], *rows, *_chart(part, rules, display), []]
+    return [[Span(str(rules).capitalize(), BOLD)], *rows, [], *_chart(part, rules, display), []]
 
 
 def _chart(part: Statistics, rules: Rules, display: Display) -> list[Spans]:

@@ -20,14 +20,14 @@ def test_a_bad_file_is_named_with_its_line_and_gives_the_defaults(line):
     preferences_path().write_text(f"# mine\nclock = false\n{line}")
     rules, settings, fault = read_preferences()
     assert (rules, settings) == ({}, {})
-    assert f"{preferences_path()}, line 3: " in fault
+    assert f"line 3 of {preferences_path()}: " in fault
 
 
 def test_an_unknown_key_is_named_and_the_rest_apply():
     preferences_path().write_text("draw = 3\ncolor = 1\n")
     rules, _, fault = read_preferences()
     assert rules == {"draw": 3}
-    assert "line 2: ignored the unknown key 'color'" in fault
+    assert fault == f"line 2 of {preferences_path()}: ignored the unknown key 'color'"
 
 
 def test_saving_keeps_comments_and_never_replaces_a_file_it_cannot_read():

@@ -75,7 +75,7 @@ def test_help_fits_the_smallest_window(rules):
 def test_a_stuck_game_is_a_dead_end_unless_turned_off(mode, dead_end, verdict):
     session = Session(played(STUCK), Settings(dead_ends=mode))
     session.settle()
-    assert (session.dead_end, session.verdict) == (dead_end, verdict)
+    assert (session.watch.dead_end, session.watch.verdict) == (dead_end, verdict)
     assert ("stuck" in standing(session)) == dead_end
 
 
@@ -86,7 +86,7 @@ def test_an_undo_says_which_move_it_took_back():
 
 def test_no_spoilers_under_stuck():
     session = press(Session(lost_game(4), Settings(dead_ends="stuck")), "h")
-    assert (session.dead_end, standing(session)) == (False, "")
+    assert (session.watch.dead_end, standing(session)) == (False, "")
     assert not session.hint.peeked
 
 
@@ -100,10 +100,10 @@ def test_following_fair_hints_comes_to_an_end(draw):
 
 def test_a_verdict_goes_with_the_position_that_it_was_about():
     session = press(Session(lost_game(3), Settings()), " ")
-    assert session.verdict == "winnable"
+    assert session.watch.verdict == "winnable"
     for key in LOST_AT_4["moves"].split()[3]:
         session.press(key)
-    assert session.verdict is None
+    assert session.watch.verdict is None
     assert "Still thinking" in standing(session)
     session.settle()
     assert "can no longer be won" in standing(session)
@@ -111,7 +111,7 @@ def test_a_verdict_goes_with_the_position_that_it_was_about():
 
 def test_a_spent_budget_is_said_to_be_one_and_is_no_dead_end():
     session = press(Session(Game(101415, draw=3), Settings(), Oracle(max_nodes=1)), "z")
-    assert (session.verdict, session.dead_end) == ("unknown", False)
+    assert (session.watch.verdict, session.watch.dead_end) == ("unknown", False)
     assert "could not tell" in standing(session)
     assert "could not tell" in session.error
 
@@ -120,7 +120,7 @@ def test_a_spent_budget_is_said_to_be_one_and_is_no_dead_end():
 def test_z_goes_on_as_a_new_game_if_the_loss_is_beyond_the_undo_limit(limit, same_game):
     game = lost_game(10, undo_limit=limit)
     session = press(Session(game, Settings(undo_limit=limit)), "z")
-    assert (session.game.state.moves, session.verdict) == (3, "winnable")
+    assert (session.game.state.moves, session.watch.verdict) == (3, "winnable")
     assert (session.game is game, game.state.moves) == (same_game, 3 if same_game else 10)
     assert session.sitting.helped
 
@@ -140,9 +140,9 @@ def test_n_deals_only_winnable_games_when_asked():
 
 
 def test_a_player_who_wants_no_spoilers_hears_of_a_stuck_game_after_seeing_the_stock():
-    assert Session(Game(50135, draw=3), Settings(dead_ends="stuck")).dead_end
+    assert Session(Game(50135, draw=3), Settings(dead_ends="stuck")).watch.dead_end
     session = Session(Game(50135, draw=3), Settings(dead_ends="stuck", in_terminal=True))
     assert press(session, "h").hint.move == "d"
-    assert not press(session, "d" * 7).dead_end
-    assert press(session, "d").dead_end
-    assert press(session, "d").dead_end
+    assert not press(session, "d" * 7).watch.dead_end
+    assert press(session, "d").watch.dead_end
+    assert press(session, "d").watch.dead_end

@@ -72,7 +72,7 @@ def test_the_options_are_saved_and_a_rule_waits_for_the_next_deal(table):
 
 def test_play_goes_on_after_a_bad_file_is_named(table):
     preferences_path().write_text("draw = 3\none-key = 7\n")
-    table("--seed", 1, *QUIET).wait("Using the defaults", "true or false", "Draw 1")
+    table("--seed", 1, *QUIET).wait("Using the defaults: line 2", "not 7", "Draw 1")
 
 
 def test_the_clock_goes_on_from_where_it_was_and_can_be_hidden(table, tmp_path):
@@ -88,7 +88,7 @@ def test_the_screen_offers_e_and_only_wins_at_a_terminal_count(table):
     klondike("--seed", 42, keys=" ".join(solve(42).moves))
     window = table("--deal", FINISH).wait("E finishes", "E Finish")
     window.click(*window.find("Finish")).wait("You won").send("sh").wait("Hint:").send("e")
-    window.wait("You won").send("t").wait("Games 2", "Wins 1 (50%)", "Wins with help 1")
+    window.wait("You won").send("t").wait("1 (50%)", "Wins with help  1")
     (found,) = json.loads(klondike("stats", "--json").stdout)["by_rules"]
     assert [game["result"] for game in found["recent"]] == ["won", "helped"]
     assert re.search(r"Results W h\n", klondike("stats").stdout)

@@ -1,0 +1,90 @@
+"""How one game stands, as far as the player wants to be told, and what advice there is."""
+
+from __future__ import annotations
+
+from klondike.advice.fair import FairHints
+from klondike.advice.hints import Hint, winning_hint
+from klondike.advice.outlook import Oracle, Outlook
+from klondike.advice.shortcuts import all_face_up
+from klondike.cli.play.errands import refuse_if_won
+from klondike.cli.play.settings import Settings
+from klondike.cli.render.words import for_money
+from klondike.engine.game import Game
+from klondike.solver import Verdict
+from klondike.solver.work import Work, finish
+
+
+class Watch:
+    """Call `changed` after each change to the game, and do what `work` gives between keys."""
+
+    def __init__(self, game: Game, settings: Settings, oracle: Oracle) -> None:
+        self.settings = settings
+        self.outlook = Outlook(game, oracle)
+        self._game = game
+        self._oracle = oracle
+        self._fair_hints: FairHints | None = None
+        self._stuck: bool | None = None
+        self._seen_stock = game.state.recycles > game.state_at(0).recycles
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None while the solver is thinking, and when the player wants no spoilers."""
+        return self.outlook.verdict if self._proving else None
+
+    @property
+    def losing_move(self) -> int | None:
+        return self.outlook.losing_move if self.verdict else None
+
+    @property
+    def stuck(self) -> bool:
+        if self._stuck is None:
+            self._stuck = self.settings.dead_ends != "off" and self._seen_to_be_stuck()
+        return self._stuck
+
+    @property
+    def dead_end(self) -> bool:
+        return self.verdict == "unwinnable" or (self.verdict != "winnable" and self.stuck)
+
+    @property
+    def can_finish(self) -> bool:
+        """Whether E is known to win."""
+        return self._lies_open and self.outlook.verdict == "winnable"
+
+    def only_needs_finish(self) -> bool:
+        """As `can_finish`, but waits for the verdict."""
+        return self._lies_open and finish(self._oracle.judge(self._game.state)) == "winnable"
+
+    def changed(self) -> None:
+        self._stuck = None
+        self._seen_stock |= not self._game.state.stock
+        self.outlook.forget()
+
+    def work(self) -> Work[None] | None:
+        return self.outlook.work_out() if self._proving or self._lies_open else None
+
+    def hint(self) -> Work[Hint | str]:
+        """A hint, or the reason why there is none."""
+        state = self._game.state
+        refuse_if_won(state)
+        if self._proving:
+            yield from self.outlook.work_out()
+        if self.verdict == "winnable":
+            return winning_hint(self._oracle.lines.steps_from(state))
+        if self.verdict == "unwinnable" and not for_money(state.rules):
+            return "no move wins from here"
+        self._fair_hints = self._fair_hints or FairHints()
+        hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
+        return hint or "the cards in view offer nothing useful"
+
+    @property
+    def _proving(self) -> bool:
+        return self.settings.dead_ends == "proof"
+
+    @property
+    def _lies_open(self) -> bool:
+        return all_face_up(self._game.state) and not self._game.state.won
+
+    def _seen_to_be_stuck(self) -> bool:
+        """The check reads the stock, so one who wants no spoilers must have been through it."""
+        no_spoilers = self.settings.in_terminal and not self._proving
+        return (self._seen_stock or not no_spoilers) and self._game.is_stuck()
