@@ -53,7 +53,6 @@ def help_screen(rules: Rules, display: Display, size: tuple[int, int] | None) ->
             Span("click a card, then its place; double- or right-click sends it"),
         ],
         [Span("Arrows  ", BOLD), Span("move a cursor; Space or Enter picks and places")],
-        [],
         *([Span(row)] for row in _score_table(rules)),
         [],
         [Span("Esc", BOLD), Span(f" goes back to the game.{red}")],

@@ -131,7 +131,7 @@ def _message_lines(
         second = messages.hint_source(session.hint)
     elif session.picked:
         first = messages.picked_words(session.picked, state)
-    elif cursor and not state.moves:
+    elif not first and cursor:
         first = "Space or Enter picks a card, and then its place."
     elif not first and not state.moves:
         first = "To move, press a pile's key and then the key of where it goes."
