@@ -9,15 +9,16 @@ from typing import Final
 from klondike.advice.hints import Hint, reason_for
 from klondike.advice.lines import Step, step_of
 from klondike.engine.view import view_of
-from klondike.events.types import Event, Moved, TurnedUp
+from klondike.events.types import Event
 from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy
-from klondike.values.cards import ACE
-from klondike.values.moves import DRAW, HOME, Move
+from klondike.values.moves import DRAW, Move
 from klondike.values.state import STOCK_SIZE, State
 
 #: Low enough that a hint does not hold up the next key.
 _HINT_EFFORT: Final = DEFAULT_EFFORT // 25
+#: A person would rather play a card than go round the stock again for a slightly better chance.
+_DRAW_PRICE: Final = 0.002
 #: Two passes bring up every card that drawing can.
 _MOST_DRAWS: Final = 2 * (STOCK_SIZE + 1)
 
@@ -29,7 +30,7 @@ class FairHints:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._player = Expert(_HINT_EFFORT)
+        self._player = Expert(_HINT_EFFORT, draw_price=_DRAW_PRICE, patient=False)
         self._rng = Random(0)
         #: The hints given along the path that the player has followed, and where it has led.
         self._given: dict[Hashable, Hint | None] = {}
@@ -47,24 +48,21 @@ class FairHints:
             step = step_of(state, move)
             self._expected = _knowledge(step.after)
             if self._expected not in self._given:
-                reason = reason_for(step, self._sequel(step) if move is DRAW else None)
+                aimed = move is DRAW and _stock_is_known(state)
+                reason = reason_for(step, self._sequel(step) if aimed else None)
                 self._given[here] = Hint(move, step.events, reason, peeked=False)
         return self._given[here]
 
     def _choose(self, state: State) -> Move | None:
         view = view_of(state)
-        plain = greedy(view, self._rng)
-        # The expert would first draw the whole stock, past moves that any player would make.
-        if plain and not _stock_is_known(state) and _is_obvious(step_of(state, plain)):
-            return plain
-        # It also resigns once no card can be turned up, though there may be points to take.
-        return self._player(view, self._rng) or plain
+        # The expert resigns when nothing that it can reach would pay, though cards may still move.
+        return self._player(view, self._rng) or greedy(view, self._rng)
 
     def _sequel(self, draw: Step) -> Event | None:
-        """What the draws lead up to, if the player has seen the cards that they will turn."""
+        """What the draws lead up to, once the player has seen the whole stock."""
         step = draw
         for _ in range(_MOST_DRAWS):
-            if not _stock_is_known(step.after) or not (move := self._choose(step.after)):
+            if not (move := self._choose(step.after)):
                 break
             step = step_of(step.after, move)
             if move is not DRAW:
@@ -73,17 +71,7 @@ class FairHints:
 
 
 def _stock_is_known(state: State) -> bool:
-    return state.recycles > 0
-
-
-def _is_obvious(step: Step) -> bool:
-    """Whether a move turns up a card, or sends home one that nothing needs to lie on."""
-    match step.events:
-        case (_, TurnedUp()):
-            return True
-        case (Moved(target=target, cards=cards),):
-            return target == HOME and cards[0].rank <= ACE + 1
-    return False
+    return state.recycles > 0 or not state.stock
 
 
 def _knowledge(state: State) -> Hashable:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import islice
+from random import Random
 from typing import NamedTuple
 
 from attrs import Factory, frozen
 
 from klondike.engine.decide import legal_moves
-from klondike.values.cards import Card
+from klondike.values.cards import DECK, Card
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
-from klondike.values.state import State
+from klondike.values.state import Column, State, cards_at_home
 
 
 class SeenColumn(NamedTuple):
@@ -45,6 +47,27 @@ class View:
     rules: Rules = Factory(lambda view: Rules(view.draw), takes_self=True)
     #: How often the waste may still be turned over, or None for no limit.
     recycles_left: int | None = None
+
+    @property
+    def unseen(self) -> tuple[Card, ...]:
+        """The cards that are face down or still to be drawn for the first time, in pack order."""
+        seen = {*self.known_stock, *self.waste, *cards_at_home(self.foundations)}
+        seen.update(*[column.up for column in self.columns])
+        return tuple([card for card in DECK if card not in seen])
+
+    def sample(self, rng: Random) -> State:
+        """A state that fits this view, each with the same chance. It has no seed."""
+        unseen = list(self.unseen)
+        rng.shuffle(unseen)
+        cards = iter(unseen)
+        columns = tuple([Column(tuple(islice(cards, down)), up) for down, up in self.columns])
+        piles = columns, self.known_stock or tuple(cards), self.waste, self.foundations
+        if self.rules.passes is None or self.recycles_left is None:
+            # With no limit, all that the view tells of turns is whether the stock is known.
+            recycles = int(bool(self.known_stock))
+        else:
+            recycles = self.rules.passes - 1 - self.recycles_left
+        return State(None, *piles, None, self.score, self.moves, recycles, rules=self.rules)
 
 
 def view_of(state: State) -> View:

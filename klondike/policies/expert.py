@@ -1,4 +1,4 @@
-"""The strongest fair player: it guesses at the face-down cards, and tries its choices on them."""
+"""The strongest fair player: it guesses at the unseen cards, and tries its choices on them."""
 
 from __future__ import annotations
 
@@ -6,68 +6,58 @@ from collections.abc import Hashable, Sequence
 from random import Random
 from typing import Final
 
-from klondike.engine.game import Game
+from klondike.engine.decide import step
 from klondike.engine.view import View, view_of
-from klondike.solver import COMPILED, solve
-from klondike.solver.guessing import best_turn_up
-from klondike.values.cards import DECK
-from klondike.values.moves import DRAW, HOME, Move
-from klondike.values.state import Column, Position, cards_at_home
+from klondike.solver import COMPILED
+from klondike.solver.endings import ending
+from klondike.solver.guessing import Decision
+from klondike.values.moves import Move
+from klondike.values.state import State
 
 DEFAULT_EFFORT: Final = 2500 if COMPILED else 25
-#: Nothing ever needs to lie on these.
-_SURE_RANKS: Final = 2
+#: The share of a win that the expert gives up to save a draw.
+DRAW_PRICE: Final = 0.0004
 
 
 class Expert:
-    """Plays one game. `effort` is about how many guessed games it plays out for each decision."""
+    """Plays one game. Its time grows with `effort`. `Decision` explains the other arguments."""
 
-    def __init__(self, effort: int = DEFAULT_EFFORT) -> None:
+    def __init__(
+        self, effort: int = DEFAULT_EFFORT, *, draw_price: float = DRAW_PRICE, patient: bool = True
+    ) -> None:
         self._effort = effort
+        self._draw_price = draw_price
+        self._patient = patient
         self._plan: dict[Hashable, Move] = {}
 
     def __call__(self, view: View, rng: Random) -> Move | None:
-        if view.stock and not view.known_stock:
-            # Passes are unlimited, so it pays to see the whole stock before deciding anything.
-            return _sure_move(view) or DRAW
         if _board(view) not in self._plan:
-            guess = _any_position_like(view)
-            if any(column.down for column in view.columns):
-                moves = best_turn_up(guess, self._effort, rng.getrandbits(62))
-            else:
-                moves = solve(guess).moves
-            self._plan = _by_board(guess, moves)
+            guess = view.sample(rng)
+            self._plan = _by_board(guess, self._line(guess, view, rng))
         return self._plan.get(_board(view))
 
-
-def _sure_move(view: View) -> Move | None:
-    for move in view.legal:
-        if move.target != HOME or not isinstance(move.source, int):
-            continue
-        if view.columns[move.source].up[-1].rank <= _SURE_RANKS:
-            return move
-    return None
-
-
-def _any_position_like(view: View) -> Position:
-    seen = {*view.known_stock, *view.waste, *(c for column in view.columns for c in column.up)}
-    seen.update(cards_at_home(view.foundations))
-    unseen = (card for card in DECK if card not in seen)
-    columns = tuple(
-        Column(tuple([next(unseen) for _ in range(column.down)]), column.up)
-        for column in view.columns
-    )
-    return Position(view.draw, columns, view.known_stock, view.waste, view.foundations)
+    def _line(self, guess: State, view: View, rng: Random) -> Sequence[Move]:
+        if len(unseen := view.unseen) > 1:
+            decision = Decision(
+                guess,
+                unseen,
+                effort=self._effort,
+                seed=rng.getrandbits(62),
+                draw_price=self._draw_price,
+                patient=self._patient,
+            )
+            if ways := decision.ranked():
+                return decision.thrifty_moves_of(ways[0])
+        return ending(guess).moves
 
 
 def _board(view: View) -> Hashable:
-    return view.columns, view.stock, view.waste, view.foundations
+    return view.columns, view.stock, view.waste, view.foundations, view.recycles_left
 
 
-def _by_board(start: Position, moves: Sequence[Move]) -> dict[Hashable, Move]:
-    game = Game.from_position(start)
-    plan = {}
+def _by_board(state: State, moves: Sequence[Move]) -> dict[Hashable, Move]:
+    plan: dict[Hashable, Move] = {}
     for move in moves:
-        plan[_board(view_of(game.state))] = move
-        game.play(move)
+        plan[_board(view_of(state))] = move
+        state = step(state, move)
     return plan

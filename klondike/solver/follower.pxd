@@ -8,12 +8,12 @@ cdef class Follower:
     cdef readonly list moves
     cdef object _plan
 
-    cdef bint _advance(self) except -1
+    cpdef bint advance(self) except -1
     @cython.locals(up=tuple)
     cdef bint _take_from_columns(self) except -1
     @cython.locals(waste=tuple)
     cdef bint _take_from_waste(self) except -1
-    cdef bint _take(self, card, bint home) except -1
+    cpdef bint take(self, card, bint home) except -1
     cdef _column_of(self, card)
     cdef _place_for(self, card)
     cdef _play(self, move)

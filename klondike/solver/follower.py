@@ -23,7 +23,7 @@ class Follower:
     def follow(self) -> None:
         """Make the plan's moves in its own order."""
         while not self._plan.is_done():
-            self._advance()
+            self.advance()
 
     def follow_eagerly(self) -> None:
         """Play all of the plan.
@@ -34,17 +34,17 @@ class Follower:
         while not self._plan.is_done():
             # A draw changes nothing in the columns.
             moved = (not drew and self._take_from_columns()) or self._take_from_waste()
-            drew = not moved and self._advance()
+            drew = not moved and self.advance()
             self._plan.leave_home()
 
-    def _advance(self) -> bool:
+    def advance(self) -> bool:
         """Make the plan's first move, or else draw towards its card and return True."""
         bit, home = self._plan.first()
         card, state = CARD_OF[bit], self.state
         if card in state.stock or card in state.waste[:-1]:
             self._play(DRAW)
             return True
-        if not self._take(card, home):
+        if not self.take(card, home):
             raise AssertionError(f"the solver's plan cannot move {card}")
         return False
 
@@ -52,17 +52,17 @@ class Follower:
         for column in self.state.columns:
             if not (up := column.up):
                 continue
-            if self._take(up[-1], True):
+            if self.take(up[-1], True):
                 return True
-            if self._plan.goes_to_column(BIT_OF[up[0]]) and self._take(up[0], False):
+            if self._plan.goes_to_column(BIT_OF[up[0]]) and self.take(up[0], False):
                 return True
         return False
 
     def _take_from_waste(self) -> bool:
         waste = self.state.waste
-        return bool(waste) and (self._take(waste[-1], True) or self._take(waste[-1], False))
+        return bool(waste) and (self.take(waste[-1], True) or self.take(waste[-1], False))
 
-    def _take(self, card: Card, home: bool) -> bool:
+    def take(self, card: Card, home: bool) -> bool:
         if not self._plan.take(BIT_OF[card], home):
             return False
         state, source = self.state, self._column_of(card)

@@ -1,51 +1,130 @@
-"""Choosing how to turn up the next card, without knowing the face-down ones."""
+"""Choosing what to do in a position of which some cards are unknown."""
 
 from __future__ import annotations
 
-from math import ceil, log2
-from typing import Final
+from collections.abc import Collection
 
-from klondike.solver.encoding import encode
+from attrs import evolve
+
+from klondike.engine.decide import wanted_on
+from klondike.solver.encoding import BIT_OF, encode, mask_of
 from klondike.solver.follower import Follower
+from klondike.solver.instincts import instinct_for, kind_of
 from klondike.solver.kernel.board import Node
-from klondike.solver.kernel.choices import ways_to_turn_up
+from klondike.solver.kernel.choices import Ways, is_safe_home, with_card_played
 from klondike.solver.kernel.plan import Plan
 from klondike.solver.kernel.sampling import Sampler
-from klondike.values.moves import Move
-from klondike.values.state import Position
+from klondike.solver.racing import Choice, race
+from klondike.values.cards import DECK, Card
+from klondike.values.moves import DRAW, Move
+from klondike.values.scoring import VEGAS
+from klondike.values.state import Position, can_go_home
 
-# Long ways round are seldom best, and among too many choices one of them wins by luck.
-_MOST_CHOICES: Final = 16
-_PATIENCE: Final = 500
-# Ctrl-C is noticed between batches.
-_BATCH: Final = 200
+_MOST_CHOICES = 16
+_PATIENCE = 500
+#: About how many draws are saved by playing a stock card when it first comes up.
+_DRAWS_SAVED = 5
+_PER_DOUBT = 0.3 / 4096
+_HASTE_HANDICAP = 0.3
 
 
-def best_turn_up(position: Position, effort: int, seed: int) -> tuple[Move, ...]:
-    """The moves up to the next card turned up, or none if no card can be.
+class Decision:
+    """The ways to see the next unknown card, and what guesses at those cards say of them.
 
-    The face-down cards may be in any order, as they are shuffled. `effort` is about how many games
-    are played out in all.
+    `position` may have its `unknown` cards in any order. `draw_price` is the share of a win that it
+    is worth giving up to save one draw. A `patient` player with no limit on passes sees the whole
+    stock before it makes any move that is not sure.
     """
-    layout, root = encode(position)
-    choices = ways_to_turn_up(layout, root, _MOST_CHOICES, _PATIENCE)
-    if not choices:
-        return ()
-    best = _best_of(choices, Sampler(*encode(position), seed), effort)
-    follower = Follower(position, Plan(layout, best))
-    follower.follow()
-    return tuple(follower.moves)
 
+    def __init__(
+        self,
+        position: Position,
+        unknown: Collection[Card],
+        *,
+        effort: int,
+        seed: int,
+        draw_price: float,
+        patient: bool,
+    ) -> None:
+        self._position = position
+        self._effort = effort
+        self._unlimited = position.rules.passes is None
+        self._draw_price = draw_price if self._unlimited else 0
+        hidden = mask_of(unknown)
+        instinct = instinct_for(kind_of(position))
+        layout, root = encode(position)
+        stock = [BIT_OF[card] for card in position.waste + position.stock]
+        self._sampler = Sampler(layout, root, stock, len(position.waste), hidden, instinct, seed)
+        if position.rules.scoring == VEGAS:
+            self._sampler.consolation = 1 / len(DECK)
 
-def _best_of(choices: list[Node], sampler: Sampler, effort: int) -> Node:
-    """Drops the worse half, round by round, so that most of the effort goes on close calls."""
-    rounds = ceil(log2(len(choices)))
-    worth = dict.fromkeys(choices, 0.0)
-    while len(choices) > 1:
-        guesses = ceil(effort / rounds / len(choices))
-        for done in range(0, guesses, _BATCH):
-            totals = sampler.rate(choices, min(_BATCH, guesses - done))
-            for choice, total in zip(choices, totals, strict=True):
-                worth[choice] += total
-        choices = sorted(choices, key=worth.__getitem__, reverse=True)[: ceil(len(choices) / 2)]
-    return choices[0]
+        self._in_the_dark = bool(root.stock & hidden)
+        # No card is to hand while some are unknown, which is how it is in a last pass.
+        last_pass = evolve(position, rules=evolve(position.rules, passes=position.recycles + 1))
+        self._layout, start = encode(last_pass if self._in_the_dark else position)
+        start.turns = root.turns
+        ways = Ways(self._layout, start, hidden, mask_of(position.stock), instinct)
+        # A fresh pass brings up the same cards, unless one has been played from this pass.
+        comes_again = self._unlimited and len(position.waste) % position.draw == 0
+        ways.looks_first = patient and comes_again
+        self._ways = ways.likeliest(min(_MOST_CHOICES, 1 + effort // 8), _PATIENCE)
+        self._doubts = ways.doubts
+
+    def ranked(self) -> list[Node]:
+        """The ways, best first. There is none if no unknown card can be reached."""
+        ways = self._ways
+        if len(ways) < 2:
+            return ways
+        doubted = zip(ways, self._doubts, strict=True)
+        choices = [Choice(way, self._extra(way), _PER_DOUBT * doubt) for way, doubt in doubted]
+        return race(self._sampler, choices, self._effort)
+
+    def moves_of(self, way: Node) -> tuple[Move, ...]:
+        follower = Follower(self._position, Plan(self._layout, way))
+        follower.follow()
+        return (*follower.moves, *(() if way.card else (DRAW,)))
+
+    def thrifty_moves_of(self, way: Node) -> tuple[Move, ...]:
+        """The way's moves, with any stock card played in passing that is not worth keeping."""
+        if not (self._layout.to_hand and self._draw_price):
+            return self.moves_of(way)
+        plan = Plan(self._layout, way)
+        follower = Follower(self._position, plan)
+        while not plan.is_done():
+            if (hastier := self._hasten(way, follower)) is way:
+                follower.advance()
+            way = hastier
+        return tuple(follower.moves)
+
+    def share_won(self, way: Node, guesses: int) -> float:
+        """How often instinct wins from where a way ends. Wins by hindsight count for less."""
+        sampler = self._sampler
+        consolation, sampler.consolation = sampler.consolation, 0
+        (worths,) = sampler.rate([way], guesses)
+        sampler.consolation = consolation
+        return sum(worths) / guesses
+
+    def _extra(self, way: Node) -> float:
+        if not self._draw_price:
+            return 0
+        if not self._in_the_dark:
+            return -self._draw_price * self.moves_of(way).count(DRAW)
+        played = len(self._position.stock + self._position.waste) - way.stock.bit_count()
+        return self._draw_price * _DRAWS_SAVED * (played + bool(way.card))
+
+    def _hasten(self, way: Node, follower: Follower) -> Node:
+        """Play the waste's card if that is as good, and return where the way then ends."""
+        state = follower.state
+        # A card that is still in the stock where the way ends is no part of the plan.
+        if not state.waste or not BIT_OF[card := state.waste[-1]] & way.stock:
+            return way
+        home = can_go_home(card, state.foundations)
+        if not home and not any(card in wanted_on(column.up) for column in state.columns):
+            return way
+        if (hastier := with_card_played(way, BIT_OF[card], home)) is None:
+            return way
+        if not is_safe_home(hastier, BIT_OF[card]):
+            haste = Choice(hastier, self._draw_price * _DRAWS_SAVED, _HASTE_HANDICAP)
+            if race(self._sampler, (Choice(way), haste), self._effort)[0] is way:
+                return way
+        return hastier if follower.take(card, home) else way

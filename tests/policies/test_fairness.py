@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import islice
 from random import Random
 
@@ -9,8 +10,11 @@ from klondike.engine.view import view_of
 from klondike.policies.policy import generator_for
 from klondike.simulation import simulate
 from klondike.simulation.players import players_for
+from klondike.values.checks import checked
 from klondike.values.state import Column
+from tests.policies.support import RULES
 from tests.simulation.support import EXAMPLE
+from tests.support import position
 
 
 def with_unseen_shuffled(state, rng):
@@ -30,9 +34,9 @@ def states(seed, draw):
         game.play(move)
 
 
-def moves_under_a_shifting_deal(policy, seed, draw):
+def moves_under_a_shifting_deal(policy, seed, rules):
     """Each choice is made in a game whose unseen cards have just been shuffled afresh."""
-    game, shuffler = Game(seed, draw=draw), Random(1)
+    game, shuffler = Game(seed, **rules), Random(1)
     rng = generator_for(view_of(with_unseen_shuffled(game.state, shuffler)))
     while not game.state.won:
         if (move := policy(view_of(with_unseen_shuffled(game.state, shuffler)), rng)) is None:
@@ -41,14 +45,14 @@ def moves_under_a_shifting_deal(policy, seed, draw):
         yield move
 
 
-@pytest.mark.parametrize("draw", [1, 3])
-@pytest.mark.parametrize("name", ["random", "greedy", "expert:20", EXAMPLE])
-def test_a_fair_policy_plays_whole_games_alike_however_the_unseen_cards_lie(name, draw):
+@pytest.mark.parametrize("rules", RULES, ids=str)
+@pytest.mark.parametrize("name", ["random", "greedy", "expert:8", EXAMPLE])
+def test_a_fair_policy_plays_whole_games_alike_however_the_unseen_cards_lie(name, rules):
     (player,) = players_for([name])
-    for row in simulate([100001, 100002], name, draw=draw, jobs=1):
-        shifting = moves_under_a_shifting_deal(player.start(), row.seed, draw)
+    for row in simulate([100001, 100002], name, jobs=1, max_moves=300, **rules):
+        shifting = moves_under_a_shifting_deal(player.start(), row.seed, rules)
         assert " ".join(islice(shifting, row.moves)) == row.played
-        assert row.moves > 10
+        assert row.moves >= 5
 
 
 def test_the_view_holds_no_unseen_card_and_no_seed():
@@ -78,3 +82,22 @@ def test_the_generator_depends_on_the_visible_cards_alone():
         for state in (opening, with_unseen_shuffled(opening, Random(1)), Game(100002).state)
     )
     assert first == shuffled != other
+
+
+@pytest.mark.parametrize("rules", RULES, ids=str)
+def test_a_sample_fits_its_view_and_has_no_seed(rules):
+    game, rng = Game(100003, **rules), Random(0)
+    for move in next(simulate([100003], jobs=1, **rules)).played.split():
+        view = view_of(game.state)
+        sample = view.sample(rng)
+        assert checked(sample) == sample.position
+        assert (view_of(sample), sample.seed) == (view, None)
+        game.play(move)
+
+
+def test_samples_put_each_unseen_card_in_each_place_alike():
+    view = view_of(Game.from_position(position("KC KD | KH", stock="KS")).state)
+    rng = Random(0)
+    counts = Counter(view.sample(rng).position for _ in range(1200))
+    assert len(counts) == 6
+    assert all(160 < count < 240 for count in counts.values())

@@ -1,21 +1,29 @@
 cimport cython
-from klondike.solver.kernel cimport bits
-from klondike.solver.kernel.bits cimport i64, u64
+from klondike.solver.kernel cimport bits, board, playout
+from klondike.solver.kernel.bits cimport u64
 from klondike.solver.kernel.board cimport Layout, Node
-from klondike.solver.kernel.traversal cimport Traversal
-
-cdef int _NODES_PER_GUESS, _MOST_REGRETS
-cdef double _DISCOUNT_PER_REGRET
+from klondike.solver.kernel.instinct cimport Instinct
+from klondike.solver.kernel.playout cimport Playout
 
 @cython.final
 cdef class Sampler:
     cdef Layout _layout
-    cdef Node _root, _start
-    cdef Traversal _traversal
-    cdef u64 _counter
-    cdef u64 _hidden[52]
+    cdef Node _root, start
+    cdef readonly Playout playout
+    cdef list _stock, _dealt
+    cdef int _drawn, _left
+    cdef u64 _unknown, _counter, _guessed_down, _undrawn
+    cdef u64 _pack[52]
+    cdef public int most_nodes, most_regrets
+    cdef public double discount, consolation
 
-    @cython.locals(left=u64, cards=u64, covers=u64, under=u64, pick=u64, card=u64)
-    cdef void _shuffle(self) noexcept
-    @cython.locals(before=Node, search=Traversal, limit=i64, over=bint)
+    @cython.locals(layout=Layout, cards=u64, under=u64, card=u64)
+    cdef int shuffle(self) except -1
+    @cython.locals(layout=Layout, earlier=u64, place=int, card=u64)
+    cdef int _shuffle_stock(self) except -1
+    @cython.locals(pick=u64, card=u64)
+    cdef u64 _pick(self) noexcept
+    @cython.locals(unseen=u64, won=bint, lost=double)
     cdef double _worth(self, Node choice) except -1
+    @cython.locals(start=Node, before=Node, unseen=u64)
+    cdef u64 begin(self, Node choice) except? 1

@@ -1,74 +1,139 @@
-"""Rates a choice by playing on from it in guesses at the face-down cards."""
+"""Rates a choice by playing on from it in guesses at the unknown cards."""
 
 from __future__ import annotations
 
-from klondike.solver.kernel import bits
+from klondike.solver.kernel import bits, board, playout
 from klondike.solver.kernel.board import Layout, Node
-from klondike.solver.kernel.traversal import Traversal
+from klondike.solver.kernel.instinct import Instinct
+from klondike.solver.kernel.playout import Playout
 
-_TABLE_BYTES = 1 << 20
 _NODES_PER_GUESS = 300
-#: A search that takes back a turned-up card has used what a player could not know in time. Full
-#: credit for such wins would favour choices that only a clairvoyant can follow up.
-_MOST_REGRETS = 10
-_DISCOUNT_PER_REGRET = 0.3
+#: Where face-down cards are known, a long search is no hindsight.
+_NODES_PER_KNOWN_CARD = 300
 
 
 class Sampler:
-    """Takes over `layout`, and lays its face-down cards afresh for each guess."""
+    """Takes over `layout`, and lays its `unknown` cards afresh for each guess.
 
-    def __init__(self, layout: Layout, root: Node, seed: int) -> None:
+    `stock` lists the waste and then the stock, which starts at place `drawn`.
+    """
+
+    def __init__(
+        self,
+        layout: Layout,
+        root: Node,
+        stock: list[int],
+        drawn: int,
+        unknown: int,
+        instinct: Instinct,
+        seed: int,
+    ) -> None:
         self._layout = layout
         self._root = root
+        self._stock = stock
+        self._drawn = drawn
+        self._unknown = unknown
         self._counter = seed
-        self._traversal = Traversal(layout, _TABLE_BYTES, True)
-        self._start = Node()
-        self._hidden = [0] * 52
-
-    def rate(self, choices: list[Node], guesses: int) -> list[float]:
-        """Each choice's total worth. All are tried on the same guesses, which evens out luck."""
-        totals = [0.0] * len(choices)
-        for _ in range(guesses):
-            self._shuffle()
-            for number, choice in enumerate(choices):
-                totals[number] += self._worth(choice)
-        return totals
-
-    def _shuffle(self) -> None:
-        left = 0
-        cards = self._root.dealt & ~self._root.anchored
+        self.playout = Playout(layout, instinct, unknown)
+        self.start = Node()
+        self._pack = [0] * 52
+        #: The dealt cards, column by column from the table up, with a 0 after each column.
+        self._dealt: list[int] = []
+        cards = root.anchored
         while cards:
-            self._hidden[left] = bits.lowest(cards)
+            card = bits.lowest(cards)
+            cards ^= card
+            self._dealt.insert(0, 0)
+            while card:
+                self._dealt.insert(0, card)
+                card = self._layout.beneath[bits.index(card)]
+        known = bits.count(root.dealt & ~root.anchored & ~unknown)
+        self.most_nodes = _NODES_PER_GUESS + _NODES_PER_KNOWN_CARD * known
+        self.most_regrets = 10
+        self.discount = 0.3
+        #: What each card home is worth in a game that is lost, where a win is worth 1.
+        self.consolation = 0.0
+
+    def rate(self, choices: list[Node], guesses: int) -> list[list[float]]:
+        """Each choice's worth in each guess. All get the same guesses, which evens out luck."""
+        worths: list[list[float]] = [[] for _ in choices]
+        for _ in range(guesses):
+            self.shuffle()
+            for number, choice in enumerate(choices):
+                worths[number].append(self._worth(choice))
+        return worths
+
+    def shuffle(self) -> None:
+        layout = self._layout
+        self._left = 0
+        cards = self._unknown
+        while cards:
+            self._pack[self._left] = bits.lowest(cards)
             cards &= cards - 1
-            left += 1
-        covers = self._root.anchored & self._layout.covers
-        while covers:
-            under = 0
-            for _ in range(self._layout.depth[bits.index(covers)]):
-                self._counter += 1
-                pick = (bits.scramble(bits.scramble(self._counter)) >> 32) % left
-                left -= 1
-                card = self._hidden[pick]
-                self._hidden[pick] = self._hidden[left]
-                self._layout.lay(card, under)
-                under = card
-            self._layout.lay(bits.lowest(covers), under)
-            covers &= covers - 1
+            self._left += 1
+        under = self._guessed_down = layout.covers = 0
+        for card in self._dealt:
+            if card & self._unknown:
+                card = self._pick()
+                self._guessed_down |= card
+            if card:
+                layout.lay(card, under)
+            under = card
+        if self._root.stock & self._unknown:
+            self._shuffle_stock()
+
+    def _shuffle_stock(self) -> None:
+        layout = self._layout
+        earlier = self._undrawn = 0
+        for place, card in enumerate(self._stock):
+            if card & self._unknown:
+                card = self._pick()
+            layout.stock_order[place] = card
+            layout.earlier[bits.index(card)] = earlier
+            earlier |= card
+            if place >= self._drawn:
+                self._undrawn |= card
+        if layout.to_hand:
+            layout.to_hand = earlier
+
+    def _pick(self) -> int:
+        self._counter += 1
+        pick = (bits.scramble(bits.scramble(self._counter)) >> 32) % self._left
+        self._left -= 1
+        card = self._pack[pick]
+        self._pack[pick] = self._pack[self._left]
+        return card
 
     def _worth(self, choice: Node) -> float:
-        # What the choice turns up depends on the guess, so that part of it is done again.
+        unseen = self.begin(choice)
+        won = self.playout.wins(self.start, unseen, self.most_nodes, self.most_regrets)
+        lost = self.consolation * self.playout.home
+        return lost + (1 - lost) / (1 + self.discount * self.playout.regrets) if won else lost
+
+    def begin(self, choice: Node) -> int:
+        """Make `start` what the choice leads to in this guess, and return the unseen stock."""
+        start = self.start
         before = choice.parent
         assert before is not None
-        self._start.copy_from(choice)
-        self._start.dealt = before.dealt
-        self._start.anchored = before.anchored
-        self._layout.lift(self._start, choice.card)
-
-        search = self._traversal
-        search.forget()
-        search.start(self._start, 0)
-        limit = search.nodes + _NODES_PER_GUESS
-        over = False
-        while not over and search.nodes < limit and search.regrets <= _MOST_REGRETS:
-            over = search.run(1)
-        return 0.0 if search.win is None else 1 / (1 + _DISCOUNT_PER_REGRET * search.regrets)
+        start.copy_from(choice)
+        start.card = choice.card
+        start.dealt = before.dealt & ~self._unknown | self._guessed_down
+        start.anchored = before.anchored
+        start.stock = choice.stock & ~self._unknown | self._unknown & ~self._guessed_down
+        if choice.card & before.anchored:
+            self._layout.lift(start, choice.card)
+        if not self._root.stock & self._unknown:
+            self._layout.arrive(start)
+            return 0
+        start.card = 0
+        self._layout.arrive(start)
+        unseen = self._undrawn
+        if choice.card:
+            playout.offer(self._layout, start, unseen)
+        elif unseen:
+            unseen = playout.draw(self._layout, start, unseen)
+        else:
+            start.turns -= start.turns != board.FREE
+            unseen = playout.draw(self._layout, start, start.stock)
+        # With no limit on passes, the stock can be looked through before anything is decided.
+        return 0 if start.turns == board.FREE else unseen
