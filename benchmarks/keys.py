@@ -12,11 +12,11 @@ from klondike.advice.lines import WinningLines
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
 
-SEEDS = range(100001, 100041)
+SEEDS = range(100001, 100031)
 
 
 def good_line(game: Game) -> tuple[Move, ...]:
-    return solve(game.state, max_nodes=300_000).moves
+    return solve(game.state, best="moves", max_nodes=300_000).moves
 
 
 def fewest_keys(seed: int, draw: int) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Final
 
 from klondike.advice.dealing import MOST_GRADED, MOST_JUDGED, first_seed, has_grade
 from klondike.advice.outlook import Oracle, Outlook
@@ -11,10 +12,15 @@ from klondike.cli.play.settings import Settings
 from klondike.cli.render.words import gist
 from klondike.engine.game import Game, new_game
 from klondike.errors import IllegalMoveError
-from klondike.solver.work import Work
+from klondike.solver.best import Quest
+from klondike.solver.search import BETWEEN_KEYS
+from klondike.solver.work import NODES_PER_SECOND, Budget, Work
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
 from klondike.values.state import State
+
+#: The score is settled long before this, and the rest goes on saving moves.
+_FINISH_NODES: Final = NODES_PER_SECOND // 4
 
 
 def deal_game(seed: int | None, rules: Rules, settings: Settings, oracle: Oracle) -> Work[Game]:
@@ -49,7 +55,7 @@ def last_winnable(game: Game, outlook: Outlook) -> Work[tuple[int, str]]:
 
 
 def finishing_line(state: State, oracle: Oracle) -> Work[tuple[Move, ...]]:
-    """The moves that E plays."""
+    """The moves that E plays: the shortest of the wins that score most."""
     refuse_if_won(state)
     if not all_face_up(state):
         raise IllegalMoveError("cannot finish yet: a card in the columns is still face down")
@@ -58,7 +64,8 @@ def finishing_line(state: State, oracle: Oracle) -> Work[tuple[Move, ...]]:
         raise IllegalMoveError("cannot finish: could not tell whether the game can be won")
     if verdict == "unwinnable":
         raise IllegalMoveError("cannot finish: no win is left from here")
-    return moves
+    quest = Quest(state, Budget(_FINISH_NODES), BETWEEN_KEYS, known=moves)
+    return (yield from quest.pursue("score")).moves
 
 
 def refuse_if_won(state: State) -> None:

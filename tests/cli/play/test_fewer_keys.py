@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from klondike import Game, load
+from klondike import Game, load, solve
+from klondike.advice.shortcuts import all_face_up
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
 from tests.cli.play.test_session import press
@@ -56,9 +57,22 @@ def test_a_pasted_list_is_played_as_it_is_written():
 @pytest.mark.parametrize("mode", ["proof", "off"])
 def test_e_wins_with_cards_in_the_stock_and_logs_ordinary_moves(mode, games_dir):
     _, last = states("--deal", FINISH, "--dead-end", mode, keys="e")
-    assert last["status"] == "won"
+    assert (last["status"], last["score"]) == ("won", 20 * 10 + 8 * 5)
     (file,) = games_dir.glob("*.klondike")
     assert load(file).state.moves == last["moves"] > 8
+
+
+def test_e_scores_as_much_as_any_win_can():
+    game = Game(100020, draw=3)
+    for move in solve(game.state).moves:
+        if all_face_up(game.state):
+            break
+        game.play(move)
+    best = game.copy()
+    for move in solve(game.state, best="score").moves:
+        best.play(move)
+    assert press(session_of(game), "e").game.state.score == best.state.score
+    assert game.state.won
 
 
 def test_e_is_refused_while_a_card_is_face_down_or_no_win_is_left():
