@@ -95,3 +95,8 @@ def test_foundations_may_be_given_by_suit_or_as_ranges(home):
 def test_two_likely_readings_are_refused_with_what_to_write(text, advice):
     with pytest.raises(DealError, match=advice):
         read(text)
+
+
+def test_a_letter_that_only_folds_to_an_english_one_is_refused():
+    with pytest.raises(DealError):
+        read(ENDING + "Home: clubs 10, d\u0131amonds 10, hearts J, spades 10")

@@ -19,7 +19,8 @@ PILE_NAMES: Final = {
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
+    # Otherwise a dotless i would match, and then be missing from a table.
+    return re.compile(text, re.IGNORECASE | re.ASCII)
 
 
 _ORDINALS: Final = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
