@@ -10,6 +10,7 @@ from typing import NamedTuple
 from attrs import Factory, frozen
 
 from klondike.engine.decide import legal_moves
+from klondike.values import making
 from klondike.values.cards import DECK, Card
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
@@ -71,16 +72,18 @@ class View:
 
 
 def view_of(state: State) -> View:
-    return View(
-        state.draw,
-        tuple([_seen_column(len(column.down), column.up) for column in state.columns]),
-        len(state.stock),
-        state.stock if state.recycles else (),
-        state.waste,
-        state.foundations,
-        state.score,
-        state.moves,
-        tuple(legal_moves(state)),
-        state.rules,
-        state.recycles_left,
-    )
+    rules, stock = state.rules, state.stock
+    columns = [_seen_column(len(column.down), column.up) for column in state.columns]
+    view = making.blank(View)
+    making.fill(view, "draw", rules.draw)
+    making.fill(view, "columns", tuple(columns))
+    making.fill(view, "stock", len(stock))
+    making.fill(view, "known_stock", stock if state.recycles else ())
+    making.fill(view, "waste", state.waste)
+    making.fill(view, "foundations", state.foundations)
+    making.fill(view, "score", state.score)
+    making.fill(view, "moves", state.moves)
+    making.fill(view, "legal", tuple(legal_moves(state)))
+    making.fill(view, "rules", rules)
+    making.fill(view, "recycles_left", rules.passes and state.recycles_left)
+    return view

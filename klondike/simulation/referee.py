@@ -23,7 +23,7 @@ from klondike.simulation.plan import Task
 from klondike.simulation.players import Player
 from klondike.simulation.rows import OUTCOMES, Reason, Row, rule_settings
 from klondike.simulation.watchdog import Overdue, watched
-from klondike.solver import DEFAULT_MAX_NODES, solve
+from klondike.solver import DEFAULT_MAX_NODES, Solution, solve
 from klondike.values.moves import DRAW, Move
 from klondike.values.numbers import whole
 from klondike.values.rules import DEFAULT_RULES, Rules
@@ -31,6 +31,11 @@ from klondike.values.state import Position
 
 DEFAULT_MAX_MOVES: Final = 2000
 DEFAULT_MOVE_TIMEOUT: Final = 60.0
+_REASONS: Final[dict[str, Reason]] = {
+    "winnable": "won",
+    "unwinnable": "proved lost",
+    "unknown": "out of budget",
+}
 
 #: Is told a game's moves so far whenever a user's policy is about to think, and None at its end.
 Observer: TypeAlias = Callable[[Task | None, Sequence[str]], None]
@@ -39,6 +44,8 @@ Observer: TypeAlias = Callable[[Task | None, Sequence[str]], None]
 class _Ending(NamedTuple):
     reason: Reason
     error: str = ""
+    #: The solver has played its line through the engine already, so its figures are taken as given.
+    solution: Solution | None = None
 
 
 def _limit(value: Any) -> Any:
@@ -165,12 +172,8 @@ class Referee:
 
     def _solve(self, game: Game, played: list[Move]) -> _Ending:
         solution = solve(game.state, max_nodes=self.max_nodes)
-        for move in solution.moves:
-            game.play(move)
         played += solution.moves
-        if game.state.won:
-            return _Ending("won")
-        return _Ending("proved lost" if solution.verdict == "unwinnable" else "out of budget")
+        return _Ending(_REASONS[solution.verdict], solution=solution)
 
     def _follow(self, policy: Policy, task: Task, game: Game, played: list[Move]) -> _Ending:
         view = view_of(game.state)
@@ -205,21 +208,24 @@ class Referee:
         self, task: Task, game: Game, ending: _Ending, seconds: float, played: Sequence[str]
     ) -> Row:
         player, rules = self.players[task.player], game.state.rules
+        solution = ending.solution
+        end = solution or game.state
         row = Row(
             seed=game.state.seed,
             draw=rules.draw,
             policy=player.name,
             outcome=OUTCOMES[ending.reason],
             reason=ending.reason,
-            score=game.state.score,
-            moves=game.state.moves,
-            cards_home=game.state.cards_home,
+            score=end.score,
+            moves=len(solution.moves) if solution else game.state.moves,
+            cards_home=end.cards_home,
             seconds=round(seconds, 6),
             error=ending.error,
             settings=self.settings_of(player, rules),
             played=" ".join(played),
         )
-        row.length, row.repeat, row.peeking = length_of(game.events), task.repeat, player.peeking
+        row.length = solution.length if solution else length_of(game.events)
+        row.repeat, row.peeking = task.repeat, player.peeking
         if task.position:
             row.deal, row.position = task.number, task.position
         return row

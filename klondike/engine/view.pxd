@@ -1,0 +1,1 @@
+from klondike.values cimport making
