@@ -63,9 +63,10 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_the_example_policy_is_printed_as_it_is():
-    (shown,) = blocks(ROOT / "docs" / "simulation.md", "python")
-    assert shown in (ROOT / "examples" / "simple.py").read_text()
+@pytest.mark.parametrize(("page", "example"), [("simulation", "simple"), ("strategies", "rollout")])
+def test_an_example_policy_is_printed_as_it_is(page, example):
+    (shown,) = blocks(ROOT / "docs" / f"{page}.md", "python")
+    assert shown in (ROOT / "examples" / f"{example}.py").read_text()
 
 
 def test_every_public_name_exists_and_is_documented():

@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -61,3 +62,9 @@ def test_a_policy_with_memory_is_new_each_time():
 def test_only_a_built_in_fair_policy_has_a_name(name):
     with pytest.raises(KlondikeError, match=r"no fair policy|effort"):
         klondike.policy(name)
+
+
+def test_the_rollout_example_wins_a_game_that_greedy_loses():
+    example = f"{Path(__file__).parents[2] / 'examples' / 'rollout.py'}:play"
+    rows = klondike.simulate([60_002], [example, "greedy"], draw=3, jobs=1)
+    assert [row.outcome for row in rows] == ["won", "lost"]
