@@ -8,7 +8,7 @@ from typing import Final
 
 from klondike.engine.decide import step
 from klondike.engine.view import View, view_of
-from klondike.solver import COMPILED
+from klondike.solver import COMPILED, NODES_PER_SECOND
 from klondike.solver.endings import ending
 from klondike.solver.guessing import Decision
 from klondike.values.moves import Move
@@ -17,6 +17,7 @@ from klondike.values.state import State
 DEFAULT_EFFORT: Final = 2500 if COMPILED else 25
 #: The share of a win that the expert gives up to save a draw.
 DRAW_PRICE: Final = 0.0004
+_ENDING_NODES: Final = max(NODES_PER_SECOND // 20, 10_000)
 
 
 class Expert:
@@ -48,7 +49,7 @@ class Expert:
             )
             if ways := decision.ranked():
                 return decision.thrifty_moves_of(ways[0])
-        return ending(guess).moves
+        return ending(guess, _ENDING_NODES).moves
 
 
 def _board(view: View) -> Hashable:

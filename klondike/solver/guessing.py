@@ -9,6 +9,7 @@ from attrs import evolve
 from klondike.engine.decide import wanted_on
 from klondike.solver.encoding import BIT_OF, encode, mask_of
 from klondike.solver.follower import Follower
+from klondike.solver.foresight import foreseen_ways
 from klondike.solver.instincts import instinct_for, kind_of
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.choices import Ways, is_safe_home, with_card_played
@@ -22,8 +23,11 @@ from klondike.values.state import Position, can_go_home
 
 _MOST_CHOICES = 16
 _PATIENCE = 500
+_MOST_GUESSES = 1000
 #: About how many draws are saved by playing a stock card when it first comes up.
 _DRAWS_SAVED = 5
+#: The solver's nodes for each unit of effort, where face-down cards are known.
+_FORESIGHT = 80
 _PER_DOUBT = 0.3 / 4096
 _HASTE_HANDICAP = 0.3
 
@@ -69,6 +73,10 @@ class Decision:
         ways.looks_first = patient and comes_again
         self._ways = ways.likeliest(min(_MOST_CHOICES, 1 + effort // 8), _PATIENCE)
         self._doubts = ways.doubts
+        if root.dealt & ~root.anchored & ~hidden and not self._in_the_dark:
+            foreseen = foreseen_ways(position, unknown, seed, effort * _FORESIGHT)
+            self._ways = foreseen + self._ways[: _MOST_CHOICES // 2]
+            self._doubts = [0] * len(self._ways)
 
     def ranked(self) -> list[Node]:
         """The ways, best first. There is none if no unknown card can be reached."""
@@ -96,13 +104,17 @@ class Decision:
             way = hastier
         return tuple(follower.moves)
 
-    def share_won(self, way: Node, guesses: int) -> float:
+    def share_won(self, way: Node, nodes: int) -> float:
         """How often instinct wins from where a way ends. Wins by hindsight count for less."""
         sampler = self._sampler
         consolation, sampler.consolation = sampler.consolation, 0
-        (worths,) = sampler.rate([way], guesses)
+        worths: list[float] = []
+        limit = sampler.playout.nodes + nodes
+        while sampler.playout.nodes < limit and len(worths) < _MOST_GUESSES:
+            worths += sampler.rate([way], 1)[0]
         sampler.consolation = consolation
-        return sum(worths) / guesses
+        # Neither a win nor a loss is certain for having come up every time.
+        return (sum(worths) + 0.5) / (len(worths) + 1)
 
     def _extra(self, way: Node) -> float:
         if not self._draw_price:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import sqrt
+from math import ceil, sqrt
 from operator import mul, sub
 from statistics import NormalDist
 from typing import Final, NamedTuple
@@ -41,9 +41,10 @@ def race(sampler: Sampler, choices: Sequence[Choice], effort: int) -> list[Node]
     worths: list[list[float]] = [[] for _ in choices]
     dropped: list[int] = []
     began = sampler.playout.nodes
+    nodes = effort * _MOST_NODES
     guesses = trials = 0
+    more = max(1, min(_FIRST_GUESSES, nodes // sampler.most_nodes // len(choices)))
     while len(running) > 1:
-        more = min(_BATCH, max(min(_FIRST_GUESSES, effort), int(guesses * _GROWTH)))
         for number, results in zip(
             running, sampler.rate([choices[n].end for n in running], more), strict=True
         ):
@@ -56,13 +57,14 @@ def race(sampler: Sampler, choices: Sequence[Choice], effort: int) -> list[Node]
         }
         leader, *others = sorted(running, key=means.__getitem__, reverse=True)
         # The price rises as the nodes run out, so that the last of them go on the closest call.
-        left = 1 - spent / (effort * _MOST_NODES)
+        left = 1 - spent / nodes
         cost = _NODE_PRICE / effort * guesses * spent / trials / max(left, 1e-9)
         running = [leader]
         for number in others:
             gap = means[leader] - means[number]
             if _likely_gain(gap, worths[leader], worths[number]) > cost:
                 running.append(number)
+        more = min(_BATCH, ceil(guesses * _GROWTH))
         dropped = [number for number in others if number not in running] + dropped
     return [choices[number].end for number in running + dropped]
 

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from klondike.solver.encoding import encode
 from klondike.solver.follower import Follower
+from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.plan import Plan
 from klondike.solver.kernel.traversal import Traversal
 from klondike.solver.ladder import Ladder, rungs_for
@@ -75,6 +76,11 @@ class Search:
     @property
     def nodes(self) -> int:
         return self._traversal.nodes
+
+    @property
+    def win(self) -> Node | None:
+        """The last position of the winning line, once one is found."""
+        return self._traversal.win
 
     def decide(self, budget: Budget, most: int | None = None) -> Work[Solution]:
         """Work that is dropped, or runs out of budget, can be taken up again."""

@@ -33,6 +33,8 @@ cdef class Ways:
     cdef bint _reveals(self, Node node, Node step) noexcept
 
 cpdef bint is_safe_home(Node node, u64 card) noexcept
+@cython.locals(before=Node, way=Node)
+cpdef Node with_card_unseen(Node step)
 @cython.locals(before=Node, other=Node, loose=u64)
 cpdef Node with_card_played(Node way, u64 card, bint home)
 @cython.locals(other=Node, saved=u64)

@@ -12,6 +12,7 @@ from klondike.solver.kernel.steps import Steps
 from klondike.solver.kernel.table import Table
 
 _TABLE_BYTES = 1 << 24
+_MOST_POSITIONS = 10_000
 #: A line's doubt is this for each step, and all the promise that it passes up.
 DOUBT_PER_STEP = 2000
 
@@ -47,23 +48,17 @@ class Ways:
         self.looks_first = False
 
     def likeliest(self, enough: int, patience: int) -> list[Node]:
-        """The least doubtful first. With one found, it looks at only `patience` positions."""
+        """The least doubtful first. It looks at `patience` positions, or more to find any way."""
         ways: list[Node] = []
         searched = 0
-        while self._queue and len(ways) < enough and not (ways and searched >= patience):
+        while self._queue and len(ways) < enough:
             doubt, _, node, passed_over, is_way = heappop(self._queue)
-            if not is_way:
+            if is_way and not _is_outdone(node, ways, self._layout):
+                self.doubts.append(doubt)
+                ways.append(node)
+            elif not is_way and searched < (patience if ways else _MOST_POSITIONS):
                 searched += 1
                 self._go_on(node, doubt, passed_over)
-            elif not _is_outdone(node, ways, self._layout):
-                self.doubts.append(doubt)
-                ways.append(node)
-        if not ways or searched < patience:
-            return ways
-        for doubt, _, node, _, is_way in sorted(self._queue):
-            if is_way and len(ways) < enough and not _is_outdone(node, ways, self._layout):
-                self.doubts.append(doubt)
-                ways.append(node)
         return ways
 
     def _go_on(self, node: Node, doubt: int, passed_over: int) -> None:
@@ -124,6 +119,20 @@ class Ways:
 def is_safe_home(node: Node, card: int) -> bool:
     """Whether a card is home, and nothing will need to lie on it."""
     return card & node.home & masks.safe_for_home(node.home) != 0
+
+
+def with_card_unseen(step: Node) -> Node:
+    """A step that turned up a card, less what a search then did in the knowledge of that card."""
+    before = step.parent
+    assert before is not None
+    way = Node()
+    way.begin_at(before)
+    way.card = step.card
+    way.went_home = step.went_home
+    way.stock = step.stock
+    way.home_before = step.home_before
+    way.home = step.home_before | (step.card if step.went_home else 0)
+    return way
 
 
 def with_card_played(way: Node, card: int, home: bool) -> Node | None:

@@ -1,0 +1,132 @@
+"""Advice on a board of which some cards are unknown: what to do, and the chance of winning."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from math import exp, log
+from typing import Final
+
+from attrs import frozen
+
+from klondike.engine.decide import step
+from klondike.engine.game import Game
+from klondike.formats.deals.board import Board
+from klondike.policies.expert import DEFAULT_EFFORT, DRAW_PRICE
+from klondike.solver import NODES_PER_SECOND, Verdict
+from klondike.solver.best import best_line
+from klondike.solver.endings import ending
+from klondike.solver.guessing import Decision
+from klondike.solver.instincts import kind_of
+from klondike.solver.work import Budget, finish
+from klondike.values.cards import Card
+from klondike.values.moves import Move
+from klondike.values.state import Position, State
+
+_OTHERS: Final = 2
+#: For each unit of effort: the nodes for the best choice's chance, and for a board that is known.
+_CHANCE_NODES: Final = 24
+_SOLVING_NODES: Final = max(NODES_PER_SECOND * 2 // 3, 20_000)
+#: The advice wins more than the instinct that estimates its chance, and the more so the more
+#: decisions are left. These are the log odds that it gains for each unknown face-down card.
+_EDGE: Final = {"single": 0.015, "several": 0.025, "single-limited": 0.02, "several-limited": 0.04}
+
+
+@frozen
+class Option:
+    """Moves up to the next unknown card revealed, and the chance of a win by advice from there."""
+
+    moves: tuple[Move, ...]
+    chance: float
+
+
+@frozen
+class Advice(Option):
+    """The best option, and the next best in their order.
+
+    `verdict` is the solver's when no unknown card is left, or none can be reached, and None
+    otherwise. The moves then go to the end: a whole win, with a chance of 1, or whatever still
+    scores, which may be nothing, with a chance of 0.
+    """
+
+    others: tuple[Option, ...] = ()
+    verdict: Verdict | None = None
+
+
+def advise(board: Board, effort: int = DEFAULT_EFFORT) -> Advice:
+    """What the expert would do on a valid board, under its rules, in under a second.
+
+    Any card may be unknown but a face-up one in a column. Known cards are used as known, wherever
+    they lie, and a single unknown card is as good as known. The same board gets the same advice.
+    Under Vegas the best option is the one that gets most money, which need not win most often.
+    """
+    unknown = board.unseen if board.unknown > 1 else ()
+    start = Game.from_position(board.filled(board.unseen)).state
+    if not unknown:
+        solution = finish(best_line(start, None, Budget(_SOLVING_NODES)))
+        if solution.verdict == "winnable":
+            return Advice(solution.moves, 1.0, verdict="winnable")
+        return Advice(ending(start, _SOLVING_NODES // 8).moves, 0.0, verdict=solution.verdict)
+    decision = _decision(start, unknown, effort)
+    if not (ways := decision.ranked()):
+        return _at_the_end(start, unknown)
+    nodes = effort * _CHANCE_NODES
+    moves = _carried_on(start, unknown, decision.thrifty_moves_of(ways[0]), effort)
+    chance = _chance(start, unknown, decision.share_won(ways[0], nodes))
+    others: dict[tuple[Move, ...], float] = {}
+    for way in ways[1:]:
+        line = decision.moves_of(way)
+        if len(others) < _OTHERS and line not in others and line != decision.moves_of(ways[0]):
+            # The race has shown these to be no better, on more guesses than these.
+            others[line] = min(_chance(start, unknown, decision.share_won(way, nodes // 3)), chance)
+    ranked = sorted(others.items(), key=lambda other: -other[1])
+    return Advice(moves, chance, tuple(Option(*other) for other in ranked))
+
+
+def _decision(position: Position, unknown: Collection[Card], effort: int) -> Decision:
+    return Decision(position, unknown, effort=effort, seed=0, draw_price=DRAW_PRICE, patient=True)
+
+
+def _at_the_end(start: State, unknown: Collection[Card]) -> Advice:
+    """No way to an unknown card was found. The solver sees further, and may yet find one."""
+    solution = ending(start, _SOLVING_NODES // 4)
+    moves, _, reveals = _up_to_reveal(start, unknown, solution.moves)
+    if not reveals:
+        return Advice(moves, 0.0, verdict=solution.verdict)
+    return Advice(moves, 0.5 if solution.verdict == "winnable" else 0.0)
+
+
+def _carried_on(
+    state: State, unknown: Collection[Card], moves: tuple[Move, ...], effort: int
+) -> tuple[Move, ...]:
+    """A draw may show only cards that are known already, and then the advice goes further."""
+    line: tuple[Move, ...] = ()
+    while True:
+        moves, state, reveals = _up_to_reveal(state, unknown, moves)
+        line += moves
+        if reveals:
+            return line
+        effort = effort // 2 + 1
+        decision = _decision(state, unknown, effort)
+        if not (ways := decision.ranked()):
+            return line
+        moves = decision.moves_of(ways[0])
+
+
+def _up_to_reveal(
+    state: State, unknown: Collection[Card], moves: Iterable[Move]
+) -> tuple[tuple[Move, ...], State, bool]:
+    played: list[Move] = []
+    for move in moves:
+        before, state = state, step(state, move)
+        played.append(move)
+        shown = [*state.waste[len(before.waste) :], *state.waste[-1:]]
+        shown = shown if state.waste != before.waste else []
+        if any(card in unknown for card in (*shown, *(c for e in state.columns for c in e.up))):
+            return tuple(played), state, True
+    return tuple(played), state, False
+
+
+def _chance(position: Position, unknown: Collection[Card], share: float) -> float:
+    hidden = sum(card in unknown for column in position.columns for card in column.down)
+    log_odds = log(share / (1 - share)) + _EDGE[kind_of(position)] * hidden
+    return round(1 / (1 + exp(-log_odds)), 3)
