@@ -14,7 +14,17 @@ from klondike.cli.streams import guard_streams
 from klondike.errors import KlondikeError
 
 # Each command is the function of that name in the module of that name under `commands`.
-_COMMANDS: Final = ("play", "replay", "games", "stats", "verify", "deal", "solve", "simulate")
+_COMMANDS: Final = (
+    "play",
+    "replay",
+    "games",
+    "stats",
+    "verify",
+    "deal",
+    "solve",
+    "advise",
+    "simulate",
+)
 _GROUP_OPTIONS: Final = ("--help", "-h", "--version")
 
 

@@ -1,0 +1,1 @@
+"""Advice on a game that is played elsewhere: on one board, or following it card by card."""

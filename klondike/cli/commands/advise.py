@@ -1,0 +1,117 @@
+"""klondike advise"""
+
+from __future__ import annotations
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from klondike.advice import adviser
+from klondike.cli.advise.following import Following
+from klondike.cli.advise.keeping import Keeper
+from klondike.cli.advise.mirror import Mirror
+from klondike.cli.advise.piped import follow_from_pipe
+from klondike.cli.advise.words import advice_json, advice_lines
+from klondike.cli.arguments import resolve_board
+from klondike.cli.notices import mention_slow_solver, tell
+from klondike.cli.options import dir_option, look_options, rule_options
+from klondike.cli.play.preferences import read_preferences
+from klondike.cli.play.settings import Settings
+from klondike.cli.shell import command_line
+from klondike.cli.streams import is_terminal
+from klondike.values.rules import Changes, rules_from
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--follow", is_flag=True, help="Go on from FILE's board, card by card.")
+@click.option("--resume", is_flag=True, help="Go on with the game that was last followed.")
+@rule_options
+@click.option("--no-save", is_flag=True, help="Do not keep a followed game.")
+@dir_option
+@look_options
+@click.option("--json", "as_json", is_flag=True, help="Print the advice as JSON.")
+def advise(
+    *,
+    file: str | None,
+    follow: bool,
+    resume: bool,
+    changes: Changes,
+    no_save: bool,
+    folder: Path | None,
+    look: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Find the best move in a game whose hidden cards are unknown.
+
+    With no FILE, follow a game from its deal: type each card that it shows, such as 7h, and get
+    a move in return. For a game under way, give FILE, or - for standard input: a board with a
+    line for each of the seven columns, and ? for each card not seen.
+
+    \b
+        Home: AC 2H
+        1: 8D
+        2: ? TD 9C
+        ...
+        Waste: KH QD
+        Stock: unknown
+    """
+    if file is not None and resume:
+        raise click.UsageError("FILE and --resume do not go together")
+    if file == "-" and follow:
+        raise click.UsageError("--follow reads keys from standard input: put the board in a file")
+    mention_slow_solver()
+    if file is not None and not follow:
+        board = resolve_board(file, changes)
+        advice = adviser.advise(board)
+        text = Settings(**look).display().spell("\n".join(advice_lines(board, advice)))
+        click.echo(json.dumps(advice_json(advice)) if as_json else text)
+        return
+    keeper = Keeper(folder, saving=not no_save)
+    following = Following(_mirror(file, keeper if resume else None, changes))
+    in_terminal = is_terminal(sys.stdin) and not as_json
+    try:
+        if in_terminal:
+            from klondike.cli.advise.interactive import follow_in_terminal
+
+            settings = _preferred(look)
+            follow_in_terminal(following, keeper, settings.display(), settings.mouse)
+        else:
+            follow_from_pipe(following, keeper, Settings(**look).display(), as_json)
+    finally:
+        # After a hang-up there is nobody to tell.
+        with suppress(OSError):
+            if keeper.fault:
+                tell(keeper.fault)
+            elif keeper.has_kept and (following.over or is_terminal(sys.stderr)):
+                words = [
+                    "klondike",
+                    "advise",
+                    "--resume",
+                    *(["--dir", str(folder)] if folder else []),
+                ]
+                click.echo(f"To go on with this game: {command_line(words)}", err=True)
+
+
+def _mirror(file: str | None, kept: Keeper | None, changes: Changes) -> Mirror:
+    if file is not None:
+        return Mirror.of_a_board(resolve_board(file, changes))
+    if kept is None:
+        return Mirror.of_a_deal(rules_from(changes))
+    mirror = kept.resume()
+    rules = mirror.state.rules
+    if any(getattr(rules, name) != value for name, value in changes.items()):
+        raise click.UsageError(f"the rules of a followed game cannot change: it is at {rules}")
+    return mirror
+
+
+def _preferred(look: dict[str, Any]) -> Settings:
+    """The table as the player likes it in play. The rules are those of the game elsewhere."""
+    source = click.get_current_context().get_parameter_source
+    given = {name: v for name, v in look.items() if source(name) is not ParameterSource.DEFAULT}
+    return Settings(**{**read_preferences().settings, **given})

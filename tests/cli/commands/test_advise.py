@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import pytest
+
+from klondike import Game
+from tests.cli.advise.support import OPENING, Adviser, showing
+from tests.cli.invoke import invoke
+from tests.simulation.support import posix_only
+
+BOARD = "".join(f"{'? ' * n}{card}\n" for n, card in enumerate(showing(Game(42))))
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
+    monkeypatch.chdir(tmp_path)
+    Path("board.txt").write_text(BOARD)
+
+
+def test_a_board_gets_legal_moves_up_to_the_next_card_and_a_chance():
+    (advice,) = invoke("advise", "board.txt", "--json", "--draw", 3).objects
+    game = Game(42, draw=3)
+    for number, move in enumerate(advice["moves"], 1):
+        game.play(move)
+        assert bool(showing(game)) == (number == len(advice["moves"]))
+    assert game.state.moves
+    assert 0 < advice["chance"] < 1
+
+
+def test_the_words_name_no_card_that_was_not_seen():
+    text = invoke("advise", "board.txt").out
+    hidden = [card for column in Game(42).state.columns for card in column.down]
+    assert "Chance of winning: about" in text
+    assert not [card for card in (*hidden, *Game(42).state.stock) if card in text]
+
+
+def test_with_every_card_known_the_advice_wins():
+    (advice,) = invoke("advise", 42, "--json").objects
+    game = Game(42)
+    for move in advice["moves"]:
+        game.play(move)
+    assert (game.state.won, advice["chance"]) == (True, 1)
+
+
+@pytest.mark.parametrize(("seed", "draw"), [(1, 1), (42, 3)])
+def test_a_whole_game_is_won_by_telling_only_the_cards_that_show(seed, draw, tmp_path):
+    game, told = Game(seed, draw=draw), set()
+    with Adviser("--draw", draw, "--dir", tmp_path) as adviser:
+        while not game.state.won:
+            for card in [card for card in showing(game) if card not in told]:
+                assert adviser.answer["ask"]
+                told.add(card)
+                adviser.send(card)
+            assert (adviser.answer["ask"], adviser.answer["error"]) == (None, None)
+            game.play(move := adviser.answer["moves"][0])
+            adviser.send(move)
+            assert game.state.moves < 400
+        assert adviser.answer["won"]
+    assert not list(tmp_path.glob("*/*.json"))
+
+
+def test_a_game_is_kept_and_goes_on_under_its_own_rules(tmp_path):
+    with Adviser("board.txt", "--follow", "--draw", 3, "--dir", tmp_path) as adviser:
+        assert adviser.send("5f")["ask"] == "column 5"
+    with Adviser("--resume", "--dir", tmp_path) as adviser:
+        assert "in column 3" in adviser.send("9s")["error"]
+    assert invoke("advise", "--resume", "--draw", 1, "--dir", tmp_path).is_refusal(2, "draw 3")
+    assert invoke("advise", "--resume", "--dir", "none").is_refusal(1, "no game is being followed")
+
+
+@posix_only
+def test_a_game_is_followed_in_a_terminal():
+    from tests.cli.window import Window
+
+    window = Window("advise").wait("Which card shows in column 1?")
+    window.send(OPENING + "\r").wait("Chance of winning")
+    window.send("5f").wait("Which card turned up in column 5?")
+    window.send("js").wait("turning up J♠").send("\x7fjd").wait("turning up J♦").send("q")
+    assert window.finish() == 0
+    assert b"klondike advise --resume" in window.output
+    assert window.is_cooked
