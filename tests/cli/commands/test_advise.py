@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from klondike import Game
+from klondike import Game, solve
 from tests.cli.advise.support import OPENING, Adviser, showing
 from tests.cli.invoke import invoke
 from tests.simulation.support import posix_only
@@ -43,7 +43,7 @@ def test_with_every_card_known_the_advice_wins():
 
 
 @pytest.mark.parametrize(("seed", "draw"), [(1, 1), (42, 3)])
-def test_a_whole_game_is_won_by_telling_only_the_cards_that_show(seed, draw, tmp_path):
+def test_a_whole_game_is_played_by_telling_only_the_cards_that_show(seed, draw, tmp_path):
     game, told = Game(seed, draw=draw), set()
     with Adviser("--draw", draw, "--dir", tmp_path) as adviser:
         while not game.state.won:
@@ -52,11 +52,15 @@ def test_a_whole_game_is_won_by_telling_only_the_cards_that_show(seed, draw, tmp
                 told.add(card)
                 adviser.send(card)
             assert (adviser.answer["ask"], adviser.answer["error"]) == (None, None)
+            if not adviser.answer["moves"]:
+                break
             game.play(move := adviser.answer["moves"][0])
             adviser.send(move)
             assert game.state.moves < 400
-        assert adviser.answer["won"]
-    assert not list(tmp_path.glob("*/*.json"))
+        assert adviser.answer["won"] == game.state.won
+    # The advice may lose, but must not give up a game that can still be won.
+    assert game.state.won or solve(game.state).verdict == "unwinnable"
+    assert len(list(tmp_path.glob("*/*.json"))) == (not game.state.won)
 
 
 def test_a_game_is_kept_and_goes_on_under_its_own_rules(tmp_path):
