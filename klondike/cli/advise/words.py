@@ -80,7 +80,8 @@ def deeds_of(board: Board, moves: Sequence[Move], *, brief: bool = False) -> lis
         run = list(group)
         if is_draw and isinstance(last := run[-1][1][0], Drew):
             times = f" {len(run)} times" if run[1:] else ""
-            goal = "" if brief or last.cards[-1] in unseen else f", to {last.cards[-1]}"
+            top = "see a new card" if last.cards[-1] in unseen else f"reach {last.cards[-1]}"
+            goal = "" if brief else f", to {top}"
             deeds.append(Deed(f"d x{len(run)}" if times else "d", f"draw{times}{goal}"))
         else:
             deeds += [Deed(move, gist(e) if brief else _order(e)) for move, e in run]
