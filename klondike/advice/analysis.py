@@ -10,9 +10,11 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Final, TypeAlias
 
+from klondike.advice.steps import Step, steps_of
 from klondike.engine.game import Game
 from klondike.solver import Verdict
-from klondike.solver.search import USUAL, Search, Tuning
+from klondike.solver.best import Quest
+from klondike.solver.search import BETWEEN_KEYS, USUAL, Search, Tuning
 from klondike.solver.work import Budget, Work, finish
 from klondike.values.moves import Move
 from klondike.values.state import State
@@ -35,6 +37,8 @@ class Analysis:
         self.first_unwinnable: int | None = None
         #: A win from position `last_winnable`.
         self.winning_moves: tuple[Move, ...] = ()
+        #: The same as steps, once a losing move is proved and the win has been made a good one.
+        self.better_line: list[Step] = []
 
     @property
     def losing_move(self) -> int | None:
@@ -44,7 +48,7 @@ class Analysis:
     @property
     def better_move(self) -> Move | None:
         """A move that would have kept the win, in place of the losing one."""
-        return self.winning_moves[0] if self.losing_move else None
+        return self.better_line[0].move if self.better_line else None
 
     @property
     def outlook(self) -> Verdict:
@@ -73,6 +77,11 @@ class Analysis:
     def work_out(self, decide: Decider) -> Work[None]:
         while (position := self.question) is not None:
             self.learn(position, *(yield from decide(self._game.state_at(position))))
+        if self.losing_move and not self.better_line:
+            before = self._game.state_at(self.losing_move - 1)
+            quest = Quest(before, Budget(), BETWEEN_KEYS, self.winning_moves)
+            self.winning_moves = (yield from quest.pursue(None)).moves
+            self.better_line = list(steps_of(before, self.winning_moves))
 
     def learn(self, position: int, verdict: Verdict, moves: tuple[Move, ...] = ()) -> None:
         if verdict == "winnable":

@@ -7,7 +7,7 @@ from random import Random
 from typing import Final
 
 from klondike.advice.hints import Hint, reason_for
-from klondike.advice.lines import Step, step_of
+from klondike.advice.steps import Step, step_of
 from klondike.engine.view import view_of
 from klondike.events.types import Event
 from klondike.policies.expert import DEFAULT_EFFORT, Expert

@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Final, Literal, NamedTuple
 
 from attrs import frozen
 
-from klondike.advice.lines import Step
+from klondike.advice.steps import Step
 from klondike.events.types import Event, Moved, TurnedUp
+from klondike.values.cards import ACE
 from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move
+
+#: Nothing needs to lie on a card of this rank or below.
+_SURE_RANK: Final = ACE + 1
+
+
+class PassedUp(NamedTuple):
+    """An obvious move that a hint does not make, by its events, and what it would lead to."""
+
+    events: tuple[Event, ...]
+    outcome: Literal["loses", "may lose", "costs more"]
 
 
 @frozen
@@ -19,14 +31,25 @@ class Hint:
     events: tuple[Event, ...]
     reason: str
     peeked: bool
+    #: How many cards its line gets home, if it has peeked.
+    cards_home: int | None = None
+    passed_up: PassedUp | None = None
 
 
-def winning_hint(line: Iterable[Step]) -> Hint:
-    """The first step of a winning line."""
-    steps = iter(line)
-    step = next(steps)
-    sequel = next((later.events[0] for later in steps if later.move is not DRAW), None)
-    return Hint(step.move, step.events, reason_for(step, sequel), peeked=True)
+def hint_along(line: Iterable[Step], passed_up: PassedUp | None = None) -> Hint:
+    """The first step of a line that the solver found."""
+    step, *rest = steps = list(line)
+    sequel = next((later.events[0] for later in rest if later.move is not DRAW), None)
+    reason, cards_home = reason_for(step, sequel), steps[-1].after.cards_home
+    return Hint(step.move, step.events, reason, True, cards_home, passed_up)
+
+
+def obviousness(step: Step) -> int:
+    """2 for a low card sent home, 1 for any other move that turns up a card, and otherwise 0."""
+    moved = step.events[0]
+    if isinstance(moved, Moved) and moved.target == HOME and moved.cards[0].rank <= _SURE_RANK:
+        return 2
+    return isinstance(step.events[-1], TurnedUp)
 
 
 def reason_for(step: Step, sequel: Event | None = None) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from typing import Final, NamedTuple
 
 from klondike.advice.analysis import Analysis
-from klondike.advice.lines import WinningLines
+from klondike.advice.lines import Lines
 from klondike.engine.game import Game
 from klondike.solver import NODES_PER_SECOND, Verdict
 from klondike.solver.search import BETWEEN_KEYS, Search
@@ -33,7 +33,7 @@ class Oracle:
     """Gives verdicts, and searches only when nothing that it has learned settles the question."""
 
     def __init__(self, max_nodes: int = _BUDGET) -> None:
-        self.lines = WinningLines()
+        self.lines = Lines()
         self._max_nodes = max_nodes
         self._no_win: dict[Hashable, Verdict] = {}
         self._last_winnable: State | None = None
@@ -52,11 +52,11 @@ class Oracle:
 
     def decide(self, state: State) -> Work[tuple[Verdict, tuple[Move, ...]]]:
         verdict = yield from self.judge(state)
-        return verdict, tuple(step.move for step in self.lines.steps_from(state))
+        return verdict, self.lines.moves_from(state) if verdict == "winnable" else ()
 
     def _recall_win(self, state: State) -> bool:
         guide = self._last_winnable
-        return state in self.lines or (guide is not None and self.lines.adapt(state, guide))
+        return self.lines.wins(state) or (guide is not None and self.lines.adapt(state, guide))
 
     def _search(self, state: State) -> Work[None]:
         # A search that was dropped is taken up again if it answers the same question.

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import Unpack, get_args
 
+from klondike.engine.decide import legal_moves, step
 from klondike.errors import KlondikeError
 from klondike.solver.best import Best, best_line
 from klondike.solver.search import Search
-from klondike.solver.solution import Solution
+from klondike.solver.solution import Solution, Verdict
 from klondike.solver.work import Budget, finish
 from klondike.values import seeds
 from klondike.values.checks import checked
+from klondike.values.moves import Move
 from klondike.values.rules import RuleKeywords, rules_from
-from klondike.values.state import Position
+from klondike.values.state import Position, State
 
 
 def solve(
@@ -41,3 +43,18 @@ def solve(
     if best not in get_args(Best):
         raise KlondikeError(f"best must be one of {', '.join(get_args(Best))}, not {best!r:.24}")
     return finish(best_line(position, best, budget))
+
+
+def verdict_of_each_move(
+    state: State, solution: Solution, max_nodes: int | None, timeout: float | None
+) -> dict[Move, Verdict]:
+    """`solution` is that of `state` itself. Each move has a budget of its own."""
+
+    def verdict(move: Move) -> Verdict:
+        if solution.verdict == "unwinnable":
+            return "unwinnable"
+        if solution.verdict == "winnable" and solution.moves[0] == move:
+            return "winnable"
+        return solve(step(state, move), max_nodes=max_nodes, timeout=timeout).verdict
+
+    return {move: verdict(move) for move in legal_moves(state)}

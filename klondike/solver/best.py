@@ -43,16 +43,24 @@ def best_line(
 
 
 class Quest:
-    """A search that has a line to show whenever it is stopped. `known` is a line to start from."""
+    """A search that has a line to show whenever it is stopped.
+
+    `known` is a line to start from. `verdict` spares it proving a loss that is known already.
+    """
 
     def __init__(
-        self, position: Position, budget: Budget, tuning: Tuning = USUAL, known: Iterable[Move] = ()
+        self,
+        position: Position,
+        budget: Budget,
+        tuning: Tuning = USUAL,
+        known: Iterable[Move] = (),
+        verdict: Verdict = "unknown",
     ) -> None:
         self._position = position.position
         self._budget = budget
         self._tuning = tuning
         self._game = replayed(self._position, spelled_out(self._position, known))
-        self._verdict: Verdict = "winnable" if self._game.state.won else "unknown"
+        self._verdict: Verdict = "winnable" if self._game.state.won else verdict
         self._shortening: Shortening | None = None
         self._optimal = False
         #: No win scores more than this, once the score is being pursued.

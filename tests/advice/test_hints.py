@@ -4,7 +4,8 @@ import pytest
 
 from klondike import Game, Move
 from klondike.advice import lines
-from klondike.advice.hints import winning_hint
+from klondike.advice.coach import coach
+from klondike.advice.hints import hint_along
 from klondike.advice.outlook import Oracle
 from klondike.solver.work import finish
 from tests.support import cases, played, position
@@ -18,7 +19,7 @@ def follow_hints(game, oracle):
         assert game.state.position not in seen
         seen.add(game.state.position)
         assert finish(oracle.judge(game.state)) == "winnable"
-        hint = winning_hint(oracle.lines.steps_from(game.state))
+        hint = finish(coach(oracle, game.state, lost=False))
         assert game.play(hint.move) == hint.events
 
 
@@ -42,5 +43,5 @@ def test_hints_still_win_after_the_player_has_wandered(draw, memory, monkeypatch
 def test_a_hint_to_draw_names_the_card_to_reach():
     state, oracle = Game.from_position(position(stock="KS QS")).state, Oracle()
     oracle.lines.learn(state, map(Move, ["d", "d", "wf", "wf"]))
-    hint = winning_hint(oracle.lines.steps_from(state))
+    hint = hint_along(oracle.lines.steps_from(state))
     assert (hint.move, hint.reason) == ("d", "to reach QS")

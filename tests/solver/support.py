@@ -1,9 +1,14 @@
 import pytest
 
 from klondike import Game
+from klondike.formats.deals import parse_deal
 from klondike.solver import COMPILED
+from tests.support import cases
 
 needs_speed = pytest.mark.skipif(not COMPILED, reason="too slow for the interpreted solver")
+SHORTEST = [
+    (parse_deal(case["deck"], {"draw": case["draw"]}), case["fewest"]) for case in cases("shortest")
+]
 
 
 def after(position, moves):

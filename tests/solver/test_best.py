@@ -4,19 +4,15 @@ from itertools import product
 import pytest
 
 from klondike import Game, KlondikeError, Rules, solve
-from klondike.formats.deals import parse_deal
 from klondike.solver.best import Quest, best_line
 from klondike.solver.search import Tuning
 from klondike.solver.work import Budget, carry_on, finish
 from tests.exhaustive import SOME_RULES
 from tests.solver.optimal import compare_best
-from tests.solver.support import after, needs_speed
+from tests.solver.support import SHORTEST, after, needs_speed
 from tests.support import CASES, cases, read_deal
 
 NEEDING_A_CARD_BACK = (69, 87, 271, 412)
-SHORTEST = [
-    (parse_deal(case["deck"], {"draw": case["draw"]}), case["fewest"]) for case in cases("shortest")
-]
 
 
 def test_best_lines_are_those_of_plain_search_on_the_engine_under_all_the_rules():

@@ -33,7 +33,7 @@ from klondike.saves.codec import to_record
 @click.option("--step", is_flag=True, help="Step through the game on the screen.")
 @click.option("--keys", is_flag=True, help="Print the moves, for play or for a message.")
 @click.option("--events", is_flag=True, help="Print the raw events, as lines of JSON.")
-@click.option("--analyze", is_flag=True, help="Find the move that lost the game.")
+@click.option("--analyze", is_flag=True, help="Find the move that lost, and those that cost most.")
 @click.option(
     "--max-nodes",
     type=click.IntRange(min=1),
@@ -102,13 +102,11 @@ def _states(game: Game, since: int) -> Iterator[str]:
 
 
 def _analysis(game: Game, display: Display, max_nodes: int | None, as_json: bool) -> str:
-    from klondike.advice.analysis import analyze
     from klondike.cli.replay import postmortem
 
-    analysis = analyze(game, max_nodes=max_nodes)
     if as_json:
-        return json.dumps(postmortem.as_json(analysis))
-    return display.spell(postmortem.as_text(game, analysis))
+        return json.dumps(postmortem.as_json(game, max_nodes))
+    return display.spell(postmortem.as_text(game, max_nodes))
 
 
 def _step_through(game: Game, start: int, settings: Settings, max_nodes: int | None) -> None:

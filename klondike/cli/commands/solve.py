@@ -6,33 +6,42 @@ import json
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import get_args
 
 import click
 
-from klondike import solver
 from klondike.cli.arguments import resolve_deals
 from klondike.cli.notices import mention_slow_solver, tell
-from klondike.cli.options import SeedType, dir_option, rule_options
-from klondike.cli.render.words import counted
+from klondike.cli.options import SeedType, allow_one, dir_option, rule_options
+from klondike.cli.solve.answer import Answer, Label
+from klondike.cli.solve.progress import watched
+from klondike.cli.statuses import INTERRUPTED
 from klondike.cli.streams import reader_has_left
 from klondike.engine.game import Game
-from klondike.formats import movelist
 from klondike.formats.deals import Deal
 from klondike.formats.files import printable
 from klondike.saves import Library, Recorder, check_replaceable
 from klondike.saves.sources import DealFile
-from klondike.values.rules import Changes, rule_fields
-from klondike.values.state import State
-
-#: The argument that a deal came from and, in a file of several, its number and line.
-_Label: TypeAlias = dict[str, Any]
+from klondike.solver import Solution
+from klondike.solver.api import verdict_of_each_move
+from klondike.solver.best import Best, Quest
+from klondike.solver.search import Search
+from klondike.solver.work import Budget, finish
+from klondike.values.rules import Changes
 
 
 @click.command()
 @click.argument("sources", metavar="DEAL...", nargs=-1)
 @click.option("--seed", "seeds", type=SeedType(), multiple=True, help="A seed, as one more DEAL.")
 @rule_options
+@click.option(
+    "--best",
+    type=click.Choice(get_args(Best)),
+    help="Search until the line is proved to have the fewest moves, the highest score or the most "
+    "cards home. A budget or Ctrl-C gives the best so far.",
+)
+@click.option("--quick", is_flag=True, help="Give the first win found, however long.")
+@click.option("--each-move", is_flag=True, help="Give a verdict for each legal move too.")
 @click.option(
     "--max-nodes", type=click.IntRange(min=1), metavar="N", help="Give up after N positions."
 )
@@ -46,7 +55,7 @@ _Label: TypeAlias = dict[str, Any]
     "--save",
     "save_to",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the win as a game, for replay. A game that it replaces is kept with your others.",
+    help="Save the line as a game, for replay. A game that it replaces is kept with your others.",
 )
 @dir_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each deal.")
@@ -54,13 +63,16 @@ def solve(
     sources: tuple[str, ...],
     seeds: tuple[int, ...],
     changes: Changes,
+    best: Best | None,
+    quick: bool,
+    each_move: bool,
     max_nodes: int | None,
     timeout: float | None,
     save_to: Path | None,
     folder: Path | None,
     as_json: bool,
-) -> None:
-    """Find out whether deals can be won, and how.
+) -> int:
+    """Find out whether deals can be won, and give a short win.
 
     DEAL is a seed, greenfelt:N, a saved game (its current position), a file of one deal or
     several, or - for standard input. The solver sees every card. Its moves can be piped into play:
@@ -73,21 +85,33 @@ def solve(
         raise click.UsageError("give a DEAL (a seed or a file) or --seed")
     if timeout is not None and not math.isfinite(timeout):
         raise click.UsageError(f"--timeout takes a number of seconds, not {timeout}")
+    allow_one(best=best is not None, quick=quick)
     # Every argument is read first, so that a bad one is not found after a long search.
     found = [(source, resolve_deals(source, changes)) for source in sources]
     if save_to:
         _check_save(save_to, sources[0], sum(len(deals) for _, deals in found))
     mention_slow_solver()
     for label, game in _games(found):
-        solution = solver.solve(game.state.position, max_nodes=max_nodes, timeout=timeout)
-        click.echo((_as_json if as_json else _as_text)(label, game.state, solution))
+        state, budget = game.state, Budget(max_nodes, timeout)
+        if quick:
+            solution, interrupted = finish(Search(state.position).decide(budget)), False
+        else:
+            solution, interrupted = watched(Quest(state, budget), best, state.rules)
+        verdicts = None
+        if each_move and not interrupted:
+            verdicts = verdict_of_each_move(state, solution, max_nodes, timeout)
+        answer = Answer(label, state, solution, best, verdicts)
+        click.echo(json.dumps(answer.as_json()) if as_json else answer.as_text())
         if save_to:
             _save(game, solution, save_to, Library(folder))
+        if interrupted:
+            return INTERRUPTED
         if reader_has_left():
             break
+    return 0
 
 
-def _games(found: list[tuple[str, list[Deal] | DealFile]]) -> Iterator[tuple[_Label, Game]]:
+def _games(found: list[tuple[str, list[Deal] | DealFile]]) -> Iterator[tuple[Label, Game]]:
     for source, deals in found:
         for deal in deals:
             place = {"number": deal.number, "line": deal.line} if len(deals) > 1 else {}
@@ -103,8 +127,8 @@ def _check_save(path: Path, text: str, count: int) -> None:
         raise click.UsageError("--save would replace the game being solved: name another file")
 
 
-def _save(game: Game, solution: solver.Solution, path: Path, library: Library) -> None:
-    if solution.verdict != "winnable":
+def _save(game: Game, solution: Solution, path: Path, library: Library) -> None:
+    if solution.verdict != "winnable" and not solution.moves:
         tell("no win was found, so nothing was saved")
         return
     for move in solution.moves:
@@ -114,32 +138,3 @@ def _save(game: Game, solution: solver.Solution, path: Path, library: Library) -
     recorder.write(game)
     if kept:
         tell(f"the game that was in {printable(path)} is now in {printable(kept)}")
-
-
-def _as_json(label: _Label, state: State, solution: solver.Solution) -> str:
-    return json.dumps(
-        {
-            **label,
-            "seed": state.seed,
-            **rule_fields(state.rules),
-            "verdict": solution.verdict,
-            "moves": solution.moves,
-            "nodes": solution.nodes,
-            "seconds": round(solution.seconds, 6),
-        }
-    )
-
-
-def _as_text(label: _Label, state: State, solution: solver.Solution) -> str:
-    """The verdict as a comment above the moves, so that `play` can read all of it."""
-    name = printable(label["deal"]) if state.seed is None else f"seed {state.seed}"
-    if "number" in label:
-        name += f" deal {label['number']} (line {label['line']})"
-    verdict = {
-        "winnable": f"winnable in {counted(len(solution.moves), 'move')}",
-        "unwinnable": "unwinnable",
-        "unknown": "unknown, out of budget",
-    }[solution.verdict]
-    cost = f"{counted(solution.nodes, 'node')}, {solution.seconds:.2f} s"
-    heading = f"# {name} {state.rules}: {verdict} ({cost})"
-    return f"{heading}\n{movelist.wrapped(solution.moves)}".rstrip()

@@ -133,6 +133,7 @@ class _Play:
         def progress() -> object:
             return (
                 session.watch.verdict,
+                session.watch.par,
                 session.errand,
                 session.thinking,
                 session.game.state,

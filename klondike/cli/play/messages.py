@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from klondike.advice.hints import Hint
+from klondike.advice.hints import Hint, PassedUp
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.session import Session
-from klondike.cli.render.words import amount, counted, for_money, gist
-from klondike.values.cards import SUIT_NAMES
+from klondike.cli.render.findings import against_par, blame
+from klondike.cli.render.words import amount, counted, for_money, gist, sentence
+from klondike.values.cards import DECK, SUIT_NAMES
 from klondike.values.state import State, foundation_tops
 
 
@@ -27,6 +28,19 @@ def standing(session: Session) -> str:
     if session.watch.verdict == "unknown":
         return "The solver could not tell whether this game can be won."
     return "This game can be won."
+
+
+def verdict_on_win(session: Session) -> tuple[str, str]:
+    """A win beside par, for the screen's two rows."""
+    yours, *par = against_par(session.game, session.watch.par)
+    return f"You won! {yours} N deals again, Q quits.", "".join(par)
+
+
+def cause_of_loss(session: Session) -> str:
+    """The move that lost and a better one, if the player wants to be told."""
+    return (
+        sentence(blame(session.game, session.watch.outlook.loss)) if session.watch.verdict else ""
+    )
 
 
 def farewell(session: Session, autosave: Autosave) -> str:
@@ -66,9 +80,21 @@ def hint_words(hint: Hint) -> str:
     return f"Hint: {hint.move} ({gist(hint.events)}), {hint.reason}."
 
 
+def hint_json(hint: Hint) -> dict[str, object]:
+    reason = f"{hint.reason}; {_passed_up(hint.passed_up)}" if hint.passed_up else hint.reason
+    return {"move": hint.move, "reason": reason, "peeked": hint.peeked}
+
+
+def _passed_up(obvious: PassedUp) -> str:
+    return f"{gist(obvious.events)} {obvious.outcome}"
+
+
 def hint_source(hint: Hint) -> str:
+    if hint.passed_up:
+        return f"This hint has seen the hidden cards: {_passed_up(hint.passed_up)}."
     if hint.peeked:
-        return "This hint has seen the hidden cards, and leads to a win."
+        end = "a win" if hint.cards_home == len(DECK) else f"{hint.cards_home} cards home"
+        return f"This hint has seen the hidden cards, and leads to {end}."
     return "This hint uses only the cards that you have seen."
 
 

@@ -18,13 +18,18 @@ from klondike.cli.play.help import key_meanings
 from klondike.cli.play.keys import Action, Command
 from klondike.cli.play.session import Session
 from klondike.cli.render.board import board_text
+from klondike.cli.render.findings import against_par
 from klondike.cli.render.state_json import state_json
 from klondike.cli.render.words import sentence
 from klondike.cli.streams import is_terminal, reader_has_left
 from klondike.cli.terminal.escapes import EscapeJoiner
+from klondike.solver import NODES_PER_SECOND
+from klondike.solver.work import finish
 from klondike.values.moves import Move
 
 _BATCH_BYTES: Final = 2**16
+#: A script waits for the last line, so its par is soon settled.
+_PAR_NODES: Final = NODES_PER_SECOND // 5
 _UTF16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -104,9 +109,7 @@ class PipedPlay:
     def _show_hint(self) -> None:
         hint = self._session.hint
         if self._as_json:
-            self._show_state(
-                hint=hint and {"move": hint.move, "reason": hint.reason, "peeked": hint.peeked}
-            )
+            self._show_state(hint=hint and messages.hint_json(hint))
         elif hint:
             click.echo(
                 self._display.spell(f"{messages.hint_words(hint)} {messages.hint_source(hint)}")
@@ -137,6 +140,10 @@ class PipedPlay:
             click.echo(f"\n {standing}")
         if session.watch.losing_move:
             click.echo(f" No win remains after move {session.watch.losing_move}.")
+            click.echo(f" {self._display.spell(messages.cause_of_loss(session))}")
+        if session.game.state.won:
+            finish(session.watch.find_par(_PAR_NODES))
+            click.echo(f" {' '.join(against_par(session.game, session.watch.par))}")
 
     def _save(self) -> None:
         self._autosave.keep(self._session.sitting)

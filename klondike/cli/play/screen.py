@@ -122,6 +122,13 @@ def _message_lines(
         ended = BOLD if messages.still_pays(session) else mixed(BOLD, RED)
     if session.watch.can_finish:
         second, ended = "Every card is face up: E finishes the game.", mixed(BOLD, GREEN)
+    if state.won:
+        first, second = messages.verdict_on_win(session)
+        style, ended = ended, PLAIN
+    # One who plays on for money has heard of the loss once, and now wants to hear of the moves.
+    playing_on = messages.still_pays(session) and state.moves != session.watch.losing_move
+    if (session.narrating or not first) and not playing_on:
+        first = messages.cause_of_loss(session) or first
     if session.errand:
         first = _WAITING[session.errand]
     elif session.error:

@@ -50,6 +50,8 @@ class Session:
         self.hint: Hint | None = None
         #: How many moves had been made before the last key, if it made more.
         self.played_from: int | None = None
+        #: Whether the news only tells of a move.
+        self.narrating = False
         self.over = False
         #: The command that is waiting for the solver.
         self.errand: Command | None = None
@@ -99,6 +101,7 @@ class Session:
             self._held_keys.clear()
             self.errand = self._errand_work = None
         self.news, self.error, self.hint, self.played_from = "", None, None, None
+        self.narrating = False
         try:
             self._act(action, pasted)
         except MoveError as refusal:
@@ -173,6 +176,7 @@ class Session:
 
     def _played(self, since: int, news: str) -> None:
         state, self.played_from, self.news = self.game.state, since, news
+        self.narrating = True
         self.sitting.helped |= not self.settings.in_terminal
         if state.won:
             self.bests[state.rules] = max(self.bests.get(state.rules, state.score), state.score)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from klondike.advice.coach import coach
 from klondike.advice.fair import FairHints
-from klondike.advice.hints import Hint, winning_hint
+from klondike.advice.hints import Hint
 from klondike.advice.outlook import Oracle, Outlook
+from klondike.advice.par import PAR_NODES, Par, ParSearch
 from klondike.advice.shortcuts import all_face_up
 from klondike.cli.play.errands import refuse_if_won
 from klondike.cli.play.settings import Settings
-from klondike.cli.render.words import for_money
 from klondike.engine.game import Game
 from klondike.solver import Verdict
+from klondike.solver.search import BETWEEN_KEYS
 from klondike.solver.work import Work, finish
 
 
@@ -20,6 +22,7 @@ class Watch:
     def __init__(self, game: Game, settings: Settings, oracle: Oracle) -> None:
         self.settings = settings
         self.outlook = Outlook(game, oracle)
+        self._par_search: ParSearch | None = None
         self._game = game
         self._oracle = oracle
         self._fair_hints: FairHints | None = None
@@ -34,6 +37,11 @@ class Watch:
     @property
     def losing_move(self) -> int | None:
         return self.outlook.losing_move if self.verdict else None
+
+    @property
+    def par(self) -> Par | None:
+        """Known a moment after a win, and better as the work goes on."""
+        return None if self._par_search is None else self._par_search.par
 
     @property
     def stuck(self) -> bool:
@@ -60,7 +68,15 @@ class Watch:
         self.outlook.forget()
 
     def work(self) -> Work[None] | None:
+        if self._game.state.won and self.settings.in_terminal:
+            return self.find_par(PAR_NODES)
         return self.outlook.work_out() if self._proving or self._lies_open else None
+
+    def find_par(self, max_nodes: int) -> Work[None]:
+        yield from self.outlook.work_out()
+        if self._par_search is None:
+            self._par_search = ParSearch(self._game)
+        yield from self._par_search.work_out(max_nodes, BETWEEN_KEYS)
 
     def hint(self) -> Work[Hint | str]:
         """A hint, or the reason why there is none."""
@@ -68,10 +84,9 @@ class Watch:
         refuse_if_won(state)
         if self._proving:
             yield from self.outlook.work_out()
-        if self.verdict == "winnable":
-            return winning_hint(self._oracle.lines.steps_from(state))
-        if self.verdict == "unwinnable" and not for_money(state.rules):
-            return "no move wins from here"
+        if self.verdict in ("winnable", "unwinnable"):
+            line = yield from coach(self._oracle, state, lost=self.verdict == "unwinnable")
+            return line or "no move wins from here, or gets another card home"
         self._fair_hints = self._fair_hints or FairHints()
         hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
         return hint or "the cards in view offer nothing useful"

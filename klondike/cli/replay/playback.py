@@ -56,6 +56,7 @@ class Playback:
         self.analysis = Analysis(game)
         self._game = game
         self._work = self.analysis.work_out(searching(max_nodes, BETWEEN_KEYS))
+        self.thinking = not game.state.won
         self._pace = _FIRST_PACE
         #: When autoplay makes its next move.
         self._due: float | None = None
@@ -63,10 +64,6 @@ class Playback:
     @property
     def autoplay(self) -> bool:
         return self._due is not None
-
-    @property
-    def thinking(self) -> bool:
-        return self.analysis.question is not None
 
     @property
     def wait(self) -> float | None:
@@ -98,7 +95,7 @@ class Playback:
         if self._due is not None and time.monotonic() >= self._due:
             self._go(self.at + 1)
             self._plan_next()
-        carry_on(self._work)
+        self.thinking = carry_on(self._work)
 
     def _go(self, moves: int) -> None:
         self.at = max(0, min(self._game.state.moves, moves))

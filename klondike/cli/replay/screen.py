@@ -7,9 +7,10 @@ from typing import Final
 from klondike.advice.analysis import Analysis
 from klondike.cli.render.board import WIDTH, figures
 from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, mixed
-from klondike.cli.render.marks import Mark, Marked, Marks, keys_of
+from klondike.cli.render.findings import blame
+from klondike.cli.render.marks import Mark, Marked, Marks, keys_of, move_marks
 from klondike.cli.render.stage import Stage
-from klondike.cli.render.words import move_in_words
+from klondike.cli.render.words import move_in_words, sentence
 from klondike.cli.replay.postmortem import headline
 from klondike.cli.replay.transcript import ending
 from klondike.engine.game import Game
@@ -35,6 +36,10 @@ def screen(
         _keys(display, autoplay, can_play=not state.won, lost=bool(analysis.losing_move)),
     ]
     stage = Stage(display, size, [figures(state, width=size[0])], below)
+    if analysis.better_line and at + 1 == analysis.losing_move:
+        losing, better = game.events_of(at + 1)[0], analysis.better_line[0].events[0]
+        marks = [*move_marks(losing, Mark.LOSING), *move_marks(better, Mark.HINTED)]
+        return stage.show(state, marks)
     return stage.show(state, _just_moved(game, at))
 
 
@@ -64,7 +69,7 @@ def _time_line(at: int, last: int, losing_move: int | None, display: Display) ->
 def _message(game: Game, analysis: Analysis, at: int, display: Display) -> Spans:
     words, warning = display.spell(move_in_words(game, at)), ""
     if (better := analysis.better_move) and at + 1 == analysis.losing_move:
-        words, warning = "", f"The next move loses the game. {better} would have kept the win."
+        words, warning = "", display.spell(sentence(blame(game, analysis)))
     elif better and at == analysis.losing_move:
         words, warning = f"{words}: ", "the losing move"
     elif at == game.state.moves and len(both := f"{words}. {ending(game)}") < WIDTH:

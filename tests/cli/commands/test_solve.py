@@ -3,9 +3,11 @@ import json
 import pytest
 
 from klondike import solver
+from klondike.engine.game import first_moves
 from klondike.saves import load, save
 from tests.cli.invoke import invoke
 from tests.saves.support import short_game
+from tests.solver.support import needs_speed
 from tests.support import CASES, cases, klondike, played
 
 
@@ -97,9 +99,53 @@ def test_an_interpreted_solver_is_mentioned(compiled, lost, monkeypatch):
     [
         ([], 2, "give a DEAL"),
         ([1, 2, "--save", "file"], 2, "--save takes one deal"),
+        ([1, "--quick", "--best", "moves"], 2, "do not go together"),
         ([1, "--timeout", "nan"], 2, "--timeout"),
         ([1, CASES / "deal-files" / "short.deck.txt"], 1, "31 cards"),
     ],
 )
 def test_a_bad_request_gets_one_line_and_no_search(args, status, cause):
     assert invoke("solve", *args).is_refusal(status, cause)
+
+
+@needs_speed
+def test_the_usual_line_is_shorter_than_the_quick_one_and_the_best_is_proved():
+    quick, usual, best = (
+        invoke("solve", 100175, "--draw", 3, *flags, "--json").objects[0]
+        for flags in (["--quick"], [], ["--best", "moves"])
+    )
+    assert quick["length"] > usual["length"] >= best["length"] == 92
+    assert [each["optimal"] for each in (quick, usual, best)] == [False, False, True]
+    assert quick["moves"] == list(solver.solve(100175, draw=3).moves)
+
+
+def test_a_lost_deal_gets_a_line_that_play_and_replay_can_read(tmp_path):
+    text = invoke("solve", 100002, "--best", "home", "--save", tmp_path / "saved").out
+    assert "unwinnable" in text
+    assert "5 cards home" in text
+    (tmp_path / "text").write_text(text)
+    assert [load(tmp_path / name).state.cards_home for name in ("text", "saved")] == [5, 5]
+
+
+@needs_speed
+def test_each_move_has_its_own_verdict(tmp_path):
+    case = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
+    game = first_moves(played(case), 3)
+    save(game, tmp_path / "game")
+    verdicts = invoke("solve", tmp_path / "game", "--each-move", "--json").objects[0]["each_move"]
+    assert list(verdicts) == game.legal_moves()
+    assert verdicts[case["moves"].split()[3]] == "unwinnable"
+    assert "winnable" in verdicts.values()
+
+
+@needs_speed
+def test_ctrl_c_ends_a_proof_with_the_best_line_so_far():
+    pytest.importorskip("termios")
+    from tests.cli.window import Window
+
+    window = Window("solve", 100003, "--best", "moves", "--json", columns=2000)
+    window.wait("So far: length", "none is under")
+    assert window.send("\x03").finish() == 130
+    answer = json.loads(window.text[window.text.index("{") :])
+    assert (answer["cards_home"], answer["optimal"]) == (52, False)
+    assert "So far" not in window.text

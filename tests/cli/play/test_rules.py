@@ -102,4 +102,4 @@ def test_a_proved_loss_under_vegas_still_pays_and_gets_hints():
     session = press(Session(Game(100030, scoring="vegas", passes=None), Settings()), "h")
     assert session.watch.verdict == "unwinnable"
     assert "money can still be won" in standing(session)
-    assert not session.hint.peeked
+    assert (session.hint.peeked, session.hint.cards_home) == (True, 5)

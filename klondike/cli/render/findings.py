@@ -1,0 +1,55 @@
+"""What the solver has found about a game, in words that name the cards."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from klondike.advice.analysis import Analysis
+from klondike.advice.par import Par
+from klondike.advice.steps import Step, step_of
+from klondike.cli.render.words import amount, counted, gist
+from klondike.engine.game import Game
+from klondike.events.log import length_of, move_of
+from klondike.events.types import Collected, Drew, Moved, Recycled
+
+
+def in_cards(line: Sequence[Step]) -> str:
+    """A line's first move by its cards: `4H onto 5C`, or for a draw, the card that it is after."""
+    first = line[0]
+    match first.events[0]:
+        case Moved(target=int(column), cards=cards):
+            under = first.after.columns[column].up[: -len(cards)]
+            return f"{cards[0]} onto {under[-1]}" if under else f"{cards[0]} to an empty column"
+        case Drew() | Recycled():
+            sequels = (step.events[0] for step in line)
+            aim = next((event.cards[0] for event in sequels if isinstance(event, Moved)), None)
+            if aim:
+                return f"drawing to {aim}"
+            return "drawing" if isinstance(first.events[0], Drew) else "turning the waste over"
+        case Collected():
+            return "collecting"
+    return gist(first.events)
+
+
+def played_in_cards(game: Game, number: int) -> str:
+    return in_cards([step_of(game.state_at(number - 1), move_of(game.events_of(number)[0]))])
+
+
+def blame(game: Game, analysis: Analysis | None) -> str:
+    """The losing move and a better one, or nothing until both are known."""
+    if not (analysis and analysis.losing_move and analysis.better_line):
+        return ""
+    losing = played_in_cards(game, analysis.losing_move)
+    return f"{losing} lost it; {in_cards(analysis.better_line)} would have kept the win"
+
+
+def against_par(game: Game, par: Par | None) -> list[str]:
+    """A won game beside the best that its deal allows, in two sentences."""
+    state, rules = game.state, game.state.rules
+    moves = counted(length_of(game.events), "move")
+    yours = [f"You scored {amount(state.score, rules)} in {moves}."] if state.won else []
+    if par is None:
+        return yours
+    best = f"The best {'possible' if par.score_proved else 'known'} is {amount(par.score, rules)}"
+    fewest = f"the fewest moves{'' if par.length_proved else ' known'} {par.length}"
+    return [*yours, f"{best}, and {fewest}."]

@@ -1,0 +1,1 @@
+"""A search as its user sees it: its progress, and its answer."""

@@ -1,0 +1,80 @@
+import random
+
+import pytest
+
+from klondike import Game, Move, simulate, solve
+from klondike.advice.coach import coach
+from klondike.advice.outlook import Oracle
+from klondike.engine.game import replayed
+from klondike.events.log import length_of
+from klondike.solver.work import finish
+from tests.solver.support import SHORTEST, needs_speed
+from tests.support import position
+
+pytestmark = needs_speed
+
+
+def followed(game, oracle, lost=False):
+    seen = set()
+    while not game.state.won and (hint := finish(coach(oracle, game.state, lost=lost))):
+        assert game.state.position not in seen
+        seen.add(game.state.position)
+        yield game.state, hint
+        game.play(hint.move)
+
+
+def test_hints_from_the_deal_come_near_the_fewest_moves():
+    games = [Game.from_position(deal) for deal, _ in SHORTEST[3:7]]
+    for game in games:
+        assert all(hint.cards_home == 52 for _, hint in followed(game, Oracle()))
+    lengths = sum(length_of(game.events) for game in games)
+    assert lengths <= 1.03 * sum(fewest for _, fewest in SHORTEST[3:7])
+
+
+def test_hints_score_no_less_than_greedy():
+    game = Game(100175, draw=3)
+    list(followed(game, Oracle()))
+    assert game.state.score >= next(simulate([100175], draw=3, jobs=1)).score
+
+
+def test_what_is_said_of_an_obvious_move_is_true():
+    outcomes = set()
+    for seed in (100004, 100005, 100175):
+        for state, hint in followed(Game(seed, draw=3), Oracle()):
+            if hint.passed_up and hint.passed_up.outcome not in outcomes:
+                outcomes.add(hint.passed_up.outcome)
+                (move,) = (
+                    move
+                    for move in Game.from_position(state).legal_moves()
+                    if Game.from_position(state).play(move) == hint.passed_up.events
+                )
+                lost = solve(replayed(state, [move]).state).verdict == "unwinnable"
+                assert lost == (hint.passed_up.outcome == "loses")
+    assert outcomes >= {"loses", "costs more"}
+
+
+def test_an_obvious_move_that_costs_nothing_is_made_first():
+    state, oracle = Game.from_position(position("KS | QS", "KH", "QH")).state, Oracle()
+    oracle.lines.learn(state, map(Move, ["3f", "2f", "1f", "1f"]), studied=True)
+    hint = finish(coach(oracle, state, lost=False))
+    assert (hint.move, hint.passed_up) == ("1f", None)
+
+
+def test_leaving_the_line_again_and_again_never_makes_a_circle_of_the_hints():
+    game, oracle, rng = Game(100003, undo_limit=None), Oracle(), random.Random(1)
+    for _ in range(12):
+        for _ in range(3):
+            game.play(finish(coach(oracle, game.state, lost=False)).move)
+        game.play(rng.choice(game.legal_moves()))
+        if finish(oracle.judge(game.state)) != "winnable":
+            game.undo()
+    list(followed(game, oracle))
+    assert game.state.won
+
+
+@pytest.mark.parametrize("rules", [{}, {"scoring": "vegas"}])
+def test_a_lost_game_is_led_to_the_most_cards_home(rules):
+    game = Game(100002, **rules)
+    most = solve(game.state, best="home").cards_home
+    assert {hint.cards_home for _, hint in followed(game, Oracle(), lost=True)} == {most}
+    assert game.state.cards_home == most

@@ -1,0 +1,49 @@
+from klondike import Game, solve
+from klondike.advice.par import Par, ParSearch
+from klondike.advice.slips import costliest
+from klondike.engine.game import replayed
+from klondike.solver.search import USUAL
+from klondike.solver.work import finish
+from tests.solver.support import SHORTEST, needs_speed
+
+pytestmark = needs_speed
+DEAL, FEWEST = SHORTEST[0]
+
+
+def par_of(game, max_nodes):
+    search = ParSearch(game)
+    finish(search.work_out(max_nodes, USUAL))
+    return search.par
+
+
+def test_par_is_proved_when_the_budget_allows():
+    par = par_of(Game.from_position(DEAL), 10**6)
+    assert par == Par(FEWEST, solve(DEAL, best="score").score, True, True)
+
+
+def test_par_is_never_worse_than_the_players_own_win():
+    game = replayed(DEAL, solve(DEAL, best="moves").moves)
+    par = par_of(game, 100)
+    assert (par.length, par.is_proved) == (FEWEST, False)
+    assert par.score >= game.state.score
+
+
+def test_a_lost_deal_has_no_par():
+    assert par_of(Game(100002), 10**6) is None
+
+
+def test_a_shortest_win_has_no_move_that_cost_length():
+    game = replayed(DEAL, solve(DEAL, best="moves").moves)
+    assert all(slip.extra_length <= 0 for slip in costliest(game, game.state.moves, ()))
+
+
+def test_a_card_taken_back_for_nothing_is_the_costliest_move():
+    line = solve(DEAL, best="moves").moves
+    game = Game.from_position(DEAL)
+    while not (back := [move for move in game.legal_moves() if move.source == "home"]):
+        game.play(line[game.state.moves])
+    made = game.state.moves
+    for move in (back[0], f"{back[0][-1]}f", *line[made:]):
+        game.play(move)
+    worst = costliest(game, game.state.moves, ())[0]
+    assert (worst.number, worst.extra_length, worst.points_lost) == (made + 1, 2, 5)
