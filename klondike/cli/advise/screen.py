@@ -7,7 +7,7 @@ from typing import Final
 
 from attrs import evolve
 
-from klondike.advice.lines import step_of
+from klondike.advice.steps import step_of
 from klondike.cli.advise import words
 from klondike.cli.advise.following import AGREE, ERASE, KEY_MEANINGS, Following
 from klondike.cli.advise.mirror import Mirror

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Final, NamedTuple
 
 from klondike.advice.adviser import Advice
-from klondike.advice.lines import step_of
+from klondike.advice.steps import step_of
 from klondike.cli.render.words import gist, pile_name, sentence
 from klondike.engine.game import Game
 from klondike.events.types import Drew, Event, Moved

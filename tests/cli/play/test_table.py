@@ -42,7 +42,7 @@ def test_every_word_of_the_key_line_can_be_clicked(table):
     for word, answer in (("Pick", "["), ("Home", "Nothing is picked"), ("Restart", "Started over")):
         window.click(*window.find(word)).wait(answer)
     for word, answer in (("Options", "Undo limit"), ("Stats", "No games yet")):
-        window.click(*window.find(word)).wait(answer).click(0, 0).wait("Q Quit")
+        window.click(*window.find(word)).wait(answer).click(0, 0).wait("Q Quit", gone=answer)
     assert window.click(*window.find("Quit")).finish() == 0
 
 
