@@ -7,7 +7,6 @@ from klondike.solver.kernel.instinct cimport Instinct
 from klondike.solver.kernel.steps cimport Steps
 from klondike.solver.kernel.table cimport Table
 
-cdef u64 _NO_CARD
 
 @cython.final
 cdef class Playout:

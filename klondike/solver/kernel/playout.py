@@ -10,7 +10,6 @@ from klondike.solver.kernel.steps import Steps
 from klondike.solver.kernel.table import Table
 
 _TABLE_BYTES = 1 << 20
-_NO_CARD = 1 << 52
 
 
 class Playout:
@@ -116,5 +115,5 @@ def offer(layout: Layout, node: Node, unseen: int) -> None:
     top = layout.last_drawn(node.stock & ~unseen)
     node.reach = node.later = 0
     if not unseen or node.turns == board.FREE:
-        layout.draw_to(node, _NO_CARD)
+        layout.set_reach(node, node.stock, node.stock)
     node.reach |= top
