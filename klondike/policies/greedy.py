@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from random import Random
+from typing import Final
 
-from klondike.engine.decide import wanted_on
+from klondike.engine.decide import can_play_any
 from klondike.engine.view import View
-from klondike.values.cards import KING, Card
+from klondike.values.cards import KING, KINGS, Card
 from klondike.values.moves import COLLECT, DRAW, WASTE, Move
 from klondike.values.state import can_go_home
 from klondike.values.stock import reachable_by_drawing
+
+_KINGS: Final = frozenset(KINGS)
 
 
 class _Worth:
@@ -55,7 +58,8 @@ def greedy(view: View, rng: Random) -> Move | None:
 
 
 def _column_worth(view: View, source: int, move: Move) -> int:
-    down, up = view.columns[source]
+    column = view.columns[source]
+    down, up = column.down, column.up
     if not isinstance(move.target, int):
         if _is_spare(up[-1], view.foundations):
             return _Worth.SPARE_CARD_HOME
@@ -94,19 +98,19 @@ def _is_spare(card: Card, foundations: tuple[int, ...]) -> bool:
 
 
 def _king_is_waiting(view: View) -> bool:
-    if not all(up for _, up in view.columns):
-        return False
-    covers = tuple(up[0] for down, up in view.columns if down)
-    return any(card.rank == KING for card in covers + view.waste + view.known_stock)
+    cards = [*view.waste, *view.known_stock]
+    for column in view.columns:
+        if not column.up:
+            return False
+        if column.down:
+            cards.append(column.up[0])
+    return not _KINGS.isdisjoint(cards)
 
 
 def _worth_drawing(view: View) -> bool:
     """Whether drawing can show a new card, or one that can be played."""
     if view.stock and not view.known_stock:
         return True
-    playable = {card for _, up in view.columns for card in wanted_on(up)}
     can_recycle = view.recycles_left != 0
-    return any(
-        card in playable or can_go_home(card, view.foundations)
-        for card in reachable_by_drawing(view.waste, view.known_stock, view.draw, can_recycle)
-    )
+    reachable = reachable_by_drawing(view.waste, view.known_stock, view.draw, can_recycle)
+    return can_play_any(reachable, [column.up for column in view.columns], view.foundations)
