@@ -3,7 +3,7 @@
     python benchmarks/fair.py "draw 1" "draw 3 scoring vegas" --seeds 600001-600500
 
 The adviser gives the expert's moves, so its chances are checked against the expert's games. It is
-asked after one in ten of the cards revealed, picked by lot so that long and short games count alike.
+asked after one in ten of the cards revealed, picked by lot so that no length of game is favoured.
 """
 
 from __future__ import annotations

@@ -44,7 +44,7 @@ def opening(kind, rng, instinct):
     sampler.consolation = 0 if rules.passes is None else 1 / 52
     choice = Node()
     choice.parent = root
-    for mask in ("dealt", "anchored", "stock", "pulls"):
+    for mask in ("dealt", "anchored", "stock", "turns", "pulls"):
         setattr(choice, mask, getattr(root, mask))
     return sampler, choice
 
