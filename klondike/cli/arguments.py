@@ -17,7 +17,7 @@ from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import DealError
 from klondike.formats.deals import Deal, numbered
 from klondike.formats.deals.board import Board, board_of, checked_board
-from klondike.formats.files import Source, Stream
+from klondike.formats.files import OpenFile, Source
 from klondike.saves import Library
 from klondike.saves.loading import read_game
 from klondike.saves.sources import DealFile, read_deal
@@ -79,7 +79,7 @@ def source_of(text: str) -> Source:
         return text
     if is_terminal(sys.stdin):
         tell(f"paste or type it, then press {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'}")
-    return Stream("standard input", sys.stdin.buffer)
+    return OpenFile("standard input", sys.stdin.buffer)
 
 
 def _numbered(text: str, changes: Changes) -> Deal | None:

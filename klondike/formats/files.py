@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import BinaryIO, Final, NamedTuple, TypeAlias, TypeVar
 
 from klondike.errors import KlondikeError
 
 
-class Stream(NamedTuple):
+class OpenFile(NamedTuple):
     """An open file, such as standard input. It can be read only once."""
 
     name: str
@@ -18,7 +18,7 @@ class Stream(NamedTuple):
 
 
 AnyPath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-Source: TypeAlias = AnyPath | Stream
+Source: TypeAlias = AnyPath | OpenFile
 #: Is told, in one line, of what a reader has passed over.
 Warn: TypeAlias = Callable[[str], None]
 
@@ -32,7 +32,7 @@ _T = TypeVar("_T")
 
 def printable(source: Source) -> str:
     """A file's name, with anything that a terminal might obey written as an escape."""
-    name = source.name if isinstance(source, Stream) else os.fsdecode(source)
+    name = source.name if isinstance(source, OpenFile) else os.fsdecode(source)
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in name)
 
 
@@ -67,7 +67,7 @@ def parse_file(source: Source, parse: Callable[[bytes], _T], refusal: type[Klond
 @contextmanager
 def reading(source: Source, refusal: type[KlondikeError]) -> Iterator[Iterator[bytes]]:
     """A file's bytes, a block at a time. Any failure is raised as `refusal`, naming the file."""
-    named = source if isinstance(source, Stream) else path_text(source, refusal)
+    named = source if isinstance(source, OpenFile) else path_text(source, refusal)
     try:
         yield _blocks(named)
     except KlondikeError as error:
@@ -83,10 +83,16 @@ def joined(blocks: Iterable[bytes]) -> bytes:
     return bytes(data)
 
 
-def _blocks(source: str | Stream) -> Iterator[bytes]:
+def _opened(source: str | OpenFile) -> AbstractContextManager[BinaryIO]:
+    if isinstance(source, OpenFile):
+        return nullcontext(source.file)
+    # Making a Path slows a long listing.
+    return open(source, "rb")  # noqa: PTH123
+
+
+def _blocks(source: str | OpenFile) -> Iterator[bytes]:
     try:
-        # Making a Path slows a long listing.
-        with nullcontext(source.file) if isinstance(source, Stream) else open(source, "rb") as file:  # noqa: PTH123
+        with _opened(source) as file:
             if not (block := file.read(_BLOCK)):
                 raise KlondikeError("the file is empty")
             yield block

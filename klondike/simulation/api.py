@@ -9,7 +9,7 @@ from typing import Unpack
 
 from klondike.errors import SimulationError
 from klondike.policies.policy import PolicyOrClass
-from klondike.simulation.plan import Plan, Task
+from klondike.simulation.agenda import Agenda, Task
 from klondike.simulation.players import DEFAULT_POLICY, players_for
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
 from klondike.simulation.rows import Row
@@ -54,7 +54,7 @@ def simulate(
     if not isinstance(seeds, Iterable):
         raise SimulationError("give the seeds as a list, a range or text such as '1-1000'")
     seeds = parse_seeds(seeds) if isinstance(seeds, str) else seeds
-    return run(referee, Plan(seeds, len(referee.players), repeats).tasks(), jobs, scheduler)
+    return run(referee, Agenda(seeds, len(referee.players), repeats).tasks(), jobs, scheduler)
 
 
 def run(

@@ -25,7 +25,7 @@ def paired(only_first: float, only_second: float, games: float) -> Interval:
     return max(-1.0, first - second - spread), min(1.0, first - second + spread)
 
 
-class Results:
+class Sample:
     """Games that each count 1, 0 or -1, of which up to `repeats` share a deal."""
 
     def __init__(self, repeats: int) -> None:

@@ -30,7 +30,7 @@ _LOADING: Final = threading.RLock()
 
 
 @frozen
-class Source:
+class PolicyFile:
     """A user's policy with the text of its file, so that it can be sent to another machine."""
 
     #: The name to import, or None for a file named by its path.
@@ -51,7 +51,7 @@ class Source:
             return _load(self)
 
 
-def find_source(text: str, here: Path) -> Source:
+def find_source(text: str, here: Path) -> PolicyFile:
     place, _, name = text.rpartition(":")
     if not place or not all(part.isidentifier() for part in name.split(".")):
         raise SimulationError(
@@ -66,7 +66,9 @@ def find_source(text: str, here: Path) -> Source:
     except (OSError, RuntimeError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise SimulationError(f"cannot read {printable(place)}: {reason}") from None
-    return Source(None, name, str(path), str(path.parent), parse_file(path, bytes, SimulationError))
+    return PolicyFile(
+        None, name, str(path), str(path.parent), parse_file(path, bytes, SimulationError)
+    )
 
 
 def check_policy(policy: object, name: str) -> PolicyOrClass:
@@ -98,7 +100,7 @@ def describe(error: BaseException) -> str:
     return printable(message)
 
 
-def _find_module(module: str, name: str, folder: str) -> Source:
+def _find_module(module: str, name: str, folder: str) -> PolicyFile:
     _search_in(folder)
     with _blaming(module):
         spec = find_spec(module)
@@ -106,11 +108,11 @@ def _find_module(module: str, name: str, folder: str) -> Source:
             raise ModuleNotFoundError(f"No module named {module!r}")
         file = spec.origin or module
         text = Path(file).read_bytes() if Path(file).is_file() else b""
-    return Source(module, name, file, folder, text)
+    return PolicyFile(module, name, file, folder, text)
 
 
 @cache
-def _load(source: Source) -> PolicyOrClass:
+def _load(source: PolicyFile) -> PolicyOrClass:
     _search_in(source.folder)
     place = printable(source.module or PurePath(source.file).name)
     with _blaming(place):
@@ -123,7 +125,7 @@ def _load(source: Source) -> PolicyOrClass:
     return check_policy(policy, source.name)
 
 
-def _run(source: Source) -> ModuleType:
+def _run(source: PolicyFile) -> ModuleType:
     # Under its own name, a file such as random.py would replace the module of that name.
     module = ModuleType(f"policy_{source.checksum}")
     module.__file__ = source.file

@@ -14,7 +14,7 @@ from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy
 from klondike.policies.policy import Policy, PolicyOrClass, play_at_random
 from klondike.simulation.bots.bot import Bot, find_bot
-from klondike.simulation.loading import Source, check_policy, find_source
+from klondike.simulation.loading import PolicyFile, check_policy, find_source
 
 DEFAULT_POLICY: Final = "greedy"
 #: The one name that is not a Policy: it sees every card, so no view would serve it.
@@ -115,5 +115,5 @@ def _instance(policy: PolicyOrClass) -> Policy:
     return cast(Policy, policy() if isinstance(policy, type) else policy)
 
 
-def _instance_from(source: Source) -> Policy:
+def _instance_from(source: PolicyFile) -> Policy:
     return _instance(source.load())

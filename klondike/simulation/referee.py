@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from numbers import Real
 from random import Random
 from time import perf_counter
@@ -10,16 +10,16 @@ from typing import Any, Final, NamedTuple, TypeAlias, cast
 
 from attrs import field, frozen
 
-from klondike.engine.game import Game, new_game
+from klondike.engine.game import Game, new_game, replayed
 from klondike.engine.view import View, view_of
 from klondike.errors import MoveError, SimulationError
 from klondike.events.log import length_of
 from klondike.formats.files import printable
 from klondike.policies.policy import Policy, generator_for
+from klondike.simulation.agenda import Task
 from klondike.simulation.bots.process import BotError
 from klondike.simulation.circles import Circles, ended_a_pass
 from klondike.simulation.loading import describe
-from klondike.simulation.plan import Task
 from klondike.simulation.players import Player
 from klondike.simulation.rows import OUTCOMES, Reason, Row, rule_settings
 from klondike.simulation.watchdog import Overdue, watched
@@ -27,7 +27,6 @@ from klondike.solver import DEFAULT_MAX_NODES, Solution, solve
 from klondike.values.moves import DRAW, Move
 from klondike.values.numbers import whole
 from klondike.values.rules import DEFAULT_RULES, Rules
-from klondike.values.state import Position
 
 DEFAULT_MAX_MOVES: Final = 2000
 DEFAULT_MOVE_TIMEOUT: Final = 60.0
@@ -127,11 +126,14 @@ class Referee:
 
     def hung(self, task: Task, played: Sequence[str]) -> Row:
         """The row of a game whose worker had to be ended after these moves."""
-        game = self._deal(task, played)
+        start = self._deal(task).state
+        game = replayed(start, played, start.seed)
         return self._row(task, game, self._overdue(game), float(self.move_timeout), played)
 
-    def _deal(self, task: Task, played: Iterable[str] = ()) -> Game:
-        return replayed(task.position or task.number, self.rules, played)
+    def _deal(self, task: Task) -> Game:
+        if task.position:
+            return Game.from_position(task.position)
+        return new_game(task.number, self.rules)
 
     def _guard(
         self,
@@ -229,14 +231,6 @@ class Referee:
         if task.position:
             row.deal, row.position = task.number, task.position
         return row
-
-
-def replayed(deal: int | Position, rules: Rules, moves: Iterable[str]) -> Game:
-    """The game after some moves. `rules` are for a seed, since a position has its own."""
-    game = Game.from_position(deal) if isinstance(deal, Position) else new_game(deal, rules)
-    for move in moves:
-        game.play(move)
-    return game
 
 
 def _given_up(game: Game, reason: Reason) -> _Ending:

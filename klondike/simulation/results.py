@@ -15,7 +15,7 @@ from typing import Final, Literal, TypeAlias
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
 from klondike.saves.locks import locked
-from klondike.simulation.plan import Plan, Task
+from klondike.simulation.agenda import Agenda, Task
 from klondike.simulation.referee import Referee
 from klondike.simulation.rowfiles import FORMATS, SHORT_CSV, ImpossibleRowError
 from klondike.simulation.rows import OUTCOMES, Row
@@ -52,21 +52,21 @@ class ResultsFile:
         #: What must come between that and the first new row.
         self._opening = self._format.header
 
-    def earlier_rows(self, referee: Referee, plan: Plan) -> Iterator[Row]:
-        """The rows so far, each taken from `plan`. Raises unless this run would have made them."""
+    def earlier_rows(self, referee: Referee, agenda: Agenda) -> Iterator[Row]:
+        """The rows so far, each taken from `agenda`. Raises unless this run would make them."""
         players = {player.name: index for index, player in enumerate(referee.players)}
         absent, rows = set(players), 0
         for number, line in self._lines():
             # A kill can cut the last line short. That game is played again.
-            if not line.endswith(b"\n") and self._is_cut(number, line, referee, plan):
+            if not line.endswith(b"\n") and self._is_cut(number, line, referee, agenda):
                 break
             if (row := self._keep(number, line)) is None:
-                if self._format is SHORT_CSV and (plan.repeats > 1 or plan.file):
+                if self._format is SHORT_CSV and (agenda.repeats > 1 or agenda.file):
                     raise self._refusal("it has no columns for --deals or --repeat")
                 continue
-            if conflict := _conflict(row, referee, plan):
+            if conflict := _conflict(row, referee, agenda):
                 raise self._refusal(f"it was made with other settings ({conflict})")
-            if not plan.take(Task(row.number, players[row.policy], row.repeat)):
+            if not agenda.take(Task(row.number, players[row.policy], row.repeat)):
                 raise self._refusal(f"line {number} repeats {row.deal_name}")
             absent.discard(row.policy)
             rows += 1
@@ -124,21 +124,21 @@ class ResultsFile:
         except ValueError:
             raise self._stranger(number, text) from None
 
-    def _is_cut(self, number: int, line: bytes, referee: Referee, plan: Plan) -> bool:
+    def _is_cut(self, number: int, line: bytes, referee: Referee, agenda: Agenda) -> bool:
         """Whether a line is the start of one that this run would write."""
         line = line.removeprefix(BOM_UTF8)
         if number == 1 and self._format.header:
             return self._format.header.encode().startswith(line)
         # A bare number could be anyone's, so it must be a seed of this run or start the next one.
         first = map(int, re.findall(rb"\d{1,30}", line)[:1])
-        named = [seed for seed in first if seed in plan.numbers or line.count(b",") > 1]
-        all_rules = set(plan.file.rules) if plan.file else {referee.rules}
+        named = [seed for seed in first if seed in agenda.numbers or line.count(b",") > 1]
+        all_rules = set(agenda.file.rules) if agenda.file else {referee.rules}
         for index, player in enumerate(referee.players):
-            seeds = [None] if plan.file else [*named, *islice(plan.following(index), 1)]
+            seeds = [None] if agenda.file else [*named, *islice(agenda.following(index), 1)]
             for seed, rules, reason in product(seeds, all_rules, OUTCOMES):
                 game = seed, rules.draw, player.name, OUTCOMES[reason], reason
                 row = Row(*game, 0, 0, 0, 0.0, "", referee.settings_of(player, rules))
-                row.deal, row.peeking = 1 if plan.file else None, player.peeking
+                row.deal, row.peeking = 1 if agenda.file else None, player.peeking
                 if self._format.is_cut_from(line, row):
                     return True
         return False
@@ -165,19 +165,19 @@ class ResultsFile:
             ) from None
 
 
-def _conflict(row: Row, referee: Referee, plan: Plan) -> str | None:
+def _conflict(row: Row, referee: Referee, agenda: Agenda) -> str | None:
     player = next((player for player in referee.players if player.name == row.policy), None)
     if player is None:
         return f"policy {row.policy}"
-    if (row.deal is None) != (plan.file is None):
-        return "seeds, not a file of deals" if plan.file else "a file of deals, not seeds"
-    if plan.file and f"deals={plan.file.checksum:08x}" not in row.settings.split():
+    if (row.deal is None) != (agenda.file is None):
+        return "seeds, not a file of deals" if agenda.file else "a file of deals, not seeds"
+    if agenda.file and f"deals={agenda.file.checksum:08x}" not in row.settings.split():
         return "other deals: the file of deals has changed"
-    if row.number not in plan.numbers:
+    if row.number not in agenda.numbers:
         return f"{row.deal_name}, which is not asked for now"
-    if row.repeat > plan.repeats:
-        return f"--repeat {row.repeat} or more, not {plan.repeats}"
-    rules = plan.file.rules[row.number - 1] if plan.file else referee.rules
+    if row.repeat > agenda.repeats:
+        return f"--repeat {row.repeat} or more, not {agenda.repeats}"
+    rules = agenda.file.rules[row.number - 1] if agenda.file else referee.rules
     if row.rules != rules:
         return _differences(row.rules, rules)
     if row.settings != (settings := referee.settings_of(player, rules)):

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from attrs import Factory, define
 
-from klondike.simulation.intervals import Interval, Results
+from klondike.simulation.intervals import Interval, Sample
 from klondike.simulation.rows import Outcome, Reason, Row
 
 
@@ -18,8 +18,8 @@ class Tally:
 
     policy: str
     #: Its games with the undecided ones lost, and with them won.
-    worst: Results
-    best: Results
+    worst: Sample
+    best: Sample
     peeking: bool = False
     games: int = 0
     wins: int = 0
@@ -60,8 +60,8 @@ class Comparison:
     first: str
     second: str
     #: The first's lead with the undecided games going against it, and going for it.
-    worst: Results
-    best: Results
+    worst: Sample
+    best: Sample
     games: int = 0
     only_first: int = 0
     only_second: int = 0
@@ -88,11 +88,11 @@ class Summary:
     ) -> None:
         self.repeats = repeats
         self.tallies = {
-            name: Tally(name, Results(repeats), Results(repeats), name in peeking)
+            name: Tally(name, Sample(repeats), Sample(repeats), name in peeking)
             for name in policies
         }
         self.comparisons = [
-            Comparison(*pair, Results(repeats), Results(repeats))
+            Comparison(*pair, Sample(repeats), Sample(repeats))
             for pair in combinations(policies, 2)
         ]
         self._incomplete: dict[tuple[int, int], dict[str, Outcome]] = {}

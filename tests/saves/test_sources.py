@@ -7,7 +7,7 @@ import pytest
 
 from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, parse_deal, parse_deals, write_deal
-from klondike.formats.files import Stream, unheard
+from klondike.formats.files import OpenFile, unheard
 from klondike.saves.sources import DealFile
 from klondike.values.seeds import deal
 from tests.formats.test_deals import PEERS
@@ -23,7 +23,7 @@ FORMS = [
 
 
 def deals_in(text, warn=unheard, encoding="utf-8"):
-    return DealFile(Stream("pipe", io.BytesIO(text.encode(encoding))), {}, warn)
+    return DealFile(OpenFile("pipe", io.BytesIO(text.encode(encoding))), {}, warn)
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n\n# the next\n"])

@@ -6,11 +6,11 @@ from contextlib import suppress
 import pytest
 
 from klondike import Game, KlondikeError
+from klondike.engine.game import new_game, replayed
 from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
 from klondike.simulation import simulate
 from klondike.simulation.circles import MOST_IDLE_MOVES, Circles
-from klondike.simulation.referee import replayed
 from klondike.values.rules import rules_from
 from tests.simulation.support import posix_only, untimed
 
@@ -23,7 +23,7 @@ def row_of(policy, seed=SEED, **options):
 
 
 def game_of(row):
-    return replayed(row.seed, row.rules, row.played.split())
+    return replayed(new_game(row.seed, row.rules).state, row.played.split(), row.seed)
 
 
 @pytest.mark.parametrize(

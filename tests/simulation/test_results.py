@@ -8,7 +8,7 @@ import pytest
 
 from klondike.errors import SimulationError
 from klondike.simulation import simulate
-from klondike.simulation.plan import Plan
+from klondike.simulation.agenda import Agenda
 from klondike.simulation.players import players_for
 from klondike.simulation.referee import Referee
 from klondike.simulation.results import ResultsFile
@@ -33,7 +33,7 @@ def write(path, rows):
 def resume(path, rows, seeds="1-3", policies=("greedy",), **settings):
     referee = Referee(players_for(policies), **settings)
     with closing(ResultsFile(path, "resume")) as results:
-        earlier = list(results.earlier_rows(referee, Plan(parse_seeds(seeds), len(policies))))
+        earlier = list(results.earlier_rows(referee, Agenda(parse_seeds(seeds), len(policies))))
         for row in rows[len(earlier) :]:
             results.write(row)
     return earlier

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from klondike.simulation import Row
-from klondike.simulation.intervals import Results, paired, wilson
+from klondike.simulation.intervals import Sample, paired, wilson
 from klondike.simulation.summary import Summary
 
 ENDINGS = {"w": ("won", "won"), "l": ("lost", "stuck"), "?": ("unknown", "out of budget")}
@@ -55,7 +55,7 @@ def test_the_paired_interval_covers_the_truth_95_times_in_100():
 
 
 def test_repeats_that_always_agree_tell_no_more_than_one_game():
-    results = Results(5)
+    results = Sample(5)
     for deal in range(30):
         for _ in range(5):
             results.add(deal, deal < 12)
@@ -66,7 +66,7 @@ def test_repeats_that_always_agree_tell_no_more_than_one_game():
 def test_intervals_cover_the_truth_when_games_share_a_deal(evenness, widest):
     rng, rates, leads, width = Random(1), 0, 0, 0
     for _ in range(300):
-        rate, lead = Results(8), Results(8)
+        rate, lead = Sample(8), Sample(8)
         for deal in range(30):
             chance = rng.betavariate(evenness, evenness)
             for _ in range(8):

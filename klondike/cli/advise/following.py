@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Final
 
 from attrs import evolve
@@ -13,7 +12,6 @@ from klondike.cli.advise.mirror import Mirror
 from klondike.cli.play.keys import PUT_DOWN, Command, Refusal, interpret
 from klondike.cli.render.words import narrate
 from klondike.errors import DealError, KlondikeError
-from klondike.events.types import Event
 from klondike.formats.deals.board import Board
 from klondike.values.cards import RANKS, Card
 from klondike.values.moves import Move
@@ -135,7 +133,7 @@ class Following:
             case Command.UNDO:
                 self._undo()
             case Command.REDO:
-                self._tell(self.mirror.redo())
+                self._news = narrate(self.mirror.redo())
             case Command.NEW:
                 self.mirror, self._news = Mirror.of_a_deal(self.mirror.state.rules), ""
             case Command.HELP:
@@ -151,7 +149,7 @@ class Following:
 
     def _play(self, move: Move) -> None:
         before = self._advice.get(self.mirror.board)
-        self._tell(self.mirror.play(move))
+        self._news = narrate(self.mirror.play(move))
         # The rest of a line stands, so that the advice never turns back on itself.
         if before and before.moves[1:] and before.moves[0] == move and not self.mirror.asked:
             rest = evolve(before, moves=before.moves[1:], others=())
@@ -160,9 +158,6 @@ class Following:
     def _undo(self) -> None:
         self.mirror.undo()
         self._news = "undid a move"
-
-    def _tell(self, events: Sequence[Event]) -> None:
-        self._news = narrate(events)
 
     def _tell_last_move(self) -> None:
         game = self.mirror.game

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Final, NamedTuple
 
 from klondike.advice.adviser import Advice
-from klondike.advice.steps import step_of
+from klondike.advice.steps import steps_of
 from klondike.cli.render.words import gist, pile_name, sentence
 from klondike.engine.game import Game
 from klondike.events.types import Drew, Event, Moved
@@ -70,21 +70,16 @@ def in_brief(board: Board, moves: Sequence[Move], most: int = _STEPS_IN_BRIEF) -
 def deeds_of(board: Board, moves: Sequence[Move], *, brief: bool = False) -> list[Deed]:
     unseen = board.unseen
     state = Game.from_position(board.filled(unseen)).state
-    played = []
-    for move in moves:
-        step = step_of(state, move)
-        played.append((move, step.events))
-        state = step.after
     deeds = []
-    for is_draw, group in groupby(played, lambda each: isinstance(each[1][0], Drew)):
+    for is_draw, group in groupby(steps_of(state, moves), lambda s: isinstance(s.events[0], Drew)):
         run = list(group)
-        if is_draw and isinstance(last := run[-1][1][0], Drew):
+        if is_draw and isinstance(last := run[-1].events[0], Drew):
             times = f" {len(run)} times" if run[1:] else ""
             top = "see a new card" if last.cards[-1] in unseen else f"reach {last.cards[-1]}"
             goal = "" if brief else f", to {top}"
             deeds.append(Deed(f"d x{len(run)}" if times else "d", f"draw{times}{goal}"))
         else:
-            deeds += [Deed(move, gist(e) if brief else _order(e)) for move, e in run]
+            deeds += [Deed(step.move, (gist if brief else _order)(step.events)) for step in run]
     return deeds
 
 

@@ -19,15 +19,15 @@ from klondike.cli.statuses import BAD_DATA, INTERRUPTED
 from klondike.errors import DealError, SimulationError
 from klondike.saves import Library
 from klondike.saves.sources import DealFile
+from klondike.simulation.agenda import Agenda
 from klondike.simulation.api import run
-from klondike.simulation.plan import Plan
+from klondike.simulation.diversion import divert_output, output_diverted
 from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
 from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
 from klondike.simulation.results import IfExists, ResultsFile
 from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seedfiles import read_seeds
 from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds
-from klondike.simulation.streams import divert_output, output_diverted
 from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.rules import Changes, rule_fields, rules_from
 
@@ -137,14 +137,14 @@ def simulate(
         referee = Referee(_players(policies), rules, *limits, file.checksum if file else None)
         if any(player.uses_solver for player in referee.players):
             mention_slow_solver()
-        plan = Plan(numbers, len(referee.players), repeat, file)
+        agenda = Agenda(numbers, len(referee.players), repeat, file)
         total = numbers.count * len(referee.players) * repeat
         job = Run(referee, repeat, deals, results, save_games, library)
         if results and resume:
-            for row in results.earlier_rows(referee, plan):
+            for row in results.earlier_rows(referee, agenda):
                 job.count(row)
         earlier = job.summary.games
-        job.record(run(referee, plan.tasks(), jobs, scheduler), total)
+        job.record(run(referee, agenda.tasks(), jobs, scheduler), total)
     in_force = {file.rules[number - 1] for number in numbers} if file else {rules}
     shared = in_force.pop() if len(in_force) == 1 else None
     if as_json:

@@ -13,13 +13,15 @@ from klondike.cli.notices import tell
 from klondike.cli.options import rule_flags
 from klondike.cli.shell import command_line
 from klondike.cli.streams import is_terminal
+from klondike.engine.game import replayed
 from klondike.formats.files import printable
 from klondike.saves import Library, save
-from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee, replayed
+from klondike.simulation.diversion import output_diverted
+from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Referee
 from klondike.simulation.results import ResultsFile
 from klondike.simulation.rows import Row
-from klondike.simulation.streams import output_diverted
 from klondike.simulation.summary import Summary
+from klondike.values import seeds
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -96,7 +98,8 @@ class Run:
         self._recording = False
 
     def _save(self, row: Row) -> None:
-        game = replayed(row.position or row.number, row.rules, row.played.split())
+        start = row.position or seeds.deal(row.number, row.rules)
+        game = replayed(start, row.played.split(), row.seed)
         path = self._library.new_path(game)
         policy = "".join(c if c.isalnum() else "_" for c in row.policy[-40:])
         deal = f"-deal{row.deal}" if row.deal else ""

@@ -7,10 +7,10 @@ from typing import Final, TypeAlias
 
 from klondike.errors import DealError
 from klondike.formats.deals.board import BoardColumn
-from klondike.formats.deals.names import Marked
+from klondike.formats.deals.names import Written
 from klondike.values.state import COLUMNS
 
-Piles: TypeAlias = list[list[Marked]]
+Piles: TypeAlias = list[list[Written]]
 
 OPENING_SIZES: Final = list(range(1, COLUMNS + 1))
 
@@ -30,7 +30,7 @@ def columns_of(piles: Piles, *, untouched: bool) -> tuple[BoardColumn, ...]:
     if len(marks) > 1:
         return _as_marked(piles)
     # A mark that every card has is only a way of writing cards.
-    piles = [[Marked(card, face_down and not card) for card, face_down in pile] for pile in piles]
+    piles = [[Written(card, face_down and not card) for card, face_down in pile] for pile in piles]
     shown = [pile[_covered(pile) :] for pile in piles]
     if any(face_down for pile in piles for _, face_down in pile):
         return _as_marked(piles)
@@ -43,7 +43,7 @@ def columns_of(piles: Piles, *, untouched: bool) -> tuple[BoardColumn, ...]:
                 "(columns of 1 to 7 cards, none in the waste or at home): "
                 "mark the face-down cards, as in <AD> TD, or Ad in JSON"
             )
-        piles = [[Marked(card, True) for card, _ in pile[:-1]] + pile[-1:] for pile in piles]
+        piles = [[Written(card, True) for card, _ in pile[:-1]] + pile[-1:] for pile in piles]
     elif opening and shown != piles and any(cards[1:] for cards in shown):
         number = next(n for n, cards in enumerate(shown, 1) if cards[1:])
         raise DealError(
@@ -57,7 +57,7 @@ def _as_marked(piles: Piles) -> tuple[BoardColumn, ...]:
     return tuple(_column(number, pile) for number, pile in enumerate(piles, 1))
 
 
-def _column(number: int, pile: list[Marked]) -> BoardColumn:
+def _column(number: int, pile: list[Written]) -> BoardColumn:
     down = _covered(pile)
     while down < len(pile) and pile[down].face_down:
         down += 1
@@ -68,14 +68,14 @@ def _column(number: int, pile: list[Marked]) -> BoardColumn:
     return BoardColumn(tuple(card for card, _ in pile[:down]), up)
 
 
-def _covered(pile: list[Marked]) -> int:
+def _covered(pile: list[Written]) -> int:
     """How many cards reach up to the last unknown one. They can only be face down."""
     return max((place for place, (card, _) in enumerate(pile, 1) if card is None), default=0)
 
 
-def _hidden(marked: Marked) -> bool:
-    return marked.face_down or marked.card is None
+def _hidden(written: Written) -> bool:
+    return written.face_down or written.card is None
 
 
-def _is_run(pile: list[Marked]) -> bool:
+def _is_run(pile: list[Written]) -> bool:
     return all(under and over and over.fits_on(under) for (under, _), (over, _) in pairwise(pile))

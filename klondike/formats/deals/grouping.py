@@ -8,7 +8,7 @@ from typing import Final
 
 from klondike.errors import DealError
 from klondike.formats.deals import deck
-from klondike.formats.deals.lines import Line, Role
+from klondike.formats.deals.statements import Role, Statement
 from klondike.values.cards import DECK
 from klondike.values.state import COLUMNS
 
@@ -19,24 +19,24 @@ _MOST_LINES: Final = 200
 _LONGEST_SEED: Final = 21
 
 
-def has_cards(line: Line) -> bool:
+def has_cards(line: Statement) -> bool:
     """Whether a line is part of a deal's cards. Any other may go with the deal above or below."""
     if line.role in PILES:
         return line.role is Role.COLUMN or bool(line.cards)
     return line.role not in (Role.RULES, *WORDS)
 
 
-def not_understood(line: Line) -> DealError:
+def not_understood(line: Statement) -> DealError:
     return DealError(
         f"line {line.number} is not a deal or a part of one: {line.text!r:.40} "
         "(a deal is JSON, 156 digits, or a 'Talon:' line and seven columns; # starts a comment)"
     )
 
 
-def grouped(lines: Iterable[Line]) -> Iterator[list[Line]]:
+def grouped(lines: Iterable[Statement]) -> Iterator[list[Statement]]:
     """The lines of each deal in turn."""
-    deal: list[Line] = []
-    between: list[Line] = []
+    deal: list[Statement] = []
+    between: list[Statement] = []
     for line in lines:
         if len(deal) + len(between) > _MOST_LINES:
             raise not_understood((between or [line])[0])
@@ -54,14 +54,14 @@ def grouped(lines: Iterable[Line]) -> Iterator[list[Line]]:
         yield deal + between
 
 
-def _is_bare_number(deal: list[Line]) -> bool:
+def _is_bare_number(deal: list[Statement]) -> bool:
     """Whether what began as a deck is only the number of the board below it."""
     if not deal or deal[-1].role is not Role.DIGITS:
         return False
     return sum(map(has_cards, deal)) == 1 and len(deal[-1].text) <= _LONGEST_SEED
 
 
-def _continues(deal: list[Line], line: Line) -> bool:
+def _continues(deal: list[Statement], line: Statement) -> bool:
     last = deal[-1]
     if line.role is last.role is Role.DIGITS:
         digits = (deck.digits(each.text) for each in (*deal, line) if each.role is Role.DIGITS)
@@ -73,18 +73,18 @@ def _continues(deal: list[Line], line: Line) -> bool:
     return not line.cards and sum(each.role is Role.COLUMN for each in deal) < COLUMNS
 
 
-def _names(line: Line) -> set[Hashable]:
+def _names(line: Statement) -> set[Hashable]:
     """What a line gives that a deal has only one of."""
     if line.pile is not None or line.role in (Role.STOCK, Role.WASTE):
         return {(line.role, line.pile)}
     return set(line.rules)
 
 
-def _repeats(line: Line, earlier: list[Line]) -> bool:
+def _repeats(line: Statement, earlier: list[Statement]) -> bool:
     return bool(names := _names(line)) and any(names & _names(each) for each in earlier)
 
 
-def _cut(above: list[Line], between: list[Line], below: Line) -> int:
+def _cut(above: list[Statement], between: list[Statement], below: Statement) -> int:
     """How many of the lines between two deals go with the first."""
     most = 0
     for line in between:

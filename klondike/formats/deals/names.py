@@ -50,7 +50,7 @@ _CHUNK: Final = re.compile(r"""[^\s,;./"'`“”]+""")
 _PIECE: Final = re.compile(r"[-*|<>\[\]()]|[^-*|<>\[\]()]+")
 
 
-class Marked(NamedTuple):
+class Written(NamedTuple):
     #: None is a card that has not been seen.
     card: Card | None
     face_down: bool
@@ -73,14 +73,14 @@ def looks_like_pile(text: str) -> bool:
     return 2 * sum(bool(_names_in(word)) for word in words) >= len(words)
 
 
-def pile_in(text: str) -> list[Marked]:
+def pile_in(text: str) -> list[Written]:
     """The cards in a line. Face down are those in brackets, after `-` or `*`, or before a `|`."""
     text = _tidy(text)
     if _NO_CARDS.fullmatch(text):
         return []
     if whole := _WHOLE_LIST.fullmatch(text):
         text = whole[1] or whole[2] or ""
-    pile: list[Marked] = []
+    pile: list[Written] = []
     before_bar, bracketed = text.count("|") == 1, False
     for chunk in _CHUNK.findall(text):
         # A dash marks cards in "-7S-AS", but only parts them in "7S-AS".
@@ -92,7 +92,7 @@ def pile_in(text: str) -> list[Marked]:
                 before_bar = False
             elif piece not in "-*":
                 face_down = before_bar or bracketed or dashed
-                pile += [Marked(card, face_down) for card in _cards_in(piece)]
+                pile += [Written(card, face_down) for card in _cards_in(piece)]
     return pile
 
 

@@ -7,8 +7,8 @@ from typing import Final
 from klondike.errors import DealError
 from klondike.formats.deals.board import Board, Places
 from klondike.formats.deals.columns import OPENING_SIZES, Piles, columns_of, runs_top_first
-from klondike.formats.deals.lines import Line, Role
 from klondike.formats.deals.names import heights
+from klondike.formats.deals.statements import Role, Statement
 from klondike.formats.files import Warn
 from klondike.values.cards import DECK
 from klondike.values.state import COLUMNS, STOCK_SIZE
@@ -16,7 +16,7 @@ from klondike.values.state import COLUMNS, STOCK_SIZE
 _LAST_ADVICE: Final = "write 'Stock (next card last):'"
 
 
-def read(lines: list[Line], warn: Warn) -> Board:
+def read(lines: list[Statement], warn: Warn) -> Board:
     lines = _with_pile_zero(_unwrapped(lines))
     column_lines = [line for line in lines if line.role is Role.COLUMN]
     stock, waste = (_only(lines, role) for role in (Role.STOCK, Role.WASTE))
@@ -39,12 +39,12 @@ def read(lines: list[Line], warn: Warn) -> Board:
     return Board(columns, (None,) * STOCK_SIZE if unseen else (), drawn, foundations)
 
 
-def _unwrapped(lines: list[Line]) -> list[Line]:
+def _unwrapped(lines: list[Statement]) -> list[Statement]:
     """The lines, with each long pile that an editor or a mail program wrapped on one again."""
     columns = [line for line in lines if line.role is Role.COLUMN]
     numbered = any(line.pile is not None for line in columns)
     spare = len(columns) - COLUMNS
-    joined: list[Line] = []
+    joined: list[Statement] = []
     for line in lines:
         last = joined[-1] if joined and not line.label else None
         if last and (numbered or (spare > 0 and _has_room(last))):
@@ -55,11 +55,11 @@ def _unwrapped(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _has_room(line: Line) -> bool:
+def _has_room(line: Statement) -> bool:
     return line.role is not Role.COLUMN and len(line.cards) < STOCK_SIZE
 
 
-def _with_pile_zero(lines: list[Line]) -> list[Line]:
+def _with_pile_zero(lines: list[Statement]) -> list[Statement]:
     """Pile 0 is the waste where the stock is pile 8, and otherwise the first column."""
     numbers = {line.pile for line in lines if line.role is Role.COLUMN}
     if 0 not in numbers:
@@ -69,7 +69,7 @@ def _with_pile_zero(lines: list[Line]) -> list[Line]:
     return [line if line.pile is None else line._replace(pile=line.pile + 1) for line in lines]
 
 
-def _only(lines: list[Line], role: Role) -> Line | None:
+def _only(lines: list[Statement], role: Role) -> Statement | None:
     found = [line for line in lines if line.role is role]
     filled = [line for line in found if line.cards]
     if filled[1:]:
@@ -77,7 +77,7 @@ def _only(lines: list[Line], role: Role) -> Line | None:
     return next(iter(filled or found), None)
 
 
-def _in_order(columns: list[Line]) -> Piles:
+def _in_order(columns: list[Statement]) -> Piles:
     if all(line.pile is None for line in columns):
         if len(columns) != COLUMNS:
             raise DealError(
@@ -93,7 +93,7 @@ def _in_order(columns: list[Line]) -> Piles:
     return [by_number.get(number, []) for number in range(1, COLUMNS + 1)]
 
 
-def _columns_run_top_first(piles: Piles, lines: list[Line]) -> bool:
+def _columns_run_top_first(piles: Piles, lines: list[Statement]) -> bool:
     shown = runs_top_first(piles)
     said = {line.top_first for line in lines if line.role is Role.COLUMN} - {None}
     if said and (len(said) > 1 or shown not in (None, *said)):
@@ -108,7 +108,7 @@ def _columns_run_top_first(piles: Piles, lines: list[Line]) -> bool:
     return any(line.label == "nalot" for line in lines) or _numbers_every_pile(lines)
 
 
-def _numbers_every_pile(lines: list[Line]) -> bool:
+def _numbers_every_pile(lines: list[Statement]) -> bool:
     """Whether this is Klondike-Solver's diagram, whose every pile starts with its top card."""
     numbered = [line for line in lines if line.label == ":"]
     return any(line.role is Role.STOCK for line in numbered) and any(
@@ -116,7 +116,7 @@ def _numbers_every_pile(lines: list[Line]) -> bool:
     )
 
 
-def _stock(stock: Line, lines: list[Line], columns_top_first: bool, warn: Warn) -> Places:
+def _stock(stock: Statement, lines: list[Statement], columns_top_first: bool, warn: Warn) -> Places:
     if stock.label in ("talon", "nalot") or (columns_top_first and _numbers_every_pile(lines)):
         usual = True
     elif stock.label == "stock" and any(ln.label == "tableau" and "|" in ln.text for ln in lines):
@@ -134,13 +134,13 @@ def _stock(stock: Line, lines: list[Line], columns_top_first: bool, warn: Warn) 
     return _top_first(stock, usual, advice)
 
 
-def _waste(waste: Line, columns_top_first: bool) -> Places:
+def _waste(waste: Statement, columns_top_first: bool) -> Places:
     usual = (True if waste.pile == 0 else None) if columns_top_first else False
     advice = "label it 'Waste (top card first):' or 'Waste (top card last):'"
     return _top_first(waste, usual, advice)[::-1]
 
 
-def _top_first(line: Line, usual: bool | None, advice: str) -> Places:
+def _top_first(line: Statement, usual: bool | None, advice: str) -> Places:
     cards = tuple(card for card, _ in line.cards)
     top_first = usual if line.top_first is None else line.top_first
     if top_first is None and cards != cards[::-1]:

@@ -1,4 +1,4 @@
-"""The boards in a text. `lines` tells its lines apart, and `grouping` gathers those of a deal."""
+"""The boards in a text: `statements` reads its lines, and `grouping` gathers those of a deal."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from klondike.errors import DealError
 from klondike.formats.deals import deck, jsontext, numbered, piles, position, solvitaire
 from klondike.formats.deals.board import Board, checked_board
 from klondike.formats.deals.grouping import PILES, WORDS, grouped, has_cards, not_understood
-from klondike.formats.deals.lines import Line, Role, classified
+from klondike.formats.deals.statements import Role, Statement, classified
 from klondike.formats.files import Warn, passed_over
 from klondike.values.rules import Changes
 
@@ -46,14 +46,14 @@ def boards(
         raise DealError("the file is empty but for blank lines and comments")
 
 
-def _has_more(groups: Iterator[list[Line]]) -> bool:
+def _has_more(groups: Iterator[list[Statement]]) -> bool:
     try:
         return any(groups)
     except DealError:
         return True
 
 
-def _board(group: list[Line], changes: Changes, warn: Warn) -> Board:
+def _board(group: list[Statement], changes: Changes, warn: Warn) -> Board:
     body = list(filter(has_cards, group))
     if not body:
         raise not_understood(group[0])
@@ -75,7 +75,7 @@ def _board(group: list[Line], changes: Changes, warn: Warn) -> Board:
     return checked_board(board, {**rules, **changes})
 
 
-def _check_words(group: list[Line], first: Line, warn: Warn) -> None:
+def _check_words(group: list[Statement], first: Statement, warn: Warn) -> None:
     """Any words may head a board of piles, and chat may follow it. Others could be a slip."""
     last = max(line.number for line in group if has_cards(line))
     words = [line for line in group if line.role in WORDS]
@@ -89,7 +89,7 @@ def _check_words(group: list[Line], first: Line, warn: Warn) -> None:
         warn(passed_over("line", unknown))
 
 
-def _from_json(line: Line, warn: Warn) -> tuple[Board, dict[str, Any]]:
+def _from_json(line: Statement, warn: Warn) -> tuple[Board, dict[str, Any]]:
     # Each reader takes out the keys that it knows.
     fields = jsontext.parse(line.text, line.number)
     rules = jsontext.take_rules(fields)

@@ -8,7 +8,7 @@ from typing import Final
 from klondike.formats.deals.board import Board
 from klondike.formats.deals.columns import columns_of
 from klondike.formats.deals.jsontext import Fields, as_cards, as_list, as_names
-from klondike.formats.deals.names import Marked, card_named, heights
+from klondike.formats.deals.names import Written, card_named, heights
 from klondike.values.cards import Card
 from klondike.values.state import Position, cards_at_home
 
@@ -43,9 +43,9 @@ def _name(card: Card, *, face_down: bool = False) -> str:
     return card[0].replace("T", "10") + (card.suit.lower() if face_down else card.suit)
 
 
-def _pile(number: int, value: object) -> list[Marked]:
+def _pile(number: int, value: object) -> list[Written]:
     names = as_names(value, f"column {number}")
-    return [Marked(card_named(name), _has_small_suit(name)) for name in names]
+    return [Written(card_named(name), _has_small_suit(name)) for name in names]
 
 
 def _has_small_suit(name: str) -> bool:

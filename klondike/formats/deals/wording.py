@@ -1,4 +1,4 @@
-"""A line as a person words it, put in the terser form that `lines` reads."""
+"""A line as a person words it, put in the terser form that `statements` reads."""
 
 from __future__ import annotations
 

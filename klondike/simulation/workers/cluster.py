@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
-from klondike.simulation.plan import Task
+from klondike.simulation.agenda import Task
 from klondike.simulation.referee import Referee
 from klondike.simulation.rows import Row
 from klondike.simulation.workers.dispatch import Batch

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Final, NamedTuple, Protocol
 
-from klondike.simulation.plan import Task
+from klondike.simulation.agenda import Task
 from klondike.simulation.referee import Referee
 from klondike.simulation.rows import Row
 

@@ -19,9 +19,9 @@ from time import monotonic
 from typing import Final
 
 from klondike.errors import SimulationError
+from klondike.simulation.diversion import divert_output
 from klondike.simulation.referee import Referee
 from klondike.simulation.rows import Row
-from klondike.simulation.streams import divert_output
 from klondike.simulation.watchdog import patience
 from klondike.simulation.workers.dispatch import Batch
 from klondike.simulation.workers.pulse import Pulse

@@ -7,7 +7,7 @@ from ctypes import c_char
 from multiprocessing.sharedctypes import RawArray
 from typing import Final
 
-from klondike.simulation.plan import Task
+from klondike.simulation.agenda import Task
 
 #: A game that hangs later than this is reported as it stood here.
 _MOST_MOVES: Final = 10_000

@@ -7,7 +7,7 @@ import pytest
 
 from klondike.errors import SimulationError
 from klondike.simulation import simulate
-from klondike.simulation.plan import Task
+from klondike.simulation.agenda import Task
 from klondike.simulation.players import players_for
 from klondike.simulation.referee import Referee
 from klondike.simulation.workers import dispatch, processes

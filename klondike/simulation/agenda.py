@@ -22,7 +22,7 @@ class Task(NamedTuple):
     position: Position | None = None
 
 
-class Plan:
+class Agenda:
     """Each deal `repeats` times by each player. `numbers` are seeds, or deals of `file`."""
 
     def __init__(

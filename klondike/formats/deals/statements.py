@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 
 from klondike.errors import DealError
 from klondike.formats.deals import deck, jsontext, numbered
-from klondike.formats.deals.names import RANK, SUIT, Marked, heights, looks_like_pile, pile_in
+from klondike.formats.deals.names import RANK, SUIT, Written, heights, looks_like_pile, pile_in
 from klondike.formats.deals.wording import PILE_NAMES, terse
 from klondike.values.rules import Changes, parse_rules
 from klondike.values.state import STOCK_SIZE
@@ -30,14 +30,14 @@ class Role(Enum):
     OTHER = auto()
 
 
-class Line(NamedTuple):
+class Statement(NamedTuple):
     number: int
     role: Role
     text: str
     #: A pile's name in lower case, ":" if it has a number or a colon alone, or else nothing.
     label: str = ""
     pile: int | None = None
-    cards: Sequence[Marked] = ()
+    cards: Sequence[Written] = ()
     #: Whether the line says that the card to be played or drawn next comes first, or last.
     top_first: bool | None = None
     rules: Changes = MappingProxyType({})
@@ -80,13 +80,13 @@ _HEIGHT: Final = re.compile(rf"(?<!\w)({SUIT})\s*[-:=]\s*(0|{RANK})\b", re.IGNOR
 _ARROWS: Final = re.compile(r"(.*)==>(.*?)(?:<==)?")
 
 
-def classified(texts: Iterable[str]) -> Iterator[Line]:
+def classified(texts: Iterable[str]) -> Iterator[Statement]:
     """The lines that say something. A JSON object is one, however many it spans."""
     remaining = enumerate(texts, 1)
     for number, whole in remaining:
         if jsontext.starts(whole):
             for first, text in jsontext.objects(chain([(number, whole)], remaining)):
-                yield Line(first, Role.JSON, text)
+                yield Statement(first, Role.JSON, text)
             continue
         text = " ".join(_COMMENT.sub("", _PILE_HASH.sub(r"\1", whole)).split())
         try:
@@ -97,37 +97,37 @@ def classified(texts: Iterable[str]) -> Iterator[Line]:
             raise DealError(f"line {number}: {error}") from None
 
 
-def _line(number: int, text: str) -> Line:
+def _line(number: int, text: str) -> Statement:
     label = _DECK_LABEL.match(text)
     if label and deck.matches(digits := text[label.end() :]) and not _TITLE.fullmatch(text):
-        return Line(number, Role.DIGITS, digits, label[0])
+        return Statement(number, Role.DIGITS, digits, label[0])
     if deck.matches(text):
-        return Line(number, Role.DIGITS, text)
+        return Statement(number, Role.DIGITS, text)
     if _TITLE.fullmatch(text):
-        return Line(number, Role.TITLE, text)
+        return Statement(number, Role.TITLE, text)
     if (count := _COUNT.fullmatch(text)) and int(count[2]) <= STOCK_SIZE:
-        unknown = [Marked(None, False)] * int(count[2])
-        return Line(number, Role.STOCK, text, count[1].lower(), cards=unknown)
+        unknown = [Written(None, False)] * int(count[2])
+        return Statement(number, Role.STOCK, text, count[1].lower(), cards=unknown)
     if numbered.matches(text):
-        return Line(number, Role.NUMBERED, text)
+        return Statement(number, Role.NUMBERED, text)
     if named := _NAMED.match(text):
         role = next(role for role in _ROLES if named[role.name])
         pile = int(named["pile"]) if named["pile"] else None
         top_first = named["end"].lower() == "first" if named["end"] else None
-        line = Line(number, role, text, named[role.name].lower(), pile, top_first=top_first)
+        line = Statement(number, role, text, named[role.name].lower(), pile, top_first=top_first)
         rest = text[named.end() :]
         if ":" in named[0] or not rest or looks_like_pile(_HEIGHT.sub("AC", rest)):
             return _with_cards(line, rest)
     elif (label := _NUMBER.match(text)) and looks_like_pile(rest := text[label.end() :]):
         pile = int(label[1]) if label[1] else None
         role = _PILE_NUMBERS.get(pile or 0, Role.COLUMN)
-        return _with_cards(Line(number, role, text, ":", pile), rest)
+        return _with_cards(Statement(number, role, text, ":", pile), rest)
     elif looks_like_pile(text):
-        return _with_cards(Line(number, Role.COLUMN, text), text)
+        return _with_cards(Statement(number, Role.COLUMN, text), text)
     words = re.split(r"[\s:=,]+", re.sub(r"draw[ _]?count", "draw", text.lower()))
     if not (rules := _rules(words)):
-        return Line(number, Role.OTHER, text)
-    return Line(number, Role.RULES, text, rules=rules)
+        return Statement(number, Role.OTHER, text)
+    return Statement(number, Role.RULES, text, rules=rules)
 
 
 def _rules(words: list[str]) -> Changes:
@@ -136,7 +136,7 @@ def _rules(words: list[str]) -> Changes:
     return rules if set(others) <= {"klondike"} else {}
 
 
-def _with_cards(line: Line, text: str) -> Line:
+def _with_cards(line: Statement, text: str) -> Statement:
     if line.role is Role.HOME:
         text = _HEIGHT.sub(lambda height: "" if height[2] == "0" else height[1] + height[2], text)
     elif line.role is Role.STOCK and (arrows := _ARROWS.fullmatch(text)):
