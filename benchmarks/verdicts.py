@@ -1,6 +1,6 @@
 """How long a player waits to hear whether the game can still be won, over games by `greedy`.
 
-    python benchmarks/verdicts.py [GAMES_AT_EACH_DRAW]
+    python benchmarks/verdicts.py [GAMES_AT_EACH_DRAW [standard|vegas]]
 
 The baseline is a search from nothing, on every tenth position, with no use of earlier answers.
 It is cut off after about a second.
@@ -45,12 +45,12 @@ def slice_times(work: Work[object]) -> list[float]:
     return [end - start for start, end in pairwise(marks)]
 
 
-def main(games: int) -> None:
+def main(games: int, scoring: str) -> None:
     waits: defaultdict[str, list[float]] = defaultdict(list)
     verdicts: Counter[str | None] = Counter()
     sampled = []
     for draw, seed in product((1, 3), range(FIRST_SEED, FIRST_SEED + games)):
-        game = Game(seed, draw=draw)
+        game = Game(seed, draw=draw, scoring=scoring)
         outlook = Outlook(game, Oracle())
         for _ in positions(game):
             outlook.forget()
@@ -82,4 +82,4 @@ def main(games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100)
+    main(int(sys.argv[1]) if sys.argv[1:] else 100, sys.argv[2] if sys.argv[2:] else "standard")
