@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -118,7 +119,10 @@ def test_words_above_a_board_are_named_in_a_warning():
 
 @pytest.mark.parametrize(
     "text",
-    [HIDDEN, HIDDEN.replace("?", "??"), HIDDEN.replace("?", "<?>"), HIDDEN.replace("? ", "?,")],
+    [
+        *(HIDDEN.replace("? ", mark) for mark in ("? ", "?? ", "<?> ", "?,", "?", "??")),
+        HIDDEN.replace("? ?", "??"),
+    ],
 )
 def test_a_card_not_seen_is_none(text):
     found = board(text)
@@ -146,7 +150,7 @@ def test_a_stock_not_seen_may_be_counted_or_at_the_deal_left_out(stock):
         ("? TD", "TD", "31 known and 20 unknown cards make 51"),
         ("? TD", "? ?", "its top card is face down"),
         ("? ? 9S", "? TH 9S", "may have one card face up or more"),
-        ("? ? ? JH", "??? JH", "put a space after each unknown card"),
+        ("? ? ? JH", "???? JH", "22 unknown cards make 53"),
     ],
 )
 def test_a_board_with_unknown_cards_is_checked(old, new, reason):
@@ -154,18 +158,26 @@ def test_a_board_with_unknown_cards_is_checked(old, new, reason):
         board(HIDDEN.replace(old, new, 1))
 
 
+def test_marks_run_together_are_refused_where_either_count_makes_a_deck():
+    text = "Home: TC TD TH 7S\n1: ????KS\n2: KH\n3: KD\nStock: unknown"
+    with pytest.raises(DealError, match="two cards or four"):
+        board(text)
+    assert board(text.replace("KH", "?KH")).columns[0].down == (None,) * 4
+
+
 @given(games())
 @settings(max_examples=40)
 def test_a_state_gives_what_its_player_sees(game):
     state, warnings = game.state, []
-    lines, changes = [json.dumps(state_json(state))], {"pull_back": state.rules.pull_back}
-    (found,) = parse_deals(lines, changes, warnings.append, allow_unknown=True)
+    lines = [json.dumps(state_json(state))]
+    (found,) = parse_deals(lines, {}, warnings.append, allow_unknown=True)
     hidden = [*(card for column in state.columns for card in column.down), *state.stock]
     filled = found.board.filled(hidden)
     assert sorted(found.board.unseen) == sorted(hidden)
     for name in ("columns", "stock", "waste", "foundations", "draw", "recycles_left"):
         assert getattr(filled, name) == getattr(state, name)
-    assert (filled.rules.scoring, warnings) == (state.rules.scoring, [])
+    assert evolve(filled.rules, passes=state.rules.passes) == state.rules
+    assert not warnings
 
 
 PIECES = [

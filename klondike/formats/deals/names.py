@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from klondike.errors import DealError
@@ -91,8 +92,7 @@ def pile_in(text: str) -> list[Written]:
             elif piece == "|":
                 before_bar = False
             elif piece not in "-*":
-                face_down = before_bar or bracketed or dashed
-                pile += [Written(card, face_down) for card in _cards_in(piece)]
+                pile += _cards_in(piece, before_bar or bracketed or dashed)
     return pile
 
 
@@ -124,15 +124,12 @@ def _tidy(text: str) -> str:
 def _names_in(word: str) -> list[str]:
     if word.upper() in _SPELLINGS:
         return [word]
-    # "????" might be two cards or four.
-    if "???" not in word:
-        for run in _RUNS:
-            if "".join(names := run.findall(word)) == word:
-                return names
+    for run in _RUNS:
+        if "".join(names := run.findall(word)) == word:
+            return names
     return []
 
 
-def _cards_in(word: str) -> list[Card | None]:
-    if "???" in word:
-        raise DealError(f"{word!r:.24} is doubtful: put a space after each unknown card")
-    return [card_named(name) for name in _names_in(word) or [word]]
+@lru_cache(maxsize=1024)
+def _cards_in(word: str, face_down: bool) -> tuple[Written, ...]:
+    return tuple(Written(card_named(name), face_down) for name in _names_in(word) or [word])

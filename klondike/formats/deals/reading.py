@@ -11,6 +11,7 @@ from klondike.formats.deals import deck, jsontext, numbered, piles, position, so
 from klondike.formats.deals.board import Board, checked_board
 from klondike.formats.deals.grouping import PILES, WORDS, grouped, has_cards, not_understood
 from klondike.formats.deals.statements import Role, Statement, classified
+from klondike.formats.deals.unknowns import told_apart
 from klondike.formats.files import Warn, passed_over
 from klondike.values.rules import Changes
 
@@ -67,7 +68,7 @@ def _board(group: list[Statement], changes: Changes, warn: Warn) -> Board:
         case Role.NUMBERED:
             board = numbered.read(body[0].text)
         case _:
-            board = piles.read([line for line in group if line.role in PILES], warn)
+            board = piles.read(told_apart([line for line in group if line.role in PILES]), warn)
     for line in group:
         for name, value in line.rules.items():
             if rules.setdefault(name, value) != value:

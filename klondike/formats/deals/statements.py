@@ -92,12 +92,12 @@ def classified(texts: Iterable[str]) -> Iterator[Statement]:
         try:
             jsontext.check_length(len(text))
             if not _NOTHING.fullmatch(text := terse(text)):
-                yield _line(number, text)
+                yield statement_of(number, text)
         except DealError as error:
             raise DealError(f"line {number}: {error}") from None
 
 
-def _line(number: int, text: str) -> Statement:
+def statement_of(number: int, text: str) -> Statement:
     label = _DECK_LABEL.match(text)
     if label and deck.matches(digits := text[label.end() :]) and not _TITLE.fullmatch(text):
         return Statement(number, Role.DIGITS, digits, label[0])
