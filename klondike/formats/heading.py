@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 
 from klondike.errors import DealError
 from klondike.formats.files import Warn, passed_over
-from klondike.values.rules import RULE_NAMES, parse_rule, rule_words
+from klondike.values.rules import RULE_NAMES, SWITCHES, parse_rule, rule_named, rule_words
 from klondike.values.seeds import parse_seed
 
 _POSITION: Final = re.compile(r"\bposition[\s:=]*(\{(?:.*\}|.*))", re.IGNORECASE)
@@ -17,8 +17,10 @@ _SEED: Final = re.compile(
     r"|\s+\d+\b(?![-/:.]\d|\s*(?:moves|points)))*)",
     re.IGNORECASE,
 )
+_GAP: Final = "[-_ ]?"
 _RULE: Final = re.compile(
-    r"\b(?:(?P<no>no[-_ ]?)?pull[-_ ]?back\b(?:[\s:=]+(?P<on>true|false|yes|no|on|off|0|1)\b)?"
+    rf"\b(?:(?P<no>no{_GAP})?(?P<switch>(?a:{'|'.join(SWITCHES).replace('_', _GAP)}))\b"
+    r"(?:[\s:=]+(?P<on>true|false|yes|no|on|off|0|1)\b)?"
     rf"|(?P<name>(?a:{'|'.join(RULE_NAMES)}))(?![a-z])(?:[\s:=]*+-?|_)(?P<value>\w+(?:[.,/]\d+)*)?)",
     re.IGNORECASE,
 )
@@ -113,4 +115,4 @@ def _rule(match: re.Match[str]) -> tuple[str, Any]:
     if name := match["name"]:
         return name.lower(), parse_rule(name.lower(), match["value"] or "")
     denied = (match["on"] or "").lower() in ("false", "no", "off", "0")
-    return "pull_back", not (match["no"] or denied)
+    return rule_named(match["switch"]), not (match["no"] or denied)

@@ -77,7 +77,8 @@ class Rules:
 DEFAULT_RULES: Final = Rules()
 RULE_NAMES: Final = tuple(fields_dict(Rules))
 
-_SWITCHES: Final = [name for name in RULE_NAMES if type(getattr(DEFAULT_RULES, name)) is bool]
+SWITCHES: Final = [name for name in RULE_NAMES if type(getattr(DEFAULT_RULES, name)) is bool]
+_NAMES_RUN_TOGETHER: Final = {name.replace("_", ""): name for name in RULE_NAMES}
 _NUMERALS: Final = "one two three four five six seven eight nine ten eleven twelve thirteen"
 _SPELLED: Final[dict[str, object]] = {
     **{word: number for number, word in enumerate(_NUMERALS.split(), 1)},
@@ -123,6 +124,11 @@ def rule_words(name: str, value: object) -> list[str]:
     return [name, UNLIMITED if value is None else str(value)]
 
 
+def rule_named(word: str) -> str:
+    """A rule's own name for a word such as "Pull-Back" or "pullback". Any other stays as it is."""
+    return _NAMES_RUN_TOGETHER.get(re.sub("[-_ ]", "", word.lower()), word)
+
+
 def parse_rule(name: str, value: object) -> Any:
     """One rule's value, as a person or another tool may write it: 3, "3", 3.0 or "three"."""
     if isinstance(value, str | float):
@@ -139,7 +145,7 @@ def parse_rules(words: list[str]) -> tuple[dict[str, Any], list[str]]:
     remaining = iter(words)
     for word in remaining:
         name = word.lower().lstrip("-").replace("-", "_")
-        if (switch := name.removeprefix("no_")) in _SWITCHES:
+        if (switch := name.removeprefix("no_")) in SWITCHES:
             name, value = switch, switch == name
         elif name in RULE_NAMES:
             value = parse_rule(name, next(remaining, ""))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from klondike.engine.decide import legal_moves
 from klondike.values.cards import SUITS
+from klondike.values.rules import rule_fields
 from klondike.values.state import State
 
 
@@ -16,6 +17,9 @@ def state_json(
     error: str | None = None,
 ) -> dict[str, object]:
     """An object for `json.dumps`. `outlook` is the solver's verdict, if it was asked."""
+    others = rule_fields(state.rules)
+    # `recycles_left` says what matters of the limit.
+    others.pop("passes", None)
     return {
         "seed": state.seed,
         "draw": state.draw,
@@ -32,4 +36,5 @@ def state_json(
         "error": error,
         "scoring": state.rules.scoring,
         "recycles_left": state.recycles_left,
+        **others,
     }

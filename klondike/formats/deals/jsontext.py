@@ -10,7 +10,7 @@ from typing import Any, Final, TypeAlias
 from klondike.errors import DealError
 from klondike.formats.deals.board import Places
 from klondike.formats.deals.names import card_named
-from klondike.values.rules import RULE_NAMES, parse_rule
+from klondike.values.rules import RULE_NAMES, parse_rule, rule_named
 
 Fields: TypeAlias = dict[str, object]
 
@@ -18,7 +18,6 @@ Fields: TypeAlias = dict[str, object]
 _STRING: Final = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT: Final = re.compile(rf"{_STRING}|(?:#|//)[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
 _TRAILING_COMMA: Final = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
-_RULE_SPELLINGS: Final = {name.replace("_", ""): name for name in RULE_NAMES}
 _CURLY_QUOTES: Final = str.maketrans("“”", '""')
 _START: Final = re.compile(r"""\s*(?:\{|/\*|\[\s*(?:[\[{"#/]|$))""")
 # The next brace or comment inside an object, and the next thing of any kind outside one.
@@ -137,8 +136,7 @@ def _string_or_newlines(match: re.Match[str]) -> str:
 def _fields(pairs: list[tuple[str, object]]) -> Fields:
     fields: Fields = {}
     for key, value in pairs:
-        name = key.strip().lower()
-        name = _RULE_SPELLINGS.get(re.sub("[-_ ]", "", name), name)
+        name = rule_named(key.strip().lower())
         if name in fields:
             raise DealError(f"the key {key!r:.24} is repeated")
         fields[name] = value
