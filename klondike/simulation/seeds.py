@@ -17,6 +17,7 @@ _DASH: Final = re.compile("[-\u2010-\u2015\u2212]")
 _SPACED_DASH: Final = re.compile(f" ?({_DASH.pattern}) ")
 # No one would write the seed 1 as the 001 of 100,001.
 _IN_THOUSANDS: Final = re.compile(r"\b[1-9]\d*,0\d+|\b[1-9]\d{0,2} 0\d\d\b")
+_GROUPED_RANGE: Final = re.compile(r"\d{1,3}(,\d{3})*-\d{1,3}(,\d{3})+")
 _SCIENTIFIC: Final = re.compile(r"\d([.,]\d+)?e\+?\d+", re.IGNORECASE)
 _BLOCK: Final = 1024
 
@@ -66,6 +67,11 @@ def parse_seeds(text: str) -> Seeds:
     if not seeds.count:
         raise DealError("no seeds are given: write them as 1-1000 or 5,7,20-30")
     return seeds
+
+
+def may_be_one_range(text: str) -> bool:
+    """Whether a list such as ``1-2,500`` could be a range with commas in its thousands."""
+    return bool(_GROUPED_RANGE.fullmatch(text.strip()))
 
 
 def parse_spans(text: str) -> list[range]:

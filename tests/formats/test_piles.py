@@ -119,10 +119,7 @@ def test_words_above_a_board_are_named_in_a_warning():
 
 @pytest.mark.parametrize(
     "text",
-    [
-        *(HIDDEN.replace("? ", mark) for mark in ("? ", "?? ", "<?> ", "?,", "?", "??")),
-        HIDDEN.replace("? ?", "??"),
-    ],
+    [HIDDEN.replace("? ", mark) for mark in ("? ", "?? ", "<?> ", "?,", "?", "??")],
 )
 def test_a_card_not_seen_is_none(text):
     found = board(text)

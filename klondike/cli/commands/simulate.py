@@ -27,7 +27,7 @@ from klondike.simulation.referee import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT,
 from klondike.simulation.results import IfExists, ResultsFile
 from klondike.simulation.rowfiles import FORMATS
 from klondike.simulation.seedfiles import read_seeds
-from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds
+from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, may_be_one_range, parse_seeds
 from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.rules import Changes, rule_fields, rules_from
 
@@ -180,11 +180,14 @@ def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
             raise click.UsageError("--seeds @FILE cannot be mixed with other seeds")
         return read_seeds(Path(specs[0][1:]).expanduser())
     try:
-        return first_games(games) if games else parse_seeds(", ".join(specs))
+        seeds = first_games(games) if games else parse_seeds(", ".join(specs))
     except DealError as error:
         raise click.BadParameter(
             str(error), param_hint="'--games'" if games else "'--seeds'"
         ) from None
+    for spec in filter(may_be_one_range, specs):
+        tell(f"{spec} is read as a list: for one range, write {spec.replace(',', '')}")
+    return seeds
 
 
 def _picked(only: str | None, count: int) -> Seeds:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from klondike.cli.render.words import counted
+from klondike.cli.render.words import counted, for_money
 from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Comparison, Summary, Tally
 from klondike.values.cards import DECK
 from klondike.values.rules import Rules
-from klondike.values.scoring import VEGAS
 
 _BINS: Final = ((0, 9), (10, 19), (20, 29), (30, 39), (40, 51), (52, 52))
 _BAR_WIDTH: Final = 40
@@ -79,11 +78,19 @@ def _tally_lines(tally: Tally, rules: Rules | None, repeats: int) -> Iterator[st
     yield f"  endings     {', '.join(endings)}"
     score = tally.score / games
     dollars = f"{'-' if score < 0 else ''}${abs(score):.2f}"
-    earned = f"balance {dollars}" if rules and rules.scoring == VEGAS else f"score {score:.1f}"
+    is_money = rules is not None and for_money(rules)
+    unplayed = is_money and tally.reasons["proved lost"] + tally.reasons["out of budget"]
+    bound = "at least " if unplayed else ""
+    earned = f"balance {bound}{dollars}" if is_money else f"score {score:.1f}"
     yield (
         f"  means       {earned}, moves {tally.moves / games:.1f}, "
         f"cards home {tally.cards_home / games:.1f}"
     )
+    if unplayed:
+        yield (
+            f"  unplayed    {counted(unplayed, 'game', grouped=True)} not won, "
+            "counted as losing the whole stake"
+        )
     if tally.seconds:
         speed = games / tally.seconds
         yield f"  speed       {speed:,.{0 if speed >= 100 else 2}f} games a second on each core"

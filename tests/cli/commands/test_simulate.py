@@ -13,6 +13,7 @@ import pytest
 from klondike.saves import load
 from klondike.simulation.intervals import wilson
 from klondike.values.rules import Rules
+from tests.cli.invoke import invoke
 from tests.simulation.support import EXAMPLE, on_seed, policy_file, posix_only, table, wait_until
 from tests.support import KLONDIKE, klondike
 
@@ -137,6 +138,21 @@ def test_the_rules_reach_the_summary_the_rows_and_the_saves(tmp_path, games_dir)
     report = json.loads(simulate(*args, "--resume", "--json").stdout)
     assert report.items() >= {"draw": 2, "passes": 3, "scoring": "vegas", "complete": True}.items()
     assert "passes 3, not 4" in simulate(*args, "--resume", "--passes", 4).stderr
+
+
+def test_the_solvers_vegas_balance_is_given_as_a_bound():
+    args = "simulate --games 2 --draw 3 --scoring vegas --jobs 1 --policy"
+    text = invoke(*args.split(), "solver").out
+    assert "balance at least" in text
+    assert "counted as losing the whole stake" in text
+    assert "at least" not in invoke(*args.split(), "greedy").out
+
+
+@pytest.mark.parametrize(("seeds", "warns"), [("1-2,500", True), ("1-2, 500", False)])
+def test_a_list_that_looks_like_thousands_gets_a_warning(seeds, warns):
+    result = invoke("simulate", "--seeds", seeds, "--max-moves", 1, "--jobs", 1)
+    assert "3 games" in result.out
+    assert ("write 1-2500" in result.err) == warns
 
 
 def test_a_policy_that_changes_folder_moves_no_file(tmp_path):
