@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from klondike.errors import DealError
 from klondike.values.rules import (
@@ -48,7 +49,7 @@ class UndoLimitType(click.ParamType[int | None]):
         self, value: object, param: click.Parameter | None, ctx: click.Context | None
     ) -> int | None:
         text = str(value).strip().lower()
-        if text == "unlimited":
+        if text == UNLIMITED:
             return None
         if not re.fullmatch("[0-9]{1,100}", text):
             self.fail(f"give a whole number from 0, or 'unlimited', not {value!r:.40}", param, ctx)
@@ -99,12 +100,12 @@ _RULE_OPTIONS: Final = (
 )
 
 
-_LOOK_OPTIONS: Final = (
+_APPEARANCE_OPTIONS: Final = (
     ascii_option,
     click.option(
         "--theme",
         type=click.Choice(("felt", "plain")),
-        help="The look of the full screen.  [default: felt, given 256 colours]",
+        help="How the full screen is drawn.  [default: felt, given 256 colours]",
     ),
     click.option("--four-colour/--no-four-colour", help="Give each suit a colour of its own."),
     click.option(
@@ -113,16 +114,22 @@ _LOOK_OPTIONS: Final = (
 )
 
 
-def look_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
-    """Adds the flags for how the table looks. The command gets them as one `look`."""
+def appearance_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
+    """Adds the flags for drawing. The command gets those that were given as one `appearance`."""
 
     @wraps(command)
-    def with_look(**options: Any) -> _Result:
+    def with_appearance(**options: Any) -> _Result:
         names = ("ascii_only", "theme", "four_colour", "animation")
-        look = {name: options.pop(name) for name in names}
-        return command(look=look, **options)
+        appearance = only_given({name: options.pop(name) for name in names})
+        return command(appearance=appearance, **options)
 
-    return _with(_LOOK_OPTIONS, with_look)
+    return _with(_APPEARANCE_OPTIONS, with_appearance)
+
+
+def only_given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Without those left at their defaults, which must not beat a preference."""
+    source = click.get_current_context().get_parameter_source
+    return {name: v for name, v in options.items() if source(name) is not ParameterSource.DEFAULT}
 
 
 def rule_options(command: Callable[..., _Result]) -> Callable[..., _Result]:

@@ -12,10 +12,10 @@ from klondike.cli.advise.keeping import Keeper
 from klondike.cli.advise.screen import question, status
 from klondike.cli.advise.words import advice_json
 from klondike.cli.notices import tell
-from klondike.cli.play.piped import KeyReader, batches
 from klondike.cli.render.display import Display
 from klondike.cli.render.words import pile_name
 from klondike.cli.streams import reader_has_left
+from klondike.cli.terminal.pipe import KeyReader, batches
 
 _NO_ADVICE: Final[dict[str, object]] = {"moves": [], "chance": None, "others": [], "verdict": None}
 

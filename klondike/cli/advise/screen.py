@@ -25,7 +25,7 @@ from klondike.cli.render.display import (
     Spot,
     mixed,
 )
-from klondike.cli.render.marks import Mark, Marked, Marks, keys_of, move_marks
+from klondike.cli.render.marks import Mark, Marking, Marks, keys_of, move_marks
 from klondike.cli.render.stage import Stage, page
 from klondike.cli.render.words import pile_name, sentence
 from klondike.values.cards import DECK
@@ -150,7 +150,7 @@ def _how_to_answer(mirror: Mirror) -> str:
 def _marks(following: Following) -> Marks:
     mirror = following.mirror
     if mirror.asked:
-        return [Marked(keys_of(mirror.asked.pile, mirror.asked.card), Mark.PICKED)]
+        return [Marking(keys_of(mirror.asked.pile, mirror.asked.card), Mark.PICKED)]
     if following.picked:
         return picked_marks(mirror.state, following.picked)
     if following.has_advice and (advice := following.advice()) and advice.moves:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from klondike.advice import adviser
 from klondike.cli.advise.following import Following
@@ -19,7 +18,7 @@ from klondike.cli.advise.piped import follow_from_pipe
 from klondike.cli.advise.words import advice_json, advice_lines
 from klondike.cli.arguments import resolve_board
 from klondike.cli.notices import mention_slow_solver, tell
-from klondike.cli.options import dir_option, look_options, rule_options
+from klondike.cli.options import appearance_options, dir_option, rule_options
 from klondike.cli.play.preferences import read_preferences
 from klondike.cli.play.settings import Settings
 from klondike.cli.shell import command_line
@@ -34,7 +33,7 @@ from klondike.values.rules import Changes, rules_from
 @rule_options
 @click.option("--no-save", is_flag=True, help="Do not keep a followed game.")
 @dir_option
-@look_options
+@appearance_options
 @click.option("--json", "as_json", is_flag=True, help="Print the advice as JSON.")
 def advise(
     *,
@@ -44,7 +43,7 @@ def advise(
     changes: Changes,
     no_save: bool,
     folder: Path | None,
-    look: dict[str, Any],
+    appearance: dict[str, Any],
     as_json: bool,
 ) -> None:
     """Find the best move in a game whose hidden cards are unknown.
@@ -69,7 +68,7 @@ def advise(
     if file is not None and not follow:
         board = resolve_board(file, changes)
         advice = adviser.advise(board)
-        text = Settings(**look).display().spell("\n".join(advice_lines(board, advice)))
+        text = Settings(**appearance).display().spell("\n".join(advice_lines(board, advice)))
         click.echo(json.dumps(advice_json(advice)) if as_json else text)
         return
     keeper = Keeper(folder, saving=not no_save)
@@ -79,10 +78,10 @@ def advise(
         if in_terminal:
             from klondike.cli.advise.interactive import follow_in_terminal
 
-            settings = _preferred(look)
+            settings = read_preferences().beneath(**appearance)
             follow_in_terminal(following, keeper, settings.display(), settings.mouse)
         else:
-            follow_from_pipe(following, keeper, Settings(**look).display(), as_json)
+            follow_from_pipe(following, keeper, Settings(**appearance).display(), as_json)
     finally:
         # After a hang-up there is nobody to tell.
         with suppress(OSError):
@@ -108,10 +107,3 @@ def _mirror(file: str | None, kept: Keeper | None, changes: Changes) -> Mirror:
     if any(getattr(rules, name) != value for name, value in changes.items()):
         raise click.UsageError(f"the rules of a followed game cannot change: it is at {rules}")
     return mirror
-
-
-def _preferred(look: dict[str, Any]) -> Settings:
-    """The table as the player likes it in play. The rules are those of the game elsewhere."""
-    source = click.get_current_context().get_parameter_source
-    given = {name: v for name, v in look.items() if source(name) is not ParameterSource.DEFAULT}
-    return Settings(**{**read_preferences().settings, **given})

@@ -10,7 +10,6 @@ from typing import Any, Final, get_args
 
 import click
 from attrs import evolve
-from click.core import ParameterSource
 
 from klondike.advice.dealing import Difficulty, daily_seed
 from klondike.advice.outlook import Oracle
@@ -20,9 +19,10 @@ from klondike.cli.options import (
     SeedType,
     UndoLimitType,
     allow_one,
+    appearance_options,
     dir_option,
     flag_words,
-    look_options,
+    only_given,
     rule_options,
 )
 from klondike.cli.play.autosave import Autosave
@@ -89,7 +89,7 @@ _LATEST: Final = "\0"
 )
 @click.option("--no-save", is_flag=True, help="Save nothing.")
 @dir_option
-@look_options
+@appearance_options
 @click.option("--clock/--no-clock", default=True, help="Show the time that the game has taken.")
 @click.option(
     "--mouse/--no-mouse", default=True, help="Take clicks, or leave them to the terminal."
@@ -106,7 +106,7 @@ def play(
     file: Path | None,
     no_save: bool,
     folder: Path | None,
-    look: dict[str, Any],
+    appearance: dict[str, Any],
     as_json: bool,
     strict: bool,
     **choices: Any,
@@ -121,26 +121,19 @@ def play(
     """
     if resume == _LATEST and seed is not None:
         resume, seed = str(seed), None
-    source = click.get_current_context().get_parameter_source
-    given = {
-        name: value
-        for name, value in (choices | look).items()
-        if source(name) is not ParameterSource.DEFAULT
-    }
+    given = only_given(choices) | appearance
     allow_one(seed=seed is not None, deal=deal is not None, resume=resume is not None, daily=daily)
     allow_one(daily=daily, difficulty=given.get("difficulty", "any") != "any")
     allow_one(save=file is not None, no_save=no_save)
     in_terminal = is_terminal(sys.stdin) and not as_json
     preferences = read_preferences() if in_terminal else Preferences()
-    flagged = Settings(
+    settings = preferences.beneath(
         seeds_in_order=seed is not None,
         saving=not no_save,
         folder=folder,
         in_terminal=in_terminal,
-        preferred=preferences.settings,
         **given,
     )
-    settings = evolve(flagged, **{**preferences.settings, **given})
     if file:
         check_replaceable(file)
     autosave = Autosave(settings, Recorder(file) if file else None)
@@ -157,7 +150,7 @@ def play(
         sitting = Sitting(new_game(finish(daily_seed(today, rules)), rules, settings.undo_limit))
         news = f"the daily deal for {today}"
     else:
-        game, news = _dealt(seed, rules, settings, flagged, oracle)
+        game, news = _dealt(seed, rules, settings, Settings(**given), oracle)
         sitting = Sitting(game)
 
     session = Session(sitting, settings, oracle, on_leaving=autosave.leave)

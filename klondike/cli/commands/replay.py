@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from klondike.cli.arguments import one_argument, open_game, seed_option
-from klondike.cli.options import allow_one, dir_option, look_options
+from klondike.cli.options import allow_one, appearance_options, dir_option
 from klondike.cli.play.settings import Settings
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
@@ -41,7 +41,7 @@ from klondike.saves.codec import to_record
     help="The solver's budget for each position that is analyzed.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print states, or the analysis, as JSON.")
-@look_options
+@appearance_options
 @dir_option
 def replay(
     source: str | None,
@@ -54,7 +54,7 @@ def replay(
     analyze: bool,
     max_nodes: int | None,
     as_json: bool,
-    look: dict[str, Any],
+    appearance: dict[str, Any],
     folder: Path | None,
 ) -> None:
     """Show a saved game, move by move.
@@ -69,10 +69,9 @@ def replay(
     if at is not None and at > game.state.moves:
         length = counted(game.state.moves, "move")
         raise click.UsageError(f"--at {at} is past the end: the game has {length}")
-    settings = Settings(folder=folder, in_terminal=step, **look)
-    display = settings.display()
+    display = Settings(**appearance).display()
     if step:
-        _step_through(game, at or 0, settings, max_nodes)
+        _step_through(game, at or 0, display, max_nodes, folder=folder, **appearance)
         return
     if at is not None:
         game = first_moves(game, at)
@@ -109,11 +108,13 @@ def _analysis(game: Game, display: Display, max_nodes: int | None, as_json: bool
     return display.spell(postmortem.as_text(game, max_nodes))
 
 
-def _step_through(game: Game, start: int, settings: Settings, max_nodes: int | None) -> None:
+def _step_through(
+    game: Game, start: int, display: Display, max_nodes: int | None, **given: Any
+) -> None:
     if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise click.UsageError("--step needs a terminal: try --boards or --at N")
     from klondike.cli.play.interactive import play_on
     from klondike.cli.replay.playback import play_back
 
-    if (stopped_at := play_back(game, start, settings.display(), max_nodes)) is not None:
-        play_on(first_moves(game, stopped_at), settings)
+    if (stopped_at := play_back(game, start, display, max_nodes)) is not None:
+        play_on(first_moves(game, stopped_at), **given)

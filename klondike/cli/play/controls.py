@@ -8,10 +8,11 @@ from typing import Final
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.help import help_screen
 from klondike.cli.play.keys import PUT_DOWN, Command, Refusal, interpret
-from klondike.cli.play.panels import OptionsPanel, statistics_lines
+from klondike.cli.play.options_panel import OptionsPanel
 from klondike.cli.play.pointer import ARROWS, CHOOSING, Cursor, Mouse
 from klondike.cli.play.screen import SHOW_CURSOR, game_screen
 from klondike.cli.play.session import Session
+from klondike.cli.play.statistics_panel import statistics_lines
 from klondike.cli.render.display import Spans, Spot, spot_at
 from klondike.cli.render.stage import page
 from klondike.cli.terminal.console import Click, Input, Pasted, Terminal

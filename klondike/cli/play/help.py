@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from klondike.cli.render.display import BOLD, Display, Span, Spans
-from klondike.cli.render.stage import page
+from klondike.cli.render.stage import WAY_BACK, page
 from klondike.cli.render.words import amount, score_name
 from klondike.values.rules import DEFAULT_RULES, Rules
 
@@ -55,7 +55,7 @@ def help_screen(rules: Rules, display: Display, size: tuple[int, int] | None) ->
         [Span("Arrows  ", BOLD), Span("move a cursor; Space or Enter picks and places")],
         *([Span(row)] for row in _score_table(rules)),
         [],
-        [Span("Esc", BOLD), Span(f" goes back to the game.{red}")],
+        [*WAY_BACK, Span(red)],
     ]
     return page(display, size, lines)
 

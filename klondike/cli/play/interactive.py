@@ -6,10 +6,9 @@ import gc
 import time
 from contextlib import suppress
 from itertools import chain
-from typing import Final
+from typing import Any, Final
 
 import click
-from attrs import evolve
 
 from klondike.cli.notices import tell
 from klondike.cli.play import messages
@@ -18,7 +17,6 @@ from klondike.cli.play.controls import Controls
 from klondike.cli.play.preferences import read_preferences
 from klondike.cli.play.screen import game_frames, game_heading
 from klondike.cli.play.session import Session
-from klondike.cli.play.settings import Settings
 from klondike.cli.render.display import Spans
 from klondike.cli.render.stage import FEWEST_ROWS
 from klondike.cli.render.words import sentence
@@ -32,17 +30,14 @@ _GRACE: Final = 0.004
 _DUMB_GRACE: Final = 0.1
 
 
-def play_on(game: Game, settings: Settings) -> None:
-    """Play `game` in the terminal, and save it as a new game."""
-    _, preferred, fault = read_preferences()
-    usual = Settings()
-    unset = {
-        name: v for name, v in preferred.items() if getattr(settings, name) == getattr(usual, name)
-    }
-    settings = evolve(settings, preferred=preferred, **unset)
+def play_on(game: Game, **given: Any) -> None:
+    """Play `game` in the terminal, and save it as a new game. `given` are fields of `Settings`."""
+    preferences = read_preferences()
+    settings = preferences.beneath(in_terminal=True, **given)
     set_undo_limit(game, settings.undo_limit)
     autosave = Autosave(settings)
-    play_in_terminal(Session(game, settings, on_leaving=autosave.leave), autosave, fault)
+    session = Session(game, settings, on_leaving=autosave.leave)
+    play_in_terminal(session, autosave, preferences.fault)
 
 
 def play_in_terminal(session: Session, autosave: Autosave, warning: str = "") -> None:

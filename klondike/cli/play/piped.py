@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 import json
-import os
 import sys
-from collections.abc import Iterator
 from typing import Final
 
 import click
@@ -22,15 +19,13 @@ from klondike.cli.render.findings import against_par
 from klondike.cli.render.state_json import state_json
 from klondike.cli.render.words import sentence
 from klondike.cli.streams import is_terminal, reader_has_left
-from klondike.cli.terminal.escapes import EscapeJoiner
+from klondike.cli.terminal.pipe import KeyReader, batches
 from klondike.solver import NODES_PER_SECOND
 from klondike.solver.work import finish
 from klondike.values.moves import Move
 
-_BATCH_BYTES: Final = 2**16
 #: A script waits for the last line, so its par is soon settled.
 _PAR_NODES: Final = NODES_PER_SECOND // 5
-_UTF16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class PipedPlay:
@@ -152,34 +147,3 @@ class PipedPlay:
     def _warn(self) -> None:
         if warning := self._autosave.take_warning():
             tell(warning)
-
-
-class KeyReader:
-    """Passes over spaces, comments and escape sequences, though a batch may end within one."""
-
-    def __init__(self) -> None:
-        self._joiner = EscapeJoiner()
-        self._in_comment = False
-        self._line = 1
-
-    def keys(self, batch: str) -> Iterator[tuple[int, str]]:
-        """Each key, with the number of its line."""
-        for character in batch:
-            self._line += character == "\n"
-            if character in "#\r\n":
-                self._in_comment = character == "#"
-                self._joiner.abandon()
-            elif not self._in_comment and character != "\ufeff":
-                key = self._joiner.feed(character)
-                if len(key) == 1 and not key.isspace():
-                    yield self._line, key
-
-
-def batches() -> Iterator[str]:
-    """Standard input as it arrives, with no waiting for a line to end or a buffer to fill."""
-    decoder = None
-    while data := os.read(sys.stdin.fileno(), _BATCH_BYTES):
-        if decoder is None:
-            encoding = "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8"
-            decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-        yield decoder.decode(data)

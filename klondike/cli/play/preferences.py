@@ -15,7 +15,7 @@ from platformdirs import user_config_path
 
 from klondike.advice.dealing import Difficulty
 from klondike.cli.options import UndoLimitType
-from klondike.cli.play.settings import FLAGS, DeadEnds
+from klondike.cli.play.settings import FLAGS, DeadEnds, Settings
 from klondike.cli.render.display import ThemeName
 from klondike.errors import KlondikeError, SaveError
 from klondike.formats.files import parse_file, passed_over, printable
@@ -40,6 +40,10 @@ class Preferences(NamedTuple):
     rules: Mapping[str, Any] = {}
     settings: Mapping[str, Any] = {}
     fault: str = ""
+
+    def beneath(self, **given: Any) -> Settings:
+        """The settings, in which a field that is given beats its preference."""
+        return Settings(preferred=self.settings, **{**self.settings, **given})
 
 
 def preferences_path() -> Path:

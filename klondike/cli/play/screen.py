@@ -24,7 +24,7 @@ from klondike.cli.render.display import (
     mixed,
     width_of,
 )
-from klondike.cli.render.marks import Mark, Marked, Marks, keys_of, move_marks
+from klondike.cli.render.marks import Mark, Marking, Marks, keys_of, move_marks
 from klondike.cli.render.motion import cascade, play_out
 from klondike.cli.render.stage import ENOUGH_ROWS, Stage
 from klondike.cli.render.words import sentence
@@ -71,8 +71,8 @@ def game_screen(
     """`size` is columns and rows, or None where the screen is printed and so has no edges."""
     marks = _marks(session)
     if cursor:
-        # The cursor gives a card its look, unless that card is in the player's hand.
-        at = Marked(cursor, Mark.CURSOR)
+        # The cursor gives a card its colour, unless that card is in the player's hand.
+        at = Marking(cursor, Mark.CURSOR)
         marks = [*marks, at] if cursor == session.picked else [at, *marks]
     return _stage(session, display, size, warning, cursor).show(session.game.state, marks)
 
@@ -188,10 +188,10 @@ def picked_marks(state: State, picked: str) -> Marks:
     """What is in the player's hand, and where it can go."""
     if picked == "b":
         held = [
-            Marked(keys_of(HOME, top), Mark.PICKED) for top in foundation_tops(state.foundations)
+            Marking(keys_of(HOME, top), Mark.PICKED) for top in foundation_tops(state.foundations)
         ]
     else:
         depth = len(state.columns[int(picked) - 1].up) if picked.isdigit() else 1
-        held = [Marked(picked, Mark.PICKED, depth)]
+        held = [Marking(picked, Mark.PICKED, depth)]
     events = (decide(state, move)[0] for move in moves_from(state, picked))
     return [*held, *(move_marks(event, Mark.PLACE)[-1] for event in events)]

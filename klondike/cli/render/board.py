@@ -7,7 +7,7 @@ from typing import Final
 
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
 from klondike.cli.render.plain import Plain
-from klondike.cli.render.table import Table
+from klondike.cli.render.spread import Spread
 from klondike.cli.render.words import amount, clock_time, score_name
 from klondike.values.cards import Card
 from klondike.values.state import Position, State
@@ -23,7 +23,7 @@ def board_text(
     """The board for printing, under its figures if it is a State. `reveal` shows every card."""
     heading = [figures(position, best), []] if isinstance(position, State) else []
     hidden = [[f"<{display.spell(card)}>" for card in each.down] for each in position.columns]
-    lines = Table(position, Plain(display), _SIZE, WIDTH, hidden=hidden if reveal else ()).lines()
+    lines = Spread(position, Plain(display), _SIZE, WIDTH, hidden=hidden if reveal else ()).lines()
     if reveal:
         lines += _listed("Stock, next card first", position.stock, display)
         lines += _listed("Waste, top card last", position.waste, display)

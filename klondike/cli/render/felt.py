@@ -14,17 +14,17 @@ from klondike.cli.render.theme import Picture, Size
 from klondike.values.cards import ACE, SUIT_SYMBOLS, Card
 
 
-class _Look(NamedTuple):
+class _Highlight(NamedTuple):
     paper: int
     pointers: str
 
 
 _MARKED: Final = {
-    Mark.PICKED: _Look(228, "►◄"),
-    Mark.PLACE: _Look(157, "»«"),
-    Mark.HINTED: _Look(159, "**"),
-    Mark.LOSING: _Look(217, "xx"),
-    Mark.CURSOR: _Look(189, "[]"),
+    Mark.PICKED: _Highlight(228, "►◄"),
+    Mark.PLACE: _Highlight(157, "»«"),
+    Mark.HINTED: _Highlight(159, "**"),
+    Mark.LOSING: _Highlight(217, "xx"),
+    Mark.CURSOR: _Highlight(189, "[]"),
 }
 _TWO_COLOURS: Final = {"C": BLACK, "D": CRIMSON, "H": CRIMSON, "S": BLACK}
 #: Warm and cool, so that it is still plain which cards alternate.
@@ -50,9 +50,9 @@ class Felt:
         Size(7, 4),
     )
     pointers: Mapping[Mark, tuple[Span, Span]] = {
-        mark: (Span(look.pointers[0], style), Span(look.pointers[1], style))
-        for mark, look in _MARKED.items()
-        for style in [paint(look.paper, FELT, bold=True)]
+        mark: (Span(highlight.pointers[0], style), Span(highlight.pointers[1], style))
+        for mark, highlight in _MARKED.items()
+        for style in [paint(highlight.paper, FELT, bold=True)]
     }
     narrowest = 1
 

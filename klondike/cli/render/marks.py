@@ -20,7 +20,7 @@ class Mark(Enum):
     CURSOR = auto()
 
 
-class Marked(NamedTuple):
+class Marking(NamedTuple):
     """The top `depth` cards of the pile that `keys` name: "d", "w", "3" or "bh"."""
 
     keys: str
@@ -28,8 +28,8 @@ class Marked(NamedTuple):
     depth: int = 1
 
 
-#: Of two marks on one card, the first gives its look and left pointer, and the last the right one.
-Marks: TypeAlias = Sequence[Marked]
+#: Of two marks on one card, the first gives its colour and left pointer, the last its right one.
+Marks: TypeAlias = Sequence[Marking]
 
 
 def keys_of(pile: Pile, card: Card) -> str:
@@ -39,14 +39,14 @@ def keys_of(pile: Pile, card: Card) -> str:
     return f"b{card.suit.lower()}" if pile == HOME else "w"
 
 
-def move_marks(event: Event, mark: Mark) -> list[Marked]:
+def move_marks(event: Event, mark: Mark) -> list[Marking]:
     """Both ends of a move that has not been made, from its first event."""
     match event:
         case Moved(source, target, cards):
             return [
-                Marked(keys_of(source, cards[0]), mark, len(cards)),
-                Marked(keys_of(target, cards[0]), mark),
+                Marking(keys_of(source, cards[0]), mark, len(cards)),
+                Marking(keys_of(target, cards[0]), mark),
             ]
         case Drew() | Recycled():
-            return [Marked("d", mark)]
+            return [Marking("d", mark)]
     return []

@@ -52,14 +52,14 @@ def _flight(
         foundations=tuple(map(min, before.foundations, after.foundations)),
     )
     for frame in range(1, frames + 1):
-        if not (start and end and (table := stage.lay(between))):
+        if not (start and end and (spread := stage.lay(between))):
             return
-        height, share = table.height, frame / (frames + 1)
+        height, share = spread.height, frame / (frames + 1)
         for card in cards:
             ends = zip(start.places[card], end.places[card], strict=True)
             x, y = (round(first + (last - first) * share) for first, last in ends)
-            table.put(x, y, table.theme.flying(card, table.size).rows)
-        yield stage.around(table, height)
+            spread.put(x, y, spread.theme.flying(card, spread.size).rows)
+        yield stage.around(spread, height)
 
 
 @define
@@ -90,13 +90,13 @@ def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
         falling = [each for each in falling if -size.width < each.x < full.width]
         if not falling:
             return
-        table = stage.lay(evolve(won, foundations=tuple(heights.values())))
-        assert table is not None
-        table.lay_banner()
+        spread = stage.lay(evolve(won, foundations=tuple(heights.values())))
+        assert spread is not None
+        spread.lay_banner()
         for each in falling:
             each.down += _GRAVITY * full.height
             each.x, each.y = each.x + each.across, each.y + each.down
             if each.y > floor:
                 each.y, each.down = floor, -each.down * _BOUNCE
-            table.put(round(each.x), round(each.y), table.theme.flying(each.card, size).rows)
-        yield stage.around(table, full.height)
+            spread.put(round(each.x), round(each.y), spread.theme.flying(each.card, size).rows)
+        yield stage.around(spread, full.height)

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import Final
 
 from klondike.cli.render.board import WIDTH
-from klondike.cli.render.display import Display, Span, Spans, indented, width_of
+from klondike.cli.render.display import BOLD, Display, Span, Spans, indented, width_of
 from klondike.cli.render.felt import Felt
 from klondike.cli.render.marks import Marks
 from klondike.cli.render.palette import BAR, FELT, dressed
 from klondike.cli.render.plain import Plain
-from klondike.cli.render.table import Table
+from klondike.cli.render.spread import Spread
 from klondike.cli.render.theme import Theme
 from klondike.values.state import Position
 
@@ -21,6 +21,8 @@ ENOUGH_ROWS: Final = 24
 FEWEST_ROWS: Final = 20
 #: Plain cards stay small, so in a taller window the words would drift too far below them.
 _MOST_PLAIN_ROWS: Final = 34
+#: The foot of every page.
+WAY_BACK: Final = (Span("Esc", BOLD), Span(" goes back to the game."))
 
 
 class Stage:
@@ -49,12 +51,12 @@ class Stage:
             self._room = rows - len(above) - len(below) - bool(keys)
 
     def show(self, position: Position, marks: Marks = ()) -> list[Spans]:
-        table = self.lay(position, marks)
-        if self._size and table is None:
+        spread = self.lay(position, marks)
+        if self._size and spread is None:
             text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
             return [[Span(row)] for row in textwrap.wrap(text, self._size[0])]
-        assert table is not None
-        return self.around(table, self._room if self._above[-1] else None)
+        assert spread is not None
+        return self.around(spread, self._room if self._above[-1] else None)
 
     def heading(self) -> Spans:
         """The first line of the window, without the work of laying the table."""
@@ -63,22 +65,22 @@ class Stage:
             return dressed(_centred(self._above[0], columns), BAR, columns)
         return indented(self._above[0], (columns - WIDTH) // 2, columns)
 
-    def lay(self, position: Position, marks: Marks = ()) -> Table | None:
+    def lay(self, position: Position, marks: Marks = ()) -> Spread | None:
         """The table with the largest cards that fit, or None if even the smallest do not."""
         theme, room = self._theme, self._room
         if self._size is None or room is None:
-            return Table(position, theme, theme.sizes[-1], WIDTH, marks=marks)
+            return Spread(position, theme, theme.sizes[-1], WIDTH, marks=marks)
         columns, rows = self._size
         for size in theme.sizes if rows >= FEWEST_ROWS else ():
             if size.table_width <= columns and size.rows <= room:
-                table = Table(position, theme, size, columns, room, marks)
-                if table.height <= room + (not self._above[-1]):
-                    return table
+                spread = Spread(position, theme, size, columns, room, marks)
+                if spread.height <= room + (not self._above[-1]):
+                    return spread
         return None
 
-    def around(self, table: Table, height: int | None = None) -> list[Spans]:
-        """The window with `table` in it, cut off at `height` rows."""
-        board, columns = table.lines()[:height], table.width
+    def around(self, spread: Spread, height: int | None = None) -> list[Spans]:
+        """The window with `spread` in it, cut off at `height` rows."""
+        board, columns = spread.lines()[:height], spread.width
         if self._felt:
             above, below = (
                 [dressed(_centred(line, columns), BAR, columns) for line in lines if line]

@@ -1,4 +1,4 @@
-"""What a theme provides. It draws single cards and backgrounds; `table.py` says where they go."""
+"""What a theme provides. It draws single cards and backgrounds; `spread.py` says where they go."""
 
 from __future__ import annotations
 

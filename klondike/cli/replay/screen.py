@@ -8,7 +8,7 @@ from klondike.advice.analysis import Analysis
 from klondike.cli.render.board import WIDTH, figures
 from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, mixed
 from klondike.cli.render.findings import blame
-from klondike.cli.render.marks import Mark, Marked, Marks, keys_of, move_marks
+from klondike.cli.render.marks import Mark, Marking, Marks, keys_of, move_marks
 from klondike.cli.render.stage import Stage
 from klondike.cli.render.words import move_in_words, sentence
 from klondike.cli.replay.postmortem import headline
@@ -46,11 +46,11 @@ def screen(
 def _just_moved(game: Game, at: int) -> Marks:
     match game.events_of(at)[0] if at else None:
         case Moved(_, target, cards):
-            return [Marked(keys_of(target, cards[0]), Mark.PICKED, len(cards))]
+            return [Marking(keys_of(target, cards[0]), Mark.PICKED, len(cards))]
         case Drew():
-            return [Marked("w", Mark.PICKED)]
+            return [Marking("w", Mark.PICKED)]
         case Recycled():
-            return [Marked("d", Mark.PICKED)]
+            return [Marking("d", Mark.PICKED)]
     return []
 
 

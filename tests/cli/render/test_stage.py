@@ -5,7 +5,7 @@ import pytest
 from klondike import Game
 from klondike.cli.render.display import Display, Span, Spot, spot_at, width_of
 from klondike.cli.render.felt import Felt
-from klondike.cli.render.marks import Mark, Marked
+from klondike.cli.render.marks import Mark, Marking
 from klondike.cli.render.motion import cascade, play_out
 from klondike.cli.render.stage import Stage
 from klondike.values.cards import DECK
@@ -85,7 +85,7 @@ def test_each_mark_differs_without_its_colour(display, keys):
     marks = [mark for mark in Mark if display.felt or mark is not Mark.PLACE]
     choices = [[], *([mark] for mark in marks), [Mark.HINTED, Mark.LOSING]]
     pictures = {
-        characters(stage(display).show(Game(1).state, [Marked(keys, mark) for mark in choice]))
+        characters(stage(display).show(Game(1).state, [Marking(keys, mark) for mark in choice]))
         for choice in choices
     }
     assert len(pictures) == len(choices)

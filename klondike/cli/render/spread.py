@@ -25,7 +25,7 @@ class _Layer(NamedTuple):
     name_row: int
 
 
-class Table(Canvas):
+class Spread(Canvas):
     """A position, laid out in the middle of `width` cells.
 
     Columns are squeezed towards `height` rows, but never so far that a face-up card is hidden.

@@ -1,4 +1,4 @@
-"""The pages that stand in for the table: the options and the statistics."""
+"""What O shows, and what its keys change."""
 
 from __future__ import annotations
 
@@ -13,12 +13,21 @@ from klondike.cli.play.preferences import read_preferences, save_preferences
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import DeadEnds
 from klondike.cli.render.board import WIDTH
-from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Display, Span, Spans, Spot, mixed
-from klondike.cli.render.statistics import statistics_blocks
+from klondike.cli.render.display import (
+    BOLD,
+    DIM,
+    GREEN,
+    RED,
+    Display,
+    Span,
+    Spans,
+    Spot,
+    ThemeName,
+    mixed,
+)
+from klondike.cli.render.stage import WAY_BACK
 from klondike.cli.render.words import sentence
 from klondike.errors import SaveError
-from klondike.saves import Library
-from klondike.saves.statistics import statistics
 from klondike.values.rules import MAX_DRAW, RULE_NAMES, UNLIMITED, Rules, rules_from
 from klondike.values.scoring import SCORINGS
 
@@ -36,13 +45,13 @@ _OPTIONS: Final = (
     _Option("passes", "Passes", "times through the stock", (None, 1, 2, 3, 4, 5)),
     _Option("scoring", "Scoring", "points, or dollars", tuple(SCORINGS)),
     _Option("pull_back", "Pull back", "cards may come back from home"),
-    _Option("difficulty", "Difficulty", "a graded deal can be won", get_args(Difficulty)),
+    _Option("difficulty", "Difficulty", "winnable deals of one grade", get_args(Difficulty)),
     _Option("winnable_only", "Winnable", "only deals that can be won"),
     _Option("dead_ends", "Spoilers", "proof peeks; stuck and off do not", get_args(DeadEnds)),
     _Option("undo_limit", "Undo limit", "moves that can be undone", (0, 1, 3, 10, 50, None)),
     _Option("one_key", "One key", "a pile with one move makes it"),
     _Option("auto_home", "Auto-home", "spare cards go home by themselves"),
-    _Option("theme", "Theme", "felt needs colour and Unicode", ("felt", "plain")),
+    _Option("theme", "Theme", "felt needs colour and Unicode", get_args(ThemeName)),
     _Option("four_colour", "Four colours", "one for each suit"),
     _Option("animation", "Animation", "cards fly home"),
     _Option("clock", "Clock", "shows the time"),
@@ -82,7 +91,7 @@ class OptionsPanel:
             *(self._line(row, option, display) for row, option in enumerate(_OPTIONS)),
             [],
             *([self._note._replace(text=row)] for row in (notes or [""])[:3]),
-            [Span(arrows, BOLD), Span(" choose and change.  "), *_way_back()],
+            [Span(arrows, BOLD), Span(" choose and change.  "), *WAY_BACK],
         ]
 
     def _line(self, row: int, option: _Option, display: Display) -> Spans:
@@ -131,22 +140,3 @@ class OptionsPanel:
 
 def _usual_passes(rules: Rules) -> int | None:
     return rules_from({"draw": rules.draw, "scoring": rules.scoring}).passes
-
-
-def statistics_lines(session: Session, display: Display, rows: int | None) -> list[Spans]:
-    """The rules last played, and as many others as there is room for."""
-    try:
-        each = statistics(entry.overview for entry in Library(session.settings.folder).entries())
-    except SaveError as error:
-        return [*([Span(row)] for row in textwrap.wrap(str(error), WIDTH - 1)), [], _way_back()]
-    *blocks, legend = statistics_blocks(each, display)
-    head: list[Spans] = [[Span("Statistics", BOLD)], []]
-    foot = [*legend, [], _way_back()]
-    shown = max(1, (rows - len(head + foot)) // len(blocks[0])) if rows and blocks else len(blocks)
-    if blocks[shown:]:
-        foot[-1] = [*foot[-1], Span("  klondike stats shows the other rules.", DIM)]
-    return [*head, *(line for block in blocks[:shown] for line in block), *foot]
-
-
-def _way_back() -> Spans:
-    return [Span("Esc", BOLD), Span(" goes back to the game.")]
