@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -12,9 +11,10 @@ from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import Warn, parse_file, printable, unheard
 from klondike.saves.contents import Overview, overview_of
+from klondike.saves.drafts import unique_name
 from klondike.saves.envelope import MAGIC
 from klondike.saves.loading import load
-from klondike.saves.recorder import save, unique_token
+from klondike.saves.recorder import save
 
 SUFFIX: Final = ".klondike"
 
@@ -42,7 +42,7 @@ class Library:
     def new_path(self, game: Game) -> Path:
         """A name that no other game has or will take. No file is made yet."""
         seed = "deal" if game.state.seed is None else game.state.seed
-        return self.folder / f"{seed}-{time.strftime('%Y%m%d-%H%M%S')}-{unique_token()}{SUFFIX}"
+        return self.folder / f"{seed}-{unique_name()}{SUFFIX}"
 
     def keep_displaced(self, path: Path, newer: Game) -> Path | None:
         """Copy here the game that `newer` is about to replace at `path`, and say where it went.

@@ -11,8 +11,9 @@ from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import AnyPath, parse_file, path_text, printable
 from klondike.saves.contents import Encoder, Notes, overview_of
+from klondike.saves.drafts import drafted, unique_token
 from klondike.saves.envelope import CHECKSUM_SIZE
-from klondike.saves.locks import locked, patiently
+from klondike.saves.locks import locked
 
 
 def save(game: Game, path: AnyPath) -> None:
@@ -67,26 +68,14 @@ class Recorder:
     def _store(self, data: bytes) -> None:
         # A link is followed, so that the file it names is replaced and the link stays.
         target = Path(os.path.realpath(self.path))
-        # If a file is in the folder's place, writing the draft gives the clearer reason.
-        with suppress(FileExistsError):
-            target.parent.mkdir(parents=True)
-        draft = target.with_name(f".klondike-{unique_token()}.tmp")
-        try:
-            _write_draft(draft, data, target)
-            with locked(target.parent, wait=True):
-                if _stored_checksum(target) not in (None, self._checksum):
-                    self.path = target = target.with_stem(f"{target.stem}-{unique_token()}")
-                patiently(lambda: draft.replace(target))
-                self._checksum = data[-CHECKSUM_SIZE:]
-            _sync(target.parent)
-        except BaseException:
-            with suppress(OSError):
-                draft.unlink()
-            raise
-
-
-def unique_token() -> str:
-    return os.urandom(4).hex()
+        # Renaming would replace even a file that its owner has made read-only.
+        if target.exists() and not os.access(target, os.W_OK):
+            raise SaveError("the file is read-only")
+        with drafted(data, target) as put_in_place, locked(target.parent, wait=True):
+            if _stored_checksum(target) not in (None, self._checksum):
+                self.path = target = target.with_stem(f"{target.stem}-{unique_token()}")
+            put_in_place(target)
+            self._checksum = data[-CHECKSUM_SIZE:]
 
 
 def _stored_checksum(path: Path) -> bytes | None:
@@ -97,25 +86,3 @@ def _stored_checksum(path: Path) -> bytes | None:
                 file.seek(max(0, file.seek(0, os.SEEK_END) - CHECKSUM_SIZE))
                 return file.read()
     return None
-
-
-def _write_draft(draft: Path, data: bytes, target: Path) -> None:
-    # Renaming would replace even a file that its owner has made read-only.
-    if target.exists() and not os.access(target, os.W_OK):
-        raise SaveError("the file is read-only")
-    with draft.open("xb") as file:
-        with suppress(OSError):
-            draft.chmod(target.stat().st_mode)
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _sync(folder: Path) -> None:
-    """Make a new name last, where the system can."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -117,35 +117,38 @@ def test_programs_that_resume_one_file_all_keep_their_games(path):
 
 
 DIE_AT_LINE = """
-import os, sys
-from klondike.saves import Recorder, load, recorder
+import itertools, os, sys
+import filelock  # or each fork would import it again
+from klondike.saves import Recorder, drafts, load, recorder
 
-path, lines_left = sys.argv[1], int(sys.argv[2])
+path = sys.argv[1]
 writer, game = Recorder(path), load(path)
 game.play("d")
 
 def trace(frame, event, _):
     global lines_left
-    if frame.f_code.co_filename != recorder.__file__:
+    if frame.f_code.co_filename not in (recorder.__file__, drafts.__file__):
         return None
     lines_left -= event == "line"
     if lines_left < 0:
         os._exit(9)
     return trace
 
-for lines_left in range(lines_left):
+for lines_left in itertools.count():
     if not os.fork():
         sys.settrace(trace)
         writer.write(game)
         os._exit(0)
     _, status = os.wait()
     print(os.waitstatus_to_exitcode(status), load(path).state.moves, flush=True)
+    if os.waitstatus_to_exitcode(status) != 9:
+        break
 """
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_dying_at_any_line_of_a_write_leaves_the_old_game_or_the_new(path):
-    command = [sys.executable, "-c", DIE_AT_LINE, path, "100"]
+    command = [sys.executable, "-c", DIE_AT_LINE, path]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert set(output.splitlines()) == {"9 4", "9 5", "0 5"}
 

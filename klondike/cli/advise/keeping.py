@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import time
 from pathlib import Path
 from typing import Final
 
@@ -12,7 +11,7 @@ from klondike.errors import SaveError
 from klondike.formats.deals import parse_deal, write_deal
 from klondike.formats.files import parse_file, printable
 from klondike.saves import Library
-from klondike.saves.recorder import unique_token
+from klondike.saves.drafts import drafted, unique_name
 from klondike.values.cards import Card
 
 _FOLDER: Final = "advised"
@@ -47,17 +46,14 @@ class Keeper:
         is_begun = self._path or mirror.named or mirror.state.moves
         if not self._saving or not is_begun:
             return
-        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{unique_token()}.json"
-        path = self._path = self._path or self._folder / name
+        path = self._path = self._path or self._folder / f"{unique_name()}.json"
         text = "" if mirror.state.won else _written(mirror)
         try:
             if not text:
                 path.unlink(missing_ok=True)
             elif text != self._written:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                draft = path.with_suffix(".draft")
-                draft.write_text(text, encoding="utf-8")
-                draft.replace(path)
+                with drafted(text.encode(), path) as put_in_place:
+                    put_in_place(path)
             self._written, self.fault = text, ""
         except OSError as error:
             self.fault = f"cannot keep the game in {printable(self._folder)}: {error.strerror}"
