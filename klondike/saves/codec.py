@@ -5,6 +5,7 @@ These records are in players' files, so a tag and its fields never change their 
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
 import msgpack
@@ -106,9 +107,15 @@ def _rules(terms: dict[str, Any]) -> Rules:
     if "draw" not in terms:
         raise SaveError("its rules do not give the draw")
     try:
-        return rules_from({name: terms[name] for name in RULE_NAMES if name in terms})
-    except DealError as error:
+        return _shared(**{name: terms[name] for name in RULE_NAMES if name in terms})
+    except (DealError, TypeError) as error:
         raise SaveError(f"its rules are wrong, or need a newer version: {error}") from None
+
+
+@lru_cache(maxsize=64, typed=True)
+def _shared(**fields: Any) -> Rules:
+    """A listing meets the same few rules thousands of times."""
+    return rules_from(fields)
 
 
 def _column(record: object) -> Column:

@@ -8,8 +8,8 @@ from itertools import chain
 
 from klondike.errors import DealError
 from klondike.formats.deals import Deal, parse_deals, the_only
-from klondike.formats.deals.board import board_of
-from klondike.formats.files import Source, Warn, joined, printable, reading, unheard
+from klondike.formats.deals.board import board_of, packed, unpacked
+from klondike.formats.files import Source, Warn, joined, printable, reading
 from klondike.formats.text import lines_of
 from klondike.saves.loading import holds_game, parse_game
 from klondike.values.checks import checked
@@ -20,33 +20,33 @@ from klondike.values.seeds import true_seed
 class DealFile:
     """Every deal of a file, in order, as often as it is iterated. `changes` override their rules.
 
-    The whole file is checked first, so that a bad deal is not found after a long run. Only its
-    bytes are kept, which take far less room than positions do, and serve for a pipe too.
+    The whole file is checked first, so that a bad deal is not found after a long run. Its deals
+    are kept packed, since positions would take far more room.
     """
 
     def __init__(self, source: Source, changes: Changes, warn: Warn) -> None:
-        self._changes = changes
-        self._blocks: list[bytes] = []
+        self._kept: list[tuple[bytes, int, int | None]] = []
         #: Each deal's rules, in order.
         self.rules: list[Rules] = []
         #: Of the cards alone, so that comments and forms make no difference.
         self.checksum = 0
         distinct: dict[Rules, Rules] = {}
         with reading(source, DealError) as blocks:
-            for deal in _deals(self._kept(blocks), changes, _about(source, warn)):
-                self.rules.append(distinct.setdefault(deal.board.rules, deal.board.rules))
-                self.checksum = zlib.crc32(deal.board.signature.encode(), self.checksum)
+            for board, _, line, seed in _deals(blocks, changes, _about(source, warn)):
+                self._kept.append((cards := packed(board), line, seed))
+                self.rules.append(distinct.setdefault(board.rules, board.rules))
+                self.checksum = zlib.crc32(cards, self.checksum)
 
     def __len__(self) -> int:
         return len(self.rules)
 
     def __iter__(self) -> Iterator[Deal]:
-        return _deals(iter(self._blocks), self._changes, unheard)
+        return map(self.deal, range(1, len(self) + 1))
 
-    def _kept(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
-        for block in blocks:
-            self._blocks.append(block)
-            yield block
+    def deal(self, number: int) -> Deal:
+        """One of them, counting from 1."""
+        cards, line, seed = self._kept[number - 1]
+        return Deal(unpacked(cards, self.rules[number - 1]), number, line, seed)
 
 
 def read_deal(source: Source, changes: Changes, warn: Warn, *, allow_unknown: bool = False) -> Deal:

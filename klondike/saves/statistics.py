@@ -14,7 +14,7 @@ Result: TypeAlias = Literal["won", "helped", "not-won"]
 _RECENT: Final = 30
 
 
-class Outcome(NamedTuple):
+class Finish(NamedTuple):
     result: Result
     score: int
 
@@ -32,7 +32,7 @@ class Statistics(NamedTuple):
     fewest_moves: int | None
     balance: int | None
     #: The latest last.
-    recent: tuple[Outcome, ...]
+    recent: tuple[Finish, ...]
 
     @property
     def win_rate(self) -> float:
@@ -64,7 +64,7 @@ def _summed(games: Sequence[Overview], latest: Overview) -> Statistics:
         best_seconds=min((game.notes.seconds for game in whole_wins if game.notes), default=None),
         fewest_moves=min((game.moves for game in whole_wins), default=None),
         balance=add_up(games).balance,
-        recent=tuple(Outcome(_result(game), game.score) for game in games[-_RECENT:]),
+        recent=tuple(Finish(_result(game), game.score) for game in games[-_RECENT:]),
     )
 
 

@@ -56,4 +56,4 @@ class Agenda:
     def _deals(self) -> Iterator[tuple[int, Position | None]]:
         if self.file is None:
             return ((check_seed(seed), None) for seed in self.numbers)
-        return ((deal.number, deal.position) for deal in self.file if deal.number in self.numbers)
+        return ((number, self.file.deal(number).position) for number in self.numbers)

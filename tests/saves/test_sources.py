@@ -4,6 +4,7 @@ import json
 import textwrap
 
 import pytest
+from hypothesis import given, settings
 
 from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, parse_deal, parse_deals, write_deal
@@ -11,6 +12,7 @@ from klondike.formats.files import OpenFile, unheard
 from klondike.saves.sources import DealFile
 from klondike.values.seeds import deal
 from tests.formats.test_deals import PEERS
+from tests.saves.support import games
 
 DECK, BOARD, JSON = (write_deal(deal(1), name) for name in ("deck", "pysol", "position"))
 FORMS = [
@@ -38,6 +40,13 @@ def test_each_deal_has_its_number_and_line_however_often_the_file_is_read():
     for _ in range(2):
         assert [(each.number, each.line) for each in found] == [(1, 2), (2, 5), (3, 13)]
     assert len(found) == 3
+
+
+@given(games())
+@settings(max_examples=25)
+def test_a_game_under_way_comes_back_whole_with_its_rules(game):
+    (found,) = deals_in(write_deal(game.state, "position"))
+    assert found.position == game.state.position
 
 
 def test_deals_may_be_in_a_json_list():

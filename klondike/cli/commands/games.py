@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import time
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Final
 
@@ -95,9 +96,15 @@ def _row(game: Overview) -> tuple[str, ...]:
     seed = "none" if game.seed is None else str(game.seed)
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.saved // MICROSECONDS))
     result = "unfinished" if game.status == "playing" else game.status
-    _, draw, *others = str(game.rules).split()
+    draw, others = _rule_cells(game.rules)
     score = amount(game.score, game.rules)
-    return seed, draw, date, str(game.moves), score, result, " ".join(others)
+    return seed, draw, date, str(game.moves), score, result, others
+
+
+@cache
+def _rule_cells(rules: Rules) -> tuple[str, str]:
+    _, draw, *others = str(rules).split()
+    return draw, " ".join(others)
 
 
 def _in_words(totals: Totals, each: dict[Rules, Totals]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from attrs import evolve, frozen
 
@@ -15,6 +15,8 @@ from klondike.values.rules import DEFAULT_RULES, Changes, Rules
 from klondike.values.state import NONE_HOME, Column, Position, cards_at_home
 
 Places: TypeAlias = tuple[Card | None, ...]
+
+_BETWEEN: Final = b"\xff"
 
 
 class BoardColumn(NamedTuple):
@@ -44,12 +46,6 @@ class Board:
         seen = set(self._places())
         return tuple(card for card in DECK if card not in seen)
 
-    @property
-    def signature(self) -> str:
-        """A text that differs for any two boards, their rules aside."""
-        piles = ("".join([card or "?" for card in pile]) for pile in self._piles())
-        return f"{'/'.join(piles)} {self.recycles}"
-
     def filled(self, cards: Iterable[Card] = ()) -> Position:
         """The position with `cards` in the unknown places: columns, then stock, then waste."""
         guesses = iter(cards)
@@ -73,6 +69,19 @@ class Board:
 def board_of(at: Position) -> Board:
     columns = tuple(BoardColumn(column.down, column.up) for column in at.columns)
     return Board(columns, at.stock, at.waste, at.foundations, at.rules, at.recycles)
+
+
+def packed(board: Board) -> bytes:
+    """A board less its rules, in about 70 bytes. It must have no unknown card."""
+    piles = [bytes([card.number for card in pile if card]) for pile in board._piles()]
+    return _BETWEEN.join([*piles, bytes(board.foundations), b"%d" % board.recycles])
+
+
+def unpacked(data: bytes, rules: Rules) -> Board:
+    *piles, foundations, recycles = data.split(_BETWEEN)
+    *sides, stock, waste = [tuple([DECK[number] for number in pile]) for pile in piles]
+    columns = tuple(map(BoardColumn, sides[::2], sides[1::2]))
+    return Board(columns, stock, waste, tuple(foundations), rules, int(recycles))
 
 
 def checked_board(board: Board, changes: Changes) -> Board:
