@@ -20,7 +20,7 @@ from klondike.cli.render.display import ThemeName
 from klondike.errors import KlondikeError, SaveError
 from klondike.formats.files import parse_file, passed_over, printable
 from klondike.formats.text import decode
-from klondike.saves.recorder import unique_token
+from klondike.saves.drafts import unique_token
 from klondike.values.rules import RULE_NAMES, UNLIMITED, parse_rule
 
 _KEYS: Final = {name: name.replace("_", "-") for name in RULE_NAMES} | FLAGS
