@@ -3,7 +3,7 @@
     python benchmarks/fair.py "draw 1" "draw 3 scoring vegas" --seeds 600001-600500
 
 The adviser gives the expert's moves, so its chances are checked against the expert's games. It is
-asked after one in ten of the cards revealed, picked by lot so that no length of game is favoured.
+asked after one in 25 of the cards revealed, picked by lot so that no length of game is favoured.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ from klondike.simulation.intervals import wilson
 from klondike.values.moves import DRAW
 from klondike.values.rules import parse_rules, rules_from
 
-ASKED = 0.1
+ASKED = 0.04
 
 
 class Result(NamedTuple):
@@ -51,7 +51,7 @@ def board_in(view: View, recycles: int) -> Board:
 def player(name: str, start: State, effort: int) -> Callable[[State], str | None]:
     if name == "hints":
         hints = FairHints()
-        return lambda state: (hint := hints.hint(state)) and hint.move
+        return lambda state: hint.move if (hint := hints.hint(state)) else None
     policy: Policy = Expert(effort) if name == "expert" else greedy
     rng = generator_for(view_of(start))
     return lambda state: policy(view_of(state), rng)

@@ -28,7 +28,7 @@ _CHANCE_NODES: Final = 24
 _SOLVING_NODES: Final = max(NODES_PER_SECOND * 2 // 3, 20_000)
 #: The advice wins more than the instinct that estimates its chance, and the more so the more
 #: decisions are left. These are the log odds that it gains for each unknown face-down card.
-_EDGE: Final = {"single": 0.015, "several": 0.025, "single-limited": 0.02, "several-limited": 0.04}
+_EDGE: Final = {"single": 0.01, "several": 0.025, "single-limited": 0.015, "several-limited": 0.03}
 
 
 @frozen

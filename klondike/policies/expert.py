@@ -16,7 +16,7 @@ from klondike.values.state import State
 
 DEFAULT_EFFORT: Final = 2500 if COMPILED else 25
 #: The share of a win that the expert gives up to save a draw.
-DRAW_PRICE: Final = 0.0004
+DRAW_PRICE: Final = 0.0002
 _ENDING_NODES: Final = max(NODES_PER_SECOND // 20, 10_000)
 
 
