@@ -89,7 +89,8 @@ def parse_spans(text: str) -> list[range]:
 
 def _parse_span(text: str) -> range:
     ends = _DASH.split(text)
-    if len(ends) == 1:
+    # PySolFC shows one game as #1234-5678.
+    if len(ends) == 1 or text.rfind("#") == 0:
         seed = parse_seed(text)
         return range(seed, seed + 1)
     if len(ends) > 2 or not all(ends):

@@ -119,7 +119,7 @@ def test_words_above_a_board_are_named_in_a_warning():
 
 @pytest.mark.parametrize(
     "text",
-    [HIDDEN.replace("? ", mark) for mark in ("? ", "?? ", "<?> ", "?,", "?", "??")],
+    [HIDDEN.replace("? ", mark) for mark in ("? ", "?? ", "<?> ", "?,", "?", "??", "X", "xx")],
 )
 def test_a_card_not_seen_is_none(text):
     found = board(text)
@@ -135,7 +135,7 @@ def test_known_and_unknown_cards_mix_in_any_pile():
     assert (found.waste, found.stock[:2]) == ((None, "QD"), (None, "9H"))
 
 
-@pytest.mark.parametrize("stock", ["", "Stock: 24", "Stock:" + " ?" * 24])
+@pytest.mark.parametrize("stock", ["", "Stock: 24", "Stock: ???", "Stock:" + " ?" * 24])
 def test_a_stock_not_seen_may_be_counted_or_at_the_deal_left_out(stock):
     assert board(HIDDEN.replace(TALON, stock)).stock == (None,) * 24
 

@@ -136,3 +136,7 @@ def test_any_text_gives_seeds_or_our_own_error(tmp_path, text):
     except DealError:
         return
     assert count > 0
+
+
+def test_a_number_as_pysolfc_shows_it_is_one_seed_and_no_range():
+    assert list(parse_seeds("#1234-5678, #3-#4")) == [12345678, 3, 4]

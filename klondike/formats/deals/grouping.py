@@ -54,6 +54,11 @@ def grouped(lines: Iterable[Statement]) -> Iterator[list[Statement]]:
         yield deal + between
 
 
+def may_be_seeds(deal: list[Statement]) -> bool:
+    """Whether what was taken for a deck is short numbers, one to a line."""
+    return all(line.text.isdecimal() and len(line.text) <= _LONGEST_SEED for line in deal)
+
+
 def _is_bare_number(deal: list[Statement]) -> bool:
     """Whether what began as a deck is only the number of the board below it."""
     if not deal or deal[-1].role is not Role.DIGITS:

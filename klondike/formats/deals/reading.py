@@ -9,7 +9,14 @@ from typing import Any, Final
 from klondike.errors import DealError
 from klondike.formats.deals import deck, jsontext, numbered, piles, position, solvitaire
 from klondike.formats.deals.board import Board, checked_board
-from klondike.formats.deals.grouping import PILES, WORDS, grouped, has_cards, not_understood
+from klondike.formats.deals.grouping import (
+    PILES,
+    WORDS,
+    grouped,
+    has_cards,
+    may_be_seeds,
+    not_understood,
+)
 from klondike.formats.deals.statements import Role, Statement, classified
 from klondike.formats.deals.unknowns import told_apart
 from klondike.formats.files import Warn, passed_over
@@ -35,9 +42,11 @@ def boards(
                     f"{board.unknown} of its cards {'is' if board.unknown == 1 else 'are'} "
                     "unknown: for the best move on such a board, use 'klondike advise'"
                 )
-        except DealError as error:
+        except DealError as fault:
+            hint = "; a file of seeds goes in 'simulate --seeds @FILE'" * may_be_seeds(group)
+            error = f"{fault}{hint}"
             if number == 1 and not _has_more(groups):
-                raise
+                raise DealError(error) from None
             raise DealError(f"deal {number}, on line {line}: {error}") from None
         if notes and (note := "; ".join(notes)) not in warned and len(warned) < _MOST_WARNINGS:
             warned.add(note)

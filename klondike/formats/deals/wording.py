@@ -52,10 +52,10 @@ _HIDDEN: Final = _pattern(
     r"[(\[]?\b([0-9]{1,2}) (?:cards? )?(?:face.?down|down|hidden|unknown|unseen)(?: cards?)?\b"
     r"(?!:)[)\]]?(?:,? (?:then|and|\+))?"
 )
-_CROSS: Final = _pattern(r"\bxx?\b")
+_CROSS: Final = _pattern(rf"\bx+(?=(?:{RANK}){SUIT}|\b)")
 _FACE_UP: Final = _pattern(r"(?:face.?down:)?([^()|]*?)\(?face.?up:([^()|]*)\)?")
 _NOTHING: Final = _pattern(r"\(?(?:all )?(?:empty|none|nothing)(?: yet)?\)?\.?")
-_UNKNOWN: Final = _pattern(r"\(?(?:all )?(?:unknown|unseen|hidden|not seen)(?: yet)?\)?\.?")
+_UNKNOWN: Final = _pattern(r"\(?(?:all )?(?:unknown|unseen|hidden|not seen)(?: yet)?\)?\.?|\?{3}")
 _RANGE: Final = _pattern(rf"\ba({SUIT}) ?(?:-|to|through|\.\.+) ?((?:{RANK})\1)(?!\w| ?-)")
 _HOME_WORD: Final = _pattern(rf"({_SUIT_WORD})|({_RANK_WORD}){SUIT}?|0|none|empty|up|to|of|and")
 _DRAW_RULE: Final = _pattern(
@@ -86,7 +86,7 @@ def terse(text: str) -> str:
     elif kind == "stock" and (size := _CARD_COUNT.fullmatch(rest)):
         return f"Stock: {size[1]}"
     elif kind == "stock":
-        rest = "?" if _UNKNOWN.fullmatch(rest) else _CROSS.sub("?", _HIDDEN.sub(_unknowns, rest))
+        rest = "?" if _UNKNOWN.fullmatch(rest) else _uncrossed(_HIDDEN.sub(_unknowns, rest))
     else:
         rest = _home(rest) if kind == "home" else _column(rest)
     # As a heading, this says only what is usual.
@@ -117,10 +117,14 @@ def _unknowns(count: re.Match[str]) -> str:
     return " ?" * min(int(count[1]), len(DECK)) + " "
 
 
+def _uncrossed(text: str) -> str:
+    return _CROSS.sub(lambda crosses: "?" * len(crosses[0]), text)
+
+
 def _column(text: str) -> str:
     """Cards that are only counted lie under the rest, wherever the count stands."""
     under = "".join(map(_unknowns, _HIDDEN.finditer(text)))
-    text = _CROSS.sub("?", _HIDDEN.sub("", text))
+    text = _uncrossed(_HIDDEN.sub("", text))
     if sides := _FACE_UP.fullmatch(text):
         text = f"{sides[1]} | {sides[2]}"
     return (under + text).strip()

@@ -24,6 +24,10 @@ def simulate(*args, **options):
     return klondike("simulate", *args, **options)
 
 
+def in_process(*args):
+    return invoke("simulate", *args, "--jobs", 1)
+
+
 @contextmanager
 def held_midway(out, *args):
     command = [*KLONDIKE, "simulate", "--out", out, *map(str, args)]
@@ -84,18 +88,17 @@ def test_the_text_summary_has_rates_a_histogram_and_the_difference(tmp_path):
         ("--seed 1 --resume", 2, "needs --out"),
     ],
 )
-def test_bad_input_gets_one_line(tmp_path, args, status, cause):
-    done = simulate(*args.split(), cwd=tmp_path)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
-    assert cause in done.stderr
+def test_bad_input_gets_one_line(tmp_path, monkeypatch, args, status, cause):
+    monkeypatch.chdir(tmp_path)
+    assert invoke("simulate", *args.split()).is_refusal(status, cause)
 
 
 def test_a_file_is_overwritten_only_when_asked(tmp_path):
     out = tmp_path / "out.csv"
     out.write_text("precious\n" * 100)
-    assert simulate("--seed", 1, "--out", out).returncode == 1
+    assert in_process("--seed", 1, "--out", out).status == 1
     assert out.read_text() == "precious\n" * 100
-    assert simulate("--seed", 1, "--out", out, "--overwrite").returncode == 0
+    assert in_process("--seed", 1, "--out", out, "--overwrite").status == 0
     assert [row["seed"] for row in table(out)] == ["1"]
 
 
@@ -121,7 +124,7 @@ def test_a_policy_error_comes_with_a_command_that_repeats_it(tmp_path):
 
 @pytest.mark.parametrize("kind", ["wins", "losses"])
 def test_saved_games_match_their_rows(tmp_path, games_dir, kind):
-    simulate("--games", 6, "--save-games", kind, "--out", tmp_path / "out.csv")
+    in_process("--games", 6, "--save-games", kind, "--out", tmp_path / "out.csv")
     states = [load(path).state for path in sorted(games_dir.iterdir())]
     rows = [r for r in table(tmp_path / "out.csv") if (r["outcome"] == "won") == (kind == "wins")]
     assert rows
@@ -131,26 +134,26 @@ def test_saved_games_match_their_rows(tmp_path, games_dir, kind):
 def test_the_rules_reach_the_summary_the_rows_and_the_saves(tmp_path, games_dir):
     out = tmp_path / "out.csv"
     args = ["--games", 2, "--policy", "random", "--draw", 2, "--scoring", "vegas", "--out", out]
-    text = simulate(*args, "--save-games", "all").stdout
+    text = in_process(*args, "--save-games", "all").out
     assert "2 games at draw 2 passes 3 scoring vegas" in text
     assert f"balance -${-sum(int(row['score']) for row in table(out)) / 2:.2f}," in text
     assert {load(path).state.rules for path in games_dir.iterdir()} == {Rules(2, 3, "vegas")}
-    report = json.loads(simulate(*args, "--resume", "--json").stdout)
+    report = json.loads(in_process(*args, "--resume", "--json").out)
     assert report.items() >= {"draw": 2, "passes": 3, "scoring": "vegas", "complete": True}.items()
-    assert "passes 3, not 4" in simulate(*args, "--resume", "--passes", 4).stderr
+    assert "passes 3, not 4" in in_process(*args, "--resume", "--passes", 4).err
 
 
 def test_the_solvers_vegas_balance_is_given_as_a_bound():
-    args = "simulate --games 2 --draw 3 --scoring vegas --jobs 1 --policy"
-    text = invoke(*args.split(), "solver").out
+    args = "--games 2 --draw 3 --scoring vegas --policy"
+    text = in_process(*args.split(), "solver").out
     assert "balance at least" in text
     assert "counted as losing the whole stake" in text
-    assert "at least" not in invoke(*args.split(), "greedy").out
+    assert "at least" not in in_process(*args.split(), "greedy").out
 
 
 @pytest.mark.parametrize(("seeds", "warns"), [("1-2,500", True), ("1-2, 500", False)])
 def test_a_list_that_looks_like_thousands_gets_a_warning(seeds, warns):
-    result = invoke("simulate", "--seeds", seeds, "--max-moves", 1, "--jobs", 1)
+    result = in_process("--seeds", seeds, "--max-moves", 1)
     assert "3 games" in result.out
     assert ("write 1-2500" in result.err) == warns
 
