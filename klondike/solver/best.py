@@ -28,6 +28,7 @@ _POINTS_PER_MOVE: Final = 10
 #: With turns this dear, a narrow sweep mostly finds the fewest.
 _DEAR_TURN: Final = 12
 _GLANCE: Final = NODES_PER_SECOND // 500
+_LONG_GLANCE: Final = NODES_PER_SECOND // 20
 
 
 def turn_cost(rules: Rules) -> int:
@@ -86,7 +87,7 @@ class Quest:
         elif best == "score":
             yield from self._highest_score()
         else:
-            yield from self._shorten(GOOD, turn_cost=turn_cost(self._position.rules))
+            yield from self._make_good()
         return self.so_far()
 
     def _decide(self, most: int | None = None) -> Work[Verdict]:
@@ -103,13 +104,17 @@ class Quest:
                 self._verdict = "winnable"
         return solution.verdict
 
-    def _shorten(
-        self, widths: Iterable[int], *, turn_cost: int = 0, keep_score: bool = False
-    ) -> Work[bool]:
+    def _make_good(self) -> Work[None]:
+        """Shorten the line, with no card back from home if it can do without."""
+        if pulls_in(self._game):
+            search = Search(self._position, self._tuning, goal=self._game.state.cards_home, pulls=0)
+            yield from self._try(search, _LONG_GLANCE)
+        cost = turn_cost(self._position.rules)
+        yield from self._shorten(GOOD, turn_cost=cost, pulls=pulls_in(self._game))
+
+    def _shorten(self, widths: Iterable[int], **terms: int) -> Work[bool]:
         """Says whether the line is proved the cheapest."""
-        shortening = self._shortening = Shortening(
-            self._game, self._tuning, turn_cost=turn_cost, keep_score=keep_score
-        )
+        shortening = self._shortening = Shortening(self._game, self._tuning, **terms)
         yield from shortening.sweep(widths, self._budget)
         self._game, self._shortening = shortening.played(), None
         return shortening.least == shortening.cost
@@ -122,7 +127,7 @@ class Quest:
         self._optimal = yield from self._climb()
         if self._optimal and not self._game.state.won:
             self._verdict = "unwinnable"
-        yield from self._shorten(GOOD, turn_cost=turn_cost(self._position.rules))
+        yield from self._make_good()
 
     def _climb(self, most: int | None = None) -> Work[bool]:
         """Ask for one card more, again and again. Says whether that is proved impossible."""
@@ -138,7 +143,7 @@ class Quest:
         yield from self._shorten(GOOD[:1], turn_cost=_DEAR_TURN)
         self._keep_higher(before)
         self._optimal = yield from self._least_penalty()
-        yield from self._shorten(GOOD, keep_score=True)
+        yield from self._shorten(GOOD, turns=turns_in(self._game), pulls=pulls_in(self._game))
 
     def _least_penalty(self) -> Work[bool]:
         points = self._position.rules.points

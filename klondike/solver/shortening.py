@@ -25,20 +25,27 @@ PROOF: Final = (100, 1000, 6000, 1 << 40)
 class Shortening:
     """Looks for a line that gets as many cards home as `game` did, at less cost.
 
-    The cost is the length, and `turn_cost` for each turn of the waste. `keep_score` allows no more
-    turns, and no more cards back from home, than `game` has.
+    The cost is the length, and `turn_cost` for each turn of the waste. `turns` and `pulls`, if they
+    are given, limit the turns and the cards back from home to what `game` has, or more.
     """
 
     def __init__(
-        self, game: Game, tuning: Tuning, *, turn_cost: int = 0, keep_score: bool = False
+        self,
+        game: Game,
+        tuning: Tuning,
+        *,
+        turn_cost: int = 0,
+        turns: int | None = None,
+        pulls: int | None = None,
     ) -> None:
         self._start = start = game.state_at(0).position
         self._cards_sent = game.state.cards_home - start.cards_home
         layout, root = encode_literally(start)
         layout.goal = game.state.cards_home
-        if keep_score:
-            root.turns = min(turns_in(game), root.turns)
-            root.pulls = min(pulls_in(game), root.pulls)
+        if turns is not None:
+            root.turns = min(turns, root.turns)
+        if pulls is not None:
+            root.pulls = min(pulls, root.pulls)
         ladder = Ladder(start, layout, tuning.max_bytes // 4)
         for ordered in rungs_for(start)[:1]:
             ladder.add_rung(ordered)

@@ -41,6 +41,18 @@ def test_a_good_line_is_near_the_shortest():
 
 
 @needs_speed
+def test_a_good_line_brings_no_card_back_if_the_deal_can_be_won_without():
+    def brings_back(solution):
+        return any(move.source == "home" for move in solution.moves)
+
+    seeds = [seed for seed in range(140001, 140021) if brings_back(solve(seed, draw=3))]
+    assert len(seeds) >= 3
+    for seed in seeds:
+        good = finish(best_line(Game(seed, draw=3).state, None, Budget()))
+        assert brings_back(good) == (not solve(seed, draw=3, pull_back=False).moves)
+
+
+@needs_speed
 @pytest.mark.parametrize(
     "case",
     [case for case in cases("variants") if case["most_home"]],

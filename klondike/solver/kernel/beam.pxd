@@ -15,9 +15,9 @@ cdef class Beam:
     cdef Mover _mover
     cdef Options _options
     cdef Bound _bound
-    cdef Node _root, _node, _child
+    cdef Node _root, _node
     cdef Layer _layer
-    cdef list _layers, _guide
+    cdef list _layers, _guide, _children
     cdef Words _trail, _order
     cdef object _trail_block, _order_block
     cdef i64 _max_bytes, _width, _room, _taken, _sorted, _trail_size, _trail_count
@@ -28,7 +28,7 @@ cdef class Beam:
     cdef readonly int cost, least
     cdef readonly bint is_full
 
-    @cython.locals(made=int)
+    @cython.locals(made=int, child=Node)
     cpdef start(self, i64 width)
     @cython.locals(limit=i64, layer=Layer, at=i64)
     cpdef bint run(self, i64 budget) except -1
@@ -38,11 +38,13 @@ cdef class Beam:
     cdef int _sort(self, Layer layer) except -1
     @cython.locals(at=i64, least=int)
     cdef i64 _next_record(self, Layer layer) noexcept
-    @cython.locals(node=Node, options=Options, before=i64, verdict=int, here=u64, option=int, step=int)
+    @cython.locals(node=Node, options=Options, before=i64, verdict=int, here=u64, option=int, child=Node)
     cdef void _expand(self, Layer layer, i64 at)
     cdef int _take(self, Node node, int step) except -1
-    @cython.locals(child=Node, left=int, least=int, layer=Layer, at=i64, rating=int)
-    cdef void _offer(self, u64 origin, bint keep)
+    @cython.locals(layer=Layer, at=i64, least=int, rating=int)
+    cdef void _offer(self, Node child, u64 origin, bint keep)
+    @cython.locals(left=int, layer=Layer)
+    cdef Layer _layer_of(self, Node node)
     @cython.locals(old=Words, at=i64)
     cdef Py_ssize_t _add_to_trail(self, u64 origin) except -1
     @cython.locals(node=Node)

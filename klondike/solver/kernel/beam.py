@@ -35,7 +35,7 @@ class Beam:
         self._options = Options(self._mover.layout)
         self._bound = Bound(self._mover.layout, root, self._mover.turn_cost)
         self._node = Node()
-        self._child = Node()
+        self._children = [Node()]
         self.judge: Judge | None = None
         self.nodes = 0
         #: The cheapest win so far, and its cost.
@@ -64,8 +64,10 @@ class Beam:
         self._trail_count = len(self._guide) + 1
         literal.copy(self._node, self._root)
         for made in range(len(self._guide) + 1):
-            literal.copy(self._child, self._node)
-            self._offer(made << 16, True)
+            child = self._children[0]
+            literal.copy(child, self._node)
+            self._mover.tidy(child)
+            self._offer(child, made << 16, True)
             if made < len(self._guide):
                 self._mover.move(self._node, self._guide[made])
 
@@ -161,39 +163,45 @@ class Beam:
                 return
         self._room -= 1
         here = self._add_to_trail(layer.origin(at))
+        while len(self._children) < options.count:
+            self._children.append(Node())
+        # All are made before any is looked up, so that the waits for memory overlap.
         for option in range(options.count):
-            step = options.steps[option]
-            literal.copy(self._child, node)
-            self._take(self._child, step)
-            self._offer(here << 16 | step, False)
+            child = self._children[option]
+            literal.copy(child, node)
+            self._take(child, options.steps[option])
+            self._layer_of(child).expect(child)
+        for option in range(options.count):
+            self._offer(self._children[option], here << 16 | options.steps[option], False)
 
     def _take(self, node: Node, step: int) -> None:
         self._mover.step(node, step & 0xFF)
         if step >> 8:
             self._mover.step(node, step >> 8)
+        self._mover.tidy(node)
 
-    def _offer(self, origin: int, keep: bool) -> None:
-        child = self._child
-        self._mover.tidy(child)
+    def _offer(self, child: Node, origin: int, keep: bool) -> None:
         if child.cost >= self.cost:
             return
         if bits.count(child.home) >= self._mover.layout.goal:
-            self.cost = child.cost
             self.line = self._line_to(origin)
+            self.cost = child.cost
             return
-        left = bits.count(child.dealt | child.stock)
-        least = child.cost + self._bound.least(child)
-        if least >= self.cost:
-            return
+        layer = self._layer_of(child)
+        at = layer.find(child)
+        least = self.cost if at < 0 else child.cost + self._bound.least(child)
+        if least < self.cost:
+            layer.least = min(layer.least, least)
+            rating = 0 if keep else min(_RATINGS - 1, 1 + self._bound.rating(child, least))
+            layer.put(at, child, origin, rating)
+
+    def _layer_of(self, node: Node) -> Layer:
+        left = bits.count(node.dealt | node.stock)
         layer = self._layers[left]
         if layer is None:
             layer = Layer(self._root.stock, self._mover.layout.draw, self._mover.turn_cost)
             self._layers[left] = layer
-        at = layer.find(child)
-        if at >= 0:
-            layer.least = min(layer.least, least)
-            rating = 0 if keep else min(_RATINGS - 1, 1 + self._bound.rating(child, least))
-            layer.put(at, child, origin, rating)
+        return layer
 
     def _add_to_trail(self, origin: int) -> int:
         if self._trail_count == self._trail_size:
@@ -222,7 +230,6 @@ class Beam:
         self._mover.tidy(node)
         for step in reversed(steps):
             self._take(node, step)
-            self._mover.tidy(node)
         self._mover.record = None
         return line
 

@@ -16,6 +16,8 @@ cdef class Layer:
     cdef int _draw, _turn_cost, least
     cdef bint in_use
 
+    @cython.locals(code=u64)
+    cdef void expect(self, Node node) noexcept
     @cython.locals(first=u64, third=u64, target=i64, slot=u64, at=i64, order=int)
     cdef i64 find(self, Node node) noexcept
     cdef int put(self, i64 at, Node node, u64 origin, int rating) except -1

@@ -30,6 +30,10 @@ class Layer:
         self.in_use = False
         self._allocate(_FIRST_SIZE)
 
+    def expect(self, node: Node) -> None:
+        code = _hash(node.dealt | node.stock, node.home, node.crossed | node.anchored)
+        bits.prefetch(self._index, code & (2 * self.size - 1))
+
     def find(self, node: Node) -> int:
         """Where `node` would go, or -1 if a position that is here is as good."""
         first = node.dealt | node.stock
