@@ -44,11 +44,17 @@ class Game:
         *,
         seed: int | None = None,
         undo_limit: int | None = DEFAULT_UNDO_LIMIT,
+        draw: int | None = None,
+        **rules: Unpack[RuleKeywords],
     ) -> Game:
-        """Start at any position, under its rules and with no points. `seed` only labels it."""
+        """Start at any position, with no points. `seed` only labels the game.
+
+        Any rule that is given replaces the position's own.
+        """
+        changes = {**rules} if draw is None else {"draw": draw, **rules}
         seed = None if seed is None else seeds.check_seed(seed)
         game = cls.__new__(cls)
-        game._begin(Dealt(seed, checked(position)), undo_limit)
+        game._begin(Dealt(seed, checked(position, changes)), undo_limit)
         return game
 
     def _begin(self, dealt: Dealt, undo_limit: int | None) -> None:

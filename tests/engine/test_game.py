@@ -162,3 +162,8 @@ def test_the_last_pass_ends_the_drawing_but_not_the_waste():
 def test_a_label_must_be_a_seed(seed):
     with pytest.raises(KlondikeError, match="a seed is"):
         Game.from_position(Game(1).state, seed=seed)
+
+
+def test_a_position_can_be_played_under_other_rules():
+    game = Game.from_position(Game(1).state, draw=3, scoring="vegas")
+    assert game.state.position == Game(1, draw=3, scoring="vegas").state.position
