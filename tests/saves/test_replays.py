@@ -16,6 +16,7 @@ STORED = {
     "dead-end.klondike": ("0fa396bb5d365eef", 15, 1, 80, 330, "dead-end"),
     "draw-3.klondike": ("634938584fce7296", 110, 3, 96, 705, "won"),
     "pull-back.klondike": ("4ab945a5df3184da", None, 1, 87, 740, "won"),
+    "vegas.klondike": ("96479987f9465e46", 42, 3, 107, 208, "won"),
 }
 
 
