@@ -19,13 +19,16 @@ from klondike.solver.guessing import Decision
 from klondike.solver.instincts import kind_of
 from klondike.solver.work import Budget, finish
 from klondike.values.cards import Card
-from klondike.values.moves import Move
+from klondike.values.moves import WASTE, Move
 from klondike.values.state import Position, State
 
 _OTHERS: Final = 2
-#: For each unit of effort: the nodes for the best choice's chance, and for a board that is known.
+#: For each unit of effort, the nodes that go on the best option's chance.
 _CHANCE_NODES: Final = 24
 _SOLVING_NODES: Final = max(NODES_PER_SECOND * 2 // 3, 20_000)
+_SOLVING_SECONDS: Final = 0.75
+#: The chance when the solver has won just the last of some ten guesses.
+_LONG_SHOT: Final = 0.1
 #: The advice wins more than the instinct that estimates its chance, and the more so the more
 #: decisions are left. These are the log odds that it gains for each unknown face-down card.
 _EDGE: Final = {"single": 0.01, "several": 0.025, "single-limited": 0.015, "several-limited": 0.03}
@@ -56,13 +59,13 @@ def advise(board: Board, effort: int = DEFAULT_EFFORT) -> Advice:
     """What the expert would do on a valid board, under its rules, in under a second.
 
     Any card may be unknown but a face-up one in a column. Known cards are used as known, wherever
-    they lie, and a single unknown card is as good as known. The same board gets the same advice.
-    Under Vegas the best option is the one that gets most money, which need not win most often.
+    they lie, and a single unknown card is as good as known. If the waste's top card is unknown, the
+    advice does without it. Under Vegas the best option is the one that gets most money.
     """
     unknown = board.unseen if board.unknown > 1 else ()
     start = Game.from_position(board.filled(board.unseen)).state
     if not unknown:
-        solution = finish(best_line(start, None, Budget(_SOLVING_NODES)))
+        solution = finish(best_line(start, None, Budget(_SOLVING_NODES, _SOLVING_SECONDS)))
         if solution.verdict == "winnable":
             return Advice(solution.moves, 1.0, verdict="winnable")
         return Advice(ending(start, _SOLVING_NODES // 8).moves, 0.0, verdict=solution.verdict)
@@ -92,7 +95,7 @@ def _at_the_end(start: State, unknown: Collection[Card]) -> Advice:
     moves, _, reveals = _up_to_reveal(start, unknown, solution.moves)
     if not reveals:
         return Advice(moves, 0.0, verdict=solution.verdict)
-    return Advice(moves, 0.5 if solution.verdict == "winnable" else 0.0)
+    return Advice(moves, _LONG_SHOT if solution.verdict == "winnable" else 0.0)
 
 
 def _carried_on(
@@ -117,6 +120,8 @@ def _up_to_reveal(
 ) -> tuple[tuple[Move, ...], State, bool]:
     played: list[Move] = []
     for move in moves:
+        if move.source == WASTE and state.waste[-1] in unknown:
+            return tuple(played), state, True
         before, state = state, step(state, move)
         played.append(move)
         shown = [*state.waste[len(before.waste) :], *state.waste[-1:]]

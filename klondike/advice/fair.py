@@ -18,7 +18,7 @@ from klondike.values.state import STOCK_SIZE, State
 #: Low enough that a hint does not hold up the next key.
 _HINT_EFFORT: Final = DEFAULT_EFFORT // 25
 #: A person would rather play a card than go round the stock again for a slightly better chance.
-_DRAW_PRICE: Final = 0.002
+_DRAW_PRICE: Final = 0.001
 #: Two passes bring up every card that drawing can.
 _MOST_DRAWS: Final = 2 * (STOCK_SIZE + 1)
 

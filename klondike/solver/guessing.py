@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import Final
 
 from attrs import evolve
 
@@ -21,15 +22,17 @@ from klondike.values.moves import DRAW, Move
 from klondike.values.scoring import VEGAS
 from klondike.values.state import Position, can_go_home
 
-_MOST_CHOICES = 16
-_PATIENCE = 500
-_MOST_GUESSES = 1000
+# Among too many choices one of them wins by luck.
+_MOST_CHOICES: Final = 16
+_PATIENCE: Final = 500
+_MOST_GUESSES: Final = 1000
 #: About how many draws are saved by playing a stock card when it first comes up.
-_DRAWS_SAVED = 5
+_DRAWS_SAVED: Final = 5
 #: The solver's nodes for each unit of effort, where face-down cards are known.
-_FORESIGHT = 80
-_PER_DOUBT = 0.3 / 4096
-_HASTE_HANDICAP = 0.3
+_FORESIGHT: Final = 80
+#: Handicaps in a race, in wins, so that instinct and caution decide when the guesses do not.
+_PER_DOUBT: Final = 0.3 / 4096
+_HASTE_HANDICAP: Final = 0.3
 
 
 class Decision:
@@ -52,8 +55,8 @@ class Decision:
     ) -> None:
         self._position = position
         self._effort = effort
-        self._unlimited = position.rules.passes is None
-        self._draw_price = draw_price if self._unlimited else 0
+        unlimited = position.rules.passes is None
+        self._draw_price = draw_price if unlimited else 0
         hidden = mask_of(unknown)
         instinct = instinct_for(kind_of(position))
         layout, root = encode(position)
@@ -69,7 +72,7 @@ class Decision:
         start.turns = root.turns
         ways = Ways(self._layout, start, hidden, mask_of(position.stock), instinct)
         # A fresh pass brings up the same cards, unless one has been played from this pass.
-        comes_again = self._unlimited and len(position.waste) % position.draw == 0
+        comes_again = unlimited and len(position.waste) % position.draw == 0
         ways.looks_first = patient and comes_again
         self._ways = ways.likeliest(min(_MOST_CHOICES, 1 + effort // 8), _PATIENCE)
         self._doubts = ways.doubts

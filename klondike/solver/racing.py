@@ -12,12 +12,12 @@ from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.sampling import Sampler
 
 #: At an effort of 1, a node searched costs this much of a win.
-_NODE_PRICE = 3e-5
+_NODE_PRICE: Final = 3e-5
 #: No decision takes many more nodes than this for each unit of effort.
-_MOST_NODES = 150
+_MOST_NODES: Final = 150
 #: Two choices that have always come out alike may yet differ, as if in half of one guess.
-_DOUBT: Final = 0.5
-_FIRST_GUESSES = 12
+_UNSEEN_SQUARES: Final = 0.5
+_FIRST_GUESSES: Final = 12
 _GROWTH: Final = 0.5
 # Ctrl-C is noticed between batches.
 _BATCH: Final = 200
@@ -73,5 +73,5 @@ def _likely_gain(gap: float, leader: list[float], other: list[float]) -> float:
     """What knowing the truth would be worth, when one choice leads another by `gap`."""
     differences = list(map(sub, leader, other))
     squares = sum(map(mul, differences, differences)) - sum(differences) ** 2 / len(differences)
-    error = sqrt(squares + _DOUBT) / len(differences)
+    error = sqrt(squares + _UNSEEN_SQUARES) / len(differences)
     return error * _NORMAL.pdf(gap / error) - gap * _NORMAL.cdf(-gap / error)

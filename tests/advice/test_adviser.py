@@ -105,3 +105,8 @@ def test_the_chance_at_the_deal_is_a_fair_players_and_is_the_same_each_time():
 def test_a_board_with_no_card_to_reach_is_lost():
     advice = advise(board_knowing(position("TS KS KH KD QH QD | JS", "QS"), set()))
     assert (advice.moves, advice.chance, advice.verdict) == ((), 0, "unwinnable")
+
+
+def test_an_unknown_card_on_top_of_the_waste_is_not_played():
+    last_pass = position("KH", waste="KC KS", passes=1)
+    assert advise(board_knowing(last_pass, set())).moves in {(), ("1f",)}

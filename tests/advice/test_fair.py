@@ -1,9 +1,14 @@
 from itertools import islice
+from statistics import median
 
+import pytest
 from attrs import evolve
 
 from klondike import Game
 from klondike.advice.fair import FairHints
+from klondike.engine.view import view_of
+from klondike.solver import COMPILED
+from tests.policies.support import RULES
 from tests.support import position
 
 
@@ -58,3 +63,20 @@ def test_fair_hints_stop_short_of_a_circle_whatever_the_player_behind_them(monke
         game.play(hint.move)
     # Once through the stock to learn it, and no further than the end of a second pass.
     assert game.moves == ("d",) * 48
+
+
+@pytest.mark.skipif(not COMPILED, reason="too slow for the interpreted solver")
+def test_fair_hints_win_with_few_draws():
+    games = [Game(seed) for seed in range(100001, 100011)]
+    draws = [sum(hint.move == "d" for hint in fair_hints_followed(game)) for game in games]
+    in_wins = [count for count, game in zip(draws, games, strict=True) if game.state.won]
+    assert len(in_wins) >= 3
+    assert median(in_wins) <= 80
+
+
+@pytest.mark.parametrize("rules", RULES[2:], ids=str)
+def test_fair_hints_play_a_game_out_under_any_rules(rules):
+    game = Game(100003, **rules)
+    assert len(list(fair_hints_followed(game))) > 10
+    view = view_of(game.state)
+    assert not [move for move in view.legal if move.target == "home"]

@@ -19,7 +19,6 @@ cdef class Ways:
     cdef list _queue
     cdef readonly list doubts
     cdef int _queued
-    cdef public int step_doubt
     cdef public bint looks_first
 
     @cython.locals(node=Node)

@@ -13,8 +13,8 @@ from klondike.solver.kernel.table import Table
 
 _TABLE_BYTES = 1 << 24
 _MOST_POSITIONS = 10_000
-#: A line's doubt is this for each step, and all the promise that it passes up.
-DOUBT_PER_STEP = 2000
+#: A line's *doubt* is all the promise that it passes up, and this for each step.
+_DOUBT_PER_STEP = 2000
 
 
 class Ways:
@@ -43,7 +43,6 @@ class Ways:
         self._queued = 0
         #: Those of the ways found, in their order.
         self.doubts: list[int] = []
-        self.step_doubt = DOUBT_PER_STEP
         #: Whether to draw unseen cards before any step that is not sure.
         self.looks_first = False
 
@@ -98,7 +97,7 @@ class Ways:
             is_way = self._reveals(node, child)
             if is_way or self._in_the_dark or node.anchored & layout.covers & ~passed_over:
                 self._queued += 1
-                more = self.step_doubt + best - child.promise
+                more = _DOUBT_PER_STEP + best - child.promise
                 heappush(self._queue, (doubt + more, self._queued, child, passed_over, is_way))
 
     def _is_sure(self, children: list[Node]) -> bool:

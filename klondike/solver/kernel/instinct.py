@@ -1,6 +1,7 @@
 """A fair player's first thought about each step: a network with one hidden layer of 32 units.
 
-All its arithmetic is in whole numbers, so it is the same on every machine, compiled or not.
+All its arithmetic is in whole numbers, so it is the same on every machine, compiled or not. A
+promise is 4096 times the log of the odds with which the fitting would try that step.
 """
 
 from __future__ import annotations

@@ -5,6 +5,9 @@ from klondike.solver.kernel.board cimport Layout, Node
 from klondike.solver.kernel.instinct cimport Instinct
 from klondike.solver.kernel.playout cimport Playout
 
+cdef int _MOST_REGRETS
+cdef double _DISCOUNT_PER_REGRET
+
 @cython.final
 cdef class Sampler:
     cdef Layout _layout
@@ -14,8 +17,8 @@ cdef class Sampler:
     cdef int _drawn, _left
     cdef u64 _unknown, _counter, _guessed_down, _undrawn
     cdef u64 _pack[52]
-    cdef public int most_nodes, most_regrets
-    cdef public double discount, consolation
+    cdef readonly int most_nodes
+    cdef public double consolation
 
     @cython.locals(layout=Layout, cards=u64, under=u64, card=u64)
     cdef int shuffle(self) except -1
@@ -23,7 +26,7 @@ cdef class Sampler:
     cdef int _shuffle_stock(self) except -1
     @cython.locals(pick=u64, card=u64)
     cdef u64 _pick(self) noexcept
-    @cython.locals(unseen=u64, won=bint, lost=double)
+    @cython.locals(unseen=u64, won=bint, lost=double, hindsight=double)
     cdef double _worth(self, Node choice) except -1
     @cython.locals(start=Node, before=Node, unseen=u64)
     cdef u64 begin(self, Node choice) except? 1

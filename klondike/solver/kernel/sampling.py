@@ -10,6 +10,10 @@ from klondike.solver.kernel.playout import Playout
 _NODES_PER_GUESS = 300
 #: Where face-down cards are known, a long search is no hindsight.
 _NODES_PER_KNOWN_CARD = 300
+#: A playout with regrets has used what a player could not know in time. Full credit for such wins
+#: would favour choices that only a clairvoyant can follow up.
+_MOST_REGRETS = 10
+_DISCOUNT_PER_REGRET = 0.3
 
 
 class Sampler:
@@ -49,8 +53,6 @@ class Sampler:
                 card = self._layout.beneath[bits.index(card)]
         known = bits.count(root.dealt & ~root.anchored & ~unknown)
         self.most_nodes = _NODES_PER_GUESS + _NODES_PER_KNOWN_CARD * known
-        self.most_regrets = 10
-        self.discount = 0.3
         #: What each card home is worth in a game that is lost, where a win is worth 1.
         self.consolation = 0.0
 
@@ -106,9 +108,10 @@ class Sampler:
 
     def _worth(self, choice: Node) -> float:
         unseen = self.begin(choice)
-        won = self.playout.wins(self.start, unseen, self.most_nodes, self.most_regrets)
+        won = self.playout.wins(self.start, unseen, self.most_nodes, _MOST_REGRETS)
         lost = self.consolation * self.playout.home
-        return lost + (1 - lost) / (1 + self.discount * self.playout.regrets) if won else lost
+        hindsight = 1 + _DISCOUNT_PER_REGRET * self.playout.regrets
+        return lost + (1 - lost) / hindsight if won else lost
 
     def begin(self, choice: Node) -> int:
         """Make `start` what the choice leads to in this guess, and return the unseen stock."""
@@ -117,6 +120,7 @@ class Sampler:
         assert before is not None
         start.copy_from(choice)
         start.card = choice.card
+        # What the choice turns up depends on the guess, so that part of it is done again.
         start.dealt = before.dealt & ~self._unknown | self._guessed_down
         start.anchored = before.anchored
         start.stock = choice.stock & ~self._unknown | self._unknown & ~self._guessed_down
@@ -133,6 +137,7 @@ class Sampler:
         elif unseen:
             unseen = playout.draw(self._layout, start, unseen)
         else:
+            # The stock is empty, so the waste is turned over first.
             start.turns -= start.turns != board.FREE
             unseen = playout.draw(self._layout, start, start.stock)
         # With no limit on passes, the stock can be looked through before anything is decided.
