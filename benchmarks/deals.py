@@ -20,7 +20,7 @@ from klondike.solver.work import finish
 DEALS = 150
 DAYS = 5
 GRADES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
-RARE = (Rules(1, 1), Rules(3, 3), Rules(3, 1), Rules(13), Rules(24, 1))
+RARE = (Rules(1, 1), Rules(3, 3), Rules(3, 1), Rules(13), Rules(7, 1), Rules(13, 1))
 
 
 def spread(seconds: list[float]) -> str:
@@ -43,7 +43,7 @@ def daily(rules: Rules) -> None:
     for days in range(DAYS):
         began = time.process_time()
         with suppress(DealError):
-            found.append(finish(daily_seed(date(2027, 1, 1) + timedelta(days), rules)))
+            found.append(daily_seed(date(2027, 1, 1) + timedelta(days), rules))
         seconds.append(time.process_time() - began)
     print(f"{rules!s:16} daily   found {len(found)} of {DAYS}       {spread(seconds)}")
 

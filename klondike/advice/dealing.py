@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from datetime import date
 from random import Random
 from typing import Final, Literal, TypeAlias
 
 from klondike.advice.novice import novice_win
 from klondike.errors import DealError
-from klondike.solver import NODES_PER_SECOND, Verdict
+from klondike.solver import Verdict
 from klondike.solver.search import BETWEEN_KEYS, Search
-from klondike.solver.work import Budget, Work
+from klondike.solver.work import Budget, Work, finish
 from klondike.values.rules import Rules
 from klondike.values.seeds import deal, next_seed, random_seed
 from klondike.values.state import Position
@@ -26,9 +27,9 @@ _PROOF_NODES: Final = 3_000
 #: Under some rules next to no deal can be won, and the search for one has to end.
 MOST_GRADED: Final = 1_000
 MOST_JUDGED: Final = 10_000
+_JUDGED_A_DAY: Final = 100_000
 
-# These two are part of what the daily deal is, and must never change.
-_SEEDS_A_DAY: Final = 10_000
+#: Part of what the daily deal is, so it must never change.
 _PLAYED_A_DAY: Final = 1_000
 
 
@@ -41,7 +42,7 @@ def first_seed(
         if (yield from suits(seed)):
             return seed
         seed = random_seed() if start is None else next_seed(seed)
-    raise DealError(f"found no {kind} deal among {most:,}: these rules allow too few")
+    raise _too_few(kind, most)
 
 
 def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
@@ -57,24 +58,27 @@ def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
     return bool(wins) or (yield from _verdict(position, Budget(_PROOF_NODES))) == "winnable"
 
 
-def daily_seed(day: date, rules: Rules) -> Work[int]:
+def daily_seed(day: date, rules: Rules) -> int:
     """The first of the day's seeds that the novice wins, or failing that the first winnable one.
 
-    A budget that runs out ends the search and passes over no deal, so it cannot change the answer.
+    The solver has no budget, so its speed and its version have no say in the answer.
     """
-    start = int(f"{day:%Y%m%d}") * _SEEDS_A_DAY
-    for seed in range(start, start + _PLAYED_A_DAY):
+    for seed in _seeds_of(day, _PLAYED_A_DAY):
         if novice_win(deal(seed, rules)):
             return seed
-        yield
-    budget = Budget(5 * NODES_PER_SECOND)
+    for seed in _seeds_of(day, _JUDGED_A_DAY):
+        if finish(_verdict(deal(seed, rules), Budget(sys.maxsize))) == "winnable":
+            return seed
+    raise _too_few("winnable", _JUDGED_A_DAY)
 
-    def is_winnable(seed: int) -> Work[bool]:
-        if (verdict := (yield from _verdict(deal(seed, rules), budget))) == "unknown":
-            raise DealError("could not work out the daily deal under these rules")
-        return verdict == "winnable"
 
-    return (yield from first_seed(start, is_winnable, _SEEDS_A_DAY, "winnable"))
+def _seeds_of(day: date, count: int) -> Iterator[int]:
+    """Its date and then a number, which takes more digits before it would reach another day's."""
+    return (int(f"{day:%Y%m%d}{number:04}") for number in range(count))
+
+
+def _too_few(kind: str, tried: int) -> DealError:
+    return DealError(f"found no {kind} deal among {tried:,}: these rules allow too few")
 
 
 def _verdict(position: Position, budget: Budget) -> Work[Verdict]:

@@ -38,17 +38,23 @@ def test_the_novice_plays_as_it_always_has():
 
 def test_a_days_deal_never_changes_and_can_be_won():
     each = [*RULES, Rules(18)]
-    seeds = [finish(daily_seed(DAY, rules)) for rules in each]
+    seeds = [daily_seed(DAY, rules) for rules in each]
     assert [seed - 2027_01_01_0000 for seed in seeds] == [2, 14, 33, 104, 10, 1075]
     for seed, rules in zip(seeds, each, strict=True):
         assert solve(deal(seed, rules)).verdict == "winnable"
 
 
-def test_a_spent_budget_refuses_the_daily_deal_and_never_picks_another(monkeypatch):
-    monkeypatch.setattr(dealing, "NODES_PER_SECOND", 0)
-    monkeypatch.setattr(dealing, "_PLAYED_A_DAY", 1)
-    with pytest.raises(KlondikeError, match="could not work out"):
-        finish(daily_seed(DAY, Rules(13)))
+def test_a_days_seeds_go_on_past_four_digits_and_never_into_the_next_days(monkeypatch):
+    winnable = deal(2027_01_01_1075, Rules(18))
+    lost = deal(2027_01_01_0000, Rules(18))
+    monkeypatch.setattr(dealing, "deal", lambda seed, _: winnable if seed > 10**12 else lost)
+    assert daily_seed(DAY, Rules(18)) == 2027_01_01_10000
+
+
+def test_a_day_has_no_deal_where_wins_are_too_rare(monkeypatch):
+    monkeypatch.setattr(dealing, "_JUDGED_A_DAY", 50)
+    with pytest.raises(KlondikeError, match="no winnable deal among 50"):
+        daily_seed(DAY, Rules(24, 1))
 
 
 def test_greedy_wins_more_of_the_easier_deals():

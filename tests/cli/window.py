@@ -10,13 +10,16 @@ import pyte
 from tests.support import KLONDIKE
 
 PATIENCE = 60
+FRAME_START, FRAME_END = b"\x1b[?2026h", b"\x1b[?2026l"
 _OF_THE_TERMINAL = ("LC_", "NO_COLOR", "COLORTERM")
 
 
 class Window:
+    """It takes in whole pictures, one at a time: a test sees each, and none half drawn."""
+
     def __init__(self, *args, command=KLONDIKE, columns=80, rows=24, **env):
         self.screen = pyte.Screen(columns, rows)
-        self.output = b""
+        self.output = self._unread = b""
         self._stream = pyte.ByteStream(self.screen)
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_OF_THE_TERMINAL)}
         self.child = pexpect.spawn(
@@ -88,12 +91,18 @@ class Window:
         return self
 
     def _read(self):
-        try:
-            data = self.child.read_nonblocking(2**16, timeout=0.05)
-        except pexpect.TIMEOUT:
-            return True
-        except pexpect.EOF:
-            return False
-        self.output += data
-        self._stream.feed(data)
+        if FRAME_END not in self._unread:
+            try:
+                self._unread += self.child.read_nonblocking(2**16, timeout=0.05)
+            except pexpect.TIMEOUT:
+                return True
+            except pexpect.EOF:
+                return False
+        frame, end, rest = self._unread.partition(FRAME_END)
+        # A read may stop within the code that starts a picture.
+        begun = any(frame.endswith(FRAME_START[:n]) for n in range(1, len(FRAME_START)))
+        if end or not (begun or FRAME_START in frame):
+            self.output += frame + end
+            self._stream.feed(frame + end)
+            self._unread = rest
         return True

@@ -147,7 +147,7 @@ def play(
         sitting = Sitting(resolve_deal(deal, changes, undo_limit=settings.undo_limit))
     elif daily:
         today = date.today()
-        sitting = Sitting(new_game(finish(daily_seed(today, rules)), rules, settings.undo_limit))
+        sitting = Sitting(new_game(daily_seed(today, rules), rules, settings.undo_limit))
         news = f"the daily deal for {today}"
     else:
         game, news = _dealt(seed, rules, settings, Settings(**given), oracle)

@@ -128,7 +128,8 @@ class _Play:
         def progress() -> object:
             return (
                 session.watch.verdict,
-                session.watch.par,
+                # A dumb terminal would print a board for each step towards par.
+                None if terminal.dumb else session.watch.par,
                 session.errand,
                 session.thinking,
                 session.game.state,

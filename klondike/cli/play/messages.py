@@ -5,7 +5,7 @@ from __future__ import annotations
 from klondike.advice.hints import Hint, PassedUp
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.session import Session
-from klondike.cli.render.findings import against_par, blame
+from klondike.cli.render.findings import against_par, blame, how_par_counts
 from klondike.cli.render.words import amount, counted, for_money, gist, sentence
 from klondike.values.cards import DECK, SUIT_NAMES
 from klondike.values.state import State, foundation_tops
@@ -30,17 +30,18 @@ def standing(session: Session) -> str:
     return "This game can be won."
 
 
-def verdict_on_win(session: Session) -> tuple[str, str]:
-    """A win beside par, for the screen's two rows."""
+def win_beside_par(session: Session, width: int) -> tuple[str, str]:
+    """For the screen's two rows, of which the second is blank until par is known."""
     yours, *par = against_par(session.game, session.watch.par)
+    if par and len(explained := f"{par[0]} {how_par_counts(session.game)}".rstrip()) <= width:
+        par = [explained]
     return f"You won! {yours} N deals again, Q quits.", "".join(par)
 
 
 def cause_of_loss(session: Session) -> str:
     """The move that lost and a better one, if the player wants to be told."""
-    return (
-        sentence(blame(session.game, session.watch.outlook.loss)) if session.watch.verdict else ""
-    )
+    watch = session.watch
+    return sentence(blame(session.game, watch.outlook.loss)) if watch.verdict else ""
 
 
 def farewell(session: Session, autosave: Autosave) -> str:
@@ -53,7 +54,8 @@ def farewell(session: Session, autosave: Autosave) -> str:
 
 def still_pays(session: Session) -> bool:
     """Whether there is a point in playing on when no win remains."""
-    return for_money(session.game.state.rules) and not session.watch.stuck
+    watch = session.watch
+    return for_money(session.game.state.rules) and not (watch.stuck or watch.played_out)
 
 
 def _dead_end(session: Session) -> str:
@@ -90,12 +92,14 @@ def _passed_up(obvious: PassedUp) -> str:
 
 
 def hint_source(hint: Hint) -> str:
+    if not hint.peeked:
+        return "This hint uses only the cards that you have seen."
+    source, wins = "This hint has seen the hidden cards", hint.cards_home == len(DECK)
     if hint.passed_up:
-        return f"This hint has seen the hidden cards: {_passed_up(hint.passed_up)}."
-    if hint.peeked:
-        end = "a win" if hint.cards_home == len(DECK) else f"{hint.cards_home} cards home"
-        return f"This hint has seen the hidden cards, and leads to {end}."
-    return "This hint uses only the cards that you have seen."
+        end = "" if wins else f"{hint.cards_home} reach home; "
+        return f"{source}: {end}{_passed_up(hint.passed_up)}."
+    end = "a win" if wins else f"{counted(hint.cards_home or 0, 'card')} home"
+    return f"{source}, and leads to {end}."
 
 
 def picked_words(picked: str, state: State) -> str:

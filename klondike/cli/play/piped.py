@@ -15,7 +15,7 @@ from klondike.cli.play.help import key_meanings
 from klondike.cli.play.keys import Action, Command
 from klondike.cli.play.session import Session
 from klondike.cli.render.board import board_text
-from klondike.cli.render.findings import against_par
+from klondike.cli.render.findings import against_par, how_par_counts
 from klondike.cli.render.state_json import state_json
 from klondike.cli.render.words import sentence
 from klondike.cli.streams import is_terminal, reader_has_left
@@ -138,7 +138,8 @@ class PipedPlay:
             click.echo(f" {self._display.spell(messages.cause_of_loss(session))}")
         if session.game.state.won:
             finish(session.watch.find_par(_PAR_NODES))
-            click.echo(f" {' '.join(against_par(session.game, session.watch.par))}")
+            par = [*against_par(session.game, session.watch.par), how_par_counts(session.game)]
+            click.echo("\n".join(f" {row}" for row in par if row))
 
     def _save(self) -> None:
         self._autosave.keep(self._session.sitting)

@@ -106,7 +106,9 @@ def _stage(
     spacing: list[Spans] = [[]] if rows > ENOUGH_ROWS + 1 or not size else []
     state, seconds = session.game.state, session.sitting.seconds
     timed = size and session.settings.clock and (display.felt or state.moves or seconds)
-    above = [board.figures(state, session.best, columns, seconds if timed else None), []]
+    # On felt the line is centred, and needs a margin on the right too.
+    width = columns - display.felt
+    above = [board.figures(state, session.best, width, seconds if timed else None), []]
     below = [*_message_lines(session, display, warning, cursor, columns), *spacing]
     return Stage(display, size, above, below, _key_line(session, display, columns))
 
@@ -122,8 +124,8 @@ def _message_lines(
         ended = BOLD if messages.still_pays(session) else mixed(BOLD, RED)
     if session.watch.can_finish:
         second, ended = "Every card is face up: E finishes the game.", mixed(BOLD, GREEN)
-    if state.won:
-        first, second = messages.verdict_on_win(session)
+    if state.won and not (session.errand or session.error or session.picked):
+        first, second = messages.win_beside_par(session, columns - 1)
         style, ended = ended, PLAIN
     # One who plays on for money has heard of the loss once, and now wants to hear of the moves.
     playing_on = messages.still_pays(session) and state.moves != session.watch.losing_move

@@ -22,7 +22,10 @@ class Watch:
     def __init__(self, game: Game, settings: Settings, oracle: Oracle) -> None:
         self.settings = settings
         self.outlook = Outlook(game, oracle)
+        #: Whether a hint has found that no more cards can go home from here.
+        self.played_out = False
         self._par_search: ParSearch | None = None
+        self._par_work: Work[None] | None = None
         self._game = game
         self._oracle = oracle
         self._fair_hints: FairHints | None = None
@@ -63,19 +66,20 @@ class Watch:
         return self._lies_open and finish(self._oracle.judge(self._game.state)) == "winnable"
 
     def changed(self) -> None:
-        self._stuck = None
+        self._stuck, self.played_out = None, False
         self._seen_stock |= not self._game.state.stock
         self.outlook.forget()
 
     def work(self) -> Work[None] | None:
         if self._game.state.won and self.settings.in_terminal:
-            return self.find_par(PAR_NODES)
+            # A won game never changes, and to start again would unsay what is proved.
+            self._par_work = self._par_work or self.find_par(PAR_NODES)
+            return self._par_work
         return self.outlook.work_out() if self._proving or self._lies_open else None
 
     def find_par(self, max_nodes: int) -> Work[None]:
         yield from self.outlook.work_out()
-        if self._par_search is None:
-            self._par_search = ParSearch(self._game)
+        self._par_search = ParSearch(self._game)
         yield from self._par_search.work_out(max_nodes, BETWEEN_KEYS)
 
     def hint(self) -> Work[Hint | str]:
@@ -86,6 +90,7 @@ class Watch:
             yield from self.outlook.work_out()
         if self.verdict in ("winnable", "unwinnable"):
             line = yield from coach(self._oracle, state, lost=self.verdict == "unwinnable")
+            self.played_out = line is None
             return line or "no move wins from here, or gets another card home"
         self._fair_hints = self._fair_hints or FairHints()
         hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)

@@ -10,7 +10,7 @@ from klondike.advice.steps import Step, step_of
 from klondike.cli.render.words import amount, counted, gist
 from klondike.engine.game import Game
 from klondike.events.log import length_of, move_of
-from klondike.events.types import Collected, Drew, Moved, Recycled
+from klondike.events.types import Collected, Drew, Moved, Recycled, Swept
 
 
 def in_cards(line: Sequence[Step]) -> str:
@@ -27,7 +27,8 @@ def in_cards(line: Sequence[Step]) -> str:
                 return f"drawing to {aim}"
             return "drawing" if isinstance(first.events[0], Drew) else "turning the waste over"
         case Collected():
-            return "collecting"
+            swept = [event.card for event in first.events if isinstance(event, Swept)]
+            return f"collecting {swept[0]}{f' and {len(swept) - 1} more' if swept[1:] else ''}"
     return gist(first.events)
 
 
@@ -44,12 +45,20 @@ def blame(game: Game, analysis: Analysis | None) -> str:
 
 
 def against_par(game: Game, par: Par | None) -> list[str]:
-    """A won game beside the best that its deal allows, in two sentences."""
+    """A won game beside the best that its deal allows, a sentence at a time."""
     state, rules = game.state, game.state.rules
     moves = counted(length_of(game.events), "move")
     yours = [f"You scored {amount(state.score, rules)} in {moves}."] if state.won else []
     if par is None:
         return yours
     best = f"The best {'possible' if par.score_proved else 'known'} is {amount(par.score, rules)}"
-    fewest = f"the fewest moves{'' if par.length_proved else ' known'} {par.length}"
+    fewest = f"the fewest moves {par.length}{'' if par.length_proved else ' (best known)'}"
     return [*yours, f"{best}, and {fewest}."]
+
+
+def how_par_counts(game: Game) -> str:
+    """Why par's count of a game is not that of the heading, or nothing if it is."""
+    excess = length_of(game.events) - game.state.moves
+    if not excess:
+        return ""
+    return "Each card collected counts." if excess > 0 else "Turning over is free."

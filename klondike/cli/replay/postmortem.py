@@ -5,7 +5,13 @@ from __future__ import annotations
 from klondike.advice.analysis import Analysis, analyze
 from klondike.advice.par import PAR_NODES, Par, ParSearch
 from klondike.advice.slips import Slip, costliest
-from klondike.cli.render.findings import against_par, blame, in_cards, played_in_cards
+from klondike.cli.render.findings import (
+    against_par,
+    blame,
+    how_par_counts,
+    in_cards,
+    played_in_cards,
+)
 from klondike.cli.render.words import counted, narrate, sentence
 from klondike.engine.game import Game
 from klondike.formats.movelist import wrapped
@@ -40,6 +46,8 @@ def as_text(game: Game, max_nodes: int | None) -> str:
     lines = [f"{headline(game, analysis)}.", *_details(game, analysis)]
     if par:
         lines += ["", *against_par(game, par)]
+        if game.state.won and (counting := how_par_counts(game)):
+            lines.append(counting)
     if slips:
         lines += ["", "These cost most, against the best lines known:"]
     for slip in slips:

@@ -85,14 +85,18 @@ def test_a_bad_request_gets_one_line(args, status, cause):
 
 
 def test_analyze_names_the_losing_move_and_a_better_one(tmp_path):
-    case = cases("losing-moves")[0]
+    case = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
     save(played(case), tmp_path / "game")
-    (found,) = invoke("replay", tmp_path / "game", "--analyze", "--json").objects
-    assert (found["losing_move"], found["outlook"]) == (63, "unwinnable")
-    text = invoke("replay", tmp_path / "game", "--analyze").out
-    assert text.startswith("Move 63 lost the game.\n  Played:  " + case["moves"].split()[62])
+    # The budget cuts par short, which would take seconds to prove.
+    analyze = ("replay", tmp_path / "game", "--analyze", "--max-nodes", 50_000)
+    (found,) = invoke(*analyze, "--json").objects
+    assert (found["losing_move"], found["outlook"]) == (4, "unwinnable")
+    assert found["par"]["length"] > 52
+    text = invoke(*analyze).out
+    assert text.startswith("Move 4 lost the game.\n  Played:  " + case["moves"].split()[3])
+    assert "would have kept the win" in text
     assert f"Better:  {found['better_move']}" in text
-    before = invoke("replay", tmp_path / "game", "--analyze", "--at", 62).out
+    before = invoke(*analyze, "--at", 3).out
     assert before.startswith("The game can still be won.")
 
 

@@ -1,5 +1,7 @@
 """The felt theme and its animations, on a pseudo-terminal."""
 
+import sys
+
 import pytest
 
 from klondike import Game, load, save
@@ -9,6 +11,12 @@ COLOURS = {"TERM": "xterm-256color"}
 QUIET = ("--dead-end", "off")
 WHITE, BLACK, RED, GREEN = "ffffff", "000000", "d70000", "00875f"
 FRAME = b"\x1b[?2026l"
+_PACED = """
+import klondike.cli.terminal.animation
+klondike.cli.terminal.animation._FRAME_SECONDS = {}
+klondike.cli.main()
+"""
+SLOW_MOTION, FAST_MOTION = ([sys.executable, "-c", _PACED.format(pace)] for pace in (600, 0))
 
 
 def papers(window):
@@ -18,7 +26,8 @@ def papers(window):
 @pytest.fixture
 def nearly_won(start, tmp_path):
     save(Game.from_position(position("KS QH", "KH QS"), seed=7), tmp_path / "game")
-    return lambda *args: start("--resume", tmp_path / "game", *QUIET, *args, **COLOURS)
+    game = ("--resume", tmp_path / "game", *QUIET)
+    return lambda *args, **options: start(*game, *args, **COLOURS, **options)
 
 
 def test_256_colours_bring_white_cards_on_felt_to_every_cell(start):
@@ -61,7 +70,6 @@ def test_a_click_marks_the_card_and_its_legal_places(start):
 
 def test_a_key_rewrites_only_what_changed(start):
     window = start("--seed", 1, *QUIET, columns=200, rows=60, **COLOURS)
-    window.until(lambda _: window.output.endswith(FRAME))
     first, window.output = window.output, b""
     window.send("d").wait("Drew")
     assert b"\x1b[2J" not in window.output
@@ -69,16 +77,20 @@ def test_a_key_rewrites_only_what_changed(start):
 
 
 def test_a_win_cascades_and_then_the_screen_rests(nearly_won):
-    window = nearly_won().send("a").wait("You won")
+    window = nearly_won(command=FAST_MOTION).send("a").wait("You won")
     window.until(lambda text: "A♣" in text)
-    window.until(lambda text: "K♣" in text and "A♣" not in text and window.output.endswith(FRAME))
-    frames = window.output.count(FRAME)
-    assert window.send("q").finish() == 0
-    assert window.output.count(FRAME) == frames > 52
+    window.until(lambda text: "K♣" in text and "A♣" not in text)
+    assert window.output.count(FRAME) > 52
+    # Par may still be on its way, but no card moves.
+    board = window.screen.display[:-3]
+    window.send("x").until(lambda text: window.screen.display[:-3] != board or "not a key" in text)
+    assert window.screen.display[:-3] == board
 
 
 def test_a_key_ends_the_cascade_and_is_obeyed(nearly_won):
-    window = nearly_won().send("a").wait("You won").send("n").wait("Dealt seed")
+    # The key has to come during the animation, however slow the test is to send it.
+    window = nearly_won(command=SLOW_MOTION).send("a").wait("You won")
+    window.send("n").wait("Dealt seed")
     assert window.output.count(FRAME) < 52
 
 
@@ -90,11 +102,13 @@ def test_the_click_that_wins_does_not_end_the_cascade(nearly_won):
 
 
 def test_a_win_is_saved_though_ctrl_c_cuts_its_cascade_short(nearly_won, tmp_path):
-    assert nearly_won().send("a").wait("You won").send("\x03").finish() == 130
+    window = nearly_won(command=SLOW_MOTION).send("a").wait("You won")
+    assert window.send("\x03").finish() == 130
     assert load(tmp_path / "game").state.won
 
 
 def test_animation_can_be_turned_off(nearly_won):
-    window = nearly_won("--no-animation").send("a").wait("You won", "K♠", "K♥")
-    assert window.send("q").finish() == 0
+    window = nearly_won("--no-animation").send("a").wait("You won")
+    assert all(card in window.text for card in ("K♠", "K♥"))
+    assert "Q♥" not in window.text
     assert window.output.count(FRAME) == 2

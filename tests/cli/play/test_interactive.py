@@ -8,12 +8,14 @@ import sys
 import pytest
 
 from klondike.saves import load
+from klondike.saves.contents import overview_of
 from tests.support import KLONDIKE, cases
 
 pytest.importorskip("termios")
 
 WIN = cases("wins")[5]
 QUIET = ("--dead-end", "off")
+SHELL = ["bash", "--norc", "--noediting", "-i"]
 
 
 def is_restored(window):
@@ -150,12 +152,30 @@ def test_a_crash_restores_the_terminal(start):
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs a shell with job control")
 def test_ctrl_z_gives_the_terminal_back_until_fg(start):
-    shell = ["bash", "--norc", "--noediting", "-i"]
-    window = start(command=shell, ready="ready>", PS1="ready>", HISTFILE="")
+    window = start(command=SHELL, ready="ready>", PS1="ready>", HISTFILE="")
     window.send(shlex.join([*KLONDIKE, "--seed", "1", *QUIET]) + "\n").wait("Q Quit")
     window.send("\x1a").wait("Stopped")
     assert is_restored(window)
     window.send("fg\n").wait("Q Quit", gone="Stopped").send("d").wait("Moves 1")
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs a shell with job control")
+def test_the_clock_stands_still_during_ctrl_z(start, games_dir, tmp_path):
+    # An hour passes for the program while it is stopped.
+    flag, script = tmp_path / "an-hour-later", tmp_path / "play.py"
+    script.write_text(
+        "import os, time, klondike.cli\n"
+        "real = time.monotonic\n"
+        f"time.monotonic = lambda: real() + 3600 * os.path.exists({str(flag)!r})\n"
+        "klondike.cli.main()\n"
+    )
+    window = start(command=SHELL, ready="ready>", PS1="ready>", HISTFILE="")
+    window.send(shlex.join([sys.executable, str(script), "--seed", "1", *QUIET]) + "\n")
+    window.wait("Q Quit").send("d").wait("Moves 1 ", "Time").send("\x1a").wait("Stopped")
+    flag.touch()
+    window.send("fg\n").wait("Q Quit", gone="Stopped").send("dq").wait("Saved 2 moves")
+    (file,) = games_dir.glob("*.klondike")
+    assert overview_of(file.read_bytes()).notes.seconds < 3600
 
 
 def test_a_kill_leaves_a_whole_file_at_most_one_move_behind(start, games_dir):

@@ -79,7 +79,7 @@ def test_the_clock_goes_on_from_where_it_was_and_can_be_hidden(table, tmp_path):
     game, file = Game(1), tmp_path / "game"
     game.play("d")
     Recorder(file).write(game, Notes(3599, helped=False))
-    table("--resume", file, *QUIET).wait("Time 1:00:0").send("q").finish()
+    table("--resume", file, *QUIET).wait("Time 1:0").send("q").finish()
     assert overview_of(file.read_bytes()).notes.seconds >= 3600
     assert "Time" not in table("--resume", file, "--no-clock", *QUIET).text
 

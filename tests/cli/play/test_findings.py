@@ -1,0 +1,110 @@
+"""Par, the cause of a loss and hints that have peeked, as the player meets them."""
+
+import re
+
+import pytest
+
+from klondike import Game, save
+from klondike.advice.par import Par
+from klondike.cli.play.screen import game_screen
+from klondike.cli.play.session import Session
+from klondike.cli.play.settings import Settings
+from klondike.cli.render.display import Display
+from klondike.cli.render.findings import against_par
+from tests.cli.play.test_session import press
+from tests.support import cases, klondike, played, position
+
+LOST = cases("losing-moves")[0]
+CAUSE = "QH onto KC lost it; QD onto KC would have kept the win."
+PAR = "The best possible is 40, and the fewest moves 4."
+
+
+def nearly_won():
+    return Game.from_position(position("KS QH", "KH QS"))
+
+
+def at_table(game, **settings):
+    session = Session(game, Settings(in_terminal=True, **settings))
+    session.settle()
+    return session
+
+
+def words(session):
+    """The two rows under the board."""
+    display = Display(unicode=False)
+    rows = display.text(game_screen(session, display, (80, 24))).splitlines()
+    assert max(map(len, rows)) <= 80
+    return [row.strip() for row in rows[-3:-1]]
+
+
+def test_a_win_shows_at_once_and_par_follows_with_the_way_of_counting():
+    session = at_table(nearly_won())
+    session.press("a")
+    yours = "You won! You scored 40 in 4 moves. N deals again, Q quits."
+    assert words(session) == [yours, ""]
+    session.settle()
+    assert words(session) == [yours, f"{PAR} Each card collected counts."]
+
+
+def test_a_stray_key_after_a_win_neither_hides_it_nor_unsays_par():
+    session = press(at_table(nearly_won()), "ah")
+    assert words(session)[1].startswith("You won with 40 points")
+    session.press("h")
+    while session.thinking:
+        assert session.watch.par.is_proved
+        session.think()
+
+
+def test_a_key_does_not_wait_for_par():
+    session = at_table(nearly_won(), dead_ends="off")
+    for key in "an":
+        session.press(key)
+    assert session.news.startswith("Dealt seed")
+
+
+@pytest.mark.parametrize(
+    ("proved", "said"),
+    [
+        ((False, False), "The best known is 725, and the fewest moves 108 (best known)."),
+        ((False, True), "The best possible is 725, and the fewest moves 108 (best known)."),
+        ((True, True), "The best possible is 725, and the fewest moves 108."),
+    ],
+)
+def test_par_is_only_the_best_known_until_it_is_proved(proved, said):
+    assert against_par(Game(1), Par(108, 725, *proved)) == [said]
+
+
+def test_a_dead_end_names_the_losing_move_and_a_better_one_unless_that_would_spoil():
+    first, second = words(at_table(played(LOST)))
+    assert (first, second[:8]) == (CAUSE, "Dead end")
+    assert words(at_table(played(LOST), dead_ends="stuck")) == ["", ""]
+
+
+def test_hints_lead_a_lost_vegas_game_to_the_last_dollar_and_then_promise_no_more():
+    session = press(at_table(Game(100030, scoring="vegas", passes=None)), "h")
+    while session.hint:
+        assert re.search(r"leads to 5 cards home|: 5 reach home; ", words(session)[1])
+        press(session, session.hint.move + "h")
+    assert session.game.state.cards_home == 5
+    assert "money" not in words(session)[1]
+    assert "N deals again" in words(session)[1]
+
+
+def test_a_hint_says_why_it_passes_up_an_obvious_move():
+    session = press(at_table(Game(42)), "h")
+    while not session.hint.passed_up:
+        press(session, session.hint.move + "h")
+    assert words(session)[1].endswith(("costs more.", "loses."))
+
+
+def test_a_pipe_hears_of_par_and_of_the_cause_of_a_loss(tmp_path):
+    save(nearly_won(), tmp_path / "game")
+    won = klondike("--resume", tmp_path / "game", keys="a").stdout
+    assert f" You scored 40 in 4 moves.\n {PAR}\n" in won
+    assert CAUSE in klondike("--seed", LOST["seed"], "--ascii", keys=LOST["moves"]).stdout
+
+
+def test_the_screen_shows_both_with_no_further_key(start, tmp_path):
+    save(nearly_won(), tmp_path / "game")
+    start("--resume", tmp_path / "game").send("a").wait("You scored 40 in 4 moves", PAR)
+    start("--seed", LOST["seed"], "--ascii").send(LOST["moves"]).wait(CAUSE, "Dead end")
