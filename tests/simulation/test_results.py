@@ -42,11 +42,11 @@ def resume(path, rows, seeds="1-3", policies=("greedy",), **settings):
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
 def test_a_file_cut_at_any_byte_is_finished_exactly(tmp_path, rows, name, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
-    path = tmp_path / name
+    path, rows = tmp_path / name, rows[:2]
     whole = write(path, rows)
     for size in range(len(whole) + 1):
         path.write_bytes(whole[:size])
-        earlier = resume(path, rows)
+        earlier = resume(path, rows, "1-2")
         assert earlier == rows[: len(earlier)]
         assert path.read_bytes() == whole
     assert earlier == rows

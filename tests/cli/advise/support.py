@@ -1,9 +1,18 @@
 import json
 import subprocess
+import sys
 
 from klondike import Game
 from klondike.events.types import Drew, TurnedUp
-from tests.support import KLONDIKE
+
+# A whole game asks for advice dozens of times, and its tests hold however good that is.
+HASTY = """
+from functools import partial
+from klondike.advice import adviser
+adviser.advise = partial(adviser.advise, effort=25)
+from klondike.cli import main
+main()
+"""
 
 
 def showing(game):
@@ -24,7 +33,7 @@ class Adviser:
     """`klondike advise --json` at the other end of a pipe."""
 
     def __init__(self, *args):
-        command = [*KLONDIKE, "advise", "--json", *map(str, args)]
+        command = [sys.executable, "-c", HASTY, "advise", "--json", *map(str, args)]
         pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
         self._process = subprocess.Popen(command, text=True, **pipes)
         self.answer = json.loads(self._process.stdout.readline())
