@@ -9,7 +9,7 @@ from klondike.advice.dealing import MOST_GRADED, MOST_JUDGED, first_seed, has_gr
 from klondike.advice.outlook import Oracle, Outlook
 from klondike.advice.shortcuts import all_face_up
 from klondike.cli.play.settings import Settings
-from klondike.cli.render.words import gist
+from klondike.cli.render.findings import played_in_cards
 from klondike.engine.game import Game, new_game
 from klondike.errors import IllegalMoveError
 from klondike.solver.best import Quest
@@ -51,7 +51,7 @@ def last_winnable(game: Game, outlook: Outlook) -> Work[tuple[int, str]]:
         raise IllegalMoveError("could not tell where the game was lost: U takes back a move")
     if not loss.losing_move:
         return loss.last_winnable, "the last position known to be winnable"
-    return loss.last_winnable, f"before the losing one: {gist(game.events_of(loss.losing_move))}"
+    return loss.last_winnable, f"before the losing one: {played_in_cards(game, loss.losing_move)}"
 
 
 def finishing_line(state: State, oracle: Oracle) -> Work[tuple[Move, ...]]:

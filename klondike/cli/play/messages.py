@@ -59,23 +59,26 @@ def still_pays(session: Session) -> bool:
 
 
 def _dead_end(session: Session) -> str:
-    game, losing_move = session.game, session.watch.losing_move
+    game, watch = session.game, session.watch
+    losing_move = watch.losing_move
     too_late = losing_move is not None and game.state.moves - losing_move >= game.undoable
-    can_go_back = game.undoable and losing_move != 0 and not too_late
+    can_undo = game.undoable and losing_move != 0 and not too_late
     if still_pays(session):
-        return "Dead end: no win is left, but money can still be won." + (
-            " Z goes back." if can_go_back or losing_move else ""
-        )
-    if losing_move == 0:
-        cause = "stuck, and lost" if session.watch.stuck else "this deal cannot be won"
-        return f"Dead end: {cause} from the start. N deals again."
-    cause = "stuck, with no way on" if session.watch.stuck else "it can no longer be won"
-    if losing_move and not can_go_back:
-        return f"Dead end: {cause}. Z goes back, N deals again."
-    if not can_go_back:
-        return f"Dead end: {cause}. N deals again."
-    back = "U or Z" if session.settings.dead_ends == "proof" else "U"
-    return f"Dead end: {cause}. {back} goes back, N deals again."
+        back = " Z goes back." if can_undo or losing_move else ""
+        return f"Dead end: no win is left, but money can still be won.{back}"
+    if watch.stuck:
+        cause = "stuck, and lost from the start" if losing_move == 0 else "stuck, with no way on"
+    elif watch.played_out:
+        cause = "no win is left, nor any more money"
+    elif losing_move == 0:
+        cause = "this deal cannot be won from the start"
+    else:
+        cause = "it can no longer be won"
+    if can_undo:
+        back = "U or Z goes back, " if session.settings.dead_ends == "proof" else "U goes back, "
+    else:
+        back = "Z goes back, " if losing_move else ""
+    return f"Dead end: {cause}. {back}N deals again."
 
 
 def hint_words(hint: Hint) -> str:

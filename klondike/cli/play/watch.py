@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from klondike.advice.coach import coach
 from klondike.advice.fair import FairHints
 from klondike.advice.hints import Hint
@@ -10,10 +12,13 @@ from klondike.advice.par import PAR_NODES, Par, ParSearch
 from klondike.advice.shortcuts import all_face_up
 from klondike.cli.play.errands import refuse_if_won
 from klondike.cli.play.settings import Settings
+from klondike.cli.render.words import for_money
 from klondike.engine.game import Game
 from klondike.solver import Verdict
-from klondike.solver.search import BETWEEN_KEYS
-from klondike.solver.work import Work, finish
+from klondike.solver.search import BETWEEN_KEYS, Search
+from klondike.solver.work import NODES_PER_SECOND, Budget, Work, finish
+
+_ONE_MORE_CARD_NODES: Final = NODES_PER_SECOND // 20
 
 
 class Watch:
@@ -22,7 +27,7 @@ class Watch:
     def __init__(self, game: Game, settings: Settings, oracle: Oracle) -> None:
         self.settings = settings
         self.outlook = Outlook(game, oracle)
-        #: Whether a hint has found that no more cards can go home from here.
+        #: Whether a game for money is proved to have no more cards to send home.
         self.played_out = False
         self._par_search: ParSearch | None = None
         self._par_work: Work[None] | None = None
@@ -75,7 +80,7 @@ class Watch:
             # A won game never changes, and to start again would unsay what is proved.
             self._par_work = self._par_work or self.find_par(PAR_NODES)
             return self._par_work
-        return self.outlook.work_out() if self._proving or self._lies_open else None
+        return self._judge() if self._proving or self._lies_open else None
 
     def find_par(self, max_nodes: int) -> Work[None]:
         yield from self.outlook.work_out()
@@ -90,11 +95,18 @@ class Watch:
             yield from self.outlook.work_out()
         if self.verdict in ("winnable", "unwinnable"):
             line = yield from coach(self._oracle, state, lost=self.verdict == "unwinnable")
-            self.played_out = line is None
             return line or "no move wins from here, or gets another card home"
         self._fair_hints = self._fair_hints or FairHints()
         hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
         return hint or "the cards in view offer nothing useful"
+
+    def _judge(self) -> Work[None]:
+        yield from self.outlook.work_out()
+        state = self._game.state
+        if self.verdict == "unwinnable" and for_money(state.rules):
+            one_more = Search(state.position, BETWEEN_KEYS, goal=state.cards_home + 1)
+            solution = yield from one_more.decide(Budget(_ONE_MORE_CARD_NODES))
+            self.played_out = solution.verdict == "unwinnable"
 
     @property
     def _proving(self) -> bool:

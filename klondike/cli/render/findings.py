@@ -33,7 +33,10 @@ def in_cards(line: Sequence[Step]) -> str:
 
 
 def played_in_cards(game: Game, number: int) -> str:
-    return in_cards([step_of(game.state_at(number - 1), move_of(game.events_of(number)[0]))])
+    before, opening = game.state_at(number - 1), game.events_of(number)[0]
+    if isinstance(opening, Drew) and before.waste:
+        return f"drawing past {before.waste[-1]}"
+    return in_cards([step_of(before, move_of(opening))])
 
 
 def blame(game: Game, analysis: Analysis | None) -> str:

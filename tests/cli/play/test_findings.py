@@ -3,14 +3,19 @@
 import re
 
 import pytest
+from attrs import evolve
 
 from klondike import Game, save
+from klondike.advice.hints import PassedUp
 from klondike.advice.par import Par
+from klondike.advice.steps import step_of
+from klondike.cli.play.messages import hint_json
 from klondike.cli.play.screen import game_screen
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
 from klondike.cli.render.display import Display
 from klondike.cli.render.findings import against_par
+from klondike.values.moves import Move
 from tests.cli.play.test_session import press
 from tests.support import cases, klondike, played, position
 
@@ -86,15 +91,25 @@ def test_hints_lead_a_lost_vegas_game_to_the_last_dollar_and_then_promise_no_mor
         assert re.search(r"leads to 5 cards home|: 5 reach home; ", words(session)[1])
         press(session, session.hint.move + "h")
     assert session.game.state.cards_home == 5
-    assert "money" not in words(session)[1]
+    assert "money can" not in words(session)[1]
     assert "N deals again" in words(session)[1]
 
 
+def test_vegas_promises_money_only_while_a_card_can_still_go_home():
+    session = press(at_table(Game(100006, scoring="vegas")), "d" * 8)
+    assert words(session)[0].startswith("Drawing past ")
+    assert "money can still be won" in words(session)[1]
+    assert "nor any more money. U or Z" in words(press(session, "d" * 16))[1]
+
+
 def test_a_hint_says_why_it_passes_up_an_obvious_move():
-    session = press(at_table(Game(42)), "h")
-    while not session.hint.passed_up:
-        press(session, session.hint.move + "h")
-    assert words(session)[1].endswith(("costs more.", "loses."))
+    game = played(LOST)
+    game.undo()
+    obvious = step_of(game.state, Move("51"))
+    session = press(at_table(game), "h")
+    session.hint = evolve(session.hint, passed_up=PassedUp(obvious.events, "loses"))
+    assert words(session)[1] == "This hint has seen the hidden cards: QH to column 1 loses."
+    assert hint_json(session.hint)["reason"].endswith("; QH to column 1 loses")
 
 
 def test_a_pipe_hears_of_par_and_of_the_cause_of_a_loss(tmp_path):
