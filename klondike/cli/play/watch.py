@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from klondike.advice.coach import coach
-from klondike.advice.fair import FairHints
 from klondike.advice.hints import Hint
 from klondike.advice.outlook import Oracle, Outlook
 from klondike.advice.par import PAR_NODES, Par, ParSearch
@@ -17,6 +16,9 @@ from klondike.engine.game import Game
 from klondike.solver import Verdict
 from klondike.solver.search import BETWEEN_KEYS, Search
 from klondike.solver.work import NODES_PER_SECOND, Budget, Work, finish
+
+if TYPE_CHECKING:
+    from klondike.advice.fair import FairHints
 
 _ONE_MORE_CARD_NODES: Final = NODES_PER_SECOND // 20
 
@@ -96,6 +98,9 @@ class Watch:
         if self.verdict in ("winnable", "unwinnable"):
             line = yield from coach(self._oracle, state, lost=self.verdict == "unwinnable")
             return line or "no move wins from here, or gets another card home"
+        # Imported late, since the expert is slow to load and the default game does without it.
+        from klondike.advice.fair import FairHints
+
         self._fair_hints = self._fair_hints or FairHints()
         hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
         return hint or "the cards in view offer nothing useful"

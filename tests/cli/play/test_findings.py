@@ -103,13 +103,12 @@ def test_vegas_promises_money_only_while_a_card_can_still_go_home():
 
 
 def test_a_hint_says_why_it_passes_up_an_obvious_move():
-    game = played(LOST)
-    game.undo()
-    obvious = step_of(game.state, Move("51"))
+    game = Game(1)
+    obvious = step_of(game.state, Move("6f"))
     session = press(at_table(game), "h")
     session.hint = evolve(session.hint, passed_up=PassedUp(obvious.events, "loses"))
-    assert words(session)[1] == "This hint has seen the hidden cards: QH to column 1 loses."
-    assert hint_json(session.hint)["reason"].endswith("; QH to column 1 loses")
+    assert words(session)[1] == "This hint has seen the hidden cards: AH home loses."
+    assert hint_json(session.hint)["reason"].endswith("; AH home loses")
 
 
 def test_a_pipe_hears_of_par_and_of_the_cause_of_a_loss(tmp_path):
