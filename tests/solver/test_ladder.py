@@ -12,7 +12,7 @@ from klondike.solver.search import Search, Tuning
 from klondike.solver.work import Budget, finish
 from tests.exhaustive import SOME_RULES
 from tests.solver.support import needs_speed
-from tests.support import cases, played
+from tests.support import cases, played, position
 
 pytestmark = needs_speed
 
@@ -66,3 +66,10 @@ def test_no_easier_game_or_restart_changes_a_verdict(tuning):
     levels = 1 + len((0, 9) if tuning.rungs is None else tuning.rungs)
     for found in ("winnable", "unwinnable"):
         assert all(reached[found, path] >= 3 for path in ("restarts", *range(levels))), reached
+
+
+def test_a_card_that_loses_if_played_first_may_still_follow_a_later_one_on_a_rung():
+    columns = "3S 5S JH|8C", "6C KD|QS", "", "TD", "7H 9S|8H", "7C|KS", "9D TC|JS"
+    stock = "KH QH JC 9C 4S 6S 9H 8S QD TS KC QC JD 7S"
+    deal = position(*columns, stock=stock, waste="TH", draw=4)
+    assert verdict(deal, Tuning(**AT_ONCE)) == "winnable"

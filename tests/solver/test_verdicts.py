@@ -52,6 +52,12 @@ def test_a_column_may_have_to_be_emptied_before_any_king_waits(draw):
     assert solve(position(*columns, draw=draw)).verdict == "winnable"
 
 
+def test_with_no_pull_back_a_builder_still_in_the_stock_keeps_its_place_open():
+    # JH could follow on at home, but must first lie on QC to hold TS.
+    deal = position("QS KC|QC", "KS 9S JS|TS", stock="JH QH KH", pull_back=False)
+    assert solve(deal).verdict == "winnable"
+
+
 @pytest.mark.parametrize("case", cases("positions"), ids=lambda case: str(case["seed"]))
 def test_positions_have_the_verdicts_of_other_solvers(case):
     position = played(case).state.position

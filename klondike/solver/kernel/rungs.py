@@ -46,9 +46,11 @@ class Rung(Judge):
         eased = self._eased
         to_hand = self._layout.to_hand
         eased.copy_from(node)
-        eased.reach = (node.reach | node.later) & ~to_hand | self._layout.last_drawn(node.stock)
         eased.later = 0
         eased.turns = eased.pulls = board.FREE
+        # A card that loses if played first has left the node's reach, but may follow one to hand.
+        self._layout.set_reach(eased, node.stock, node.stock)
+        eased.reach |= (node.reach | node.later) & ~to_hand
         eased.settle()
         while True:
             loose = eased.loose()

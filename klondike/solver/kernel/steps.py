@@ -58,7 +58,7 @@ class Steps:
         node = self._node
         loose = node.loose()
         home = masks.unbroken_runs(node.home | self._spare)
-        safe = masks.safe_for_home(home) | (0 if node.pulls else masks.bare_for_good(home))
+        safe = masks.safe_for_home(home) | (0 if node.pulls else masks.bare_for_good(node.home))
         safe &= masks.next_for_home(home)
         showing = node.anchored | loose
         card = bits.lowest(safe & showing & masks.with_room(showing, loose))
