@@ -106,7 +106,8 @@ def film():
     for number, _ in enumerate(camera.frames("e", patience=0.6)):
         if number % 4 == 0 and number < FRAMES_OF_THE_WIN:
             yield camera.shoot(), 100
-    yield camera.shoot(), 2000
+    # Par is worked out once the cards have come to rest.
+    yield camera.settle(patience=5), 3000
     camera.child.close(force=True)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from klondike import Game
 from klondike.saves import load, save
+from tests.cli.invoke import invoke
 from tests.support import CASES, KLONDIKE, cases, klondike
 
 QUIET = ("--dead-end", "off")
@@ -108,9 +109,7 @@ def test_a_deal_lost_from_the_start_says_so_and_winnable_passes_over_it():
     ],
 )
 def test_bad_usage_gets_one_line_and_status_2(args, cause):
-    run = klondike(*args.split())
-    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
-    assert cause in run.stderr
+    assert invoke(*args.split()).is_refusal(2, cause)
 
 
 def test_a_pipe_does_without_the_terminal_library():
