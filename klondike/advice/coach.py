@@ -20,7 +20,7 @@ _BUDGET: Final = NODES_PER_SECOND // 10
 
 
 def coach(oracle: Oracle, state: State, *, lost: bool) -> Work[Hint | None]:
-    """None if the game is `lost`, and no more cards can go home."""
+    """None if the game is `lost`, and no way is found to get more cards home."""
     lines = oracle.lines
     verdict = "unwinnable" if lost else (yield from oracle.judge(state))
     if not lines.is_studied(state):

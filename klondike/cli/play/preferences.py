@@ -6,7 +6,6 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final, NamedTuple, get_args
 
@@ -20,7 +19,7 @@ from klondike.cli.render.display import ThemeName
 from klondike.errors import KlondikeError, SaveError
 from klondike.formats.files import parse_file, passed_over, printable
 from klondike.formats.text import decode
-from klondike.saves.drafts import unique_token
+from klondike.saves.drafts import drafted
 from klondike.values.rules import RULE_NAMES, UNLIMITED, parse_rule
 
 _KEYS: Final = {name: name.replace("_", "-") for name in RULE_NAMES} | FLAGS
@@ -99,18 +98,12 @@ def save_preferences(values: Mapping[str, Any]) -> None:
         document[_KEYS[name]] = UNLIMITED if value is None else value
     # A link is followed, so that the file it names is replaced and the link stays.
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".klondike-{unique_token()}.tmp")
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise SaveError(f"{printable(path)} cannot be written")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-        with suppress(OSError):
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        with drafted(tomlkit.dumps(document).encode(), target) as put:
+            put(target)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise SaveError(f"{printable(path)}: {error.strerror}") from None
 
 

@@ -97,7 +97,7 @@ class Watch:
             yield from self.outlook.work_out()
         if self.verdict in ("winnable", "unwinnable"):
             line = yield from coach(self._oracle, state, lost=self.verdict == "unwinnable")
-            return line or "no move wins from here, or gets another card home"
+            return line or "no move wins from here, nor was a way found to send a card home"
         # Imported late, since the expert is slow to load and the default game does without it.
         from klondike.advice.fair import FairHints
 
