@@ -16,7 +16,7 @@ from klondike.values.moves import DRAW, Move
 from klondike.values.state import STOCK_SIZE, State
 
 #: Low enough that a hint does not hold up the next key.
-_HINT_EFFORT: Final = DEFAULT_EFFORT // 25
+_HINT_EFFORT: Final = DEFAULT_EFFORT // 10
 #: A person would rather play a card than go round the stock again for a slightly better chance.
 _DRAW_PRICE: Final = 0.001
 #: Two passes bring up every card that drawing can.

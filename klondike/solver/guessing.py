@@ -86,9 +86,7 @@ class Decision:
         ways = self._ways
         if len(ways) < 2:
             return ways
-        doubted = zip(ways, self._doubts, strict=True)
-        choices = [Choice(way, self._extra(way), _PER_DOUBT * doubt) for way, doubt in doubted]
-        return race(self._sampler, choices, self._effort)
+        return race(self._sampler, list(map(self._choice, ways, self._doubts)), self._effort)
 
     def moves_of(self, way: Node) -> tuple[Move, ...]:
         follower = Follower(self._position, Plan(self._layout, way))
@@ -119,13 +117,16 @@ class Decision:
         # Neither a win nor a loss is certain for having come up every time.
         return (sum(worths) + 0.5) / (len(worths) + 1)
 
-    def _extra(self, way: Node) -> float:
+    def _choice(self, way: Node, doubt: int) -> Choice:
         if not self._draw_price:
-            return 0
+            return Choice(way, 0, _PER_DOUBT * doubt)
         if not self._in_the_dark:
-            return -self._draw_price * self.moves_of(way).count(DRAW)
+            draws = self.moves_of(way).count(DRAW)
+            return Choice(way, -self._draw_price * draws, _PER_DOUBT * doubt)
+        # With no limit on passes, instinct has always seen the stock, and has no view on drawing.
         played = len(self._position.stock + self._position.waste) - way.stock.bit_count()
-        return self._draw_price * _DRAWS_SAVED * (played + bool(way.card))
+        saved = _DRAWS_SAVED * (played + bool(way.card))
+        return Choice(way, self._draw_price * saved, _HASTE_HANDICAP * played)
 
     def _hasten(self, way: Node, follower: Follower) -> Node:
         """Play the waste's card if that is as good, and return where the way then ends."""
