@@ -126,7 +126,9 @@ class Decision:
         # With no limit on passes, instinct has always seen the stock, and has no view on drawing.
         played = len(self._position.stock + self._position.waste) - way.stock.bit_count()
         saved = _DRAWS_SAVED * (played + bool(way.card))
-        return Choice(way, self._draw_price * saved, _HASTE_HANDICAP * played)
+        # A player expects to turn up a card before drawing, unless that is clearly worse.
+        delay = len(self.moves_of(way)) + (0 if way.card else _DRAWS_SAVED)
+        return Choice(way, self._draw_price * saved, _HASTE_HANDICAP * delay)
 
     def _hasten(self, way: Node, follower: Follower) -> Node:
         """Play the waste's card if that is as good, and return where the way then ends."""
