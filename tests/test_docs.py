@@ -59,8 +59,9 @@ def test_links_lead_to_files_and_headings(page):
         target = page.parent / name if name else page
         assert target.exists()
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            prose = re.sub(r"(?ms)^```.*?^```", "", target.read_text("utf-8"))
+            headings = re.findall(r"^#+ (.*)", prose.lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
 @pytest.mark.parametrize(("page", "example"), [("simulation", "simple"), ("strategies", "rollout")])

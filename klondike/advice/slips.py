@@ -9,6 +9,7 @@ from klondike.advice.lines import Lines
 from klondike.advice.steps import Step, step_of
 from klondike.engine.game import Game, replayed
 from klondike.events.log import length_of
+from klondike.solver import COMPILED
 from klondike.solver.best import turn_cost
 from klondike.solver.search import USUAL
 from klondike.solver.shortening import GOOD, Shortening
@@ -18,7 +19,7 @@ from klondike.values.state import State
 
 _MOST_NAMED: Final = 3
 #: Each move takes a search, so a longer game is not looked into.
-_LONGEST_GAME: Final = 500
+_LONGEST_GAME: Final = 500 if COMPILED else 0
 _MOST_SECOND_LOOKS: Final = 12
 
 

@@ -108,9 +108,6 @@ _APPEARANCE_OPTIONS: Final = (
         help="How the full screen is drawn.  [default: felt, given 256 colours]",
     ),
     click.option("--four-colour/--no-four-colour", help="Give each suit a colour of its own."),
-    click.option(
-        "--animation/--no-animation", default=True, help="Show cards flying home, and the win."
-    ),
 )
 
 
@@ -119,7 +116,7 @@ def appearance_options(command: Callable[..., _Result]) -> Callable[..., _Result
 
     @wraps(command)
     def with_appearance(**options: Any) -> _Result:
-        names = ("ascii_only", "theme", "four_colour", "animation")
+        names = ("ascii_only", "theme", "four_colour")
         appearance = only_given({name: options.pop(name) for name in names})
         return command(appearance=appearance, **options)
 

@@ -64,15 +64,16 @@ def advise(
         raise click.UsageError("FILE and --resume do not go together")
     if file == "-" and follow:
         raise click.UsageError("--follow reads keys from standard input: put the board in a file")
-    mention_slow_solver()
     if file is not None and not follow:
         board = resolve_board(file, changes)
+        mention_slow_solver()
         advice = adviser.advise(board)
         text = Settings(**appearance).display().spell("\n".join(advice_lines(board, advice)))
         click.echo(json.dumps(advice_json(advice)) if as_json else text)
         return
     keeper = Keeper(folder, saving=not no_save)
     following = Following(_mirror(file, keeper if resume else None, changes))
+    mention_slow_solver()
     in_terminal = is_terminal(sys.stdin) and not as_json
     try:
         if in_terminal:

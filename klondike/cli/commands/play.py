@@ -90,6 +90,9 @@ _LATEST: Final = "\0"
 @click.option("--no-save", is_flag=True, help="Save nothing.")
 @dir_option
 @appearance_options
+@click.option(
+    "--animation/--no-animation", default=True, help="Show cards flying home, and the win."
+)
 @click.option("--clock/--no-clock", default=True, help="Show the time that the game has taken.")
 @click.option(
     "--mouse/--no-mouse", default=True, help="Take clicks, or leave them to the terminal."

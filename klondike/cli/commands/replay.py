@@ -69,10 +69,10 @@ def replay(
     if at is not None and at > game.state.moves:
         length = counted(game.state.moves, "move")
         raise click.UsageError(f"--at {at} is past the end: the game has {length}")
-    display = Settings(**appearance).display()
     if step:
-        _step_through(game, at or 0, display, max_nodes, folder=folder, **appearance)
+        _step_through(game, at or 0, max_nodes, folder=folder, **appearance)
         return
+    display = Settings(**appearance).display()
     if at is not None:
         game = first_moves(game, at)
     if analyze:
@@ -108,13 +108,13 @@ def _analysis(game: Game, display: Display, max_nodes: int | None, as_json: bool
     return display.spell(postmortem.as_text(game, max_nodes))
 
 
-def _step_through(
-    game: Game, start: int, display: Display, max_nodes: int | None, **given: Any
-) -> None:
+def _step_through(game: Game, start: int, max_nodes: int | None, **given: Any) -> None:
     if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise click.UsageError("--step needs a terminal: try --boards or --at N")
     from klondike.cli.play.interactive import play_on
+    from klondike.cli.play.preferences import read_preferences
     from klondike.cli.replay.playback import play_back
 
+    display = read_preferences().beneath(**given).display()
     if (stopped_at := play_back(game, start, display, max_nodes)) is not None:
         play_on(first_moves(game, stopped_at), **given)
