@@ -1,4 +1,4 @@
-"""Which step to try first. This affects speed and the expert's strength, but never a verdict.
+"""Which step to try first. This affects speed, but never a verdict.
 
 The weights are rounded from a fit, at both draws, to the share of random deals that the search
 wins without taking back the turning up of a card.

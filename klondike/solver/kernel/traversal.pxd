@@ -19,11 +19,10 @@ cdef class Traversal:
     cdef public Judge judge
     cdef Table won
     cdef readonly Node win
-    cdef readonly i64 nodes, regrets
+    cdef readonly i64 nodes
 
     @cython.locals(start=Node)
     cpdef start(self, Node root, u64 noise)
-    cdef int forget(self) except -1
     @cython.locals(limit=i64, slot=int)
     cpdef bint run(self, i64 budget) except -1
     @cython.locals(best=int, promise=int, slot=int, node=Node)

@@ -34,8 +34,6 @@ class Traversal:
         #: The last position of a winning line, once one is found.
         self.win: Node | None = None
         self.nodes = 0
-        #: How often the search has taken back the turning up of a card.
-        self.regrets = 0
 
     def start(self, root: Node, noise: int) -> None:
         """Search from `root`, keeping the losses. Any `noise` but 0 shakes the order of steps."""
@@ -47,11 +45,6 @@ class Traversal:
         self._most_turns = root.turns
         self._depth = 0
         self.win = None
-        self.regrets = 0
-
-    def forget(self) -> None:
-        """Drop the losses, as when the layout has changed."""
-        self._lost.clear()
 
     def run(self, budget: int) -> bool:
         """Search about `budget` more nodes, and say whether the search is over."""
@@ -148,7 +141,6 @@ class Traversal:
     def _leave(self) -> None:
         """Every step from the deepest position has lost, so it and its variants are lost."""
         node = self._steps.stack[self._slots[self._depth]]
-        self.regrets += (node.card & self._layout.covers) != 0
         self._record_loss(node)
         for slot in range(self._firsts[self._depth], self._steps.top):
             node = self._steps.stack[slot]
