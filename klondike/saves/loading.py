@@ -6,7 +6,6 @@ import warnings
 
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import SaveError
-from klondike.formats import movelist
 from klondike.formats.files import AnyPath, Source, Warn, parse_file, printable, unheard
 from klondike.formats.text import decode
 from klondike.saves import contents, envelope
@@ -35,9 +34,14 @@ def parse_game(
 ) -> Game:
     if envelope.is_saved_game(data):
         return contents.decode(data, undo_limit)
+    # Imported late, since it brings the readers of deals, which are slow to load.
+    from klondike.formats import movelist
+
     return movelist.read(decode(data), warn, undo_limit)
 
 
 def holds_game(data: bytes) -> bool:
     """Whether a file is meant as a game, valid or not."""
+    from klondike.formats import movelist
+
     return envelope.is_saved_game(data) or movelist.matches(decode(data))

@@ -13,7 +13,6 @@ from attrs import evolve
 
 from klondike.advice.dealing import Difficulty, daily_seed
 from klondike.advice.outlook import Oracle
-from klondike.cli.arguments import open_library, resolve_deal, resolve_game
 from klondike.cli.notices import tell
 from klondike.cli.options import (
     SeedType,
@@ -147,6 +146,9 @@ def play(
         if recorder and (file is None or realpath(file) == realpath(recorder.path)):
             autosave = Autosave(settings, recorder, resumed=sitting)
     elif deal is not None:
+        # Imported late, like all the readers of files, since a new deal waits for none of them.
+        from klondike.cli.arguments import resolve_deal
+
         sitting = Sitting(resolve_deal(deal, changes, undo_limit=settings.undo_limit))
     elif daily:
         today = date.today()
@@ -190,6 +192,8 @@ def _dealt(
 
 def _resumed(text: str, changes: Changes, settings: Settings) -> tuple[Sitting, Recorder | None]:
     """The game, and a recorder for its file unless that is a list of moves, which is left alone."""
+    from klondike.cli.arguments import open_library, resolve_game
+
     if text == _LATEST:
         path = open_library(settings.folder).latest_unfinished()
     else:
