@@ -31,7 +31,7 @@ _SOLVING_SECONDS: Final = 0.75
 _LONG_SHOT: Final = 0.1
 #: The advice wins more than the instinct that estimates its chance, and the more so the more
 #: decisions are left. These are the log odds that it gains for each unknown face-down card.
-_EDGE: Final = {"single": 0.01, "several": 0.025, "single-limited": 0.015, "several-limited": 0.03}
+_EDGE: Final = {"single": 0.0, "several": 0.012, "single-limited": 0.0, "several-limited": 0.02}
 
 
 @frozen
