@@ -95,8 +95,12 @@ class Window:
             try:
                 self._unread += self.child.read_nonblocking(2**16, timeout=0.05)
             except pexpect.TIMEOUT:
-                return True
+                pass
             except pexpect.EOF:
+                # What followed the last picture may have come in the same read.
+                last, self._unread = self._unread, b""
+                self.output += last
+                self._stream.feed(last)
                 return False
         frame, end, rest = self._unread.partition(FRAME_END)
         # A read may stop within the code that starts a picture.
