@@ -62,7 +62,7 @@ class BotProcess:
         answer = b""
         while b"\n" not in answer:
             answer += self._next_output(question)
-            if len(answer) > _LONGEST_LINE:
+            if len(answer) > _LONGEST_LINE and b"\n" not in answer[:_LONGEST_LINE]:
                 raise BotError(f"the bot wrote over {_LONGEST_LINE:,} bytes for a move")
         line, _, more = answer.partition(b"\n")
         if more or is_early:
