@@ -9,7 +9,7 @@ from klondike.errors import MoveError
 from klondike.events.log import transfer_of
 from klondike.events.types import Moved
 from klondike.values.cards import KING, Card
-from klondike.values.moves import DRAW, HOME, WASTE, Pile, move_between
+from klondike.values.moves import DRAW, HOME, Pile, move_between, pile_of
 from klondike.values.state import COLUMNS, State, foundation_tops
 from klondike.values.stock import reachable_in_stock
 
@@ -23,7 +23,7 @@ def imitated(state: State, model: Iterable[Step]) -> Iterator[Step]:
             while state.waste[-1:] != (card,):
                 yield (draw := step_of(state, DRAW))
                 state = draw.after
-        pile = _pile_of(card, state)
+        pile = pile_of(card, state)
         if _is_needless(state, card, pile, source, target):
             continue
         if pile is None or not (step := _carry(state, card, pile, target)):
@@ -37,16 +37,6 @@ def _transfers(steps: Iterable[Step]) -> Iterator[tuple[Card, Pile, Pile]]:
         for event in step.events:
             if moved := transfer_of(event):
                 yield moved.cards[0], moved.source, moved.target
-
-
-def _pile_of(card: Card, state: State) -> Pile | None:
-    """None for a face-down card. The card is not in the stock."""
-    for index, column in enumerate(state.columns):
-        if card in column.up:
-            return index
-        if card in column.down:
-            return None
-    return WASTE if card in state.waste else HOME
 
 
 def _is_needless(state: State, card: Card, pile: Pile | None, source: Pile, target: Pile) -> bool:

@@ -13,7 +13,7 @@ from klondike.events.types import Dealt, Event
 from klondike.values import seeds
 from klondike.values.checks import checked
 from klondike.values.moves import Move
-from klondike.values.rules import RuleKeywords, Rules, rule_fields, rules_from
+from klondike.values.rules import RuleKeywords, Rules, changes_in, rule_fields, rules_from
 from klondike.values.state import Position, State
 
 DEFAULT_UNDO_LIMIT: Final = 50
@@ -51,7 +51,7 @@ class Game:
 
         Any rule that is given replaces the position's own.
         """
-        changes = {**rules} if draw is None else {"draw": draw, **rules}
+        changes = changes_in(draw, rules)
         seed = None if seed is None else seeds.check_seed(seed)
         game = cls.__new__(cls)
         game._begin(Dealt(seed, checked(position, changes)), undo_limit)

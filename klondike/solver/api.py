@@ -13,7 +13,7 @@ from klondike.solver.work import Budget, finish
 from klondike.values import seeds
 from klondike.values.checks import checked
 from klondike.values.moves import Move
-from klondike.values.rules import RuleKeywords, rules_from
+from klondike.values.rules import RuleKeywords, changes_in, rules_from
 from klondike.values.state import Position, State
 
 
@@ -32,7 +32,7 @@ def solve(
     are searched or `timeout` seconds have passed. With no `best` the line is the first win found;
     "moves", "score" or "home" searches on until its line is proved best or the budget ends.
     """
-    changes = {**rules} if draw is None else {"draw": draw, **rules}
+    changes = changes_in(draw, rules)
     if isinstance(deal, Position):
         position = checked(deal, changes)
     else:

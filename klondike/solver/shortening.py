@@ -14,7 +14,7 @@ from klondike.solver.kernel.literal import Mover, decode_move, encode_move
 from klondike.solver.ladder import Ladder, rungs_for
 from klondike.solver.search import Tuning
 from klondike.solver.work import COMPILED, Budget, Work
-from klondike.values.moves import DRAW, HOME, WASTE, Pile, move_between
+from klondike.values.moves import DRAW, HOME, Pile, move_between, pile_of
 
 #: The widths of the sweeps for a line that is near the best, ...
 GOOD: Final = (40, 600) if COMPILED else (15,)
@@ -105,9 +105,8 @@ def _play(game: Game, bit: int, place: int, home: bool) -> None:
     card = CARD_OF[bit]
     while card in game.state.stock or card in game.state.waste[:-1]:
         game.play(DRAW)
-    columns = game.state.columns
-    source: Pile = WASTE if card in game.state.waste else HOME
-    source = next((at for at, column in enumerate(columns) if card in column.up), source)
-    tops = [BIT_OF[column.up[-1]] if column.up else 0 for column in columns]
+    source = pile_of(card, game.state)
+    assert source is not None
+    tops = [BIT_OF[column.up[-1]] if column.up else 0 for column in game.state.columns]
     target: Pile = HOME if home else tops.index(place)
     game.play(move_between(source, target, card.suit if source == HOME else None))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final, Literal, NoReturn, TypeAlias
 
 from klondike.errors import MalformedMoveError
-from klondike.values.cards import SUITS
-from klondike.values.state import COLUMNS
+from klondike.values.cards import SUITS, Card
+from klondike.values.state import COLUMNS, Position
 
 #: A column's index, from 0, or another pile's name.
 Pile: TypeAlias = int | Literal["stock", "waste", "home"]
@@ -77,3 +77,13 @@ _define_card_moves()
 def move_between(source: Pile, target: Pile, suit: str | None = None) -> Move:
     """The move from one pile to another. `suit` picks a foundation when the source is home."""
     return _BY_PILES[source, target, suit]
+
+
+def pile_of(card: Card, position: Position) -> Pile | None:
+    """None for a face-down card. The card is not in the stock."""
+    for index, column in enumerate(position.columns):
+        if card in column.up:
+            return index
+        if card in column.down:
+            return None
+    return WASTE if card in position.waste else HOME

@@ -104,6 +104,11 @@ def rules_from(changes: Changes) -> Rules:
     return changed(DEFAULT_RULES, changes)
 
 
+def changes_in(draw: int | None, others: RuleKeywords) -> Changes:
+    """The rules that a public call was given. A `draw` of None is not given."""
+    return {**others} if draw is None else {"draw": draw, **others}
+
+
 def rule_fields(rules: Rules) -> dict[str, Any]:
     """The draw, and each rule that is not the default. `rules_from` reads them back."""
     fields = {name: getattr(rules, name) for name in RULE_NAMES}
