@@ -13,6 +13,7 @@ from klondike.cli.advise.screen import question, status
 from klondike.cli.advise.words import advice_json
 from klondike.cli.notices import tell
 from klondike.cli.render.display import Display
+from klondike.cli.render.legends import key_table
 from klondike.cli.render.words import pile_name
 from klondike.cli.streams import reader_has_left
 from klondike.cli.terminal.pipe import KeyReader, batches
@@ -36,7 +37,7 @@ def follow_from_pipe(following: Following, keeper: Keeper, display: Display, as_
             tell(f"line {line}: {following.error}")
         if following.helping:
             following.helping = False
-            click.echo("\n".join(f"{keys:9}{meaning}" for keys, meaning in KEY_MEANINGS), err=True)
+            click.echo(Display().text(key_table(KEY_MEANINGS)), err=True)
         answer()
     if half := following.picked or following.rank:
         tell(f"the input ended in the middle of a card or move, after {half}")

@@ -22,29 +22,29 @@ from klondike.cli.render.display import (
     Display,
     Span,
     Spans,
-    Spot,
     mixed,
 )
+from klondike.cli.render.legends import Button, key_line, key_table
 from klondike.cli.render.marks import Mark, Marking, Marks, keys_of, move_marks
-from klondike.cli.render.stage import Stage, page
+from klondike.cli.render.stage import WAY_BACK, Stage, page
 from klondike.cli.render.words import pile_name, sentence
 from klondike.values.cards import DECK
 from klondike.values.moves import WASTE
 from klondike.values.state import Column, Position
 
 _MOVE_KEYS: Final = (
-    ("Enter", "Play it", AGREE),
-    ("1-7 W D", "Other move", ""),
-    ("U", "Undo", "u"),
-    ("Bksp", "Erase", ERASE),
-    ("?", "Help", "?"),
-    ("Q", "Quit", ""),
+    Button("Enter", "Play it", AGREE),
+    Button("1-7 W D", "Other move"),
+    Button("U", "Undo", "u"),
+    Button("Bksp", "Erase", ERASE),
+    Button("?", "Help", "?"),
+    Button("Q", "Quit"),
 )
 _CARD_KEYS: Final = (
-    ("A 2-9 T J Q K", "Rank", ""),
-    ("C D H S", "Suit", ""),
-    ("Bksp", "Erase", ERASE),
-    ("Q Q", "Quit", ""),
+    Button("A 2-9 T J Q K", "Rank"),
+    Button("C D H S", "Suit"),
+    Button("Bksp", "Erase", ERASE),
+    Button("Q Q", "Quit"),
 )
 
 
@@ -61,18 +61,13 @@ def screen(
         [Span(" "), Span(display.spell(text)[: columns - 2], style)]
         for text, style in zip((news, first, second), styles, strict=True)
     ]
-    keys = [
-        span
-        for key, name, click in (_CARD_KEYS if mirror.asked else _MOVE_KEYS)
-        for spot in [Spot(click) if click else None]
-        for span in (Span("  "), Span(key, BOLD, spot), Span(f" {name}", DIM, spot))
-    ]
+    keys = key_line(_CARD_KEYS if mirror.asked else _MOVE_KEYS)
     state, above = as_seen(mirror), [_heading(mirror), []]
-    stage = Stage(display, size, above, below, keys[1:])
+    stage = Stage(display, size, above, below, keys)
     if stage.lay(state) is None:
         # The tallest columns need the row.
         del below[2 if following.error else 0]
-        stage = Stage(display, size, above, below, keys[1:])
+        stage = Stage(display, size, above, below, keys)
     return stage.show(state, _marks(following))
 
 
@@ -164,7 +159,7 @@ def _help() -> list[Spans]:
         [Span("Make each move in your own game and here, and type each card")],
         [Span("that it shows. The advice uses only the cards that you type.")],
         [],
-        *([Span(key.ljust(9), BOLD), Span(meaning)] for key, meaning in KEY_MEANINGS),
+        *key_table(KEY_MEANINGS),
         [],
-        [Span("Esc", BOLD), Span(" goes back to the game.")],
+        WAY_BACK,
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from klondike.cli.render.display import BOLD, Display, Span, Spans
+from klondike.cli.render.legends import key_table
 from klondike.cli.render.stage import WAY_BACK, page
 from klondike.cli.render.words import amount, score_name
 from klondike.values.rules import DEFAULT_RULES, Rules
@@ -37,6 +38,8 @@ def key_meanings(rules: Rules, *, in_terminal: bool = True) -> list[tuple[str, s
         "N  S": "deal again; start this deal over (U takes either back)",
         "O  T": "options; statistics" * in_terminal,
         "Esc  Q": "put the picked card down; quit",
+        "Mouse": "click a card, then its place; double- or right-click sends it" * in_terminal,
+        "Arrows": "move a cursor; Space or Enter picks and places" * in_terminal,
     }
     return [(key, meaning) for key, meaning in meanings.items() if meaning]
 
@@ -47,12 +50,7 @@ def help_screen(rules: Rules, display: Display, size: tuple[int, int] | None) ->
         [Span("Klondike", BOLD), Span("" if rules == DEFAULT_RULES else f": {rules}")],
         *([Span(row)] for row in _AIM),
         [],
-        *([Span(key.ljust(8), BOLD), Span(meaning)] for key, meaning in key_meanings(rules)),
-        [
-            Span("Mouse   ", BOLD),
-            Span("click a card, then its place; double- or right-click sends it"),
-        ],
-        [Span("Arrows  ", BOLD), Span("move a cursor; Space or Enter picks and places")],
+        *key_table(key_meanings(rules)),
         *([Span(row)] for row in _score_table(rules)),
         [],
         [*WAY_BACK, Span(red)],

@@ -15,7 +15,9 @@ from klondike.cli.play.help import key_meanings
 from klondike.cli.play.keys import Action, Command
 from klondike.cli.play.session import Session
 from klondike.cli.render.board import board_text
+from klondike.cli.render.display import Display
 from klondike.cli.render.findings import against_par, how_par_counts
+from klondike.cli.render.legends import key_table
 from klondike.cli.render.state_json import state_json
 from klondike.cli.render.words import sentence
 from klondike.cli.streams import is_terminal, reader_has_left
@@ -95,7 +97,7 @@ class PipedPlay:
             self._show_state()
         elif action is Command.HELP:
             keys = key_meanings(session.game.state.rules, in_terminal=False)
-            click.echo("\n".join(f"{key:8}{meaning}" for key, meaning in keys), err=True)
+            click.echo(Display().text(key_table(keys)), err=True)
         elif action is Command.HINT:
             self._show_hint()
         else:

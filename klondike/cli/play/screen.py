@@ -20,10 +20,10 @@ from klondike.cli.render.display import (
     Display,
     Span,
     Spans,
-    Spot,
     mixed,
     width_of,
 )
+from klondike.cli.render.legends import Button, key_line
 from klondike.cli.render.marks import Mark, Marking, Marks, keys_of, move_marks
 from klondike.cli.render.motion import cascade, play_out
 from klondike.cli.render.stage import ENOUGH_ROWS, Stage
@@ -164,20 +164,16 @@ def _on_both_rows(text: str, style: str) -> list[Spans]:
 def _key_line(session: Session, display: Display, columns: int) -> Spans:
     left_out = [*(() if session.watch.can_finish else "E"), *(() if display.felt else _FELT_ONLY)]
     for spare in (*_LEAST_NEEDED, ""):
-        spans = []
-        for key, name in _BUTTONS.items():
-            if key not in left_out:
-                spot = Spot(key.lower() if len(key) == 1 else SHOW_CURSOR)
-                lit = mixed(BOLD, GREEN) if key == "E" else ""
-                spans += [
-                    Span("  "),
-                    Span(key, lit or BOLD, spot),
-                    Span(f" {name}", lit or DIM, spot),
-                ]
-        if width_of(spans[1:]) <= columns:
+        line = key_line(_button(key) for key in _BUTTONS if key not in left_out)
+        if width_of(line) <= columns:
             break
         left_out.append(spare)
-    return spans[1:]
+    return line
+
+
+def _button(key: str) -> Button:
+    click = key.lower() if len(key) == 1 else SHOW_CURSOR
+    return Button(key, _BUTTONS[key], click, lit=mixed(BOLD, GREEN) if key == "E" else "")
 
 
 def _marks(session: Session) -> Marks:

@@ -8,6 +8,7 @@ from klondike.advice.analysis import Analysis
 from klondike.cli.render.board import WIDTH, figures
 from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, mixed
 from klondike.cli.render.findings import blame
+from klondike.cli.render.legends import Button, key_line
 from klondike.cli.render.marks import Mark, Marking, Marks, keys_of, move_marks
 from klondike.cli.render.stage import Stage
 from klondike.cli.render.words import move_in_words, sentence
@@ -87,8 +88,4 @@ def _keys(display: Display, autoplay: bool, *, can_play: bool, lost: bool) -> Sp
         **({"P": "play on"} if can_play and not autoplay else {}),
         "Q": "quit",
     }
-    return [
-        span
-        for key, does in keys.items()
-        for span in (Span(f" {key}", BOLD), Span(f" {does} ", DIM))
-    ]
+    return [Span(" "), *key_line(Button(*each) for each in keys.items())]
