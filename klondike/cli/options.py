@@ -16,6 +16,7 @@ from klondike.values.rules import (
     MAX_DRAW,
     RULE_NAMES,
     UNLIMITED,
+    Changes,
     Rules,
     parse_rule,
     rule_fields,
@@ -153,6 +154,14 @@ def _with(options: Sequence[Any], command: Callable[..., _Result]) -> Callable[.
 def rule_flags(rules: Rules) -> list[str]:
     """The arguments that ask for these rules."""
     return [word for rule in rule_fields(rules).items() for word in flag_words(*rule)]
+
+
+def refuse_other_rules(changes: Changes, rules: Rules, game: str) -> None:
+    """Refuse a flag that differs from the rules of a game already begun."""
+    for name, asked in changes.items():
+        if asked != (kept := getattr(rules, name)):
+            flag, rule = " ".join(flag_words(name, asked)), " ".join(rule_words(name, kept))
+            raise click.UsageError(f"{flag} cannot change {game}, which has {rule}")
 
 
 def flag_words(name: str, value: object) -> list[str]:

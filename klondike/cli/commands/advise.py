@@ -18,7 +18,7 @@ from klondike.cli.advise.piped import follow_from_pipe
 from klondike.cli.advise.words import advice_json, advice_lines
 from klondike.cli.arguments import resolve_board
 from klondike.cli.notices import mention_slow_solver, tell
-from klondike.cli.options import appearance_options, dir_option, rule_options
+from klondike.cli.options import appearance_options, dir_option, refuse_other_rules, rule_options
 from klondike.cli.play.preferences import read_preferences
 from klondike.cli.play.settings import Settings
 from klondike.cli.shell import command_line
@@ -104,7 +104,5 @@ def _mirror(file: str | None, kept: Keeper | None, changes: Changes) -> Mirror:
     if kept is None:
         return Mirror.of_a_deal(rules_from(changes))
     mirror = kept.resume()
-    rules = mirror.state.rules
-    if any(getattr(rules, name) != value for name, value in changes.items()):
-        raise click.UsageError(f"the rules of a followed game cannot change: it is at {rules}")
+    refuse_other_rules(changes, mirror.state.rules, "a followed game")
     return mirror

@@ -20,8 +20,8 @@ from klondike.cli.options import (
     allow_one,
     appearance_options,
     dir_option,
-    flag_words,
     only_given,
+    refuse_other_rules,
     rule_options,
 )
 from klondike.cli.play.autosave import Autosave
@@ -39,7 +39,7 @@ from klondike.saves import Recorder, check_replaceable
 from klondike.saves.contents import overview_of
 from klondike.saves.loading import read_game
 from klondike.solver.work import finish
-from klondike.values.rules import Changes, Rules, rule_words, rules_from
+from klondike.values.rules import Changes, Rules, rules_from
 
 # What --resume holds when it is given no GAME. No argument can have a NUL in it.
 _LATEST: Final = "\0"
@@ -200,10 +200,7 @@ def _resumed(text: str, changes: Changes, settings: Settings) -> tuple[Sitting, 
         path = resolve_game(text, settings.folder)
     recorder = Recorder(path)
     game = read_game(path, tell, settings.undo_limit)
-    for name, asked in changes.items():
-        if asked != (saved := getattr(game.state.rules, name)):
-            flag, rule = " ".join(flag_words(name, asked)), " ".join(rule_words(name, saved))
-            raise click.UsageError(f"{flag} cannot change a saved game of {rule}")
+    refuse_other_rules(changes, game.state.rules, "a saved game")
     try:
         check_replaceable(path)
     except SaveError:

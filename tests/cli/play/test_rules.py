@@ -43,9 +43,9 @@ def test_n_keeps_the_rules():
     ("flags", "refusal"),
     [
         ("--draw 3 --passes unlimited --scoring standard --pull-back", ""),
-        ("--draw 1", "--draw 1 cannot change a saved game of draw 3"),
-        ("--passes 3", "--passes 3 cannot change a saved game of passes unlimited"),
-        ("--no-pull-back", "--no-pull-back cannot change a saved game of pull-back"),
+        ("--draw 1", "--draw 1 cannot change a saved game, which has draw 3"),
+        ("--passes 3", "--passes 3 cannot change a saved game, which has passes unlimited"),
+        ("--no-pull-back", "--no-pull-back cannot change a saved game, which has pull-back"),
     ],
 )
 def test_a_resumed_game_keeps_its_rules(tmp_path, flags, refusal):
