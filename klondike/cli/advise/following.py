@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 from attrs import evolve
@@ -10,6 +9,7 @@ from attrs import evolve
 from klondike.advice.adviser import Advice, advise
 from klondike.cli.advise.mirror import Mirror
 from klondike.cli.play.keys import PUT_DOWN, Command, Refusal, interpret
+from klondike.cli.render.display import CARD_NAME
 from klondike.cli.render.words import narrate
 from klondike.errors import DealError, KlondikeError
 from klondike.formats.deals.board import Board
@@ -21,7 +21,6 @@ AGREE: Final = "y"
 #: Takes back what was typed last. In a terminal, so does Backspace.
 ERASE: Final = "x"
 _UNKNOWN: Final = "?"
-_CARD_NAME: Final = re.compile(r"\b[A2-9TJQK][CDHS]\b")
 
 KEY_MEANINGS: Final = (
     ("a card", "its rank, A 2-9 T J Q K, and then its suit, C D H S"),
@@ -49,7 +48,7 @@ class Following:
     def news(self) -> str:
         """What the last key did."""
         unseen = self.mirror.unseen
-        return _CARD_NAME.sub(lambda name: _UNKNOWN if name[0] in unseen else name[0], self._news)
+        return CARD_NAME.sub(lambda name: _UNKNOWN if name[0] in unseen else name[0], self._news)
 
     @property
     def has_advice(self) -> bool:

@@ -20,7 +20,7 @@ from klondike.cli.arguments import resolve_board
 from klondike.cli.notices import mention_slow_solver, tell
 from klondike.cli.options import appearance_options, dir_option, refuse_other_rules, rule_options
 from klondike.cli.play.preferences import read_preferences
-from klondike.cli.play.settings import Settings
+from klondike.cli.render.display import Display
 from klondike.cli.shell import command_line
 from klondike.cli.streams import is_terminal
 from klondike.values.rules import Changes, rules_from
@@ -68,7 +68,7 @@ def advise(
         board = resolve_board(file, changes)
         mention_slow_solver()
         advice = adviser.advise(board)
-        text = Settings(**appearance).display().spell("\n".join(advice_lines(board, advice)))
+        text = Display.detect(**appearance).spell("\n".join(advice_lines(board, advice)))
         click.echo(json.dumps(advice_json(advice)) if as_json else text)
         return
     keeper = Keeper(folder, saving=not no_save)
@@ -82,7 +82,7 @@ def advise(
             settings = read_preferences().beneath(**appearance)
             follow_in_terminal(following, keeper, settings.display(), settings.mouse)
         else:
-            follow_from_pipe(following, keeper, Settings(**appearance).display(), as_json)
+            follow_from_pipe(following, keeper, Display.detect(**appearance), as_json)
     finally:
         # After a hang-up there is nobody to tell.
         with suppress(OSError):

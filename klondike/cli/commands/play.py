@@ -31,6 +31,7 @@ from klondike.cli.play.preferences import Preferences, read_preferences
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import DeadEnds, Settings
 from klondike.cli.play.sitting import Sitting
+from klondike.cli.statuses import BAD_DATA
 from klondike.cli.streams import is_terminal
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game, new_game
 from klondike.errors import DealError, SaveError
@@ -165,7 +166,7 @@ def play(
 
         play_in_terminal(session, autosave, preferences.fault)
     elif not PipedPlay(session, autosave, as_json=as_json, strict=strict).run():
-        raise click.exceptions.Exit(1)
+        raise click.exceptions.Exit(BAD_DATA)
 
 
 def _dealt(

@@ -12,7 +12,6 @@ import click
 
 from klondike.cli.arguments import one_argument, open_game, seed_option
 from klondike.cli.options import allow_one, appearance_options, dir_option
-from klondike.cli.play.settings import Settings
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.cli.render.state_json import state_json
@@ -72,7 +71,7 @@ def replay(
     if step:
         _step_through(game, at or 0, max_nodes, folder=folder, **appearance)
         return
-    display = Settings(**appearance).display()
+    display = Display.detect(**appearance)
     if at is not None:
         game = first_moves(game, at)
     if analyze:

@@ -31,7 +31,7 @@ ThemeName: TypeAlias = Literal["felt", "plain"]
 #: Terminals with 256 colours or more, by the name that they give themselves.
 _COLOURFUL = re.compile(r"256|direct|truecolor|24bit|kitty|alacritty|foot|ghostty|wezterm")
 
-_CARD_NAME = re.compile(r"\b([A2-9TJQK])([CDHS])\b")
+CARD_NAME: Final = re.compile(r"\b([A2-9TJQK])([CDHS])\b")
 
 
 class Spot(NamedTuple):
@@ -73,7 +73,7 @@ class Display:
 
     def spell(self, words: str) -> str:
         """`words` with each card's name as the board shows it: TD becomes 10♦."""
-        return _CARD_NAME.sub(lambda name: name[1].replace("T", "10") + self.suit(name[2]), words)
+        return CARD_NAME.sub(lambda name: name[1].replace("T", "10") + self.suit(name[2]), words)
 
     def render(self, line: Spans) -> str:
         return "".join(

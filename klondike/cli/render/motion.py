@@ -10,8 +10,9 @@ from attrs import define, evolve
 
 from klondike.cli.render.display import Spans
 from klondike.cli.render.stage import Stage
+from klondike.events.log import transfer_of
 from klondike.events.reducer import advance
-from klondike.events.types import Drew, Event, Moved, Recycled, Swept
+from klondike.events.types import Drew, Event, Recycled
 from klondike.values.cards import ACE, KING, SUITS, Card, card_of
 from klondike.values.state import Position, State
 
@@ -27,15 +28,14 @@ _BOUNCE: Final = 0.78
 
 def play_out(stage: Stage, state: State, events: Sequence[Event]) -> Iterator[list[Spans]]:
     """The events of any number of moves from `state` on, each card flying to its place."""
-    flights = sum(isinstance(event, Moved | Swept) for event in events)
+    flights = sum(transfer_of(event) is not None for event in events)
     frames = min(max(_TOTAL_FRAMES // max(1, flights), _FLIGHT_FRAMES[0]), _FLIGHT_FRAMES[-1])
     for event in events:
         before, state = state, advance(state, [event])
         if isinstance(event, Drew | Recycled):
             yield stage.show(state)
-        elif isinstance(event, Moved | Swept):
-            cards = event.cards if isinstance(event, Moved) else (event.card,)
-            yield from _flight(stage, before, state, cards, frames)
+        elif moved := transfer_of(event):
+            yield from _flight(stage, before, state, moved.cards, frames)
 
 
 def _flight(

@@ -30,19 +30,17 @@ _RUNS: Final = [
     re.compile(f"{_UNKNOWN}|{name}", re.IGNORECASE)
     for name in (f"(?:{RANK}){SUIT}", f"{SUIT}(?:{RANK})")
 ]
-RANK_WORDS: Final = (
+_RANK_NAMES: Final = (
     *("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("jack", "queen", "king"),
 )
 WORDS: Final = {
-    **dict(zip(RANK_WORDS, RANKS, strict=True)),
+    **dict(zip(_RANK_NAMES, RANKS, strict=True)),
     **{name: suit for suit, name in SUIT_NAMES.items()},
 }
-_APART: Final = re.compile(
-    rf"\b({RANK}|{'|'.join(RANK_WORDS)}) +(?:of +)?"
-    rf"({'|'.join(SUIT_NAMES.values())}|{SUIT})(?!\w)",
-    re.IGNORECASE,
-)
+RANK_WORD: Final = "|".join((RANK, *_RANK_NAMES))
+SUIT_WORD: Final = "|".join(SUIT_NAMES.values())
+_APART: Final = re.compile(rf"\b({RANK_WORD}) +(?:of +)?({SUIT_WORD}|{SUIT})(?!\w)", re.IGNORECASE)
 # These follow a suit symbol that was typed as an emoji.
 _VARIATIONS: Final = re.compile("[\ufe0e\ufe0f]")
 _WHOLE_LIST: Final = re.compile(r"\[([^][]*)\][,;]?|\(([^()]*)\)[,;]?")

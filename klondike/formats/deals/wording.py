@@ -6,8 +6,8 @@ import re
 from typing import Final
 
 from klondike.errors import DealError
-from klondike.formats.deals.names import RANK, RANK_WORDS, SUIT, WORDS
-from klondike.values.cards import DECK, SUIT_NAMES
+from klondike.formats.deals.names import RANK, RANK_WORD, SUIT, SUIT_WORD, WORDS
+from klondike.values.cards import DECK
 
 #: What people call each kind of pile, by its usual name.
 PILE_NAMES: Final = {
@@ -24,8 +24,6 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 
 _ORDINALS: Final = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
-_SUIT_WORD: Final = "|".join(SUIT_NAMES.values())
-_RANK_WORD: Final = f"{RANK}|{'|'.join(RANK_WORDS)}"
 # Most lines of a long file are cards alone, and need none of this.
 _WORDY: Final = _pattern("[eilorux]")
 _BULLET: Final = _pattern(r"^[-*+•] (?=\**(?:[a-z]{3}|[1-7](?:st|nd|rd|th) [a-z]{3}))")
@@ -34,7 +32,7 @@ _ORDINAL: Final = _pattern(
     rf"^(?:([1-7])(?:st|nd|rd|th)|({'|'.join(_ORDINALS)})) (?:{PILE_NAMES['column']})\b"
 )
 _LETTERED: Final = _pattern(rf"^(?:{PILE_NAMES['column']}) ([a-g])(?= ?:| - )")
-_SUIT_LABEL: Final = _pattern(rf"^(?=(?:{_SUIT_WORD}) ?[-:=])")
+_SUIT_LABEL: Final = _pattern(rf"^(?=(?:{SUIT_WORD}) ?[-:=])")
 _LABEL: Final = _pattern(
     "(?P<label>(?:"
     + "|".join(f"(?P<{kind}>{names})" for kind, names in PILE_NAMES.items())
@@ -57,7 +55,7 @@ _FACE_UP: Final = _pattern(r"(?:face.?down:)?([^()|]*?)\(?face.?up:([^()|]*)\)?"
 _NOTHING: Final = _pattern(r"\(?(?:all )?(?:empty|none|nothing)(?: yet)?\)?\.?")
 _UNKNOWN: Final = _pattern(r"\(?(?:all )?(?:unknown|unseen|hidden|not seen)(?: yet)?\)?\.?|\?{3}")
 _RANGE: Final = _pattern(rf"\ba({SUIT}) ?(?:-|to|through|\.\.+) ?((?:{RANK})\1)(?!\w| ?-)")
-_HOME_WORD: Final = _pattern(rf"({_SUIT_WORD})|({_RANK_WORD}){SUIT}?|0|none|empty|up|to|of|and")
+_HOME_WORD: Final = _pattern(rf"({SUIT_WORD})|({RANK_WORD}){SUIT}?|0|none|empty|up|to|of|and")
 _DRAW_RULE: Final = _pattern(
     r"^(klondike,? )?(?:(?:turn|draw)[- ](\d\d?|one|three)|(\d\d?|one|three)[- ]card draw)$"
 )
@@ -73,8 +71,7 @@ def terse(text: str) -> str:
     text = _LETTERED.sub(lambda m: f"Column {'abcdefg'.index(m[1].lower()) + 1}", text)
     text = _SUIT_LABEL.sub("Home: ", text)
     if rule := _DRAW_RULE.match(text):
-        count = (rule[2] or rule[3]).lower()
-        return f"draw {({'one': 1, 'three': 3}).get(count, count)}"
+        return f"draw {rule[2] or rule[3]}"
     if not (line := _LABEL.fullmatch(text)):
         return text if ":" in text else _column(text)
     kind = next((kind for kind in PILE_NAMES if line[kind]), "column")
@@ -136,7 +133,7 @@ def _home(text: str) -> str:
     words = [_HOME_WORD.fullmatch(word) for word in re.findall(r"[^\s,;:=.()-]+", text)]
     parts = [(word[1], word[2]) for word in words if word and word.lastindex]
     suits_lead = bool(parts and parts[0][0])
-    if not all(words) or not (suits_lead or re.search(rf"- ?\w+ of (?:{_SUIT_WORD})", text, re.I)):
+    if not all(words) or not (suits_lead or re.search(rf"- ?\w+ of (?:{SUIT_WORD})", text, re.I)):
         return text
     tops, top = [], None
     # Read so that each suit's name follows its ranks.
