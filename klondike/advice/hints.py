@@ -10,7 +10,7 @@ from attrs import frozen
 from klondike.advice.steps import Step
 from klondike.events.types import Event, Moved, TurnedUp
 from klondike.values.cards import ACE
-from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move
+from klondike.values.moves import DRAW, HOME, WASTE, Move
 
 #: Nothing needs to lie on a card of this rank or below.
 _SURE_RANK: Final = ACE + 1
@@ -52,7 +52,7 @@ def obviousness(step: Step) -> int:
     return isinstance(step.events[-1], TurnedUp)
 
 
-def reason_for(step: Step, sequel: Event | None = None) -> str:
+def reason_for(step: Step, sequel: Event | None) -> str:
     """Why `step` is worth making. `sequel` opens the next move that is not a draw."""
     move = step.move
     next_card = sequel.cards[0] if isinstance(sequel, Moved) else None
@@ -60,7 +60,7 @@ def reason_for(step: Step, sequel: Event | None = None) -> str:
         return f"to reach {next_card}" if next_card else "to look for a card to play"
     if any(isinstance(event, TurnedUp) for event in step.events):
         return "to turn up a card"
-    if move is COLLECT or move.target == HOME:
+    if move.target == HOME:
         return "to build the foundation"
     if isinstance(move.source, int) and not step.after.columns[move.source].up:
         return "to empty a column"

@@ -71,7 +71,7 @@ def screen(
     return stage.show(state, _marks(following))
 
 
-def status(following: Following, width: int = 78) -> tuple[str, str]:
+def status(following: Following, width: int) -> tuple[str, str]:
     """What to do next, and a second line about it."""
     mirror = following.mirror
     if mirror.asked:

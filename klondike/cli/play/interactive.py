@@ -40,7 +40,7 @@ def play_on(game: Game, **given: Any) -> None:
     play_in_terminal(session, autosave, preferences.fault)
 
 
-def play_in_terminal(session: Session, autosave: Autosave, warning: str = "") -> None:
+def play_in_terminal(session: Session, autosave: Autosave, warning: str) -> None:
     """`warning` is shown with the first board, and again on leaving."""
     # A full collection would walk the libraries and a long game's log, and hold up a key.
     gc.freeze()

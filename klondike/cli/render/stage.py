@@ -78,7 +78,7 @@ class Stage:
                     return spread
         return None
 
-    def around(self, spread: Spread, height: int | None = None) -> list[Spans]:
+    def around(self, spread: Spread, height: int | None) -> list[Spans]:
         """The window with `spread` in it, cut off at `height` rows."""
         board, columns = spread.lines()[:height], spread.width
         if self._felt:

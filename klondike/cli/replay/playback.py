@@ -28,7 +28,7 @@ _FIRST_PACE: Final = 2
 _BUDGET: Final = NODES_PER_SECOND * 20
 
 
-def play_back(game: Game, start: int, display: Display, max_nodes: int | None = None) -> int | None:
+def play_back(game: Game, start: int, display: Display, max_nodes: int | None) -> int | None:
     """Show a game until the player quits, or picks a move to play on from, which is returned."""
     playback = Playback(game, start, max_nodes or _BUDGET)
     with Terminal(display, mouse=False) as terminal:
