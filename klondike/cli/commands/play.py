@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from datetime import date
 from os.path import realpath
@@ -26,7 +27,6 @@ from klondike.cli.options import (
 )
 from klondike.cli.play.autosave import Autosave
 from klondike.cli.play.errands import deal_game
-from klondike.cli.play.piped import PipedPlay
 from klondike.cli.play.preferences import Preferences, read_preferences
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import DeadEnds, Settings
@@ -162,10 +162,16 @@ def play(
     session = Session(sitting, settings, oracle, on_leaving=autosave.leave)
     session.news = news
     if in_terminal:
+        # Collecting while the terminal's libraries load would only delay the first board.
+        gc.disable()
         from klondike.cli.play.interactive import play_in_terminal
 
         play_in_terminal(session, autosave, preferences.fault)
-    elif not PipedPlay(session, autosave, as_json=as_json, strict=strict).run():
+        return
+
+    from klondike.cli.play.piped import PipedPlay
+
+    if not PipedPlay(session, autosave, as_json=as_json, strict=strict).run():
         raise click.exceptions.Exit(BAD_DATA)
 
 

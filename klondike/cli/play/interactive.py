@@ -44,6 +44,8 @@ def play_in_terminal(session: Session, autosave: Autosave, warning: str) -> None
     """`warning` is shown with the first board, and again on leaving."""
     # A full collection would walk the libraries and a long game's log, and hold up a key.
     gc.freeze()
+    # The command turns collection off while this module loads.
+    gc.enable()
     try:
         with Terminal(session.settings.display(), mouse=session.settings.mouse) as terminal:
             play = _Play(session, autosave, terminal, warning)

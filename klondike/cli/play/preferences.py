@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final, NamedTuple, get_args
@@ -59,6 +58,11 @@ def read_preferences() -> Preferences:
         text = _text_of(path)
     except SaveError as error:
         return Preferences(fault=f"using the defaults: {error}")
+    if not text:
+        return Preferences()
+
+    # Imported late, since a player with no preferences should not wait for it.
+    import tomllib
 
     def bad(line: int, cause: str) -> Preferences:
         # The line comes first, since the screen may have to cut a long path.
