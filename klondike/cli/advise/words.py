@@ -38,7 +38,7 @@ def advice_lines(board: Board, advice: Advice) -> Iterator[str]:
         width = max(len(deed.keys) for deed in deeds)
         yield from (f"  {deed.keys:{width}}  {sentence(deed.words)}" for deed in deeds)
     if advice.moves and advice.verdict is None:
-        yield from ("", "Then add what that shows and ask again, or go on here with --follow.")
+        yield from ("", "Then add the new card to the board and ask again, or use --follow.")
     if advice.others:
         yield from ("", "Next best:")
     for other in advice.others:

@@ -114,7 +114,7 @@ def simulate(
     move_timeout: float,
     as_json: bool,
 ) -> int:
-    """Play many deals with one or more policies, and report their win rates."""
+    """Play many deals with some policies, and give their win rates."""
     if jobs and scheduler is not None:
         raise click.UsageError(
             "give --jobs or --scheduler, not both: a cluster has its own workers"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple, get_args
 
 from attrs import evolve
@@ -36,10 +36,16 @@ class _Option(NamedTuple):
     #: A field of `Rules` or of `Settings`.
     name: str
     label: str
-    meaning: str
+    #: One for the option, or one for each of its values.
+    meaning: str | Mapping[str, str]
     values: Sequence[Any] = (False, True)
 
 
+_SPOILERS: Final = {
+    "proof": "says as soon as no win is left",
+    "stuck": "says only when you are stuck",
+    "off": "never says that you have lost",
+}
 _OPTIONS: Final = (
     _Option("draw", "Draw", "cards turned at a time", range(1, MAX_DRAW + 1)),
     _Option("passes", "Passes", "times through the stock", (None, 1, 2, 3, 4, 5)),
@@ -47,7 +53,7 @@ _OPTIONS: Final = (
     _Option("pull_back", "Pull back", "cards may come back from home"),
     _Option("difficulty", "Difficulty", "winnable deals of one grade", get_args(Difficulty)),
     _Option("winnable_only", "Winnable", "only deals that can be won"),
-    _Option("dead_ends", "Spoilers", "proof peeks; stuck and off do not", get_args(DeadEnds)),
+    _Option("dead_ends", "Spoilers", _SPOILERS, get_args(DeadEnds)),
     _Option("undo_limit", "Undo limit", "moves that can be undone", (0, 1, 3, 10, 50, None)),
     _Option("one_key", "One key", "a pile with one move makes it"),
     _Option("auto_home", "Auto-home", "spare cards go home by themselves"),
@@ -97,6 +103,7 @@ class OptionsPanel:
     def _line(self, row: int, option: _Option, display: Display) -> Spans:
         value, chosen = self._value(option.name), row == self._row
         word = ("off", "on")[value] if isinstance(value, bool) else value
+        meaning = option.meaning if isinstance(option.meaning, str) else option.meaning[value]
         less, more = "◄►" if display.unicode else "<>"
         style, forward = mixed(BOLD, GREEN) if chosen else "", Spot(f"{row} +")
         return [
@@ -104,7 +111,7 @@ class OptionsPanel:
             Span(f"{less} ", style or DIM, Spot(f"{row} -")),
             Span(str(UNLIMITED if word is None else word).center(9), style or BOLD, forward),
             Span(f" {more}   ", style or DIM, forward),
-            Span(option.meaning, DIM, forward),
+            Span(meaning, DIM, forward),
         ]
 
     def _value(self, name: str) -> Any:

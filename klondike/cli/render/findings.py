@@ -64,4 +64,4 @@ def how_par_counts(game: Game) -> str:
     excess = length_of(game.events) - game.state.moves
     if not excess:
         return ""
-    return "Each card collected counts." if excess > 0 else "Turning over is free."
+    return "Each card collected counts." if excess > 0 else "Waste turns are not moves."

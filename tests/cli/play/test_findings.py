@@ -10,6 +10,7 @@ from klondike.advice.hints import PassedUp
 from klondike.advice.par import Par
 from klondike.advice.steps import step_of
 from klondike.cli.play.messages import hint_json
+from klondike.cli.play.options_panel import OptionsPanel
 from klondike.cli.play.screen import game_screen
 from klondike.cli.play.session import Session
 from klondike.cli.play.settings import Settings
@@ -49,6 +50,20 @@ def test_a_win_shows_at_once_and_par_follows_with_the_way_of_counting():
     assert words(session) == [yours, ""]
     session.settle()
     assert words(session) == [yours, f"{PAR} Each card collected counts."]
+
+
+def test_par_says_how_it_counts_a_turn_of_the_waste():
+    game = Game.from_position(position("KH QS", stock="KS QH"))
+    for move in ["d", "d", "d", "d", "d", "wf", "1f", "wf", "1f"]:
+        game.play(move)
+    assert words(at_table(game))[1].endswith(". Waste turns are not moves.")
+
+
+def test_the_options_explain_each_kind_of_spoiler():
+    for kind, meaning in [("proof", "no win"), ("stuck", "are stuck"), ("off", "never")]:
+        display = Display()
+        panel = OptionsPanel(at_table(nearly_won(), dead_ends=kind))
+        assert re.search(f"Spoilers .*{kind} .*{meaning}", display.text(panel.lines(display)))
 
 
 def test_a_stray_key_after_a_win_neither_hides_it_nor_unsays_par():
