@@ -17,6 +17,9 @@ class Plan:
         self._now = Node()
         self._now.copy_from(self._trace(end))
         self._drop_round_trips()
+        #: The cards whose next move is to a column.
+        self._for_columns = 0
+        self._review(masks.pack_without(0))
 
     def finish(self, end: Node) -> None:
         """Add the walk home: of all the cards if none is hidden, or else of those to hand."""
@@ -36,16 +39,20 @@ class Plan:
 
     def goes_to_column(self, card: int) -> bool:
         """Whether the card's next move is to a column."""
-        for move in self._moves:
-            if abs(move) == card:
-                return move < 0
-        return False
+        return (card & self._for_columns) != 0
+
+    def is_in_stock(self, card: int) -> bool:
+        """The waste counts as stock."""
+        return (card & self._now.stock) != 0
 
     def take(self, card: int, home: bool) -> bool:
         """Make this move now, in or out of turn, unless the rest would no longer be legal."""
         move = card if home else -card
-        if self._moves and self._moves[0] == move:
+        first = self._moves[0] if self._moves else 0
+        if first == move:
             del self._moves[0]
+        elif home and not card & masks.next_for_home(self._now.home):
+            return False
         else:
             self._trial.copy_from(self._now)
             if not (self._play(self._trial, move) and self._is_legal(card if home else 0)):
@@ -54,11 +61,13 @@ class Plan:
                 self._drop_moves_of(card)
             elif self.goes_to_column(card):
                 self._moves.remove(move)
+        self._review(card)
         return self._play(self._now, move)
 
     def leave_home(self) -> None:
         """If a card is about to come back from home, drop each such trip that is now needless."""
-        if self._moves and abs(self._moves[0]) & self._now.home:
+        first = self._moves[0] if self._moves else 0
+        if abs(first) & self._now.home:
             # Lowest first, since a card may be coming back only for the sake of a lower one.
             for card in _each(self._now.home):
                 self._trial.copy_from(self._now)
@@ -66,7 +75,21 @@ class Plan:
                     self._drop_moves_of(card)
 
     def _drop_moves_of(self, card: int) -> None:
-        self._moves = [move for move in self._moves if abs(move) != card]
+        for place in range(len(self._moves) - 1, -1, -1):
+            move = self._moves[place]
+            if abs(move) == card:
+                del self._moves[place]
+        self._for_columns &= ~card
+
+    def _review(self, cards: int) -> None:
+        """Note where each of these cards goes next."""
+        self._for_columns &= ~cards
+        for move in self._moves:
+            if move < 0:
+                self._for_columns |= -move & cards
+            cards &= ~abs(move)
+            if not cards:
+                break
 
     def _trace(self, node: Node) -> Node:
         """Add the moves that lead to `node`, and return the root."""
@@ -89,11 +112,13 @@ class Plan:
 
     def _drop_round_trips(self) -> None:
         """Keep in the columns any card that goes home only to come back."""
-        back = 0
+        back = gone_home = 0
         while back < len(self._moves):
             moves = self._moves
             move = moves[back]
-            if move < 0 and -move in moves[:back]:
+            if move > 0:
+                gone_home |= move
+            elif -move & gone_home and -move in moves[:back]:
                 there = back - 1 - moves[back - 1 :: -1].index(-move)
                 self._moves = [*moves[:there], move, *moves[there + 1 : back], *moves[back + 1 :]]
                 self._trial.copy_from(self._now)
