@@ -132,7 +132,10 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
     making.fill(moved, "target", target)
     making.fill(moved, "cards", cards)
     if isinstance(source, int) and len(cards) == len(offered) and position.columns[source].down:
-        return moved, TurnedUp(source, position.columns[source].down[-1])
+        turned = making.blank(TurnedUp)
+        making.fill(turned, "column", source)
+        making.fill(turned, "card", position.columns[source].down[-1])
+        return moved, turned
     return (moved,)
 
 

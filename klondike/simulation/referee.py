@@ -23,7 +23,9 @@ from klondike.simulation.loading import describe
 from klondike.simulation.players import Player
 from klondike.simulation.rows import OUTCOMES, Reason, Row, rule_settings
 from klondike.simulation.watchdog import Overdue, watched
-from klondike.solver import DEFAULT_MAX_NODES, Solution, solve
+from klondike.solver import DEFAULT_MAX_NODES, Solution
+from klondike.solver.search import Search
+from klondike.solver.work import Budget, finish
 from klondike.values.moves import DRAW, Move
 from klondike.values.numbers import whole
 from klondike.values.rules import DEFAULT_RULES, Rules
@@ -173,7 +175,8 @@ class Referee:
         return _fault(game, f"no answer in {self.move_timeout:g} s")
 
     def _solve(self, game: Game, played: list[Move]) -> _Ending:
-        solution = solve(game.state, max_nodes=self.max_nodes)
+        # Not `solve`, which would check again a position that a game has already accepted.
+        solution = finish(Search(game.state).decide(Budget(self.max_nodes)))
         played += solution.moves
         return _Ending(_REASONS[solution.verdict], solution=solution)
 

@@ -44,7 +44,7 @@ def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]
         root.reach = mask_of(reachable_by_drawing(*piles, not limited))
         if limited and root.turns:
             root.later = mask_of(reachable_by_drawing(*piles, True)) & ~root.reach
-    return _layout(position, root.stock - mask_of(front)), root
+    return _layout(position, columns, root.stock - mask_of(front)), root
 
 
 def is_limited(position: Position) -> bool:
@@ -60,7 +60,7 @@ def encode_literally(position: Position) -> tuple[Layout, Node]:
     for column in position.columns:
         for under, card in pairwise(column.up):
             root.crossed |= 0 if BIT_OF[card] << 4 == BIT_OF[under] else BIT_OF[card]
-    return _layout(position, 0), root
+    return _layout(position, _dealt_cards(position), 0), root
 
 
 def _dealt_cards(position: Position) -> list[list[int]]:
@@ -72,6 +72,6 @@ def _dealt_cards(position: Position) -> list[list[int]]:
     ]
 
 
-def _layout(position: Position, to_hand: int) -> Layout:
+def _layout(position: Position, columns: list[list[int]], to_hand: int) -> Layout:
     stock = [BIT_OF[card] for card in position.waste + position.stock]
-    return Layout(_dealt_cards(position), stock, to_hand, position.draw)
+    return Layout(columns, stock, to_hand, position.draw)
