@@ -64,7 +64,8 @@ def test_only_a_built_in_fair_policy_has_a_name(name):
         klondike.policy(name)
 
 
-def test_the_rollout_example_wins_a_game_that_greedy_loses():
+@pytest.mark.parametrize(("draw", "seed"), [(1, 60_211), (3, 60_045)])
+def test_the_rollout_example_wins_a_game_that_greedy_loses(draw, seed):
     example = f"{Path(__file__).parents[2] / 'examples' / 'rollout.py'}:play"
-    rows = klondike.simulate([60_002], [example, "greedy"], draw=3, jobs=1)
+    rows = klondike.simulate([seed], [example, "greedy"], draw=draw, jobs=1)
     assert [row.outcome for row in rows] == ["won", "lost"]
