@@ -28,7 +28,7 @@ KINDS = {
     "single-limited": ([1], [1, 1, 1, 2, 3]),
     "several-limited": (SEVERAL, [3] * 6 + [1, 2, 2, 5]),
 }
-WEIGHTS = 32 * 484
+WEIGHTS = 32 * 635
 OPENINGS, GUESSES = 8, 24
 
 

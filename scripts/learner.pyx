@@ -14,7 +14,7 @@ from klondike.solver.kernel.steps cimport Steps
 
 cdef enum:
     UNITS = 32
-    SIZE = 32 * 484
+    SIZE = 32 * 635
     # A weight of 1 is stored as this, so a promise is the square of it times a logit.
     SCALE = 64
     # Each deal is played so often, and each game is judged against the others.
@@ -28,7 +28,7 @@ cdef float DECAY = 0.03
 cdef struct Note:
     int game, count
     float choice, entropy
-    int active[40]
+    int active[56]
     short units[UNITS]
 
 

@@ -7,13 +7,13 @@ from klondike.solver.kernel.board cimport Layout, Node
 cdef class Features:
     cdef Layout _layout
     cdef Node _after
-    cdef int active[40]
+    cdef int active[56]
     cdef short units[64]
     cdef int count, _next, _first_of_step
     cdef u64 _unseen, _hidden, _playable, _playable_after, _loose, _anchored, _near, _later
-    cdef u64 _ones, _twos, _fours
+    cdef u64 _ones, _twos, _fours, _free
 
-    @cython.locals(loose=u64, covers=u64, spaces=int)
+    @cython.locals(loose=u64, covers=u64, spaces=int, offered=u64)
     cdef void of_position(self, Node node, u64 unseen) noexcept
     cdef void of_step(self, Node node, Node step) noexcept
     @cython.locals(card=u64, at=int, home=int, covers=u64, source=int, taken=u64, placed=u64)
@@ -25,6 +25,11 @@ cdef class Features:
     cdef void _of_stock(self, Node node, Node step) noexcept
     @cython.locals(card=u64, stock=u64, distant=u64, twin=u64, pair=u64, suit=u64, higher=u64)
     cdef void _of_neighbours(self, Node step) noexcept
+    @cython.locals(
+        card=u64, loose=u64, covers=u64, in_use=u64, spaces=int, offered=u64, free=u64,
+        gained=u64, lost=u64, builders=u64, placed=u64, crowded=u64, places=u64,
+    )
+    cdef void _of_prospects(self, Node node, Node step) noexcept
     cdef inline void _add(self, int answer, int answers) noexcept
     @cython.locals(deepest=int)
     cdef inline int _deepest(self, u64 covers) noexcept
@@ -38,4 +43,7 @@ cdef class Features:
     cdef inline int _soonest(self, u64 pair, u64 home) noexcept
 
 cdef u64 _playable(u64 showing, u64 loose, u64 home) noexcept
+@cython.locals(room=u64, helpers=u64, cards=u64, more=u64, homeward=u64)
+cdef u64 _freeable(u64 showing, u64 loose, u64 home, u64 offered, int spaces) noexcept
+cdef u64 _builders(u64 cards) noexcept
 cdef int _counts(u64 these, u64 those) noexcept

@@ -16,7 +16,7 @@ class Features:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._after = Node()
-        self.active = [0] * 40
+        self.active = [0] * 56
         self.count = 0
         #: Room for the instinct's hidden units: the position's, and then the step's.
         self.units = [0] * 64
@@ -29,6 +29,8 @@ class Features:
         self._hidden = node.dealt & ~node.anchored | unseen
         self._playable = _playable(node.anchored | loose, loose, node.home)
         spaces = masks.columns_for_kings(node.anchored) - bits.count(masks.kings_in(loose))
+        offered = (node.reach | node.later | node.stock & self._layout.to_hand) & ~unseen
+        self._free = _freeable(node.anchored | loose, loose, node.home, offered, spaces)
         self.count = self._next = 0
         self._add(bits.count(node.dealt & ~node.anchored) // 2, 11)
         self._add(bits.count(node.stock) // 3, 9)
@@ -41,6 +43,9 @@ class Features:
         self._add(node.turns, 4)
         self._add((bits.count(unseen) + 2) // 3, 9)
         self._add(bits.count(node.stock & ~unseen) % self._layout.draw, 3)
+        self._add(bits.count(self._hidden & self._free) // 2, 8)
+        self._add(bits.count(self._hidden & ~self._free) // 2, 10)
+        self._add(bits.count(covers & self._free), 4)
         self._first_of_step = self._next
 
     def of_step(self, node: Node, step: Node) -> None:
@@ -52,6 +57,7 @@ class Features:
         self._of_card(node, step)
         self._of_stock(node, step)
         self._of_neighbours(step)
+        self._of_prospects(node, step)
 
     def _of_card(self, node: Node, step: Node) -> None:
         card = step.card
@@ -135,6 +141,34 @@ class Features:
         self._add(self._soonest(pair << 4 & (self._anchored | self._loose), step.home), 16)
         self._add(self._soonest(pair >> 4 & ~step.home, step.home), 16)
 
+    def _of_prospects(self, node: Node, step: Node) -> None:
+        """Which cards would have a way out before the step, and after it."""
+        card = step.card
+        loose = self._loose
+        covers = self._anchored & self._layout.covers
+        # A card that covers another leaves its column in use.
+        in_use = self._anchored | card & node.anchored & self._layout.covers
+        spaces = masks.columns_for_kings(in_use) - bits.count(masks.kings_in(loose))
+        offered = self._near | self._later
+        free = _freeable(self._anchored | loose, loose, step.home, offered, spaces)
+        gained = free & ~self._free
+        lost = self._free & ~free
+        self._add(spaces, 3)
+        self._add(_counts(self._hidden & gained, self._hidden & lost), 16)
+        self._add(_counts(offered & gained, offered & lost), 16)
+        self._add(self._deepest(covers & gained), 7)
+        self._add(self._deepest(covers & lost), 7)
+        self._add(_counts(covers & free, self._anchored & ~covers & free), 16)
+        builders = _builders(card) & self._hidden
+        self._add(_counts(builders & ~self._free, builders & ~free), 16)
+        placed = (node.stock | node.home | card) & ~step.stock & ~step.home
+        crowded = masks.twins_of(placed) & ~free
+        self._add(_counts(crowded & self._hidden, crowded & self._anchored), 16)
+        # Of twins that could both be a place, one may be wanted at home much sooner.
+        places = placed & ~card
+        self._add(self._soonest(places, step.home), 16)
+        self._add(self._soonest(masks.twins_of(places) & (step.stock | step.home), step.home), 16)
+
     def _add(self, answer: int, answers: int) -> None:
         self.active[self.count] = self._next + min(answer, answers - 1)
         self.count += 1
@@ -173,6 +207,22 @@ class Features:
 def _playable(showing: int, loose: int, home: int) -> int:
     """The cards that have a place on another card, or at home."""
     return (masks.with_room(showing, loose) >> 4) | masks.next_for_home(home)
+
+
+def _freeable(showing: int, loose: int, home: int, offered: int, spaces: int) -> int:
+    """The cards that could be given a place, by cards from the stock or from home if need be."""
+    room = masks.with_room(showing, loose)
+    helpers = offered | masks.tops_of(home)
+    cards = more = room >> 4 | (masks.KINGS if spaces else 0)
+    while more:
+        more = _builders(more & helpers) & ~cards
+        cards |= more
+    homeward = masks.unbroken_runs(home | offered | showing & room)
+    return cards | homeward | masks.next_for_home(homeward)
+
+
+def _builders(cards: int) -> int:
+    return (cards | masks.twins_of(cards)) >> 4
 
 
 def _counts(these: int, those: int) -> int:

@@ -8,7 +8,7 @@ ctypedef short Units[32]
 
 @cython.final
 cdef class Instinct:
-    cdef readonly short weights[15488]
+    cdef readonly short weights[20320]
 
     @cython.locals(slot=int, step=Node)
     cdef int rate(
