@@ -15,12 +15,15 @@ cdef class Playout:
     cdef Features _features
     cdef Steps _steps
     cdef Table _lost
-    cdef u64 _unknown
+    cdef u64 _unknown, guess
+    cdef u64 _outcomes[1024]
     cdef i64 _limit
     cdef readonly i64 nodes
     cdef int regrets, home, _most_regrets
 
     cdef bint wins(self, Node start, u64 unseen, int most_nodes, int most_regrets) except -1
+    @cython.locals(code=u64, slot=u64, outcome=u64, fair=bint, won=bint)
+    cdef bint _recall(self, Node node, u64 unseen) except -1
     @cython.locals(offered=u64, standing=u64, first=int, may_draw=bint, step=Node)
     cdef bint _search(self, Node node, u64 unseen) except -1
     @cython.locals(best=Node, step=Node, slot=int)

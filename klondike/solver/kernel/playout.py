@@ -26,6 +26,11 @@ class Playout:
         self._steps = Steps(layout, True)
         self._lost = Table(_TABLE_BYTES)
         self.nodes = 0
+        #: Set this to something new whenever the cards are laid afresh.
+        self.guess = 0
+        #: Playouts in one guess often meet. Each of these is a position's hash, and then a byte
+        #: each for how it came out: the cards home, the regrets, and whether it was won.
+        self._outcomes = [0] * 1024
 
     def wins(self, start: Node, unseen: int, most_nodes: int, most_regrets: int) -> bool:
         self._lost.clear()
@@ -35,7 +40,23 @@ class Playout:
         self.regrets = 0
         #: The most cards home before any regret.
         self.home = 0
-        return self._search(start, unseen)
+        return self._recall(start, unseen)
+
+    def _recall(self, node: Node, unseen: int) -> bool:
+        """Search, unless another playout in this guess has done so from here."""
+        code = bits.scramble(bits.scramble(node.dealt | node.stock) ^ standing_of(node, unseen))
+        code = bits.scramble(bits.scramble(code ^ node.reach) ^ self.guess)
+        slot = code % 1024
+        outcome = self._outcomes[slot]
+        fair = self.regrets == 0
+        if outcome >> 24 == code >> 24:
+            self.home = max(self.home, outcome >> 16 & 0xFF) if fair else self.home
+            self.regrets += outcome >> 8 & 0xFF
+            return outcome & 1 != 0 and self.regrets <= self._most_regrets
+        won = self._search(node, unseen)
+        if fair and (won or self.regrets):
+            self._outcomes[slot] = code >> 24 << 24 | self.home << 16 | self.regrets << 8 | won
+        return won
 
     def _search(self, node: Node, unseen: int) -> bool:
         self.nodes += 1
@@ -56,13 +77,13 @@ class Playout:
             if step is not None:
                 step.promise = steps.TRIED
                 arrive(self._layout, step, unseen)
-                if self._search(step, unseen):
+                if self._recall(step, unseen):
                     return True
                 self.regrets += turns_up(self._layout, node, step, self._unknown)
             elif may_draw:
                 may_draw = False
                 # The steps are made already, so the node itself can move on.
-                if self._search(node, draw(self._layout, node, unseen)):
+                if self._recall(node, draw(self._layout, node, unseen)):
                     return True
                 self.regrets += 1
             else:

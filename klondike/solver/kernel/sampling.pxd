@@ -14,17 +14,16 @@ cdef class Sampler:
     cdef Node _root, start
     cdef readonly Playout playout
     cdef list _stock, _dealt
-    cdef int _drawn, _left
+    cdef int _drawn, _size, _cut, _next
     cdef u64 _unknown, _counter, _guessed_down, _undrawn
     cdef u64 _pack[52]
     cdef readonly int most_nodes
     cdef public double consolation
 
-    @cython.locals(layout=Layout, cards=u64, under=u64, card=u64)
+    @cython.locals(layout=Layout, place=int, other=u64, under=u64, card=u64)
     cdef int shuffle(self) except -1
     @cython.locals(layout=Layout, earlier=u64, place=int, card=u64)
     cdef int _shuffle_stock(self) except -1
-    @cython.locals(pick=u64, card=u64)
     cdef u64 _pick(self) noexcept
     @cython.locals(unseen=u64, won=bint, lost=double, hindsight=double)
     cdef double _worth(self, Node choice) except -1

@@ -12,8 +12,8 @@ _NODES_PER_GUESS = 300
 _NODES_PER_KNOWN_CARD = 300
 #: A playout with regrets has used what a player could not know in time. Full credit for such wins
 #: would favour choices that only a clairvoyant can follow up.
-_MOST_REGRETS = 10
-_DISCOUNT_PER_REGRET = 0.3
+_MOST_REGRETS = 3
+_DISCOUNT_PER_REGRET = 0.6
 
 
 class Sampler:
@@ -41,6 +41,12 @@ class Sampler:
         self.playout = Playout(layout, instinct, unknown)
         self.start = Node()
         self._pack = [0] * 52
+        self._size = bits.count(unknown)
+        self._cut = 0
+        cards = unknown
+        for place in range(self._size):
+            self._pack[place] = bits.lowest(cards)
+            cards &= cards - 1
         #: The dealt cards, column by column from the table up, with a 0 after each column.
         self._dealt: list[int] = []
         cards = root.anchored
@@ -66,13 +72,19 @@ class Sampler:
         return worths
 
     def shuffle(self) -> None:
+        """Lay the next guess.
+
+        Each shuffle is cut at every place in turn, so each card comes up equally often everywhere.
+        """
         layout = self._layout
-        self._left = 0
-        cards = self._unknown
-        while cards:
-            self._pack[self._left] = bits.lowest(cards)
-            cards &= cards - 1
-            self._left += 1
+        if not self._cut:
+            self._cut = self._size
+            for place in range(self._size):
+                self._counter += 1
+                other = (bits.scramble(bits.scramble(self._counter)) >> 32) % (place + 1)
+                self._pack[place], self._pack[other] = self._pack[other], self._pack[place]
+        self._cut = self._next = self._cut - 1
+        self.playout.guess += 1
         under = self._guessed_down = layout.covers = 0
         for card in self._dealt:
             if card & self._unknown:
@@ -99,12 +111,8 @@ class Sampler:
             layout.to_hand = earlier
 
     def _pick(self) -> int:
-        self._counter += 1
-        pick = (bits.scramble(bits.scramble(self._counter)) >> 32) % self._left
-        self._left -= 1
-        card = self._pack[pick]
-        self._pack[pick] = self._pack[self._left]
-        return card
+        self._next = (self._next + 1) % self._size
+        return self._pack[self._next]
 
     def _worth(self, choice: Node) -> float:
         unseen = self.begin(choice)
