@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from math import sqrt
 from typing import Final
 
 from attrs import evolve
@@ -22,16 +23,25 @@ from klondike.values.moves import DRAW, Move
 from klondike.values.scoring import VEGAS
 from klondike.values.state import Position, can_go_home
 
-# Among too many choices one of them wins by luck.
-_MOST_CHOICES: Final = 16
-_PATIENCE: Final = 500
+#: The ways raced grow as the root of the effort, since among too many one wins by luck.
+_WAYS_PER_ROOT: Final = 0.75
+_POSITIONS_PER_WAY: Final = 30
+#: What a node costs in a race. With these, each kind of game takes up to about a second.
+_PRICES: Final = {
+    "single": 4e-5,
+    "several": 3.5e-4,
+    "single-limited": 3e-5,
+    "several-limited": 3e-5,
+}
+_HASTE_PRICE: Final = 3e-4
 _MOST_GUESSES: Final = 1000
 #: About how many draws are saved by playing a stock card when it first comes up.
 _DRAWS_SAVED: Final = 5
 #: The solver's nodes for each unit of effort, where face-down cards are known.
 _FORESIGHT: Final = 80
+_WAYS_BESIDE_FORESEEN: Final = 8
 #: Handicaps in a race, in wins, so that instinct and caution decide when the guesses do not.
-_PER_DOUBT: Final = 0.3 / 4096
+_PER_DOUBT: Final = 0.03 / 4096
 _HASTE_HANDICAP: Final = 0.3
 
 
@@ -58,7 +68,8 @@ class Decision:
         unlimited = position.rules.passes is None
         self._draw_price = draw_price if unlimited else 0
         hidden = mask_of(unknown)
-        instinct = instinct_for(kind_of(position))
+        self._kind = kind_of(position)
+        instinct = instinct_for(self._kind)
         layout, root = encode(position)
         stock = [BIT_OF[card] for card in position.waste + position.stock]
         self._sampler = Sampler(layout, root, stock, len(position.waste), hidden, instinct, seed)
@@ -74,11 +85,12 @@ class Decision:
         # A fresh pass brings up the same cards, unless one has been played from this pass.
         comes_again = unlimited and len(position.waste) % position.draw == 0
         ways.looks_first = patient and comes_again
-        self._ways = ways.likeliest(min(_MOST_CHOICES, 1 + effort // 8), _PATIENCE)
+        most = 1 + int(_WAYS_PER_ROOT * sqrt(effort))
+        self._ways = ways.likeliest(most, most * _POSITIONS_PER_WAY)
         self._doubts = ways.doubts
         if root.dealt & ~root.anchored & ~hidden and not self._in_the_dark:
             foreseen = foreseen_ways(position, unknown, seed, effort * _FORESIGHT)
-            self._ways = foreseen + self._ways[: _MOST_CHOICES // 2]
+            self._ways = foreseen + self._ways[:_WAYS_BESIDE_FORESEEN]
             self._doubts = [0] * len(self._ways)
 
     def ranked(self) -> list[Node]:
@@ -86,7 +98,8 @@ class Decision:
         ways = self._ways
         if len(ways) < 2:
             return ways
-        return race(self._sampler, list(map(self._choice, ways, self._doubts)), self._effort)
+        choices = list(map(self._choice, ways, self._doubts))
+        return race(self._sampler, choices, self._effort, _PRICES[self._kind])
 
     def moves_of(self, way: Node) -> tuple[Move, ...]:
         follower = Follower(self._position, Plan(self._layout, way))
@@ -143,6 +156,6 @@ class Decision:
             return way
         if not is_safe_home(hastier, BIT_OF[card]):
             haste = Choice(hastier, self._draw_price * _DRAWS_SAVED, _HASTE_HANDICAP)
-            if race(self._sampler, (Choice(way), haste), self._effort)[0] is way:
+            if race(self._sampler, (Choice(way), haste), self._effort, _HASTE_PRICE)[0] is way:
                 return way
         return hastier if follower.take(card, home) else way

@@ -11,8 +11,6 @@ from typing import Final, NamedTuple
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.sampling import Sampler
 
-#: At an effort of 1, a node searched costs this much of a win.
-_NODE_PRICE: Final = 3e-5
 #: No decision takes many more nodes than this for each unit of effort.
 _MOST_NODES: Final = 150
 #: Two choices that have always come out alike may yet differ, as if in half of one guess.
@@ -32,10 +30,11 @@ class Choice(NamedTuple):
     handicap: float = 0
 
 
-def race(sampler: Sampler, choices: Sequence[Choice], effort: int) -> list[Node]:
+def race(sampler: Sampler, choices: Sequence[Choice], effort: int, price: float) -> list[Node]:
     """The choices' ends, best first.
 
     A choice drops out once what could be gained by trying it further is less than that would cost.
+    At an effort of 1, a node searched costs `price` of a win.
     """
     running = list(range(len(choices)))
     worths: list[list[float]] = [[] for _ in choices]
@@ -58,7 +57,7 @@ def race(sampler: Sampler, choices: Sequence[Choice], effort: int) -> list[Node]
         leader, *others = sorted(running, key=means.__getitem__, reverse=True)
         # The price rises as the nodes run out, so that the last of them go on the closest call.
         left = 1 - spent / nodes
-        cost = _NODE_PRICE / effort * guesses * spent / trials / max(left, 1e-9)
+        cost = price / effort * guesses * spent / trials / max(left, 1e-9)
         running = [leader]
         for number in others:
             gap = means[leader] - means[number]

@@ -1,8 +1,12 @@
 from collections import Counter
+from functools import partial
 from random import Random
 from types import SimpleNamespace
 
-from klondike.solver.racing import Choice, race
+from klondike.solver import racing
+from klondike.solver.racing import Choice
+
+race = partial(racing.race, price=3e-5)
 
 
 class Coins:
