@@ -55,11 +55,8 @@ def players_for(policies: Iterable[str | PolicyOrClass]) -> tuple[Player, ...]:
 
 def policy(name: str) -> Policy:
     """A built-in fair policy, by its name on the command line. It is new, for one game."""
-    first, colon, effort = str(name).partition(":")
-    if first == _EXPERT:
-        start = _expert(name, effort if colon else str(DEFAULT_EFFORT)).start
-        assert start is not None
-        return start()
+    if str(name).partition(":")[0] == _EXPERT:
+        return Expert(_effort_in(str(name)))
     if str(name) not in _SIMPLE:
         raise SimulationError(
             f"no fair policy is named {name!r:.40}: choose {', '.join(_SIMPLE)} or {_EXPERT}"
@@ -75,7 +72,9 @@ def _named(name: str, here: Path) -> Player:
     first, colon, rest = name.partition(":")
     # "expert:play" is a function in the user's own module named expert.
     if first == _EXPERT and not rest.isidentifier():
-        return _expert(name, rest if colon else str(DEFAULT_EFFORT))
+        # The default depends on whether the solver is compiled, so no worker may use its own.
+        effort = _effort_in(name)
+        return Player(name, partial(Expert, effort), uses_solver=True, setting=f"effort={effort}")
     if not colon and not name.endswith(".py"):
         raise SimulationError(
             f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or "
@@ -103,12 +102,13 @@ def _peeks(policy: PolicyOrClass) -> bool:
     return getattr(policy, "peeking", False) is True
 
 
-def _expert(name: str, effort: str) -> Player:
+def _effort_in(name: str) -> int:
+    _, colon, effort = name.partition(":")
+    if not colon:
+        return DEFAULT_EFFORT
     if not (effort.isdecimal() and len(effort) < 10 and int(effort)):
         raise SimulationError(f"the expert's effort is a whole number from 1, not {effort!r:.40}")
-    # The default depends on whether the solver is compiled, so no worker may use its own.
-    start = partial(Expert, int(effort))
-    return Player(name, start, uses_solver=True, setting=f"effort={int(effort)}")
+    return int(effort)
 
 
 def _instance(policy: PolicyOrClass) -> Policy:
