@@ -22,7 +22,7 @@ cdef class Playout:
     cdef int regrets, home, _most_regrets
 
     cdef bint wins(self, Node start, u64 unseen, int most_nodes, int most_regrets) except -1
-    @cython.locals(code=u64, slot=u64, outcome=u64, fair=bint, won=bint)
+    @cython.locals(code=u64, slot=u64, outcome=u64, home=int, fair=bint, won=bint)
     cdef bint _recall(self, Node node, u64 unseen) except -1
     @cython.locals(offered=u64, standing=u64, first=int, may_draw=bint, step=Node)
     cdef bint _search(self, Node node, u64 unseen) except -1

@@ -50,7 +50,8 @@ class Playout:
         outcome = self._outcomes[slot]
         fair = self.regrets == 0
         if outcome >> 24 == code >> 24:
-            self.home = max(self.home, outcome >> 16 & 0xFF) if fair else self.home
+            home = outcome >> 16 & 0xFF
+            self.home = max(self.home, home) if fair else self.home
             self.regrets += outcome >> 8 & 0xFF
             return outcome & 1 != 0 and self.regrets <= self._most_regrets
         won = self._search(node, unseen)
