@@ -16,6 +16,7 @@ import pyximport
 from klondike import Rules
 from klondike.solver import instincts
 from klondike.solver.encoding import BIT_OF, encode, mask_of
+from klondike.solver.guessing import CONSOLATION
 from klondike.solver.kernel.board import Node
 from klondike.solver.kernel.sampling import Sampler
 from klondike.values.seeds import deal
@@ -26,7 +27,7 @@ KINDS = {
     "single": ([1], [None]),
     "several": (SEVERAL, [None]),
     "single-limited": ([1], [1, 1, 1, 2, 3]),
-    "several-limited": (SEVERAL, [3] * 6 + [1, 2, 2, 5]),
+    "several-limited": (SEVERAL, [3] * 16 + [1, 2, 2, 5]),
 }
 WEIGHTS = 32 * 635
 OPENINGS, GUESSES = 8, 24
@@ -41,7 +42,7 @@ def opening(kind, rng, instinct):
     unknown = mask_of(position.stock) | root.dealt & ~root.anchored
     stock = [BIT_OF[card] for card in position.stock]
     sampler = Sampler(layout, root, stock, 0, unknown, instinct, rng.getrandbits(62))
-    sampler.consolation = 0 if rules.passes is None else 1 / 52
+    sampler.consolation = 0 if rules.passes is None else CONSOLATION
     choice = Node()
     choice.parent = root
     for mask in ("dealt", "anchored", "stock", "turns", "pulls"):

@@ -60,7 +60,7 @@ def advise(board: Board, effort: int = DEFAULT_EFFORT) -> Advice:
 
     Any card may be unknown but a face-up one in a column. Known cards are used as known, wherever
     they lie, and a single unknown card is as good as known. If the waste's top card is unknown, the
-    advice does without it. Under Vegas the best option is the one that gets most money.
+    advice does without it. Under Vegas, cards home count as well as the chance of a win.
     """
     unknown = board.unseen if board.unknown > 1 else ()
     start = Game.from_position(board.filled(board.unseen)).state

@@ -43,6 +43,9 @@ _WAYS_BESIDE_FORESEEN: Final = 8
 #: Handicaps in a race, in wins, so that instinct and caution decide when the guesses do not.
 _PER_DOUBT: Final = 0.03 / 4096
 _HASTE_HANDICAP: Final = 0.3
+#: Under Vegas, the share of a win that a card home is worth in a lost game. This is half of what it
+#: pays, which gains some wins for a little money.
+CONSOLATION: Final = 0.5 / len(DECK)
 
 
 class Decision:
@@ -74,7 +77,7 @@ class Decision:
         stock = [BIT_OF[card] for card in position.waste + position.stock]
         self._sampler = Sampler(layout, root, stock, len(position.waste), hidden, instinct, seed)
         if position.rules.scoring == VEGAS:
-            self._sampler.consolation = 1 / len(DECK)
+            self._sampler.consolation = CONSOLATION
 
         self._in_the_dark = bool(root.stock & hidden)
         # No card is to hand while some are unknown, which is how it is in a last pass.

@@ -5,16 +5,14 @@ from klondike.solver.kernel.board cimport Layout, Node
 from klondike.solver.kernel.instinct cimport Instinct
 from klondike.solver.kernel.playout cimport Playout
 
-cdef int _MOST_REGRETS
-cdef double _DISCOUNT_PER_REGRET
-
 @cython.final
 cdef class Sampler:
     cdef Layout _layout
     cdef Node _root, start
     cdef readonly Playout playout
     cdef list _stock, _dealt
-    cdef int _drawn, _size, _cut, _next
+    cdef int _drawn, _size, _cut, _next, _most_regrets
+    cdef double _discount
     cdef u64 _unknown, _counter, _guessed_down, _undrawn
     cdef u64 _pack[52]
     cdef readonly int most_nodes

@@ -14,6 +14,9 @@ _NODES_PER_KNOWN_CARD = 300
 #: would favour choices that only a clairvoyant can follow up.
 _MOST_REGRETS = 3
 _DISCOUNT_PER_REGRET = 0.6
+#: Under a limit on passes each draw taken back is a regret too, so more are allowed.
+_MOST_REGRETS_LIMITED = 10
+_DISCOUNT_PER_REGRET_LIMITED = 0.3
 
 
 class Sampler:
@@ -59,6 +62,9 @@ class Sampler:
                 card = self._layout.beneath[bits.index(card)]
         known = bits.count(root.dealt & ~root.anchored & ~unknown)
         self.most_nodes = _NODES_PER_GUESS + _NODES_PER_KNOWN_CARD * known
+        limited = root.turns != board.FREE
+        self._most_regrets = _MOST_REGRETS_LIMITED if limited else _MOST_REGRETS
+        self._discount = _DISCOUNT_PER_REGRET_LIMITED if limited else _DISCOUNT_PER_REGRET
         #: What each card home is worth in a game that is lost, where a win is worth 1.
         self.consolation = 0.0
 
@@ -116,9 +122,9 @@ class Sampler:
 
     def _worth(self, choice: Node) -> float:
         unseen = self.begin(choice)
-        won = self.playout.wins(self.start, unseen, self.most_nodes, _MOST_REGRETS)
+        won = self.playout.wins(self.start, unseen, self.most_nodes, self._most_regrets)
         lost = self.consolation * self.playout.home
-        hindsight = 1 + _DISCOUNT_PER_REGRET * self.playout.regrets
+        hindsight = 1 + self._discount * self.playout.regrets
         return lost + (1 - lost) / hindsight if won else lost
 
     def begin(self, choice: Node) -> int:
