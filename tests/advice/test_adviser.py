@@ -78,11 +78,11 @@ def test_advice_takes_any_mix_of_known_and_unknown_cards(rules):
 def test_known_face_down_cards_are_used():
     won = {"blind": 0, "knowing": 0}
     deals = (Game(seed, draw=3).state for seed in count(100013))
-    for state in islice((deal for deal in deals if solve(deal).verdict == "winnable"), 8):
+    for state in islice((deal for deal in deals if solve(deal).verdict == "winnable"), 30):
         down = [card for column in state.columns for card in column.down[1:]]
-        won["blind"] += follow_advice(Game.from_position(state), state.stock).won
+        won["blind"] += follow_advice(Game.from_position(state), state.stock, 100).won
         won["knowing"] += follow_advice(Game.from_position(state), [*state.stock, *down], 100).won
-    assert won["knowing"] >= 7 > won["blind"]
+    assert won["knowing"] >= won["blind"] + 4, won
 
 
 @pytest.mark.parametrize("seed", [100002, 100003])
