@@ -3,7 +3,7 @@
     python benchmarks/fair.py "draw 1" "draw 3 scoring vegas" --seeds 600001-600500
 
 The adviser gives the expert's moves, so its chances are checked against the expert's games. It is
-asked after one in 25 of the cards revealed, picked by lot so that no length of game is favoured.
+asked after one in 50 of the cards revealed, picked by lot so that no length of game is favoured.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ from klondike.simulation.intervals import wilson
 from klondike.values.moves import DRAW
 from klondike.values.rules import parse_rules, rules_from
 
-ASKED = 0.04
+ASKED = 0.02
 
 
 class Result(NamedTuple):
