@@ -3,6 +3,7 @@
 Without a C compiler the same source runs interpreted.
 """
 
+import multiprocessing
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -26,6 +27,8 @@ UNCHECKED = {
     "cdivision": True,
     "auto_pickle": False,
 }
+# A worker that is not forked would run this script again.
+WORKERS = 2 if multiprocessing.get_all_start_methods()[0] == "fork" else 0
 
 
 def compiled(sources, directives, flags):
@@ -38,7 +41,9 @@ def compiled(sources, directives, flags):
         )
         for path in sources
     ]
-    return cythonize(extensions, compiler_directives=DIRECTIVES | directives, build_dir="build")
+    return cythonize(
+        extensions, compiler_directives=DIRECTIVES | directives, build_dir="build", nthreads=WORKERS
+    )
 
 
 extensions = [
