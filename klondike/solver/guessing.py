@@ -44,7 +44,7 @@ _WAYS_BESIDE_FORESEEN: Final = 8
 _PER_DOUBT: Final = 0.03 / 4096
 _HASTE_HANDICAP: Final = 0.3
 #: Under Vegas, the share of a win that a card home is worth in a lost game. This is half of what it
-#: pays, which gains some wins for a little money.
+#: pays, so that a close call goes to the likelier win.
 CONSOLATION: Final = 0.5 / len(DECK)
 
 
