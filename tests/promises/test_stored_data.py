@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from klondike import Rules, load, simulate
+from klondike import Rules, load, read_rows, simulate
 from klondike.cli.settings import read_preferences
 from klondike.saves import Library, open_saved
 from tests.cli.invoke import invoke
@@ -24,6 +24,13 @@ GAMES = {
     "1.1.0/games/draw-2.klondike": (2, Rules(2, pull_back=False), 3, 0),
     "1.1.0/games/turns-used.klondike": (None, Rules(24, 4), 1, 0),
     "1.1.0/games/terminal.klondike": (42, Rules(), 139, 695),
+    "2.0.0/games/dead-end.klondike": (15, Rules(), 40, 210),
+    "2.0.0/games/won.klondike": (42, Rules(), 118, 725),
+    "2.0.0/games/helped.klondike": (42, Rules(), 118, 725),
+    "2.0.0/games/vegas.klondike": (42, VEGAS, 107, 208),
+    "2.0.0/games/daily.klondike": (202701010002, Rules(), 3, 0),
+    "2.0.0/games/reviewed.klondike": (100002, Rules(), 1, 0),
+    "2.0.0/games/simulated/100001-greedy-7841d146.klondike": (100001, Rules(), 123, 725),
 }
 FIRST_BATCH = "--seeds 1-4,100000000000000000000 --policy greedy --policy random"
 SECOND_BATCH = "--seeds 1-4,9007199254740993 --policy greedy --policy solver --repeat 2"
@@ -62,6 +69,32 @@ def test_a_game_played_at_a_terminal_keeps_its_records():
     assert (found["games"], found["wins"], found["best_seconds"]) == (1, 1, 321)
 
 
+def test_played_games_keep_their_results_their_help_and_their_days():
+    (listing,) = invoke("games", "--json", "--dir", "2.0.0/games").objects
+    found = {
+        Path(game["file"]).stem: (game["result"], game["helped"], game["daily"])
+        for game in listing["games"]
+    }
+    assert found == {
+        "dead-end": ("dead-end", False, None),
+        "won": ("won", False, None),
+        "helped": ("won", True, None),
+        "vegas": ("won", False, None),
+        "daily": ("playing", False, "2027-01-01"),
+        "reviewed": ("dead-end", False, None),
+    }
+    standard, vegas = invoke("stats", "--json", "--dir", "2.0.0/games").objects[0]["by_rules"]
+    assert (standard["games"], standard["wins"], standard["helped_wins"]) == (5, 1, 1)
+    assert (vegas["games"], vegas["balance"]) == (1, 208)
+
+
+def test_a_followed_game_that_is_a_saved_game_resumes():
+    run = klondike("advise", "--resume", "--dir", "2.0.0/games", keys="d")
+    assert run.stdout.splitlines()[-1] == "Which is card 1 of the 3 drawn?"
+    game = open_saved("2.0.0/games/advised/followed.klondike", allow_followed=True).game
+    assert (game.moves, game.state.waste[:3]) == (("5f", "d", "d"), ("KH", "QD", "TC"))
+
+
 def test_a_simulated_game_in_the_players_folder_opens_and_is_told_apart():
     library = Library(Path("1.1.0/games"))
     (simulated,) = [entry for entry in library.entries() if entry.overview.policy == "greedy"]
@@ -95,6 +128,33 @@ def test_a_results_file_resumes_and_keeps_its_rows(name):
     new = Path(name).read_text().splitlines()
     assert len(new) == 2 * games + name.endswith("csv")
     assert all(now.startswith(was) for was, now in zip(old, new, strict=False))
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "games"),
+    [
+        ("sweep.csv", "--seeds 1-4,100002 --policy greedy --policy solver --draw 1 --draw 3", 20),
+        (
+            "rules.jsonl",
+            "--seeds 1-4 --repeat 2 --policy expert:1 --policy two=mine.py:play(lead=2) "
+            "--scoring vegas --no-pull-back",
+            16,
+        ),
+    ],
+)
+def test_results_with_rules_and_blame_resume_and_keep_their_rows(name, flags, games):
+    old = Path("2.0.0", name).read_bytes()
+    run = klondike("simulate", *flags.split(), "--blame", "--out", name, "--resume", cwd="2.0.0")
+    assert run.returncode == 0, run.stderr
+    assert Path("2.0.0", name).read_bytes().startswith(old)
+    assert len(read_rows(f"2.0.0/{name}")) == games
+
+
+def test_a_sweep_with_blame_is_reported():
+    at_one, at_three = invoke("report", "2.0.0/sweep.csv", "--json").objects
+    assert [policy["wins"] for policy in at_one["policies"]] == [3, 3]
+    assert [policy["wins"] for policy in at_three["policies"]] == [2, 3]
+    assert at_three["policies"][0]["losing_kinds"]["home too soon"] == 1
 
 
 def test_greedy_and_random_make_the_moves_that_people_have_compared_against():
