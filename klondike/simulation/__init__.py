@@ -104,19 +104,27 @@ def _with_seeds(
 
 
 def run(
-    simulator: Simulator, tasks: Iterable[Task], jobs: int | None, scheduler: str | None
+    simulator: Simulator,
+    tasks: Iterable[Task],
+    jobs: int | None,
+    scheduler: str | None,
+    *,
+    may_fork: bool = True,
 ) -> Generator[Row, None, None]:
-    """The rows of `tasks`, in order."""
+    """Play `tasks` and yield their rows in order. Without `may_fork`, each worker starts afresh."""
     jobs = jobs or _cores()
     workers: Workers
     if scheduler is not None:
         from klondike.simulation.cluster import Cluster
 
         workers = Cluster(simulator, scheduler)
-    elif jobs > 1 or simulator.has_time_limit:
+    elif jobs > 1 or simulator.has_time_limit or not may_fork:
         from klondike.simulation.pool import Pool
 
-        workers = Pool(simulator, jobs)
+        # The pool starts all its workers at once, so a short run asks for no more than it can use.
+        first = list(islice(rest := iter(tasks), jobs))
+        tasks = chain(first, rest)
+        workers = Pool(simulator, max(1, len(first)), may_fork=may_fork)
     else:
         with closing(simulator):
             yield from map(simulator.play, tasks)

@@ -12,6 +12,7 @@ import threading
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from random import Random
@@ -20,6 +21,7 @@ from typing import Any, Final
 from klondike.engine.view import View
 from klondike.errors import SimulationError
 from klondike.formats.json_output import view_json
+from klondike.simulation.checksums import checksum_words, imported_by, own_modules, read_source
 
 _RESIGN: Final = "resign"
 #: Any other file in a command may be one that the bot writes.
@@ -46,20 +48,24 @@ class Bot:
         move = answer.decode("utf-8-sig", errors="replace").strip()
         return None if move.lower() == _RESIGN else move
 
-    @property
-    def files(self) -> list[Path]:
-        """The scripts that its command names, or else the program if it is named by a path."""
+    def checksums(self) -> str:
+        """Return the words of a row's settings that identify this bot.
+
+        They cover the scripts that its command names, or else the program if it is named by a
+        path, and the user's own modules that Python would import.
+        """
         named = [self._folder / word for word in self._command[1:]]
         scripts = [path for path in named if path.suffix.lower() in _SCRIPTS.split()]
-        return list(filter(os.path.isfile, scripts or [self._folder / self._command[0]]))
-
-    @property
-    def checksum(self) -> str:
-        total = 0
-        for path in self.files:
-            with suppress(OSError):
-                total = zlib.crc32(path.read_bytes().replace(b"\r\n", b"\n"), total)
-        return f"{total:08x}"
+        code = 0
+        imports: dict[str, bytes] = {}
+        for path in filter(os.path.isfile, scripts or [self._folder / self._command[0]]):
+            text = read_source(path)
+            code = zlib.crc32(text.replace(b"\r\n", b"\n"), code)
+            if path.suffix.lower() == ".py":
+                imports |= own_modules(imported_by(text), str(path.parent))
+        run_as_main = [f"{name}.__main__" for flag, name in pairwise(self._command) if flag == "-m"]
+        imports |= own_modules(run_as_main, str(self._folder))
+        return checksum_words(f"{code:08x}", imports)
 
     def stop(self, *, at_once: bool = False) -> None:
         if process := self._process:

@@ -19,8 +19,9 @@ from klondike.events.log import length_of
 from klondike.formats.files import printable
 from klondike.simulation.blame import blamed
 from klondike.simulation.bots import BotError
-from klondike.simulation.players import Player, describe
+from klondike.simulation.players import Player
 from klondike.simulation.playout import Ending, Reason, play_out, policy_error
+from klondike.simulation.policy_files import describe
 from klondike.simulation.rows import BEST_SCORE, LABELLED, OUTCOMES, Row, Settings
 from klondike.solver import DEFAULT_MAX_NODES, BestLineSearch, Budget, Search, finish
 from klondike.values.moves import Move

@@ -10,31 +10,23 @@ import ast
 import inspect
 import os
 import re
-import stat
-import sys
-import threading
-import traceback
 import warnings
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from copy import deepcopy
-from functools import cache, partial, reduce
-from importlib import import_module
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, resolve_name
-from pathlib import Path, PurePath
-from types import FunctionType, ModuleType
+from functools import partial
+from pathlib import Path
 from typing import Any, Final, TypeAlias, cast
 
-from attrs import evolve, field, frozen
+from attrs import evolve, frozen
 
 from klondike.errors import SimulationError
-from klondike.formats.files import parse_file, printable
 from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy
 from klondike.policies.policy import Policy, PolicyOrClass, play_at_random
 from klondike.simulation.bots import Bot, find_bot
+from klondike.simulation.checksums import callable_checksum, checksum_words
+from klondike.simulation.policy_files import PolicyFile, find_policy_file
 from klondike.solver import MOST_UNKNOWN
 
 DEFAULT_POLICY: Final = "greedy"
@@ -44,13 +36,6 @@ _EXPERT: Final = "expert"
 _EXEC: Final = "exec"
 _SIMPLE: Final[dict[str, Policy]] = {"random": play_at_random, "greedy": greedy}
 _BUILT_IN: Final = (*_SIMPLE, _EXPERT, SOLVER)
-_LONGEST_MESSAGE: Final = 300
-_STDOUT: Final = 1
-_STDERR: Final = 2
-_MACHINERY: Final = ("klondike", "importlib", "contextlib")
-# The threads of a cluster's worker must not each run the user's file.
-_LOADING: Final = threading.RLock()
-_INSTALLED: Final = frozenset({"site-packages", "dist-packages"})
 _LONGEST_LABEL: Final = 100
 #: A row holds a policy's text, and must stay well within a results file's longest line.
 _LONGEST_TEXT: Final = 4000
@@ -170,7 +155,7 @@ def _named(name: str, here: Path) -> Player:
         return _bot_player(name, find_bot(rest, here))
     call = _WITH_ARGUMENTS.fullmatch(name)
     place, arguments = (call[1], _arguments(call[2])) if call else (name, {})
-    return _file_player(name, _find_source(place, here), arguments)
+    return _file_player(name, find_policy_file(place, here), arguments)
 
 
 def _arguments(text: str) -> dict[str, ast.expr]:
@@ -192,27 +177,19 @@ def _arguments(text: str) -> dict[str, ast.expr]:
 
 
 def _bot_player(name: str, bot: Bot) -> Player:
-    imports: dict[str, bytes] = {}
-    for script in bot.files:
-        if script.suffix.lower() == ".py":
-            _own_modules(_imported_by(_read(script)), str(script.parent), imports)
-    setting = f"code={bot.checksum}{_imports_setting(imports)}"
-    return Player(name, partial(_instance, bot), is_users=True, setting=setting, bot=bot)
+    return Player(name, partial(_instance, bot), is_users=True, setting=bot.checksums(), bot=bot)
 
 
 def _file_player(name: str, source: PolicyFile, literals: dict[str, ast.expr]) -> Player:
     arguments = {keyword: ast.literal_eval(value) for keyword, value in literals.items()}
     peeking = _peeks(_check_policy(source.load(), source.name, arguments))
-    imports = _own_modules(source.imports(), source.folder, {})
-    imports.pop(source.module or "", None)
-    setting = f"code={_checksum(source.text)}{_imports_setting(imports)}"
     # The checksum stands for the file, which may be reached by another path next time.
     call = ", ".join(f"{keyword}={ast.unparse(literals[keyword])}" for keyword in sorted(literals))
     return Player(
         name,
         partial(_instance_from, source, arguments),
         is_users=True,
-        setting=setting,
+        setting=source.checksums(),
         peeking=peeking,
         source=source,
         labelled=f"{source.name}({call})",
@@ -222,7 +199,8 @@ def _file_player(name: str, source: PolicyFile, literals: dict[str, ast.expr]) -
 def _given(policy: PolicyOrClass) -> Player:
     name = getattr(policy, "__name__", type(policy).__name__)
     start = partial(_instance, _check_policy(policy, name, {}))
-    return Player(name, start, is_users=True, peeking=_peeks(policy))
+    setting = checksum_words(callable_checksum(policy), {})
+    return Player(name, start, is_users=True, setting=setting, peeking=_peeks(policy))
 
 
 def _peeks(policy: PolicyOrClass) -> bool:
@@ -255,64 +233,6 @@ def _instance_from(source: PolicyFile, arguments: dict[str, Any]) -> Policy:
     return _instance(partial(policy, **deepcopy(arguments)) if arguments else policy)
 
 
-@frozen
-class PolicyFile:
-    """A user's policy with the text of its file, so that it can be sent to another machine."""
-
-    #: The name to import, or None for a file named by its path.
-    module: str | None
-    name: str
-    file: str
-    #: Where the file's own imports are looked for, besides the usual places.
-    folder: str
-    text: bytes
-    #: The current folder when it was first run, since running it may change that.
-    cwd: str = field(factory=os.getcwd)
-
-    @property
-    def place(self) -> str:
-        return printable(self.module or PurePath(self.file).name)
-
-    def load(self) -> PolicyOrClass:
-        with _LOADING:
-            module = _load(self)
-        try:
-            return cast(PolicyOrClass, reduce(getattr, self.name.split("."), module))
-        except AttributeError:
-            raise SimulationError(f"{self.place} has nothing named {self.name}") from None
-
-    def imports(self) -> Iterator[str]:
-        """What its source imports, and what it turns out to hold once it has run."""
-        module = _load(self)
-        yield from _imported_by(self.text, module.__package__ or "")
-        yield module.__package__ or ""
-        for value in list(vars(module).values()):
-            if issubclass(type(value), ModuleType):
-                yield value.__name__
-            elif issubclass(type(value), FunctionType | type):
-                yield str(value.__module__)
-
-
-def _find_source(text: str, here: Path) -> PolicyFile:
-    place, _, name = text.rpartition(":")
-    if not place or not all(part.isidentifier() for part in name.split(".")):
-        raise SimulationError(
-            f"{printable(text)} names no function or class: write file.py:name or module:name"
-        )
-    if not place.endswith(".py") and PurePath(place).name == place:
-        return _find_module(place, name, str(here))
-    try:
-        path = (here / Path(place).expanduser()).resolve()
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise OSError("it is not a regular file")
-    except (OSError, RuntimeError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise SimulationError(f"cannot read {printable(place)}: {reason}") from None
-    return PolicyFile(
-        None, name, str(path), str(path.parent), parse_file(path, bytes, SimulationError)
-    )
-
-
 def _check_policy(policy: object, name: str, arguments: dict[str, Any]) -> PolicyOrClass:
     """Refuse what could not play a single game."""
     if kind := _class_of(policy):
@@ -327,64 +247,6 @@ def _check_policy(policy: object, name: str, arguments: dict[str, Any]) -> Polic
     return cast(PolicyOrClass, policy)
 
 
-def describe(error: BaseException) -> str:
-    """An exception from a user's code as one harmless line, with the place that raised it."""
-    message = " ".join(traceback.format_exception_only(error)[-1].split())[:_LONGEST_MESSAGE]
-    places = [
-        (frame.f_code.co_filename, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] not in _MACHINERY
-    ]
-    if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        places.append((error.filename, error.lineno))
-    # The first file is the policy's own. Any later one may be a library that it called.
-    for file, line in reversed(places):
-        if file == places[0][0]:
-            return printable(f"{message} ({PurePath(file).name} line {line})")
-    return printable(message)
-
-
-def _find_module(module: str, name: str, folder: str) -> PolicyFile:
-    _search_in(folder)
-    with _blaming(module):
-        spec = find_spec(module)
-        if spec is None:
-            raise ModuleNotFoundError(f"No module named {module!r}")
-        file = spec.origin or module
-        text = Path(file).read_bytes() if Path(file).is_file() else b""
-    return PolicyFile(module, name, file, folder, text)
-
-
-@cache
-def _load(source: PolicyFile) -> ModuleType:
-    _search_in(source.folder)
-    with _blaming(source.place):
-        installed = source.module and find_spec(source.module.partition(".")[0])
-        return import_module(source.module) if source.module and installed else _run(source)
-
-
-def _run(source: PolicyFile) -> ModuleType:
-    # Under its own name, a file such as random.py would replace the module of that name.
-    module = ModuleType(f"policy_{_checksum(source.text)}")
-    module.__file__ = source.file
-    sys.modules[module.__name__] = module
-    exec(compile(source.text, source.file, "exec", dont_inherit=True), vars(module))
-    return module
-
-
-def _search_in(folder: str) -> None:
-    if folder not in sys.path:
-        sys.path.append(folder)
-
-
-@contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise SimulationError(f"cannot load {printable(place)}: {describe(error)}") from None
-
-
 def _misfit(function: object, given: tuple[str, ...], keywords: dict[str, Any]) -> str | None:
     """Why a call would fail, if it would."""
     if not callable(function):
@@ -397,101 +259,3 @@ def _misfit(function: object, given: tuple[str, ...], keywords: dict[str, Any]) 
         # Compiled functions may have no signature, so only a game can tell.
         pass
     return None
-
-
-def _imports_setting(found: dict[str, bytes]) -> str:
-    """A checksum of a policy's imports, so that a resumed run notices an edit to any of them."""
-    texts = b" ".join(text for _, text in sorted(found.items()))
-    return f" imports={_checksum(texts)}" if found else ""
-
-
-def _own_modules(names: Iterable[str], folder: str, found: dict[str, bytes]) -> dict[str, bytes]:
-    """Add to `found` the text of the user's modules among `names`, and among their imports.
-
-    Source is read, not run, so an import inside a function counts too.
-    """
-    for name in names:
-        for module, path in list(_own_files(name, folder)):
-            if module not in found:
-                found[module] = text = _read(path)
-                package = module if path.stem == "__init__" else module.rpartition(".")[0]
-                _own_modules(_imported_by(text, package), folder, found)
-    return found
-
-
-def _own_files(name: str, folder: str) -> Iterator[tuple[str, Path]]:
-    """The files that importing `name` runs, unless it is part of Python or is installed."""
-    top, *rest = name.split(".")
-    if top in sys.stdlib_module_names or top in ("", "klondike", "__main__"):
-        return
-    with suppress(ImportError, ValueError):
-        spec, module = PathFinder.find_spec(top, [folder]), top
-        if not (spec and spec.origin):
-            spec = find_spec(top) or spec
-        while spec and _INSTALLED.isdisjoint(PurePath(spec.origin or "").parts):
-            if spec.origin and spec.has_location:
-                yield module, Path(spec.origin)
-            if not rest:
-                return
-            module = f"{module}.{rest[0]}"
-            spec = PathFinder.find_spec(rest.pop(0), list(spec.submodule_search_locations or ()))
-
-
-def _imported_by(text: bytes, package: str = "") -> Iterator[str]:
-    """Every dotted name in the source that may be a module that it imports."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
-        return
-    for node in ast.walk(tree):
-        match node:
-            case ast.Import(names=names):
-                yield from (alias.name for alias in names)
-            case ast.ImportFrom(module=module, names=names, level=level):
-                with suppress(ImportError):
-                    base = resolve_name("." * level + (module or ""), package)
-                    yield from (f"{base}.{alias.name}" for alias in names)
-            case ast.Call(
-                func=ast.Name(id=called) | ast.Attribute(attr=called),
-                args=[ast.Constant(value=str(name)), *_],
-            ) if called in ("import_module", "__import__"):
-                yield name
-
-
-def _checksum(text: bytes) -> str:
-    # Line ends are left out, since a checkout on another system changes them.
-    return f"{zlib.crc32(b' '.join(text.splitlines())):08x}"
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return b""
-
-
-def divert_output() -> None:
-    """Keep what a policy prints out of the results, for child processes and compiled code too."""
-    flush_output()
-    with suppress(OSError):
-        os.dup2(_STDERR, _STDOUT)
-    sys.stdout = sys.stderr
-
-
-@contextmanager
-def output_diverted() -> Iterator[None]:
-    with redirect_stdout(sys.stdout), ExitStack() as stack:
-        with suppress(OSError):
-            original = os.dup(_STDOUT)
-            stack.callback(os.close, original)
-            stack.callback(os.dup2, original, _STDOUT)
-        stack.callback(flush_output)
-        divert_output()
-        yield
-
-
-def flush_output() -> None:
-    for stream in filter(None, (sys.__stdout__, sys.stderr)):
-        with suppress(OSError, ValueError):
-            stream.flush()

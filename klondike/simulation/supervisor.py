@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -71,8 +72,10 @@ else:
 
 def _supervise(lifeline: int, command: list[str]) -> int:
     lifeline = _adopt_orphans(lifeline)
+    # Left to itself, Windows would look beside this Python first, and only for an .exe.
+    program = shutil.which(command[0]) or command[0]
     try:
-        bot = subprocess.Popen(command, start_new_session=True)
+        bot = subprocess.Popen([program, *command[1:]], start_new_session=True)
     except OSError as error:
         sys.stderr.write(f"klondike: cannot run {command[0]!r}: {error.strerror}\n")
         return _CANNOT_RUN

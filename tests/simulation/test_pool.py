@@ -12,7 +12,7 @@ import pytest
 
 from klondike import Game, Rules, view_of
 from klondike.errors import SimulationError
-from klondike.simulation import pool, simulate, tasks
+from klondike.simulation import simulate, tasks, worker
 from klondike.simulation.games import Simulator, Task
 from klondike.simulation.players import players_for
 from tests.simulation.support import (
@@ -152,8 +152,8 @@ def test_workers_that_die_while_idle_are_replaced():
     rows = simulate("1-40", jobs=2)
     next(rows)
     time.sleep(0.1)
-    for worker in multiprocessing.active_children():
-        worker.kill()
+    for process in multiprocessing.active_children():
+        process.kill()
     wait_until(lambda: not multiprocessing.active_children())
     assert [row.seed for row in rows] == list(range(2, 41))
 
@@ -223,18 +223,46 @@ def test_only_a_policy_with_no_time_limit_plays_in_this_process():
 
 @posix_only
 def test_ctrl_c_spares_a_worker_that_is_still_starting(monkeypatch):
-    start = pool._Child.start
+    start = worker.start
 
     def interrupted_early(*args):
         os.kill(os.getpid(), signal.SIGINT)
         start(*args)
 
     monkeypatch.setattr(multiprocessing, "get_start_method", lambda **_: "fork")
-    monkeypatch.setattr(pool._Child, "start", interrupted_early)
+    monkeypatch.setattr(worker, "start", interrupted_early)
     assert [row.seed for row in simulate("1-2", jobs=2)] == [1, 2]
-    monkeypatch.setattr(pool._Child, "start", lambda *_: os._exit(1))
+    monkeypatch.setattr(worker, "start", lambda *_: os._exit(1))
     with pytest.raises(SimulationError, match="ending as they start"):
         list(simulate("1-2", EXAMPLE, jobs=2))
+
+
+@posix_only
+def test_64_workers_start_with_256_descriptors():
+    code = """
+import multiprocessing, resource, klondike
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+multiprocessing.set_start_method("fork")
+rows = klondike.simulate("1-200", jobs=64)
+next(rows)
+print(len(multiprocessing.active_children()), 1 + len(list(rows)))
+"""
+    assert python("-c", code) == "64 200"
+
+
+@posix_only
+def test_no_worker_is_forked_while_a_thread_runs(tmp_path):
+    fails = on_seed(9, "os._exit(1)") + on_seed(5, "time.sleep(900)").replace("play", "stall")
+    file = policy_file(tmp_path, fails).removesuffix(":play")
+    code = f"""
+import multiprocessing, os, threading, klondike
+multiprocessing.set_start_method("fork")
+threads = set()
+os.register_at_fork(before=lambda: threads.add(threading.active_count()))
+rows = klondike.simulate("1-20", [{file!r} + ":play", {file!r} + ":stall"], move_timeout=0.4)
+print([row.seed for row in rows if row.error], threads)
+"""
+    assert python("-c", code) == "[5, 9] {1}"
 
 
 def test_our_own_policy_is_not_blamed_for_dying_workers():

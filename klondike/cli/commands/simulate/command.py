@@ -27,13 +27,8 @@ from klondike.saves import Library
 from klondike.saves.sources import read_deals
 from klondike.simulation import run
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
-from klondike.simulation.players import (
-    DEFAULT_POLICY,
-    Player,
-    divert_output,
-    output_diverted,
-    players_for,
-)
+from klondike.simulation.output import divert_output, output_diverted
+from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
 from klondike.simulation.results import FORMATS, IfExists, ResultsFile
 from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds, read_seeds
 from klondike.simulation.tasks import Plan, sweep

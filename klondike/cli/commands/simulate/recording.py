@@ -22,7 +22,7 @@ from klondike.formats.files import printable
 from klondike.saves import Recorder
 from klondike.saves.library import SUFFIX
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
-from klondike.simulation.players import output_diverted
+from klondike.simulation.output import output_diverted
 from klondike.simulation.results import ResultsFile
 from klondike.simulation.rows import Row, deal_name, number_of
 from klondike.simulation.summary import Entrant, Json, Summary
