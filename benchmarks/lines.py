@@ -90,11 +90,12 @@ def hints(draw: int) -> None:
     excess = mean(length_of(game.events) / case.fewest - 1 for case, game in games)
     wins = [row for row in simulate(FRESH_SEEDS, draw=draw, jobs=1) if row.outcome == "won"][:40]
     scores = [follow_hints(Game(row.seed, draw=draw), waits).state.score for row in wins]
-    behind = sum(score < row.score for score, row in zip(scores, wins, strict=True))
+    greedy = [row.score or 0 for row in wins]
+    behind = sum(score < other for score, other in zip(scores, greedy, strict=True))
     waits.sort()
     print(
         f"hints, draw {draw}: {excess:.2%} over the shortest; on {len(wins)} of greedy's wins, "
-        f"score {mean(scores):.0f} against {mean(row.score for row in wins):.0f}, "
+        f"score {mean(scores):.0f} against {mean(greedy):.0f}, "
         f"lower in {behind}; 99% of waits within {waits[len(waits) * 99 // 100] * 1e3:.0f} ms, "
         f"and all within {waits[-1] * 1e3:.0f}"
     )

@@ -32,7 +32,7 @@ def greedy(draw: int, first: int) -> tuple[float, int]:
     rows = list(simulate(range(first, first + GAMES), draw=draw, jobs=1))
     seconds = process_time() - started
     results = [(row.reason, row.score, row.cards_home, row.length, row.played) for row in rows]
-    return sum(row.moves for row in rows) / seconds, crc32(repr(results).encode())
+    return sum(row.moves or 0 for row in rows) / seconds, crc32(repr(results).encode())
 
 
 def vector(draw: int, first: int) -> tuple[float, int]:

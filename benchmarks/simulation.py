@@ -38,7 +38,7 @@ def speed(games: int, draw: int) -> None:
     runs = (replay, partial(play, 1), partial(play, 2))
     rounds = [[timeit(run, gc.enable, number=1) for run in runs] for _ in range(ROUNDS)]
     engine, one, two = map(median, zip(*rounds, strict=True))
-    moves = sum(row.moves for row in rows)
+    moves = sum(row.moves or 0 for row in rows)
     print(f"greedy at draw {draw}: {games:,} games, the median of {ROUNDS} rounds")
     print(f"  engine alone {games / engine:6.0f} games/s, {1e6 * engine / moves:.1f} us a move")
     print(f"  one core     {games / one:6.0f} games/s, {one / engine:.1f} times the engine's time")

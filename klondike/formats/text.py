@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import re
-from typing import Final
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO, Final
 
 # Left to choose among all code pages, the library misreads short texts and those with suit signs.
 # Latin-1 takes any bytes, so there is always an answer.
@@ -41,3 +44,16 @@ def decode(data: bytes) -> str:
 def unquote(text: str) -> str:
     """`text` less what it picks up in a terminal or a message. Its lines keep their numbers."""
     return _QUOTING.sub("", _COLOUR_CODE.sub("", text).translate(_PLAIN_FORMS))
+
+
+def text_lines(file: BinaryIO, longest: int) -> Iterator[str]:
+    """Yield the lines of a file of any size. A line of over `longest` characters comes in parts."""
+    from bs4 import UnicodeDammit
+
+    # The sample must not end in the middle of a character.
+    sample = file.read(longest).rstrip(bytes(range(128, 256)))
+    file.seek(0)
+    encoding = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"]).original_encoding
+    text = io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
+    for line in iter(partial(text.readline, longest), ""):
+        yield _INVISIBLE.sub("", line)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Final, TypeVar
@@ -35,8 +35,11 @@ def locked(path: Path, *, wait: bool) -> Iterator[bool]:
         yield ours
 
 
-def patiently(action: Callable[[], _T]) -> _T:
-    """Windows refuses to replace a file that is open, as in a virus scanner: try for a second."""
+def retry_on_windows(action: Callable[[], _T]) -> _T:
+    """Do an action, and on Windows keep trying for a second if it is refused.
+
+    Windows refuses to replace a file that another program, such as a virus scanner, has open.
+    """
     for _ in range(_RETRIES):
         with suppress(PermissionError):
             return action()
@@ -53,7 +56,7 @@ def _handle_for(path: Path) -> Iterator[int]:
             path = (
                 path / ".klondike.lock" if path.is_dir() else path.with_name(f".{path.name}.lock")
             )
-            handle = patiently(lambda: os.open(path, os.O_RDWR | os.O_CREAT))
+            handle = retry_on_windows(lambda: os.open(path, os.O_RDWR | os.O_CREAT))
             stack.callback(_remove_if_free, path)
         else:
             # Over NFS, a file can be locked only if it is open for writing.
@@ -78,7 +81,7 @@ def unique_name() -> str:
 
 
 @contextmanager
-def drafted(data: bytes, target: Path) -> Iterator[Callable[[Path], object]]:
+def drafted(data: bytes | Iterable[bytes], target: Path) -> Iterator[Callable[[Path], object]]:
     """Write a hidden draft beside `target`, and give the function that puts it under a name."""
     # If a file is in the folder's place, writing the draft gives the clearer reason.
     with suppress(FileExistsError):
@@ -88,10 +91,10 @@ def drafted(data: bytes, target: Path) -> Iterator[Callable[[Path], object]]:
         with draft.open("xb") as file:
             with suppress(OSError):
                 draft.chmod(target.stat().st_mode)
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
-        yield lambda name: patiently(lambda: draft.replace(name))
+        yield lambda name: retry_on_windows(lambda: draft.replace(name))
         _sync(target.parent)
     finally:
         with suppress(OSError):

@@ -23,7 +23,7 @@ from klondike.simulation.players import Player
 from klondike.simulation.playout import Ending, Reason, play_out, policy_error
 from klondike.simulation.policy_files import describe
 from klondike.simulation.rows import BEST_SCORE, LABELLED, OUTCOMES, Row, Settings
-from klondike.solver import DEFAULT_MAX_NODES, BestLineSearch, Budget, Search, finish
+from klondike.solver import DEFAULT_MAX_NODES, BestLineSearch, Budget, Search, Solution, finish
 from klondike.values.moves import Move
 from klondike.values.numbers import whole
 from klondike.values.rules import VEGAS, Rules
@@ -62,6 +62,11 @@ def _limit(value: Any) -> Any:
 
 def _no_beat(_played: Sequence[str] | None) -> None:
     pass
+
+
+def _plays_lost_deal(solution: Solution, rules: Rules) -> bool:
+    """Say whether the solver plays a deal that it cannot win. Under Vegas each card home pays."""
+    return solution.verdict == "unwinnable" and rules.scoring == VEGAS
 
 
 @frozen
@@ -194,8 +199,7 @@ class Simulator:
         # Not `solve`, which would check again a position that a game has already accepted.
         budget = Budget(self.max_nodes)
         solution = finish(Search(game.state).decide(budget))
-        if solution.verdict == "unwinnable" and game.state.rules.scoring == VEGAS:
-            # Each card home pays, so a lost deal is still worth playing.
+        if _plays_lost_deal(solution, game.state.rules):
             search = BestLineSearch(game.state, budget, verdict=solution.verdict)
             solution = finish(search.find("score"))
         played += solution.moves
@@ -206,7 +210,13 @@ class Simulator:
     ) -> Row:
         player, rules, state = self.players[task.player], task.rules, game.state
         solution = ending.solution
-        end = solution or state
+        score = moves = cards_home = length = None
+        if solution and (solution.verdict == "winnable" or _plays_lost_deal(solution, rules)):
+            score, moves = solution.score, len(solution.moves)
+            cards_home, length = solution.cards_home, solution.length
+        elif not solution and not ending.error:
+            score, moves = state.score, state.moves
+            cards_home, length = state.cards_home, length_of(game.events)
         # In the order of the fields, since keywords would double the cost.
         return Row(
             state.seed,
@@ -214,14 +224,14 @@ class Simulator:
             player.name,
             OUTCOMES[ending.reason],
             ending.reason,
-            end.score,
-            len(solution.moves) if solution else state.moves,
-            end.cards_home,
+            score,
+            moves,
+            cards_home,
             round(seconds, 6),
             ending.error,
             self.settings_of(task),
             " ".join(played),
-            solution.length if solution else length_of(game.events),
+            length,
             task.number if task.position else None,
             task.repeat,
             player.peeking,

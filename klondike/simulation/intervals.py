@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from math import sqrt
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 Interval: TypeAlias = tuple[float, float]
 #: The normal quantile for a 95% interval.
@@ -39,90 +38,64 @@ def student(freedom: int) -> float:
     return _T.get(freedom) or _Z + sum(term / freedom**n for n, term in enumerate(terms, 1))
 
 
-class Sample:
-    """A whole number for each game, where a deal has `repeats` games."""
+class Sample(NamedTuple):
+    """One measure of some games, summed over their deals so that each deal has the same weight.
 
-    def __init__(self, repeats: int) -> None:
-        #: The games with each value.
-        self.counts: defaultdict[int, int] = defaultdict(int)
-        self._repeats = repeats
-        #: The total, the values and the games so far of each deal that has more to come.
-        self._open: dict[int, tuple[int, int, int]] = {}
-        #: The values that were not their deal's first.
-        self._later = 0
-        # Over each two values of one deal: their number, their sums and their products.
-        self._pairs = self._sums = self._products = 0
+    A deal's value is the mean over its games.
+    """
 
-    def add(self, deal: int, value: int | None) -> None:
-        """None is a game that has no value."""
-        if value is not None:
-            self.counts[value] += 1
-        if self._repeats == 1:
-            return
-        total, values, games = self._open.pop(deal, (0, 0, 0))
-        if value is not None:
-            self._later += values > 0
-            self._pairs += values
-            self._sums += total + values * value
-            self._products += total * value
-            total, values = total + value, values + 1
-        if games + 1 < self._repeats:
-            self._open[deal] = total, values, games + 1
-
-    @property
-    def games(self) -> int:
-        return self._moment(0)
-
-    @property
-    def deals(self) -> int:
-        return self.games - self._later
+    deals: int
+    games: int
+    #: The sum of the deals' values, and the sum of their squares.
+    total: float
+    squares: float
+    #: The sum over the deals of the mean size of the measure, with no sign.
+    sizes: float
+    #: The sum over the deals of one over the number of games.
+    inverse_games: float
 
     @property
     def mean(self) -> float | None:
-        return self._moment(1) / self.games if self.games else None
+        return self.total / self.deals if self.deals else None
 
     def as_mean(self, jump: float = 0) -> Interval | None:
-        """Student's interval, with the standard error clustered by deal. One deal gives none.
+        """Return Student's interval for the mean, or None if there are fewer than two deals.
 
         `jump` is how far from the mean a win lies. A sample with few wins, or none, looks steadier
         than it is, so its variance is taken to be at least that of a few won deals.
         """
-        mean, games, deals = self.mean, self.games, self.deals
-        if mean is None or deals < 2:
+        if self.deals < 2:
             return None
-        between = max(self._between(), (_Z * jump * games / deals) ** 2)
-        spread = student(deals - 1) * sqrt(between * deals / (deals - 1)) / games
+        mean = self.total / self.deals
+        variance = max(self._squared_deviations(), (_Z * jump) ** 2) / (self.deals - 1)
+        spread = student(self.deals - 1) * sqrt(variance / self.deals)
         return mean - spread, mean + spread
 
     def as_rate(self) -> Interval:
-        """For values of 1 and 0."""
-        ahead, _, games = self._effective()
-        return wilson(min(ahead, games), games)
+        """Return the interval for a measure that is 1 or 0 in each game."""
+        wins, _, games = self._effective_counts()
+        return wilson(min(wins, games), games)
 
     def as_difference(self) -> Interval:
-        """For values of 1, 0 and -1."""
-        return paired(*self._effective())
+        """Return the interval for a measure that is 1, 0 or -1 in each game."""
+        return paired(*self._effective_counts())
 
-    def _moment(self, power: int) -> int:
-        return sum(value**power * games for value, games in self.counts.items())
+    def _squared_deviations(self) -> float:
+        return max(0.0, self.squares - self.total**2 / self.deals)
 
-    def _between(self) -> float:
-        """The sum of squares of how far each deal's total is from what the mean predicts."""
-        games, total, squares = map(self._moment, range(3))
-        # In whole numbers until the end, so that nothing cancels.
-        scaled = games**2 * (squares + 2 * self._products)
-        scaled -= 2 * games * total * (total + self._sums)
-        scaled += total**2 * (games + 2 * self._pairs)
-        return scaled / games**2
+    def _effective_counts(self) -> tuple[float, float, float]:
+        """Return the ones, minus ones and games of an independent sample that tells as much.
 
-    def _effective(self) -> tuple[float, float, float]:
-        """The counts of as many independent games as would tell as much: Kish's design effect."""
-        games, deals = self.games, self.deals
-        ahead, behind = self.counts.get(1, 0), self.counts.get(-1, 0)
-        variance = (ahead + behind) / games - ((ahead - behind) / games) ** 2
+        Games on one deal tend to agree, which is Kish's design effect. So a deal is worth one game
+        if they always do, and at most as much as all of them.
+        """
+        deals = self.deals
+        variance = self.sizes / deals - (self.total / deals) ** 2
         worth = float(deals)
-        if variance > 0 and games > deals:
+        if variance > 0 and self.games > deals:
             # One more deal, as uneven as can be, keeps a few that agree by luck from counting much.
-            between = self._between() + variance * (games / deals) ** 2
-            worth = min(games, max(deals, variance * games**2 / between))
-        return ahead * worth / games, behind * worth / games, worth
+            measured = variance * deals**2 / (self._squared_deviations() + variance)
+            if_independent = deals**2 / self.inverse_games
+            worth = min(if_independent, max(deals, measured))
+        ones, minus_ones = (self.sizes + self.total) / 2, (self.sizes - self.total) / 2
+        return ones * worth / deals, minus_ones * worth / deals, worth

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -12,6 +13,7 @@ from typing import Any, Final, NamedTuple
 
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
+from klondike.saves.atomic import drafted
 from klondike.simulation.rows import LosingKind
 from klondike.simulation.summary import Json, name_of, rules_of
 from klondike.values.rules import DEFAULT_RULES, MAX_PASSES, RULE_NAMES, VEGAS, rule_words
@@ -119,11 +121,19 @@ def figure_of(summaries: Sequence[Json]) -> Figure:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
+    """Write a picture. If that fails, any earlier file of that name is left whole."""
     picture = io.BytesIO()
     with style.context(["default", _STYLE]):
         figure.savefig(picture, format=path.suffix[1:].lower())
     try:
-        path.write_bytes(picture.getvalue())
+        # A link is followed, so that the file that it names is replaced and the link stays.
+        target = Path(os.path.realpath(path))
+        if not target.parent.is_dir():
+            raise OSError(None, "there is no such folder")
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(None, "it is not a regular file that may be written")
+        with drafted(picture.getvalue(), target) as put_in_place:
+            put_in_place(target)
     except OSError as error:
         raise SimulationError(f"cannot write {printable(path)}: {error.strerror}") from None
 
@@ -232,7 +242,11 @@ def _kinds_of_loss(axes: Axes, summaries: Sequence[Json]) -> None:
 
 
 def _title(axes: Axes, measure: _Measure, under: str, summaries: Sequence[Json]) -> None:
-    games = {tally["games"] for summary in summaries for tally in summary["policies"]}
+    games = {
+        tally["games"] - tally["reasons"]["policy error"]
+        for summary in summaries
+        for tally in summary["policies"]
+    }
     each = f"{min(games):,}" + (f" to {max(games):,}" if len(games) > 1 else "")
     axes.figure.suptitle(f"{measure.title}{under}", **_HEADING)
     caption = f"Each point is {each} game{'s' * (each != '1')}, with its 95% interval."

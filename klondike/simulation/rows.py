@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
-from typing import Any, Final, Literal, NamedTuple, TypeAlias
+from typing import Any, Final, Literal, NamedTuple, TypeAlias, get_args
 
 from klondike.simulation.playout import Reason
 from klondike.values.cards import DECK
 from klondike.values.rules import (
     RULE_NAMES,
     STANDARD,
+    VEGAS,
     Rules,
     parse_rule,
     rule_fields,
@@ -43,8 +43,12 @@ LosingKind: TypeAlias = Literal[
 BEST_SCORE: Final = "best=score"
 #: Leads what a label stands for. That may have spaces, so it ends the settings.
 LABELLED: Final = " policy="
-#: Settings that earlier releases did not record, so a row may lack them.
-_LATER_SETTINGS: Final = re.compile(r" (imports|best|endgames)=\w+")
+#: Only the solver's rows have this limit. Any other player's is on its moves.
+_SOLVERS_LIMIT: Final = "max-nodes="
+_KINDS: Final = frozenset(get_args(LosingKind))
+#: More moves, repeats or seconds than any run has, and less time than any clock can tell.
+_TOO_MANY: Final = 10**12
+_SHORTEST_TIME: Final = 1e-10
 _FACE_DOWN: Final = len(DECK) - STOCK_SIZE - COLUMNS
 
 
@@ -57,9 +61,10 @@ class Row(NamedTuple):
     policy: str
     outcome: Outcome
     reason: Reason
-    score: int
-    moves: int
-    cards_home: int
+    #: These three and `length` are None for a game that was not played to an end.
+    score: int | None
+    moves: int | None
+    cards_home: int | None
     seconds: float
     #: What went wrong in a policy error, and otherwise empty.
     error: str
@@ -93,7 +98,7 @@ _rules = lru_cache(maxsize=1024)(Rules)
 
 
 def number_of(row: Row) -> int:
-    """What tells a row's deal from the others of its run."""
+    """Return the number that tells a row's deal from the others of its run."""
     return row.deal or row.seed or 0
 
 
@@ -101,15 +106,64 @@ def deal_name(row: Row) -> str:
     return f"{'deal' if row.deal else 'seed'} {number_of(row)}"
 
 
-def was_played(row: Row) -> bool:
-    """Whether the game was played to an end, so that its score and cards home mean something."""
-    if row.reason == "proved lost":
-        return BEST_SCORE in row.settings
-    return row.outcome != "unknown"
+def plays_for_score(row: Row) -> bool:
+    """Say whether the row's player tried for a score, which the solver does only under Vegas.
+
+    Elsewhere its line is the first win that it finds. Before release 2.0.0 it played no lost deal.
+    """
+    if _SOLVERS_LIMIT not in row.settings.partition(LABELLED)[0]:
+        return True
+    return row.scoring == VEGAS and (row.reason != "proved lost" or BEST_SCORE in row.settings)
+
+
+def counts_in_means(row: Row) -> bool:
+    """Say whether a game was played to its end for a score."""
+    return row.outcome != "unknown" and plays_for_score(row)
+
+
+def impossible_field(row: Row, rules: Rules) -> str | None:
+    """Return the name of a field whose value no game could give, or None."""
+    if row.reason not in OUTCOMES:
+        return "reason"
+    if row.outcome != OUTCOMES[row.reason]:
+        return "outcome"
+    if row.deal is not None and row.deal < 1:
+        return "deal"
+    if not 1 <= row.repeat < _TOO_MANY:
+        return "repeat"
+    if not (row.seconds == 0 or _SHORTEST_TIME < row.seconds < _TOO_MANY):
+        return "seconds"
+    if not 0 <= (row.length or 0) < _TOO_MANY:
+        return "length"
+    if row.losing_kind is not None and (row.outcome != "lost" or row.losing_kind not in _KINDS):
+        return "losing_kind"
+    if row.losing_move is not None and not (
+        row.losing_kind and 0 <= row.losing_move <= (row.moves or 0)
+    ):
+        return "losing_move"
+    return _impossible_figure(row, rules)
+
+
+def _impossible_figure(row: Row, rules: Rules) -> str | None:
+    score, moves, cards_home = row.score, row.moves, row.cards_home
+    if score is None or moves is None or cards_home is None:
+        may_be_unplayed = row.outcome == "unknown" or (
+            row.reason == "proved lost" and BEST_SCORE not in row.settings
+        )
+        if may_be_unplayed and score is moves is cards_home is None:
+            return None
+        return next(name for name in ("score", "moves", "cards_home") if getattr(row, name) is None)
+    if not 0 <= moves < _TOO_MANY:
+        return "moves"
+    if not 0 <= cards_home <= len(DECK) or (cards_home == len(DECK)) != (row.outcome == "won"):
+        return "cards_home"
+    points = rules.points
+    least = points.start + min(points.pull_back, points.recycle) * moves
+    return None if least <= score <= top_score(rules, cards_home) else "score"
 
 
 def top_score(rules: Rules, cards_home: int = len(DECK)) -> int:
-    """The most that a game can score with so many cards home."""
+    """Return the most that a game can score with so many cards home."""
     points = rules.points
     on_the_way = points.turn_up * _FACE_DOWN + points.off_waste * STOCK_SIZE
     return points.start + on_the_way + points.home * cards_home
@@ -145,21 +199,3 @@ def parse_settings(draw: int, settings: str) -> Settings:
         else:
             others.append(word)
     return Settings(rules_from(rules), deals, " ".join(others) + labelled + policy)
-
-
-def as_recorded_earlier(settings: str) -> str:
-    """Settings as an earlier release would have written them."""
-    return settings if LABELLED in settings else _LATER_SETTINGS.sub("", settings)
-
-
-def differing_words(first: str, second: str) -> tuple[str, str]:
-    """What each of two settings has that the other lacks."""
-
-    def words(settings: str) -> list[str]:
-        plain, labelled, policy = settings.partition(LABELLED)
-        return [*plain.split(), (labelled + policy).strip()]
-
-    def only(own: str, other: str) -> str:
-        return " ".join(word for word in words(own) if word and word not in words(other)) or "none"
-
-    return only(first, second), only(second, first)

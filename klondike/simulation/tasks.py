@@ -83,6 +83,12 @@ class Plan:
         file = self.rules_of(number)[rules]
         return file.deal(number).position if file else seeds.deal(number, rules)
 
+    def with_deal(self, task: Task) -> Task:
+        """Return a task with the position and checksum from its file of deals, if it has one."""
+        if file := self.rules_of(task.number)[task.rules]:
+            return task._replace(position=file.deal(task.number).position, deals=file.checksum)
+        return task
+
     def mark_done(self, task: Task) -> bool:
         """Says whether this is the first time."""
         block, bit = self._place_of(task)

@@ -150,6 +150,16 @@ def test_results_with_rules_and_blame_resume_and_keep_their_rows(name, flags, ga
     assert len(read_rows(f"2.0.0/{name}")) == games
 
 
+def test_an_earlier_experts_rows_are_reported_but_never_joined_to_todays():
+    name, before = "1.1.0/expert.csv", Path("1.1.0/expert.csv").read_bytes()
+    assert invoke("report", name, "--json").objects[0]["policies"][0]["wins"] == 1
+    run = ("simulate", "--seeds", "17-18", "--policy", "expert:1", "--out")
+    assert invoke(*run, name, "--resume").is_refusal(1, "the expert of another release")
+    assert Path(name).read_bytes() == before
+    invoke(*run, "today.csv")
+    assert invoke("report", name, "today.csv").is_refusal(1, "two policies are named expert:1")
+
+
 def test_a_sweep_with_blame_is_reported():
     at_one, at_three = invoke("report", "2.0.0/sweep.csv", "--json").objects
     assert [policy["wins"] for policy in at_one["policies"]] == [3, 3]

@@ -126,3 +126,22 @@ def test_resuming_notices_an_edited_script():
     assert invoke(*run, bot(), "--seeds", "1").status == 0
     assert "Played 1 game " in invoke(*run, bot(), "--seeds", "1-2").out
     assert invoke(*run, bot("1"), "--seeds", "1-3").is_refusal(1, "code=")
+
+
+def test_resuming_notices_an_edit_to_a_module_that_is_run_by_name():
+    run = ("simulate", "--out", "rows.csv", "--resume", "--policy")
+    policy = f'exec:"{sys.executable}" -m mybot'
+    Path("mybot.py").write_text("input(); print('resign')")
+    assert invoke(*run, policy, "--seeds", 1).status == 0
+    Path("mybot.py").write_text("input(); print('RESIGN')")
+    assert invoke(*run, policy, "--seeds", "1-2").is_refusal(1, "has changed")
+
+
+def test_resuming_notices_a_change_that_no_checksum_covers():
+    run = ("simulate", "--out", "rows.csv", "--resume", "--max-moves", 1, "--policy")
+    policy = bot(text="input(); print(open('answer').read())")
+    Path("answer").write_text("resign")
+    assert invoke(*run, policy, "--seeds", 1).status == 0
+    assert "Played 1 game " in invoke(*run, policy, "--seeds", "1-2").out
+    Path("answer").write_text("d")
+    assert invoke(*run, policy, "--seeds", "1-3").is_refusal(1, "has changed: it now plays seed 1")

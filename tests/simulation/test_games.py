@@ -109,7 +109,8 @@ def test_the_move_limit_ends_a_game():
 def test_the_solver_wins_or_proves_a_loss():
     rows = list(simulate(range(SEED, SEED + 12), "solver", jobs=1, max_moves=1))
     assert {row.reason for row in rows} == {"won", "proved lost"}
-    assert all(game_of(row).state.score == row.score for row in rows)
+    for row in rows:
+        assert row.score == (game_of(row).state.score if row.outcome == "won" else None)
 
 
 def test_under_vegas_the_solver_plays_its_best_line_in_a_lost_deal():
@@ -151,7 +152,8 @@ def test_the_solver_out_of_budget_is_undecided():
 )
 def test_a_policy_error_names_its_move_and_cause(fault, cause):
     row = row_of(lambda view, rng: "d" if view.moves < 2 else fault())
-    assert (row.outcome, row.reason, row.moves) == ("unknown", "policy error", 2)
+    assert (row.outcome, row.reason, row.played) == ("unknown", "policy error", "d d")
+    assert (row.score, row.moves, row.cards_home) == (None, None, None)
     assert row.error.startswith("move 3: ")
     assert cause in row.error
 

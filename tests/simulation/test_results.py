@@ -2,16 +2,19 @@ import json
 import os
 import tracemalloc
 from contextlib import closing
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from klondike.errors import SimulationError
-from klondike.simulation import read_rows, simulate, summarize
+from klondike.simulation import read_rows, run, simulate, summarize
 from klondike.simulation.games import Simulator
 from klondike.simulation.players import players_for
-from klondike.simulation.results import FORMATS, ResultsFile
+from klondike.simulation.results import FORMATS, rows_in
+from klondike.simulation.results_file import ResultsFile
+from klondike.simulation.resuming import earlier_rows
 from klondike.simulation.seeds import parse_seeds
 from klondike.simulation.tasks import Plan
 from klondike.values.rules import Rules
@@ -34,7 +37,7 @@ def resume(path, rows, seeds="1-3", policies=("greedy",), rules=None, **limits):
     simulator = Simulator(players_for(policies), **limits)
     plan = Plan(parse_seeds(seeds), len(policies), [rules or Rules()])
     with closing(ResultsFile(path, "resume")) as results:
-        earlier = list(results.earlier_rows(simulator, plan))
+        earlier = list(earlier_rows(results, simulator, plan, partial(run, jobs=1, scheduler=None)))
         for row in rows[len(earlier) :]:
             results.write(row)
     return earlier
@@ -121,6 +124,7 @@ def test_a_cut_row_is_known_whatever_its_text(tmp_path, name):
 
     faulty.__name__ = '=süß,"'
     rows = [row._replace(played="") for row in simulate([10**20], faulty, jobs=1, passes=2)]
+    assert rows[0].error
     path = tmp_path / name
     whole = write(path, rows)
     for size in range(0, len(whole), 3):
@@ -158,6 +162,7 @@ def test_a_huge_line_is_refused_unread(tmp_path):
     with (tmp_path / "out.jsonl").open("wb") as file:
         file.truncate(20 * 2**20)
     import_module("filelock")
+    import_module("bs4")
     tracemalloc.start()
     try:
         with pytest.raises(SimulationError, match="not a file of simulation results"):
@@ -301,6 +306,33 @@ def test_reading_gives_the_rows_and_leaves_the_file_alone(tmp_path, name):
     rows, path = [row._replace(played="") for row in played], tmp_path / name
     path.write_bytes(cut := write(path, rows + rows[:1])[:-30])
     assert (read_rows(path), path.read_bytes()) == (rows, cut)
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+@pytest.mark.parametrize(("old", "new"), [("3,1,", "1.23457E+11,1,"), (",won,won,", ",won,lost,")])
+def test_a_whole_but_bad_last_row_is_refused_with_or_without_its_line_end(
+    tmp_path, rows, old, new, end
+):
+    path = tmp_path / "out.csv"
+    *lines, last = write(path, rows).decode().splitlines()
+    path.write_text("\n".join([*lines, last.replace(old, new, 1)]) + end)
+    with pytest.raises(SimulationError, match="line 4 is not a row"):
+        read_rows(path)
+
+
+def test_a_large_file_that_a_spreadsheet_saved_is_read_a_line_at_a_time(tmp_path, rows):
+    path = tmp_path / "out.csv"
+    header, line, *_ = write(path, rows).splitlines()
+    path.write_bytes(b"\r\n".join([header, *[line] * 100_000]))
+    read = rows_in(path)
+    import_module("bs4")
+    tracemalloc.start()
+    try:
+        assert next(read) == rows[0]
+        assert tracemalloc.get_traced_memory()[1] < 2**20 < path.stat().st_size / 5
+    finally:
+        tracemalloc.stop()
+        read.close()
 
 
 def test_reading_passes_over_a_title_and_columns_of_the_users_own(tmp_path, rows):

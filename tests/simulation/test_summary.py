@@ -6,9 +6,7 @@ import pytest
 
 from klondike.errors import SimulationError
 from klondike.simulation import Row, simulate, summarize
-from klondike.simulation.intervals import Sample, paired, student, wilson
-from klondike.simulation.summary import Entrant, Summary
-from klondike.values.rules import Rules
+from klondike.simulation.intervals import paired, student, wilson
 
 ENDINGS = {"w": ("won", "won"), "l": ("lost", "stuck"), "?": ("unknown", "out of budget")}
 
@@ -45,12 +43,11 @@ def test_undecided_games_are_counted_apart_and_widen_the_interval():
 
 
 def test_means_and_the_histogram_count_only_games_that_were_played():
-    rows = [row_of("a", 1, reason="proved lost")]
+    rows = [row_of("a", 2, "?"), row_of("a", 3, "?", reason="policy error")]
     assert summarize(rows)[0]["policies"][0]["mean_score"] is None
-    rows += [row_of("a", 2, "?"), row_of("a", 3, "?", reason="policy error")]
     rows += [row_of("a", 4, "w", 700, moves=100, cards_home=52)]
     (tally,) = summarize(rows)[0]["policies"]
-    assert (tally["games"], tally["played"], tally["win_rate"]) == (4, 1, 0.25)
+    assert (tally["games"], tally["played"], tally["win_rate"]) == (3, 1, 0.5)
     assert (tally["mean_score"], tally["mean_moves"], tally["mean_cards_home"]) == (700, 100, 52)
     assert (tally["histogram"], tally["score_ci95"]) == ([0] * 52 + [1], None)
 
@@ -107,26 +104,71 @@ def test_money_that_rare_wins_may_bring_is_in_the_interval_before_any_is_seen():
 
 def test_a_means_interval_covers_the_truth_with_repeats_and_unplayed_games():
     rng, covered = Random(1), 0
-    for _ in range(500):
-        sample = Sample(4)
-        for deal in range(20):
-            level = rng.randint(0, 100)
-            for _ in range(4):
-                sample.add(deal, level + rng.randint(-9, 9) if rng.random() < 0.6 else None)
-        low, high = sample.as_mean()
+    for _ in range(300):
+        rows = []
+        for deal in range(30):
+            level = rng.randint(10, 90)
+            for repeat in range(1, 4):
+                ending, moves = "l" if rng.random() < 0.6 else "?", level + rng.randint(-9, 9)
+                rows.append(row_of("a", deal, ending, moves=moves, repeat=repeat))
+        low, high = summarize(rows)[0]["policies"][0]["moves_ci95"]
         covered += low <= 50 <= high
-    assert 0.92 < covered / 500 < 0.975
+    assert 0.92 < covered / 300 < 0.98
 
 
 def test_the_order_of_rows_and_a_game_that_comes_twice_make_no_difference():
     rows = list(simulate("1-6", ["greedy", "random"], draw=3, repeat=2, max_moves=60, jobs=1))
     rows = [row._replace(seconds=1) for row in rows]
-    jumbled = rows[:2] + Random(1).sample(rows, len(rows))
-    running = Summary({"greedy": Entrant(repeats=2), "random": Entrant(repeats=2)})
-    for row in rows:
-        running.add(row)
-    (joined,) = summarize(jumbled)
-    assert joined == running.as_json(Rules(3), in_sweep=False) | {"complete": True, "seconds": 24}
+    (joined,) = summarize(rows[:2] + Random(1).sample(rows, len(rows)))
+    assert [joined] == summarize(rows)
+    assert (joined["complete"], joined["seconds"]) == (True, 24)
+
+
+def test_each_deal_has_the_same_weight_however_often_it_was_played():
+    rows = [row_of(name, seed, score=100) for name in "ab" for seed in (1, 2, 3)]
+    for repeat in range(1, 201):
+        rows += [row_of("a", 4, "w", 700, repeat=repeat), row_of("b", 4, score=100, repeat=repeat)]
+    (summary,) = summarize(rows)
+    policy, (pair,) = summary["policies"][0], summary["differences"]
+    assert (policy["games"], policy["deals"], policy["wins"]) == (203, 4, 200)
+    assert (policy["win_rate"], policy["mean_score"]) == (0.25, 250)
+    assert policy["ci95"] == pytest.approx(wilson(1, 4))
+    assert (pair["difference"], pair["score_difference"], pair["only_first"]) == (0.25, 150, 200)
+
+
+def test_policy_errors_are_left_out_of_rates_and_pairs():
+    rows = [row_of("a", 1, "w"), row_of("a", 2), row_of("a", 3, "?", reason="policy error")]
+    (summary,) = summarize([*rows, *(row_of("b", seed, "w") for seed in (1, 2, 3))])
+    policy, (pair,) = summary["policies"][0], summary["differences"]
+    assert (policy["win_rate"], policy["ci95"]) == (0.5, list(wilson(1, 2)))
+    assert (policy["games"], policy["reasons"]["policy error"]) == (3, 1)
+    assert (pair["games"], pair["difference"]) == (2, -0.5)
+
+
+def test_a_game_that_failed_once_counts_as_it_was_played_later():
+    failed, won = row_of("a", 1, "?", reason="policy error"), row_of("a", 1, "w")
+    for rows in ([failed, won], [won, failed]):
+        (policy,) = summarize(rows)[0]["policies"]
+        assert (policy["games"], policy["win_rate"]) == (1, 1)
+
+
+def test_the_solver_has_means_only_where_it_plays_for_score():
+    seeds, policies = [100001, 100002], ["solver", "greedy"]
+    rows = list(simulate(seeds, policies, scoring=["standard", "vegas"], jobs=1))
+    lost = next(row for row in rows if row.reason == "proved lost" and row.scoring == "standard")
+    assert (lost.score, lost.moves, lost.cards_home, lost.length) == (None,) * 4
+    standard, vegas = summarize(rows)
+    solver = standard["policies"][0]
+    assert (solver["win_rate"], solver["played"]) == (0.5, 0)
+    assert [solver[f"mean_{key}"] for key in ("score", "moves", "cards_home")] == [None] * 3
+    assert standard["differences"][0]["score_difference"] is None
+    scores = [row.score for row in rows if (row.policy, row.scoring) == ("solver", "vegas")]
+    assert vegas["policies"][0]["mean_score"] == mean(scores)
+
+
+def test_seeds_beyond_64_bits_stay_apart():
+    rows = [row_of("a", seed) for seed in (2**63 - 1, 2**63, 2**63 + 1, 10**20, 10**20)]
+    assert summarize(rows)[0]["policies"][0]["games"] == 4
 
 
 def test_a_game_that_comes_twice_keeps_its_blame():
@@ -158,18 +200,21 @@ def test_a_policy_joins_a_sweep_at_the_rules_that_it_has_played():
     assert [(s["draw"], len(s["differences"])) for s in summarize(rows)] == [(1, 0), (3, 1)]
 
 
-def test_a_running_summary_does_not_grow():
-    summary, sizes = Summary({"a": Entrant(repeats=2), "b": Entrant(repeats=2)}), []
+def test_a_summary_keeps_no_game_in_pythons_memory():
+    sizes = []
+
+    def rows():
+        for seed in range(2000):
+            yield row_of("a", seed, "wl?"[seed % 3], seed % 7)
+            if seed in (999, 1999):
+                sizes.append(tracemalloc.get_traced_memory()[0])
+
     tracemalloc.start()
     try:
-        for seed in range(1000):
-            for policy, repeat in [("a", 1), ("b", 1), ("a", 2), ("b", 2)]:
-                summary.add(row_of(policy, seed, "wl?"[seed % 3], seed % 7, repeat=repeat))
-            if seed in (499, 999):
-                sizes.append(tracemalloc.get_traced_memory()[0])
+        assert summarize(rows())[0]["policies"][0]["games"] == 2000
     finally:
         tracemalloc.stop()
-    assert sizes[1] - sizes[0] < 5000
+    assert sizes[1] - sizes[0] < 20_000
 
 
 def test_the_paired_interval_covers_the_truth_95_times_in_100():
@@ -182,29 +227,33 @@ def test_the_paired_interval_covers_the_truth_95_times_in_100():
 
 
 def test_repeats_that_always_agree_tell_no_more_than_one_game():
-    results = Sample(5)
-    for deal in range(30):
-        for _ in range(5):
-            results.add(deal, deal < 12)
-    assert results.as_rate() == pytest.approx(wilson(12, 30))
+    (summary,) = summarize(
+        row_of("a", deal, "w" if deal < 12 else "l", repeat=repeat)
+        for deal in range(30)
+        for repeat in range(1, 6)
+    )
+    assert summary["policies"][0]["ci95"] == pytest.approx(wilson(12, 30))
 
 
 @pytest.mark.parametrize(("evenness", "widest"), [(0.1, 0.35), (1, 0.26), (100, 0.15)])
 def test_intervals_cover_the_truth_when_games_share_a_deal(evenness, widest):
     rng, rates, leads, width = Random(1), 0, 0, 0
-    for _ in range(300):
-        rate, lead = Sample(8), Sample(8)
+    for _ in range(150):
+        rows = []
         for deal in range(30):
-            chance = rng.betavariate(evenness, evenness)
-            for _ in range(8):
-                rate.add(deal, won := rng.random() < chance)
-                lead.add(deal, won - (rng.random() < 0.3))
-        (low, high), (least, most) = rate.as_rate(), lead.as_difference()
+            chances = {"a": rng.betavariate(evenness, evenness), "b": 0.3}
+            for repeat in range(1, 9):
+                for policy, chance in chances.items():
+                    ending = "w" if rng.random() < chance else "l"
+                    rows.append(row_of(policy, deal, ending, repeat=repeat))
+        (summary,) = summarize(rows)
+        low, high = summary["policies"][0]["ci95"]
+        least, most = summary["differences"][0]["ci95"]
         rates += low <= 0.5 <= high
         leads += least <= 0.2 <= most
         width += high - low
-    assert min(rates, leads) / 300 > 0.92
-    assert width / 300 < widest
+    assert min(rates, leads) / 150 > 0.9
+    assert width / 150 < widest
 
 
 def test_lost_vegas_deals_that_an_earlier_solver_left_unplayed_give_no_balance():

@@ -1,5 +1,6 @@
 """Sweeps and labels from the command line, and the report of their results files."""
 
+import errno
 import sys
 from pathlib import Path
 
@@ -159,6 +160,19 @@ def test_a_picture_has_each_panel_and_each_label_as_it_is_written(sweep):
     picture = Path("rows.svg").read_text()
     for text in ("Games won", "Mean balance", "lost deal", *(f">{label}<" for label in labels)):
         assert text in picture
+
+
+def test_a_picture_that_cannot_be_written_leaves_the_earlier_one_whole(monkeypatch):
+    pytest.importorskip("matplotlib")
+    simulate("--games", 3, "--out", "rows.csv")
+    Path("rows.png").write_bytes(b"earlier")
+
+    def disk_full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", disk_full)
+    assert invoke("report", "rows.csv", "--plot", "rows.png").is_refusal(1, "No space left")
+    assert Path("rows.png").read_bytes() == b"earlier"
 
 
 def test_without_matplotlib_the_error_names_the_extra(monkeypatch):

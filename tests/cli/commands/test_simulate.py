@@ -11,6 +11,7 @@ import pexpect
 import psutil
 import pytest
 
+from klondike import read_rows
 from klondike.saves import load
 from klondike.saves.contents import overview_of
 from klondike.simulation.intervals import wilson
@@ -149,9 +150,11 @@ def test_the_rules_reach_the_summary_the_rows_and_the_saves(tmp_path, games_dir)
     assert "passes 3, not 4" in in_process(*args, "--resume", "--passes", 4).err
 
 
-def test_the_text_says_how_many_games_its_means_are_over():
-    assert "over the 1 game played to an end" in in_process("--games", 2, "--policy", "solver").out
-    assert "means" not in in_process("--seed", 100002, "--policy", "solver").out
+def test_the_text_says_how_many_games_its_means_are_over(tmp_path):
+    text = in_process("--seeds", "1-3", "--policy", policy_file(tmp_path, on_seed(2, "1 / 0"))).out
+    assert "over the 2 games played to an end" in text
+    assert "left out    1 game that ended in a policy error" in text
+    assert "means" not in in_process("--games", 2, "--policy", "solver").out
     vegas = in_process("--seeds", "100002,100005", "--scoring", "vegas", "--policy", "solver").out
     assert "balance -$17.00  (" in vegas
 
@@ -310,7 +313,40 @@ def test_rows_without_the_later_settings_still_resume(tmp_path, monkeypatch):
     out.write_text(older)
     (summary,) = in_process("--seeds", "100002,100005", *args, "--json").objects
     # Such a solver did not play its lost deals.
-    assert (count, [policy["played"] for policy in summary["policies"]]) == (2, [2, 1])
+    assert (count, [policy["played"] for policy in summary["policies"]]) == (2, [2, 0])
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+def test_resuming_plays_policy_errors_again(tmp_path, name):
+    policy, out = policy_file(tmp_path, on_seed(2, '(here / "data").stat()')), tmp_path / name
+    args = ["--seeds", "1-4", "--policy", policy, "--out", out, "--resume", "--json"]
+    for _ in range(2):
+        assert in_process(*args).status == 1
+        assert [row.seed for row in read_rows(out) if row.error] == [2]
+    (tmp_path / "data").touch()
+    done = in_process(*args)
+    assert (done.status, done.objects[0]["policies"][0]["reasons"]["resigned"]) == (0, 4)
+    assert sorted((row.seed, row.error) for row in read_rows(out)) == [(n, "") for n in range(1, 5)]
+
+
+def test_resuming_refuses_a_policy_whose_data_has_changed_its_play(tmp_path):
+    text = (
+        "from pathlib import Path\nplay = lambda *_: Path(__file__).with_name('move').read_text()"
+    )
+    args = ["--policy", policy_file(tmp_path, text), "--max-moves", 1, "--resume", "--out"]
+    (tmp_path / "move").write_text("d")
+    in_process("--seeds", 1, *args, out := tmp_path / "out.csv")
+    before = out.read_bytes()
+    (tmp_path / "move").write_text("6f")
+    assert in_process("--seeds", "1-2", *args, out).is_refusal(1, "now plays seed 1 differently")
+    assert out.read_bytes() == before
+
+
+def test_a_policy_with_chance_of_its_own_still_resumes(tmp_path):
+    text = "import random\nplay = lambda view, rng: 'd' if random.random() < 0.9 else None"
+    args = ["--policy", policy_file(tmp_path, text), "--out", tmp_path / "out.csv", "--resume"]
+    in_process("--games", 10, *args)
+    assert "Played 2 games" in in_process("--games", 12, *args).out
 
 
 @posix_only

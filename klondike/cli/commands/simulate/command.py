@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import os
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,9 @@ from klondike.simulation import run
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
 from klondike.simulation.output import divert_output, output_diverted
 from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
-from klondike.simulation.results import FORMATS, IfExists, ResultsFile
+from klondike.simulation.results import FORMATS
+from klondike.simulation.results_file import IfExists, ResultsFile
+from klondike.simulation.resuming import earlier_rows
 from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds, read_seeds
 from klondike.simulation.tasks import Plan, sweep
 from klondike.solver import DEFAULT_MAX_NODES
@@ -158,12 +161,16 @@ def simulate(
                 closing(SavedGames(games_folder, save_games, results, plan))
             )
         job = Recording(simulator, plan, numbers.count, deals, results, saved)
+        stack.callback(job.close)
+        play = partial(run, jobs=jobs, scheduler=scheduler)
         if results and resume:
-            for row in results.earlier_rows(simulator, plan):
-                job.count(row)
+            with output_diverted():
+                for row in earlier_rows(results, simulator, plan, play):
+                    job.count(row)
         earlier = job.games
-        job.record(run(simulator, plan.tasks(), jobs, scheduler))
-    print_summaries(job.summaries(), as_json=as_json)
+        job.record(play(simulator, plan.tasks()))
+        summaries = job.summaries()
+    print_summaries(summaries, as_json=as_json)
     if not as_json:
         played = counted(job.games - earlier, "game", grouped=True)
         click.echo(f"\nPlayed {played} in {job.seconds:.1f} s.")

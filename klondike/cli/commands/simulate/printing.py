@@ -33,16 +33,18 @@ def print_summaries(summaries: Sequence[Json], *, as_json: bool) -> None:
 
 
 def _tally_lines(tally: Json, rules: Rules | None) -> Iterator[str]:
-    games, played = tally["games"], tally["played"]
-    each = f", {tally['repeat']:,} on each deal" if tally["repeat"] > 1 else ""
+    games, played, errors = tally["games"], tally["played"], tally["reasons"]["policy error"]
     under = f"at {rules}" if rules else "under each deal's own rules"
-    yield f"{name_of(tally)}: {_games(games)} {under}{each}"
+    yield f"{name_of(tally)}: {_games(games)} {under}{_repeats(tally)}"
     if not games:
         return
-    low, high = tally["ci95"]
-    yield f"  win rate    {tally['win_rate']:.2%}  (95% interval {low:.2%} to {high:.2%})"
-    if tally["unknown"]:
-        yield f"  undecided   {tally['unknown']:,}, which the interval allows to go either way"
+    if tally["win_rate"] is not None:
+        low, high = tally["ci95"]
+        yield f"  win rate    {tally['win_rate']:.2%}  (95% interval {low:.2%} to {high:.2%})"
+    if errors:
+        yield f"  left out    {_games(errors)} that ended in a policy error"
+    if undecided := tally["reasons"]["out of budget"]:
+        yield f"  undecided   {undecided:,}, which the interval allows to go either way"
     endings = (f"{count:,} {reason}" for reason, count in tally["reasons"].items() if count)
     yield f"  endings     {', '.join(endings)}"
     if played:
@@ -55,12 +57,19 @@ def _tally_lines(tally: Json, rules: Rules | None) -> Iterator[str]:
         yield from _titled("lost by", _kind_lines(tally))
 
 
+def _repeats(tally: Json) -> str:
+    """Say how many games were played on each deal, if that is more than one."""
+    most = tally["repeat"]
+    if most == 1:
+        return ""
+    if tally["games"] == most * tally["deals"]:
+        return f", {most:,} on each deal"
+    return f", up to {most:,} on a deal; each of the {tally['deals']:,} deals has the same weight"
+
+
 def _mean_lines(tally: Json, rules: Rules | None) -> Iterator[str]:
     in_dollars = bool(rules and for_money(rules))
     for key in ("score", "moves", "cards_home"):
-        if tally[f"mean_{key}"] is None:
-            yield "no balance: some rows are of lost deals that were not played (--overwrite)"
-            continue
         is_money = in_dollars and key == "score"
         ends = [_amount(end, is_money) for end in tally[f"{key}_ci95"] or ()]
         title = "balance" if is_money else key.replace("_", " ")
@@ -71,10 +80,12 @@ def _mean_lines(tally: Json, rules: Rules | None) -> Iterator[str]:
 
 
 def _histogram_lines(tally: Json) -> Iterator[str]:
+    width = len(f"{tally['played']:,}")
     for first, last in _BINS:
-        share = sum(tally["histogram"][first : last + 1]) / tally["played"]
+        games = sum(tally["histogram"][first : last + 1])
+        bar = "#" * round(_BAR_WIDTH * games / tally["played"])
         span = f"{first}-{last}" if first < last else str(last)
-        yield f"{span:>5} {share:>6.1%} {'#' * round(_BAR_WIDTH * share)}".rstrip()
+        yield f"{span:>5} {games:>{width},} {bar}".rstrip()
 
 
 def _kind_lines(tally: Json) -> Iterator[str]:
@@ -117,7 +128,7 @@ def _sweep_lines(summaries: Sequence[Json]) -> Iterator[str]:
         (str(rules_of(summary)), tally)
         for summary in summaries
         for tally in summary["policies"]
-        if tally["games"]
+        if tally["win_rate"] is not None
     ]
     width = max((len(rules) for rules, _ in rows), default=0)
     for rules, tally in rows:

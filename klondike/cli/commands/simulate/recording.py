@@ -20,13 +20,15 @@ from klondike.cli.streams import is_terminal, tell
 from klondike.engine.game import replayed
 from klondike.formats.files import printable
 from klondike.saves import Recorder
+from klondike.saves.atomic import retry_on_windows
 from klondike.saves.library import SUFFIX
-from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
+from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator, Task
 from klondike.simulation.output import output_diverted
-from klondike.simulation.results import ResultsFile
+from klondike.simulation.results_file import ResultsFile
 from klondike.simulation.rows import Row, deal_name, number_of
-from klondike.simulation.summary import Entrant, Json, Summary
+from klondike.simulation.summary import Json, summary_of
 from klondike.simulation.tasks import Plan
+from klondike.simulation.totals import Totals
 from klondike.values.rules import Rules
 
 if TYPE_CHECKING:
@@ -62,7 +64,7 @@ class SavedGames:
         name = f"{'deal' if row.deal else ''}{number}-{policy}{repeat}-{tag}{SUFFIX}"
         game = replayed(start, row.played.split(), row.seed)
         Recorder(self._drafts / name, policy=row.policy).write(game)
-        (self._drafts / name).replace(self._folder / name)
+        retry_on_windows(lambda: (self._drafts / name).replace(self._folder / name))
 
     def close(self) -> None:
         shutil.rmtree(self._drafts, ignore_errors=True)
@@ -71,12 +73,11 @@ class SavedGames:
         return f"{zlib.crc32(self._run + ascii(details).encode()):08x}"
 
 
-def _deals_under(plan: Plan, count: int) -> dict[Rules | None, int]:
-    """The deals of each summary. With no sweep, a file of mixed rules has one, under None."""
+def _deals_under(plan: Plan, count: int) -> Counter[Rules]:
+    """Return how many of the run's `count` deals are played under each set of rules."""
     if not plan.files:
-        return dict.fromkeys(plan.rules_of(0), count)
-    deals: Counter[Rules | None] = Counter(r for n in plan.numbers for r in plan.rules_of(n))
-    return {None: count} if len(deals) > 1 and deals.total() == count else deals
+        return Counter(dict.fromkeys(plan.rules_of(0), count))
+    return Counter(rules for number in plan.numbers for rules in plan.rules_of(number))
 
 
 class Recording:
@@ -92,12 +93,20 @@ class Recording:
         games: SavedGames | None,
     ) -> None:
         """`count` is the number of deals, and `deals` any file of them, as the user named it."""
-        entrants = {each.name: Entrant(each.peeking, plan.repeats) for each in simulator.players}
         deals_under = _deals_under(plan, count)
-        self._totals = {rules: n * len(entrants) * plan.repeats for rules, n in deals_under.items()}
-        self._summaries = {rules: Summary(entrants) for rules in deals_under}
-        self._only = next(iter(self._summaries.values())) if len(deals_under) == 1 else None
-        self.total = sum(self._totals.values())
+        self._totals = Totals()
+        checksum = plan.files[0].checksum if plan.files else None
+        for rules in deals_under:
+            for index, player in enumerate(simulator.players):
+                settings = simulator.settings_of(Task(0, index, rules, deals=checksum))
+                self._totals.admit(player.name, rules, settings, peeking=player.peeking)
+        #: The deals of each summary. With no sweep, a file of mixed rules has one, under None.
+        self._deals_under: dict[Rules | None, int] = dict(deals_under.items())
+        if len(deals_under) > 1 and deals_under.total() == count:
+            self._deals_under = {None: count}
+        self._repeats = plan.repeats
+        self.total = deals_under.total() * len(simulator.players) * plan.repeats
+        self.games = 0
         self.errors = 0
         self.seconds = 0.0
         self._simulator = simulator
@@ -112,19 +121,22 @@ class Recording:
     def interrupted(self) -> bool:
         return self._interrupted_at is not None
 
-    @property
-    def games(self) -> int:
-        return sum(summary.games for summary in self._summaries.values())
+    def close(self) -> None:
+        self._totals.close()
 
     def summaries(self) -> list[Json]:
-        return [
-            summary.as_json(rules, in_sweep=not self._only)
-            | {"complete": summary.games == self._totals[rules], "seconds": self.seconds}
-            for rules, summary in self._summaries.items()
-        ]
+        summaries = []
+        for rules, deals in self._deals_under.items():
+            summary = summary_of(self._totals, rules, in_sweep=len(self._deals_under) > 1)
+            games = {policy["games"] for policy in summary["policies"]}
+            is_complete = games == {deals * self._repeats}
+            summary.update(repeat=self._repeats, seconds=self.seconds, complete=is_complete)
+            summaries.append(summary)
+        return summaries
 
     def count(self, row: Row) -> None:
-        (self._only or self._summaries[row.rules]).add(row)
+        self._totals.add(row)
+        self.games += 1
         if row.reason == "policy error":
             self.errors += 1
             if self.errors <= ERRORS_SHOWN:

@@ -1,0 +1,117 @@
+"""The results file of a run, which is locked and then written a row at a time."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from klondike.errors import SimulationError
+from klondike.formats.files import printable
+from klondike.saves.atomic import drafted, locked
+from klondike.simulation.results import FORMATS, LONGEST_LINE, Reader, failing_to
+from klondike.simulation.rows import Row
+
+IfExists: TypeAlias = Literal["refuse", "overwrite", "resume"]
+
+
+class ResultsFile:
+    """Writes rows to a file. A file that exists is left as it is until `begin` or a first row."""
+
+    def __init__(self, path: Path, if_exists: IfExists) -> None:
+        # A policy may change the current folder, and a rewrite must replace a link's target.
+        self.path = Path(os.path.realpath(path))
+        self.name = printable(path)
+        self.format = FORMATS[path.suffix.lower()]
+        self._is_new = not os.path.lexists(path)
+        if not self._is_new and if_exists == "refuse":
+            raise SimulationError(
+                f"{self.name} exists: add --resume to finish it, or --overwrite to replace it"
+            )
+        with failing_to("write", self.name):
+            self._open("x+b" if self._is_new else "r+b")
+        #: What makes the file ready for new rows. It is None once that has been done.
+        self._prepare: Callable[[], None] | None = lambda: self._cut_to(0)
+
+    @contextmanager
+    def reader(self) -> Iterator[Reader]:
+        """Give a reader of the rows that the file already has."""
+        with open(self._file.fileno(), "rb", closefd=False) as file:
+            yield Reader(file, self.format, only_ours=True)
+
+    def keep_lines(self, *, drop_last: bool) -> None:
+        """Plan to add rows after the lines that are there, less an unfinished last one."""
+        size = self._file.seek(0, os.SEEK_END)
+        if drop_last:
+            self._file.seek(max(0, size - LONGEST_LINE))
+            size -= len(self._file.read().rpartition(b"\n")[2])
+        self._prepare = lambda: self._cut_to(size)
+
+    def keep_rows(self, is_kept: Callable[[Row, Reader], bool]) -> None:
+        """Plan to rewrite the file in our own form with only some of its rows."""
+        self._prepare = lambda: self._rewrite(is_kept)
+
+    def begin(self) -> None:
+        """Make the file ready for new rows, as planned."""
+        if self._prepare:
+            with failing_to("write", self.name):
+                self._prepare()
+            self._prepare = None
+
+    def write(self, row: Row) -> None:
+        self.begin()
+        try:
+            self._append(self.format.line_of(row))
+        except OSError:
+            with failing_to("write", self.name):
+                raise
+
+    def close(self) -> None:
+        with failing_to("write", self.name):
+            with self._held:
+                if not self._file.closed:
+                    os.fsync(self._file.fileno())
+            # An empty file would only stand in the way of the next try.
+            if self._is_new and self._prepare:
+                self.path.unlink(missing_ok=True)
+
+    def _open(self, mode: Literal["x+b", "r+b"]) -> None:
+        with ExitStack() as stack:
+            if self.path.exists() and not self.path.is_file():
+                raise OSError("it is not a regular file")
+            self._file = stack.enter_context(self.path.open(mode, buffering=0))
+            if not stack.enter_context(locked(self.path, wait=False)):
+                raise OSError("another simulation is writing it")
+            self._held = stack.pop_all()
+
+    def _cut_to(self, size: int) -> None:
+        """Keep so many bytes, and make sure that they have the header and end a line."""
+        self._file.truncate(size)
+        self._file.seek(max(0, size - 1))
+        if size == 0:
+            self._append(self.format.header)
+        elif self._file.read(1) != b"\n":
+            self._append("\n")
+
+    def _rewrite(self, is_kept: Callable[[Row, Reader], bool]) -> None:
+        def lines() -> Iterator[bytes]:
+            yield self.format.header.encode()
+            with self.reader() as reader:
+                for row in reader:
+                    if is_kept(row, reader):
+                        line = reader.line if reader.is_native else self.format.line_of(row)
+                        yield line.removesuffix("\n").encode() + b"\n"
+
+        with self._held, drafted(lines(), self.path) as put_in_place:
+            # Windows cannot replace a file that is open.
+            self._file.close()
+            put_in_place(self.path)
+        self._open("r+b")
+        self._file.seek(0, os.SEEK_END)
+
+    def _append(self, text: str) -> None:
+        data = text.encode()
+        while data:
+            data = data[self._file.write(data) :]

@@ -1,0 +1,223 @@
+"""The one accumulator behind `simulate`, `report` and `summarize`.
+
+A game's partner, or a second copy of it, may come at any time, so every game is kept. They are
+kept in a temporary SQLite database, which moves to disk as it grows, so memory stays flat.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Final, NamedTuple
+
+from attrs import Factory, define
+
+from klondike.errors import SimulationError
+from klondike.formats.files import printable
+from klondike.simulation.identity import Roster, result_of
+from klondike.simulation.intervals import Sample
+from klondike.simulation.rows import Row, deal_name, number_of, parse_settings, plays_for_score
+from klondike.values.rules import Rules
+
+# `won` is 1 for a win and 0 otherwise. `may_win` is also 1 for a game that was left undecided.
+# Both are NULL after a policy error, which leaves that game out of every rate.
+_SCHEMA: Final = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE games (
+        policy, rules, deal, repeat, reason, score, moves, cards_home, kind, seconds, won, may_win,
+        PRIMARY KEY (policy, rules, deal, repeat)
+    ) WITHOUT ROWID
+"""
+_VALUES: Final = "INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_ADD_IF_NEW: Final = f"INSERT OR IGNORE {_VALUES}"
+_LARGEST_INTEGER: Final = 2**63 - 1
+
+
+@define
+class Entrant:
+    """A policy under one set of rules."""
+
+    peeking: bool
+    #: Whether its scores are ones that it tried for. The solver's first win is not.
+    plays_for_score: bool = True
+
+
+@define
+class Group:
+    """The games under one set of rules."""
+
+    #: Its number in the database.
+    number: int
+    #: The checksum of its file of deals, or None for seeds.
+    deals: str | None
+    entrants: dict[str, Entrant] = Factory(dict)
+
+
+class Counts(NamedTuple):
+    """One policy's games, counted with no weights."""
+
+    reasons: Counter[str]
+    kinds: Counter[str]
+    cards_home: Counter[int]
+    most_repeats: int
+    seconds: float
+
+
+class Totals:
+    """Takes rows from any runs in any order, and counts each game once.
+
+    Rows that cannot be compared raise SimulationError. Queries take `rules`, which is one set of
+    rules or None for all of them together.
+    """
+
+    def __init__(self) -> None:
+        self.groups: dict[Rules, Group] = {}
+        #: Each policy's number in the database, in the order in which they came.
+        self.policies: dict[str, int] = {}
+        self._roster = Roster()
+        self._admitted: dict[tuple[object, ...], tuple[int, int, Entrant]] = {}
+        self._database = sqlite3.connect("")
+        self._database.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def admit(self, policy: str, rules: Rules, settings: str, *, peeking: bool) -> Entrant:
+        """Give a policy its place under some rules, even if none of its games ever comes."""
+        deals = parse_settings(rules.draw, settings).deals
+        group = self.groups.setdefault(rules, Group(len(self.groups), deals))
+        if group.deals != deals:
+            kinds = "different files of deals" if deals and group.deals else "seeds and a file"
+            raise SimulationError(f"cannot pair games on {kinds}: report them one at a time")
+        if difference := self._roster.difference(policy, settings):
+            had, has, _ = difference
+            raise SimulationError(
+                f"two policies are named {printable(policy)}, one with {had} and one with {has}: "
+                "give one a label of its own"
+            )
+        self.policies.setdefault(policy, len(self.policies))
+        return group.entrants.setdefault(policy, Entrant(peeking))
+
+    def add(self, row: Row) -> None:
+        source = row.policy, row.settings, row.draw, row.passes, row.scoring, row.pull_back
+        if source not in self._admitted:
+            entrant = self.admit(row.policy, row.rules, row.settings, peeking=row.peeking)
+            numbers = self.policies[row.policy], self.groups[row.rules].number
+            self._admitted[source] = (*numbers, entrant)
+        policy, rules, entrant = self._admitted[source]
+        if not plays_for_score(row):
+            entrant.plays_for_score = False
+        deal = number_of(row)
+        key = policy, rules, deal if deal <= _LARGEST_INTEGER else str(deal), row.repeat
+        won = may_win = None
+        if row.reason != "policy error":
+            won, may_win = int(row.outcome == "won"), int(row.outcome != "lost")
+        game = (*key, *result_of(row), row.losing_kind, row.seconds, won, may_win)
+        try:
+            if not self._database.execute(_ADD_IF_NEW, game).rowcount and self._is_better(row, key):
+                self._database.execute(f"REPLACE {_VALUES}", game)
+        except sqlite3.Error as error:
+            raise _no_room(error) from None
+
+    def _is_better(self, row: Row, key: tuple[object, ...]) -> bool:
+        """Say whether a second row of one game tells more than the row that is kept."""
+        *result, kind = self._database.execute(
+            "SELECT reason, score, moves, cards_home, kind FROM games "
+            "WHERE (policy, rules, deal, repeat) = (?, ?, ?, ?)",
+            key,
+        ).fetchone()
+        if "policy error" in (row.reason, result[0]):
+            return row.reason != "policy error"
+        if tuple(result) != result_of(row):
+            raise SimulationError(
+                f"{printable(row.policy)} has two different results on {deal_name(row)} at "
+                f"{row.rules}: if they are two policies, give one a label of its own"
+            )
+        return row.losing_kind is not None and kind in (None, "undecided")
+
+    def counts(self, policy: str, rules: Rules | None) -> Counts:
+        reasons: Counter[str] = Counter()
+        kinds: Counter[str] = Counter()
+        cards_home: Counter[int] = Counter()
+        most_repeats, seconds = 1, 0.0
+        with self._query(
+            "SELECT reason, kind, cards_home, count(*), max(repeat), total(seconds) "
+            f"FROM games a WHERE {self._filter(policy, rules)} GROUP BY reason, kind, cards_home"
+        ) as found:
+            for reason, kind, cards, games, repeats, time in found:
+                reasons[reason] += games
+                if kind:
+                    kinds[kind] += games
+                cards_home[cards] += games
+                most_repeats, seconds = max(most_repeats, repeats), seconds + time
+        return Counts(reasons, kinds, cards_home, most_repeats, seconds)
+
+    def samples(
+        self, measures: Sequence[str], rules: Rules | None, policy: str, other: str | None = None
+    ) -> list[Sample]:
+        """Return a sample of each measure, which is an expression in SQL over a game `a`.
+
+        With `other`, the samples are of the games that both policies have played, and `b` is the
+        other's game. A game whose measure is NULL is left out of that sample.
+        """
+        games = "games a"
+        if other is not None:
+            games += (
+                f" CROSS JOIN games b ON b.policy = {self.policies[other]}"
+                " AND (b.rules, b.deal, b.repeat) = (a.rules, a.deal, a.repeat)"
+            )
+        for_each_deal, over_deals = [], []
+        for n, measure in enumerate(measures):
+            for_each_deal.append(
+                f"count({measure}) AS games{n}, avg({measure}) AS mean{n}, "
+                f"avg(abs({measure})) AS size{n}"
+            )
+            # These are the fields of a Sample, in order.
+            over_deals.append(
+                f"count(mean{n}), ifnull(sum(games{n}), 0), total(mean{n}), "
+                f"total(mean{n} * mean{n}), total(size{n}), total(1.0 / games{n})"
+            )
+        with self._query(
+            f"SELECT {', '.join(over_deals)} FROM ("
+            f"SELECT {', '.join(for_each_deal)} FROM {games} "
+            f"WHERE {self._filter(policy, rules)} GROUP BY a.rules, a.deal)"
+        ) as found:
+            sums, width = found.fetchone(), len(Sample._fields)
+        return [Sample(*sums[start : start + width]) for start in range(0, len(sums), width)]
+
+    def has_missing_games(self, rules: Rules | None) -> bool:
+        """Say whether one policy lacks a game that another has played under these rules."""
+        groups = self.groups.values() if rules is None else [self.groups[rules]]
+        policies = len({policy for group in groups for policy in group.entrants})
+        where = "" if rules is None else f"WHERE rules = {self.groups[rules].number}"
+        return policies > 1 and self._exists(
+            f"SELECT 1 FROM games {where} GROUP BY rules, deal, repeat HAVING count(*) < {policies}"
+        )
+
+    def has_deal_under_two_rules(self) -> bool:
+        return self._exists("SELECT 1 FROM games GROUP BY deal HAVING min(rules) < max(rules)")
+
+    def _exists(self, query: str) -> bool:
+        with self._query(f"SELECT EXISTS ({query})") as found:
+            return bool(found.fetchone()[0])
+
+    def _filter(self, policy: str, rules: Rules | None) -> str:
+        condition = f"a.policy = {self.policies[policy]}"
+        if rules is not None:
+            condition += f" AND a.rules = {self.groups[rules].number}"
+        return condition
+
+    @contextmanager
+    def _query(self, query: str) -> Iterator[sqlite3.Cursor]:
+        try:
+            yield self._database.execute(query)
+        except sqlite3.Error as error:
+            raise _no_room(error) from None
+
+
+def _no_room(error: sqlite3.Error) -> SimulationError:
+    return SimulationError(
+        f"cannot keep the games in a temporary file ({error}): set TMPDIR to a folder with room"
+    )
