@@ -8,7 +8,7 @@ from __future__ import annotations
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import islice
@@ -195,7 +195,7 @@ class Reader:
             cells = [cell_text(cell) for cell in cells]
         if self._only_ours:
             _refuse_other_columns(zip(titles, cells, strict=False))
-        return _row_from(dict(zip(titles, cells, strict=False)))
+        return _row_from(zip(titles, cells, strict=False))
 
     def _json_row(self, line: str) -> Row:
         try:
@@ -211,7 +211,7 @@ class Reader:
         cells = {name: "" if value is None else str(value) for name, value in fields.items()}
         if self._only_ours:
             _refuse_other_columns(cells.items())
-        return _row_from(cells)
+        return _row_from(cells.items())
 
     def _is_cut(self, line: str) -> bool:
         """Say whether a line that is not a row could be the first part of one."""
@@ -223,7 +223,7 @@ class Reader:
         *whole, last = self._cells(line)
         if len(whole) + 1 < len(self._titles):
             # A line of one cell has only its start to go by.
-            cells = dict(zip(self._titles, whole or [last], strict=False))
+            cells = zip(self._titles, whole or [last], strict=False)
             with suppress(KlondikeError):
                 _values_in(cells)
                 return True
@@ -253,7 +253,7 @@ def _value(field: str, cell: str) -> object:
             return _TRUTHS[text.lower()]
         if field == "seconds":
             return float(text.replace(",", "."))
-        return int(text if text.isdigit() else plain_number(text))
+        return int(text if text.isdigit() else plain_number(" ".join(text.split())))
     except (ValueError, KeyError):
         raise SimulationError(f"{field} cannot be {text!r:.24}") from None
     except DealError:
@@ -262,21 +262,22 @@ def _value(field: str, cell: str) -> object:
 
 #: Most cells are like earlier ones of their column, and then share their memory too.
 _READERS: Final[dict[str, Callable[[str], Any]]] = {
-    field: lru_cache(maxsize=1024)(partial(_value, field)) for field in _FIELDS
+    field: lru_cache(maxsize=4096)(partial(_value, field)) for field in _FIELDS
 }
 
 
-def _values_in(cells: Mapping[str, str]) -> dict[str, Any]:
-    return {field: read(cells[field]) for field, read in _READERS.items() if field in cells}
+def _values_in(cells: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    return {title: _READERS[title](cell) for title, cell in cells if title in _READERS}
 
 
-def _row_from(cells: Mapping[str, str]) -> Row:
+def _row_from(cells: Iterable[tuple[str, str]]) -> Row:
     """Return the row that some cells hold, or raise if no game could have made it."""
     values = _values_in(cells)
     # Earlier releases had the rules in the settings alone.
     rules = parse_settings(values["draw"], values["settings"]).rules
     for name in RULE_NAMES:
-        if values.setdefault(name, getattr(rules, name)) != getattr(rules, name):
+        rule = getattr(rules, name)
+        if values.setdefault(name, rule) != rule:
             raise SimulationError(f"{name} cannot be {values[name]!r:.24} with those settings")
     values.setdefault("peeking", values["policy"] == SOLVER)
     row = Row(**values)
