@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-import io
+import codecs
 import re
-from collections.abc import Iterator
-from functools import partial
-from typing import BinaryIO, Final
+from typing import Final
 
-# Left to choose among all code pages, the library misreads short texts and those with suit signs.
-# Latin-1 takes any bytes, so there is always an answer.
-_ENCODINGS: Final = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# These are tried in order, after any byte-order mark. Latin-1 takes any bytes, so the library
+# never goes on to a declaration in the text, or to a guess.
+_ENCODINGS: Final = ["utf-8", "windows-1252", "latin-1"]
+# The library takes an empty text for a failure, and logs a warning.
+_EMPTY_FILES: Final = (
+    b"",
+    codecs.BOM_UTF8,
+    codecs.BOM_UTF16_LE,
+    codecs.BOM_UTF16_BE,
+    codecs.BOM_UTF32_LE,
+    codecs.BOM_UTF32_BE,
+)
 _LINE_END: Final = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 # Byte-order marks, zero-width characters, the end-of-file mark of DOS, and the NUL that pads each
 # letter of unmarked UTF-16. Other NULs stay, to show that a file is binary.
@@ -26,34 +33,22 @@ _PLAIN_FORMS: Final = {
 
 
 def decode(data: bytes) -> str:
-    """The text in `data`, with plain spaces and "\\n" line ends. It never fails."""
-    from charset_normalizer import from_bytes
+    """Return the text in a file's bytes, cleaned up. It never fails."""
+    # Imported late, since a command that reads no text should not wait for it.
+    from bs4 import UnicodeDammit
 
-    # Cards are not prose, so the scoring of a sample as language is all but switched off.
-    found = from_bytes(
-        data,
-        steps=1,
-        chunk_size=2,
-        threshold=10,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    )
-    return _WIDE_SPACE.sub(" ", _LINE_END.sub("\n", _INVISIBLE.sub("", str(found[0]))))
+    if data in _EMPTY_FILES:
+        return ""
+    return clean_up(UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "")
+
+
+def clean_up(text: str) -> str:
+    """Return the text with "\\n" line ends, plain spaces and no invisible characters."""
+    text = _INVISIBLE.sub("", text)
+    text = _LINE_END.sub("\n", text)
+    return _WIDE_SPACE.sub(" ", text)
 
 
 def unquote(text: str) -> str:
-    """`text` less what it picks up in a terminal or a message. Its lines keep their numbers."""
+    """Return the text without what a terminal or a message adds. Its lines keep their numbers."""
     return _QUOTING.sub("", _COLOUR_CODE.sub("", text).translate(_PLAIN_FORMS))
-
-
-def text_lines(file: BinaryIO, longest: int) -> Iterator[str]:
-    """Yield the lines of a file of any size. A line of over `longest` characters comes in parts."""
-    from bs4 import UnicodeDammit
-
-    # The sample must not end in the middle of a character.
-    sample = file.read(longest).rstrip(bytes(range(128, 256)))
-    file.seek(0)
-    encoding = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"]).original_encoding
-    text = io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
-    for line in iter(partial(text.readline, longest), ""):
-        yield _INVISIBLE.sub("", line)

@@ -1,10 +1,12 @@
 import codecs
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from klondike.formats.text import decode, unquote
+from klondike.formats.text import clean_up, decode, unquote
 
 TEXT = "seed é\n42\n"
 
@@ -36,6 +38,31 @@ def test_a_short_text_from_windows_comes_out_right(text):
 @given(st.sampled_from([b"", codecs.BOM_UTF16_LE, codecs.BOM_UTF32_BE]), st.binary())
 def test_any_bytes_give_text_with_plain_line_ends(mark, data):
     assert "\r" not in decode(mark + data)
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")))
+def test_valid_utf_8_always_comes_out_right(text):
+    assert decode(text.encode()) == clean_up(text)
+
+
+@pytest.mark.parametrize(
+    "declaration", ['<?xml version="1.0" encoding="koi8-r"?>', '<meta charset="windows-1252">']
+)
+def test_a_declared_encoding_does_not_change_utf_8(declaration):
+    assert decode(f"{declaration}« K♥ »".encode()) == f"{declaration}« K♥ »"
+
+
+@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF32_LE, b"\x81\xff\xfe"])
+def test_decoding_logs_nothing(data, caplog):
+    decode(data)
+    assert not caplog.records
+
+
+def test_a_command_that_reads_no_text_does_not_import_the_decoder():
+    command = [sys.executable, "-X", "importtime", "-m", "klondike", "deal", "42"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "klondike.formats.text" in imports
+    assert "bs4" not in imports
 
 
 def test_quoting_and_colour_are_taken_off_and_lines_keep_their_numbers():

@@ -39,7 +39,8 @@ class KeyReader:
                 self._line += character == "\n"
                 self._joiner.abandon()
             elif self._comment is not None:
-                self._comment += character * (len(self._comment) < _LONGEST_COMMENT)
+                if len(self._comment) < _LONGEST_COMMENT:
+                    self._comment += character
             elif character == "#":
                 self._comment = ""
             elif len(key := self._joiner.feed(character)) == 1 and not key.isspace():
