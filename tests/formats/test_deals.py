@@ -22,6 +22,7 @@ SAMPLES = {path.suffixes[0][1:]: path.read_text() for path in sorted(FILES.glob(
 PEERS = {path.stem: path.read_text("utf-8") for path in sorted(CASES.glob("peer-files/*"))}
 ELSEWHERE = {path.stem: path.read_text("utf-8") for path in sorted(CASES.glob("elsewhere/*"))}
 DEAL = deal(100003)
+CARD_OBJECT = {"rank": "7", "suit": "diamonds", "faceUp": True}
 HABITS = {
     "as it is": str.encode,
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -158,6 +159,10 @@ def test_a_short_deck_is_refused_with_its_count_and_the_missing_cards():
         ("position", '"C": 0', '"C": 1', "repeated: AC"),
         ("position", '"C": 0', '"X": 0', "unknown suit"),
         ("position", '"draw": 1', '"draw": 25', "draw must be a whole number from 1 to 24"),
+        ("position", '"draw": 1', '"draw": null', '"draw" cannot be null'),
+        ("position", '"draw": 1', '"scoring": null', '"scoring" cannot be null'),
+        ("position", '"draw": 1', '"rules": {"pull_back": null}', '"pull_back" cannot be null'),
+        ("position", '"draw": 1', '"note": "stock is reversed"', "may give the order"),
         ("position", '"draw": 1', '"draw": true', "draw must be a whole number"),
         ("position", '"draw": 1', '"draw": 1, "draw": 3', "'draw' is repeated"),
         ("position", "}}", "}", "not valid JSON"),
@@ -165,6 +170,20 @@ def test_a_short_deck_is_refused_with_its_count_and_the_missing_cards():
 )
 def test_a_fault_is_refused_by_name(name, old, new, reason):
     assert reason in refusal(SAMPLES[name].replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"tableau": [[CARD_OBJECT]]},
+        {"tableau piles": [[CARD_OBJECT]]},
+        {"columns": [[CARD_OBJECT]]},
+        {"columns": [{"down": [], "up": [CARD_OBJECT]}]},
+        {"columns": [{"cards": [CARD_OBJECT]}]},
+    ],
+)
+def test_json_of_another_shape_is_refused_with_an_example(fields):
+    assert '{"columns": [{"down": [], "up": ["8D"]}, ' in refusal(json.dumps(fields))
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ VERDICT = ": winnable in 90 moves (3 passes, 0.01 s); length 91, score 700"
                 *("Draw 3 cards", "Rules: draw 3", "DrawCount: 3", "Turn three", "--draw 3"),
                 *("3-card draw", "Cards per turn: 3", "Klondike (Draw-3)", "Deal 2, draw 3"),
                 *("I can't win this draw 3 game", "Deal three cards", "draw3"),
+                *("draw three", "Draw: 3", "**Draw:** 3", "The draw is 3", "Three-card Klondike"),
+                *("Turn 3 cards at a time", "Next time I will try draw 3", "Las Vegas, draw 3"),
             )
         ),
         ("Vegas", {"scoring": "vegas"}),
@@ -27,6 +29,12 @@ VERDICT = ": winnable in 90 moves (3 passes, 0.01 s); length 91, score 700"
         ("draw 3 passes 2 no-pull-back", {"draw": 3, "passes": 2, "pull_back": False}),
         ("pull_back: off, single pass", {"pull_back": False, "passes": 1}),
         ("pull-back", {"pull_back": True}),
+        ("my phone has pull-back: no", {"pull_back": False}),
+        ("my phone has Vegas rules and no redeal", {"scoring": "vegas", "passes": 1}),
+        ("scoring standard, passes unlimited", {"scoring": "standard", "passes": None}),
+        ("Game 12: Vegas, 2 redeals", {"scoring": "vegas", "passes": 3}),
+        ("Twice through the deck", {"passes": 2}),
+        ("Moves: 23 Passes: 3", {"passes": 3}),
     ],
 )
 def test_rules_are_read_as_people_word_them(words, rules):
@@ -39,6 +47,9 @@ def test_rules_are_read_as_people_word_them(words, rules):
         *("Deal 3", "Daily challenge, 3 March", "Score: 12", "Time: 3:20", "Is it lost?"),
         *("Exported 2026-01-02", "Only 3 cards left", "A high scoring game", "Round 2"),
         *("Difficulty: 3", "Solved: yes", "I turned up 2 aces", "Standard rules"),
+        *("My trip to Las Vegas", "vegan", "stars: 4", "Luck of the draw", "draw 5H first"),
+        *("Klondike Solitaire", "klondike is fun", "Klondike, a hard one", "Klondike #12"),
+        *("Klondike game 12, 139 moves", "Klondike, 2 January 2027", "seed 42, won in 139 moves"),
     ],
 )
 def test_words_that_cannot_be_a_rule_give_none(words):
@@ -48,37 +59,29 @@ def test_words_that_cannot_be_a_rule_give_none(words):
 @pytest.mark.parametrize(
     ("words", "named"),
     [
-        ("Drow 3", "drow 3"),
-        ("Vagas", "vagas"),
-        ("Draw: thre", "draw: thre"),
-        ("draw 1 or 3", "1 or 3"),
-        ("not draw 3", "draw 3"),
-        ("My trip to Las Vegas", "vegas"),
-        ("Can it be won in 2 passes?", "2 passes"),
-        ("Recycles: 2", "recycles: 2"),
-        ("Ziehen: 3", "ziehen: 3"),
-        ("Scoring casino", "scoring casino"),
-        ("Pull back: never", "pull back: never"),
-        ("Twice through the deck", "twice through"),
-        ("No moves from the foundations", "no moves from"),
-        ("Three-card Klondike", "three-card"),
-        ("Deal 3 at a time", "3 at a time"),
-        ("Drawing cards in groups of three", "groups of three"),
-        ("Casino rules", "casino rules"),
-        ("Klondike (Deal Three)", "deal three"),
-        ("Klondike, deal 3", "deal 3"),
-        ("Mode: 3 cards", "3 cards"),
-        ("No reshuffles", "no reshuffles"),
-        ("The waste is never turned over", "never turned over"),
-        ("Limit: 3 rounds", "3 rounds"),
-        ("Cards cannot leave the foundations", "leave the foundations"),
-        ("Foundation moves are final", "are final"),
-        ("Next time I will try draw 3", "draw 3"),
-        ("Should I draw 2 cards here?", "draw 2"),
-        ("Turn 5", "turn 5"),
+        ("Draw: thre", "'Draw: thre'"),
+        ("draw 1 or 3", "'1 or 3'"),
+        ("draw one or three", "'one or three'"),
+        ("draw 3.5", "'3.5'"),
+        ("draw 99", "not 99"),
+        ("draw 3 times", "'draw 3'"),
+        ("Turn 5", "'Turn 5'"),
+        ("turn 1 or 3", "'turn 1 or 3'"),
+        ("won in 2 passes", "'2 passes'"),
+        ("Recycles: 2", "'Recycles: 2'"),
+        ("Redeals left: 1", "'Redeals left: 1'"),
+        ("Pull back: never", "'Pull back: never'"),
+        ("Rules: casino", "'Rules: casino'"),
+        ("Deal 3 at a time", "'3 at a time'"),
+        ("Vegas, draw 3, on my phone", "'Vegas, draw 3'"),
+        ("Klondike (Deal Three)", "'Deal Three'"),
+        ("Klondike, deal 3", "'deal 3'"),
+        ("Klondike 3", "'3'"),
+        ("klondike seed 42 thoughtful", "'thoughtful'"),
+        ("seed 42 drow 3", "'drow 3'"),
     ],
 )
-def test_a_doubtful_rule_is_refused_by_name(words, named):
+def test_an_unclear_rule_is_refused_in_its_own_words(words, named):
     with pytest.raises(DealError, match=named):
         rules_in(words)
 
@@ -131,6 +134,15 @@ def test_a_typed_heading_gives_what_it_names_and_a_remark_nothing(comment, headi
 def test_a_doubtful_heading_is_refused(comment):
     with pytest.raises(DealError):
         game_heading([comment])
+
+
+@pytest.mark.parametrize("draw", [1, 3, 24])
+@pytest.mark.parametrize("passes", [None, 1, 3, 10**9])
+@pytest.mark.parametrize("scoring", ["standard", "vegas"])
+@pytest.mark.parametrize("pull_back", [True, False])
+def test_any_rules_come_back_from_their_own_words(draw, passes, scoring, pull_back):
+    rules = Rules(draw, passes, scoring, pull_back)
+    assert game_heading([f"klondike seed 42 {rules}"]) == (42, asdict(rules))
 
 
 def test_the_comments_around_a_heading_belong_to_it():

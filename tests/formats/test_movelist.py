@@ -74,5 +74,14 @@ def test_any_text_gives_only_our_errors(data):
     assert loads_or_is_refused_safely(data)
 
 
-def test_a_letter_that_only_looks_like_one_of_a_rule_is_prose():
-    assert parse_game("# seed 1 scor\u0131ng\nd".encode()).state.rules == Rules()
+def test_a_letter_that_only_looks_like_one_of_a_rule_is_refused_in_a_heading():
+    assert "'scor\u0131ng' may be a rule" in refusal("# seed 1 scor\u0131ng\nd".encode())
+
+
+def test_a_no_break_space_does_not_hide_a_rule():
+    assert parse_game("# seed 42\n# turn\xa03\nd d\n".encode()).state.draw == 3
+
+
+def test_the_reason_below_a_verdict_gives_no_rule():
+    text = "# seed 1 draw 3: unwinnable (0.01 s)\n# The game could be won at draw 1.\nd"
+    assert parse_game(text.encode()).state.draw == 3

@@ -40,6 +40,9 @@ def deal(
     state = resolve_deal(one_argument(source, seed, "DEAL"), changes).state
     if format_name == "text":
         click.echo(board_text(state, Display.detect(ascii_only), reveal=True))
+        # The board's own figures show the draw, but not every other rule.
+        if state.rules != Rules(draw=state.draw):
+            click.echo(f"\n Rules: {state.rules}")
         return
     text = write_deal(state, format_name)
     if format_name != "position" and state.rules != DEFAULT_RULES:
@@ -48,7 +51,7 @@ def deal(
 
 
 def _refuse_to_drop(rules: Rules, changes: Changes, format_name: str) -> NoReturn:
-    """A file with no rules means the default ones, so it would be read back as another game."""
+    """Refuse a format that holds no rules, since the file would be read back as another game."""
     cause = f"the {format_name} format holds no rules, and this deal has {rules}"
     advice = f"{cause}: use --format position, or for the cards alone"
     if rules_from(changes) != DEFAULT_RULES:

@@ -1,7 +1,7 @@
 """Deals as text: the four formats that are written, and the way in to all that is read.
 
-`reading` cuts a text into deals. A typed or printed board goes through `tokens` and `layouts`,
-and the other forms through `decks`, `json_forms` or `kpat`. Each gives a `board.Board`.
+`reading` cuts a text into deals. A typed or printed board goes through `lines`, `tokens` and
+`layouts`, and the other forms through `decks`, `json_forms` or `kpat`. Each gives a `piles.Board`.
 """
 
 from __future__ import annotations

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, Final, TypeAlias
 
 from klondike.errors import DealError
+from klondike.formats.deals.lines import rules_in_remark
 from klondike.formats.deals.piles import Board, Places, Sides, columns_of, heights
 from klondike.formats.deals.tokens import card_named
 from klondike.formats.heading import Facts, agreed, rules_in
@@ -17,6 +18,11 @@ from klondike.values.rules import MAX_PASSES, RULE_NAMES, parse_rule, rule_named
 Fields: TypeAlias = dict[str, object]
 
 _SOLVITAIRE: Final = "tableau piles"
+#: Shown with a refusal of JSON in another shape.
+_EXAMPLE: Final = (
+    'write it as {"columns": [{"down": [], "up": ["8D"]}, {"down": ["AD"], "up": ["TD"]}, ...], '
+    '"stock": ["KH", "QD", ...]}'
+)
 # What a state says of its game, and names that people give a deal. None of it is a card or a rule.
 _SKIPPED: Final = {
     *("seed", "moves", "score", "best", "status", "outlook", "legal", "error", "hint", "new_game"),
@@ -40,7 +46,7 @@ class Objects:
         self._decode = json.JSONDecoder(object_pairs_hook=_fields).raw_decode
 
     def at(self, start: int) -> tuple[Fields, int, Facts]:
-        """The object that starts there, where it ends, and any rules in its comments."""
+        """Return the object that starts there, where it ends, and any rules in its comments."""
         try:
             fields, end = self._decode(self._strict or self._text, start)
         except json.JSONDecodeError as error:
@@ -52,7 +58,7 @@ class Objects:
         except (ValueError, RecursionError):
             raise DealError("its JSON has a huge number or is nested too deeply") from None
         edits = _EDITED.findall(self._text, start, end) if self._strict else []
-        return fields, end, tuple(rule for _, comment in edits for rule in rules_in(comment))
+        return fields, end, tuple(rule for _, comment in edits for rule in rules_in_remark(comment))
 
 
 def _blanked(match: re.Match[str]) -> str:
@@ -71,9 +77,11 @@ def _fields(pairs: list[tuple[str, object]]) -> Fields:
 
 
 def read(fields: Fields) -> tuple[Board, Facts]:
-    """The board and its rules. Each reader takes out the keys that it knows."""
+    """Return the board and its rules. Each reader takes out the keys that it knows."""
     if ("columns" in fields) == (_SOLVITAIRE in fields):
-        raise DealError(f'not a deal: its JSON must have either "columns" or "{_SOLVITAIRE}"')
+        raise DealError(
+            f'not a deal: its JSON must have either "columns" or "{_SOLVITAIRE}": {_EXAMPLE}'
+        )
     board = _position(fields) if "columns" in fields else _solvitaire(fields)
     turns = {key: fields.pop(key) for key in ("recycles", "recycles_left") if key in fields}
     rules = agreed(_rules(fields))
@@ -95,20 +103,21 @@ def _rules(fields: Fields) -> list[tuple[str, Any]]:
     found: list[tuple[str, Any]] = []
     for key, value in fields.items():
         if (name := rule_named(key)) in RULE_NAMES:
-            # Null is no limit on passes, and says nothing of any other rule.
-            if value is not None or name == "passes":
-                found.append((name, parse_rule(name, value)))
+            # Null is no limit on passes, but it is no value for any other rule.
+            if value is None and name != "passes":
+                raise DealError(f'"{key}" cannot be null: give it a value, or take it out')
+            found.append((name, parse_rule(name, value)))
         elif key == "rules" and isinstance(value, dict) and "rules" not in value:
             found += _rules(value)
         elif key in _TITLES:
-            found += rules_in(f"{value!s:.1000}")
+            found += rules_in_remark(f"{value!s:.1000}")
         elif key not in _SKIPPED:
             found += _other_key(key, value)
     return found
 
 
 def _other_key(key: str, value: object) -> Facts:
-    """The rule that a key such as "drawCount" names. Any other might be one, and is refused."""
+    """Return the rule that a key such as "drawCount" names. Any other key is refused."""
     with suppress(DealError):
         # A key that is a rule by itself, as in "vegas": false, would lose its value.
         is_phrase = isinstance(value, str | int | float) and not rules_in(key[:40])
@@ -131,9 +140,9 @@ def _position(fields: Fields) -> Board:
 
 def _column(sides: object, what: str) -> Sides:
     if not isinstance(sides, dict):
-        raise DealError(f'{what} must be a JSON object, with "down" and "up"')
+        raise DealError(f'{what} must be a JSON object, with "down" and "up": {_EXAMPLE}')
     for key in sides.keys() - {"down", "up"}:
-        raise DealError(f'the key {key!r:.40} is not understood: {what} has only "down" and "up"')
+        raise DealError(f"the key {key!r:.40} is not understood in {what}: {_EXAMPLE}")
     down, up = (_places(sides.get(side), f'"{side}" of {what}') for side in ("down", "up"))
     return down, up
 
@@ -177,14 +186,14 @@ def _solvitaire(fields: Fields) -> Board:
 def _list(value: object, what: str) -> list[Any]:
     """A list. One that is left out or null is empty: any cards that it held will be missed."""
     if not isinstance(value, list | None):
-        raise DealError(f"{what} must be a list")
+        raise DealError(f"{what} must be a list: {_EXAMPLE}")
     return value or []
 
 
 def _names(value: object, what: str) -> list[str]:
     names = _list(value, what)
     if not all(isinstance(name, str) for name in names):
-        raise DealError(f'{what} must be a list of cards, such as "TD"')
+        raise DealError(f'{what} must be a list of cards, such as "TD": {_EXAMPLE}')
     return names
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, pairwise, takewhile
 from typing import Final, NamedTuple
 
@@ -19,11 +20,12 @@ from klondike.formats.deals.piles import (
 )
 from klondike.formats.deals.tokens import (
     FACE_DOWN,
+    LONGEST_LINE,
     THE_REST,
+    TOP_ONLY,
     Line,
     Role,
     Written,
-    check_order,
     pile_line,
 )
 from klondike.values.cards import DECK, SUITS
@@ -60,16 +62,18 @@ _TALONS: Final = ("talon", "nalot", "nolat")
 _SIDE_BY_SIDE: Final = "stock | waste"
 _CELL: Final = re.compile(r"\[ *\]|(?:[a-zA-Z]{3,} )?[^\s|,;]+")
 # In a column, these may be card backs or only decoration.
-_BLANK: Final = re.compile(r"\[[ *]?\]|(?<!\S)(?:\*\*|--)(?= )")
+_BLANK: Final = re.compile(r"\[[ *]?\]|(?<!\S)(?:\*\*|--|__)(?= )")
 _A_CARD: Final = re.compile(
     r"\b(?:\d\d?[CDHScdhs]|[ATJQK][CDHS])\b|\w[♣♦♥♠]| of (?:clu|dia|hea|spa)"
 )
 
 
 def read(group: list[Line], rules: Changes) -> PartialPosition:
-    """The one position that some reading of the lines gives."""
+    """Return the one position that some reading of the lines gives."""
     lines = [line for line in group if line.role is not Role.TEXT]
-    _check_text([line for line in group if line.role is Role.TEXT and not line.label], lines)
+    _refuse_stray_cards(
+        [line for line in group if line.role is Role.TEXT and not line.label], lines
+    )
     found: list[tuple[PartialPosition, str]] = []
     faults = []
     for spelling, respelled in _spellings(lines):
@@ -94,13 +98,13 @@ def read(group: list[Line], rules: Changes) -> PartialPosition:
     raise faults[0]
 
 
-def _check_text(texts: list[Line], lines: list[Line]) -> None:
-    """Refuse words that might change the board, and that no missing card would betray."""
-    is_open = any(line.label == THE_REST for line in lines)
-    for line in texts:
-        check_order(line.text, f"line {line.number}")
-        if is_open and _A_CARD.search(line.text):
-            raise DealError(f"line {line.number} names a card, but is not a pile: {SIMPLEST}")
+def _refuse_stray_cards(titles: list[Line], lines: list[Line]) -> None:
+    """Refuse a card in a title if a pile takes up all cards left, since it would not be missed."""
+    if not any(line.label in (THE_REST, TOP_ONLY) for line in lines):
+        return
+    for title in titles:
+        if _A_CARD.search(title.text):
+            raise DealError(f"line {title.number} names a card, but is not a pile: {SIMPLEST}")
 
 
 def _is_bare_pack(lines: list[Line]) -> bool:
@@ -112,13 +116,13 @@ def _is_bare_pack(lines: list[Line]) -> bool:
 
 
 def _spellings(lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
-    """The lines under each way to count their unknown cards."""
+    """Yield the lines under each way to count their unknown cards."""
     text = "\n".join([line.text for line in lines if line.label != THE_REST])
     if re.search(r"\?\?[?\w]", text):
         runs = set(map(len, re.findall(r"\?+", text)))
         for width in sorted({1, 2, min(runs)}):
             if runs == {width} or (width <= 2 and not any(run % width for run in runs)):
-                again = [pile_line(line.number, line.text, width) or line for line in lines]
+                again = [_read_again(line, line.text, width) for line in lines]
                 yield f"{'?' * width!r:.9} as one card", again
         return
     yield "", lines
@@ -127,7 +131,17 @@ def _spellings(lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
 
 
 def _with_backs(line: Line) -> Line:
-    return (pile_line(line.number, _BLANK.sub("? ", line.text)) if line.cards else None) or line
+    """Return a pile with its blanks as unseen cards. At home a blank is only an empty place."""
+    if not line.cards or line.role is Role.HOME:
+        return line
+    return _read_again(line, _BLANK.sub("? ", line.text))
+
+
+def _read_again(line: Line, text: str, width: int = LONGEST_LINE) -> Line:
+    """Return a pile as read from another spelling, or as it was if that cannot be read."""
+    with suppress(DealError):
+        return pile_line(line.number, text, width) or line
+    return line
 
 
 def _directions(lines: list[Line]) -> list[bool]:
@@ -247,8 +261,12 @@ def _board(lines: list[Line]) -> Board:
     sizes = list(map(len, piles))
     # Someone who has seen only the deal has nothing to say of the stock.
     is_new = untouched and sizes == OPENING_SIZES and None in columns[-1][0]
-    if not stock and (is_new or any(line.label == THE_REST for line in lines)):
-        stock = [None] * (len(DECK) - sum(sizes) - len(waste) - sum(home))
+    labels = {line.label for line in lines}
+    cards_left = len(DECK) - sum(sizes) - len(stock) - len(waste) - sum(home)
+    if not stock and (is_new or THE_REST in labels):
+        stock = [None] * cards_left
+    elif waste and TOP_ONLY in labels and any(line.role is Role.STOCK for line in lines):
+        waste = [*[None] * cards_left, *waste]
     return Board(columns, stock, waste, home)
 
 
@@ -328,7 +346,7 @@ def _signature(line: Line) -> str:
 
 
 def _from_top(lines: list[Line], role: Role, usual: bool | None) -> Places:
-    """The stock or the waste, from its top card."""
+    """Return the stock or the waste, from its top card."""
     found = [line for line in lines if line.role is role and line.cards]
     if not found:
         return []
@@ -336,7 +354,18 @@ def _from_top(lines: list[Line], role: Role, usual: bool | None) -> Places:
     if found[1:]:
         raise DealError(f"line {line.number} is a second {name}")
     cards = [card for card, _, _ in line.cards]
-    top_first = (line.label in _TALONS or usual) if line.top_first is None else line.top_first
+    if line.top_first is not None:
+        top_first: bool | None = line.top_first
+    elif line.label == TOP_ONLY:
+        top_first = None
+    else:
+        top_first = line.label in _TALONS or usual
+    for note in lines:
+        if note.role is role and note.top_first not in (None, top_first):
+            raise DealError(
+                f"line {note.number} gives the order of the {name} apart from its cards: "
+                "put that in the pile's label, as in 'Stock (next card last):'"
+            )
     if top_first is None and cards != cards[::-1]:
         top = "next" if role is Role.STOCK else "top"
         raise DealError(

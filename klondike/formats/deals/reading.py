@@ -8,8 +8,9 @@ from typing import Final
 
 from klondike.errors import DealError
 from klondike.formats.deals import decks, json_forms, layouts
+from klondike.formats.deals.lines import read_line
 from klondike.formats.deals.piles import heights
-from klondike.formats.deals.tokens import THE_REST, Line, Role, read_line
+from klondike.formats.deals.tokens import THE_REST, Line, Role
 from klondike.formats.heading import Facts, agreed
 from klondike.values.cards import DECK
 from klondike.values.rules import DEFAULT_RULES, Changes, rule_words
@@ -24,6 +25,7 @@ _KEYS: Final = r"(?:DR\d+|NEW|F[1-7]|[W1-7CDSH]{2}(?:-\d+)?)"
 _REPORTS: Final = (
     # KSolve and Klondike-Solver: the verdict, the moves as keys, and a move with the board after it
     r"Minimum Moves(?: Needed)?: \d+|(?:Minimal solution|Solved) in \d+ moves \+ 21 flips.*",
+    r"\w++\. Max cards in foundation .*",
     rf"(?=.*DR\d)(?:{_KEYS}[ \t]++){{5,999}}(?:{_KEYS}|$)",
     r"-{40}\s++(?:\d+: )?(?:Move|Draw|Recycle) .* from .*(?:\n(?![ \t]*+-{40}).*+)*",
     # MinimalKlondike: the deck above its board, which shows any moves already made, and the result
@@ -118,7 +120,7 @@ def _not_understood(line: Line) -> DealError:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    """The lines that say something. A JSON object or a KPat game is one, however many it spans."""
+    """Yield what each line says. A JSON object or a KPat game counts as one line."""
     text = _REPORT.sub(_without_report, text)
     objects = json_forms.Objects(text)
     start, number, in_list = 0, 1, False
@@ -127,22 +129,21 @@ def _lines(text: str) -> Iterator[Line]:
             if not (lead := _DOCUMENT.match(text, start)):
                 end = text.find("\n", start) + 1 or len(text)
                 whole = text[start:end].rstrip("\n")
-                line, brackets = read_line(number, whole), whole.partition("#")[0].strip(", \t")
+                lines, brackets = read_line(number, whole), whole.partition("#")[0].strip(", \t")
             elif text[lead.end()] == "{":
                 fields, end, rules = objects.at(lead.end())
-                line = Line(number, Role.JSON, text[start:end], rules=rules, value=fields)
+                lines = [Line(number, Role.JSON, text[start:end], rules=rules, value=fields)]
                 brackets = lead[0]
             else:
                 end = next(_XML_END.finditer(text, start)).end()
-                line, brackets = Line(number, Role.XML, text[lead.end() : end]), ""
-            if lead or not line or line.label == "#":
+                lines, brackets = [Line(number, Role.XML, text[lead.end() : end])], ""
+            if lead or all(line.label == "#" for line in lines):
                 in_list = _is_open(brackets, in_list)
             elif in_list:
                 raise DealError("a deal in a list must be a JSON object")
         except DealError as error:
             raise DealError(f"line {number}: {error}") from None
-        if line:
-            yield line
+        yield from lines
         start, number = end, number + text.count("\n", start, end)
     if in_list:
         raise DealError("not valid JSON: it ends within a list")

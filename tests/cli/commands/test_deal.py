@@ -21,6 +21,11 @@ def test_the_text_shows_all_52_cards():
     assert len(set(re.findall(r"(?:10|[A2-9JQK])[CDHS]\b", invoke("deal", 1).out))) == 52
 
 
+def test_the_text_states_the_rules_that_were_read(tmp_path):
+    (tmp_path / "deal").write_text("# draw 3, no pull-back\nkpat:1")
+    assert invoke("deal", tmp_path / "deal").out.endswith("Rules: draw 3 no-pull-back\n")
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_seed_and_each_of_its_files_convert_to_the_same_text(name):
     (sample,) = FILES.glob(f"100003.{name}.*")
