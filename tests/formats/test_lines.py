@@ -103,6 +103,7 @@ def test_a_line_with_a_pile_that_cannot_be_read_is_refused_in_its_own_words(stat
         "# stock and waste from bottom to top",
         "# waste: top card first",
         "# the columns are reversed",
+        "(bottom to top)",
     ],
 )
 def test_a_remark_that_may_turn_a_pile_round_is_refused(remark):
@@ -127,6 +128,11 @@ def test_a_remark_that_may_turn_a_pile_round_is_refused(remark):
 )
 def test_an_ordinary_remark_is_skipped(remark):
     assert parse_deal(f"{remark}\n{MARKED}") == parse_deal(f"{MARKED}\n{remark}") == DEAL
+
+
+def test_a_comment_beside_a_pile_is_about_that_pile():
+    assert "may give the order" in refusal(PLAIN.replace("QC", "QC # read it backwards"))
+    assert parse_deal(PLAIN.replace("QC", "QC # top first")) == DEAL
 
 
 def test_suit_signs_survive_a_title_in_guillemets(tmp_path):

@@ -7,6 +7,7 @@ and never skipped. The line is split at its labels, and `tokens` reads each pile
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Final
 
@@ -64,7 +65,9 @@ _FIGURE: Final = (
 )
 _LABEL_OR_FIGURE: Final = pattern(rf"(?P<label>{_PILE_LABEL})|{_FIGURE}")
 #: Most lines are only cards, after at most a simple label, and need no splitting.
-_ONE_PILE: Final = pattern(r"\s*+(?:talon:|stock:|waste:|\d:)?(?:[^a-z:]|[a-z]{1,2}+(?![a-z]))*+")
+_ONE_PILE: Final = pattern(
+    rf"\s*+(?:(?:{_PILE_WORD}|pile)? ?\d?:)?(?:[^a-z:]|[a-z]{{1,2}}+(?![a-z]))*+"
+)
 #: What may stand before a label, as in "Cards left in the stock:".
 _LEAD_IN: Final = pattern(r"\W*+(?:(?:klondike|solitaire|cards|left|in|at|the|my)\b\W*+)*+")
 _BETWEEN_PILES: Final = " \t|│┃,;/"
@@ -77,7 +80,7 @@ _USUALLY_TOP_FIRST: Final = (
 _ANY_PILE: Final = pattern(r"\b(?:piles?|cards|(?:top|last) card)\b")
 _ORDER: Final = pattern(
     rf"\b(?:(?P<first>{TOP_FIRST}|top to bottom)|(?P<last>{TOP_LAST}|last card is)"
-    r"|revers(?:ed?|ing)|backwards?|right.to.left|from the right)\b"
+    r"|(?:in )?revers(?:ed?|ing)(?: order)?|backwards?|right.to.left|from the right)\b"
 )
 
 
@@ -87,22 +90,27 @@ def read_line(number: int, whole: str) -> list[Line]:
         raise DealError(f"not a deal: it is over {LONGEST_LINE:,} characters long")
     text, comment = _split_comment(whole)
     lines = _classified(number, text) if text.strip() else []
-    if comment and (rules := rules_in_remark(comment)):
+    if comment and (rules := rules_in_remark(comment, lines)):
         first, *others = lines or [Line(number, Role.TEXT, whole, "#")]
         return [first._replace(rules=first.rules + rules), *others]
     return lines
 
 
-def rules_in_remark(text: str) -> heading.Facts:
+def rules_in_remark(text: str, beside: Sequence[Line] = ()) -> heading.Facts:
     """Return the rules in a title or a comment. One that turns a pile round is refused."""
-    _refuse_other_order(text)
+    _refuse_other_order(text, beside)
     return heading.rules_in(text)
 
 
-def _refuse_other_order(text: str) -> None:
-    """Refuse words that name a pile and give it any order but its usual one."""
-    orders_in_line = _usual_orders(text)
-    if not (orders_in_line or _ANY_PILE.search(text)):
+def _refuse_other_order(text: str, beside: Sequence[Line]) -> None:
+    """Refuse words that give a pile any order but its usual one.
+
+    The pile is the one that they name, or else the one that they stand `beside`. Words of order
+    with nothing else around them may be about any pile.
+    """
+    orders_beside = {line.role is Role.STOCK for line in beside if line.cards}
+    orders_in_line = _usual_orders(text) or orders_beside
+    if not (orders_in_line or _ANY_PILE.search(text) or _ORDER.fullmatch(text.strip(" \t()[]."))):
         return
     for clause in re.split(r"[,;.]", text):
         usual = _usual_orders(clause) or orders_in_line
@@ -164,7 +172,11 @@ def _line_of_numbers(number: int, text: str) -> Line | None:
 
 def _is_unnamed_pile(line: Line | None, asides: list[str]) -> bool:
     """Return whether a line with no pile's name is a pile. "- Draw 3" is not an empty column."""
-    return line is not None and (not asides or any(written.card for written in line.cards))
+    if line is None:
+        return False
+    has_known_card = any(written.card for written in line.cards)
+    is_numbered = line.pile is not None and bool(line.cards)
+    return not asides or has_known_card or is_numbered
 
 
 def _piles(number: int, text: str, parts: list[str]) -> list[Line]:

@@ -237,6 +237,7 @@ def _labelled(number: int, text: str, label: re.Match[str]) -> Line:
 def _with_cards(line: Line, start: int, width: int) -> tuple[Line, list[re.Match[str]]]:
     """Return the line with its cards and notes, and the words in it that are neither."""
     text, top_first = line.text, None
+    has_one_bar = text.count("|", start) == 1
     cards: list[Written] = []
     words = []
     depth, angled, dashed, last_end = 0, False, False, -2
@@ -257,7 +258,7 @@ def _with_cards(line: Line, start: int, width: int) -> tuple[Line, list[re.Match
                 angled = word == "<"
             else:
                 depth = depth + 1 if word in "[(" else max(0, depth - 1)
-        elif kind == "face_up" and (word != "|" or text.count("|", start) == 1):
+        elif kind == "face_up" and (word != "|" or has_one_bar):
             cards, depth = [card._replace(mark=card.mark + FACE_DOWN) for card in cards], 0
         elif kind == "hidden":
             # Cards that are only counted lie under the rest, wherever the count stands.
