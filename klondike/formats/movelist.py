@@ -43,7 +43,7 @@ def write(game: Game) -> str:
 
 
 def matches(text: str) -> bool:
-    """Whether a text is meant as a list of moves, valid or not."""
+    """Return whether a text is meant as a list of moves, valid or not."""
     comments, first_keys = _top(text[:_HEAD])
     if not first_keys:
         return any(map(heading.names_deal, comments))
@@ -81,7 +81,7 @@ def _deal(text: str, undo_limit: int | None) -> Game:
 
 
 def _top(text: str) -> tuple[list[str], str]:
-    """The comments before the first move, and the line of keys that ends them."""
+    """Return the comments before the first move, and the line of keys that ends them."""
     comments: list[str] = []
     for _, keys, comment in _lines(text):
         if keys:
@@ -92,7 +92,7 @@ def _top(text: str) -> tuple[list[str], str]:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, keys and comment."""
+    """Yield each line's number, keys and comment."""
     for number, line in enumerate(unquote(text).split("\n"), 1):
         keys, _, comment = line.partition("#")
         yield number, keys.strip(), " ".join(comment.split())

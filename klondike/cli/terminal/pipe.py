@@ -30,7 +30,7 @@ class KeyReader:
         self._line = 1
 
     def keys(self, batch: str) -> Iterator[tuple[int, str]]:
-        """Each key, or Comment, with the number of its line."""
+        """Yield each key, or Comment, with the number of its line."""
         for character in batch:
             if character in "\r\n":
                 if self._comment and not self._has_keys:
@@ -49,7 +49,7 @@ class KeyReader:
 
 
 def batches() -> Iterator[str]:
-    """Standard input as it arrives, with no waiting for a line to end or a buffer to fill."""
+    """Yield standard input as it arrives, without waiting for a whole line or a full buffer."""
     decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
     while data := os.read(sys.stdin.fileno(), _BATCH_BYTES):
         yield decoder.decode(data).translate(_PADDING)

@@ -42,12 +42,12 @@ class Deal(NamedTuple):
 
     @property
     def position(self) -> Position:
-        """Only for a deal with no unknown card."""
+        """Return the position. This is only for a deal with no unknown card."""
         return self.partial.position
 
 
 def parse_deals(text: str, changes: Changes, *, allow_unknown: bool = False) -> Iterator[Deal]:
-    """Each deal in a text, whose form is told by its content. `changes` override its rules."""
+    """Return each deal in a text of any form. `changes` override its rules."""
     # Its patterns take 10 ms to compile, which a game from a seed should not wait for.
     from klondike.formats.deals.reading import deals_in
 
@@ -55,7 +55,7 @@ def parse_deals(text: str, changes: Changes, *, allow_unknown: bool = False) -> 
 
 
 def parse_deal(text: str, changes: Changes | None = None) -> Position:
-    """The one position in a text."""
+    """Return the one position in a text."""
     return the_only(parse_deals(text, changes or {})).position
 
 
@@ -67,7 +67,7 @@ def the_only(deals: Iterator[Deal]) -> Deal:
 
 
 def numbered_deal(text: str, changes: Changes) -> Deal | None:
-    """Another program's game, such as `kpat:1`, or None for any other text."""
+    """Return another program's game, such as `kpat:1`, or None for any other text."""
     if not decks.is_numbered(text):
         return None
     partial, number = decks.numbered(text).checked(changes), ms_number(text)
@@ -75,7 +75,7 @@ def numbered_deal(text: str, changes: Changes) -> Deal | None:
 
 
 def write_deal(at: Position, format_name: str) -> str:
-    """A position in one of FORMATS, or a DealError if that format cannot hold its cards."""
+    """Return a position in one of FORMATS. A format that cannot hold its cards is refused."""
     return _WRITERS[format_name](at)
 
 

@@ -164,7 +164,7 @@ def _foundations(given: object) -> tuple[int, ...]:
 
 
 def _solvitaire(fields: Fields) -> Board:
-    """Its stock ends with the next card, and a lower-case suit is face down."""
+    """Return Solvitaire's board. Its stock's next card is last, and lower case is face down."""
     listed = enumerate(_list(fields.pop(_SOLVITAIRE), f'"{_SOLVITAIRE}"'), 1)
     piles = [
         [(card_named(name), not set(name).isdisjoint("cdhs")) for name in names]
@@ -184,7 +184,7 @@ def _solvitaire(fields: Fields) -> Board:
 
 
 def _list(value: object, what: str) -> list[Any]:
-    """A list. One that is left out or null is empty: any cards that it held will be missed."""
+    """Return a list. One that is left out or null is empty, and its cards will be missed."""
     if not isinstance(value, list | None):
         raise DealError(f"{what} must be a list: {_EXAMPLE}")
     return value or []
@@ -198,14 +198,14 @@ def _names(value: object, what: str) -> list[str]:
 
 
 def _places(value: object, what: str) -> Places:
-    """A list of cards, or the count of so many unknown ones."""
+    """Return the cards in a list, or as many unknown cards as a number gives."""
     if type(value) is int:
         return [None] * _number(value, what, len(DECK))
     return [card_named(name) for name in _names(value, what)]
 
 
 def _number(value: object, what: str, most: int) -> int:
-    """A whole number, which other tools may have written as 3.0 or "3". Null is 0."""
+    """Return a whole number, which other tools may have written as 3.0 or "3". Null is 0."""
     if value is None:
         return 0
     digits = str(value).strip().removesuffix(".0") if isinstance(value, int | float | str) else ""

@@ -145,7 +145,7 @@ def _read_again(line: Line, text: str, width: int = LONGEST_LINE) -> Line:
 
 
 def _directions(lines: list[Line]) -> list[bool]:
-    """Whether the columns run down the page, in each way that they may. The likelier is first."""
+    """Return each way that the columns may run, the likelier first. True is down the page."""
     rows = [line for line in lines if _is_bare(line) and line.cards]
     if any(_names_columns(line) or line.label == _SIDE_BY_SIDE for line in lines):
         return [True]
@@ -168,7 +168,7 @@ def _may_be_top_row(row: Line) -> bool:
 
 
 def _upright(lines: list[Line]) -> list[Line]:
-    """The lines, with a line for each pile that ran down the page."""
+    """Return the lines, with a line for each pile that ran down the page."""
     headings = [place for place, line in enumerate(lines) if line.role is Role.HEADING]
     tops = [place for place, line in enumerate(lines) if _is_bare(line) and _may_be_top_row(line)]
     start = headings[-1] + 1 if headings else tops[0] if tops else len(lines)
@@ -191,7 +191,10 @@ def _upright(lines: list[Line]) -> list[Line]:
 def _minimal_klondike(
     above: list[Line], names: Line, rows: list[Line], below: list[Line]
 ) -> list[Line]:
-    """Its top row has the playable waste card and home. A + marks any other face-up card."""
+    """Return the piles of a board that MinimalKlondike printed.
+
+    Its top row has the playable waste card and home. A + marks any other face-up card.
+    """
     shown, *home = _transposed(above[1:], above[0] if above else None, 1 + len(SUITS))
     marked = [
         row._replace(
@@ -226,7 +229,7 @@ def _columns(rows: list[Line], names: Line | None) -> list[Line]:
 
 
 def _transposed(rows: list[Line], names: Line | None, count: int) -> list[list[Written]]:
-    """Each card goes in the pile whose name, or whose first cell, it lies under."""
+    """Return the piles in some rows. A card joins the pile whose name or first cell is above it."""
     piles: list[list[Written]] = [[] for _ in range(count)]
     if not rows:
         return piles
@@ -271,7 +274,7 @@ def _board(lines: list[Line]) -> Board:
 
 
 def _unwrapped(lines: list[Line]) -> list[Line]:
-    """The lines, with each bare one that is not a column joined to its pile."""
+    """Return the lines, with each bare one that is not a column joined to its pile."""
     bare = list(filter(_is_bare, lines))
     numbered = any(line.role is Role.COLUMN and line.pile is not None for line in lines)
     if bare and not any(line.role is Role.STOCK for line in lines):
@@ -293,7 +296,7 @@ def _unwrapped(lines: list[Line]) -> list[Line]:
 
 
 def _with_pile_zero(lines: list[Line]) -> list[Line]:
-    """Pile 0 is the waste where the stock is pile 8, and otherwise the first column."""
+    """Return the lines, with pile 0 as the waste if the stock is pile 8, or else as column 1."""
     numbers = {line.pile for line in lines}
     if 0 not in numbers:
         return lines
@@ -335,7 +338,7 @@ def _layout(lines: list[Line], piles: list[Marked]) -> _Layout:
 
 
 def _signature(line: Line) -> str:
-    """A label and its number, then a column's sign for face down, or [ for a stock in a list."""
+    """Return a line's label and number, with a sign for face-down cards or a stock in brackets."""
     if line.role is Role.STOCK:
         sign = "[" if line.text.count("[") == 1 else ""
     elif line.text.count("|") == 1:

@@ -44,7 +44,7 @@ _TITLE: Final = re.compile(r"\b(?:deal|game|board)\W*(\d+\b(?! card))?", re.IGNO
 def deals_in(
     text: str, changes: Changes, allow_unknown: bool
 ) -> Iterator[tuple[PartialPosition, int, int]]:
-    """Each position, with its number and its line."""
+    """Yield each position, with its number and its line."""
     groups = _grouped(_lines(text))
     number = 0
     for number, group in enumerate(groups, 1):
@@ -155,12 +155,12 @@ def _without_report(match: re.Match[str]) -> str:
 
 
 def _is_open(brackets: str, was_open: bool) -> bool:
-    """Whether a JSON list is open after some punctuation."""
+    """Return whether a JSON list is open after some punctuation."""
     return brackets.rfind("[") > brackets.rfind("]") if re.search(r"[][]", brackets) else was_open
 
 
 def _grouped(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    """The lines of each deal in turn."""
+    """Yield the lines of each deal in turn."""
     deal: list[Line] = []
     between: list[Line] = []
     names: set[Hashable] = set()
@@ -188,7 +188,7 @@ def _grouped(lines: Iterable[Line]) -> Iterator[list[Line]]:
 
 
 def _has_cards(line: Line) -> bool:
-    """Whether a line is part of a deal's cards. Any other may go with the deal above or below."""
+    """Return whether a line is part of a deal's cards. Any other may go with either neighbour."""
     if line.role in _PILES:
         return bool(line.cards) or line.role is Role.COLUMN or line.label == THE_REST
     return line.role is not Role.TEXT
@@ -199,14 +199,14 @@ def _is_number(line: Line) -> bool:
 
 
 def _size(line: Line) -> int:
-    """How many cards a line accounts for, or how many digits it has."""
+    """Return how many cards a line accounts for, or how many digits it has."""
     if line.role is Role.HOME:
         return sum(heights(card for card, _, _ in line.cards if card))
     return len(line.value if line.role is Role.DIGITS else line.cards)
 
 
 def _name(line: Line) -> Hashable:
-    """What a line gives that a deal has only one of, if anything."""
+    """Return what a line gives that a deal has only one of, if anything."""
     if line.role is Role.HEADING:
         return line.text.strip()
     if line.role in (Role.STOCK, Role.WASTE) or (line.role in _PILES and line.pile is not None):
@@ -226,7 +226,7 @@ def _continues(deal: list[Line], names: set[Hashable], size: int, coming: list[L
 
 
 def _cut(above: list[Line], names: set[Hashable], between: list[Line], below: Line) -> int:
-    """How many of the lines between two deals go with the first."""
+    """Return how many of the lines between two deals go with the first."""
     lines = [above[-1], *between, below]
     # A blank line or a comment parts them, if anything does.
     gaps = [n for n, line in enumerate(lines[1:]) if line.number > _last_line(lines[n]) + 1]
@@ -262,7 +262,7 @@ def _last_line(line: Line) -> int:
 
 
 def _is_title(line: Line) -> bool:
-    """Whether a line is a comment or a title, which heads what follows it."""
+    """Return whether a line is a comment or a title, which heads what follows it."""
     return line.label == "#" or bool(_TITLE.search(line.text))
 
 
