@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import codecs
+import io
 import re
-from typing import Final
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO, Final
 
 # These are tried in order, after any byte-order mark. Latin-1 takes any bytes, so the library
 # never goes on to a declaration in the text, or to a guess.
@@ -18,6 +21,7 @@ _EMPTY_FILES: Final = (
     codecs.BOM_UTF32_LE,
     codecs.BOM_UTF32_BE,
 )
+_NOT_ASCII: Final = bytes(range(128, 256))
 _LINE_END: Final = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 # Byte-order marks, zero-width characters, the end-of-file mark of DOS, and the NUL that pads each
 # letter of unmarked UTF-16. Other NULs stay, to show that a file is binary.
@@ -34,12 +38,31 @@ _PLAIN_FORMS: Final = {
 
 def decode(data: bytes) -> str:
     """Return the text in a file's bytes, cleaned up. It never fails."""
+    text, _encoding = _decoded(data)
+    return clean_up(text)
+
+
+def text_lines(file: BinaryIO, longest: int) -> Iterator[str]:
+    """Yield the cleaned lines of a file of any size. A line over `longest` comes in parts."""
+    # The encoding is told from the file's start, which must not end within a character.
+    _text, encoding = _decoded(file.read(longest).rstrip(_NOT_ASCII))
+    file.seek(0)
+    text = io.TextIOWrapper(file, encoding, errors="replace")
+    for line in iter(partial(text.readline, longest), ""):
+        # Cleaning is slow, and nearly every line is plain.
+        is_plain = line.isascii() and line.rstrip("\n").isprintable()
+        yield line if is_plain else clean_up(line)
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
+    """Return the text in some bytes, and the name of its encoding."""
     # Imported late, since a command that reads no text should not wait for it.
     from bs4 import UnicodeDammit
 
     if data in _EMPTY_FILES:
-        return ""
-    return clean_up(UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "")
+        return "", "utf-8"
+    found = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    return found.unicode_markup or "", found.original_encoding or "utf-8"
 
 
 def clean_up(text: str) -> str:
