@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Set
 from itertools import pairwise
 from typing import Any
 
+from attrs import evolve
+
 from klondike.errors import DealError
 from klondike.values.cards import DECK, KING, SUITS, Card
 from klondike.values.numbers import whole
@@ -15,7 +17,7 @@ from klondike.values.state import COLUMNS, STOCK_SIZE, Column, Position, cards_a
 
 
 def checked(position: Position, changes: Changes | None = None) -> Position:
-    """`position` under any `changes` to its rules, or a DealError that names what is wrong.
+    """Return `position` under any `changes` to its rules. A DealError names what is wrong with it.
 
     Its piles may be lists and its cards strings: the result has tuples of Card.
     """
@@ -29,7 +31,7 @@ def checked(position: Position, changes: Changes | None = None) -> Position:
         stock=_cards(position.stock, "the stock"),
         waste=_cards(position.waste, "the waste"),
         foundations=_heights(position.foundations),
-        rules=changed(position.rules, changes or {}),
+        rules=_changed_rules(position.rules, changes or {}, recycles + 1),
         recycles=recycles,
     )
     _check_piles(tidy)
@@ -38,6 +40,21 @@ def checked(position: Position, changes: Changes | None = None) -> Position:
             f"passes {tidy.rules.passes} is too few: this position is on pass {recycles + 1}"
         )
     return tidy.position
+
+
+def _changed_rules(own: Rules, changes: Changes, current_pass: int) -> Rules:
+    """Return a position's rules after some changes.
+
+    Under Vegas a new draw can bring a limit that the position has already gone past. Nobody asked
+    for that limit, so it is no reason to refuse the position, whose current pass becomes its last.
+    """
+    rules = changed(own, changes)
+    is_limit_given = "passes" in changes or changes.get("rules") is not None
+    if is_limit_given or own.passes is None or rules.passes is None:
+        return rules
+    if rules.passes < current_pass <= own.passes:
+        return evolve(rules, passes=current_pass)
+    return rules
 
 
 def _items(pile: object, what: str) -> tuple[Any, ...]:

@@ -81,6 +81,13 @@ def _pull_back(value: bool) -> bool:
     return bool(value)
 
 
+def _usual_passes(scoring: str, draw: int) -> int | None:
+    """Return the limit on passes that a game has when none is given."""
+    if scoring != VEGAS:
+        return None
+    return 1 if draw == 1 else 3
+
+
 @frozen(cache_hash=True)
 class Rules:
     """How a game is played. A bad value raises KlondikeError.
@@ -95,8 +102,7 @@ class Rules:
 
     def __attrs_post_init__(self) -> None:
         if self.passes is _USUAL_PASSES:
-            vegas_limit = 1 if self.draw == 1 else 3
-            object.__setattr__(self, "passes", vegas_limit if self.scoring == VEGAS else None)
+            object.__setattr__(self, "passes", _usual_passes(self.scoring, self.draw))
 
     @property
     def points(self) -> Points:
@@ -125,7 +131,11 @@ _NUMBER: Final = re.compile(r"(-?[0-9]{1,20})(?:\.0)?")
 
 
 def changed(rules: Rules, changes: Changes) -> Rules:
-    """`rules` with some replaced. Taking up Vegas brings its limit, unless passes are given."""
+    """Return `rules` with some of them replaced.
+
+    If `rules` has the usual limit on passes and the result is Vegas, then the result has the usual
+    limit for its own draw, unless passes are given too.
+    """
     if not changes:
         return rules
     changes = dict(changes)
@@ -135,9 +145,12 @@ def changed(rules: Rules, changes: Changes) -> Rules:
         rules = given
     for name in changes.keys() - RULE_NAMES:
         raise DealError(f"{name!r:.24} is not a rule: the rules are {', '.join(RULE_NAMES)}")
-    if changes.get("scoring") == VEGAS != rules.scoring and rules.passes is None:
+    if not changes:
+        return rules
+    has_usual_limit = rules.passes == _usual_passes(rules.scoring, rules.draw)
+    if has_usual_limit and changes.get("scoring", rules.scoring) == VEGAS:
         changes.setdefault("passes", _USUAL_PASSES)
-    return evolve(rules, **changes) if changes else rules
+    return evolve(rules, **changes)
 
 
 def rules_from(changes: Changes) -> Rules:

@@ -8,7 +8,7 @@ from typing import Final
 from attrs import evolve, frozen
 
 from klondike.values.cards import DECK, KING, SUIT_INDEX, SUITS, Card
-from klondike.values.rules import DEFAULT_RULES, Rules
+from klondike.values.rules import DEFAULT_RULES, Rules, changed
 
 COLUMNS: Final = 7
 STOCK_SIZE: Final = 24
@@ -54,7 +54,7 @@ class Position:
         rules: Rules = DEFAULT_RULES,
         recycles: int = 0,
     ) -> None:
-        _set(self, "rules", rules if draw is None else evolve(rules, draw=draw))
+        _set(self, "rules", rules if draw is None else changed(rules, {"draw": draw}))
         _set(self, "columns", columns)
         _set(self, "stock", stock)
         _set(self, "waste", waste)

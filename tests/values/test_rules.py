@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from klondike import Game, KlondikeError, Rules, solve
+from klondike import Game, KlondikeError, Position, Rules, simulate, solve
 from klondike.values.rules import changed, parse_rules, rule_fields, rules_from
 
+VEGAS = Rules(scoring="vegas")
 ANY_RULES = st.builds(
     Rules,
     st.integers(1, 24),
@@ -74,3 +75,48 @@ def test_rules_are_taken_whole_and_a_keyword_overrides_them():
 def test_a_keyword_that_is_no_rule_is_refused_by_name(keywords, cause):
     with pytest.raises(KlondikeError, match=cause):
         Game(1, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes", "passes"),
+    [
+        (VEGAS, {"draw": 3}, 3),
+        (VEGAS, {"draw": 3, "scoring": "vegas"}, 3),
+        (Rules(3, scoring="vegas"), {"draw": 1}, 1),
+        (VEGAS, {"draw": 3, "passes": 1}, 1),
+        (Rules(1, 2, "vegas"), {"draw": 3}, 2),
+        (Rules(3, 1, "vegas"), {"draw": 2}, 1),
+        (Rules(1, 1), {"draw": 3}, 1),
+    ],
+)
+def test_only_the_usual_vegas_limit_follows_a_new_draw(rules, changes, passes):
+    start = Game(1, rules=rules).state
+    assert Game(1, rules=rules, **changes).state.rules.passes == passes
+    assert Game.from_position(start, **changes).state.rules.passes == passes
+
+
+def test_every_call_gives_a_new_draw_its_vegas_limit():
+    start = Game(1, rules=VEGAS).state
+    assert Position(3, rules=VEGAS).rules.passes == 3
+    assert solve(start, draw=3, best="home").moves == (
+        solve(1, scoring="vegas", draw=3, best="home").moves
+    )
+    by_keywords = [row.settings for row in simulate([1], scoring="vegas", draw=[1, 3], jobs=1)]
+    assert [row.settings for row in simulate([1], rules=VEGAS, draw=[1, 3], jobs=1)] == by_keywords
+
+
+@given(ANY_RULES)
+def test_giving_a_rule_the_value_that_it_has_changes_nothing(rules):
+    for name in ("draw", "passes", "scoring", "pull_back"):
+        assert changed(rules, {name: getattr(rules, name)}) == rules
+
+
+def test_a_position_past_the_limit_of_its_new_draw_is_on_its_last_pass():
+    game = Game(1, draw=3, scoring="vegas")
+    while not game.state.recycles:
+        game.play("d")
+    state = Game.from_position(game.state, draw=1).state
+    assert (state.rules.passes, state.recycles_left) == (2, 0)
+    for limit in ({"draw": 1, "passes": 1}, {"rules": VEGAS}):
+        with pytest.raises(KlondikeError, match="passes 1 is too few"):
+            Game.from_position(game.state, **limit)
