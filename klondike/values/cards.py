@@ -39,6 +39,9 @@ class Card(str):
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a card cannot be changed")
 
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a card cannot be changed")
+
     def __reduce__(self) -> tuple[type[Card], tuple[str]]:
         return Card, (str(self),)
 
