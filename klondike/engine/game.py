@@ -14,7 +14,7 @@ from klondike.events.types import Dealt, Event
 from klondike.values import seeds
 from klondike.values.checks import checked
 from klondike.values.moves import Move
-from klondike.values.numbers import whole
+from klondike.values.numbers import checked_count, whole
 from klondike.values.rules import RuleKeywords, rules_from
 from klondike.values.state import Position, State
 
@@ -57,10 +57,8 @@ class Game:
         return game
 
     def _begin(self, dealt: Dealt, undo_limit: int | None) -> None:
-        if undo_limit is not None and undo_limit < 0:
-            raise ValueError(f"undo_limit must be 0 or more, or None, not {undo_limit}")
         self.log = Log(dealt)
-        self._undo_limit = undo_limit
+        self._undo_limit = None if undo_limit is None else checked_count("undo_limit", undo_limit)
         # The limit counts back from the furthest move, or each undo would uncover one more.
         self._furthest = 0
 

@@ -24,7 +24,7 @@ from klondike.values.state import Position, State
 def solve(
     deal: int | Position,
     *,
-    max_nodes: int | None = None,
+    max_nodes: float | None = None,
     timeout: float | None = None,
     best: Best | Literal["good"] | None = None,
     each_move: bool = False,
@@ -63,7 +63,7 @@ def under_rules(start: Position, changes: Changes) -> Position:
 
 
 def with_each_move(
-    position: Position, solution: Solution, max_nodes: int | None, timeout: float | None
+    position: Position, solution: Solution, max_nodes: float | None, timeout: float | None
 ) -> Solution:
     """`solution`, which is that of `position`, with a verdict for each move on its own budget."""
     state = fold([Dealt(None, position)])

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from math import inf
 from time import perf_counter
 from typing import Final, Protocol, TypeAlias, TypeVar
 
 from klondike.solver.verdict import dfs
+from klondike.values.numbers import checked_count, checked_limit
 
 _Result = TypeVar("_Result")
 #: Yields every few milliseconds. Its caller may attend to keys in between, or drop it.
@@ -28,18 +30,23 @@ class Sliced(Protocol):
 
 
 class Budget:
-    """The nodes and seconds that some searches may use between them, and what they have used."""
+    """The nodes and seconds that some searches may use between them, and what they have used.
 
-    def __init__(self, max_nodes: int | None = None, timeout: float | None = None) -> None:
-        self.max_nodes = DEFAULT_MAX_NODES if max_nodes is None else max_nodes
-        self._timeout = timeout
+    A limit that is not a number from 0 raises KlondikeError.
+    """
+
+    def __init__(self, max_nodes: float | None = None, timeout: float | None = None) -> None:
+        if max_nodes is None:
+            max_nodes = DEFAULT_MAX_NODES
+        # A search cannot spend part of a node, so a fraction would never be used up.
+        self.max_nodes = checked_count("max_nodes", max_nodes)
+        self._timeout = inf if timeout is None else checked_limit("timeout", timeout)
         self.nodes = 0
         self.seconds = 0.0
 
     @property
     def is_spent(self) -> bool:
-        late = self._timeout is not None and self.seconds >= self._timeout
-        return late or self.nodes >= self.max_nodes
+        return self.seconds >= self._timeout or self.nodes >= self.max_nodes
 
     def spend_on(self, search: Sliced, most: int | None = None) -> Work[bool]:
         """Run `search`, for `most` nodes if that is given, and say whether it came to its end."""
