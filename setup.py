@@ -1,6 +1,6 @@
 """Compiles each module that has a .pxd beside it.
 
-Without a C compiler the same source runs interpreted.
+If any of them fails to compile, the build backend keeps none, and the same source runs interpreted.
 """
 
 import multiprocessing
@@ -53,6 +53,4 @@ extensions = [
     # These mostly call Python, so optimising harder would only lengthen the install.
     *compiled([path for path in SOURCES if KERNEL not in path.parents], CHECKED, ["-O1"]),
 ]
-for extension in extensions:
-    extension.optional = True
 setup(ext_modules=extensions, options={"build_ext": {"parallel": 4}})

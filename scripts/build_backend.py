@@ -15,6 +15,7 @@ from typing import Any
 from setuptools import Distribution, Extension, build_meta
 from setuptools.build_meta import *  # noqa: F403 (the hooks that stay as they are)
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 # Capped because Zig's minor releases break things. `zig_target` knows this one's wheels.
 ZIG = "ziglang>=0.16,<0.17"
@@ -28,7 +29,8 @@ PROBE = "#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return PyLong_
 
 
 def get_requires_for_build_wheel(config_settings: dict[str, Any] | None = None) -> list[str]:
-    return build_meta.get_requires_for_build_wheel(config_settings) + [ZIG] * needs_zig()
+    requirements = build_meta.get_requires_for_build_wheel(config_settings)
+    return [*requirements, ZIG] if needs_zig() else requirements
 
 
 get_requires_for_build_editable = get_requires_for_build_wheel
@@ -57,7 +59,7 @@ def compiler_works() -> bool:
 
 
 def zig_target() -> str | None:
-    """Zig's name for the platform of this Python, or None if it is not one with a Zig wheel."""
+    """Return Zig's name for the platform of this Python, or None if Zig does not run there."""
     if sys.platform == "win32":
         processors = {"win-amd64": "x86_64", "win-arm64": "aarch64", "win32": "x86"}
         processor = processors.get(sysconfig.get_platform())
@@ -65,8 +67,9 @@ def zig_target() -> str | None:
     processor = platform.machine().replace("arm64", "aarch64")
     if processor not in ("x86_64", "aarch64") or sys.maxsize < 2**32:
         return None
-    # Zig needs macOS 12, which is Darwin 21. An old Python misreports macOS's own number.
-    if sys.platform == "darwin" and int(platform.release().split(".")[0]) >= 21:
+    # Zig needs macOS 13 on both processors, although its wheels are tagged for macOS 12.
+    # That is Darwin 22, which is asked for because an old Python misreports macOS's own number.
+    if sys.platform == "darwin" and int(platform.release().split(".")[0]) >= 22:
         return f"{processor}-macos.11.0"
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         return f"{processor}-linux-gnu.2.17"
@@ -109,29 +112,43 @@ def system_flags(target: str, headers: Path) -> list[str]:
         # Debian's pyconfig.h includes the real one from among the system's headers.
         return ["-idirafter", str(headers.parent)]
     free_threaded = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
-    return [
-        *map(str, headers.parent.glob(f"libs/python3[0-9][0-9]{'t' * free_threaded}.lib")),
+    library = "python3[0-9][0-9]t.lib" if free_threaded else "python3[0-9][0-9].lib"
+    flags = [str(path) for path in headers.parent.glob(f"libs/{library}")]
+    if not target.startswith("x86-"):
         # Python 3.11's pyconfig.h works this out only for Microsoft's compiler.
-        *["-DMS_WIN64="] * (not target.startswith("x86-")),
-        *["-DPy_GIL_DISABLED=1"] * free_threaded,
-    ]
+        flags.append("-DMS_WIN64=")
+    if free_threaded:
+        flags.append("-DPy_GIL_DISABLED=1")
+    return flags
 
 
 class BuildExt(build_ext):
+    """Compiles every module or none, since a compiled module cannot call an interpreted one."""
+
     command_name = "build_ext"
+
+    def run(self) -> None:
+        # The mapping holds the copies that an editable install puts beside the source.
+        modules = [*self.get_outputs(), *self.get_output_mapping().values()]
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError, subprocess.CalledProcessError) as error:
+            self.warn(f"nothing is compiled: {error}")
+            # Those of an earlier build go too, or they would hide the source.
+            for module in modules:
+                Path(module).unlink(missing_ok=True)
+            self.extensions = []
 
     def build_extensions(self) -> None:
         target = zig_target()
-        if not (target and find_spec("ziglang") and needs_zig()):
+        if target and find_spec("ziglang") and needs_zig():
+            self.build_with_zig(target)
+        else:
             super().build_extensions()
-            return
+
+    def build_with_zig(self, target: str) -> None:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            try:
-                modules = compile_with_zig(self.extensions, target, HEADERS, Path(folder))
-            except subprocess.CalledProcessError as error:
-                # All or none, since a compiled module cannot call an interpreted one as C.
-                self.warn(f"nothing is compiled: {error}")
-                return
+            modules = compile_with_zig(self.extensions, target, HEADERS, Path(folder))
             for extension, module in zip(self.extensions, modules, strict=True):
                 path = Path(self.get_ext_fullpath(extension.name))
                 path.parent.mkdir(parents=True, exist_ok=True)

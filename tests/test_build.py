@@ -24,7 +24,7 @@ tool.setuptools.cmdclass.build_ext = "{SETTINGS["tool"]["setuptools"]["cmdclass"
 """
 SETUP = """
 from setuptools import Extension, setup
-setup(ext_modules=[Extension(name, [name + ".c"], optional=True) for name in ("one", "two")])
+setup(ext_modules=[Extension(name, [name + ".c"]) for name in ("one", "two")])
 """
 # The module that it makes is the list of its arguments.
 ZIG = """
@@ -102,8 +102,10 @@ def test_zig_is_not_asked_for_where_it_has_no_wheel(monkeypatch):
         ("linux", "x86_64", "glibc", "x86_64-linux-gnu.2.17"),
         ("linux", "aarch64", "aarch64-unknown-linux-musl", "aarch64-linux-musl"),
         ("linux", "aarch64", "aarch64-linux-android", None),
-        ("darwin", "arm64", "21.6.0", "aarch64-macos.11.0"),
-        ("darwin", "x86_64", "20.6.0", None),
+        ("darwin", "arm64", "22.1.0", "aarch64-macos.11.0"),
+        ("darwin", "x86_64", "22.1.0", "x86_64-macos.11.0"),
+        ("darwin", "arm64", "21.6.0", None),
+        ("darwin", "x86_64", "21.6.0", None),
         ("win32", "ARM64", "win-amd64", "x86_64-windows-gnu"),
         ("win32", "AMD64", "win32", "x86-windows-gnu"),
         ("freebsd14", "x86_64", "", None),
@@ -136,10 +138,34 @@ def test_zig_builds_a_wheel_for_any_processor_of_the_platform(project, monkeypat
     assert {"two.c", f"--target={backend.zig_target()}", f"-I{backend.HEADERS}"} <= set(two)
 
 
-def test_if_zig_fails_on_one_module_the_wheel_is_all_interpreted(project, monkeypatch):
-    monkeypatch.setenv("CC", "false")
-    Path("two.c").write_text("#error")
+@pytest.fixture(params=["the system's compiler", "Zig"])
+def either_compiler(request, monkeypatch):
+    if request.param == "Zig":
+        monkeypatch.setenv("CC", "false")
+
+
+def break_a_module():
+    source = Path("two.c")
+    source.write_text("#error")
+    # Setuptools may compare whole seconds, and would then take the old module to be up to date.
+    later = source.stat().st_mtime + 2
+    os.utime(source, (later, later))
+
+
+@pytest.mark.usefixtures("project", "either_compiler")
+def test_if_one_module_fails_the_wheel_has_none_even_from_an_earlier_build():
+    assert len(modules_of_the_wheel()) == 2
+    break_a_module()
     assert modules_of_the_wheel() == []
+
+
+@pytest.mark.usefixtures("either_compiler")
+def test_if_one_module_fails_an_editable_install_leaves_none_in_the_tree(project):
+    run_hook("build_editable('dist')")
+    assert len(list(project.glob("*.so"))) == 2
+    break_a_module()
+    run_hook("build_editable('dist')")
+    assert list(project.rglob("*.so")) == []
 
 
 def test_a_compiler_that_works_is_preferred_to_an_installed_zig(project):
