@@ -75,18 +75,19 @@ def reader_has_left() -> bool:
 
 def is_terminal(stream: TextIO) -> bool:
     """`isatty` alone is true of NUL on Windows."""
-    return stream.isatty() and (os.name != "nt" or _console_mode(stream) is not None)
+    return stream.isatty() and (os.name != "nt" or console_mode(stream.fileno()) is not None)
 
 
 def takes_escape_codes() -> bool:
     """Whether standard output obeys them. A Windows console is told to, until the program ends."""
     if not is_terminal(sys.stdout) or os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
         return False
-    mode = _console_mode(sys.stdout)
+    screen = sys.stdout.fileno()
+    mode = console_mode(screen)
     if mode is None or mode & _ESCAPE_CODES_MODE == _ESCAPE_CODES_MODE:
         return True
-    atexit.register(_console_mode, sys.stdout, mode)
-    return _console_mode(sys.stdout, mode | _ESCAPE_CODES_MODE) is not None
+    atexit.register(console_mode, screen, mode)
+    return console_mode(screen, mode | _ESCAPE_CODES_MODE) is not None
 
 
 def _nowhere(mode: str) -> Any:
@@ -108,13 +109,13 @@ def _guarded(stream: io.TextIOWrapper) -> io.TextIOWrapper:
     )
 
 
-def _console_mode(stream: TextIO, new: int | None = None) -> int | None:
-    """A Windows console's mode, after setting it to `new`. None if either cannot be done."""
+def console_mode(descriptor: int, new: int | None = None) -> int | None:
+    """Return a Windows console's mode, after setting it to any `new` one, or None if that fails."""
     if sys.platform == "win32":
         import msvcrt
         from ctypes import byref, windll, wintypes
 
-        handle, mode = wintypes.HANDLE(msvcrt.get_osfhandle(stream.fileno())), wintypes.DWORD()
+        handle, mode = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor)), wintypes.DWORD()
         is_set = new is None or windll.kernel32.SetConsoleMode(handle, new)
         if is_set and windll.kernel32.GetConsoleMode(handle, byref(mode)):
             return mode.value

@@ -26,7 +26,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final, Self, TextIO
 
 from klondike.cli.render.display import Display, Spans
-from klondike.cli.streams import takes_escape_codes
+from klondike.cli.streams import console_mode, takes_escape_codes
 from klondike.cli.terminal.inputs import Click, Drag, Input
 
 if TYPE_CHECKING:
@@ -46,6 +46,11 @@ _SCREEN_OFF: Final = "\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
 # Presses, drags and releases, but not every movement of the mouse.
 _MOUSE_ON: Final = "\x1b[?1000h\x1b[?1002h\x1b[?1006h"
 _MOUSE_OFF: Final = "\x1b[?1006l\x1b[?1002l\x1b[?1000l"
+# The flags of a Windows console's input mode, as SetConsoleMode names them.
+_ENABLE_MOUSE_INPUT: Final = 0x10
+_ENABLE_INSERT_MODE: Final = 0x20
+_ENABLE_QUICK_EDIT_MODE: Final = 0x40
+_ENABLE_EXTENDED_FLAGS: Final = 0x80
 _ERASE_SCREEN: Final = "\x1b[2J"
 _ERASE_TO_RIGHT: Final = "\x1b[K"
 # Synchronized output: a terminal that supports it shows a frame all at once, with no tearing.
@@ -248,16 +253,20 @@ class Terminal:
         self._enter_modes()
 
     def _enter_modes(self) -> None:
-        mouse = self._mouse and not self.dumb
         if sys.platform == "win32":
-            self._modes.enter_context(self._keyboard.take_console(mouse=mouse))
-            mouse = False
+            self._modes.enter_context(self._keyboard.raw_mode())
         else:
             self._modes.enter_context(_raw_mode(self._keys_file))
         self._shown, self._shown_size = [], None
-        if not self.dumb:
-            self._modes.callback(self._write, _MOUSE_OFF * mouse + _SCREEN_OFF)
-            self._write(_SCREEN_ON + _MOUSE_ON * mouse)
+        if self.dumb:
+            return
+        self._modes.callback(self._write, _SCREEN_OFF)
+        self._write(_SCREEN_ON)
+        if self._mouse:
+            if sys.platform == "win32":
+                self._modes.enter_context(_windows_mouse_mode())
+            self._modes.callback(self._write, _MOUSE_OFF)
+            self._write(_MOUSE_ON)
 
     def _print(self, lines: Sequence[Spans]) -> None:
         rows = [self._display.render(line) for line in lines]
@@ -292,6 +301,22 @@ def _raw_mode(file: TextIO) -> Iterator[None]:
             termios.tcsetattr(file, termios.TCSANOW, mode)
             # Another program may have left it so that a large frame fails half written.
             os.set_blocking(file.fileno(), True)
+        yield
+
+
+@contextmanager
+def _windows_mouse_mode() -> Iterator[None]:
+    """Make a Windows console pass clicks on. In Quick Edit mode it selects text with them."""
+    # This name gives the console's input even when standard input is a pipe.
+    console = os.open("CONIN$", os.O_RDWR)
+    with ExitStack() as stack:
+        stack.callback(os.close, console)
+        if (mode := console_mode(console)) is not None:
+            if not mode & _ENABLE_EXTENDED_FLAGS:
+                # The console then does not report these two modes, which are on by default.
+                mode |= _ENABLE_EXTENDED_FLAGS | _ENABLE_INSERT_MODE | _ENABLE_QUICK_EDIT_MODE
+            stack.callback(console_mode, console, mode)
+            console_mode(console, (mode | _ENABLE_MOUSE_INPUT) & ~_ENABLE_QUICK_EDIT_MODE)
         yield
 
 

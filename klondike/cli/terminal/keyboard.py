@@ -8,16 +8,14 @@ from __future__ import annotations
 import asyncio
 import math
 import re
-import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Final, TextIO
 
 from prompt_toolkit.input import create_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.output import create_output
 
 from klondike.cli.terminal.escapes import ESCAPE, EscapeJoiner
 from klondike.cli.terminal.inputs import Click, Drag, Input, Pasted
@@ -29,6 +27,7 @@ _LONGEST_PAUSE_IN_SEQUENCE: Final = 1.0
 _SGR_MOUSE: Final = re.compile(r"\x1b\[<(\d+);(\d+);(\d+)([Mm])")
 _X10_MOUSE: Final = re.compile(r"\x1b\[M(.)(.)(.)", re.DOTALL)
 _WINDOWS_MOUSE: Final = re.compile(r"(?:(LEFT|RIGHT);MOUSE_DOWN|\w+;MOUSE_(UP));(\d+);(\d+)")
+_WINDOWS_DRAG: Final = re.compile(r"LEFT;MOUSE_MOVE;(\d+);(\d+)")
 _X10_MOUSE_OFFSET: Final = 32
 _X10_MOUSE_RELEASE: Final = 3
 _RIGHT_BUTTON: Final = 2
@@ -64,14 +63,9 @@ class Keyboard:
         else:
             self._loop.remove_signal_handler(number)
 
-    def take_console(self, *, mouse: bool) -> ExitStack:
-        """Windows sets a console's modes by calls, where other systems have termios and codes."""
-        modes = ExitStack()
-        modes.enter_context(self._input.raw_mode())
-        if mouse and sys.platform == "win32":
-            (output := create_output()).enable_mouse_support()
-            modes.callback(output.disable_mouse_support)
-        return modes
+    def raw_mode(self) -> AbstractContextManager[None]:
+        """Return a context in which each key arrives at once, and is not echoed."""
+        return self._input.raw_mode()
 
     def listen(self, timeout: float | None, *, takes_bracket: bool) -> list[Input | Drag]:
         """All that has come, waiting up to `timeout` seconds for an input or a signal."""
@@ -135,7 +129,7 @@ class Decoder:
 
 
 def _clicks(report: str) -> Iterator[Click | Drag]:
-    """The click in a mouse report. The middle button, the wheel and other sequences have none."""
+    """Yield the click or drag in a mouse report. The middle button and the wheel give none."""
     if match := _SGR_MOUSE.fullmatch(report):
         if (button := int(match[1]) & ~_SHIFT_ALT_CONTROL) in (0, _RIGHT_BUTTON):
             yield Click(int(match[2]) - 1, int(match[3]) - 1, match[4] == "m", bool(button))
@@ -149,3 +143,5 @@ def _clicks(report: str) -> Iterator[Click | Drag]:
             yield Drag(x - 1, y - 1)
     elif match := _WINDOWS_MOUSE.fullmatch(report):
         yield Click(int(match[3]), int(match[4]), bool(match[2]), match[1] == "RIGHT")
+    elif match := _WINDOWS_DRAG.fullmatch(report):
+        yield Drag(int(match[1]), int(match[2]))
