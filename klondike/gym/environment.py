@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from copy import copy
+from copy import copy, deepcopy
 from math import inf
 from typing import Any, Final, Unpack
 
@@ -52,6 +52,10 @@ _ACTION_RULE: Final = f"a whole number from 0 to {len(ACTIONS) - 1}"
 
 class _RenderModeError(KlondikeError, TypeError):
     """Stable-Baselines3 asks for "rgb_array", and tries again without it only after a TypeError."""
+
+
+class _LengthError(KlondikeError, ValueError):
+    """A list lacks one item for each environment. SyncVectorEnv raises a ValueError for that."""
 
 
 class KlondikeEnv(Env[Observation, int]):
@@ -152,7 +156,8 @@ class KlondikeEnv(Env[Observation, int]):
         if self._winnable:
             chosen = [deal for deal in chosen if _is_winnable(self._game_of(deal))]
         if not chosen:
-            raise DealError(f"deals holds no {'winnable ' * self._winnable}deal")
+            kind = "winnable deal" if self._winnable else "deal"
+            raise DealError(f"deals holds no {kind}")
         return chosen
 
     def _game_of(self, deal: int | Position) -> Game:
@@ -197,9 +202,11 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self._most_steps = (
             inf if max_episode_steps is None else _count("max_episode_steps", max_episode_steps)
         )
-        # Copies share the deals, which are checked only once.
         env = KlondikeEnv(**options)
-        self._envs = [copy(env) for _ in range(self.num_envs)]
+        self._envs = [_copy_of(env) for _ in range(self.num_envs)]
+        # Wrappers write to the metadata, so each vector has its own.
+        self.metadata = deepcopy(self.metadata)
+        self.autoreset_mode = AutoresetMode.NEXT_STEP
         self.render_mode = env.render_mode
         self.single_action_space = env.action_space
         self.single_observation_space = env.observation_space
@@ -208,15 +215,26 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self._episodes: list[Episode] = []
         self._ended = np.zeros(self.num_envs, np.bool_)
 
+    # SyncVectorEnv departs from the types of its base class in the same way.
+    @property  # type: ignore[misc]
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        """Return each environment's random number generator."""
+        return self.get_attr("np_random")
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        """Return the seed of each environment's generator."""
+        return self.get_attr("np_random_seed")
+
     def reset(
         self,
         *,
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Observation, Info]:
-        """`seed` is one for each environment, or the first of consecutive ones.
+        """Start new episodes. `seed` has one for each environment, or is the first of a run.
 
-        ``options={"reset_mask": flags}`` resets only some.
+        ``options={"reset_mask": flags}`` resets only some, and the info is then for those alone.
         """
         options = dict(options or {})
         chosen = np.asarray(options.pop("reset_mask", np.ones(self.num_envs, np.bool_)))
@@ -227,7 +245,11 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
                 env.start(own_seed, options)
         self._ended &= ~chosen
         self._episodes = [env.episode for env in self._envs]
-        return self._shown()
+        observations, info = self._shown()
+        # This blanks the entries of the other environments, and marks them as absent.
+        for entries in info.values():
+            entries[~chosen] = 0
+        return observations, info
 
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
         if not self._episodes:
@@ -248,11 +270,26 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return self.call("render")
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """Each environment's attribute, or for a method its result, as in SyncVectorEnv."""
+        """Call a method of each environment and return the results, or return an attribute."""
         found = [getattr(env, name) for env in self._envs]
-        return tuple(each(*args, **kwargs) if callable(each) else each for each in found)
+        results = tuple(each(*args, **kwargs) if callable(each) else each for each in found)
+        if self._episodes or name == "reset":
+            # The method may have started new episodes.
+            self._episodes = [env.episode for env in self._envs]
+        return results
 
-    get_attr = call
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Return an attribute of each environment."""
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Set an attribute of each environment. A list or a tuple has a value for each."""
+        if not isinstance(values, list | tuple):
+            values = [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise _LengthError(f"give one value or {self.num_envs}, not {len(values)}")
+        for env, value in zip(self._envs, values, strict=True):
+            setattr(env, name, value)
 
     def _shown(self) -> tuple[Observation, Info]:
         observations, info = shown_by(self._episodes)
@@ -267,7 +304,7 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             seed = range(first := check_seed(seed), first + self.num_envs)
         seeds = [None if each is None else check_seed(each) for each in seed]
         if len(seeds) != self.num_envs:
-            raise KlondikeError(f"give one seed or {self.num_envs}, not {len(seeds)}")
+            raise _LengthError(f"give one seed or {self.num_envs}, not {len(seeds)}")
         return seeds
 
     def _checked(self, actions: ArrayLike) -> list[int]:
@@ -279,6 +316,17 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
                 if min(numbers) >= 0 and max(numbers) < len(ACTIONS):
                     return numbers
         raise MalformedMoveError(f"give {self.num_envs} actions, each {_ACTION_RULE}")
+
+
+def _copy_of(env: KlondikeEnv) -> KlondikeEnv:
+    """Return a copy that shares the deals, so that they are checked only once.
+
+    Its spaces are its own, since each space has a random number generator.
+    """
+    twin = copy(env)
+    twin.action_space = copy(env.action_space)
+    twin.observation_space = copy(env.observation_space)
+    return twin
 
 
 def _count(name: str, value: int) -> int:

@@ -73,6 +73,66 @@ def test_a_reset_mask_deals_again_only_where_it_says():
     assert [game.state.moves for game in envs.get_attr("game")] == [1, 0, 1]
 
 
+@pytest.fixture
+def both():
+    """Return a function that makes one call on our vector and on Gymnasium's, and compares."""
+    native = gymnasium.make_vec(NAME, num_envs=3)
+    single = gymnasium.make_vec(NAME, num_envs=3, vectorization_mode="sync")
+
+    def compare(call):
+        ours, theirs = call(native), call(single)
+        assert data_equivalence(ours, theirs, exact=True)
+        return ours
+
+    compare(lambda envs: envs.reset(seed=1))
+    return compare
+
+
+def test_a_masked_reset_has_info_only_for_the_environments_that_it_reset(both):
+    both(lambda envs: envs.step([0, 0, 0]))
+    mask = np.array([False, True, False])
+    _, info = both(lambda envs: envs.reset(seed=11, options={"reset_mask": mask}))
+    assert info["_action_mask"].tolist() == [False, True, False]
+    assert both(lambda envs: envs.np_random_seed) == (1, 12, 3)
+    both(lambda envs: envs.step([0, 0, 0]))
+
+
+def test_a_seed_reaches_the_generator_of_each_environment(both):
+    assert both(lambda envs: envs.np_random_seed) == (1, 2, 3)
+    both(lambda envs: [generator.random() for generator in envs.np_random])
+    both(lambda envs: envs.reset())
+
+
+def test_attributes_are_set_for_all_environments_or_for_each(both):
+    both(lambda envs: envs.set_attr("label", "all"))
+    assert both(lambda envs: envs.get_attr("label")) == ("all", "all", "all")
+    both(lambda envs: envs.set_attr("np_random", [np.random.default_rng(n) for n in (7, 8, 9)]))
+    both(lambda envs: envs.reset())
+    assert both(lambda envs: envs.np_random_seed) == (-1, -1, -1)
+
+
+def test_play_goes_on_from_a_reset_that_was_called_by_name(both):
+    both(lambda envs: envs.call("reset", seed=5))
+    both(lambda envs: envs.step([0, 0, 0]))
+    assert both(seeds_of) == [5, 5, 5]
+
+
+def test_no_metadata_or_space_is_shared(both):
+    assert both(lambda envs: len(set(map(id, envs.get_attr("action_space"))))) == 3
+    both(lambda envs: envs.autoreset_mode)
+    KlondikeVectorEnv().metadata["autoreset_mode"] = None
+    assert KlondikeVectorEnv().metadata == both(lambda envs: envs.metadata)
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+def test_a_list_of_the_wrong_length_is_a_value_error(mode):
+    envs = gymnasium.make_vec(NAME, num_envs=3, vectorization_mode=mode)
+    with pytest.raises(ValueError, match="3"):
+        envs.set_attr("label", [1, 2])
+    with pytest.raises(ValueError, match="3"):
+        envs.reset(seed=[1, 2])
+
+
 def test_arrays_that_were_returned_are_never_written_again():
     envs = gymnasium.make_vec(NAME, num_envs=2)
     envs.reset(seed=1)
