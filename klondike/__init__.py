@@ -37,7 +37,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from klondike.advice.adviser import advise_view as advise
+    from klondike.advice.progress import advise_view as advise
     from klondike.advice.review import Review, review
     from klondike.engine.decide import legal_moves, step
     from klondike.engine.game import Game
@@ -54,7 +54,7 @@ if TYPE_CHECKING:
 else:
     # Each is imported on first use, so that a program pays only for what it needs.
     _HOMES = {
-        "advice.adviser": ("advise",),
+        "advice.progress": ("advise",),
         "advice.review": ("Review", "review"),
         "engine.decide": ("legal_moves", "step"),
         "engine.game": ("Game",),

@@ -6,15 +6,12 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import islice
 from math import exp, log
-from random import Random
 from typing import Final, NamedTuple
 
 from attrs import frozen
 
 from klondike.engine.decide import legal_moves, step
 from klondike.engine.game import Game
-from klondike.engine.view import View
-from klondike.errors import KlondikeError
 from klondike.policies.expert import DEFAULT_EFFORT, DRAW_PRICE
 from klondike.solver import (
     MOST_UNKNOWN,
@@ -75,13 +72,6 @@ class Advice:
     chance: float | None
     others: tuple[Option, ...] = ()
     verdict: Verdict | None = None
-
-
-def advise_view(view: View) -> Advice:
-    """What the expert would do from a player's view, and its chance of winning."""
-    if not isinstance(view, View):
-        raise KlondikeError(f"advice is for a View, such as view_of(game.state), not {view!r:.24}")
-    return advise(PartialPosition(view.sample(Random(0)), frozenset(view.unseen)))
 
 
 def advise(

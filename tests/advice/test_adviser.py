@@ -8,7 +8,8 @@ import pytest
 
 from klondike import Game, KlondikeError, Rules, solve, view_of
 from klondike.advice import adviser
-from klondike.advice.adviser import advise, advise_view
+from klondike.advice.adviser import advise
+from klondike.advice.progress import advise_view
 from klondike.cli.commands.advise.words import advice_json, advice_lines, prospects
 from klondike.engine.game import replayed
 from klondike.values.state import PartialPosition

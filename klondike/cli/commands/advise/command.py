@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from klondike.advice import adviser
+from klondike.advice.progress import advise_with_progress
 from klondike.cli.arguments import open_library, resolve_board
 from klondike.cli.commands.advise.piped import follow_from_pipe
 from klondike.cli.commands.advise.session import AdviceSession
@@ -123,7 +123,7 @@ def _resumed(
 def _advise_once(game: FollowedGame, display: Display, as_json: bool) -> None:
     if game.asked and game.asked.pile != WASTE:
         raise DealError("that game is waiting for a card: go on with it by --resume")
-    advice = adviser.advise(game.known)
+    advice = advise_with_progress(game.known)
     text = display.spell("\n".join(advice_lines(game.known, advice, with_keys=not display.words)))
     click.echo(json.dumps(advice_json(advice)) if as_json else text)
 
