@@ -9,6 +9,7 @@ is a check here for each of those two kinds.
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from random import Random
@@ -50,31 +51,47 @@ def advise_with_progress(board: PartialPosition, effort: int = DEFAULT_EFFORT) -
 
 
 def _without_circling_retreat(board: PartialPosition, adviser: _Adviser) -> Advice:
-    """Return the best advice that does not start with a retreat into a circle."""
-    for advice in _choices(board, adviser):
-        if not _retreats_into_circle(board, advice, adviser):
-            return advice
+    """Return the adviser's advice, or the nearest way out if it retreats into a circle.
+
+    The search is breadth first, over the choices of each board, for a move that cannot be undone.
+    The next board is then one step nearer to such a move, so the way out has no circle of its own.
+    """
+    if not _retreats_into_circle(board, adviser):
+        return adviser(board)
+    seen = {board}
+    queue = deque((choice, board, choice.moves) for choice in _choices(board, adviser))
+    while queue:
+        first_choice, reached, moves = queue.popleft()
+        if not moves or _is_for_good(reached, moves[0]):
+            return first_choice
+        after = _after(reached, moves[0])
+        if after not in seen:
+            seen.add(after)
+            queue.extend((first_choice, after, each.moves) for each in _choices(after, adviser))
     return Advice((), None, (), "unknown")
 
 
 def _choices(board: PartialPosition, adviser: _Adviser) -> Iterator[Advice]:
-    """Yield the adviser's advice, and then what can replace it if it leads into a circle."""
+    """Yield the adviser's advice, and what can replace it if it retreats into a circle."""
     advice = adviser(board)
     yield advice
-    # Mostly some later advice takes the retreat back, and then goes on in another way.
+    if not _retreats_into_circle(board, adviser):
+        return
+    # Some later advice may take the retreat back, and then go on in another way.
     for later in _walk_into_circle(board, adviser):
         yield from _rests_from(board, later, adviser(later))
     for other in advice.others:
-        if other.chance > 0:
+        if other.chance == advice.chance:
             yield Advice(other.moves, other.chance)
 
 
-def _retreats_into_circle(board: PartialPosition, advice: Advice, adviser: _Adviser) -> bool:
-    if not advice.moves or advice.moves[0] == DRAW:
+def _retreats_into_circle(board: PartialPosition, adviser: _Adviser) -> bool:
+    """Return whether the advice starts with a retreat, and its first moves then go in a circle."""
+    moves = adviser(board).moves
+    if not moves or moves[0] == DRAW:
         return False
-    after = _after(board, advice.moves[0])
-    is_retreat = _standing(after.position) <= _standing(board.position)
-    return is_retreat and bool(_walk_into_circle(after, adviser))
+    is_retreat = _standing(_after(board, moves[0]).position) <= _standing(board.position)
+    return is_retreat and bool(_walk_into_circle(board, adviser))
 
 
 def _walk_into_circle(board: PartialPosition, adviser: _Adviser) -> list[PartialPosition]:
