@@ -45,6 +45,7 @@ def state_json(
         "status": "won" if state.won else "dead-end" if dead_end else "playing",
         "outlook": outlook,
         **_piles(view),
+        **({"known_stock": view.known_stock} if view.known_stock else {}),
         "legal": view.legal,
         "error": error,
         "scoring": state.rules.scoring,

@@ -285,10 +285,8 @@ def test_a_line_of_play_or_for_a_bot_gives_what_its_player_sees(game):
     state = game.state
     covered = [card for column in state.columns for card in column.down]
     view = view_of(state)
-    for fields, hidden in (
-        (state_json(state) | {"seed": str(2**53), "hint": None}, [*covered, *state.stock]),
-        (view_json(view), covered if view.known_stock else [*covered, *state.stock]),
-    ):
+    hidden = covered if view.known_stock else [*covered, *state.stock]
+    for fields in (state_json(state) | {"seed": str(2**53), "hint": None}, view_json(view)):
         found = board(json.dumps(fields))
         filled = found.filled(hidden)
         assert found.unknown == set(hidden)

@@ -35,6 +35,9 @@ def board_text(
 
         return "\n".join(spoken_lines(board_words(position, named, reveal=reveal)))
     heading = [figure_line(named), []] if named else []
+    if named and not position.rules.pull_back:
+        # The figures show every other rule.
+        heading.insert(1, [Span(" No card may come back from home.", DIM)])
     faces = {card: None for column in position.columns for card in column.down if reveal}
     lines = Layout(position, Plain(display), _SIZE, WIDTH, faces=faces).lines()
     if reveal:

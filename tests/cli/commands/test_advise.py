@@ -1,8 +1,10 @@
+import json
 from pathlib import Path
 
 import pytest
 
 from klondike import Game, solve
+from klondike.formats.json_output import state_json
 from klondike.saves import open_saved
 from tests.cli.advise.support import OPENING, Adviser, showing
 from tests.cli.invoke import invoke
@@ -27,6 +29,23 @@ def test_a_board_gets_legal_moves_up_to_the_next_card_and_a_chance():
         assert bool(showing(game)) == (number == len(advice["moves"]))
     assert game.state.moves
     assert 0 < advice["chance"] < 1
+
+
+def test_first_moves_of_advice_on_lines_of_play_do_not_go_round_the_stock_for_ever():
+    game = Game(42)
+    for _ in range(24):
+        game.play("d")
+    while game.state.recycles < 3 and len(game.state.stock + game.state.waste) > 20:
+        Path("line.json").write_text(json.dumps(state_json(game.state)))
+        (advice,) = invoke("advise", "line.json", "--json").objects
+        game.play(advice["moves"][0])
+    assert game.state.recycles < 3
+
+
+def test_an_answer_states_the_rules_that_were_used():
+    rules = ("--draw", 3, "--no-pull-back")
+    assert "Rules: draw 3 no-pull-back" in invoke("advise", "board.txt", *rules).out
+    assert "No card may come back" in klondike("play", "--no-save", *rules).stdout
 
 
 def test_the_words_name_no_card_that_was_not_seen():

@@ -44,6 +44,7 @@ def advice_lines(board: PartialPosition, advice: Advice, *, with_keys: bool) -> 
         yield from ("", "Next best:")
     for other in advice.others:
         yield f"  {percent(other.chance):>4}  {sentence(in_brief(board, other.moves))}"
+    yield from ("", f"Rules: {board.position.rules}")
 
 
 def prospects(advice: Advice) -> str:
