@@ -1,6 +1,6 @@
 """The analysis of a lost game: which move lost it, and what to play instead.
 
-The dead-end message, the playback and `replay --analyze` all use this one.
+A dead end needs only the losing move. The review also has the better line.
 """
 
 from __future__ import annotations
@@ -92,10 +92,17 @@ class Analysis:
             return "unwinnable"
         return "winnable" if self.last_winnable == self._moves else "unknown"
 
-    def work_out(self, decide: Decider) -> Work[None]:
-        """Work that is dropped can be started again, and keeps the verdicts that it had."""
+    def find_losing_move(self, decide: Decider) -> Work[None]:
+        """Decide positions until the losing move is known, or no more can be learned.
+
+        Work that is dropped can be started again, and keeps the verdicts that it had.
+        """
         while (position := self.next_position()) is not None:
             self.record(position, *(yield from decide(self._game.state_at(position))))
+
+    def work_out(self, decide: Decider) -> Work[None]:
+        """Find the losing move, and then the better line."""
+        yield from self.find_losing_move(decide)
         if (number := self.losing_move) and not self.better_line:
             before = self._game.state_at(number - 1)
             mistake = step_of(before, move_of(self._game.events_of(number)[0]))

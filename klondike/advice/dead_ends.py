@@ -50,7 +50,7 @@ class DeadEndCheck:
                 self.loss = Analysis(self._game)
                 self.loss.record(self._game.state.moves, self.verdict)
         if self.loss is not None:
-            yield from self.loss.work_out(self._cache.decide)
+            yield from self.loss.find_losing_move(self._cache.decide)
 
 
 class _PendingSearch(NamedTuple):

@@ -19,14 +19,14 @@ from klondike.solver import (
     BestLineSearch,
     Budget,
     Solution,
-    Tuning,
     Work,
 )
 from klondike.values.moves import Move
 from klondike.values.state import State
 
-#: The budget for the score, and again for the length. Par is most of the time that a review takes.
-PAR_NODES: Final = NODES_PER_SECOND
+#: The budget for a first win, again for the best score, and again for the least length.
+#: More would seldom better a figure or prove one, and a pipe waits for it.
+_PAR_NODES: Final = NODES_PER_SECOND * 2 // 3
 _COSTLY_MOVES_NAMED: Final = 3
 #: Each move takes a search, so a longer game gets no list of costly moves.
 _LONGEST_GAME: Final = 500 if COMPILED else 0
@@ -47,31 +47,30 @@ class Par:
         return self.length_proved and self.score_proved
 
 
-class ParSearch:
-    """`par` improves as the work goes on. It stays None for a deal with no known win."""
+def find_par(game: Game) -> Work[Par | None]:
+    """Return the par of a game's deal, or None if no win is known.
 
-    def __init__(self, game: Game) -> None:
-        self.par: Par | None = None
-        self._start = game.state_at(0).position
-        self._played = Par(length_of(game.events), game.state.score) if game.state.won else None
+    The search depends on the deal alone, and its budget counts nodes, so every caller gets the same
+    figures. Only a won game that beats the search puts its own figure in that place.
+    """
+    start = game.state_at(0).position
 
-    def work_out(self, max_nodes: int, tuning: Tuning) -> Work[None]:
-        def find(best: Best | None, known: tuple[Move, ...] = ()) -> Work[Solution]:
-            return BestLineSearch(self._start, Budget(max_nodes), tuning, known).find(best)
+    def find(best: Best | None, known: tuple[Move, ...] = ()) -> Work[Solution]:
+        return BestLineSearch(start, Budget(_PAR_NODES), BETWEEN_KEYS, known).find(best)
 
-        good = yield from find(None)
-        if good.verdict != "winnable":
-            self.par = self._played
-            return
-        self._update(good)
-        highest = yield from find("score", good.moves)
-        self._update(highest, score_proved=highest.optimal)
-        shortest = yield from find("moves", good.moves)
-        self._update(shortest, length_proved=shortest.optimal, score_proved=highest.optimal)
-
-    def _update(self, line: Solution, **proved: bool) -> None:
-        known = self.par or self._played or Par(line.length, line.score)
-        self.par = Par(min(known.length, line.length), max(known.score, line.score), **proved)
+    own_wins = [Par(length_of(game.events), game.state.score)] if game.state.won else []
+    good = yield from find(None)
+    if good.verdict != "winnable":
+        return own_wins[0] if own_wins else None
+    highest = yield from find("score", good.moves)
+    shortest = yield from find("moves", good.moves)
+    wins: list[Solution | Par] = [good, highest, shortest, *own_wins]
+    return Par(
+        length=min(win.length for win in wins),
+        score=max(win.score for win in wins),
+        length_proved=shortest.optimal,
+        score_proved=highest.optimal,
+    )
 
 
 @frozen

@@ -6,11 +6,11 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from klondike.advice.analysis import Analysis, fresh_search
 from klondike.advice.chances import Chances, Mistake, judge_move
-from klondike.advice.par import PAR_NODES, CostlyMove, Par, ParSearch, costly_moves
+from klondike.advice.par import CostlyMove, Par, costly_moves, find_par
 from klondike.advice.why import Why, explain
 from klondike.engine.game import Game, Step
 from klondike.errors import KlondikeError
-from klondike.solver import BETWEEN_KEYS, Tuning, Verdict, Work, finish
+from klondike.solver import BETWEEN_KEYS, Verdict, Work, finish
 from klondike.values.moves import Move
 from klondike.values.numbers import whole
 
@@ -18,8 +18,6 @@ __all__ = ["Loss", "Mistake", "Moment", "Review", "judge_move", "review"]
 
 Loss: TypeAlias = Literal["deal", "mistake", "bad luck"]
 
-#: The tables of `BETWEEN_KEYS` are too small for many proofs of par.
-_PAR_TUNING: Final = Tuning(max_bytes=128 << 20)
 #: A move that cost no points and less length than this is not worth a moment.
 _NOTABLE_LENGTH: Final = 3
 
@@ -37,6 +35,7 @@ def review(game: Game, *, max_nodes: int | None = None) -> Review:
     """Review a game. The result has the fields of `replay --analyze --json` as attributes.
 
     `max_nodes` is the solver's budget for each position, in the findings that see every card.
+    Par has a budget of its own.
     """
     if not isinstance(game, Game):
         raise KlondikeError(f"review needs a Game, such as load(path) gives, not {game!r:.24}")
@@ -62,7 +61,8 @@ class Review:
         self.why: Why | None = None
         #: The costliest first.
         self.costly_moves: list[CostlyMove] = []
-        self._par_search = ParSearch(game)
+        #: None until it is final, and for a deal with no known win.
+        self.par: Par | None = None
 
     def __repr__(self) -> str:
         mistakes = [mistake.move for mistake in self.mistakes]
@@ -92,10 +92,6 @@ class Review:
     def winning_moves(self) -> tuple[Move, ...]:
         return self.analysis.winning_moves
 
-    @property
-    def par(self) -> Par | None:
-        return self._par_search.par
-
     def mistake_at(self, number: int | None) -> Mistake | None:
         return next((mistake for mistake in self.mistakes if mistake.move == number), None)
 
@@ -123,7 +119,7 @@ class Review:
             self.costly_moves = yield from costly_moves(
                 self._game, self.last_winnable, self.winning_moves
             )
-            yield from self._par_search.work_out(self._max_nodes or PAR_NODES, _PAR_TUNING)
+            self.par = yield from find_par(self._game)
 
     def judge_play(self) -> Work[None]:
         """All but par and the costly moves."""

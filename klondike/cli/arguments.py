@@ -20,6 +20,7 @@ from klondike.formats.deals import Deal, numbered_deal
 from klondike.formats.files import OpenFile, Source
 from klondike.saves import Library
 from klondike.saves.sources import DealFile, read_deal, read_deals
+from klondike.saves.statistics import Record
 from klondike.values import seeds
 from klondike.values.rules import Changes, rules_from
 from klondike.values.state import PartialPosition
@@ -43,12 +44,22 @@ def open_library(folder: Path | None, *, followed: bool = False) -> Library:
     return Library(folder, warn=lambda fault: tell(f"skipped {fault}"), followed=followed)
 
 
-def resolve_game(text: str, folder: Path | None, *, unfinished_first: bool = False) -> Path:
-    """The file that a GAME argument means. A seed, or a daily deal's date, means its latest."""
+def read_record(library: Library) -> Record:
+    """Return the player's record, as the games in the folder give it."""
+    return Record(dated(entry.overview) for entry in library.entries())
+
+
+def resolve_game(text: str, folder: Path | None, *, to_resume: bool = False) -> Path:
+    """Return the file that a GAME argument means.
+
+    A seed, or a daily deal's date, means the latest game of that deal. `to_resume` leaves out the
+    games of policies, and prefers a game that is unfinished.
+    """
     day = None if os.path.lexists(text) else day_in(text)
     if (seed := _seed_played_for(day, folder) if day else seed_in(text)) is None:
         return Path(text)
-    return open_library(folder).latest(seed, unfinished_first=unfinished_first)
+    library = open_library(folder)
+    return library.latest_to_resume(seed) if to_resume else library.latest(seed)
 
 
 def _seed_played_for(day: date, folder: Path | None) -> int | None:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import islice
 from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 import msgpack
-from attrs import define
+from attrs import define, evolve
 
 from klondike.engine.following import FollowedGame
 from klondike.engine.game import Game
@@ -19,6 +20,7 @@ from klondike.events.types import Dealt, Event
 from klondike.saves import codec
 from klondike.saves.envelope import unwrap, wrap
 from klondike.values.cards import Card
+from klondike.values.moves import Move
 from klondike.values.rules import Rules
 from klondike.values.seeds import true_seed
 from klondike.values.state import PartialPosition
@@ -30,40 +32,65 @@ MICROSECONDS: Final = 10**6
 # msgpack sets room aside for whatever length a file claims, so lengths are capped.
 _MAX_ITEMS: Final = 256
 _MAX_TEXT: Final = 2**16
-_MOST_TIPS: Final = 32
 _LONGEST_ARRAY_HEADER: Final = 5
 # The start of the year 3000, where the clock functions of some systems end.
 _END_OF_TIME: Final = 32_503_680_000 * MICROSECONDS
 _MALFORMED: Final = "its contents are not those of a saved game"
+#: Release 2.0.0 stored this among its "tips" once the review had shown hidden cards.
+_TIP_FOR_REVIEWED: Final = (0, "", "")
+
+_last_timestamp = 0
 
 
-class Tip(NamedTuple):
-    """A better move that a dead end has named, by its cards. To play it is to take help."""
+def timestamp() -> int:
+    """Return the time in microseconds since 1970, UTC.
 
-    #: How many cards lay face down where it would have been played.
-    face_down: int
-    card: str
-    #: The card that it goes on, "home", or "" for an empty column.
-    place: str
+    Each call returns a later time than the one before, however coarse the system's clock is.
+    """
+    global _last_timestamp
+    _last_timestamp = max(_last_timestamp + 1, time.time_ns() // 1000)
+    return _last_timestamp
+
+
+class HelpMarks(NamedTuple):
+    """What a game keeps for the rule of help, which is in `help.py`."""
+
+    #: When the game first took help, or None if it has taken none.
+    helped_at: int | None = None
+    #: Whether the player has seen the game's review, so that the next move is help.
+    reviewed: bool = False
+
+    def joined(self, other: HelpMarks) -> HelpMarks:
+        """Return the marks of both, with the earlier time of help."""
+        times = [marks.helped_at for marks in (self, other) if marks.helped_at is not None]
+        return HelpMarks(min(times, default=None), self.reviewed or other.reviewed)
+
+
+NO_MARKS: Final = HelpMarks()
 
 
 @define(eq=False)
 class SavedGame:
-    """A game, with all that its file holds beside the log."""
+    """A game, with all that its file holds beside the log. Times are those of `timestamp`."""
 
     game: Game
-    #: The time on its clock, or None if it was never played at a terminal.
+    #: The time on its clock, or None if no move was ever made at a terminal.
     seconds: float | None = None
-    helped: bool = False
-    tips: tuple[Tip, ...] = ()
+    marks: HelpMarks = NO_MARKS
     #: The player was told that the game was lost after so many moves.
     lost_after: int | None = None
     #: The policy that played it, or None for a person's game.
     policy: str | None = None
-    #: When it was first saved. Files that share this are copies or branches of one game.
+    #: When the game began, which its copies and branches share. None if it was never in play.
     began: int | None = None
+    #: When it was last saved, or 0 if it never was.
+    saved_at: int = 0
     #: The day whose daily deal it is. To work that out takes many games of the novice.
     daily: date | None = None
+
+    @property
+    def helped(self) -> bool:
+        return self.marks.helped_at is not None
 
     @property
     def status(self) -> Status:
@@ -74,9 +101,50 @@ class SavedGame:
             return "playing"  # stand-ins prove nothing
         return "dead-end" if self.lost_after is not None or game.is_stuck() else "playing"
 
+    def branch(self, moves: Sequence[Move]) -> SavedGame:
+        """Return this same game, with `moves` from the deal in place of its own.
+
+        The branch keeps the time when the game began, its clock, its day and its marks of help.
+        """
+        shared = 0
+        for own, wanted in zip(self.game.moves, moves, strict=False):
+            if own != wanted:
+                break
+            shared += 1
+        game = self.game.branch(shared)
+        for move in moves[shared:]:
+            game.play(move)
+        return evolve(self, game=game, lost_after=None, policy=None)
+
+    def overview(self) -> Overview:
+        """Return what the game's file would say of itself."""
+        state = self.game.state
+        return Overview(
+            saved=self.saved_at,
+            began=self.saved_at if self.began is None else self.began,
+            seed=true_seed(self.game.state_at(0)),
+            rules=state.rules,
+            moves=state.moves,
+            score=state.score,
+            status=self.status,
+            seconds=None if self.seconds is None else int(self.seconds),
+            marks=self.marks,
+            policy=self.policy,
+            followed=isinstance(self.game, FollowedGame),
+            daily=self.daily,
+        )
+
+
+class Identity(NamedTuple):
+    """What the files of one game have in common, however it was undone, rewound or branched."""
+
+    began: int
+    seed: int | None
+    rules: Rules
+
 
 class Overview(NamedTuple):
-    """What a file says of itself. Times are microseconds since 1970, UTC."""
+    """What a file says of itself. Times are those of `timestamp`."""
 
     saved: int
     began: int
@@ -86,10 +154,14 @@ class Overview(NamedTuple):
     score: int
     status: Status
     seconds: int | None = None
-    helped: bool = False
+    marks: HelpMarks = NO_MARKS
     policy: str | None = None
     followed: bool = False
     daily: date | None = None
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.began, self.seed, self.rules)
 
 
 class Encoder:
@@ -122,16 +194,17 @@ class Encoder:
             "status": saved.status,
         }
         if saved.seconds is not None:
-            overview.update(seconds=int(saved.seconds), helped=saved.helped)
-            overview["began"] = saved.began or now
-        named = self.game.named if isinstance(self.game, FollowedGame) else None
-        others: dict[str, object] = {
-            "tips": saved.tips[-_MOST_TIPS:],
+            overview.update(seconds=int(saved.seconds), helped=False)
+        if saved.helped:
+            overview.update(helped=True, helped_at=saved.marks.helped_at)
+        optional: dict[str, object] = {
+            "began": saved.began,
+            "reviewed": saved.marks.reviewed,
             "policy": saved.policy,
-            "named": named,
+            "named": self.game.named if isinstance(self.game, FollowedGame) else None,
+            "daily": saved.daily.isoformat() if saved.daily else None,
         }
-        others["daily"] = saved.daily and saved.daily.isoformat()
-        overview.update({key: value for key, value in others.items() if value})
+        overview.update({key: value for key, value in optional.items() if value})
         _, events = self._ends[-1]
         body = packer.pack(overview) + packer.pack_array_header(events) + self._packed
         return wrap(body)
@@ -155,21 +228,27 @@ class Encoder:
 
 
 def overview_of(data: bytes) -> Overview:
-    """What a whole file says of itself. Its moves are not checked."""
+    """Return what a whole file says of itself. Its moves are not checked."""
     values = _values(unwrap(data))
     return _overview(next(values), next(values, None))
 
 
 def log_of(data: bytes) -> bytes:
-    """The packed events of a whole file, which are equal exactly if the games are."""
+    """Return the packed events of a whole file, one after another.
+
+    Two logs are equal exactly if the games are, and a game's log starts with that of each of its
+    earlier positions.
+    """
     body = unwrap(data)
     overview_of(data)
-    (overview := _unpacker(body)).skip()
-    return body[overview.tell() :]
+    unpacker = _unpacker(body, max_items=len(body))
+    unpacker.skip()
+    unpacker.read_array_header()
+    return body[unpacker.tell() :]
 
 
 def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
-    """All that a file holds, with every move played again under the rules."""
+    """Return all that a file holds, with every move played again under the rules."""
     records = _values(unwrap(data))
     fields, first = next(records), next(records, None)
     overview, dealt = _overview(fields, first), codec.from_record(first)
@@ -188,11 +267,12 @@ def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
     return SavedGame(
         game,
         seconds=overview.seconds,
-        helped=overview.helped,
-        tips=_tips(fields),
+        marks=overview.marks,
         lost_after=overview.moves if overview.status == "dead-end" else None,
         policy=overview.policy,
-        began=overview.began,
+        # A player's game that goes on from a policy's begins only when it is taken up.
+        began=None if overview.policy else overview.began,
+        saved_at=overview.saved,
         daily=overview.daily,
     )
 
@@ -230,14 +310,21 @@ def _overview(fields: Any, deal: object) -> Overview:
             "status": "playing" | "won" | "dead-end" as status,
         } if 0 <= saved < _END_OF_TIME:
             began, policy = fields.get("began"), fields.get("policy")
+            seconds, followed = _seconds(fields), codec.unknown_cards(deal) is not None
+            has_supplied_moves = moves > 0 and seconds is None and not followed
             return Overview(
-                saved,
-                began if isinstance(began, int) else saved,
-                *(seed, rules, moves, score, status),
-                *_clock_and_help(fields, moves),
-                policy if isinstance(policy, str) else None,
-                codec.unknown_cards(deal) is not None,
-                _daily(fields["daily"], seed) if "daily" in fields else None,
+                saved=saved,
+                began=began if isinstance(began, int) else saved,
+                seed=seed,
+                rules=rules,
+                moves=moves,
+                score=score,
+                status=status,
+                seconds=seconds,
+                marks=_marks(fields, has_supplied_moves),
+                policy=policy if isinstance(policy, str) else None,
+                followed=followed,
+                daily=_daily(fields["daily"], seed) if "daily" in fields else None,
             )
     raise SaveError(_MALFORMED)
 
@@ -249,21 +336,26 @@ def _daily(claimed: Any, seed: int | None) -> date | None:
     return None
 
 
-def _clock_and_help(fields: object, moves: int) -> tuple[int | None, bool]:
+def _seconds(fields: object) -> int | None:
     match fields:
-        case {"seconds": int(seconds), "helped": bool(helped)} if 0 <= seconds < 2**32:
-            return seconds, helped
-    # Moves that were not made at a terminal are help.
-    return None, bool(moves)
+        case {"seconds": int(seconds), "helped": bool()} if 0 <= seconds < 2**32:
+            return seconds
+    return None
 
 
-def _tips(fields: Any) -> tuple[Tip, ...]:
-    try:
-        return tuple(
-            Tip(int(down), str(card), str(on)) for down, card, on in fields.get("tips", ())
-        )
-    except (TypeError, ValueError, OverflowError):
-        raise SaveError(_MALFORMED) from None
+def _marks(fields: Any, has_supplied_moves: bool) -> HelpMarks:
+    """Return a file's marks of help, with those filled in that it leaves unsaid.
+
+    A policy's file, or an older script's, shows its help only by having moves and no clock. Help
+    with no time of its own is dated to the time of saving.
+    """
+    helped_at = None
+    if fields.get("helped") is True or has_supplied_moves:
+        stored = fields.get("helped_at")
+        helped_at = stored if isinstance(stored, int) else fields["saved"]
+    tips = fields.get("tips")
+    has_old_mark = isinstance(tips, tuple) and _TIP_FOR_REVIEWED in tips
+    return HelpMarks(helped_at, reviewed=fields.get("reviewed") is True or has_old_mark)
 
 
 def _named(fields: Any) -> dict[Card, int]:
@@ -274,7 +366,7 @@ def _named(fields: Any) -> dict[Card, int]:
 
 
 def _values(body: bytes) -> Iterator[object]:
-    """The overview, then each record. They come one at a time, so a fault stops the reading."""
+    """Yield the overview and then each record, so that a fault stops the reading at once."""
     try:
         overview = _unpacker(body)
         yield overview.unpack()

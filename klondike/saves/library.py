@@ -20,6 +20,8 @@ from klondike.saves.upgrade import FOLLOWED_JSON, upgraded, upgraded_overview
 SUFFIX: Final = ".klondike"
 #: The folder of followed games, within that of the player's own.
 _FOLLOWED: Final = "advised"
+#: The same for the games that `simulate` keeps.
+SIMULATED: Final = "simulated"
 
 
 class Entry(NamedTuple):
@@ -28,7 +30,7 @@ class Entry(NamedTuple):
 
 
 def holds_followed_game(path: str) -> bool:
-    """Whether it is a regular file with a whole followed game. A pipe is left unread."""
+    """Return whether it is a regular file with a whole followed game. A pipe is left unread."""
     try:
         data = check_replaceable(path)
         return data is not None and overview_of(upgraded(data)).followed
@@ -65,7 +67,7 @@ class Library:
         self._warn = warn
 
     def new_path(self, game: Game) -> Path:
-        """A name that no other game has or will take. No file is made yet."""
+        """Return a name that no other game has or will take. No file is made yet."""
         return self._new_path(game.state.seed)
 
     def _new_path(self, seed: int | None) -> Path:
@@ -93,55 +95,46 @@ class Library:
         return kept
 
     def entries(self) -> list[Entry]:
-        """Every whole game, from the one saved longest ago to the latest."""
-        entries, faults = self._scan()
-        for fault in faults.values():
-            self._warn(fault)
+        """Return every whole game, from the one saved longest ago to the latest."""
+        faults: dict[str, str] = {}
+        entries = sorted(self.scan(faults), key=_saving_order)
+        for name in sorted(faults):
+            self._warn(faults[name])
         return entries
 
-    def latest(self, seed: int, *, unfinished_first: bool = False) -> Path:
-        """The latest game of a seed. A policy's is taken only if the player has none."""
+    def latest(self, seed: int) -> Path:
+        """Return the player's latest game of a seed, or else the latest that a policy played."""
+        faults: dict[str, str] = {}
+        games = [entry for entry in self.scan(faults) if entry.overview.seed == seed]
+        if own := [entry for entry in games if entry.overview.policy is None]:
+            games = own
+        else:
+            # That folder may be huge, so only the files named for the seed are opened.
+            simulated = Library(self._root / SIMULATED).scan(faults, prefix=f"{seed}-")
+            games += [entry for entry in simulated if entry.overview.seed == seed]
+        return self._latest_of(games, faults, f"{seed}-", self._no_game_of(seed))
 
-        def rank(game: Overview) -> tuple[bool, bool]:
-            return game.policy is None, unfinished_first and game.status != "won"
-
-        return self._latest(
-            lambda game: game.seed == seed,
-            rank,
-            f"{seed}-",
-            f"no saved game of seed {seed} in {printable(self.folder)}: start one with "
-            f"'klondike play --seed {seed}', or see a solution with 'klondike solve {seed}'",
-        )
+    def latest_to_resume(self, seed: int) -> Path:
+        """Return the player's latest unfinished game of a seed, or else the latest won."""
+        faults: dict[str, str] = {}
+        games = [entry for entry in self._own_games(faults) if entry.overview.seed == seed]
+        unfinished = [entry for entry in games if entry.overview.status != "won"]
+        return self._latest_of(unfinished or games, faults, f"{seed}-", self._no_game_of(seed))
 
     def latest_unfinished(self) -> Path:
-        """The player's latest game not won. A dead end counts, since it can be taken back."""
-        command = "advise" if self._followed else "play"
-        return self._latest(
-            lambda game: game.status != "won" and game.policy is None,
-            lambda game: (),
-            "",
-            f"no unfinished game in {printable(self.folder)}: start one with 'klondike {command}'",
-        )
+        """Return the player's latest game not won. A dead end counts, since it can be undone."""
+        faults: dict[str, str] = {}
+        games = [entry for entry in self._own_games(faults) if entry.overview.status != "won"]
+        command = "klondike advise" if self._followed else "klondike play"
+        lack = f"no unfinished game in {printable(self.folder)}: start one with '{command}'"
+        return self._latest_of(games, faults, "", lack)
 
-    def _latest(
-        self,
-        wanted: Callable[[Overview], bool],
-        rank: Callable[[Overview], tuple[bool, ...]],
-        prefix: str,
-        lack: str,
-    ) -> Path:
-        entries, faults = self._scan()
-        # Only its name can tell whether a damaged file is the one that the player means.
-        suspects = [fault for name, fault in faults.items() if name.startswith(prefix)]
-        if not (found := [entry for entry in reversed(entries) if wanted(entry.overview)]):
-            raise SaveError(suspects[-1] if suspects else lack)
-        for fault in suspects:
-            self._warn(fault)
-        return Path(max(found, key=lambda entry: rank(entry.overview)).file)
+    def scan(self, faults: dict[str, str], prefix: str = "") -> Iterator[Entry]:
+        """Yield each whole game whose name starts with `prefix`, in no order.
 
-    def scan(self, faults: dict[str, str]) -> Iterator[Entry]:
-        """Each whole game as it is read, in no order. `faults` gets the others, by name."""
-        for file in self._files():
+        `faults` gets the reason for each file that is not whole, under its name.
+        """
+        for file in self._files(prefix):
             try:
                 overview = parse_file(file.path, partial(upgraded_overview, file), SaveError)
                 if overview.followed == self._followed:
@@ -149,23 +142,43 @@ class Library:
             except SaveError as error:
                 faults[file.name] = str(error)
 
-    def _scan(self) -> tuple[list[Entry], dict[str, str]]:
-        faults: dict[str, str] = {}
-        entries = sorted(self.scan(faults), key=lambda entry: (entry.overview.saved, entry.file))
-        return entries, dict(sorted(faults.items()))
+    def _own_games(self, faults: dict[str, str]) -> Iterator[Entry]:
+        return (entry for entry in self.scan(faults) if entry.overview.policy is None)
 
-    def _files(self) -> Iterator[os.DirEntry[str]]:
+    def _no_game_of(self, seed: int) -> str:
+        return (
+            f"no saved game of seed {seed} in {printable(self.folder)}: start one with "
+            f"'klondike play --seed {seed}', or see a solution with 'klondike solve {seed}'"
+        )
+
+    def _latest_of(
+        self, games: list[Entry], faults: dict[str, str], prefix: str, lack: str
+    ) -> Path:
+        """Return the file of the game saved last. With no games, raise the error `lack`."""
+        # Only its name can tell whether a damaged file is the one that the player means.
+        suspects = [faults[name] for name in sorted(faults) if name.startswith(prefix)]
+        if not games:
+            raise SaveError(suspects[-1] if suspects else lack)
+        for fault in suspects:
+            self._warn(fault)
+        return Path(max(games, key=_saving_order).file)
+
+    def _files(self, prefix: str) -> Iterator[os.DirEntry[str]]:
         try:
             with os.scandir(self.folder) as files:
-                yield from filter(_is_game, files)
+                yield from (f for f in files if f.name.startswith(prefix) and _is_game(f))
         except FileNotFoundError:
             return
         except OSError as error:
             raise SaveError(f"cannot read {printable(self.folder)}: {error.strerror}") from None
 
 
+def _saving_order(entry: Entry) -> tuple[int, str]:
+    return entry.overview.saved, entry.file
+
+
 def _is_game(file: os.DirEntry[str]) -> bool:
-    """Whether a file has our ending or our mark. Hidden files are drafts, left by a kill."""
+    """Return whether a file has our ending or our mark. Hidden files are leftover drafts."""
     try:
         if file.name.startswith(".") or not file.is_file():
             return False

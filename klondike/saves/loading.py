@@ -11,6 +11,7 @@ from klondike.formats.files import AnyPath, Source, parse_file
 from klondike.saves import contents
 from klondike.saves.contents import SavedGame
 from klondike.saves.envelope import is_saved_game
+from klondike.saves.help import Act, note_act
 from klondike.saves.recorder import Recorder
 from klondike.saves.upgrade import upgraded
 
@@ -24,18 +25,22 @@ def load(path: AnyPath, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
 
 
 def open_saved(source: Source, *, allow_followed: bool = False) -> SavedGame:
-    """With all that is kept beside the log."""
+    """Read a game as `load` does, with all that is kept beside its log."""
     return parse_file(source, lambda data: _parse(data, None, allow_followed), SaveError)
 
 
 def resume(
     path: Path, undo_limit: int | None = None, *, allow_followed: bool = False
 ) -> tuple[SavedGame, Recorder | None]:
-    """The game, and a recorder for its file unless that is a list of moves, which is left alone."""
+    """Return the game, and a recorder for its file.
+
+    A list of moves or a policy's game gets no recorder, since its file is to be left as it is.
+    """
 
     def parse(data: bytes) -> tuple[SavedGame, Recorder | None]:
         saved = _parse(data, undo_limit, allow_followed)
-        if not is_saved_game(upgraded(data)):
+        if saved.policy or not is_saved_game(upgraded(data)):
+            saved.policy = None
             return saved, None
         # It knows the very bytes that were read, so no other program's write can go unseen.
         recorder = Recorder(path, holding=data)
@@ -54,8 +59,10 @@ def _parse(data: bytes, undo_limit: int | None, allow_followed: bool) -> SavedGa
         # Imported late, since these bring the readers of deals, which are slow to load.
         from klondike.formats import movelist, text
 
-        game = movelist.read(text.decode(data), undo_limit)
-        return SavedGame(game, helped=bool(game.state.moves))
+        saved = SavedGame(movelist.read(text.decode(data), undo_limit))
+        if saved.game.state.moves:
+            note_act(saved, Act.SUPPLIED_MOVE)
+        return saved
     saved = contents.read(data, undo_limit)
     if isinstance(saved.game, FollowedGame) and not allow_followed:
         raise SaveError(

@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import os
-import time
 from contextlib import suppress
 from pathlib import Path
 
 from klondike.engine.game import Game
-from klondike.errors import KlondikeError, SaveError
+from klondike.errors import SaveError
 from klondike.formats.files import AnyPath, parse_file, path_text, printable
 from klondike.saves.atomic import drafted, locked, unique_token
-from klondike.saves.contents import Encoder, SavedGame, log_of, overview_of
+from klondike.saves.contents import (
+    Encoder,
+    Overview,
+    SavedGame,
+    log_of,
+    overview_of,
+    read,
+    timestamp,
+)
 from klondike.saves.envelope import CHECKSUM_SIZE
+from klondike.saves.help import Act, note_act
 from klondike.saves.upgrade import upgraded
 
 
@@ -25,7 +33,7 @@ def save(game: Game, path: AnyPath) -> None:
 
 
 def check_replaceable(path: AnyPath) -> bytes | None:
-    """The saved game at `path`, or None if nothing is there. Anything else raises SaveError."""
+    """Return the saved game at `path`, or None if nothing is there. Refuse any other file."""
 
     def whole(data: bytes) -> bytes:
         overview_of(upgraded(data))
@@ -46,7 +54,7 @@ class Recorder:
     """Keeps a file up to date with a game.
 
     If another program plays on in the file meanwhile, its game is left there and this one moves
-    to a new name beside it, so `path` may change.
+    to a new name beside it, so `path` may change. Neither program loses the other's marks of help.
     """
 
     def __init__(
@@ -65,47 +73,98 @@ class Recorder:
             self._encoder.catch_up()
         return self._encoder
 
-    def write(self, game: Game | SavedGame) -> None:
-        """Save and sync the game as it stands. After a SaveError the last good file remains."""
+    def write(self, game: Game | SavedGame) -> Overview | None:
+        """Save and sync the game as it stands, and return the overview that was written.
+
+        The result is None if another program has played on and this one has nothing to add. After
+        a SaveError the last good file remains.
+        """
         saved = game if isinstance(game, SavedGame) else SavedGame(game, policy=self._policy)
-        now = time.time_ns() // 1000
-        saved.began = saved.began or now
         try:
-            self._store(self.prepare(saved.game).encode(saved, now))
+            return self._store(saved)
         except (OSError, SaveError) as error:
             reason = getattr(error, "strerror", None) or error
             raise SaveError(f"cannot save to {printable(self.path)}: {reason}") from None
 
-    def _store(self, data: bytes) -> None:
+    def _store(self, saved: SavedGame) -> Overview | None:
         # A link is followed, so that the file it names is replaced and the link stays.
         target = Path(os.path.realpath(self.path))
         # Renaming would replace even a file that its owner has made read-only.
         if target.exists() and not os.access(target, os.W_OK):
             raise SaveError("the file is read-only")
+        data = self._encode(saved)
+        # The draft is synced before the lock is taken, so that other programs seldom wait.
         with drafted(data, target) as put_in_place, locked(target.parent, wait=True):
-            if self._has_moved_on(target):
-                if _same_log(data, self._known):
-                    return  # a later clock or status is not worth a second file
-                self.path = target = target.with_stem(f"{target.stem}-{unique_token()}")
+            if self._was_written_by_another(target):
+                return self._store_after_another(saved, log_of(data), target)
             put_in_place(target)
             self._known = data
+        return saved.overview()
 
-    def _has_moved_on(self, target: Path) -> bool:
-        """Whether the file has other moves than when this program last saw it."""
+    def _encode(self, saved: SavedGame) -> bytes:
+        saved.saved_at = timestamp()
+        return self.prepare(saved.game).encode(saved, saved.saved_at)
+
+    def _was_written_by_another(self, target: Path) -> bool:
+        """Return whether the file has changed since this program last saw it."""
         with suppress(FileNotFoundError), target.open("rb") as file:
             # The checksum at its end spares reading a long game after each move.
             file.seek(max(0, file.seek(0, os.SEEK_END) - CHECKSUM_SIZE))
-            if self._known and file.read() == self._known[-CHECKSUM_SIZE:]:
-                return False
-            try:
-                return not _same_log(check_replaceable(target), self._known)
-            except SaveError:
-                return True
+            return not self._known or file.read() != self._known[-CHECKSUM_SIZE:]
         return False
 
+    def _store_after_another(self, saved: SavedGame, log: bytes, target: Path) -> Overview | None:
+        """Save a game whose file another program has written. The caller holds the lock."""
+        known_log = log_of(upgraded(self._known)) if self._known else b""
+        theirs = _whole_game_at(target)
+        if theirs is None or not _may_be_one_game(overview_of(theirs), saved.overview()):
+            return self._store_in_new_file(saved, target)
+        saved.marks = saved.marks.joined(overview_of(theirs).marks)
+        if not known_log.startswith(log):
+            # The move is judged again, since the other program may have opened the review.
+            note_act(saved, Act.OWN_MOVE)
+        if log_of(theirs) == known_log:
+            return self._store_at(saved, target)
+        if log == known_log:
+            # A later clock or status is not worth a second file.
+            return _add_marks(saved, theirs, target)
+        return self._store_in_new_file(saved, target)
 
-def _same_log(first: bytes | None, second: bytes | None) -> bool:
-    try:
-        return bool(first and second and log_of(upgraded(first)) == log_of(upgraded(second)))
-    except KlondikeError:
-        return False
+    def _store_in_new_file(self, saved: SavedGame, beside: Path) -> Overview:
+        target = beside.with_stem(f"{beside.stem}-{unique_token()}")
+        overview = self._store_at(saved, target)
+        self.path = target
+        return overview
+
+    def _store_at(self, saved: SavedGame, target: Path) -> Overview:
+        data = self._encode(saved)
+        with drafted(data, target) as put_in_place:
+            put_in_place(target)
+            self._known = data
+        return saved.overview()
+
+
+def _whole_game_at(path: Path) -> bytes | None:
+    """Return the file's bytes in today's format, or None if it is not a whole saved game."""
+    with suppress(SaveError):
+        if data := check_replaceable(path):
+            return upgraded(data)
+    return None
+
+
+def _may_be_one_game(first: Overview, second: Overview) -> bool:
+    """Return whether two files are of one game. A followed game has no identity to tell by."""
+    return first.identity == second.identity or (first.followed and second.followed)
+
+
+def _add_marks(saved: SavedGame, theirs: bytes, target: Path) -> Overview | None:
+    """Give the game's marks of help to another program's file of it, unless that is won."""
+    overview = overview_of(theirs)
+    if overview.status == "won" or overview.marks == saved.marks:
+        return None
+    other = read(theirs)
+    other.marks = saved.marks
+    # The time of saving stays, since it tells which of a game's files was played last.
+    with drafted(Encoder(other.game).encode(other, other.saved_at), target) as put_in_place:
+        put_in_place(target)
+    return other.overview()

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
-from typing import Final, Literal, NamedTuple, TypeAlias, get_args
+from typing import Final, Literal, NamedTuple, TypeAlias
 
-from klondike.saves.contents import Overview
+from klondike.saves.contents import Identity, Overview
 from klondike.values.rules import VEGAS, Rules
 
-#: The best first.
 Result: TypeAlias = Literal["won", "helped", "not-won"]
 
+_BEST_FIRST: Final = ("won", "helped", "not-won")
 _RECENT: Final = 30
 
 
@@ -52,77 +52,108 @@ class Daily(NamedTuple):
 
     @property
     def streak(self) -> int:
-        """Today may yet be won, so it ends no streak. Nor does a win with help, which adds none."""
+        """Return the days won in a row, counting back from today.
+
+        Today ends no streak, since it may yet be won. A win with help neither ends nor adds to one.
+        """
         day, streak = self.today, 0
         while (result := self.results.get(day)) in ("won", "helped") or day == self.today:
-            streak += result == "won"
+            if result == "won":
+                streak += 1
             day -= timedelta(days=1)
         return streak
 
 
-def daily_record(overviews: Iterable[Overview], today: date) -> Daily:
-    games = _each_once(game for game in overviews if game.daily)
-    best_last = sorted(games, key=lambda game: -get_args(Result).index(_result(game)))
-    return Daily(today, {game.daily: _result(game) for game in best_last if game.daily})
+class Record:
+    """A player's games, each counted once. Files may be added in any order, and more than once."""
+
+    def __init__(self, files: Iterable[Overview] = ()) -> None:
+        #: For each set of rules, the file that counts for each game.
+        self._games: dict[Rules, dict[Identity, Overview]] = {}
+        #: When each game first took help, in any of its files.
+        self._first_help: dict[Identity, int] = {}
+        for file in files:
+            self.add(file)
+
+    def add(self, file: Overview) -> None:
+        """Take a file into account. Its game counts once it has had a move at a terminal."""
+        identity = file.identity
+        if (helped_at := file.marks.helped_at) is not None:
+            self._first_help[identity] = min(helped_at, self._first_help.get(identity, helped_at))
+        if file.seconds is not None:
+            games = self._games.setdefault(file.rules, {})
+            games[identity] = max(file, games.get(identity, file), key=_precedence)
+
+    def had_help(self, file: Overview) -> bool:
+        """Return whether any file of this one's game took help, and for a win, did so by then."""
+        if file.marks.helped_at is not None:
+            return True
+        if (first_help := self._first_help.get(file.identity)) is None:
+            return False
+        return file.status != "won" or first_help <= file.saved
+
+    def balance(self, rules: Rules) -> int:
+        """Return the sum of the scores under `rules`, which for Vegas is in dollars."""
+        return sum(game.score for game in self._games.get(rules, {}).values())
+
+    def daily(self, today: date, rules: Rules | None = None) -> Daily:
+        """Return the best result of each daily deal, under `rules` or else under any."""
+        results: dict[date, Result] = {}
+        for game in self._counted(rules):
+            if game.daily:
+                so_far = results.get(game.daily, "not-won")
+                results[game.daily] = min(so_far, self._result(game), key=_BEST_FIRST.index)
+        return Daily(today, results)
+
+    def statistics(self) -> dict[Rules, Statistics]:
+        """Return the statistics of each set of rules, with the one played last first."""
+        games = sorted(self._counted(), key=lambda game: (game.began, game.saved))
+        last_played_first = sorted(games, key=lambda game: game.saved, reverse=True)
+        return {
+            rules: self._summed([game for game in games if game.rules == rules], latest=games[-1])
+            for rules in dict.fromkeys(game.rules for game in last_played_first)
+        }
+
+    def _counted(self, rules: Rules | None = None) -> Iterator[Overview]:
+        for played_under, games in self._games.items():
+            if rules is None or rules == played_under:
+                yield from games.values()
+
+    def _result(self, game: Overview) -> Result:
+        if game.status != "won":
+            return "not-won"
+        return "helped" if self.had_help(game) else "won"
+
+    def _summed(self, games: list[Overview], latest: Overview) -> Statistics:
+        """Add up the games of one set of rules, which are in the order in which they began."""
+        rules = games[0].rules
+        streak = best_streak = 0
+        for game in games:
+            may_yet_be_won = game is latest and game.status == "playing"
+            if self._result(game) == "won":
+                streak += 1
+                best_streak = max(best_streak, streak)
+            elif self._result(game) == "not-won" and not may_yet_be_won:
+                streak = 0
+        wins = [game for game in games if self._result(game) == "won"]
+        # A game with no seed may have begun a move from its end.
+        whole_wins = [game for game in wins if game.seed is not None]
+        return Statistics(
+            games=len(games),
+            wins=len(wins),
+            helped_wins=sum(self._result(game) == "helped" for game in games),
+            streak=streak,
+            best_streak=best_streak,
+            best_score=max((game.score for game in wins), default=None),
+            best_seconds=min((game.seconds or 0 for game in whole_wins), default=None),
+            fewest_moves=min((game.moves for game in whole_wins), default=None),
+            balance=self.balance(rules) if rules.scoring == VEGAS else None,
+            recent=tuple(Finish(self._result(game), game.score) for game in games[-_RECENT:]),
+        )
 
 
-def balance(overviews: Iterable[Overview], rules: Rules) -> int:
-    return sum(game.score for game in _each_once(g for g in overviews if g.rules == rules))
-
-
-def statistics(overviews: Iterable[Overview]) -> dict[Rules, Statistics]:
-    """From games given oldest first, for each set of rules with the one last played first."""
-    games = _each_once(overviews)
-    return {
-        rules: _summed([game for game in games if game.rules == rules], games[-1])
-        for rules in dict.fromkeys(game.rules for game in reversed(games))
-    }
-
-
-def _each_once(files: Iterable[Overview]) -> list[Overview]:
-    """The games with a move made at a terminal.
-
-    Of a game's copies and branches, the first to be won counts, or else the latest.
-    """
-    games: dict[object, Overview] = {}
-    for file in files:
-        if file.seconds is None or not file.moves:
-            continue
-        key = file.began, file.seed, file.rules
-        if key not in games or games[key].status != "won":
-            games.pop(key, None)
-            games[key] = file
-    return list(games.values())
-
-
-def _summed(games: Sequence[Overview], latest: Overview) -> Statistics:
-    rules = games[0].rules
-    streak = best_streak = 0
-    for game in games:
-        if _result(game) == "won":
-            streak += 1
-            best_streak = max(best_streak, streak)
-        # The game in hand may yet be won, so it ends no streak.
-        elif game.status == "dead-end" or (game.status == "playing" and game is not latest):
-            streak = 0
-    wins = [game for game in games if _result(game) == "won"]
-    # A game with no seed may have begun a move from its end.
-    whole_wins = [game for game in wins if game.seed is not None]
-    return Statistics(
-        games=len(games),
-        wins=len(wins),
-        helped_wins=sum(_result(game) == "helped" for game in games),
-        streak=streak,
-        best_streak=best_streak,
-        best_score=max((game.score for game in wins), default=None),
-        best_seconds=min((game.seconds or 0 for game in whole_wins), default=None),
-        fewest_moves=min((game.moves for game in whole_wins), default=None),
-        balance=balance(games, rules) if rules.scoring == VEGAS else None,
-        recent=tuple(Finish(_result(game), game.score) for game in games[-_RECENT:]),
-    )
-
-
-def _result(game: Overview) -> Result:
-    if game.status != "won":
-        return "not-won"
-    return "helped" if game.helped else "won"
+def _precedence(file: Overview) -> tuple[bool, int]:
+    """Rank the files of one game: the first to be won counts, or else the latest saved."""
+    if file.status == "won":
+        return True, -file.saved
+    return False, file.saved

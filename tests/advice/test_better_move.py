@@ -5,7 +5,7 @@ import pytest
 from klondike import Game, solve
 from klondike.advice.analysis import analyze
 from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
-from klondike.cli.render.findings import blame
+from klondike.cli.render.findings import in_cards, played_in_cards
 from klondike.engine.game import replayed
 from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
@@ -42,20 +42,24 @@ def by(policy, game):
 def test_the_better_move_is_the_one_that_matters_and_not_a_waiting_move():
     game = Game(500002)
     live = lost_live(game, iter(WAITING_MOVE_FIRST.split()).__next__)
-    assert live.better_move == analyze(game).better_move == "53"
-    assert blame(game, live) == "9S onto TH lost it; 9C onto TH would have kept the win"
+    analysis = analyze(game)
+    assert played_in_cards(game, live.losing_move) == "9S onto TH"
+    assert (analysis.better_move, in_cards(analysis.plan)) == ("53", "9C onto TH")
+
+
+def test_the_check_during_play_works_out_no_better_line():
+    game = Game(500002)
+    assert lost_live(game, iter(WAITING_MOVE_FIRST.split()).__next__).better_line == []
 
 
 @pytest.mark.parametrize(
-    ("seed", "words"),
-    [
-        (600015, "8C onto 9D lost it; 8D home, for 9D home, would"),
-        (600020, "KH to an empty column lost it; drawing to 4C, for KC, would"),
-    ],
+    ("seed", "first", "key_card"), [(600015, "8D home", "9D"), (600020, "drawing to 4C", "KC")]
 )
-def test_a_move_that_prepares_the_key_move_is_named_with_it(seed, words):
+def test_a_plan_starts_with_the_move_that_prepares_the_key_move(seed, first, key_card):
     game = Game(seed)
-    assert blame(game, lost_live(game, by("greedy", game))).startswith(words)
+    lost_live(game, by("greedy", game))
+    plan = analyze(game).plan
+    assert (in_cards(plan), plan[-1].events[0].cards[0]) == (first, key_card)
 
 
 @pytest.mark.parametrize(
@@ -73,12 +77,12 @@ def test_a_move_that_prepares_the_key_move_is_named_with_it(seed, words):
     ],
     ids=str,
 )
-def test_live_and_later_agree_on_a_win_whose_key_move_ends_the_mistake(seed, policy, rules):
+def test_the_better_line_is_a_win_whose_key_move_ends_the_mistake(seed, policy, rules):
     game = Game(seed, **rules)
     live, later = lost_live(game, by(policy, game)), analyze(game)
-    assert (live.winning_moves, live.key_move) == (later.winning_moves, later.key_move)
-    assert replayed(game.state_at(live.last_winnable), live.winning_moves).state.won
-    mistake, after = game.events_of(live.losing_move)[0], live.key_move.after
+    assert live.losing_move == later.losing_move
+    assert replayed(game.state_at(later.last_winnable), later.winning_moves).state.won
+    mistake, after = game.events_of(live.losing_move)[0], later.key_move.after
     for move in Game.from_position(after).legal_moves():
         again = Game.from_position(after)
         event = again.play(move)[0]
@@ -92,5 +96,5 @@ def test_a_collect_can_be_the_losing_move():
     game.undo()
     game.play("a")
     analysis = analyze(game)
-    assert blame(game, analysis).startswith("collecting AH")
+    assert played_in_cards(game, analysis.losing_move).startswith("collecting AH")
     assert replayed(game.state_at(analysis.last_winnable), analysis.winning_moves).state.won

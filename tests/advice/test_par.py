@@ -1,33 +1,32 @@
 from klondike import Game, solve
-from klondike.advice.par import Par, ParSearch, costly_moves
+from klondike.advice.par import Par, costly_moves, find_par
 from klondike.engine.game import replayed
-from klondike.solver import USUAL, finish
+from klondike.solver import finish
 from tests.solver.support import SHORTEST, needs_speed
 
 pytestmark = needs_speed
 DEAL, FEWEST = SHORTEST[0]
 
 
-def par_of(game, max_nodes):
-    search = ParSearch(game)
-    finish(search.work_out(max_nodes, USUAL))
-    return search.par
+def par_of(game):
+    return finish(find_par(game))
 
 
 def test_par_is_proved_when_the_budget_allows():
-    par = par_of(Game.from_position(DEAL), 10**6)
+    par = par_of(Game.from_position(DEAL))
     assert par == Par(FEWEST, solve(DEAL, best="score").score, True, True)
 
 
-def test_par_is_never_worse_than_the_players_own_win():
+def test_par_is_never_worse_than_the_players_own_win(monkeypatch):
+    monkeypatch.setattr("klondike.advice.par._PAR_NODES", 100)
     game = replayed(DEAL, solve(DEAL, best="moves").moves)
-    par = par_of(game, 100)
+    par = par_of(game)
     assert (par.length, par.optimal) == (FEWEST, False)
     assert par.score >= game.state.score
 
 
 def test_a_lost_deal_has_no_par():
-    assert par_of(Game(100002), 10**6) is None
+    assert par_of(Game(100002)) is None
 
 
 def test_a_shortest_win_has_no_move_that_cost_length():

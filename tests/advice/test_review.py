@@ -7,7 +7,7 @@ import klondike
 from klondike import Game, KlondikeError, view_of
 from klondike.advice.chances import Chances
 from klondike.advice.review import Review, judge_move
-from klondike.cli.render.findings import blame, moment_in_words
+from klondike.cli.render.findings import moment_in_words
 from klondike.engine.game import replayed
 from klondike.solver import Sampler, finish
 from klondike.values.state import PartialPosition
@@ -70,7 +70,6 @@ def test_a_losing_move_that_was_as_good_as_any_is_bad_luck():
     assert moment_in_words(game, review, review.moments[0]).endswith(
         "Only hindsight finds that 9H onto TC wins."
     )
-    assert "lost it; in hindsight, " in blame(game, review.analysis, review.loss)
 
 
 def test_a_losing_move_that_gave_up_much_is_a_mistake_with_one_better_move():

@@ -109,7 +109,14 @@ def test_hearing_the_game_leaves_the_picked_card_in_hand():
 def test_a_dead_end_is_said_once_and_can_be_reviewed_and_undone():
     text = " ".join(heard(*LOST, keys=f"{LOSING_MOVES} v]i\x1byq z").split())
     assert text.count("Dead end:") == 1
-    story = ("Dead end:", "lost it", "The review.", "Move 4 lost", "Before move 4.", "Better line")
+    story = (
+        "Dead end:",
+        "lost the game",
+        "The review.",
+        "Move 4 lost",
+        "Before move 4.",
+        "Better line",
+    )
     assert re.search(".*".join([*story, "Took back 3 moves", "can be won"]), text)
 
 

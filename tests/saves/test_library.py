@@ -74,7 +74,7 @@ def test_a_damaged_file_is_reported_and_hides_no_other(library, warnings):
 def test_a_seed_is_resumed_at_its_unfinished_game_and_replayed_at_its_latest(library):
     won = won_game()
     unfinished, latest = keep(library, Game(won.state.seed)), keep(library, won)
-    assert library.latest(won.state.seed, unfinished_first=True) == unfinished
+    assert library.latest_to_resume(won.state.seed) == unfinished
     assert library.latest(won.state.seed) == latest
 
 
@@ -84,6 +84,18 @@ def test_a_policys_game_never_passes_for_the_players(library):
         Recorder(path := library.new_path(Game(seed)), policy="greedy").write(Game(seed))
     assert library.latest(1) == library.latest_unfinished() == mine
     assert library.latest(2) == path
+    with pytest.raises(SaveError, match="no saved game of seed 2"):
+        library.latest_to_resume(2)
+
+
+def test_among_simulated_games_only_those_named_for_the_seed_are_opened(library, warnings):
+    folder = library.folder / "simulated"
+    for name, seed in (("7-greedy", 7), ("70-greedy", 7), ("7-misnamed", 8)):
+        Recorder(folder / f"{name}.klondike", policy="greedy").write(Game(seed))
+    assert library.latest(7) == folder / "7-greedy.klondike"
+    mine = keep(library, Game(7))
+    Recorder(folder / "7-later.klondike", policy="greedy").write(Game(7))
+    assert (library.latest(7), warnings) == (mine, [])
 
 
 def test_a_displaced_game_is_kept_byte_for_byte(library, tmp_path):

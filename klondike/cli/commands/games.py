@@ -19,6 +19,7 @@ from klondike.formats.files import printable
 from klondike.formats.json_output import seed_json
 from klondike.saves.contents import MICROSECONDS, Overview
 from klondike.saves.library import Entry
+from klondike.saves.statistics import Record
 from klondike.values.rules import Rules, rule_fields
 
 _HEADINGS: Final = ("Seed", "Draw", "Date", "Moves", "Score", "Result", "Player", "Rules")
@@ -31,17 +32,18 @@ def games(as_json: bool, folder: Path | None) -> None:
     """List saved games, the latest last. For their totals, see stats."""
     library = open_library(folder)
     entries = library.entries()
+    record = Record(entry.overview for entry in entries)
     if as_json:
-        click.echo(json.dumps({"games": list(map(_fields, entries))}))
+        click.echo(json.dumps({"games": [_fields(entry, record) for entry in entries]}))
     elif entries:
-        click.echo(_table([dated(entry.overview) for entry in entries]))
+        click.echo(_table([_row(dated(entry.overview), record) for entry in entries]))
         click.echo(f"\nSaved in {printable(library.folder)}")
         click.echo("klondike stats totals the games that you played in a terminal.")
     else:
         click.echo(f"No saved games in {printable(library.folder)}. Start one with: klondike play")
 
 
-def _fields(entry: Entry) -> dict[str, object]:
+def _fields(entry: Entry, record: Record) -> dict[str, object]:
     game = dated(entry.overview)
     return {
         "seed": seed_json(game.seed),
@@ -51,7 +53,7 @@ def _fields(entry: Entry) -> dict[str, object]:
         "score": game.score,
         "result": game.status,
         "player": _player(game),
-        "helped": game.helped,
+        "helped": record.had_help(game),
         "file": entry.file,
         "daily": game.daily and str(game.daily),
     }
@@ -61,8 +63,8 @@ def _player(game: Overview) -> str:
     return game.policy or ("script" if game.seconds is None else "you")
 
 
-def _table(overviews: list[Overview]) -> str:
-    columns = zip(_HEADINGS, ">><>><<<", *map(_row, overviews), strict=True)
+def _table(rows: list[tuple[str, ...]]) -> str:
+    columns = zip(_HEADINGS, ">><>><<<", *rows, strict=True)
     padded = [
         [f"{cell:{side}{width}}" for cell in (heading, *cells)]
         for heading, side, *cells in columns
@@ -73,13 +75,13 @@ def _table(overviews: list[Overview]) -> str:
     return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
 
-def _row(game: Overview) -> tuple[str, ...]:
+def _row(game: Overview, record: Record) -> tuple[str, ...]:
     seed = "none" if game.seed is None else str(game.seed)
     if game.daily:
         seed = f"daily {game.daily}"
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.saved // MICROSECONDS))
     result = {"playing": "unfinished"}.get(game.status, game.status)
-    if game.status == "won" and game.helped and game.seconds is not None:
+    if game.status == "won" and game.seconds is not None and record.had_help(game):
         result = "won with help"
     draw, others = _rule_cells(game.rules)
     score = amount(game.score, game.rules)

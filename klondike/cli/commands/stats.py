@@ -10,13 +10,12 @@ from pathlib import Path
 
 import click
 
-from klondike.advice.dealing import dated
-from klondike.cli.arguments import open_library
+from klondike.cli.arguments import open_library, read_record
 from klondike.cli.options import ascii_option, dir_option, theme_option
 from klondike.cli.render.display import Display, ThemeName
 from klondike.cli.render.statistics import statistics_blocks, statistics_words
 from klondike.cli.streams import is_terminal
-from klondike.saves.statistics import Daily, Statistics, daily_record, statistics
+from klondike.saves.statistics import Daily, Statistics
 from klondike.values.rules import rule_fields
 
 
@@ -30,8 +29,8 @@ def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path
 
     Only games played in a terminal count, and wins with help are shown apart.
     """
-    games = [entry.overview for entry in open_library(folder).entries()]
-    each, daily = statistics(games), daily_record(map(dated, games), date.today())
+    record = read_record(open_library(folder))
+    each, daily = record.statistics(), record.daily(date.today())
     if as_json:
         parts = [rule_fields(rules) | _fields(part) for rules, part in each.items()]
         click.echo(json.dumps({"by_rules": parts, "daily": _daily_fields(daily)}))

@@ -17,11 +17,9 @@ from klondike.values.moves import DRAW
 from klondike.values.rules import Rules
 
 if TYPE_CHECKING:
-    from klondike.advice.review import Loss, Mistake, Moment, Review
+    from klondike.advice.review import Mistake, Moment, Review
 
-#: With its margin and full stop, a finding fits one row of 80 columns.
-_MAX_WIDTH: Final = 77
-#: Less what a line break between words can waste.
+#: Two rows of 80 columns, less their margins and what a line break between words can waste.
 _TWO_ROWS: Final = 146
 _ONE_PERCENT: Final = 0.01
 
@@ -52,24 +50,6 @@ def played_in_cards(game: Game, number: int) -> str:
     return in_cards([step_of(before, move_of(opening))])
 
 
-def blame(game: Game, analysis: Analysis | None, judged: Mistake | Loss | None = None) -> str:
-    """The losing move and the better one, for one row, or nothing until both are known.
-
-    `judged` is the move's `Mistake`, or "bad luck" once it is known to be none.
-    """
-    if not (analysis and analysis.losing_move and analysis.key_move):
-        return ""
-    losing = played_in_cards(game, analysis.losing_move)
-    if judged == "bad luck":
-        plans = _plans(analysis.plan)
-        return _fitted([f"bad luck: {losing} lost it; in hindsight, {plan} wins" for plan in plans])
-    if judged is None or isinstance(judged, str):
-        plans = _plans(analysis.plan)
-        return _fitted([f"{losing} lost it; {plan} would have kept the win" for plan in plans])
-    plans = _better_plans(judged, analysis)
-    return _fitted([f"a mistake: {losing} lost it; {plan} was better" for plan in plans])
-
-
 def _plans(line: Sequence[Step]) -> list[str]:
     """A line's first move, with the last that it prepares: the fullest wording first."""
     first, last = in_cards(line), line[-1]
@@ -84,8 +64,9 @@ def _better_plans(mistake: Mistake, analysis: Analysis) -> list[str]:
     return _plans(analysis.plan if is_whole else mistake.better_line)
 
 
-def _fitted(forms: Sequence[str], width: int = _MAX_WIDTH) -> str:
-    return next((form for form in forms if len(Display().spell(form)) <= width), forms[-1])
+def _fitted(forms: Sequence[str]) -> str:
+    """Return the first wording that fits two rows, or else the last."""
+    return next((form for form in forms if len(Display().spell(form)) <= _TWO_ROWS), forms[-1])
 
 
 def moment_in_words(game: Game, review: Review, moment: Moment) -> str:
@@ -95,7 +76,7 @@ def moment_in_words(game: Game, review: Review, moment: Moment) -> str:
         costly = next(each for each in review.costly_moves if each.move == moment.move)
         better = f"In hindsight, {in_cards(costly.better_line)} was better."
         return f"Costly: {played} {_cost(costly, game.state.rules)}. {better}"
-    return _fitted(list(_wordings(played, review, moment)), _TWO_ROWS)
+    return _fitted(list(_wordings(played, review, moment)))
 
 
 def _wordings(played: str, review: Review, moment: Moment) -> Iterator[str]:

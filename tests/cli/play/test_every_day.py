@@ -9,6 +9,7 @@ from klondike import Game, Rules, solver
 from klondike.advice import dealing
 from klondike.advice.dealing import daily_date, daily_seed
 from klondike.advice.novice import novice_win
+from klondike.cli.commands.play.ledger import Ledger
 from klondike.cli.commands.play.panels import help_screen, statistics_lines
 from klondike.cli.commands.play.screen import game_screen
 from klondike.cli.commands.play.session import Session
@@ -20,6 +21,7 @@ from klondike.cli.settings import Settings
 from klondike.cli.streams import slow_solver_notice
 from klondike.saves import Library, Recorder, SavedGame
 from klondike.saves.autosave import Autosave
+from klondike.saves.contents import HelpMarks
 from klondike.saves.statistics import Daily
 from tests.cli.invoke import invoke
 from tests.cli.play.test_session import press
@@ -42,10 +44,11 @@ def keep_daily(folder, day, rules=DEFAULT, *, won=True, **notes):
     Recorder(Library(folder).new_path(game)).write(SavedGame(game, **{"seconds": 60, **notes}))
 
 
-def at_table(game, folder, **settings):
-    autosave = Autosave(folder)
-    settings = Settings(in_terminal=True, folder=folder, dead_ends="off", **settings)
-    return Session(game, settings, on_leaving=autosave.leave), autosave
+def at_table(game, folder, *, saving=True, dead_ends="off", **settings):
+    ledger = Ledger(folder)
+    autosave = Autosave(folder, enabled=saving, on_saved=ledger.record.add)
+    settings = Settings(in_terminal=True, folder=folder, dead_ends=dead_ends, **settings)
+    return Session(game, settings, on_leaving=autosave.leave, ledger=ledger), autosave
 
 
 def screen(session, display=None):
@@ -83,7 +86,7 @@ def test_a_streak_counts_back_from_today_which_may_yet_be_won(days, streak):
 def test_daily_games_count_in_stats_and_go_by_their_dates(games_dir):
     keep_daily(games_dir, ago(1))
     keep_daily(games_dir, ago(1), won=False)
-    keep_daily(games_dir, ago(2), helped=True)
+    keep_daily(games_dir, ago(2), marks=HelpMarks(helped_at=1))
     keep_daily(games_dir, ago(3), Rules(3))
     keep_daily(games_dir, ago(4), seconds=None)
     daily = {"won": [str(ago(3)), str(ago(1))], "streak": 2, "helped": [str(ago(2))]}
@@ -99,12 +102,13 @@ def test_daily_games_count_in_stats_and_go_by_their_dates(games_dir):
 def test_the_deal_says_how_its_day_stands_and_its_file_keeps_the_day(games_dir):
     keep_daily(games_dir, ago(1))
     game = Game(daily_seed(TODAY, DEFAULT))
-    session, _ = at_table(game, games_dir)
+    session, autosave = at_table(game, games_dir)
     assert f"Daily {TODAY}" in screen(session)
     session.settle()
     assert f"{TODAY} is not won yet. Daily streak: 1 day." in screen(session)
     for move in novice_win(game.state):
         session.press(move)
+    autosave.keep(session.saved)
     assert "Daily streak: 2 days" in screen(session)
     session.press("s")
     assert f"Daily {TODAY}" in screen(session)
@@ -154,13 +158,23 @@ def test_the_bankroll_is_the_balance_of_the_statistics(games_dir):
 
     session, autosave = at_table(Game(1, scoring="vegas"), games_dir)
     assert "Bankroll" not in screen(session)
-    for keys, figure in (("6f", -47), ("n", -47), ("d", -99), ("uu7f", -42), ("s6f", -89)):
+    for keys, figure in (("6f", -47), ("n", -47), ("d", -99), ("uu7f", -94), ("s6f", -141)):
         press(session, keys)
         assert both() == (figure, figure)
     session, autosave = at_table(Game(1, scoring="vegas"), games_dir)
     press(session, "6f")
-    assert both() == (-136, -136)
-    assert re.search(r"Balance -\$47 +Bankroll -\$136", screen(session))
+    assert both() == (-188, -188)
+    assert re.search(r"Balance -\$47 +Bankroll -\$188", screen(session))
+
+
+def test_a_game_that_is_not_saved_has_one_stake_too(games_dir):
+    game = Game(100006, scoring="vegas", undo_limit=3)
+    session, autosave = at_table(game, games_dir, saving=False, dead_ends="proof", undo_limit=3)
+    for keys, bankroll in (("", 0), ("d" * 24, -52), ("z", -52), ("d", -52), ("sd", -104)):
+        press(session, keys).settle()
+        autosave.keep(session.saved)
+        assert (session.error, session.bankroll) == (None, bankroll)
+    assert not games_dir.exists()
 
 
 @pytest.mark.parametrize("scoring", ["standard", "vegas"])

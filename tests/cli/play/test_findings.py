@@ -5,7 +5,7 @@ import re
 import pytest
 from attrs import evolve
 
-from klondike import Game, save
+from klondike import Game, save, solve
 from klondike.advice.hints import PassedUp
 from klondike.advice.par import Par
 from klondike.cli.commands.play.messages import hint_json
@@ -18,11 +18,12 @@ from klondike.cli.settings import Settings
 from klondike.engine.game import step_of
 from klondike.values.moves import Move
 from tests.cli.play.test_session import press
+from tests.solver.support import needs_speed
 from tests.support import cases, klondike, played, position
 
 LOST = cases("losing-moves")[0]
 BLUNDER = cases("losing-moves")[2]
-CAUSE = "QH onto KC lost it; QD onto KC would have kept the win."
+CAUSE = "QH onto KC lost the game."
 PAR = "The best possible is 40, and the least length 4."
 
 
@@ -76,6 +77,18 @@ def test_a_stray_key_after_a_win_neither_hides_it_nor_unsays_par():
         session.think()
 
 
+@needs_speed
+def test_par_is_shown_only_once_it_is_final():
+    game = Game(100001)
+    for move in solve(game.state).moves:
+        game.play(move)
+    session, shown = Session(game, Settings(in_terminal=True)), set()
+    while session.thinking:
+        session.think()
+        shown.add(session.assessment.par)
+    assert shown == {None, session.assessment.par}
+
+
 def test_a_key_does_not_wait_for_par():
     session = at_table(nearly_won(), dead_ends="off")
     for key in "an":
@@ -95,9 +108,9 @@ def test_par_is_only_the_best_known_until_it_is_proved(proved, said):
     assert against_par(Game(1), Par(108, 725, *proved)) == [said]
 
 
-def test_a_dead_end_names_the_losing_move_and_a_better_one_unless_that_would_spoil():
+def test_a_dead_end_names_the_losing_move_and_no_better_one_unless_that_would_spoil():
     session = Session(played(LOST), Settings(in_terminal=True))
-    while not session.assessment.check.loss or not session.assessment.check.loss.key_move:
+    while not session.assessment.losing_move:
         session.think()
     first, second = words(session)
     assert (first, second[:8]) == (CAUSE, "Dead end")

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from klondike import Game, Rules
+from klondike.advice.analysis import analyze
 from klondike.advice.dead_ends import VerdictCache
 from klondike.cli.commands.play.messages import standing
 from klondike.cli.commands.play.panels import help_screen
@@ -10,7 +11,6 @@ from klondike.cli.commands.play.screen import game_screen
 from klondike.cli.commands.play.session import Session
 from klondike.cli.render.display import Display, width_of
 from klondike.cli.settings import Settings
-from klondike.saves import Recorder, open_saved
 from tests.support import cases, played, position
 
 LOST_AT_4 = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
@@ -117,13 +117,14 @@ def test_a_spent_budget_is_said_to_be_one_and_is_no_dead_end():
     assert "could not tell" in session.error
 
 
-@pytest.mark.parametrize(("limit", "same_game"), [(7, True), (6, False), (0, False)])
-def test_z_goes_on_as_a_new_game_if_the_loss_is_beyond_the_undo_limit(limit, same_game):
-    game = lost_game(10, undo_limit=limit)
-    session = press(Session(game, Settings(undo_limit=limit)), "z")
+@pytest.mark.parametrize("limit", [7, 6, 0])
+def test_z_goes_on_in_the_same_game_even_beyond_the_undo_limit(limit):
+    session = Session(lost_game(10, undo_limit=limit), Settings(undo_limit=limit))
+    began = session.saved.began
+    press(session, "z")
     assert (session.game.state.moves, session.assessment.verdict) == (3, "winnable")
-    assert (session.game is game, game.state.moves) == (same_game, 3 if same_game else 10)
-    assert session.saved.helped
+    assert session.news.startswith("Took back 7 moves, to before the losing one")
+    assert (session.saved.began, session.helped) == (began, True)
 
 
 def test_keys_typed_during_z_wait_for_it_and_escape_gives_it_up():
@@ -149,29 +150,33 @@ def test_a_player_who_wants_no_spoilers_hears_of_a_stuck_game_after_seeing_the_s
     assert press(session, "d").assessment.dead_end
 
 
-def rescued():
-    """A game that has been told of its loss, and has gone back a move."""
+def test_finding_the_better_move_after_a_dead_end_is_no_help():
     session = Session(lost_game(3), Settings(in_terminal=True))
     press(session, LOST_AT_4["moves"].split()[3])
-    line = [step.move for step in session.assessment.check.loss.better_line]
+    line = analyze(session.game).winning_moves
     press(session, "u")
-    assert not session.saved.helped
-    return session, "".join(line[: 1 + next(n for n, move in enumerate(line) if move != "d")])
+    for move in line:
+        session.press(move)
+    assert (session.game.state.won, session.helped) == (True, False)
 
 
-def test_playing_the_move_that_a_dead_end_named_is_help_and_the_screen_says_so():
-    session, named = rescued()
-    assert "with help" not in Display().text(game_screen(session, Display(), (80, 24)))
-    assert press(session, named).saved.helped
-    assert "with help" in Display().text(game_screen(session, Display(), (80, 24)))
+@pytest.mark.parametrize(("dead_ends", "helped"), [("proof", True), ("stuck", False)])
+def test_a_hint_is_help_only_if_it_saw_hidden_cards_and_the_screen_says_so(dead_ends, helped):
+    session = press(Session(Game(1), Settings(in_terminal=True, dead_ends=dead_ends)), "h")
+    assert ("with help" in Display().text(game_screen(session, Display(), (80, 24)))) == helped
 
 
-def test_the_named_move_is_still_help_after_a_resume_or_a_restart(tmp_path):
-    session, named = rescued()
-    Recorder(tmp_path / "game").write(session.saved)
-    resumed = Session(open_saved(tmp_path / "game"), Settings(in_terminal=True))
-    assert press(resumed, named).saved.helped
-    assert press(session, "s" + "".join(session.game.moves) + named).saved.helped
+@pytest.mark.parametrize(
+    ("in_terminal", "pasted", "helped"),
+    [(True, False, False), (True, True, True), (False, False, True)],
+)
+@pytest.mark.parametrize("key", ["a", "e"])
+def test_moves_are_help_if_they_are_pasted_or_piped(key, in_terminal, pasted, helped):
+    game = Game.from_position(position("KS QH", "KH QS"))
+    session = Session(game, Settings(in_terminal=in_terminal))
+    session.press(key, pasted=pasted)
+    session.settle()
+    assert (game.state.won, session.helped) == (True, helped)
 
 
 def test_a_loss_that_was_reported_is_a_dead_end_until_it_is_taken_back():

@@ -41,7 +41,7 @@ def test_autoplay_runs_to_the_end_and_stops(view):
     window.send("++++a").wait("Move 4 of 4", "A autoplay")
 
 
-def test_the_losing_move_is_marked_and_play_goes_on_from_there_as_a_new_game(
+def test_the_losing_move_is_marked_and_play_goes_on_from_there_in_a_new_file(
     view, tmp_path, games_dir
 ):
     game = played(cases("losing-moves")[0])
@@ -72,7 +72,7 @@ def test_v_reviews_the_game_in_play_and_comes_back_to_it(games_dir):
     try:
         window.wait("Q Quit").send("dd").wait("Moves 2").send("vb").wait("Move 1 of 2", "Q close")
         window.send("qd").wait("Moves 3", "Played with help", "Q Quit")
-        window.send("vbbp").wait("A new game, from move 1").send("u")
+        window.send("vbbp").wait("Playing on from move 1").send("u")
         assert window.send("q").finish() == 0
     finally:
         window.child.close(force=True)

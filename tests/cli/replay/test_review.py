@@ -20,7 +20,7 @@ from klondike.saves import SavedGame
 from klondike.values.cards import DECK
 from tests.cli.play.test_session import lost_game, press
 from tests.cli.render.test_stage import ASCII, FELT, RUN, TALLEST, characters, themes
-from tests.support import cards, cases, played, position
+from tests.support import cards, position
 
 SIZES = [(80, 24), (69, 24), (100, 30), (120, 40), (200, 60), None]
 
@@ -36,9 +36,7 @@ def _finished():
 @pytest.fixture
 def lost():
     """The review of a game of six moves that was lost by its fourth."""
-    session = copy(_finished())
-    session._told = {}
-    return session
+    return copy(_finished())
 
 
 def after(session, *keys):
@@ -71,10 +69,12 @@ def test_the_better_line_branches_off_and_esc_comes_back_to_the_game(lost):
     assert (after(lost, "e", ESCAPE).at, lost.shown) == (3, lost.saved.game)
 
 
-def test_play_goes_on_from_within_the_better_line_as_a_helped_game(lost):
-    chosen = after(lost, "l", ENTER, "p").chosen
-    assert (chosen.game.state.moves, chosen.helped) == (4, True)
-    assert chosen.game.moves != lost.saved.game.moves[:4]
+def test_play_goes_on_from_within_the_better_line_as_the_same_game_with_help(lost):
+    session = at_table(lost.saved.game.copy())
+    began, chosen = session.saved.began, after(lost, "l", ENTER, "p").chosen
+    session.play_on(chosen)
+    assert chosen == (*lost.saved.game.moves[:3], lost.branch.better_line[0].move)
+    assert (session.game.moves, session.saved.began, session.helped) == (chosen, began, True)
 
 
 def test_a_key_with_nothing_to_do_says_why(lost):
@@ -92,9 +92,9 @@ def test_hidden_cards_show_only_when_asked_for(lost, display):
         return sum(display.spell(card) in table(lost, display) for card in hidden)
 
     after(lost, "]", "e")
-    assert (showing(), lost.has_revealed) == (0, False)
+    assert showing() == 0
     after(lost, "c")
-    assert (showing(), lost.has_revealed) == (len(hidden), True)
+    assert showing() == len(hidden)
     after(lost, "c")
     assert showing() == 0
 
@@ -177,45 +177,33 @@ def at_table(game):
     return press(Session(game, Settings(in_terminal=True)), "\x1b")
 
 
-def test_opening_the_review_counts_as_help_only_before_the_game_is_over():
-    assert press(at_table(lost_game(3)), "v").saved.helped
-    assert not press(at_table(lost_game(4)), "v").saved.helped
-    assert not press(at_table(lost_game(3)), "bv").saved.helped
+def test_the_review_is_not_for_a_plain_pipe():
     assert "terminal only" in press(Session(Game(1), Settings()), "v").error
 
 
-@pytest.mark.parametrize("way_on", ["ud", "sd"])
-@pytest.mark.parametrize("revealed", [False, True])
-def test_going_on_after_the_hidden_cards_were_shown_counts_as_help(revealed, way_on):
-    session = at_table(lost_game(4))
-    session.note_review([], revealed=revealed)
-    assert not session.saved.helped
-    assert press(session, way_on).saved.helped == revealed
+@pytest.mark.parametrize(
+    ("keys", "helped"),
+    [("", False), ("u", False), ("s", False), ("d", True), ("ur", True), ("ssd", True)],
+)
+@pytest.mark.parametrize("moves", [3, 4], ids=["winnable", "dead end"])
+def test_the_next_move_after_the_review_is_help_even_after_starting_over(moves, keys, helped):
+    session = at_table(lost_game(moves))
+    session.note_review()
+    assert press(session, keys).helped == helped
 
 
-def test_playing_a_better_move_that_the_review_named_counts_as_help(lost):
-    assert not after(lost, "e").named_lines
-    line = after(lost, "l").named_lines[0]
-    session = at_table(lost.saved.game.branch(3))
-    session.note_review(lost.named_lines, revealed=False)
-    for step in line[: next(n for n, step in enumerate(line) if step.move != "d") + 1]:
-        assert not session.saved.helped
-        session.press(step.move)
-    assert session.saved.helped
+def test_finishing_after_the_review_is_help_and_reviewing_a_win_is_not():
+    for keys_before, helped in (("", True), ("e", False)):
+        session = press(at_table(Game.from_position(position("KS QH", "KH QS"))), keys_before)
+        session.note_review()
+        assert (press(session, "e").game.state.won, session.helped) == (True, helped)
+        assert press(session, "se").helped == helped
 
 
-def test_the_move_that_a_better_line_prepares_counts_as_help_too():
-    case = cases("losing-moves")[4]
-    session = at_table(played(case).branch(case["losing_move"]))
-    loss = session.assessment.check.loss
-    *preparing, key_move = loss.better_line[: loss.better_line.index(loss.key_move) + 1]
-    assert any(step.move != "d" for step in preparing)
-    session.press("u")
-    for step in preparing:
-        session.game.play(step.move)
-    assert not session.saved.helped
-    session.press(key_move.move)
-    assert session.saved.helped
+def test_p_is_help_even_at_the_position_in_hand():
+    session = at_table(lost_game(3))
+    session.play_on(session.game.moves)
+    assert session.helped
 
 
 def test_the_first_board_waits_for_none_of_the_review():

@@ -31,6 +31,8 @@ def follow_in_terminal(
         unread_at, warning = -inf, ""
         while not session.over:
             size = None if terminal.dumb else terminal.size
+            # The game is on file before it is shown, so that a kill loses nothing that was seen.
+            autosave.keep(session.saved)
             warning = autosave.take_warning() or warning
             if display.words:
                 terminal.speak(advice_speech(session, warning))
@@ -44,12 +46,10 @@ def follow_in_terminal(
             for each in inputs:
                 if session.form:
                     _fill_in(session, session.form, each)
-                    autosave.keep(session.saved)
                     continue
                 is_read = monotonic() > unread_at + _READING_SECONDS
                 for key in "" if session.over else _keys_for(each, session, lines, is_read):
                     session.press(key)
-                    autosave.keep(session.saved)
                     warning = ""
 
 

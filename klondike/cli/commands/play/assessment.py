@@ -8,11 +8,10 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Final, Literal
 
-from klondike.advice.analysis import Analysis
 from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
 from klondike.advice.dealing import MAX_GRADED, MAX_JUDGED, first_seed, has_grade
 from klondike.advice.hints import Hint, solver_hint
-from klondike.advice.par import PAR_NODES, Par, ParSearch
+from klondike.advice.par import Par, find_par
 from klondike.advice.shortcuts import all_face_up
 from klondike.cli.render.findings import played_in_cards
 from klondike.cli.render.words import for_money
@@ -51,8 +50,9 @@ class Assessment:
         self.played_out = False
         #: What the losing move is found to have been.
         self.judged: Mistake | Literal["bad luck"] | None = None
+        #: The deal's par, which is known some time after a win.
+        self.par: Par | None = None
         self._judging: Work[None] | None = None
-        self._par_search: ParSearch | None = None
         self._par_work: Work[None] | None = None
         self._game = game
         self._verdicts = verdicts
@@ -68,11 +68,6 @@ class Assessment:
     @property
     def losing_move(self) -> int | None:
         return self.check.losing_move if self.verdict else None
-
-    @property
-    def par(self) -> Par | None:
-        """Known a moment after a win, and better as the work goes on."""
-        return None if self._par_search is None else self._par_search.par
 
     @property
     def stuck(self) -> bool:
@@ -107,32 +102,28 @@ class Assessment:
 
     def work(self) -> Work[None] | None:
         if self._game.state.won and self.settings.attended:
-            # A won game never changes, and to start again would unsay what is proved.
-            self._par_work = self._par_work or self.find_par(PAR_NODES)
+            # A won game never changes, so the work need never start again.
+            self._par_work = self._par_work or self.work_out_par()
             return self._par_work
         return self._judge() if self._proving or self._lies_open else None
 
-    def find_par(self, max_nodes: int) -> Work[None]:
+    def work_out_par(self) -> Work[None]:
         yield from self.check.work_out()
-        self._par_search = ParSearch(self._game)
-        yield from self._par_search.work_out(max_nodes, BETWEEN_KEYS)
+        self.par = yield from find_par(self._game)
 
     def judge_loss(self) -> Work[None]:
         """Tell a mistake from bad luck. Work that is dropped goes on from where it was."""
-        if self.losing_move and self.check.loss:
-            self._judging = self._judging or self._mistake_or_luck(
-                self.check.loss, self.losing_move
-            )
+        if self.losing_move:
+            self._judging = self._judging or self._mistake_or_luck(self.losing_move)
             while carry_on(self._judging):
                 yield
 
-    def _mistake_or_luck(self, loss: Analysis, number: int) -> Work[None]:
+    def _mistake_or_luck(self, number: int) -> Work[None]:
         # The dead end is shown first, since the review is slow to load.
         yield
         from klondike.advice.review import judge_move
 
-        if mistake := (yield from judge_move(self._game.copy(), number)):
-            yield from loss.prefer(mistake.better_line)
+        mistake = yield from judge_move(self._game.copy(), number)
         self.judged = mistake or "bad luck"
 
     def hint(self) -> Work[Hint | str]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from klondike.advice.dealing import Difficulty
+from klondike.cli.commands.play.ledger import Ledger
 from klondike.cli.commands.play.opening import LATEST, Opening
 from klondike.cli.commands.play.session import Session
 from klondike.cli.options import (
@@ -132,10 +133,11 @@ def play(
         in_terminal=in_terminal,
         **given,
     )
-    autosave = Autosave(folder, file=file, enabled=not no_save)
+    ledger = Ledger(folder)
+    autosave = Autosave(folder, file=file, enabled=not no_save, on_saved=ledger.record.add)
     opening = Opening(seed, deal, resume, day, changes, preferences.rules, settings, given)
     saved, news = opening.first_game(autosave)
-    session = Session(saved, settings, opening.verdicts, on_leaving=autosave.leave)
+    session = Session(saved, settings, opening.verdicts, on_leaving=autosave.leave, ledger=ledger)
     session.news = news
     if in_terminal:
         # Collecting while the screen's modules load would only delay the first board.

@@ -15,7 +15,6 @@ from klondike.cli.render.display import Spans, Spot, spot_at
 from klondike.cli.render.stage import page
 from klondike.cli.terminal.console import Terminal
 from klondike.cli.terminal.inputs import Click, Input, Pasted
-from klondike.saves.autosave import Autosave
 
 if TYPE_CHECKING:
     from klondike.cli.render.speech import Speech
@@ -26,9 +25,7 @@ _NAMED_KEYS: Final = {"escape": PUT_DOWN, "c-h": Command.UNDO.value}
 
 
 class Controls:
-    def __init__(
-        self, session: Session, terminal: Terminal, autosave: Autosave, warning: str
-    ) -> None:
+    def __init__(self, session: Session, terminal: Terminal, warning: str) -> None:
         self.display = session.settings.display()
         #: Shown until the next key.
         self.warning = warning
@@ -36,7 +33,6 @@ class Controls:
         self.wants_review = False
         self._session = session
         self._terminal = terminal
-        self._autosave = autosave
         self._page: Command | None = None
         self._options = OptionsPanel(session)
         self._cursor = Cursor()
@@ -57,7 +53,6 @@ class Controls:
             case Command.OPTIONS:
                 return page(display, size, self._options.lines(display))
             case Command.STATISTICS:
-                self._autosave.keep(session.saved)
                 return page(display, size, statistics_lines(session, display, size and size[1]))
         if size and (carried := self._mouse.carried(session, self._terminal.drag)):
             return drag_screen(session, display, size, *carried)

@@ -6,7 +6,6 @@ import gc
 import sys
 import time
 from contextlib import suppress
-from itertools import chain
 from typing import TYPE_CHECKING, Any, Final
 
 import click
@@ -14,6 +13,7 @@ from attrs import evolve
 
 from klondike.cli.commands.play import messages
 from klondike.cli.commands.play.controls import Controls
+from klondike.cli.commands.play.ledger import Ledger
 from klondike.cli.commands.play.screen import game_frames, game_heading
 from klondike.cli.commands.play.session import Session
 from klondike.cli.render.display import Spans
@@ -37,13 +37,15 @@ _DUMB_GRACE: Final = 0.1
 
 
 def play_on(saved: SavedGame, script: Terminal | None = None, **given: Any) -> None:
-    """Play a new game in the terminal, from where it stands. `given` are fields of `Settings`."""
+    """Play on in a branch that was chosen in the review. `given` are fields of `Settings`."""
     preferences = Preferences() if script else read_preferences()
     settings = preferences.beneath(in_terminal=not script, **given)
     set_undo_limit(saved.game, settings.undo_limit)
-    autosave = Autosave(settings.folder)
+    ledger = Ledger(settings.folder)
+    autosave = Autosave(settings.folder, on_saved=ledger.record.add)
     autosave.resume(saved)
-    session = Session(saved, settings, on_leaving=autosave.leave)
+    session = Session(saved, settings, on_leaving=autosave.leave, ledger=ledger)
+    session.play_on(saved.game.moves)
     play_in_terminal(session, autosave, preferences.fault, script)
 
 
@@ -85,7 +87,7 @@ class _Play:
         self._session = session
         self._autosave = autosave
         self._terminal = terminal
-        self._controls = Controls(session, terminal, autosave, sentence(warning))
+        self._controls = Controls(session, terminal, sentence(warning))
         self._lines: list[Spans] = []
         self._ticked = terminal.now
         self._review: ReviewSession | None = None
@@ -97,14 +99,9 @@ class _Play:
             if inputs := self._animate():
                 self._handle(inputs)
                 continue
-            # The board comes before the save, so that a slow disk is not felt.
             self._draw()
-            self._autosave.keep(session.saved)
             if session.over:
                 return
-            if warning := self._autosave.take_warning():
-                self._controls.warning = sentence(warning)
-                self._draw()
             self._handle(self._wait())
 
     def tick(self) -> None:
@@ -129,13 +126,13 @@ class _Play:
             return []
         if not self._controls.at_table:
             return []
-        frames = game_frames(session, self._controls.display, terminal.size, since)
-        if (first := next(frames, None)) is None:
-            return []
-        terminal.draw(first)
-        # Ctrl-C or a hang-up may end the program during any frame.
-        self._autosave.keep(session.saved)
-        return animate(terminal, chain([first], frames))
+        self._save()
+        return animate(terminal, game_frames(session, self._controls.display, terminal.size, since))
+
+    def _save(self) -> None:
+        """Put the game on file. This comes before anything shows it, so a kill loses no move."""
+        self.tick()
+        self._autosave.keep(self._session.saved)
 
     def _think_briefly(self) -> None:
         # In words a late verdict is one more line, but so is the wait for a command.
@@ -153,11 +150,10 @@ class _Play:
                 session.assessment.verdict,
                 session.assessment.losing_move if self._controls.display.words else None,
                 None if terminal.dumb else messages.cause_of_loss(session),
-                # A dumb terminal would print a board for each step towards par.
-                None if terminal.dumb else session.assessment.par,
+                session.assessment.par,
                 session.pending,
                 session.thinking,
-                session.ledger.is_read,
+                session.awaits_ledger,
                 session.game.state,
                 terminal.size,
                 terminal.drag,
@@ -182,7 +178,10 @@ class _Play:
         return 1 - self._seconds % 1 if shown and self._clock_runs else None
 
     def _draw(self) -> None:
-        self.tick()
+        self._save()
+        # A run that is ending gives its warning once the screen is gone.
+        if not self._session.over and (warning := self._autosave.take_warning()):
+            self._controls.warning = sentence(warning)
         if self._controls.display.words:
             self._terminal.speak(self._controls.speech())
         else:
@@ -207,7 +206,8 @@ class _Play:
 
         session, review, game = self._session, self._review, self._session.game
         self._controls.wants_review = False
-        self._autosave.keep(session.saved)
+        session.note_review()
+        self._save()
         if review is None or review.saved.game.state is not game.state:
             review = self._review = ReviewSession(
                 evolve(session.saved, game=game.copy()), game.state.moves, in_play=True
@@ -218,7 +218,6 @@ class _Play:
         finally:
             # The clock has stood still.
             self._ticked = self._terminal.now
-            session.note_review(review.named_lines, revealed=review.has_revealed)
-        if review.chosen:
+        if review.chosen is not None:
             session.play_on(review.chosen)
         return inputs

@@ -8,7 +8,13 @@ from typing import Final
 from klondike.advice.hints import Hint, PassedUp
 from klondike.advice.par import Par
 from klondike.cli.commands.play.session import Session
-from klondike.cli.render.findings import against_par, blame, how_par_counts, percent, score_in_words
+from klondike.cli.render.findings import (
+    against_par,
+    how_par_counts,
+    percent,
+    played_in_cards,
+    score_in_words,
+)
 from klondike.cli.render.statistics import DAY_IS, streak_words
 from klondike.cli.render.words import counted, for_money, gist, sentence
 from klondike.cli.settings import Settings
@@ -23,10 +29,12 @@ CAN_FINISH: Final = "Every card is face up: E finishes the game."
 
 
 def standing(session: Session) -> str:
-    """How the game stands, and what to press if it has come to an end."""
+    """Return how the game stands, and what to press if it has come to an end."""
     state = session.game.state
     if state.won:
-        prize = f" with {score_in_words(state.score, state.rules)}" * session.settings.score
+        prize = ""
+        if session.settings.score:
+            prize = f" with {score_in_words(state.score, state.rules)}"
         return f"You won{prize} in {counted(state.moves, 'move')}! N deals again, Q quits."
     if session.assessment.dead_end:
         return _dead_end(session)
@@ -40,7 +48,7 @@ def standing(session: Session) -> str:
 
 
 def win_beside_par(session: Session, width: int) -> tuple[str, str]:
-    """For the screen's two rows, of which the second is blank until par is known."""
+    """Return the screen's two rows for a win. The second is blank until par is known."""
     yours, *par = beside_par(session.game, session.assessment.par, session.settings.score)
     if par and len(explained := f"{par[0]} {how_par_counts(session.game)}".rstrip()) <= width:
         par = [explained]
@@ -48,7 +56,7 @@ def win_beside_par(session: Session, width: int) -> tuple[str, str]:
 
 
 def beside_par(game: Game, par: Par | None, score: bool) -> list[str]:
-    """A won game and its par, which without the `score` is a length alone."""
+    """Return sentences on a won game and its par. Without `score` they give only lengths."""
     if score:
         return against_par(game, par)
     yours = f"It took {counted(game.state.moves, 'move')}."
@@ -58,29 +66,40 @@ def beside_par(game: Game, par: Par | None, score: bool) -> list[str]:
 
 
 def daily_words(session: Session) -> str:
-    """Whose deal this is and, once the other games are read, how that day stands."""
-    saved, ledger = session.saved, session.ledger
-    if (day := saved.daily) is None:
+    """Return whose deal this is and, once the other games are read, how that day stands."""
+    if (day := session.saved.daily) is None:
         return ""
-    if not ledger.is_read:
+    if not session.ledger.is_read:
         return f"The daily deal for {day}."
-    daily = ledger.daily(saved)
-    result = ledger.daily(saved, saved.game.state.rules).results.get(day, "not-won")
-    if result == "not-won" != daily.results.get(day, result):
+    daily = session.daily()
+    result = session.daily(session.game.state.rules).results.get(day, "not-won")
+    is_won_under_any_rules = daily.results.get(day, "not-won") != "not-won"
+    if result == "not-won" and is_won_under_any_rules:
         return f"You won the daily deal for {day} under other rules. {streak_words(daily)}"
     return f"The daily deal for {day} {DAY_IS[result]}. {streak_words(daily)}"
 
 
 def cause_of_loss(session: Session) -> str:
-    """The move that lost and a better one, if the player wants to be told."""
-    assessment = session.assessment
-    if not assessment.verdict:
+    """Return a row that names the losing move, and says whether it was a mistake once known.
+
+    It is empty if no losing move is proved, or the player does not want to be told.
+    """
+    if not (lost := losing_move_words(session)):
         return ""
-    return sentence(blame(session.game, assessment.check.loss, assessment.judged))
+    if (judged := session.assessment.judged) is None:
+        return sentence(lost)
+    return f"Bad luck: {lost}." if judged == "bad luck" else f"A mistake: {lost}."
+
+
+def losing_move_words(session: Session) -> str:
+    """Return words for the losing move. They name no better move, and so no unseen card."""
+    if number := session.assessment.losing_move:
+        return f"{played_in_cards(session.game, number)} lost the game"
+    return ""
 
 
 def mistake_or_luck(session: Session) -> str:
-    """For a pipe, which has room to name the better move in either case."""
+    """Return the judgement on the losing move as a sentence of its own, for a pipe."""
     if (judged := session.assessment.judged) is None:
         return ""
     if judged == "bad luck":

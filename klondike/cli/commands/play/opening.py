@@ -144,7 +144,7 @@ class Opening:
 
         if text == LATEST:
             return open_library(self.settings.folder).latest_unfinished()
-        return resolve_game(text, self.settings.folder, unfinished_first=True)
+        return resolve_game(text, self.settings.folder, to_resume=True)
 
 
 def _position(text: str, changes: Changes) -> Position:

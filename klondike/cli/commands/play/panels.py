@@ -6,7 +6,6 @@ import textwrap
 from datetime import date
 from typing import Final
 
-from klondike.advice.dealing import dated
 from klondike.cli.commands.play.session import Session
 from klondike.cli.render.board import WIDTH
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, key_table
@@ -15,7 +14,7 @@ from klondike.cli.render.statistics import statistics_blocks
 from klondike.cli.render.words import amount, rules_in_words, score_name
 from klondike.errors import SaveError
 from klondike.saves import Library
-from klondike.saves.statistics import Daily, Statistics, daily_record, statistics
+from klondike.saves.statistics import Daily, Statistics
 from klondike.values.rules import DEFAULT_RULES, Rules
 
 AIM: Final = (
@@ -35,21 +34,26 @@ _SCORES_IN_A_ROW: Final = 3
 
 
 def key_meanings(rules: Rules, *, in_terminal: bool = True) -> list[tuple[str, str]]:
+    """Return the rows of the table of keys, less those that do not apply."""
     meanings = {
         "1-7  W": "pick a column or the waste; then the column that it goes to",
         "F": "send the picked card home (so does its key again)",
-        "B": "take a card back from home: B, suit C D H or S, column" * rules.pull_back,
+        "B": "take a card back from home: B, suit C D H or S, column",
         "D": _draw_meaning(rules.passes),
         "A  E": "collect every card that can go home; finish once all are up",
-        "U  R": "undo" + " (so does Backspace)" * in_terminal + "; redo",
+        "U  R": "undo (so does Backspace); redo" if in_terminal else "undo; redo",
         "H  Z": "hint; go back to the last winnable position",
         "N  S": "deal again; start this deal over (U takes either back)",
-        "V O T": "review (before the end, it is help); options; statistics" * in_terminal,
+        "V O T": "review (to play on after it is help); options; statistics",
         "Esc  Q": "put the picked card down; quit",
-        "Mouse": "click a card, then its place; double- or right-click sends it" * in_terminal,
-        "Arrows": "move a cursor; Space or Enter picks and places" * in_terminal,
+        "Mouse": "click a card, then its place; double- or right-click sends it",
+        "Arrows": "move a cursor; Space or Enter picks and places",
     }
-    return [(key, meaning) for key, meaning in meanings.items() if meaning]
+    if not rules.pull_back:
+        del meanings["B"]
+    if not in_terminal:
+        del meanings["V O T"], meanings["Mouse"], meanings["Arrows"]
+    return list(meanings.items())
 
 
 def help_screen(rules: Rules, display: Display, size: tuple[int, int] | None) -> list[Spans]:
@@ -89,8 +93,11 @@ def score_table(rules: Rules) -> list[str]:
 
 
 def read_statistics(session: Session) -> tuple[dict[Rules, Statistics], Daily]:
-    games = [entry.overview for entry in Library(session.settings.folder).entries()]
-    return statistics(games), daily_record(map(dated, games), date.today())
+    # Imported late, since the first board should not wait for the readers of files.
+    from klondike.cli.arguments import read_record
+
+    record = read_record(Library(session.settings.folder))
+    return record.statistics(), record.daily(date.today())
 
 
 def statistics_lines(session: Session, display: Display, rows: int | None) -> list[Spans]:

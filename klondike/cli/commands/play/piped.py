@@ -23,12 +23,8 @@ from klondike.cli.terminal.pipe import Comment, KeyReader, batches
 from klondike.engine.game import Game
 from klondike.formats.json_output import state_json
 from klondike.saves.autosave import Autosave
-from klondike.solver import NODES_PER_SECOND, finish
+from klondike.solver import finish
 from klondike.values.moves import Move
-
-#: A script waits for the last line, so its par is soon settled.
-_PAR_NODES: Final = NODES_PER_SECOND // 5
-
 
 #: Answers wait for a save that covers them all, but no longer than this.
 _GROUP_SECONDS: Final = 0.05
@@ -171,11 +167,11 @@ class PipedPlay:
             click.echo(f"\n {standing}")
         if session.assessment.losing_move:
             click.echo(f" No win remains after move {session.assessment.losing_move}.")
-            click.echo(f" {self._display.spell(messages.cause_of_loss(session))}")
+            click.echo(f" {self._display.spell(sentence(messages.losing_move_words(session)))}")
             finish(session.assessment.judge_loss())
             click.echo(f" {messages.mistake_or_luck(session)}")
         if session.game.state.won:
-            finish(session.assessment.find_par(_PAR_NODES))
+            finish(session.assessment.work_out_par())
             par = messages.beside_par(session.game, session.assessment.par, session.settings.score)
             par.append(how_par_counts(session.game))
             click.echo("\n".join(f" {row}" for row in par if row))

@@ -141,10 +141,10 @@ def figures(session: Session, display: Display, has_clock: bool) -> dict[str, st
 
 def _note(session: Session) -> Span | None:
     saved = session.saved
-    if saved.helped:
+    if session.helped:
         return Span("Played with help", DIM)
     if saved.daily and saved.game.state.won and session.ledger.is_read:
-        return Span(streak_words(session.ledger.daily(saved)).rstrip("."), BOLD)
+        return Span(streak_words(session.daily()).rstrip("."), BOLD)
     return None
 
 

@@ -6,7 +6,8 @@ There is no input or output here. Whatever needs the solver is put off, to be do
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
 from typing import Final
 
 from klondike.advice.dead_ends import VerdictCache
@@ -24,10 +25,12 @@ from klondike.cli.keys import PUT_DOWN, Action, Command, Refusal, interpret
 from klondike.cli.render.words import amount, counted, for_money, gist, turn_in_words
 from klondike.cli.settings import Settings
 from klondike.engine.decide import decide
-from klondike.engine.game import Game, Step, set_undo_limit, step_of
+from klondike.engine.game import Game, set_undo_limit
 from klondike.errors import DealError, MoveError
-from klondike.events.types import Event, Moved, TurnedUp
-from klondike.saves.contents import SavedGame, Tip
+from klondike.events.types import Event
+from klondike.saves.contents import HelpMarks, SavedGame, timestamp
+from klondike.saves.help import Act, note_act
+from klondike.saves.statistics import Daily
 from klondike.solver import Work, carry_on, finish
 from klondike.values.moves import HOME, Move
 from klondike.values.rules import Rules
@@ -37,14 +40,14 @@ from klondike.values.state import State
 #: Keys typed during these commands are meant for the position that the command will bring.
 _HOLDING: Final = (Command.REWIND, Command.NEW, Command.FINISH)
 _MOST_GAMES_LEFT: Final = 50
-#: Stands for every move, once the review has shown what the player could not see.
-_ANY_MOVE: Final = Tip(0, "", "")
-#: Nearly every verdict comes within so many slices of work.
-_SLICES_FOR_A_VERDICT: Final = 20
 
 
 class Session:
-    """`on_leaving` is called with each game just before another takes its place."""
+    """Holds the game in hand, and answers each key.
+
+    `on_leaving` is called with each game just before another takes its place. Whoever saves the
+    games adds each save to the record of `ledger`.
+    """
 
     def __init__(
         self,
@@ -52,6 +55,7 @@ class Session:
         settings: Settings,
         verdicts: VerdictCache | None = None,
         on_leaving: Callable[[SavedGame], None] = lambda saved: None,
+        ledger: Ledger | None = None,
     ) -> None:
         self.settings = settings
         #: The best winning score of this run, under each set of rules.
@@ -81,7 +85,7 @@ class Session:
         self._left: deque[tuple[SavedGame, set[int]]] = deque(maxlen=_MOST_GAMES_LEFT)
         self._verdicts = verdicts or VerdictCache()
         self._on_leaving = on_leaving
-        self.ledger = Ledger(settings.folder)
+        self.ledger = ledger or Ledger(settings.folder)
         self._begin(game if isinstance(game, SavedGame) else SavedGame(game))
 
     @property
@@ -90,7 +94,7 @@ class Session:
 
     @property
     def clock_runs(self) -> bool:
-        """From the first move at a terminal to the win."""
+        """Return whether the game is between its first move at a terminal and its win."""
         return self.saved.seconds is not None and not self.game.state.won
 
     @property
@@ -107,13 +111,23 @@ class Session:
 
     @property
     def awaits_ledger(self) -> bool:
-        has_bankroll = self.settings.in_terminal and for_money(self.game.state.rules)
-        return not self.ledger.is_read and bool(has_bankroll or self.saved.daily)
+        return self.ledger.is_reading
 
     @property
     def bankroll(self) -> int | None:
-        """A pipe's output does not depend on other games."""
-        return self.ledger.bankroll(self.saved) if self.settings.in_terminal else None
+        """Return the balance that the statistics show, once it is known and if it is wanted."""
+        if self._shows_bankroll and self.ledger.is_read:
+            return self.ledger.record.balance(self.game.state.rules)
+        return None
+
+    @property
+    def helped(self) -> bool:
+        """Return whether the game has had help, here or in another of its files."""
+        return self.ledger.record.had_help(self.saved.overview())
+
+    def daily(self, rules: Rules | None = None) -> Daily:
+        """Return the results of the daily deals, under `rules` or else under any."""
+        return self.ledger.record.daily(date.today(), rules)
 
     def press(self, key: str, *, pasted: bool = False) -> Action | None:
         """Act on a key or a whole Move, and return what it asked for.
@@ -155,26 +169,21 @@ class Session:
         self._left.clear()
         self._leave_for(SavedGame(game), "The heading names another game")
 
-    def note_review(self, better_lines: Iterable[Sequence[Step]], *, revealed: bool) -> None:
-        """Keep with the game what its review has shown, since to use any of it is to take help."""
-        if self.game.state.won:
-            return
-        for line in better_lines:
-            self._note_tips(line)
-        if revealed:
-            self.saved.tips = (_ANY_MOVE,)
+    def note_review(self) -> None:
+        """Note that the game's review is about to be shown."""
+        note_act(self.saved, Act.OPEN_REVIEW)
 
-    def play_on(self, branch: SavedGame) -> None:
-        """Go on from a position of the review, as a new game unless it is the one in hand."""
-        if branch.game.moves != self.game.moves:
-            set_undo_limit(branch.game, self.settings.undo_limit)
-            branch.tips, self.picked = self.saved.tips, ""
-            self._start_afresh(branch, f"A new game, from move {branch.game.state.moves}")
+    def play_on(self, moves: Sequence[Move]) -> None:
+        """Go on from the position of the review that `moves` lead to from the deal."""
+        self.picked = ""
+        if tuple(moves) != self.game.moves:
+            self._start_afresh(self.saved.branch(moves), f"Playing on from move {len(moves)}")
+        note_act(self.saved, Act.PLAY_ON_FROM_REVIEW)
 
     def think(self) -> None:
         """Do a few milliseconds of the solver's work."""
         if self._pending_work is None and self.awaits_ledger:
-            carry_on(self.ledger.reading)
+            self.ledger.read_on()
             return
         if self._pending_work is None:
             if self._check_work is not None and not carry_on(self._check_work):
@@ -197,13 +206,17 @@ class Session:
         while self.thinking:
             self.think()
 
+    @property
+    def _shows_bankroll(self) -> bool:
+        # A pipe's output does not depend on other games.
+        return self.settings.in_terminal and for_money(self.game.state.rules)
+
     def _act(self, action: Action | None, pasted: bool) -> None:
         settings, since = self.settings, self.game.state.moves
         match action:
             case Move():
                 self._play(action, settings.auto_home and not pasted)
-                self.saved.helped |= pasted
-                self._played(since, turn_in_words(self.game, since, score=settings.score))
+                self._played(since, turn_in_words(self.game, since, score=settings.score), pasted)
             case Refusal(reason):
                 self.error = reason
             case Command.UNDO if not since and self._left:
@@ -217,9 +230,9 @@ class Session:
                 self.game.redo()
                 while self.game.state.moves + 1 in self._automatic:
                     self.game.redo()
-                self._played(since, turn_in_words(self.game, since, score=settings.score))
+                self._played(since, turn_in_words(self.game, since, score=settings.score), pasted)
             case Command.RESTART:
-                self._start_afresh(self._branch(0), "Started over")
+                self._start_over()
             case Command.NEW if not settings.winnable_only and settings.difficulty == "any":
                 finish(self._deal())
             case Command.NEW:
@@ -229,25 +242,14 @@ class Session:
             case Command.REWIND:
                 self._start(action, self._rewind())
             case Command.FINISH:
-                self._start(action, self._finish())
+                self._start(action, self._finish(pasted))
             case Command.OPTIONS | Command.STATISTICS | Command.REVIEW if not settings.attended:
                 self.error = f"{action.value!a} is a key in a terminal only"
-            case Command.REVIEW:
-                # The move that ended the game may have come in the same burst of keys.
-                for _ in range(_SLICES_FOR_A_VERDICT):
-                    if self.assessment.verdict is None:
-                        self.think()
-                self.saved.helped |= not self.assessment.is_over
 
     def _play(self, move: Move, auto_home: bool) -> None:
         game, before = self.game, self.game.state
         game.play(move)
         self._automatic = {number for number in self._automatic if number <= before.moves}
-        if self.saved.tips and (tip := _as_tip(step_of(before, move))):
-            self.saved.helped |= any(
-                tip[1:] == named[1:] and tip.face_down >= named.face_down
-                for named in self.saved.tips
-            )
         # A card just brought back is left in peace.
         while auto_home and move.source != HOME and (safe := safe_move_home(game.state)):
             game.play(safe)
@@ -269,39 +271,23 @@ class Session:
         # The cache runs one search at a time, so the check asks again after the command.
         self._check_work = self.assessment.work()
 
-    def _played(self, since: int, news: str) -> None:
+    def _played(self, since: int, news: str, pasted: bool) -> None:
+        """Follow up the moves that a key has made after move number `since`."""
         state, self.played_from, self.news = self.game.state, since, news
         self.narrating = True
-        self.saved.helped |= _ANY_MOVE in self.saved.tips
-        if self.settings.in_terminal:
-            self.saved.seconds = self.saved.seconds or 0
-        else:
-            self.saved.helped = True
-        self.saved.policy = None
+        in_terminal = self.settings.in_terminal
+        if in_terminal and self.saved.seconds is None:
+            self.saved.seconds = 0
+        note_act(self.saved, Act.OWN_MOVE if in_terminal and not pasted else Act.SUPPLIED_MOVE)
         if state.won:
             self.bests[state.rules] = max(self.bests.get(state.rules, state.score), state.score)
         self._changed()
 
     def _note_loss(self) -> None:
         """Keep with the game what the player is told of its loss."""
-        saved, loss = self.saved, self.assessment.check.loss
-        if self.assessment.verdict != "unwinnable" or loss is None:
-            return
-        saved.lost_after = loss.first_unwinnable
-        if self.settings.in_terminal and loss.key_move:
-            self._note_tips(loss.better_line)
-            self._note_tips([loss.key_move])
-            if (judged := self.assessment.judged) and judged != "bad luck":
-                self._note_tips(judged.better_line)
-
-    def _note_tips(self, line: Sequence[Step]) -> None:
-        """A line is named by its first move of a card, and by its last unless that is a win."""
-        named = [step for step in line if isinstance(step.events[0], Moved)][:1]
-        if not line[-1].after.won:
-            named.append(line[-1])
-        for tip in filter(None, map(_as_tip, named)):
-            if tip not in self.saved.tips and _ANY_MOVE not in self.saved.tips:
-                self.saved.tips += (tip,)
+        loss = self.assessment.check.loss
+        if self.assessment.verdict == "unwinnable" and loss is not None:
+            self.saved.lost_after = loss.first_unwinnable
 
     def _deal(self) -> Work[None]:
         seed = self.game.state.seed
@@ -312,54 +298,64 @@ class Session:
     def _hint(self) -> Work[None]:
         if isinstance(hint := (yield from self.assessment.hint()), Hint):
             self.hint = hint
-            self.saved.helped |= hint.peeked
+            if hint.peeked:
+                note_act(self.saved, Act.HINT_THAT_SAW_HIDDEN_CARDS)
         else:
             self.news = f"No hint: {hint}"
 
     def _rewind(self) -> Work[None]:
         kept, where = yield from last_winnable(self.game, self.assessment.check)
         self._note_loss()
+        note_act(self.saved, Act.REWIND)
         moves = self.game.state.moves - kept
+        news = f"Took back {counted(moves, 'move')}, to {where}"
         if moves > self.game.undoable:
-            branch = self._branch(kept)
-            branch.seconds = self.saved.seconds
             self._left.clear()
-            self._leave_for(branch, f"A new game, {counted(moves, 'move')} back, from {where}")
+            self._leave_for(self.saved.branch(self.game.moves[:kept]), news)
         else:
             for _ in range(moves):
                 self.game.undo()
-            self.news = f"Took back {counted(moves, 'move')}, to {where}"
+            self.news = news
             self._changed()
-        self.saved.helped = True
 
-    def _finish(self) -> Work[None]:
+    def _finish(self, pasted: bool) -> Work[None]:
         before = self.game.state
         line = yield from finishing_line(before, self._verdicts)
         for move in line:
             self._play(move, auto_home=False)
-        points = amount(self.game.state.score - before.score, before.rules, signed=True)
         news = f"Played the last {counted(len(line), 'move')}"
-        self._played(before.moves, f"{news} ({points})" if self.settings.score else news)
+        if self.settings.score:
+            news += f" ({amount(self.game.state.score - before.score, before.rules, signed=True)})"
+        self._played(before.moves, news, pasted)
 
-    def _branch(self, moves: int) -> SavedGame:
-        """A new game that has gone as this one did for so many moves."""
-        return SavedGame(self.game.branch(moves), tips=self.saved.tips, daily=self.saved.daily)
+    def _start_over(self) -> None:
+        """Begin a new game of this deal. What the review has shown of the deal stays known."""
+        marks = HelpMarks(reviewed=self.saved.marks.reviewed)
+        fresh = SavedGame(self.game.branch(0), marks=marks, daily=self.saved.daily)
+        self._start_afresh(fresh, "Started over")
 
     def _start_afresh(self, saved: SavedGame, news: str) -> None:
+        """Take up another game, from whose deal U comes back to this one."""
         self._left.append((self.saved, self._automatic))
-        if self.game.state.moves and not self.game.state.won:
+        is_under_way = self.game.state.moves and not self.game.state.won
+        if is_under_way and not saved.game.state.moves:
             news += ". U goes back to the game that you left"
         self._leave_for(saved, news)
 
     def _leave_for(self, saved: SavedGame, news: str) -> None:
         self._on_leaving(self.saved)
-        self.ledger.add(self.saved)
         self._begin(saved)
         self.news = news
 
     def _begin(self, saved: SavedGame) -> None:
         self.saved, start = saved, saved.game.state_at(0)
+        if saved.began is None:
+            saved.began = timestamp()
         saved.daily = saved.daily or daily_date(true_seed(start), start.rules)
+        may_have_other_files = self.settings.in_terminal and saved.seconds is not None
+        if self._shows_bankroll or saved.daily or may_have_other_files:
+            # Each game reads the folder anew, since other windows may have played meanwhile.
+            self.ledger.start_reading()
         self.before, self._automatic = saved.game.state, set()
         self.assessment = Assessment(saved.game, self.settings, self._verdicts)
         self._changed()
@@ -370,15 +366,3 @@ class Session:
             saved.lost_after = None
         self.assessment.changed()
         self._check_work = self.assessment.work()
-
-
-def _as_tip(step: Step) -> Tip | None:
-    """A move of a card, in a form that waiting moves and draws do not change."""
-    if not isinstance(moved := step.events[0], Moved):
-        return None
-    face_down = sum(len(column.down) for column in step.after.columns)
-    face_down += sum(isinstance(event, TurnedUp) for event in step.events)
-    if not isinstance(moved.target, int):
-        return Tip(face_down, moved.cards[0], HOME)
-    under = step.after.columns[moved.target].up[: -len(moved.cards)]
-    return Tip(face_down, moved.cards[0], under[-1] if under else "")

@@ -81,10 +81,11 @@ def _answer(session: Session) -> Iterator[Remark | str]:
 
 
 def _findings(session: Session) -> Iterator[Remark]:
-    """Each is left out while it is being worked out, so that it is not said after every move."""
+    """Yield what is known of the game. A finding still being worked out is left unsaid."""
     saved, assessment = session.saved, session.assessment
     if session.settings.in_terminal:
-        yield Remark("Played with help." * saved.helped, "help", (saved, saved.helped))
+        helped = session.helped
+        yield Remark("Played with help." if helped else "", "help", (saved, helped))
     words, outlook = messages.standing(session), None
     if saved.game.state.won:
         outlook = "won"
@@ -102,7 +103,7 @@ def _findings(session: Session) -> Iterator[Remark]:
         yield Remark(cause, "cause", assessment.check.loss)
     if saved.game.state.won and not session.thinking:
         _, *par = messages.beside_par(saved.game, assessment.par, session.settings.score)
-        streak = [streak_words(session.ledger.daily(saved))] if saved.daily else []
+        streak = [streak_words(session.daily())] if saved.daily else []
         yield Remark("\n".join([*par, *streak]), "par", saved)
 
 

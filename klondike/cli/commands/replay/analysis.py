@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Final
+from typing import Final, NamedTuple
 
 from attrs import evolve
 
@@ -35,6 +35,13 @@ _WIDTH: Final = 77
 _GRAPH_WIDTH: Final = 56
 #: Fits a message on a phone.
 _SHARED_GRAPH_WIDTH: Final = 20
+
+
+class Played(NamedTuple):
+    """A game, and whether it was won with help."""
+
+    game: Game
+    won_with_help: bool
 
 
 def as_json(game: Game, max_nodes: int | None) -> dict[str, object]:
@@ -137,13 +144,13 @@ def _paragraph(words: str, display: Display, label: str = "") -> str:
     return textwrap.fill(label + display.spell(words), _WIDTH, subsequent_indent=indent)
 
 
-def share_text(game: Game, display: Display, max_nodes: int | None) -> str:
-    """A few lines for a message, which give away no move or card."""
-    found, start = review(game, max_nodes=max_nodes), game.state_at(0)
+def share_text(played: Played, display: Display, max_nodes: int | None) -> str:
+    """Return a few lines for a message, which give away no move or card."""
+    found, start = review(played.game, max_nodes=max_nodes), played.game.state_at(0)
     seed, par = true_seed(start), found.par
     day = daily_date(seed, start.rules)
     name = f"the daily deal for {day}" if day else "no seed" if seed is None else f"seed {seed}"
-    lines = [f"Klondike, {name}, {rules_in_words(start.rules)}", _result(game, found)]
+    lines = [f"Klondike, {name}, {rules_in_words(start.rules)}", _result(played, found)]
     if par:
         known = "" if par.optimal else " (best known)"
         lines.append(f"Par{known}: {score_in_words(par.score, start.rules)}, length {par.length}.")
@@ -162,11 +169,15 @@ def share_text(game: Game, display: Display, max_nodes: int | None) -> str:
     return "\n".join(lines)
 
 
-def _result(game: Game, found: Review) -> str:
-    state, mistakes = game.state, _mistakes(found)
+def _result(played: Played, found: Review) -> str:
+    """Return a sentence on how the game ended."""
+    state, mistakes = played.game.state, _mistakes(found)
     score = score_in_words(state.score, state.rules)
     if state.won:
-        return f"Won with {mistakes}: {score}, length {length_of(game.events)}."
+        manner = mistakes
+        if played.won_with_help:
+            manner = f"help and {mistakes}" if found.mistakes else "help"
+        return f"Won with {manner}: {score}, length {length_of(played.game.events)}."
     ending = {
         "deal": "Lost, as every game of this deal is",
         "mistake": "Lost by a mistake",
@@ -176,13 +187,14 @@ def _result(game: Game, found: Review) -> str:
     return f"{ending}: {score}, {counted(state.cards_home, 'card')} home, {mistakes}."
 
 
-def against_text(game: Game, other: Game, display: Display, max_nodes: int | None) -> str:
+def against_text(ours: Played, theirs: Played, display: Display, max_nodes: int | None) -> str:
+    """Return a comparison of two games of one deal."""
+    game, other = ours.game, theirs.game
     shared = _shared_moves(game, other)
     lengths = game.state.moves, other.state.moves
     if shared == max(lengths):
-        return (
-            f"The two games are the same, move for move. {_result(game, _judged(game, max_nodes))}"
-        )
+        result = _result(ours, _judged(game, max_nodes))
+        return f"The two games are the same, move for move. {result}"
     if shared == min(lengths):
         shorter = "first" if shared == lengths[0] else "second"
         sections = [
@@ -194,12 +206,13 @@ def against_text(game: Game, other: Game, display: Display, max_nodes: int | Non
             f"The games part at move {shared + 1}: {first} in the first, {second} in the second."
         )
         sections = [_paragraph(parting, display)]
-    for name, each in (("First", game), ("Second", other)):
+    for name, played in (("First", ours), ("Second", theirs)):
+        each = played.game
         found = _judged(each, max_nodes)
         # Both graphs are to one scale, so that the same move is at the same place in each.
         width = _GRAPH_WIDTH * (each.state.moves + 1) // max(_GRAPH_WIDTH, max(lengths) + 1)
         lines = [
-            _paragraph(_result(each, found), display, f"{name} game. "),
+            _paragraph(_result(played, found), display, f"{name} game. "),
             f"  Chance {_chance_line(found, max(1, width), display)}",
             *(textwrap.indent(line, "  ") for line in _moments(each, found, display)),
         ]

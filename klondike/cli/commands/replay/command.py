@@ -10,21 +10,28 @@ from typing import Any
 
 import click
 
-from klondike.cli.arguments import one_argument, open_library, resolve_game, seed_option, source_of
+from klondike.cli.arguments import (
+    one_argument,
+    open_library,
+    read_record,
+    resolve_game,
+    seed_option,
+    source_of,
+)
 from klondike.cli.commands.replay.transcript import transcript
 from klondike.cli.options import allow_one, appearance_options, dir_option
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.cli.render.words import counted, move_in_words
 from klondike.cli.streams import is_terminal, tell
-from klondike.engine.game import Game, steps_of
+from klondike.engine.game import steps_of
 from klondike.engine.stuck import is_stuck
 from klondike.errors import SaveError
 from klondike.formats import movelist
 from klondike.formats.cells import text_cell
 from klondike.formats.files import Source, printable
 from klondike.formats.json_output import state_json
-from klondike.saves import SavedGame, open_saved
+from klondike.saves import Library, SavedGame, open_saved
 from klondike.saves.codec import to_record
 
 
@@ -68,8 +75,8 @@ def replay(
 ) -> None:
     """Show a saved game, move by move.
 
-    GAME is a saved game's file, a text list of moves, or a seed, which means the latest saved
-    game of that deal. With none, it is your latest game.
+    GAME is a saved game's file, a text list of moves, or a seed, which means your latest game
+    of that deal, or else a simulated one. With none, it is your latest game.
     """
     # The screen and a comparison analyze in any case, and events are JSON in any case.
     compare = against is not None
@@ -97,11 +104,13 @@ def replay(
         return
     display = Display.detect(**appearance)
     if at is not None and at < game.state.moves:
-        game = game.branch(at)
-        saved = SavedGame(game)
+        saved = saved.branch(game.moves[:at])
+        game = saved.game
     if analyze or share or compare:
-        other = None if against is None else open_saved(_file(against, folder)).game
-        click.echo(_findings(game, other, display, max_nodes, share=share, as_json=as_json))
+        other = None if against is None else open_saved(_file(against, folder))
+        click.echo(
+            _findings(saved, other, folder, display, max_nodes, share=share, as_json=as_json)
+        )
     elif keys:
         click.echo(movelist.write(game))
     elif events:
@@ -150,8 +159,9 @@ def _states(saved: SavedGame, since: int) -> Iterator[str]:
 
 
 def _findings(
-    game: Game,
-    other: Game | None,
+    saved: SavedGame,
+    other: SavedGame | None,
+    folder: Path | None,
     display: Display,
     max_nodes: int | None,
     *,
@@ -161,13 +171,29 @@ def _findings(
     # Imported late, since the other views do without the solver.
     from klondike.cli.commands.replay import analysis
 
+    def played(each: SavedGame) -> analysis.Played:
+        return analysis.Played(each.game, _is_win_with_help(each, folder))
+
     if other and as_json:
-        return json.dumps(analysis.against_json(game, other, max_nodes))
+        return json.dumps(analysis.against_json(saved.game, other.game, max_nodes))
     if other:
-        return analysis.against_text(game, other, display, max_nodes)
+        return analysis.against_text(played(saved), played(other), display, max_nodes)
     if as_json:
-        return json.dumps(analysis.as_json(game, max_nodes))
-    return (analysis.share_text if share else analysis.as_text)(game, display, max_nodes)
+        return json.dumps(analysis.as_json(saved.game, max_nodes))
+    if share:
+        return analysis.share_text(played(saved), display, max_nodes)
+    return analysis.as_text(saved.game, display, max_nodes)
+
+
+def _is_win_with_help(saved: SavedGame, folder: Path | None) -> bool:
+    """Return whether the game is won, and had help in this file or in another in the folder."""
+    if not saved.game.state.won:
+        return False
+    try:
+        return saved.helped or read_record(Library(folder)).had_help(saved.overview())
+    except SaveError:
+        # A file that was named can be shared even where there is no folder to read.
+        return False
 
 
 def _step_through(
@@ -190,7 +216,7 @@ def _step_through(
     script = Script(display) if piped else None
     with script or Terminal(display, mouse=settings.mouse) as terminal:
         show_review(review, terminal, display)
-    if review.chosen:
-        play_on(review.chosen, script, **given)
+    if review.chosen is not None:
+        play_on(saved.branch(review.chosen), script, **given)
     elif preferences.fault:
         tell(preferences.fault)

@@ -25,7 +25,7 @@ KEY_MEANINGS: Final = {
     "Y": "why the game is lost, with every card face up",
     "C": "show the hidden cards, or hide them again",
     "A": "autoplay; + is faster and - slower",
-    "P": "play on from here, as a new game",
+    "P": "play on from here, which counts as help",
     "Mouse": "click or drag on the graph, or click a move in the list",
     "Q": "leave the review",
 }

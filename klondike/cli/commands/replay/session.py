@@ -9,9 +9,9 @@ from typing import Final
 
 from klondike.advice.review import Moment, Review
 from klondike.advice.why import Why, explain
-from klondike.engine.game import Step
 from klondike.saves import SavedGame
 from klondike.solver import NODES_PER_SECOND, Work, carry_on
+from klondike.values.moves import Move
 
 _MAX_NODES: Final = NODES_PER_SECOND * 20
 _STEPS: Final = {
@@ -38,10 +38,6 @@ class ReviewSession:
         self.in_play = in_play
         self.review = Review(saved.game, max_nodes)
         self.thinking = True
-        #: The key moments that the player has been told of, by their moves.
-        self._told: dict[int, Moment] = {}
-        #: Whether hidden cards, or a line of play that knows them, have been shown.
-        self.has_revealed = False
         self._work = self.review.work_out()
         self._why_work = self._explain(max_nodes or _MAX_NODES)
         self._why: Why | None = None
@@ -60,9 +56,8 @@ class ReviewSession:
         self._why_asked_at: int | None = None
         #: Why the last key did nothing.
         self.error = ""
-        #: The game to play on with, once the review is over.
-        self.chosen: SavedGame | None = None
-        self._note()
+        #: The moves from the deal to the position where P was pressed, if it was.
+        self.chosen: tuple[Move, ...] | None = None
 
     @property
     def first(self) -> int:
@@ -90,14 +85,6 @@ class ReviewSession:
         return moments.get(self.at + 1) or moments.get(self.at)
 
     @property
-    def named_lines(self) -> list[list[Step]]:
-        """The better lines that the player has been told of, and any key move as a line of one."""
-        lines, analysis = [each.better_line for each in self._told.values()], self.review.analysis
-        if analysis.losing_move in self._told and analysis.key_move:
-            lines += [analysis.better_line, [analysis.key_move]]
-        return lines
-
-    @property
     def pace(self) -> float:
         return _PACES[self._pace]
 
@@ -107,7 +94,7 @@ class ReviewSession:
         is_awaited = self.showing_why and self.review.loss and not self.why
         if not (is_awaited and carry_on(self._why_work)):
             self.thinking = carry_on(self._work)
-        self._note()
+        self._follow_why()
 
     def press(self, key: str) -> None:
         """`key` is a character, or a key's name as the terminal gives it."""
@@ -147,8 +134,7 @@ class ReviewSession:
             case "p" if self.shown.state_at(self.at).won:
                 self.error = "the game is won here: go back to play on"
             case "p":
-                helped = bool(self.at or self.has_revealed or self._told)
-                self.chosen = SavedGame(self.shown.branch(self.at), helped=helped)
+                self.chosen = self.shown.moves[: self.at]
                 self.over = True
             case "q" | "c-d":
                 self.over = True
@@ -156,12 +142,11 @@ class ReviewSession:
                 self.over = True
             case _ if len(key) == 1 and not was_helping:
                 self.error = f"{key!a} is not a key in the review: ? lists them"
-        self._note()
+        self._follow_why()
 
     def go_to(self, at: int) -> None:
         self.at = max(self.first, min(self.last, at))
         self.autoplay, self._why_asked_at, self.error = False, None, ""
-        self._note()
 
     def go_to_in_game(self, at: int) -> None:
         self._leave_line()
@@ -241,14 +226,11 @@ class ReviewSession:
             return f"nothing lost this game: it {won}"
         return "still looking for a losing move" if self.thinking else "no losing move is proved"
 
-    def _note(self) -> None:
-        """Follow the findings, and keep track of what the player has been told."""
-        review = self.review
-        if self._why_asked_at is not None:
-            if self.why and review.first_unwinnable is not None:
-                self.at, self.has_revealed = review.first_unwinnable, True
-            elif review.outlook == "winnable":
-                self._why_asked_at, self.error = None, self._why_no_loss()
-        self.has_revealed |= self.showing_cards or self.branch is not None
-        if (moment := self.moment) and moment.move > self.at:
-            self._told[moment.move] = moment
+    def _follow_why(self) -> None:
+        """Go to the first lost position once Y has its answer, or say that there is none."""
+        if not self.showing_why:
+            return
+        if self.why and self.review.first_unwinnable is not None:
+            self.at = self.review.first_unwinnable
+        elif self.review.outlook == "winnable":
+            self._why_asked_at, self.error = None, self._why_no_loss()

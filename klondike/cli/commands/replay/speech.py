@@ -21,9 +21,9 @@ _WELCOME: Final = (
 
 
 def review_speech(session: ReviewSession, display: Display) -> Speech:
-    state, reveal = session.shown.state_at(session.at), session.showing_cards or session.showing_why
+    state = session.shown.state_at(session.at)
     # Until its reason is found, Y has shown nothing.
-    reveal &= session.has_revealed
+    reveal = session.showing_cards or (session.showing_why and session.why is not None)
     board = piles.board_words(
         state, figures(state, display, day=session.saved.daily), reveal=reveal
     )
@@ -31,7 +31,7 @@ def review_speech(session: ReviewSession, display: Display) -> Speech:
     remarks: list[Remark | str] = [
         Remark(_WELCOME, "page", session),
         *_answer(session, display),
-        Remark("\n".join(board) * session.showing_cards, "cards", session.showing_cards),
+        Remark("\n".join(board) if session.showing_cards else "", "cards", session.showing_cards),
     ]
     if (
         session.branch

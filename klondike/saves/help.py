@@ -1,0 +1,39 @@
+"""The rule of help: which of a player's acts mark a game as played with help."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+from klondike.saves.contents import SavedGame, timestamp
+
+
+class Act(Enum):
+    """Something that a player does, and that the rule of help has to judge."""
+
+    #: A move, a redo or a finish, made by hand at a terminal.
+    OWN_MOVE = auto()
+    #: The same from a paste, a pipe or a list of moves.
+    SUPPLIED_MOVE = auto()
+    HINT_THAT_SAW_HIDDEN_CARDS = auto()
+    REWIND = auto()
+    OPEN_REVIEW = auto()
+    PLAY_ON_FROM_REVIEW = auto()
+
+
+def note_act(saved: SavedGame, act: Act) -> None:
+    """Mark the game as played with help if `act` is help. No mark is ever taken away."""
+    match act:
+        case Act.OPEN_REVIEW:
+            # To look is not yet help, and a won game has no move left to profit from it.
+            if not saved.game.state.won:
+                saved.marks = saved.marks._replace(reviewed=True)
+            is_help = False
+        case Act.PLAY_ON_FROM_REVIEW:
+            saved.marks = saved.marks._replace(reviewed=True)
+            is_help = True
+        case Act.OWN_MOVE:
+            is_help = saved.marks.reviewed
+        case Act.SUPPLIED_MOVE | Act.HINT_THAT_SAW_HIDDEN_CARDS | Act.REWIND:
+            is_help = True
+    if is_help and not saved.helped:
+        saved.marks = saved.marks._replace(helped_at=timestamp())
