@@ -229,18 +229,19 @@ class Window:
 
     def __init__(self, folder, model, rng):
         self.model, self.rng = model, rng
-        undo_limit = rng.choice([0, None, None])
+        undo_limit = rng.choice([0, None])
         settings = Settings(
             in_terminal=True,
             folder=folder,
             undo_limit=undo_limit,
-            dead_ends=rng.choice(["proof", "proof", "off"]),
+            dead_ends=rng.choice(["proof", "off"]),
         )
         ledger = Ledger(folder)
         self.autosave = Autosave(folder, on_saved=ledger.record.add)
-        if model.files and rng.random() < 0.7:
+        unfinished = [path for path, file in model.files.items() if not file.won]
+        if unfinished and rng.random() < 0.9:
             # The latest files are the likeliest to be open in another window.
-            path = rng.choice(list(model.files)[-3:])
+            path = rng.choice(unfinished[-2:])
             game, recorder = loading.resume(path, undo_limit)
             self.autosave.resume(game, recorder)
             file = model.files[path]
@@ -312,6 +313,11 @@ class Window:
     def paste(self):
         self.move(pasted=True)
 
+    def draw_twice(self):
+        for _ in range(2):
+            if self.press("d"):
+                self.expect_save(has_moved=True)
+
     def win(self):
         if self.press("e"):
             self.expect_save(has_moved=True)
@@ -377,16 +383,17 @@ class Window:
 
 #: How often each act is chosen.
 ACTS = {
-    Window.move: 10,
-    Window.win: 4,
-    Window.quit: 5,
-    Window.rewind: 3,
-    Window.undo_to_the_deal: 2,
-    Window.start_over: 2,
-    Window.hint: 2,
-    Window.review: 1,
-    Window.review_and_branch: 1,
-    Window.paste: 0.3,
+    Window.move: 12,
+    Window.draw_twice: 3,
+    Window.win: 10,
+    Window.quit: 14,
+    Window.rewind: 6,
+    Window.undo_to_the_deal: 4,
+    Window.start_over: 4,
+    Window.hint: 8,
+    Window.review: 3,
+    Window.review_and_branch: 3,
+    Window.paste: 1,
     Window.look: 1,
 }
 
@@ -397,14 +404,14 @@ def lose_a_move_to(fault, window):
         window.press("d")
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_streaks_stakes_and_help_are_those_of_the_model_after_every_step(seed, games_dir):
     def files():
         return {file: file.read_bytes() for file in games_dir.glob("*.klondike")}
 
     rng, model, windows = Random(seed), Model(), {}
     with patch("os.fsync"):
-        for _ in range(70):
+        for _ in range(50):
             slot, files_before, saves_before = rng.randrange(3), files(), model.saves
             if slot not in windows:
                 windows[slot] = Window(games_dir, model, rng)
