@@ -25,8 +25,8 @@ from klondike.values.moves import Move
 from klondike.values.state import State
 
 #: The budget for a first win, again for the best score, and again for the least length.
-#: More would seldom better a figure or prove one, and a pipe waits for it.
-_PAR_NODES: Final = NODES_PER_SECOND * 2 // 3
+#: More would prove more figures but seldom better one, and a pipe has to wait for it.
+_PAR_NODES: Final = NODES_PER_SECOND // 3
 _COSTLY_MOVES_NAMED: Final = 3
 #: Each move takes a search, so a longer game gets no list of costly moves.
 _LONGEST_GAME: Final = 500 if COMPILED else 0
