@@ -404,7 +404,11 @@ def lose_a_move_to(fault, window):
         window.press("d")
 
 
-@pytest.mark.parametrize("seed", range(60))
+#: In these a win has help only from another of its files, or Z meets another window's review.
+RARE_SEEDS = [72, 144, 571]
+
+
+@pytest.mark.parametrize("seed", [*range(60), *RARE_SEEDS])
 def test_streaks_stakes_and_help_are_those_of_the_model_after_every_step(seed, games_dir):
     def files():
         return {file: file.read_bytes() for file in games_dir.glob("*.klondike")}

@@ -308,15 +308,16 @@ class Session:
         self._note_loss()
         note_act(self.saved, Act.REWIND)
         moves = self.game.state.moves - kept
-        news = f"Took back {counted(moves, 'move')}, to {where}"
         if moves > self.game.undoable:
             self._left.clear()
-            self._leave_for(self.saved.branch(self.game.moves[:kept]), news)
+            # Saving comes first, since it may bring marks from another window for the branch.
+            self._on_leaving(self.saved)
+            self._begin(self.saved.branch(self.game.moves[:kept]))
         else:
             for _ in range(moves):
                 self.game.undo()
-            self.news = news
             self._changed()
+        self.news = f"Took back {counted(moves, 'move')}, to {where}"
 
     def _finish(self, pasted: bool) -> Work[None]:
         before = self.game.state
