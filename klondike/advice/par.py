@@ -26,7 +26,7 @@ from klondike.values.state import State
 
 #: The budget for a first win, again for the best score, and again for the least length.
 #: More would prove more figures but seldom better one, and a pipe has to wait for it.
-_PAR_NODES: Final = NODES_PER_SECOND // 3
+_PAR_NODES: Final = NODES_PER_SECOND * 2 // 3
 _COSTLY_MOVES_NAMED: Final = 3
 #: Each move takes a search, so a longer game gets no list of costly moves.
 _LONGEST_GAME: Final = 500 if COMPILED else 0
@@ -47,16 +47,18 @@ class Par:
         return self.length_proved and self.score_proved
 
 
-def find_par(game: Game) -> Work[Par | None]:
+def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
     """Return the par of a game's deal, or None if no win is known.
 
     The search depends on the deal alone, and its budget counts nodes, so every caller gets the same
-    figures. Only a won game that beats the search puts its own figure in that place.
+    figures unless the user gives `max_nodes`. Only a won game that beats the search puts its own
+    figure in that place.
     """
     start = game.state_at(0).position
 
     def find(best: Best | None, known: tuple[Move, ...] = ()) -> Work[Solution]:
-        return BestLineSearch(start, Budget(_PAR_NODES), BETWEEN_KEYS, known).find(best)
+        budget = Budget(max_nodes or _PAR_NODES)
+        return BestLineSearch(start, budget, BETWEEN_KEYS, known).find(best)
 
     own_wins = [Par(length_of(game.events), game.state.score)] if game.state.won else []
     good = yield from find(None)

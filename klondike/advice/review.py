@@ -119,7 +119,7 @@ class Review:
             self.costly_moves = yield from costly_moves(
                 self._game, self.last_winnable, self.winning_moves
             )
-            self.par = yield from find_par(self._game)
+            self.par = yield from find_par(self._game, self._max_nodes)
 
     def judge_play(self) -> Work[None]:
         """All but par and the costly moves."""

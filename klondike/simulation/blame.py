@@ -19,9 +19,7 @@ def blamed(row: Row, start: Position, max_nodes: int) -> Row:
     analysis, decide = Analysis(game), fresh_search(max_nodes)
     if row.reason == "stuck":
         analysis.record(len(moves), "unwinnable")
-    # Not `work_out`, which would go on to find the better line.
-    while (position := analysis.next_position()) is not None:
-        analysis.record(position, *finish(decide(game.state_at(position))))
+    finish(analysis.find_losing_move(decide))
     kind: LosingKind
     if (number := analysis.losing_move) is not None:
         kind = _kind_of(Move(moves[number - 1])) if number else "lost deal"

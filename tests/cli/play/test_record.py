@@ -110,6 +110,17 @@ def test_the_review_is_help_only_once_a_later_run_plays_on(start, games_dir):
     assert open_saved(file).helped
 
 
+def test_the_review_is_help_in_the_earlier_game_of_that_deal_too():
+    session = Session(Game(42), Settings(in_terminal=True, dead_ends="off"))
+    session.press("d")
+    session.press("s")
+    session.note_review()
+    session.press("u")
+    assert not session.helped
+    session.press("d")
+    assert (session.game.moves, session.helped) == (("d", "d"), True)
+
+
 def test_help_in_a_branch_is_told_wherever_the_later_win_is(start, easy, games_dir):
     start(*easy).send("3fq").finish()
     (first,) = games_dir.iterdir()

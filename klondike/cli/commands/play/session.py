@@ -170,8 +170,11 @@ class Session:
         self._leave_for(SavedGame(game), "The heading names another game")
 
     def note_review(self) -> None:
-        """Note that the game's review is about to be shown."""
-        note_act(self.saved, Act.OPEN_REVIEW)
+        """Note that the review is about to be shown, in every game of this deal that U can reach."""
+        deal = self.game.state_at(0)
+        for saved in (self.saved, *(left for left, _ in self._left)):
+            if saved.game.state_at(0) == deal:
+                note_act(saved, Act.OPEN_REVIEW)
 
     def play_on(self, moves: Sequence[Move]) -> None:
         """Go on from the position of the review that `moves` lead to from the deal."""

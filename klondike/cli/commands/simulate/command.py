@@ -25,6 +25,7 @@ from klondike.cli.render.words import counted
 from klondike.cli.streams import BAD_DATA, INTERRUPTED, mention_slow_solver, tell
 from klondike.errors import DealError, SimulationError
 from klondike.saves import Library
+from klondike.saves.library import SIMULATED
 from klondike.saves.sources import read_deals
 from klondike.simulation import run
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
@@ -38,7 +39,6 @@ from klondike.simulation.tasks import Plan, sweep
 from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.rules import rules_from
 
-_SIMULATED = "simulated"
 _COUNT = click.IntRange(min=1)
 
 
@@ -221,7 +221,7 @@ def _games_folder(folder: Path | None) -> Path:
     """Simulated games stay apart from the player's, unless the command itself names a folder."""
     source = click.get_current_context().get_parameter_source("folder")
     own = Library(folder).folder.absolute()
-    return own if source is ParameterSource.COMMANDLINE else own / _SIMULATED
+    return own if source is ParameterSource.COMMANDLINE else own / SIMULATED
 
 
 def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
