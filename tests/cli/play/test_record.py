@@ -185,7 +185,7 @@ def test_par_is_the_same_wherever_it_is_given(start):
         klondike(*flags, keys=keys).stdout,
         klondike(*flags, "--theme", "words", keys=keys).stdout,
         start(*flags, *QUIET).send(keys).wait("least length").text,
-        invoke("replay", "--at", 0, "--analyze", "--max-nodes", 100_000).out,
+        invoke("replay", "--at", 0, "--analyze").out,
     ]
     lengths = {re.search(r"least\s+length\s+(\d+)", text)[1] for text in screens}
     lengths.add(re.search(r"Par.*length (\d+)", invoke("replay", "--at", 0, "--share").out)[1])

@@ -170,7 +170,7 @@ class Session:
         self._leave_for(SavedGame(game), "The heading names another game")
 
     def note_review(self) -> None:
-        """Note that the review is about to be shown, in every game of this deal that U can reach."""
+        """Note that the review will be shown, in every game of this deal that U can reach."""
         deal = self.game.state_at(0)
         for saved in (self.saved, *(left for left, _ in self._left)):
             if saved.game.state_at(0) == deal:
