@@ -1,89 +1,100 @@
-"""What keys and clicks mean. These are pure functions of the selection, and never see the cards.
+"""The keys that a session is given, and how they spell out a move.
 
-A selection is the keys of a move so far: "", "3", "w", "b" or "bh". An empty pile can be picked
-too, so that a bad move such as `w3` is refused as a whole, and its `3` does not start another.
+A key is one character, or the name of a key such as "escape" or "left". A `Move` also counts as a
+key, for a click that makes a whole move at once.
 """
 
 from __future__ import annotations
 
-from enum import Enum
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
-from klondike.cli.render.display import Spot
+from klondike.errors import MoveError
 from klondike.values.moves import COLLECT, DRAW, Move
 
-#: The Esc key.
-PUT_DOWN: Final = "\x1b"
-_COLUMN_KEYS: Final = frozenset("1234567")
+ESCAPE: Final = "escape"
+ENTER: Final = "enter"
+BACKSPACE: Final = "backspace"
+TAB: Final = "tab"
+#: The keys that choose whatever is pointed at.
+CHOOSING: Final = (" ", ENTER)
+#: A click that was on no pile and no button.
+CLICK_ON_NOTHING: Final = "click"
+#: A click on a time line. A position's number follows: in the game, or in the line that is shown.
+GO_TO_IN_GAME: Final = "@"
+GO_TO: Final = "#"
+HELP: Final = "?"
+QUIT: Final = "q"
+
+COLUMN_KEYS: Final = frozenset("1234567")
 _SUIT_KEYS: Final = frozenset("cdhs")
+#: After B these may be mistyped suits, and must not start over, finish or open the review.
+_NOT_AFTER_B: Final = frozenset("sev")
 
 
-class Command(Enum):
-    UNDO = "u"
-    REDO = "r"
-    NEW = "n"
-    RESTART = "s"
-    FINISH = "e"
-    OPTIONS = "o"
-    STATISTICS = "t"
-    HINT = "h"
-    REWIND = "z"
-    REVIEW = "v"
-    HELP = "?"
-    QUIT = "q"
+class Pasted(str):
+    """A character that the terminal says was pasted."""
 
 
-class Refusal(NamedTuple):
-    reason: str
+class Comment(str):
+    """The text of a line in a pipe that holds only a comment. It may be a game's heading."""
 
 
-Action: TypeAlias = Move | Command | Refusal
+class Typed(NamedTuple):
+    """What a key comes to, when it is added to the keys of a move so far."""
 
-_ONE_KEY_ACTIONS: Final[dict[str, Action]] = {
-    **{command.value: command for command in Command},
-    DRAW: DRAW,
-    COLLECT: COLLECT,
-}
-#: A mistyped suit must not restart or finish the game, or count as help.
-_NOT_AFTER_B: Final = (Command.RESTART, Command.FINISH, Command.REVIEW)
+    #: The keys of a move that is not yet whole: "", "3", "w", "b" or "bh".
+    picked: str = ""
+    #: The move that the key completes, if it does.
+    move: Move | None = None
+    #: The key in lower case, if it is no part of a move and so may be a command.
+    command: str = ""
 
 
-def interpret(picked: str, key: str) -> tuple[str, Action | None]:
-    """The selection after `key`, and what is to be done, if anything."""
-    key = key.lower() if key.isascii() else key
-    if key == PUT_DOWN:
-        return "", None
+def typed(picked: str, key: str) -> Typed:
+    """Add a key to the keys of a move so far. A key that cannot follow them raises MoveError.
+
+    This never sees the cards. An empty pile can be picked too, so that a bad move such as `w3` is
+    refused as a whole, and its `3` does not start another move.
+    """
+    if isinstance(key, Move):
+        return Typed(move=key)
+    key = lower(key)
+    if key == ESCAPE:
+        return Typed()
     if picked == "b" and key in _SUIT_KEYS:
-        return picked + key, None
+        return Typed(picked + key)
+    # A pile's key twice sends its card home, as F does.
     if key in ("f", picked[:1]):
-        return "", _send_home(picked)
-    if picked and key in _COLUMN_KEYS:
-        return "", Move(picked + key)
-    if key in _COLUMN_KEYS or key in ("w", "b"):
-        return key, None
-    if picked.startswith("b") and _ONE_KEY_ACTIONS.get(key) in _NOT_AFTER_B:
-        return "", Refusal(f"{key!a} is not a key after B: press a column")
-    return "", _ONE_KEY_ACTIONS.get(key) or Refusal(f"{key!a} is not a key: ? lists them")
+        return Typed(move=_move_home(picked))
+    if picked and key in COLUMN_KEYS:
+        return Typed(move=Move(picked + key))
+    if key in COLUMN_KEYS or key in ("w", "b"):
+        return Typed(key)
+    if key in (DRAW, COLLECT):
+        return Typed(move=Move(key))
+    if picked.startswith("b") and key in _NOT_AFTER_B:
+        raise MoveError(f"{key!a} is not a key after B: press a column")
+    return Typed(command=key)
 
 
-def keys_for_click(picked: str, spot: Spot | None) -> str:
-    """The keys that a click stands for. Two clicks on a card are its key twice: it goes home."""
-    if spot is None or spot.bare:
-        return PUT_DOWN
-    from_home = picked.startswith("b")
-    if spot.keys == picked and (spot.covered or from_home):
-        return PUT_DOWN
-    if spot.keys.startswith("b") and picked and not from_home:
-        return "f"
-    if spot.keys in _COLUMN_KEYS or spot.keys in ("w", "f"):
-        return spot.keys
-    # Esc first, since after B a D or an H would name a suit.
-    return PUT_DOWN + spot.keys
+def lower(key: str) -> str:
+    """Return a key in lower case. Other scripts stay as they are, lest they turn into our keys."""
+    return key.lower() if key.isascii() else key
 
 
-def _send_home(picked: str) -> Action:
+def is_named(key: str) -> bool:
+    """Return whether a key is given by its name, as "left" is, and is not a character or a move."""
+    return len(key) > 1 and not isinstance(key, Move)
+
+
+def not_a_key(key: str) -> str:
+    """Return the refusal of a key that means nothing on the screen at hand."""
+    return f"{lower(key)!a} is not a key: ? lists them"
+
+
+def _move_home(picked: str) -> Move:
     if not picked:
-        return Refusal("nothing is picked: press 1 to 7 or W first")
+        raise MoveError("nothing is picked: press 1 to 7 or W first")
     if picked.startswith("b"):
-        return Refusal("those cards are home already: B takes one back to a column")
+        raise MoveError("those cards are home already: B takes one back to a column")
     return Move(picked + "f")

@@ -3,34 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
-from typing import Any, Final, TypeVar
+from typing import Any, TypeAlias
 
 import click
 from click.core import ParameterSource
 
+from klondike.cli.settings import RULES, RULES_AND_SETTINGS, flag_words
 from klondike.errors import DealError
-from klondike.values.rules import (
-    MAX_DRAW,
-    RULE_NAMES,
-    SCORINGS,
-    STANDARD,
-    UNLIMITED,
-    Changes,
-    Rules,
-    parse_rule,
-    rule_fields,
-    rule_words,
-)
+from klondike.values.rules import Changes, Rules, parse_rule, rule_fields, rule_words
 from klondike.values.seeds import parse_seed
 
-_Result = TypeVar("_Result")
+_Decorator: TypeAlias = Callable[[Callable[..., Any]], Any]
 
 
 class SeedType(click.ParamType[int]):
+    """A seed, in any form that PySolFC shows."""
+
     name = "seed"
 
     def convert(
@@ -43,6 +35,8 @@ class SeedType(click.ParamType[int]):
 
 
 class DayType(click.ParamType[date]):
+    """A day that is not in the future."""
+
     name = "date"
 
     def convert(
@@ -57,29 +51,13 @@ class DayType(click.ParamType[date]):
 
 
 def day_in(text: str) -> date | None:
-    """Year, month and day. A daily seed starts with its year, so that has four full digits."""
+    """Return the day that a text such as 2026-12-30 names, or None if it names none."""
+    # A daily seed starts with its year, so the year must have four full digits.
     match = re.fullmatch("([1-9][0-9]{3})-([0-9]{1,2})-([0-9]{1,2})", text.strip())
     try:
         return date(*map(int, match.groups())) if match else None
     except ValueError:
         return None
-
-
-class UndoLimitType(click.ParamType[int | None]):
-    name = "N|unlimited"
-
-    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        return self.name
-
-    def convert(
-        self, value: object, param: click.Parameter | None, ctx: click.Context | None
-    ) -> int | None:
-        text = str(value).strip().lower()
-        if text == UNLIMITED:
-            return None
-        if not re.fullmatch("[0-9]{1,100}", text):
-            self.fail(f"give a whole number from 0, or 'unlimited', not {value!r:.40}", param, ctx)
-        return int(text)
 
 
 def allow_one(**options: bool) -> None:
@@ -99,86 +77,35 @@ dir_option = click.option(
     show_envvar=True,
     help="The folder of saved games.  [default: the user's data folder]",
 )
-ascii_option = click.option("--ascii/--no-ascii", "ascii_only", help="Draw with ASCII only.")
-theme_option = click.option(
-    "--theme",
-    type=click.Choice(("felt", "plain", "words")),
-    help="How the game is shown: words is for a screen reader.  [default: felt, given 256 colours]",
-)
 
 
-def _rule_options(*, multiple: bool) -> list[Any]:
-    # They have no defaults, so that a command can tell "--draw 1" from a file's own draw.
-    option = partial(click.option, default=None, multiple=multiple)
-    return [
-        option(
-            "--draw", metavar="N", help=f"Cards turned by a draw, 1 to {MAX_DRAW}.  [default: 1]"
-        ),
-        option(
-            "--passes",
-            metavar=f"N|{UNLIMITED}",
-            help=f"Times through the stock.  [default: {UNLIMITED}]",
-        ),
-        option(
-            "--scoring",
-            metavar="|".join(SCORINGS),
-            help="Vegas stakes $52 and pays $5 a card, with one pass at draw 1 and three at any "
-            f"other.  [default: {STANDARD}]",
-        ),
-        option(
-            "--pull-back/--no-pull-back",
-            help="Whether a card may come back from home.  [default: it may]",
-        ),
-    ]
+def setting_option(name: str, **details: Any) -> _Decorator:
+    """Return the flag of a rule or a setting. Its value is None if it is not given."""
+    setting = RULES_AND_SETTINGS[name]
+    flag = f"--{setting.key}/--no-{setting.key}" if setting.is_switch else f"--{setting.key}"
+    details = {"type": setting.type, "metavar": setting.metavar, "help": setting.help} | details
+    return click.option(flag, name, default=None, **details)
 
 
-_APPEARANCE_OPTIONS: Final = (
-    ascii_option,
-    theme_option,
-    click.option("--four-colour/--no-four-colour", help="Give each suit a colour of its own."),
-)
+def setting_options(*names: str) -> _Decorator:
+    """Add the flags of some settings. The command gets those that were given as `given`."""
+
+    def given_settings(values: dict[str, Any]) -> dict[str, Any]:
+        # A flag that was left out must not beat a preference.
+        source = click.get_current_context().get_parameter_source
+        return {name: values[name] for name in names if source(name) is not ParameterSource.DEFAULT}
+
+    return _gathered("given", names, given_settings)
 
 
-def appearance_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
-    """Adds the flags for drawing. The command gets those that were given as one `appearance`."""
-
-    @wraps(command)
-    def with_appearance(**options: Any) -> _Result:
-        names = ("ascii_only", "theme", "four_colour")
-        appearance = only_given({name: options.pop(name) for name in names})
-        return command(appearance=appearance, **options)
-
-    return _with(_APPEARANCE_OPTIONS, with_appearance)
+def _given_rules(values: dict[str, Any]) -> Changes:
+    return {name: _rule(name, value) for name, value in values.items() if value is not None}
 
 
-def only_given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Without those left at their defaults, which must not beat a preference."""
-    source = click.get_current_context().get_parameter_source
-    return {name: v for name, v in options.items() if source(name) is not ParameterSource.DEFAULT}
-
-
-def rule_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
-    """Adds a flag for each rule. The command gets those that were given as one `changes`."""
-
-    @wraps(command)
-    def with_changes(**options: Any) -> _Result:
-        flags = {name: options.pop(name) for name in RULE_NAMES}
-        changes = {name: _rule(name, value) for name, value in flags.items() if value is not None}
-        return command(changes=changes, **options)
-
-    return _with(_rule_options(multiple=False), with_changes)
-
-
-def sweep_options(command: Callable[..., _Result]) -> Callable[..., _Result]:
-    """Rule flags that may be repeated. The command gets a list for each given one, as `choices`."""
-
-    @wraps(command)
-    def with_choices(**options: Any) -> _Result:
-        flags = {name: options.pop(name) for name in RULE_NAMES}
-        choices = {name: [_rule(name, v) for v in given] for name, given in flags.items() if given}
-        return command(choices=choices, **options)
-
-    return _with(_rule_options(multiple=True), with_choices)
+def _swept_rules(values: dict[str, Any]) -> dict[str, list[Any]]:
+    return {
+        name: [_rule(name, value) for value in given] for name, given in values.items() if given
+    }
 
 
 def _rule(name: str, value: object) -> Any:
@@ -188,14 +115,35 @@ def _rule(name: str, value: object) -> Any:
         raise click.UsageError(f"--{error}") from None
 
 
-def _with(options: Sequence[Any], command: Callable[..., _Result]) -> Callable[..., _Result]:
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _gathered(
+    parameter: str, names: Sequence[str], gather: Callable[[dict[str, Any]], Any], **details: Any
+) -> _Decorator:
+    """Add the flags of `names`, and give a command what `gather` makes of them as one parameter."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(command)
+        def with_parameter(**options: Any) -> Any:
+            options[parameter] = gather({name: options.pop(name) for name in names})
+            return command(**options)
+
+        decorated = with_parameter
+        for name in reversed(names):
+            decorated = setting_option(name, **details)(decorated)
+        return decorated
+
+    return decorate
+
+
+#: Adds the flags for drawing. The command gets those that were given as `given`.
+appearance_options = setting_options("ascii_only", "theme", "four_colour")
+#: Adds a flag for each rule. The command gets those that were given as `changes`.
+rule_options = _gathered("changes", list(RULES), _given_rules)
+#: Adds rule flags that may be repeated. The command gets a list for each given one as `choices`.
+sweep_options = _gathered("choices", list(RULES), _swept_rules, multiple=True)
 
 
 def rule_flags(rules: Rules) -> list[str]:
-    """The arguments that ask for these rules."""
+    """Return the arguments that ask for these rules."""
     return [word for rule in rule_fields(rules).items() for word in flag_words(*rule)]
 
 
@@ -205,9 +153,3 @@ def refuse_other_rules(changes: Changes, rules: Rules, game: str) -> None:
         if asked != (kept := getattr(rules, name)):
             flag, rule = " ".join(flag_words(name, asked)), " ".join(rule_words(name, kept))
             raise click.UsageError(f"{flag} cannot change {game}, which has {rule}")
-
-
-def flag_words(name: str, value: object) -> list[str]:
-    """The arguments that give an option a value: `--draw 3`, `--no-mouse`."""
-    flag, *rest = rule_words(name, value)
-    return [f"--{flag}", *rest]

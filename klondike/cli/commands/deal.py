@@ -8,9 +8,10 @@ import click
 from attrs import asdict
 
 from klondike.cli.arguments import one_argument, resolve_deal, seed_option
-from klondike.cli.options import ascii_option, flag_words, rule_options
+from klondike.cli.options import rule_options, setting_option
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
+from klondike.cli.settings import flag_words
 from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, write_deal
 from klondike.values.rules import DEFAULT_RULES, Changes, Rules, rules_from
@@ -28,7 +29,7 @@ from klondike.values.rules import DEFAULT_RULES, Changes, Rules, rules_from
     show_default=True,
     help="A board to look at, or a file format.",
 )
-@ascii_option
+@setting_option("ascii_only")
 def deal(
     source: str | None, seed: int | None, changes: Changes, format_name: str, ascii_only: bool
 ) -> None:

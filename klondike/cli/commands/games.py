@@ -14,7 +14,7 @@ import click
 from klondike.advice.dealing import dated
 from klondike.cli.arguments import open_library
 from klondike.cli.options import dir_option
-from klondike.cli.render.words import amount
+from klondike.cli.phrases.rules import amount
 from klondike.formats.files import printable
 from klondike.formats.json_output import seed_json
 from klondike.saves.contents import MICROSECONDS, Overview

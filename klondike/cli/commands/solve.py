@@ -18,7 +18,9 @@ from attrs import evolve
 from klondike.advice.why import Why, explain
 from klondike.cli.arguments import resolve_deals
 from klondike.cli.options import SeedType, allow_one, dir_option, rule_options
-from klondike.cli.render.words import amount, counted, gist, score_name
+from klondike.cli.phrases.moves import gist
+from klondike.cli.phrases.rules import amount, score_name
+from klondike.cli.phrases.text import counted
 from klondike.cli.streams import (
     INTERRUPTED,
     is_terminal,

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from klondike.cli.arguments import open_library, read_record
-from klondike.cli.options import ascii_option, dir_option, theme_option
+from klondike.cli.options import dir_option, setting_option
 from klondike.cli.render.display import Display, ThemeName
 from klondike.cli.render.statistics import statistics_blocks, statistics_words
 from klondike.cli.streams import is_terminal
@@ -21,8 +21,8 @@ from klondike.values.rules import rule_fields
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@ascii_option
-@theme_option
+@setting_option("ascii_only")
+@setting_option("theme")
 @dir_option
 def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path | None) -> None:
     """Show your statistics, for each set of rules and for the daily deal.
@@ -36,9 +36,9 @@ def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path
         click.echo(json.dumps({"by_rules": parts, "daily": _daily_fields(daily)}))
         return
     if theme is None and is_terminal(sys.stdout):
-        from klondike.cli.settings import read_preferences
+        from klondike.cli.preferences import settings_for
 
-        theme = read_preferences().beneath().theme
+        theme = settings_for(in_terminal=True).theme
     if (display := Display.detect(ascii_only, theme)).words:
         from klondike.cli.render.speech import spoken_lines
 

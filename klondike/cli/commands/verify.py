@@ -5,7 +5,8 @@ from __future__ import annotations
 import click
 
 from klondike.cli.arguments import source_of
-from klondike.cli.render.words import amount, counted, score_name
+from klondike.cli.phrases.rules import amount, score_name
+from klondike.cli.phrases.text import counted
 from klondike.cli.streams import BAD_DATA, tell
 from klondike.errors import SaveError
 from klondike.formats.files import printable

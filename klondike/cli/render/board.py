@@ -6,17 +6,22 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Final
 
+from klondike.cli.phrases.rules import amount, score_name
+from klondike.cli.phrases.text import clock_time
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
-from klondike.cli.render.words import amount, clock_time, score_name
 from klondike.values.cards import Card
 from klondike.values.state import Position, State
 
 _SIZE: Final = Plain.sizes[-1]
 #: The narrowest that a board can be.
 WIDTH: Final = _SIZE.table_width
+#: In a window this wide, no figure's name has to be shortened.
 _ROOM_FOR_ALL: Final = 100
+#: The figures that give way in a narrow window, the first soonest.
+_LEAST_NEEDED: Final = ("Draw", "Best", "Stock", "Time", "Bankroll")
+_WIDEST_GAP: Final = 4
 
 
 def board_text(
@@ -27,7 +32,7 @@ def board_text(
     best: int | None = None,
     day: date | None = None,
 ) -> str:
-    """The board for printing, under its figures if it is a State. `reveal` shows every card."""
+    """Return a board for printing, with its figures if it is a State. `reveal` shows every card."""
     named = figures(position, display, best=best, day=day) if isinstance(position, State) else {}
     if display.words:
         from klondike.cli.render.piles import board_words
@@ -55,35 +60,42 @@ def figures(
     bankroll: int | None = None,
     seconds: float | None = None,
 ) -> dict[str, str]:
-    """Seed, score and the other numbers, by name. A daily deal has its `day` for a seed."""
+    """Return the seed, the score and the other figures by name. A daily deal gives its `day`."""
     rules = state.rules
+    values: dict[str, object] = {"Daily": day} if day else {"Seed": state.seed}
+    if not day and state.seed is None:
+        values["Seed"] = "none"
+    values["Draw"] = state.draw
     scores = {score_name(rules).title(): state.score, "Bankroll": bankroll, "Best": best}
-    values = {
-        "Daily" if day else "Seed": day or ("none" if state.seed is None else state.seed),
-        "Draw": state.draw,
-        **{name: amount(n, rules) for name, n in scores.items() if n is not None and display.score},
-        "Moves": state.moves,
-        "Stock": len(state.stock),
-        "Turns left": state.recycles_left,
-        "Time": None if seconds is None else clock_time(seconds),
-    }
+    for name, points in scores.items():
+        if display.score and points is not None:
+            values[name] = amount(points, rules)
+    values |= {"Moves": state.moves, "Stock": len(state.stock), "Turns left": state.recycles_left}
+    if seconds is not None:
+        values["Time"] = clock_time(seconds)
     return {name: str(value) for name, value in values.items() if value is not None}
 
 
-def figure_line(named: Mapping[str, str], width: int = 80) -> Spans:
-    # The bankroll needs the room.
-    brief = {"Turns left": "Turns"} if "Bankroll" in named and width < _ROOM_FOR_ALL else {}
-    shown = {brief.get(name, name): value for name, value in named.items()}
-    for least_needed in ("Draw", "Best", "Stock", "Time", "Bankroll"):
+def figure_line(figures: Mapping[str, str], width: int = 80, title: str = "") -> Spans:
+    """Return figures on one line after any title, without those that there is no room for."""
+    shown = dict(figures)
+    if "Bankroll" in shown and width < _ROOM_FOR_ALL:
+        shown = {name.replace("Turns left", "Turns"): value for name, value in shown.items()}
+    for least_needed in _LEAST_NEEDED:
         if sum(len(f" {name} {value}") for name, value in shown.items()) > width:
             shown.pop(least_needed, None)
-    pairs = [(Span(f"{name} ", DIM), Span(value, BOLD)) for name, value in shown.items()]
-    spare = width - 1 - sum(map(width_of, pairs))
-    gap = Span(" " * max(1, min(4, spare // (len(pairs) - 1))))
-    return [Span(" "), *[span for pair in pairs for span in (gap, *pair)][1:]]
+    parts: list[Spans] = [[Span(title, BOLD)]] if title else []
+    parts += [[Span(f"{name} ", DIM), Span(value, BOLD)] for name, value in shown.items()]
+    spare = width - 1 - sum(map(width_of, parts))
+    gap = Span(" " * max(1, min(_WIDEST_GAP, spare // (len(parts) - 1))))
+    line = [Span(" "), *parts[0]]
+    for part in parts[1:]:
+        line += [gap, *part]
+    return line
 
 
 def _listed(title: str, cards: Sequence[Card], display: Display) -> list[Spans]:
+    """Return a title and the cards of a pile in rows, or nothing if the pile is empty."""
     per_row = 12
     names = [display.spell(card).rjust(4) for card in cards]
     rows = [[Span("".join(names[at : at + per_row]))] for at in range(0, len(names), per_row)]

@@ -44,9 +44,14 @@ class Spot(NamedTuple):
     card: str = ""
     #: Bare table by a pile. A dragged card can be dropped there, but a click never plays one.
     bare: bool = False
+    #: Whether it stands for a key, and is not a pile.
+    is_button: bool = False
+    acts_on_release: bool = False
 
 
 class Span(NamedTuple):
+    """Some text in one style."""
+
     text: str
     style: str = PLAIN
     spot: Spot | None = None
@@ -64,6 +69,9 @@ class Button(NamedTuple):
     click: str = ""
     #: A style in place of the usual ones.
     lit: str = ""
+    #: Whether it leaves the screen. It then acts when the mouse's button comes up, so that the
+    #: release is not sent to whatever comes next.
+    leaves: bool = False
 
 
 @frozen
@@ -87,7 +95,7 @@ class Display:
         four_colour: bool = False,
         score: bool = True,
     ) -> Display:
-        """The best that standard output can show. Felt takes both colour and Unicode."""
+        """Return the best that standard output can show. Felt needs both colour and Unicode."""
         if theme == "words":
             return cls(unicode=False, score=score, words=True)
         colour = takes_escape_codes() and not os.environ.get("NO_COLOR")
@@ -97,22 +105,23 @@ class Display:
 
     @property
     def bars(self) -> str:
-        """A chart's bar at each of eight heights."""
+        """The characters for a chart's bar, at each of eight heights."""
         return "▁▂▃▄▅▆▇█" if self.unicode else "_.:-=+*#"
 
     def suit(self, suit: str) -> str:
         return SUIT_SYMBOLS[suit] if self.unicode else suit
 
     def spell(self, words: str) -> str:
-        """`words` with each card's name as the board shows it: TD becomes 10♦."""
+        """Return words with each card's name as this display gives it: TD may become 10♦."""
         if self.words:
-            # Imported late, like all of that theme, since the others do without it.
+            # This is imported late because the other themes do without it.
             from klondike.cli.render.speech import spoken
 
             return spoken(words)
         return CARD_NAME.sub(lambda name: name[1].replace("T", "10") + self.suit(name[2]), words)
 
     def render(self, line: Spans) -> str:
+        """Return a line as text, with escape codes for its styles if there is colour."""
         return "".join(
             f"\x1b[{span.style}m{span.text}\x1b[0m" if span.style and self.colour else span.text
             for span in line
@@ -123,6 +132,7 @@ class Display:
 
 
 def mixed(*styles: str) -> str:
+    """Return one style that does what several do."""
     return ";".join(filter(None, styles))
 
 
@@ -131,11 +141,12 @@ def width_of(line: Spans) -> int:
 
 
 def indented(line: Spans, margin: int, columns: int) -> Spans:
-    """The margin shrinks as far as it must for the line to fit in `columns`."""
+    """Return a line with a margin, which shrinks as far as it must for the line to fit."""
     return [Span(" " * min(margin, columns - width_of(line))), *line]
 
 
 def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
+    """Return what lies under a cell of a picture."""
     for span in lines[y] if 0 <= y < len(lines) else ():
         if 0 <= x < len(span.text):
             return span.spot
@@ -144,15 +155,16 @@ def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
 
 
 def key_line(buttons: Iterable[Button]) -> Spans:
+    """Return buttons side by side on one line."""
     spans = []
-    for key, name, click, lit in buttons:
-        spot = Spot(click) if click else None
+    for key, name, click, lit, leaves in buttons:
+        spot = Spot(click, is_button=True, acts_on_release=leaves) if click else None
         spans += [Span("  "), Span(key, lit or BOLD, spot), Span(f" {name}", lit or DIM, spot)]
     return spans[1:]
 
 
 def fitted_key_line(buttons: Sequence[Button], spare: Sequence[str], width: int) -> Spans:
-    """The buttons with the `spare` keys give way, the first soonest, until the line fits."""
+    """Return a line of buttons, without as many of the `spare` ones as must go for it to fit."""
     for count in range(len(spare) + 1):
         line = key_line(button for button in buttons if button.key not in spare[:count])
         if width_of(line) <= width:
@@ -161,12 +173,13 @@ def fitted_key_line(buttons: Sequence[Button], spare: Sequence[str], width: int)
 
 
 def key_table(meanings: Sequence[tuple[str, str]]) -> list[Spans]:
+    """Return a line for each key, with its meaning beside it."""
     width = max(len(keys) for keys, _ in meanings) + 2
     return [[Span(keys.ljust(width), BOLD), Span(meaning)] for keys, meaning in meanings]
 
 
 def _has_256_colours() -> bool:
-    # Not prompt_toolkit's colour depth, which takes even a vt100 to have 256 and ignores COLORTERM.
+    # prompt_toolkit's answer will not do: it gives even a vt100 256 colours, and ignores COLORTERM.
     names = " ".join(os.environ.get(name, "") for name in ("TERM", "COLORTERM"))
     # A Windows console that takes escape codes has them, and no name.
     return bool(_COLOURFUL.search(names)) or (os.name == "nt" and names.isspace())
@@ -181,13 +194,12 @@ def _shows_unicode() -> bool:
 
 
 def _locale_was_coerced() -> bool:
-    """Whether Python swapped the C locale for UTF-8 (PEP 538). The terminal is then still ASCII."""
+    """Return whether Python swapped the C locale for UTF-8 (PEP 538), on an ASCII terminal."""
     ctype = os.environ.get("LC_CTYPE")
-    if (
-        ctype not in ("C.UTF-8", "C.utf8", "UTF-8")
-        or os.environ.get("PYTHONUTF8")
-        or any(_is_utf8(os.environ.get(name, "")) for name in ("LC_ALL", "LANG"))
-    ):
+    user_asked_for_utf8 = os.environ.get("PYTHONUTF8") or any(
+        _is_utf8(os.environ.get(name, "")) for name in ("LC_ALL", "LANG")
+    )
+    if user_asked_for_utf8 or ctype not in ("C.UTF-8", "C.utf8", "UTF-8"):
         return False
     try:
         at_start = Path("/proc/self/environ").read_bytes().split(b"\0")

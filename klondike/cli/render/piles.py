@@ -1,28 +1,23 @@
-"""The table in words, for a listener. Cards keep their plain names, as in all other words."""
+"""The table in words, for a listener. Cards keep their plain names, as in all other phrases."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Final
 
 from klondike.advice.shortcuts import moves_from
+from klondike.cli.phrases.moves import gist
+from klondike.cli.phrases.text import counted, sentence
 from klondike.cli.render.speech import to_press
-from klondike.cli.render.words import counted, gist, sentence
 from klondike.engine.decide import decide
 from klondike.values.cards import Card
-from klondike.values.state import Position, foundation_tops
+from klondike.values.state import Column, Position, foundation_tops
 
-#: The piles by their keys, in the order in which they are read.
-PILES: Final = "1234567wdb"
 UNKNOWN_CARD: Final = "an unknown card"
-HEARING_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal moves"))
-
-
-def hearing(
-    game: Callable[[], Iterable[str]], moves: Callable[[], Iterable[str]]
-) -> dict[str, Callable[[], Iterable[str]]]:
-    """The asides of every screen. No session has a use for their keys."""
-    return {"g": game, "m": moves}
+#: The keys of the piles, in the order in which they are read.
+_PILES: Final = "1234567wdb"
+#: The stock's own line gives these figures.
+_FIGURES_OF_THE_STOCK: Final = ("Stock", "Turns left")
 
 
 def board_words(
@@ -32,65 +27,55 @@ def board_words(
     reveal: bool = False,
     unknown: Collection[Card] = (),
 ) -> list[str]:
-    # The stock's own line has these.
-    heading = [f"{k} {v}." for k, v in figures.items() if k not in ("Stock", "Turns left")]
-    piles = [pile_words(position, key, reveal=reveal, unknown=unknown) for key in PILES]
-    return [" ".join(heading), *piles] if heading else piles
+    """Return a line with the figures, and then a line for each pile."""
+    heading = " ".join(
+        f"{name} {value}." for name, value in figures.items() if name not in _FIGURES_OF_THE_STOCK
+    )
+    piles = [pile_words(position, key, reveal=reveal, unknown=unknown) for key in _PILES]
+    return [heading, *piles] if heading else piles
 
 
 def pile_words(
     position: Position, keys: str, *, reveal: bool = False, unknown: Collection[Card] = ()
 ) -> str:
-    """A column is read from its face-down cards to its free one. `reveal` names every card."""
-
-    def named(cards: Iterable[Card]) -> str:
-        return ", ".join(UNKNOWN_CARD if card in unknown else card for card in cards)
-
+    """Return a sentence on the pile that `keys` name. `reveal` names its hidden cards too."""
     if keys.isdigit():
-        column = position.columns[int(keys) - 1]
-        down = f"{len(column.down)} face down, " if column.down else ""
-        if down and reveal:
-            down = f"face down {named(column.down)}; face up "
-        return f"Column {keys}: {down}{named(column.up) or 'empty'}."
+        return f"Column {keys}: {_column(position.columns[int(keys) - 1], reveal, unknown)}."
     if keys == "w":
-        # As many as the screen shows: a draw's fan, or the card under one that is picked up.
-        top_first = position.waste[::-1][: None if reveal else max(2, position.draw)]
-        under = [card for card in top_first[1:] if card not in unknown]
-        over = f", on top of {named(under)}" if under else ""
-        return f"Waste: {named(top_first[:1]) or 'empty'}{over}."
+        return f"Waste: {_waste(position, reveal, unknown)}."
     if keys == "d":
-        cards = counted(len(position.stock), "card") if position.stock else "empty"
-        order = f", starting with {named(position.stock)}" if reveal and position.stock else ""
-        turns = position.recycles_left
-        left = "" if turns is None else f" Turns left: {turns or 'none'}."
-        return f"Stock: {cards}{order}.{left}"
-    tops = [top for top in foundation_tops(position.foundations) if keys[1:].upper() in top.suit]
-    return f"Home: {named(tops) or 'empty'}."
+        return _stock(position, reveal, unknown)
+    suit = keys.removeprefix("b").upper()
+    tops = [top for top in foundation_tops(position.foundations) if suit in ("", top.suit)]
+    return f"Home: {_named(tops, unknown) or 'empty'}."
 
 
 def changed_piles(before: Position, after: Position) -> list[str]:
-    return [new for key in PILES if (new := pile_words(after, key)) != pile_words(before, key)]
+    """Return a sentence on each pile that differs between two positions."""
+    return [words for key in _PILES if (words := pile_words(after, key)) != pile_words(before, key)]
 
 
 def uncovered(before: Position, after: Position, told: str) -> Iterator[str]:
-    """What a move has left on top of each pile, if its own words, `told`, do not say."""
-    piles = [
-        (f"Column {number}", old.up, new.up)
+    """Yield what a move has left on top of each pile, unless its own words, `told`, say so."""
+    piles = {
+        f"Column {number}": (old.up, new.up)
         for number, (old, new) in enumerate(zip(before.columns, after.columns, strict=True), 1)
-    ]
-    for name, old, new in [*piles, ("The waste", before.waste, after.waste)]:
-        if old[-1:] == new[-1:]:
+    }
+    piles["The waste"] = before.waste, after.waste
+    was_turned_over = len(after.stock) > len(before.stock)
+    for name, (old_cards, new_cards) in piles.items():
+        if old_cards[-1:] == new_cards[-1:]:
             continue
-        if not new and len(after.stock) <= len(before.stock):
+        if not new_cards and not was_turned_over:
             yield f"{name} is empty."
-        elif new and new[-1] not in told:
-            yield f"{name} now shows {new[-1]}."
+        elif new_cards and new_cards[-1] not in told:
+            yield f"{name} now shows {new_cards[-1]}."
     if bool(before.stock) != bool(after.stock):
         yield pile_words(after, "d")
 
 
 def move_lines(position: Position, picked: str = "") -> list[str]:
-    """The legal moves, or those of the picked pile, each with the keys that are left to press."""
+    """Return the legal moves, or those of the picked pile, with the keys that are left to press."""
     lines = [
         sentence(f"{gist(decide(position, move))}: {to_press(move.removeprefix(picked))}")
         for move in moves_from(position, picked)
@@ -98,5 +83,34 @@ def move_lines(position: Position, picked: str = "") -> list[str]:
     return lines or ["It has no move. Esc puts it down." if picked else "No move is legal."]
 
 
-def pick_lines(position: Position, picked: str, unknown: Collection[Card] = ()) -> list[str]:
-    return [pile_words(position, picked, unknown=unknown), *move_lines(position, picked)]
+def _column(column: Column, reveal: bool, unknown: Collection[Card]) -> str:
+    """Return a column's cards, from those that are face down to the free one."""
+    up = _named(column.up, unknown) or "empty"
+    if not column.down:
+        return up
+    if reveal:
+        return f"face down {_named(column.down, unknown)}; face up {up}"
+    return f"{len(column.down)} face down, {up}"
+
+
+def _waste(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
+    """Return as many of the waste's cards as a screen can show: a draw's fan, and at least two."""
+    if not position.waste:
+        return "empty"
+    shown = position.waste if reveal else position.waste[-max(2, position.draw) :]
+    top = _named(shown[-1:], unknown)
+    under = [card for card in reversed(shown[:-1]) if card not in unknown]
+    return f"{top}, on top of {_named(under, unknown)}" if under else top
+
+
+def _stock(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
+    cards = counted(len(position.stock), "card") if position.stock else "empty"
+    if reveal and position.stock:
+        cards += f", starting with {_named(position.stock, unknown)}"
+    if position.recycles_left is None:
+        return f"Stock: {cards}."
+    return f"Stock: {cards}. Turns left: {position.recycles_left or 'none'}."
+
+
+def _named(cards: Iterable[Card], unknown: Collection[Card]) -> str:
+    return ", ".join(UNKNOWN_CARD if card in unknown else card for card in cards)

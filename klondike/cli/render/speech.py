@@ -1,19 +1,15 @@
-"""The words theme's voice: text as a screen reader should say it, and what is yet to be said.
-
-In place of a picture, each screen gives a `Speech`: all that is true now. The `Voice` remembers
-what the listener has heard, and passes on the rest.
-"""
+"""Text as a screen reader should say it."""
 
 from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import Final, NamedTuple
+from typing import Final
 
-from klondike.cli.render.words import counted
+from klondike.cli.phrases.text import counted
 from klondike.values.cards import RANKS, SUIT_NAMES
 
 _RANK_WORDS: Final = "ace two three four five six seven eight nine ten jack queen king"
@@ -32,57 +28,15 @@ _CARD: Final = "[A2-9TJQK][CDHS]"
 _WIDTH: Final = 78
 
 
-class Remark(NamedTuple):
-    """Words that are said when the `gist` of their `topic` is not what it was when last said."""
-
-    words: str
-    topic: str
-    gist: object = None
-
-
-class Speech(NamedTuple):
-    #: A plain string is an answer to the last key, and is said once for each key.
-    remarks: Sequence[Remark | str] = ()
-    #: The keys that only ask to hear something. They never reach the session.
-    asides: Mapping[str, Callable[[], Iterable[str]]] = {}
-    #: Whether a line of text is being typed, so that spaces and line ends count in a pipe.
-    takes_text: bool = False
-
-
-class Voice:
-    def __init__(self) -> None:
-        self.speech = Speech()
-        self._gists: dict[str, object] = {}
-        self._answers: set[str] = set()
-
-    def unsaid(self) -> list[str]:
-        """The lines of `speech` that are yet to be heard. From now on they count as heard."""
-        fresh = []
-        for each in self.speech.remarks:
-            if isinstance(each, str):
-                fresh += [each] * (each not in self._answers)
-                self._answers.add(each)
-            elif each.topic not in self._gists or self._gists[each.topic] != each.gist:
-                fresh.append(each.words)
-                self._gists[each.topic] = each.gist
-        return spoken_lines(fresh)
-
-    def aside(self, key: str) -> list[str] | None:
-        """The lines that `key` asks for, or None if it is the session's to answer."""
-        if asked := self.speech.asides.get(key.lower()):
-            return spoken_lines(asked())
-        self._answers.clear()
-        return None
-
-
 def spoken_lines(paragraphs: Iterable[str]) -> list[str]:
-    """In short lines, which break where a speaker would pause."""
+    """Return paragraphs as they are spoken, in short lines that end at pauses."""
     rows = (spoken(row) for each in paragraphs for row in each.splitlines())
     return [line for row in rows for line in _broken(_capitalised(row))]
 
 
 def spoken(text: str) -> str:
-    """With cards, money, times, dates and keys in words. A path is left as it is."""
+    """Return a text with its cards, money, times, dates and keys in words."""
+    # Every second part is a path, which is left as it is.
     parts = re.split(r"(\S*[/\\]\S*)", text)
     for pattern, words in _WORDINGS:
         parts[::2] = (re.sub(pattern, words, part) for part in parts[::2])
@@ -90,7 +44,7 @@ def spoken(text: str) -> str:
 
 
 def key_lines(meanings: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """A table of keys, with each key of a row beside its own part of the meaning."""
+    """Yield a table of keys as sentences. Keys that share a row get a sentence each."""
     for label, meaning in meanings:
         label = label.replace("1-7  W", "1 to 7, or W")
         keys, parts = label.split(), meaning.split("; ")
@@ -99,7 +53,7 @@ def key_lines(meanings: Iterable[tuple[str, str]]) -> Iterator[str]:
 
 
 def to_press(keys: str) -> str:
-    """Apart, or the move 25 would be twenty-five."""
+    """Return "press 2, 5" for the move 25, which would otherwise be read as twenty-five."""
     return f"press {', '.join(keys.upper())}"
 
 
@@ -119,17 +73,21 @@ def _day(match: re.Match[str]) -> str:
     return match[0]
 
 
+#: Patterns in written text, each with what is said in its place. They are applied in this order.
 _WORDINGS: Final[Sequence[tuple[str, str | Callable[[re.Match[str]], str]]]] = (
+    # A pause is put between two cards, and then each card is named.
     (rf"\b({_CARD}) (?={_CARD}\b)", r"\1, "),
     (rf"\b{_CARD}\b", lambda card: f"{RANK_NAMES[card[0][0]]} of {SUIT_NAMES[card[0][1]]}"),
-    # A card as it is typed.
+    # A card as it is typed, such as 7h, is spelled out.
     (r"\b(?:[2-9t][cdhs]|ah)\b", lambda keys: " ".join(keys[0].upper())),
+    # "(+10)" becomes ", plus 10".
     (r" \(([+-]\$?\d+)\)", r", \1"),
     (r"(?<!\S)[+-](?=\$?\d)", lambda sign: f"{_KEY_NAMES[sign[0]]} "),
     (r"\$(\d+)", _money),
     (r"\b(?:(\d+):)?(\d+):(\d\d)\b", _time),
     (r"\b\d{4}-\d\d-\d\d\b", _day),
     (r"\b(\d)-(\d)\b", r"\1 to \2"),
+    # A key that is a sign or an abbreviation gets its full name.
     (r"(?<!\S)(?:[][?+-]|Esc|Bksp)(?![^\s:,.])", lambda key: _KEY_NAMES[key[0]]),
     # Without a pause after it, the key A is read as the article.
     (r"\bA (?=[A-Z2-9]\b)", "A, "),
@@ -139,11 +97,12 @@ _WORDINGS: Final[Sequence[tuple[str, str | Callable[[re.Match[str]], str]]]] = (
 
 
 def _capitalised(text: str) -> str:
+    """Return a text with a capital at the start of each sentence, except in a command."""
     return re.sub(r"(?:^|[.!?] )(?!klondike )[a-z]", lambda start: start[0].upper(), text.strip())
 
 
 def _broken(text: str, pauses: Sequence[str] = (".!?", ":;,")) -> list[str]:
-    """Cut at the longest pauses that make the lines short enough."""
+    """Break a text into short lines, at full stops if that is enough and otherwise at commas."""
     if len(text) <= _WIDTH or not pauses:
         return textwrap.wrap(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
     lines: list[str] = []

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
 from klondike.cli.render.board import WIDTH
-from klondike.cli.render.display import BOLD, Display, Span, Spans, indented, width_of
+from klondike.cli.render.display import Display, Span, Spans, indented, width_of
 from klondike.cli.render.felt import BAR, FELT, OTHER_FELT, Felt, on_background
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
@@ -20,8 +20,7 @@ ENOUGH_ROWS: Final = 24
 FEWEST_ROWS: Final = 20
 #: Plain cards stay small, so in a taller window the words would drift too far below them.
 _MOST_PLAIN_ROWS: Final = 34
-#: The last line of the help and of each panel.
-WAY_BACK: Final = (Span("Esc", BOLD), Span(" goes back to the game."))
+_PRINTED_WIDTH: Final = 80
 
 
 class Sidebar(NamedTuple):
@@ -32,11 +31,11 @@ class Sidebar(NamedTuple):
 
 
 class Stage:
-    """`size` is columns and rows, or None where the screen is printed and so has no edges.
+    """Puts a table in a window, with lines of words above and below it.
 
-    A blank last line in `above` is dropped if a column needs the row. `keys` go last, centred.
-    `note` is written on the table, and `is_game` gives the felt its usual shade. With
-    `may_crowd`, a column that is too tall has cards two to a row.
+    `size` is the window's columns and rows, or None for a picture that is printed and so has no
+    edges. If the last line of `above` is blank, a tall column may take its row. `keys` is the last
+    line of all. For `note`, `is_game` and `may_crowd`, see `scene.Table`.
     """
 
     def __init__(
@@ -52,106 +51,117 @@ class Stage:
         is_game: bool = True,
         may_crowd: bool = False,
     ) -> None:
-        self._may_crowd = may_crowd
-        self._note, self._sidebar = note, sidebar
-        self._cloth = FELT if is_game else OTHER_FELT
-        self._felt = display.felt
-        self._theme: Theme = Felt(display) if display.felt else Plain(display)
         self._size, self._keys = size, keys
+        self._note, self._sidebar, self._may_crowd = note, sidebar, may_crowd
+        self._is_felt = display.felt
+        self._cloth = FELT if is_game else OTHER_FELT
+        self._theme: Theme = Felt(display) if display.felt else Plain(display)
         if display.felt:
-            above, below = ([line for line in lines if line] for lines in (above, below))
+            # The bars above and below the felt set the words apart, so blank lines are not needed.
+            above = [line for line in above if line]
+            below = [line for line in below if line]
         self._above, self._below = above, below
+        self._spare_rows = 0 if above[-1] else 1
+        #: The rows that are left for the table, or None if there is no limit.
         self._room: int | None = None
         if size:
             rows = size[1] if display.felt else min(size[1], _MOST_PLAIN_ROWS)
-            self._room = rows - len(above) - len(below) - bool(keys)
+            self._room = rows - len(above) - len(below) - (1 if keys else 0)
 
     def show(
         self, position: Position, marks: Marks = (), faces: Faces | None = None
     ) -> list[Spans]:
-        layout = self.lay(position, marks, faces)
-        if self._size and layout is None:
-            text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
-            return [[Span(row)] for row in textwrap.wrap(text, self._size[0])]
-        assert layout is not None
-        return self.around(layout, self._room if self._above[-1] else None)
-
-    def heading(self) -> Spans:
-        """The first line of the window, without the cost of laying out the table."""
-        columns = self._size[0] if self._size else 80
-        if self._felt:
-            return on_background(_centred(self._above[0], columns), BAR, columns)
-        return indented(self._above[0], (columns - WIDTH) // 2, columns)
+        """Return the whole window, or a notice if it is too small for the table."""
+        if layout := self.lay(position, marks, faces):
+            return self.around(layout, None if self._spare_rows else self._room)
+        assert self._size
+        text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
+        return [[Span(row)] for row in textwrap.wrap(text, self._size[0])]
 
     def lay(
         self, position: Position, marks: Marks = (), faces: Faces | None = None
     ) -> Layout | None:
-        """The table with the largest cards that fit, or None if even the smallest do not."""
+        """Return the table with the largest cards that fit, or None if even the smallest do not."""
         layout = self._largest(position, marks, faces)
         if layout and self._note:
             layout.lay_note(self._note)
         return layout
+
+    def around(self, layout: Layout, height: int | None) -> list[Spans]:
+        """Return the window around a table, which is cut off at `height` rows."""
+        table, columns = layout.lines()[:height], layout.width
+        if self._is_felt:
+            table = [on_background(line, self._cloth, columns) for line in table]
+        if self._sidebar:
+            table = self._with_sidebar(table, self._sidebar)
+            columns += self._sidebar.width
+        if self._is_felt:
+            above, below = _bars(self._above, columns), _bars([*self._below, self._keys], columns)
+            return [*above, *table, *below]
+        return self._between_plain_lines(table, margin=(layout.width - WIDTH) // 2)
 
     def _largest(self, position: Position, marks: Marks, faces: Faces | None) -> Layout | None:
         theme, room = self._theme, self._room
         if self._size is None or room is None:
             return Layout(position, theme, theme.sizes[-1], WIDTH, marks=marks, faces=faces)
         columns, rows = self._size
-        columns -= self._sidebar.width if self._sidebar else 0
-        choices = [(size, False) for size in theme.sizes]
-        choices += [(theme.sizes[-1], True)] * self._may_crowd
-        for size, crowded in choices if rows >= FEWEST_ROWS else ():
-            if size.table_width <= columns and size.rows <= room:
-                layout = Layout(position, theme, size, columns, room, marks, faces, crowded)
-                if layout.height <= room + (not self._above[-1]):
+        if rows < FEWEST_ROWS:
+            return None
+        if self._sidebar:
+            columns -= self._sidebar.width
+        choices = [(card_size, False) for card_size in theme.sizes]
+        if self._may_crowd:
+            choices.append((theme.sizes[-1], True))
+        for card_size, is_crowded in choices:
+            if card_size.table_width <= columns and card_size.rows <= room:
+                layout = Layout(position, theme, card_size, columns, room, marks, faces, is_crowded)
+                if layout.height <= room + self._spare_rows:
                     return layout
         return None
 
-    def around(self, layout: Layout, height: int | None) -> list[Spans]:
-        """The window with `layout` in it, cut off at `height` rows."""
-        board, columns = layout.lines()[:height], layout.width
-        if self._felt:
-            board = [on_background(line, self._cloth, columns) for line in board]
-        if sidebar := self._sidebar:
-            strip = [*sidebar.lines(len(board)), *[[]] * len(board)]
-            if self._felt:
-                strip = [on_background(line, BAR, sidebar.width) for line in strip]
-            board = [[*line, *beside] for line, beside in zip(board, strip, strict=False)]
-            columns += sidebar.width
-        if self._felt:
-            above, below = (
-                [on_background(_centred(line, columns), BAR, columns) for line in lines if line]
-                for lines in (self._above, [*self._below, self._keys])
+    def _with_sidebar(self, table: list[Spans], sidebar: Sidebar) -> list[Spans]:
+        strip = list(sidebar.lines(len(table)))
+        strip += [[] for _ in table[len(strip) :]]
+        if self._is_felt:
+            strip = [on_background(line, BAR, sidebar.width) for line in strip]
+        return [[*line, *beside] for line, beside in zip(table, strip, strict=False)]
+
+    def _between_plain_lines(self, table: list[Spans], margin: int) -> list[Spans]:
+        """Return the window of the plain theme, whose words begin at the table's left edge."""
+        edge = self._size[0] if self._size else _PRINTED_WIDTH
+        needs_spare_row = self._room is not None and len(table) > self._room
+        above = self._above[:-1] if needs_spare_row else self._above
+        window = [indented(line, margin, edge) for line in above]
+        window += table
+        window += [indented(line, margin, edge) for line in self._below]
+        if self._keys:
+            window.append(
+                _centred(self._keys, edge) if self._size else indented(self._keys, 1, edge)
             )
-            return [*above, *board, *below]
-        crowded = self._room is not None and len(board) > self._room
-        margin, edge = (layout.width - WIDTH) // 2, columns if self._size else 80
-        above, below = (
-            [indented(line, margin, edge) for line in lines]
-            for lines in (self._above[: -1 if crowded else None], self._below)
-        )
-        keys = _centred(self._keys, edge) if self._size else indented(self._keys, 1, edge)
-        return [*above, *board, *below, *([keys] if self._keys else [])]
+        return window
 
 
 def page(display: Display, size: tuple[int, int] | None, lines: Sequence[Spans]) -> list[Spans]:
-    """Words in place of the table. They must be narrower than `WIDTH`."""
+    """Return a window with words in place of the table. They must be narrower than `WIDTH`."""
     columns, rows = size or (WIDTH, 0)
     margin = (columns - WIDTH) // 2
     if not display.felt or margin < 0:
         return [indented(line, margin + 1, columns) for line in lines]
-    spare = max(0, rows - len(lines))
-    side = min(margin, 3)
-    padding: list[Spans] = [[]] * min(1, spare // 2)
-    panel = [
-        [
-            Span(" " * (margin - side)),
-            *on_background([Span(" " * (side + 1)), *line], BAR, WIDTH + 2 * side),
-        ]
-        for line in (*padding, *lines, *padding)
-    ]
-    window = [*[[]] * (spare // 2 - len(padding)), *panel, *[[]] * spare]
+    # On felt the words are on a panel in the middle, with a border if there is room for one.
+    if rows - len(lines) >= 2:
+        lines = [[], *lines, []]
+    border = min(margin, 3)
+    felt, inset = Span(" " * (margin - border)), Span(" " * (border + 1))
+    panel = [[felt, *on_background([inset, *line], BAR, WIDTH + 2 * border)] for line in lines]
+    window: list[Spans] = [[] for _ in range(rows)]
+    top = max(0, rows - len(panel)) // 2
+    window[top : top + len(panel)] = panel
     return [on_background(line, FELT, columns) for line in window[:rows]]
+
+
+def _bars(lines: Sequence[Spans], columns: int) -> list[Spans]:
+    """Return lines of words as they are shown beside the felt: centred, on a dark bar."""
+    return [on_background(_centred(line, columns), BAR, columns) for line in lines if line]
 
 
 def _centred(line: Spans, columns: int) -> Spans:

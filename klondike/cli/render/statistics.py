@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Final
 
+from klondike.cli.phrases.rules import amount, rules_in_words
+from klondike.cli.phrases.text import clock_time, counted, sentence
 from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, Display, Span, Spans, mixed
-from klondike.cli.render.words import amount, clock_time, counted, rules_in_words, sentence
 from klondike.saves.statistics import Daily, Result, Statistics
 from klondike.values.rules import Rules
 

@@ -30,7 +30,6 @@ from klondike.cli.streams import console_mode, takes_escape_codes
 from klondike.cli.terminal.inputs import Click, Drag, Input
 
 if TYPE_CHECKING:
-    from klondike.cli.render.speech import Speech, Voice
     from klondike.cli.terminal.keyboard import Keyboard
 
 #: Windows sends no signal when its window changes size.
@@ -61,9 +60,10 @@ _FRAME_SECONDS: Final = 1 / 30
 
 
 class Terminal:
-    """Where escape codes are not understood (`dumb`), each picture is printed below the last.
+    """Draws pictures on the full screen, and reads keys and clicks.
 
-    In the words theme it is dumb too, and is given a speech in place of each picture.
+    Where escape codes are not understood it is `dumb`, and prints each picture below the last.
+    In the words theme it is dumb too, and is given lines to say in place of pictures.
     """
 
     def __init__(self, display: Display, *, mouse: bool = True) -> None:
@@ -83,7 +83,7 @@ class Terminal:
     def __enter__(self) -> Self:
         self._keys_file = sys.stdin
         if sys.platform != "win32":
-            # They wait for the keyboard, which handles them.
+            # Signals are held back until the keyboard is loaded, which then handles them.
             signal.pthread_sigmask(signal.SIG_BLOCK, self._handlers())
             self._held.callback(signal.pthread_sigmask, signal.SIG_UNBLOCK, self._handlers())
             if not sys.stdin.isatty():
@@ -94,13 +94,13 @@ class Terminal:
         self._enter_modes()
         return self
 
-    def __exit__(self, *_exception: object) -> bool | None:
+    def __exit__(self, *_exception: object) -> None:
         self._modes.close()
         self._held.close()
-        return None
 
     @cached_property
     def _keyboard(self) -> Keyboard:
+        """The keyboard, which is slow to load and so is not loaded before the first picture."""
         from klondike.cli.terminal.keyboard import Keyboard
 
         # A full collection would walk the libraries, and hold up a key.
@@ -114,6 +114,7 @@ class Terminal:
         return keyboard
 
     def _handlers(self) -> dict[int, Callable[[int], None]]:
+        """Return the handler for each signal that concerns a program on the full screen."""
         endings = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
         return {
             **dict.fromkeys(endings, self._exit_on),
@@ -121,27 +122,22 @@ class Terminal:
             signal.SIGTSTP: lambda _: self._waiting.append(_SUSPEND),
         }
 
-    @cached_property
-    def voice(self) -> Voice:
-        from klondike.cli.render.speech import Voice
-
-        return Voice()
-
     def change_to(self, display: Display) -> None:
-        """The full screen is left for the words theme, and entered again for another."""
-        if display.words != self._display.words:
+        """Change the theme. The words theme leaves the full screen, and the others enter it."""
+        changes_screen = display.words != self._display.words
+        if changes_screen:
             self._modes.close()
-            self._set_display(display)
+        self._set_display(display)
+        if changes_screen:
             self._enter_modes()
 
-    def speak(self, speech: Speech) -> None:
-        """Print what is new in it."""
-        self.voice.speech = speech
-        self._say(self.voice.unsaid())
+    def say(self, lines: Sequence[str]) -> None:
+        """Print some lines below whatever is on the screen."""
+        self._write("".join(f"{line}\n" for line in lines))
 
     @property
     def size(self) -> tuple[int, int]:
-        """Columns and rows."""
+        """The window's columns and rows."""
         columns = rows = 0
         with suppress(OSError):
             columns, rows = os.get_terminal_size(sys.stdout.fileno())
@@ -176,13 +172,15 @@ class Terminal:
         for y, row in changed:
             # After a full row the cursor is still on the last cell, and would erase it.
             is_short = len(_STYLE.sub("", row)) < columns
-            codes.append(f"\x1b[{y + 1}H{row}{_ERASE_TO_RIGHT * is_short}")
+            codes.append(f"\x1b[{y + 1}H{row}")
+            if is_short:
+                codes.append(_ERASE_TO_RIGHT)
         self._shown = rows
         if codes:
             self._write("".join([_BEGIN_FRAME, *codes, _END_FRAME]))
 
     def read(self, timeout: float | None = None) -> list[Input]:
-        """All that has been typed or clicked, waiting up to `timeout` seconds for the first.
+        """Return all that has been typed or clicked, waiting up to `timeout` seconds for it.
 
         An empty list may also mean that the screen needs drawing again. Ctrl-C raises
         KeyboardInterrupt, and a hang-up SystemExit, once the keys before it have been handed over.
@@ -201,9 +199,6 @@ class Terminal:
             controls[self._waiting.popleft()]()
         while self._waiting and self._waiting[0] not in controls:
             inputs.append(self._waiting.popleft())
-            if self._display.words and isinstance(key := inputs[-1], str):
-                # One at a time, so that each has its answer.
-                return self._unless_aside(key)
         if self._exit and not inputs:
             raise self._exit
         return [each for each in inputs if self._mouse or not isinstance(each, Click)]
@@ -212,16 +207,8 @@ class Terminal:
         self._display = display
         self.dumb = display.words or not takes_escape_codes()
 
-    def _unless_aside(self, key: str) -> list[Input]:
-        if (lines := self.voice.aside(key)) is None:
-            return [key]
-        self._say(lines)
-        return []
-
-    def _say(self, lines: Sequence[str]) -> None:
-        self._write("".join(f"{line}\n" for line in lines))
-
     def _listen(self, timeout: float | None) -> None:
+        """Wait for the keyboard, and add what it gives to the inputs that are waiting."""
         for each in self._keyboard.listen(timeout, takes_bracket=self.takes_bracket):
             # A drag is a state and not an input, so that a slow screen never falls behind it.
             self.drag = each if isinstance(each, Drag) and self._mouse else None
@@ -241,18 +228,20 @@ class Terminal:
         self._shown_size = None
 
     def _suspend(self) -> None:
+        """Give the terminal back and stop, as Ctrl-Z does. This returns when the job goes on."""
         if sys.platform == "win32":
             return
         began = time.monotonic()
         self._modes.close()
         self._keyboard.on_signal(signal.SIGTSTP, None)
-        # The whole group, as the terminal itself would: a wrapper script has to stop too.
+        # A wrapper script must stop too, so the whole group is stopped, as the terminal does.
         os.kill(0, signal.SIGTSTP)
         self._suspended_for += time.monotonic() - began
         self._keyboard.on_signal(signal.SIGTSTP, self._handlers()[signal.SIGTSTP])
         self._enter_modes()
 
     def _enter_modes(self) -> None:
+        """Turn on raw keys, the full screen and the mouse. Closing `_modes` turns them off."""
         if sys.platform == "win32":
             self._modes.enter_context(self._keyboard.raw_mode())
         else:
@@ -269,10 +258,11 @@ class Terminal:
             self._write(_MOUSE_ON)
 
     def _print(self, lines: Sequence[Spans]) -> None:
+        """Print a picture below the last one, unless it is the same."""
         rows = [self._display.render(line) for line in lines]
         if rows != self._shown:
             self._shown = rows
-            self._say(["", *rows])
+            self.say(["", *rows])
 
     def _write(self, text: str) -> None:
         try:
@@ -285,7 +275,7 @@ class Terminal:
 
 @contextmanager
 def _raw_mode(file: TextIO) -> Iterator[None]:
-    """Each key at once, unechoed and as it is. `tty.setraw` would also change the output."""
+    """Make each key arrive at once and unechoed. `tty.setraw` would also change the output."""
     import termios
     import tty
 
@@ -321,7 +311,7 @@ def _windows_mouse_mode() -> Iterator[None]:
 
 
 def animate(terminal: Terminal, frames: Iterable[list[Spans]]) -> list[Input]:
-    """Show the frames until a key, a click or a resize. Returns the input, for the caller."""
+    """Show frames until a key, a click or a resize, and return the input that came meanwhile."""
     size, due = terminal.size, time.monotonic()
     inputs: list[Input] = []
     for frame in frames:

@@ -21,9 +21,5 @@ class Drag(NamedTuple):
     y: int
 
 
-class Pasted(str):
-    """A character that the terminal says was pasted."""
-
-
 #: A click, a character as typed, or a key's name: "escape", "left", "home", "pageup", "c-m".
 Input: TypeAlias = Click | str

@@ -17,8 +17,9 @@ from prompt_toolkit.input import create_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
+from klondike.cli.keys import Pasted
 from klondike.cli.terminal.escapes import ESCAPE, EscapeJoiner
-from klondike.cli.terminal.inputs import Click, Drag, Input, Pasted
+from klondike.cli.terminal.inputs import Click, Drag, Input
 
 #: How long Esc waits for the rest of a sequence. If that comes later, `Decoder` still joins it.
 _ESCAPE_WAIT: Final = 0.005

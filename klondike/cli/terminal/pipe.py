@@ -5,52 +5,86 @@ from __future__ import annotations
 import codecs
 import os
 import sys
-from collections.abc import Iterator
+from collections import deque
 from typing import Final
 
+from klondike.cli.keys import ENTER, Comment
 from klondike.cli.terminal.escapes import EscapeJoiner
 
-_BATCH_BYTES: Final = 2**16
-#: Keys are ASCII, so without these they read the same in UTF-16 and after a byte-order mark.
+_MOST_BYTES_AT_ONCE: Final = 2**16
+#: Keys are ASCII, so without these characters they read the same in UTF-16 and after a BOM.
 _PADDING: Final = str.maketrans("", "", "\0\ufeff")
 _LONGEST_COMMENT: Final = 2**13
 
 
-class Comment(str):
-    """The text of a line that holds only a comment."""
-
-
 class KeyReader:
-    """Passes over spaces and escape sequences, though a batch may end within one."""
+    """Reads standard input as it arrives. It skips white space, escape sequences and comments."""
 
     def __init__(self) -> None:
+        #: The number of the line that is being read.
+        self.line = 1
+        self._characters: deque[str] = deque()
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         self._joiner = EscapeJoiner()
+        self._is_at_end = False
+        #: The comment so far on this line, or None if the line has had no #.
         self._comment: str | None = None
-        self._has_keys = False
-        self._line = 1
+        self._line_has_keys = False
+        self._text_has_begun = False
 
-    def keys(self, batch: str) -> Iterator[tuple[int, str]]:
-        """Yield each key, or Comment, with the number of its line."""
-        for character in batch:
-            if character in "\r\n":
-                if self._comment and not self._has_keys:
-                    yield self._line, Comment(self._comment)
-                self._comment, self._has_keys = None, False
-                self._line += character == "\n"
-                self._joiner.abandon()
-            elif self._comment is not None:
-                if len(self._comment) < _LONGEST_COMMENT:
-                    self._comment += character
-            elif character == "#":
-                self._comment = ""
-            elif len(key := self._joiner.feed(character)) == 1 and not key.isspace():
-                self._has_keys = True
-                yield self._line, key
+    @property
+    def has_input(self) -> bool:
+        """Whether some input has arrived that `next_key` has not yet looked at."""
+        return bool(self._characters)
 
+    def wait_for_input(self) -> bool:
+        """Wait for any input, even a part of a line. Return False if there will be no more."""
+        if self._is_at_end:
+            return False
+        data = os.read(sys.stdin.fileno(), _MOST_BYTES_AT_ONCE)
+        self._is_at_end = not data
+        # The last line may lack its end.
+        self._characters += self._decoder.decode(data).translate(_PADDING) if data else "\n"
+        return True
 
-def batches() -> Iterator[str]:
-    """Yield standard input as it arrives, without waiting for a whole line or a full buffer."""
-    decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
-    while data := os.read(sys.stdin.fileno(), _BATCH_BYTES):
-        yield decoder.decode(data).translate(_PADDING)
-    yield "\n"
+    def next_key(self, *, in_text: bool = False) -> str | None:
+        """Return the next key that has arrived, or a line that is only a `Comment`, or else None.
+
+        While the player is typing text, spaces and line ends are keys too, apart from those that
+        follow the key that asked for the text.
+        """
+        self._text_has_begun &= in_text
+        while self._characters:
+            character = self._characters.popleft()
+            key = self._key_in(character)
+            if in_text and character in " \n":
+                key = None
+                if self._text_has_begun:
+                    key = ENTER if character == "\n" else character
+            if in_text and (key or character == "\n"):
+                self._text_has_begun = True
+            if key:
+                return key
+        return None
+
+    def _key_in(self, character: str) -> str | None:
+        """Take the next character, and return the key or the comment that it completes."""
+        if character in "\r\n":
+            return self._end_line(character)
+        if self._comment is not None:
+            if len(self._comment) < _LONGEST_COMMENT:
+                self._comment += character
+        elif character == "#":
+            self._comment = ""
+        elif len(key := self._joiner.feed(character)) == 1 and not key.isspace():
+            self._line_has_keys = True
+            return key
+        return None
+
+    def _end_line(self, character: str) -> Comment | None:
+        comment = None if self._line_has_keys else self._comment
+        self._comment, self._line_has_keys = None, False
+        if character == "\n":
+            self.line += 1
+        self._joiner.abandon()
+        return Comment(comment) if comment else None

@@ -6,7 +6,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,11 +20,13 @@ from klondike.cli.arguments import (
 )
 from klondike.cli.commands.replay.transcript import transcript
 from klondike.cli.options import allow_one, appearance_options, dir_option
+from klondike.cli.phrases.moves import move_in_words
+from klondike.cli.phrases.text import counted
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
-from klondike.cli.render.words import counted, move_in_words
-from klondike.cli.streams import is_terminal, tell
-from klondike.engine.game import steps_of
+from klondike.cli.settings import Settings
+from klondike.cli.streams import is_terminal
+from klondike.engine.game import set_undo_limit, steps_of
 from klondike.engine.stuck import is_stuck
 from klondike.errors import SaveError
 from klondike.formats import movelist
@@ -33,6 +35,9 @@ from klondike.formats.files import Source, printable
 from klondike.formats.json_output import state_json
 from klondike.saves import Library, SavedGame, open_saved
 from klondike.saves.codec import to_record
+
+if TYPE_CHECKING:
+    from klondike.cli.session import Session
 
 
 @click.command()
@@ -70,7 +75,7 @@ def replay(
     against: str | None,
     max_nodes: int | None,
     as_json: bool,
-    appearance: dict[str, Any],
+    given: dict[str, Any],
     folder: Path | None,
 ) -> None:
     """Show a saved game, move by move.
@@ -78,7 +83,7 @@ def replay(
     GAME is a saved game's file, a text list of moves, or a seed, which means your latest game
     of that deal, or else a simulated one. With none, it is your latest game.
     """
-    # The screen and a comparison analyze in any case, and events are JSON in any case.
+    # --analyze adds nothing to --step or --against, nor --json to --events, so those are allowed.
     compare = against is not None
     views = {"boards": boards, "step": step, "keys": keys, "share": share, "csv": as_csv}
     allow_one(**views, events=events, against=compare, analyze=analyze and not (step or compare))
@@ -98,11 +103,10 @@ def replay(
         moves = counted(game.state.moves, "move")
         raise click.UsageError(f"--at {at} is past the end: the game has {moves}")
     if step:
-        has_keys = not is_terminal(sys.stdin) and "-" not in sources
-        piped = has_keys and appearance.get("theme") == "words"
-        _step_through(saved, at or 0, max_nodes, piped, folder=folder, **appearance)
+        has_piped_keys = not is_terminal(sys.stdin) and "-" not in sources
+        _step_through(saved, at or 0, max_nodes, has_piped_keys, folder=folder, **given)
         return
-    display = Display.detect(**appearance)
+    display = Display.detect(**given)
     if at is not None and at < game.state.moves:
         saved = saved.branch(game.moves[:at])
         game = saved.game
@@ -126,10 +130,12 @@ def replay(
 
 
 def _file(text: str, folder: Path | None) -> Source:
+    """Return the file that a GAME argument names."""
     return source_of(text) if text == "-" else resolve_game(text, folder)
 
 
 def _latest_game(folder: Path | None) -> str:
+    """Return the file of the player's own game that was saved last."""
     library = open_library(folder)
     for entry in reversed(library.entries()):
         if entry.overview.policy is None:
@@ -142,6 +148,7 @@ def _echo(lines: Iterator[str]) -> None:
 
 
 def _rows(files: Sequence[Source]) -> Iterator[str]:
+    """Yield lines of CSV for each move of some games. A bad first file gives not even a header."""
     for index, file in enumerate(files):
         game, name = open_saved(file).game, text_cell(printable(file))
         if not index:
@@ -151,6 +158,7 @@ def _rows(files: Sequence[Source]) -> Iterator[str]:
 
 
 def _states(saved: SavedGame, since: int) -> Iterator[str]:
+    """Yield a line of JSON for each state of a game, from the one after move `since`."""
     game = saved.game
     for state in map(game.state_at, range(since, game.state.moves)):
         yield json.dumps(state_json(state, dead_end=is_stuck(state)))
@@ -168,7 +176,8 @@ def _findings(
     share: bool,
     as_json: bool,
 ) -> str:
-    # Imported late, since the other views do without the solver.
+    """Return what --analyze, --share or --against prints."""
+    # This is imported late because the other views do without the solver.
     from klondike.cli.commands.replay import analysis
 
     def played(each: SavedGame) -> analysis.Played:
@@ -197,26 +206,41 @@ def _is_win_with_help(saved: SavedGame, folder: Path | None) -> bool:
 
 
 def _step_through(
-    saved: SavedGame, start: int, max_nodes: int | None, piped: bool, **given: Any
+    saved: SavedGame, start: int, max_nodes: int | None, has_piped_keys: bool, **given: Any
 ) -> None:
-    """`piped` is whether the keys come from a pipe, as they may in the words theme."""
-    if not (piped or is_terminal(sys.stdout)):
-        raise click.UsageError("--step needs a terminal: try --boards or --at N")
-    # Imported late, since the other views do without the screen.
-    from klondike.cli.commands.play.interactive import play_on
-    from klondike.cli.commands.replay.interactive import show_review
-    from klondike.cli.commands.replay.session import ReviewSession
-    from klondike.cli.settings import Preferences, read_preferences
-    from klondike.cli.terminal.console import Terminal
-    from klondike.cli.terminal.script import Script
+    """Run the review on the screen, and then play on if P is pressed.
 
-    preferences = Preferences() if piped else read_preferences()
-    settings, review = preferences.beneath(**given), ReviewSession(saved, start, max_nodes)
-    display = settings.display()
-    script = Script(display) if piped else None
-    with script or Terminal(display, mouse=settings.mouse) as terminal:
-        show_review(review, terminal, display)
+    Only the words theme can take its keys from a pipe.
+    """
+    from_pipe = has_piped_keys and given.get("theme") == "words"
+    if not (from_pipe or is_terminal(sys.stdout)):
+        raise click.UsageError("--step needs a terminal: try --boards or --at N")
+    # These are imported late because the other views do without the screen.
+    from klondike.cli import loop
+    from klondike.cli.frontends import front_end_for
+    from klondike.cli.preferences import settings_for
+    from klondike.cli.sessions.review.session import ReviewSession
+
+    settings = settings_for(in_terminal=not from_pipe, **given)
+    review, front_end = ReviewSession(saved, settings, max_nodes), front_end_for(settings)
+    review.open_at(start)
+    loop.run(review, front_end)
     if review.chosen is not None:
-        play_on(saved.branch(review.chosen), script, **given)
-    elif preferences.fault:
-        tell(preferences.fault)
+        # A pipe goes on from the key that it has come to, and a terminal is opened anew.
+        front_end = front_end if from_pipe else front_end_for(settings)
+        loop.run(_playing_on(saved.branch(review.chosen), settings), front_end)
+
+
+def _playing_on(branch: SavedGame, settings: Settings) -> Session:
+    """Return a session of play from a position that was chosen in the review."""
+    from klondike.cli.sessions.play.ledger import Ledger
+    from klondike.cli.sessions.play.session import PlaySession
+    from klondike.saves.autosave import Autosave
+
+    set_undo_limit(branch.game, settings.undo_limit)
+    ledger = Ledger(settings.folder)
+    autosave = Autosave(settings.folder, on_saved=ledger.record.add)
+    autosave.resume(branch)
+    session = PlaySession(branch, settings, autosave, ledger)
+    session.play_on(branch.game.moves)
+    return session

@@ -21,7 +21,7 @@ from klondike.cli.commands.simulate.recording import (
     SavedGames,
 )
 from klondike.cli.options import dir_option, sweep_options
-from klondike.cli.render.words import counted
+from klondike.cli.phrases.text import counted
 from klondike.cli.streams import BAD_DATA, INTERRUPTED, mention_slow_solver, tell
 from klondike.errors import DealError, SimulationError
 from klondike.saves import Library

@@ -8,7 +8,8 @@ from typing import Final
 
 import click
 
-from klondike.cli.render.words import counted, for_money
+from klondike.cli.phrases.rules import for_money
+from klondike.cli.phrases.text import counted
 from klondike.formats.files import printable
 from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Json, name_of, rules_of

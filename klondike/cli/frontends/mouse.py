@@ -1,0 +1,106 @@
+"""The mouse. Each click or drag is turned into the keys that would do the same."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from klondike.cli.frontends.picture import Carried
+from klondike.cli.keys import CLICK_ON_NOTHING, ESCAPE, GO_TO_IN_GAME
+from klondike.cli.pointing import best_move, is_source, keys_for_pile
+from klondike.cli.render.display import Spans, Spot, spot_at
+from klondike.cli.scene import Table
+from klondike.cli.terminal.inputs import Click, Drag
+from klondike.values.cards import Card
+from klondike.values.state import Position, foundation_tops
+
+_DOUBLE_CLICK_SECONDS: Final = 0.4
+
+
+class Mouse:
+    """Remembers enough of the last press to recognize a drag or a double click."""
+
+    def __init__(self) -> None:
+        #: What the button went down on, until it comes up.
+        self._held: Spot | None = None
+        #: Where and when the button last went down, and how the cards then lay.
+        self._pressed_cell = (-1, -1)
+        self._pressed_at = 0.0
+        self._pressed_in: Position | None = None
+
+    def keys_of_click(
+        self, click: Click, lines: Sequence[Spans], table: Table | None, now: float, one_key: bool
+    ) -> Sequence[str]:
+        """Return the keys for a press or a release on the picture `lines`."""
+        spot = spot_at(lines, click.x, click.y)
+        if spot and not spot.is_button and not (table and table.takes_moves):
+            spot = None
+        if click.released:
+            return self._released(spot, table)
+        is_double = (click.x, click.y) == self._pressed_cell
+        is_double &= now - self._pressed_at < _DOUBLE_CLICK_SECONDS
+        position = table.position if table else None
+        has_moved = position is not self._pressed_in
+        self._pressed_cell, self._pressed_at, self._pressed_in = (click.x, click.y), now, position
+        self._held = None if click.right or (spot and spot.bare) else spot
+        if spot is None or spot.bare:
+            return [CLICK_ON_NOTHING]
+        if table is None or spot.is_button:
+            return [] if spot.acts_on_release or click.right else _button_keys(spot, table)
+        if not is_source(spot):
+            return [ESCAPE] if click.right else keys_for_pile(table, spot)
+        if is_double and one_key and has_moved and not table.picked and not click.right:
+            # The first click has made the move, and the second would make one with the next card.
+            return []
+        if click.right or (is_double and spot.covered and spot.keys == table.picked):
+            return best_move(table.position, spot, home_first=False)
+        return keys_for_pile(table, spot)
+
+    def keys_of_drag(self, drag: Drag, lines: Sequence[Spans]) -> Sequence[str]:
+        """Return the key for the place that a drag along the graph has come to."""
+        spot = spot_at(lines, *drag)
+        return [spot.keys] if spot and _is_on_graph(spot) and _is_on_graph(self._held) else []
+
+    def carried(self, table: Table | None, drag: Drag | None) -> Carried | None:
+        """Return the card that is being dragged, if one is."""
+        if not (table and drag and self._held and self._held.keys == table.picked):
+            return None
+        x, y = self._pressed_cell
+        card = _card_at(self._held, table.position)
+        return Carried(card, (drag.x - x, drag.y - y)) if card else None
+
+    def _released(self, spot: Spot | None, table: Table | None) -> Sequence[str]:
+        held, self._held = self._held, None
+        if held is None or spot is None:
+            return []
+        if spot.is_button:
+            return _button_keys(spot, table) if spot == held and spot.acts_on_release else []
+        assert table
+        was_dragged = held.keys == table.picked and spot.keys != held.keys
+        if was_dragged and is_source(spot) and spot.keys != "w":
+            # A drag is not precise, so the bare table below a column counts as that column.
+            return keys_for_pile(table, Spot(spot.keys))
+        return []
+
+
+def _button_keys(button: Spot, table: Table | None) -> Sequence[str]:
+    # The card is put down first, since after B a D or an H would name a suit.
+    return [ESCAPE, button.keys] if table and table.picked else [button.keys]
+
+
+def _is_on_graph(spot: Spot | None) -> bool:
+    return spot is not None and spot.keys.startswith(GO_TO_IN_GAME)
+
+
+def _card_at(spot: Spot, position: Position) -> Card | None:
+    """Return the face-up card that a press on a pile takes hold of."""
+    cards: Sequence[Card]
+    if spot.keys.isdigit():
+        up = position.columns[int(spot.keys) - 1].up
+        cards = [card for card in up if card == spot.card] or up
+    elif spot.keys == "w":
+        cards = position.waste[-1:]
+    else:
+        suit = spot.keys.removeprefix("b").upper()
+        cards = [top for top in foundation_tops(position.foundations) if top.suit == suit]
+    return cards[0] if cards else None

@@ -1,0 +1,159 @@
+"""The front end for a terminal, where a scene is drawn or, in the words theme, spoken."""
+
+from __future__ import annotations
+
+import gc
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Final, Self
+
+from klondike.cli.frontends.base import FrontEnd
+from klondike.cli.frontends.mouse import Mouse
+from klondike.cli.frontends.picture import Picture
+from klondike.cli.keys import BACKSPACE, ENTER, TAB
+from klondike.cli.render.display import Spans
+from klondike.cli.scene import Playback
+from klondike.cli.session import Session
+from klondike.cli.settings import Settings
+from klondike.cli.terminal.console import Terminal, animate
+from klondike.cli.terminal.inputs import Click, Input
+
+if TYPE_CHECKING:
+    from klondike.cli.frontends.voice import Voice
+
+#: Our names for the keys that the keyboard's library names as control characters.
+_KEY_NAMES: Final = {"c-m": ENTER, "c-j": ENTER, "c-h": BACKSPACE, "c-i": TAB}
+#: How long a picture waits for a verdict. Most come in time, so "still thinking" seldom flickers.
+_PATIENCE: Final = 0.004
+#: Where each answer is printed below the last, a late verdict would cost a second one.
+_PATIENCE_IN_PRINT: Final = 0.1
+#: While a session thinks, pictures come this quickly after a key, and then slow down to this.
+_SHORTEST_PAUSE: Final = 0.02
+_LONGEST_PAUSE: Final = 0.2
+
+
+class TerminalFrontEnd(FrontEnd):
+    """Draws on the full screen. On a dumb terminal it prints each picture below the last."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._settings = settings
+        self._terminal = Terminal(self.display, mouse=settings.mouse)
+        self._mouse = Mouse()
+        #: What the terminal has given and no session has had, and the keys of one such click.
+        self._inputs: deque[Input] = deque()
+        self._keys: deque[str] = deque()
+        #: The picture on the screen, which tells what a click is on.
+        self._lines: list[Spans] = []
+        self._played_back: Playback | None = None
+        self._pause = _SHORTEST_PAUSE
+        #: Whether a scene has been shown since the last key.
+        self._has_shown = False
+
+    def __enter__(self) -> Self:
+        # A full collection would walk a long game's log and hold up a key. `play` has turned
+        # collection off until now, so that it does not delay the first board either.
+        gc.freeze()
+        gc.enable()
+        self._terminal.__enter__()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._terminal.__exit__(*exception)
+
+    @property
+    def now(self) -> float:
+        return self._terminal.now
+
+    def patience(self, session: Session) -> float:
+        if not session.thinks_quickly or self._has_next_key(session):
+            return 0
+        # In words a late verdict is only one more line, but so is "still thinking".
+        is_patient = session.waiting if self.display.words else self._terminal.dumb
+        return _PATIENCE_IN_PRINT if is_patient else _PATIENCE
+
+    def next_key(self, session: Session) -> str | None:
+        while self._has_next_key(session):
+            if self._keys:
+                self._pause, self._has_shown = _SHORTEST_PAUSE, False
+                return self._keys.popleft()
+            self._keys.extend(self._keys_of(self._inputs.popleft(), session))
+        return None
+
+    def show(self, session: Session) -> None:
+        self.needs_answer, self._has_shown = False, True
+        self._follow_settings(session.settings)
+        if self.display.words:
+            self._terminal.say(self._voice.unsaid(session, self.display))
+            return
+        if session.over and self._terminal.dumb:
+            return
+        size = None if self._terminal.dumb else self._terminal.size
+        picture = Picture(session, self.display, size)
+        self._play_back(picture, session)
+        if self._inputs and not self._terminal.dumb and not session.over:
+            return  # A key has cut the motion short, and will bring a picture of its own.
+        self._lines = picture.lines(self._mouse.carried(picture.table, self._terminal.drag))
+        self._terminal.draw(self._lines)
+
+    def listen(self, session: Session, timeout: float | None) -> bool:
+        terminal = self._terminal
+        if self._inputs or self._keys:
+            return True
+        terminal.takes_bracket = session.takes_bracket
+        before = terminal.size, terminal.drag
+        self._inputs.extend(terminal.read(timeout))
+        if terminal.drag and terminal.drag != before[1]:
+            self._keys.extend(self._mouse.keys_of_drag(terminal.drag, self._lines))
+        return bool(self._inputs) or (terminal.size, terminal.drag) != before or terminal.wiped
+
+    def seconds_to_next_picture(self) -> float:
+        if self._terminal.dumb and not self.display.words:
+            return super().seconds_to_next_picture()
+        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+        return self._pause
+
+    @cached_property
+    def _voice(self) -> Voice:
+        # This is imported late because the other themes do without it.
+        from klondike.cli.frontends.voice import Voice
+
+        return Voice()
+
+    def _has_next_key(self, session: Session) -> bool:
+        """Return whether a key has come that should be played before anything is shown."""
+        # A listener gets an answer to each key, and a dumb terminal a picture for each move.
+        is_owed = not self._has_shown if self.display.words else self.needs_answer
+        if session.over or (self._terminal.dumb and is_owed):
+            return False
+        return bool(self._keys or self._inputs)
+
+    def _keys_of(self, pressed: Input, session: Session) -> Iterator[str]:
+        """Yield the keys that the session should get for a key or a click."""
+        if isinstance(pressed, Click):
+            table = session.scene(self.display).table()
+            one_key = session.settings.one_key
+            yield from self._mouse.keys_of_click(pressed, self._lines, table, self.now, one_key)
+            return
+        key = _KEY_NAMES.get(pressed, pressed)
+        answer = self._voice.answer(key, session, self.display) if self.display.words else None
+        if answer is None:
+            yield key
+        else:
+            self._terminal.say(answer)
+
+    def _follow_settings(self, settings: Settings) -> None:
+        """Change the theme if the options panel has changed it."""
+        if settings is not self._settings:
+            self._settings, self.display = settings, settings.display()
+            self._terminal.change_to(self.display)
+
+    def _play_back(self, picture: Picture, session: Session) -> None:
+        """Show the last moves in motion, once, and keep any input that cuts that short."""
+        playback = picture.table.playback if picture.table else None
+        if playback is None or playback is self._played_back:
+            return
+        self._played_back = playback
+        if session.settings.animation and not (session.over or self._terminal.dumb):
+            self._inputs.extend(animate(self._terminal, picture.frames(playback)))

@@ -1,0 +1,140 @@
+"""Drawing a game's time line: the graph of the chance of winning, and the list of moves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Final
+
+from klondike.cli.keys import GO_TO, GO_TO_IN_GAME
+from klondike.cli.phrases.chances import percent
+from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, RED, Display, Span, Spans, Spot
+from klondike.cli.scene import Timeline
+
+LIST_WIDTH: Final = 29
+#: The height of the graph in a window of at least so many rows.
+_GRAPH_HEIGHTS: Final = {0: 1, 28: 2, 32: 3, 38: 4, 46: 6, 58: 8}
+_AXIS_WIDTH: Final = len("Chance ")
+#: The number of a move is given room for at least so many digits.
+_DIGITS: Final = 3
+
+
+def is_cramped(rows: int) -> bool:
+    """Return whether a window of so many rows has room for only one row of graph."""
+    return _graph_height(rows) == 1
+
+
+def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[Spans]:
+    """Return a row with the key moments and the position that is shown, over the graph's bars.
+
+    Both are always the game's. In a better line they show where that line leaves the game.
+    """
+    height, last = _graph_height(rows), len(timeline.chances) - 1
+    # The label has room for any better line, so that the graph keeps its width.
+    label_width = len("Move  of ") + 2 * max(_DIGITS, len(str(last)))
+    cells = _cells(last + 1, max(1, width - _AXIS_WIDTH - 2 - label_width))
+    current = timeline.first if timeline.is_better_line else timeline.shown
+    middles = [
+        _track(timeline, current, cells, display),
+        *_bars(timeline, current, cells, display, height),
+    ]
+    spots = [_spot(timeline, cell) for cell in cells]
+    place = f"Move {timeline.shown:{len(str(timeline.last))}} of {timeline.last}"
+    labels = {0: Span(place, BOLD), 1: Span(timeline.label)}
+    axis = {0: "Chance", 1: "100%", height: "0%"} if height > 2 else {1: "Chance"}
+    lines: list[Spans] = []
+    for row, middle in enumerate(middles):
+        label = labels.get(row, Span(""))
+        lines.append(
+            [
+                Span(f" {axis.get(row, ''):>6} ", DIM),
+                *(span._replace(spot=spot) for span, spot in zip(middle, spots, strict=True)),
+                label._replace(text=f"  {label.text:{label_width}}"),
+            ]
+        )
+    return lines
+
+
+def move_list(timeline: Timeline, display: Display, rows: int) -> list[Spans]:
+    """Return a heading and the moves around the one that is shown, with the chance after each."""
+    title, column = ("Better line", "") if timeline.is_better_line else ("Moves", "Chance")
+    heading = [Span(f"   {title:{LIST_WIDTH - 10}}{column}", DIM)]
+    count = rows - 1
+    first = max(timeline.first, min(timeline.shown - count // 2, timeline.last + 1 - count))
+    numbers = range(first, min(first + count, timeline.last + 1))
+    return [heading, *([_listed_move(timeline, number, display)] for number in numbers)]
+
+
+def _graph_height(rows: int) -> int:
+    return max(height for least, height in _GRAPH_HEIGHTS.items() if rows >= least)
+
+
+def _cells(positions: int, width: int) -> list[range]:
+    """Return the positions in each cell of the graph. In a short game, one fills several cells."""
+    starts = (cell * positions // width for cell in range(width + 1))
+    return [range(start, max(end, start + 1)) for start, end in pairwise(starts)]
+
+
+def _cell_of(position: int, cells: Sequence[range]) -> int:
+    """Return the middle one of the cells that hold a position."""
+    holding = [index for index, cell in enumerate(cells) if position in cell]
+    return holding[len(holding) // 2]
+
+
+def _spot(timeline: Timeline, cell: range) -> Spot:
+    """Return where a click on a cell goes. A key moment or an end of the game is preferred."""
+    landmarks = (*(move - 1 for move in sorted(timeline.signs)), 0, len(timeline.chances) - 1)
+    position = next((landmark for landmark in landmarks if landmark in cell), cell[0])
+    return Spot(f"{GO_TO_IN_GAME}{position}", is_button=True)
+
+
+def _track(timeline: Timeline, current: int, cells: Sequence[range], display: Display) -> Spans:
+    """Return a row of dots with each key moment's sign, and a pointer at the current position."""
+    dot, pointer = "·▼" if display.unicode else ".v"
+    track = [Span(dot, DIM)] * len(cells)
+    for move, sign in timeline.signs.items():
+        track[_cell_of(move - 1, cells)] = sign
+    here = _cell_of(current, cells)
+    # A sign is not covered by the pointer, but is put in brackets.
+    pointers = {here: pointer} if track[here].text == dot else {here - 1: "[", here + 1: "]"}
+    for index, text in pointers.items():
+        if 0 <= index < len(track) and track[index].text == dot:
+            track[index] = Span(text, BOLD)
+    return track
+
+
+def _bars(
+    timeline: Timeline, current: int, cells: Sequence[range], display: Display, height: int
+) -> list[Spans]:
+    """Return the rows of the graph. A bar is green from a half up, and red below that."""
+    pieces, steps_in_a_row = f" {display.bars}", len(display.bars)
+    here = _cell_of(current, cells)
+    rows: list[list[Span]] = [[] for _ in range(height)]
+    for index, cell in enumerate(cells):
+        chance = timeline.chances[current if current in cell else cell[-1]]
+        steps = 0 if chance is None else max(1, round(chance * height * steps_in_a_row))
+        if index == here:
+            style = BOLD
+        elif timeline.is_better_line:
+            style = DIM
+        else:
+            style = GREEN if (chance or 0) >= 0.5 else RED
+        for row in reversed(rows):
+            row.append(Span(pieces[max(0, min(steps_in_a_row, steps))], style))
+            steps -= steps_in_a_row
+    return list(rows)
+
+
+def _listed_move(timeline: Timeline, number: int, display: Display) -> Span:
+    sign, chance = Span(" "), None
+    if not timeline.is_better_line:
+        sign, chance = timeline.signs.get(number, sign), timeline.chances[number]
+    pointer, style = " ", DIM if number > timeline.shown else PLAIN
+    if number == timeline.shown:
+        pointer, style = "►" if display.unicode else ">", BOLD
+    digits = max(_DIGITS, len(str(timeline.last)))
+    width = LIST_WIDTH - digits - len(" > X  100% ")
+    words = display.spell(timeline.move_name(number))[:width]
+    figure = "" if chance is None else percent(chance, brief=True)
+    text = f" {pointer}{number or '':>{digits}} {sign.text} {words:{width}} {figure:>4}"
+    return Span(text, sign.style or style, Spot(f"{GO_TO}{number}", is_button=True))

@@ -1,0 +1,124 @@
+"""The one loop, which runs any session on any front end."""
+
+from __future__ import annotations
+
+import sys
+import time
+from contextlib import suppress
+from typing import Final
+
+import click
+
+from klondike.cli.frontends.base import FrontEnd
+from klondike.cli.session import Session
+from klondike.cli.streams import BAD_DATA, is_terminal, tell
+
+#: Seconds of thinking between looks at the keyboard, each of which takes time too.
+_STINT: Final = 0.004
+
+
+def run(session: Session, front_end: FrontEnd) -> None:
+    """Run a session until it is over or its input ends, and then save it and say goodbye.
+
+    The program ends with status 1 if a change could not be saved, or the front end has failed.
+    """
+    try:
+        with front_end:
+            _run_and_close(session, front_end)
+    finally:
+        # After a hang-up there is nobody to tell.
+        with suppress(OSError):
+            _say_goodbye(session)
+    if session.has_unsaved_changes or front_end.has_failed:
+        raise click.exceptions.Exit(BAD_DATA)
+
+
+def _run_and_close(session: Session, front_end: FrontEnd) -> None:
+    loop = _Loop(session, front_end)
+    try:
+        loop.run()
+    except (KeyboardInterrupt, SystemExit):
+        loop.tick()
+        session.close()
+        raise
+    except BaseException:
+        session.save()
+        raise
+    front_end.finish(session)
+    session.close()
+
+
+class _Loop:
+    """Passes keys from a front end to a session, and the session's scenes back."""
+
+    def __init__(self, session: Session, front_end: FrontEnd) -> None:
+        self._first = session
+        self._front_end = front_end
+        self._ticked_at = front_end.now
+
+    def run(self) -> None:
+        front_end = self._front_end
+        while True:
+            session = self._session_on_top()
+            _think(session, front_end.patience(session))
+            # Keys that have already come are all played before anything is shown.
+            if (key := front_end.next_key(session)) is not None:
+                self.tick()
+                front_end.needs_answer = session.receive(key)
+                continue
+            # Saving comes before showing, so that a kill loses no move that the player has seen.
+            self._first.save()
+            front_end.show(session)
+            if self._first.over or front_end.has_ended:
+                return
+            self._wait(session)
+            self.tick()
+
+    def tick(self) -> None:
+        """Tell the session on top how much time has passed."""
+        then, self._ticked_at = self._ticked_at, self._front_end.now
+        self._session_on_top().tick(self._ticked_at - then)
+
+    def _session_on_top(self) -> Session:
+        """Return the session that gets the keys: the last one opened that is not over."""
+        session = self._first
+        while (opened := session.opened) is not None:
+            if opened.over:
+                session.come_back_from(opened)
+            else:
+                session = opened
+        return session
+
+    def _wait(self, session: Session) -> None:
+        """Think until there is input, or there may be something new to show."""
+        front_end, next_change = self._front_end, session.next_change()
+        if not session.thinking:
+            front_end.listen(session, next_change)
+            return
+        seconds = front_end.seconds_to_next_picture()
+        if next_change is not None:
+            seconds = min(seconds, next_change)
+        deadline, was_waiting = time.monotonic() + seconds, session.waiting
+        while not front_end.listen(session, 0):
+            _think(session, _STINT)
+            has_news = not session.thinking or session.waiting != was_waiting
+            if has_news or time.monotonic() > deadline:
+                return
+
+
+def _think(session: Session, seconds: float) -> None:
+    """Let a session think for up to so many seconds, or until the answer that it waits for."""
+    deadline, was_waiting = time.monotonic() + seconds, session.waiting
+    while session.thinking and not session.over and time.monotonic() < deadline:
+        session.think()
+        if was_waiting and not session.waiting:
+            return
+
+
+def _say_goodbye(session: Session) -> None:
+    for warning in session.last_warnings():
+        tell(warning)
+    # A script that has merely run out of keys has not quit, and wants no advice.
+    is_read = session.settings.in_terminal or session.over or is_terminal(sys.stderr)
+    if is_read and (farewell := session.farewell()):
+        click.echo(farewell, err=True)

@@ -1,0 +1,90 @@
+"""Hints and the adviser's advice, in words and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from klondike.cli.phrases.chances import about
+from klondike.cli.phrases.moves import Instruction, gist, instructions
+from klondike.cli.phrases.text import counted
+from klondike.engine.game import Game, steps_of
+from klondike.values.cards import DECK
+from klondike.values.moves import Move
+from klondike.values.state import PartialPosition
+
+if TYPE_CHECKING:
+    from klondike.advice.adviser import Advice
+    from klondike.advice.hints import Hint
+
+
+def hint_in_words(hint: Hint) -> str:
+    return f"Hint: {hint.move} ({gist(hint.events)}), {hint.reason}."
+
+
+def hint_source(hint: Hint) -> str:
+    """Return a sentence on what a hint has seen, and where following the hints will lead."""
+    if not hint.peeked:
+        return "This hint uses only the cards that you have seen."
+    source, wins = "This hint has seen the hidden cards", hint.cards_home == len(DECK)
+    if warning := _passed_up(hint):
+        return (
+            f"{source}: {warning}."
+            if wins
+            else f"{source}: {hint.cards_home} reach home; {warning}."
+        )
+    end = "a win" if wins else f"{counted(hint.cards_home or 0, 'card')} home"
+    return f"{source}, and leads to {end}."
+
+
+def hint_json(hint: Hint) -> dict[str, object]:
+    reason = f"{hint.reason}; {_passed_up(hint)}" if hint.passed_up else hint.reason
+    return {"move": hint.move, "reason": reason, "peeked": hint.peeked}
+
+
+def _passed_up(hint: Hint) -> str:
+    """Return what is wrong with the obvious move that a hint passes up, if there is one."""
+    return f"{gist(hint.passed_up.events)} {hint.passed_up.outcome}" if hint.passed_up else ""
+
+
+def advice_json(advice: Advice | None) -> dict[str, object]:
+    """Return advice as JSON. With no advice, the same keys are there and are empty."""
+    if advice is None:
+        return {"moves": [], "chance": None, "others": [], "verdict": None}
+    return {
+        "moves": advice.moves,
+        "chance": advice.chance,
+        "others": [{"moves": other.moves, "chance": other.chance} for other in advice.others],
+        "verdict": advice.verdict,
+    }
+
+
+def prospects(advice: Advice) -> str:
+    """Return a sentence on the chance of winning by following some advice."""
+    chance = advice.chance
+    if advice.verdict == "winnable":
+        return "This game can be won." if advice.moves else "This game is won."
+    if chance == 1:
+        return "A sure win, however the unknown cards lie."
+    if chance == 0 or (advice.verdict and chance is None):
+        lost = "No win is left" if chance == 0 else "No win was found in time"
+        return f"{lost}, but there is still some score to take." if advice.moves else f"{lost}."
+    if chance is None:
+        return "The chance of winning could not be worked out."
+    if advice.verdict:
+        return f"Chance of winning: {about(chance)}, but it pays more to take what is in sight."
+    return f"Chance of winning: {about(chance)}."
+
+
+def instructions_for(board: PartialPosition, moves: Sequence[Move]) -> list[Instruction]:
+    """Return advised moves as instructions, which name no card that has not been seen."""
+    state = Game.from_position(board.position).state
+    return instructions(list(steps_of(state, moves)), board.unseen)
+
+
+def line_in_brief(board: PartialPosition, moves: Sequence[Move], most: int) -> str:
+    """Return at most `most` steps of a line: the first ones, and the last that they lead up to."""
+    steps = [instruction.brief for instruction in instructions_for(board, moves)]
+    if len(steps) > most:
+        steps = [*steps[: most - 1], "...", steps[-1]]
+    return ", ".join(steps)

@@ -1,0 +1,189 @@
+"""Moves in words. A move can be named in four ways:
+
+| Function | Example | For |
+| --- | --- | --- |
+| `narrate` | Sent AS home from column 6 (+10) | a move that has been made |
+| `order` | move 9C from column 7 to column 2 | a move for the player to make |
+| `gist` | 9C to column 2 | a short mention |
+| `in_cards` | 9C onto TD | a move in a position that is no longer on the table |
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Final, NamedTuple
+
+from klondike.cli.phrases.rules import amount
+from klondike.engine.game import Game, Step, step_of
+from klondike.events.log import move_of
+from klondike.events.types import Collected, Drew, Event, Moved, Recycled, Swept, TurnedUp
+from klondike.values.cards import Card
+from klondike.values.moves import DRAW, HOME, WASTE, Pile
+from klondike.values.rules import DEFAULT_RULES, Rules
+
+#: More cards than these are counted, and not named.
+_LONGEST_LIST: Final = 4
+
+
+def pile_name(pile: Pile) -> str:
+    if isinstance(pile, int):
+        return f"column {pile + 1}"
+    if pile == HOME:
+        return "home"
+    return "the waste" if pile == WASTE else "the stock"
+
+
+def narrate(events: Sequence[Event], points: int = 0, rules: Rules = DEFAULT_RULES) -> str:
+    """Return what one move did, with the cards that it turned up and the points that it gained."""
+    match events[0]:
+        case Drew(cards):
+            words = f"Drew {' '.join(cards)}"
+        case Recycled():
+            words = "Turned the waste over"
+        case Moved(source, target, cards) if target == HOME:
+            words = f"Sent {cards[0]} home from {pile_name(source)}"
+        case Moved(source, target, cards):
+            run = f"{cards[0]} and {len(cards) - 1} more" if len(cards) > 1 else cards[0]
+            words = f"Moved {run} from {pile_name(source)} to {pile_name(target)}"
+        case _:
+            words = f"Collected {_listed(_swept(events))}"
+    if turned_up := [event.card for event in events if isinstance(event, TurnedUp)]:
+        words += f", turning up {_listed(turned_up)}"
+    return f"{words} ({amount(points, rules, signed=True)})" if points else words
+
+
+def move_in_words(game: Game, number: int, *, score: bool = True) -> str:
+    """Narrate a game's move, with its points if `score` is on. Number 0 is the deal."""
+    if number == 0:
+        return "The deal"
+    points = game.state_at(number).score - game.state_at(number - 1).score
+    return narrate(game.events_of(number), points if score else 0, game.state.rules)
+
+
+def turn_in_words(game: Game, since: int, *, score: bool) -> str:
+    """Narrate the move after move `since`, and the cards that then went home by themselves."""
+    words = move_in_words(game, since + 1, score=score)
+    later = [game.events_of(number)[0] for number in range(since + 2, game.state.moves + 1)]
+    if cards := [event.cards[0] for event in later if isinstance(event, Moved)]:
+        words += f"; {_listed(cards)} went home"
+    return words
+
+
+def gist(events: Sequence[Event]) -> str:
+    """Return a move in a few words, which name no card that it would turn up or draw."""
+    match events[0]:
+        case Drew():
+            return "draw"
+        case Recycled():
+            return "turn the waste over"
+        case Moved(_, target, cards):
+            return f"{cards[0]} home" if target == HOME else f"{cards[0]} to {pile_name(target)}"
+        case _:
+            return "collect"
+
+
+def order(events: Sequence[Event]) -> str:
+    """Return a move as an instruction to the player."""
+    match events[0]:
+        case Moved(source, target, cards) if target == HOME:
+            return f"send {cards[0]} home from {pile_name(source)}"
+        case Moved(source, target, cards):
+            return f"move {cards[0]} from {pile_name(source)} to {pile_name(target)}"
+        case _:
+            return gist(events)
+
+
+class Instruction(NamedTuple):
+    """One move, or a run of draws, for the player to make."""
+
+    keys: str
+    #: Such as "draw 3 times, to reach 6C".
+    words: str
+    #: Such as "draw 3 times".
+    brief: str
+
+
+def instructions(line: Sequence[Step], unseen: Sequence[Card]) -> list[Instruction]:
+    """Return a line of play as instructions, which name none of the `unseen` cards."""
+    result = []
+    for is_draw, steps in groupby(line, lambda step: isinstance(step.events[0], Drew)):
+        if is_draw:
+            result.append(_run_of_draws(list(steps), unseen))
+        else:
+            result += [Instruction(s.move, order(s.events), gist(s.events)) for s in steps]
+    return result
+
+
+def _run_of_draws(draws: Sequence[Step], unseen: Sequence[Card]) -> Instruction:
+    last_card = draws[-1].after.waste[-1]
+    goal = "see a new card" if last_card in unseen else f"reach {last_card}"
+    if len(draws) == 1:
+        return Instruction("d", f"draw, to {goal}", "draw")
+    brief = f"draw {len(draws)} times"
+    return Instruction(f"d x{len(draws)}", f"{brief}, to {goal}", brief)
+
+
+def in_cards(line: Sequence[Step]) -> str:
+    """Name a line's first move by its cards. A draw is named by the card that it is looking for."""
+    first = line[0]
+    match first.events[0]:
+        case Moved(target=int(column), cards=cards):
+            under = first.after.columns[column].up[: -len(cards)]
+            return f"{cards[0]} onto {under[-1]}" if under else f"{cards[0]} to an empty column"
+        case Drew() | Recycled() if card := _first_card_moved(line):
+            return f"drawing to {card}"
+        case Drew():
+            return "drawing"
+        case Recycled():
+            return "turning the waste over"
+        case Collected():
+            card, *others = _swept(first.events)
+            return f"collecting {card} and {len(others)} more" if others else f"collecting {card}"
+        case _:
+            return gist(first.events)
+
+
+def played_in_cards(game: Game, number: int) -> str:
+    """Name a game's move by its cards. A draw is named by the card that it covered."""
+    before, opening = game.state_at(number - 1), game.events_of(number)[0]
+    if isinstance(opening, Drew) and before.waste:
+        return f"drawing past {before.waste[-1]}"
+    return in_cards([step_of(before, move_of(opening))])
+
+
+def plans_in_cards(line: Sequence[Step]) -> list[str]:
+    """Return ways to tell the player to make a line's moves, the fullest first.
+
+    The fullest names the first move, and also the last one, which the first prepares.
+    """
+    first = _order_in_cards(line)
+    *earlier, last = line
+    card_moves = [step for step in earlier if step.move is not DRAW]
+    if not card_moves or not isinstance(last.events[0], Moved):
+        return [first]
+    link = "then" if earlier == card_moves[:1] else "and later"
+    return [f"{first}, {link} {_order_in_cards([last])}", first]
+
+
+def _order_in_cards(line: Sequence[Step]) -> str:
+    match line[0].events[0]:
+        case Moved(target=target):
+            return f"send {in_cards(line)}" if target == HOME else f"move {in_cards(line)}"
+        case Drew() | Recycled() if card := _first_card_moved(line):
+            return f"draw on to {card}"
+        case _:
+            return gist(line[0].events)
+
+
+def _first_card_moved(line: Sequence[Step]) -> Card | None:
+    openings = (step.events[0] for step in line)
+    return next((event.cards[0] for event in openings if isinstance(event, Moved)), None)
+
+
+def _swept(events: Sequence[Event]) -> list[Card]:
+    return [event.card for event in events if isinstance(event, Swept)]
+
+
+def _listed(cards: Sequence[Card]) -> str:
+    return " ".join(cards) if len(cards) <= _LONGEST_LIST else f"{len(cards)} cards"

@@ -1,0 +1,102 @@
+"""The findings of a review in words, for the screen and for print."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from klondike.advice.par import CostlyMove
+from klondike.advice.review import Mistake, Moment, Review
+from klondike.cli.phrases.chances import a_chance, percent
+from klondike.cli.phrases.moves import in_cards, plans_in_cards, played_in_cards
+from klondike.cli.phrases.rules import score_in_words
+from klondike.cli.phrases.text import counted
+from klondike.engine.game import Game
+from klondike.values.rules import Rules
+
+#: Two rows of 80 columns, less their margins and what a line break between words can waste.
+_TWO_ROWS: Final = 144
+
+
+def headline(game: Game, review: Review) -> str:
+    """Return the main finding in a few words, with no full stop."""
+    if review.losing_move == 0:
+        return "Lost from the start"
+    if review.losing_move is not None:
+        return f"Move {review.losing_move} lost the game"
+    if review.outlook == "winnable":
+        return "The game was won" if game.state.won else "The game can still be won"
+    if review.outlook == "unwinnable":
+        return f"Lost by move {review.first_unwinnable}"
+    return "Could not tell if it is lost"
+
+
+def mistakes_counted(review: Review) -> str:
+    return counted(len(review.mistakes), "mistake") if review.mistakes else "no clear mistake"
+
+
+def moment_in_words(game: Game, review: Review, moment: Moment, *, score: bool = True) -> str:
+    """Describe a key moment in at most two rows, starting with its kind and a colon."""
+    played = played_in_cards(game, moment.move)
+    if moment.kind == "costly":
+        costly = next(each for each in review.costly_moves if each.move == moment.move)
+        cost = f" {_cost(costly, game.state.rules)}" if score else ""
+        return f"Costly: {played}{cost}. In hindsight, {in_cards(moment.better_line)} was better."
+    wordings = list(_wordings(played, review, moment))
+    return next((words for words in wordings if len(words) <= _TWO_ROWS), wordings[-1])
+
+
+def _wordings(played: str, review: Review, moment: Moment) -> Iterator[str]:
+    """Yield ways to describe a mistake or a losing move, the fullest first."""
+    mistake = review.mistake_at(moment.move)
+    for afterthought in [*_afterthoughts(review, moment), ""]:
+        if mistake is None:
+            luck = f"Bad luck: {played} lost the game, but nothing you had seen was clearly better."
+            yield f"{luck} {afterthought}".rstrip()
+        else:
+            for better in _better_plans(review, moment, mistake):
+                yield f"{_blame(played, moment, mistake)} {better} {afterthought}".rstrip()
+
+
+def _blame(played: str, moment: Moment, mistake: Mistake) -> str:
+    words = f"Mistake: {played} left {a_chance(mistake.chance)}"
+    return f"{words}, and lost." if moment.kind == "losing" and mistake.chance else f"{words}."
+
+
+def _better_plans(review: Review, moment: Moment, mistake: Mistake) -> Iterator[str]:
+    """Yield sentences that say what to play in place of a mistake, the fullest first."""
+    analysis = review.analysis
+    if mistake.best_chance == 1:
+        gain = "(a sure win)."
+    elif moment.better_line == analysis.better_line:
+        gain = f"({percent(mistake.best_chance)}). That keeps the win."
+    else:
+        gain = f"({percent(mistake.best_chance)})."
+    # A line that has seen every card goes on to the win, and only its first moves make the point.
+    line = analysis.plan if mistake.better_line == analysis.better_line else mistake.better_line
+    return (f"Better: {plan} {gain}" for plan in plans_in_cards(line))
+
+
+def _afterthoughts(review: Review, moment: Moment) -> list[str]:
+    """Return sentences on what only the hidden cards show, the fullest first."""
+    analysis = review.analysis
+    was_foreseeable = review.mistake_at(moment.move) and moment.better_line == analysis.better_line
+    if moment.kind == "losing" and not was_foreseeable:
+        return [f"Only hindsight finds the win: {plan}." for plan in plans_in_cards(analysis.plan)]
+    if analysis.first_unwinnable is not None and analysis.first_unwinnable < moment.move:
+        return ["As the cards lay, it was lost anyway."]
+    return []
+
+
+def _cost(move: CostlyMove, rules: Rules) -> str:
+    """Return what a move did to the length and the score, such as "cost 20 points"."""
+    harms, benefits = [], []
+    if move.extra_length > 0:
+        harms.append(f"added {move.extra_length} to the length")
+    elif move.extra_length < 0:
+        benefits.append(f"took {-move.extra_length} off the length")
+    if move.points_lost > 0:
+        harms.append(f"cost {score_in_words(move.points_lost, rules)}")
+    elif move.points_lost < 0:
+        benefits.append(f"saved {score_in_words(-move.points_lost, rules)}")
+    return ", though it ".join(" and ".join(effects) for effects in (harms, benefits) if effects)

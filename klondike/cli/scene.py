@@ -1,0 +1,157 @@
+"""A scene: all that a session has to tell the player at one moment.
+
+A scene says what there is, and leaves it to the front end to draw it, speak it or print it. Its
+parts are methods, so that a front end pays only for those that it uses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from attrs import frozen
+
+from klondike.cli.render.display import PLAIN, Button, Span, Spans
+from klondike.cli.render.theme import Faces, Marks
+from klondike.events.types import Event
+from klondike.values.cards import Card
+from klondike.values.state import Position, State
+
+#: Keys that only ask a screen reader to say something, each with a function that gives the lines.
+Questions: TypeAlias = Mapping[str, Callable[[], Iterable[str]]]
+
+
+class Message(NamedTuple):
+    """Something to tell the player.
+
+    A screen shows, on each row below the table, the first message that asks for that row. A
+    listener hears every message, but only once: one with no `topic` is the answer to the last key,
+    and one with a topic is said again only when its `gist` has changed.
+    """
+
+    text: str
+    #: Its row below the table, from 0. A message with no row is only spoken.
+    row: int | None = None
+    style: str = PLAIN
+    #: What a listener hears, if that is not `text`.
+    spoken: str | None = None
+    topic: str = ""
+    gist: object = None
+    #: A further sentence, which a screen shows only if the row has room for it.
+    more: str = ""
+    #: The style of its words up to the first colon, if they stand out.
+    label_style: str = ""
+
+    @property
+    def whole(self) -> str:
+        return f"{self.text} {self.more}" if self.more else self.text
+
+
+@frozen(eq=False)
+class Playback:
+    """Moves that have just been made, for a screen to show in motion."""
+
+    before: State
+    events: Sequence[Event]
+    moves: int
+
+
+@frozen(kw_only=True)
+class Table:
+    """The cards, with what is marked on them and written around them."""
+
+    position: Position
+    #: The figures above the table by their names, and any words before them.
+    figures: Mapping[str, str] = {}
+    title: str = ""
+    marks: Marks = ()
+    #: Cards to show by name even where they are hidden.
+    faces: Faces | None = None
+    #: A few words written on the felt.
+    note: Span | None = None
+    #: Whether the player can move cards now, and the keys of the move so far.
+    takes_moves: bool = False
+    picked: str = ""
+    playback: Playback | None = None
+    #: Cards that only stand in for unseen ones, and the position to draw with gaps in their places.
+    unknown: Collection[Card] = ()
+    with_gaps: Position | None = None
+    #: False for a line of play that was not the player's, which gets felt of another colour.
+    is_game: bool = True
+    #: Whether a column that is too tall for the window may have two cards on a row.
+    may_crowd: bool = False
+
+
+class Timeline(NamedTuple):
+    """A game from start to end, for a graph and a list of moves. Position N follows N moves."""
+
+    #: The chance at each of the game's positions, or None where it is not yet known.
+    chances: Sequence[float | None]
+    #: The sign of each key moment, by the number of its move, with the gravest last.
+    signs: Mapping[int, Span]
+    #: The position that is shown, and the first and last that can be stepped to.
+    shown: int
+    first: int
+    last: int
+    #: Whether those three are positions of a better line, which leaves the game at `first`.
+    is_better_line: bool
+    #: The words beside the graph.
+    label: str
+    #: Gives a few words for the move of each number.
+    move_name: Callable[[int], str]
+    #: Whether the graph leaves its rows to the messages in a short window.
+    gives_way: bool = False
+
+
+class Scene:
+    """The base of all scenes. A scene has either a table or a page, and overrides what it needs."""
+
+    #: How many rows below the table are kept for messages.
+    message_rows = 2
+    #: The keys of the buttons that give way in a narrow window, the first soonest.
+    spare_buttons: Sequence[str] = ()
+
+    def table(self) -> Table | None:
+        return None
+
+    def page(self, rows: int | None) -> list[Spans]:
+        """Return the lines to draw in place of a table, for a window of so many rows."""
+        return []
+
+    def timeline(self) -> Timeline | None:
+        return None
+
+    def messages(self) -> Iterable[Message]:
+        return ()
+
+    def buttons(self) -> Sequence[Button]:
+        """Return the keys to offer on the last line."""
+        return ()
+
+    def legend(self) -> Spans:
+        """Return words to put before the buttons, which explain marks on the cards."""
+        return ()
+
+    # For a screen reader.
+
+    def questions(self) -> Questions:
+        """Return the keys that only ask to hear something, and that never reach the session."""
+        return {}
+
+    # For a pipe, which prints less than a screen shows.
+
+    def greeting(self) -> str:
+        """Return a remark for standard error, before the first key."""
+        return ""
+
+    def reply(self) -> str:
+        """Return what to print at the start, and after each move or command."""
+        return ""
+
+    def ending(self) -> str:
+        """Return what to print when the input ends."""
+        return ""
+
+    def as_json(self) -> Mapping[str, object]:
+        """Return what `--json` prints in place of each reply."""
+        return {}

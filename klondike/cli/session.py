@@ -1,0 +1,198 @@
+"""A session: what one screen of the program remembers, and how it answers each key.
+
+A session does no input or output. `loop.run` gives it keys from any front end, lets it think
+between them, and has the front end show its scene. A new screen needs only a session and a scene.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from klondike.cli.keys import CHOOSING, CLICK_ON_NOTHING, ESCAPE, Comment, lower, not_a_key
+from klondike.cli.phrases.text import sentence
+from klondike.cli.render.display import BOLD, RED, Display, Spans, mixed
+from klondike.cli.scene import Message, Scene
+from klondike.cli.settings import Settings
+
+
+class Session(ABC):
+    """The base of all sessions. A session must give `scene` and `press`, and may override more."""
+
+    #: Whether its thinking is usually over within milliseconds, so that a screen may wait for it.
+    thinks_quickly = False
+    #: Whether [ is one of its keys, and so must not be held back as the start of an escape code.
+    takes_bracket = False
+    #: Whether the player types text into it, so that spaces and line ends count in a pipe.
+    takes_text = False
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.over = False
+        #: Why the last key was refused, and the move that was refused if it was a move.
+        self.error = self.refused_move = ""
+        #: Trouble that is shown until the next key, such as a save that failed.
+        self.warning = ""
+        #: A session that this one has opened. It gets the keys until it is over.
+        self.opened: Session | None = None
+        self.keys_pressed = 0
+
+    @abstractmethod
+    def scene(self, display: Display) -> Scene:
+        """Return all that there is to tell the player now."""
+
+    def messages(self, scene: Scene) -> Iterator[Message]:
+        """Yield any warning, and then the messages of this session's scene."""
+        if self.warning:
+            yield Message(sentence(self.warning), row=0, style=mixed(BOLD, RED))
+        yield from scene.messages()
+
+    # Keys.
+
+    def receive(self, key: str) -> bool:
+        """Take a key from a front end. Return whether it completed a move or a command."""
+        if isinstance(key, Comment):
+            return self.read_comment(key)
+        if self.ignores(key):
+            return False
+        if page := self.page_for(key):
+            self.opened = PageSession(self, page, lower(key))
+            return True
+        self.keys_pressed += 1
+        self.warning = ""
+        return self.press(key)
+
+    @abstractmethod
+    def press(self, key: str) -> bool:
+        """Act on a key. Return False if it is only a part of a move, or puts a card down."""
+
+    def ignores(self, key: str) -> bool:
+        """Return whether a key should change nothing, not even the answer to the key before."""
+        return False
+
+    def page_for(self, key: str) -> Page | None:
+        """Return the page that a key opens, such as the help."""
+        make_page = None if isinstance(key, Comment) else self.pages().get(lower(key))
+        return make_page() if make_page else None
+
+    def pages(self) -> Mapping[str, Callable[[], Page]]:
+        """Return the keys that open a page now, each with a function that makes the page."""
+        return {}
+
+    def read_comment(self, comment: str) -> bool:
+        """Take a comment from a pipe, and return whether it changed the game."""
+        return False
+
+    @property
+    def half_typed(self) -> str:
+        """The keys of a move or a card that is not yet whole."""
+        return ""
+
+    def come_back_from(self, session: Session) -> None:
+        """Take the keys again, now that a session that this one opened is over."""
+        self.opened = None
+
+    # Work between keys.
+
+    @property
+    def thinking(self) -> bool:
+        """Whether `think` has work to do."""
+        return False
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the answer to the last key depends on that work."""
+        return False
+
+    def think(self) -> None:  # noqa: B027
+        """Do a small part of the work, so that a key never has long to wait."""
+
+    def conclude(self) -> None:
+        """Do all the work that the scene's ending needs."""
+        while self.thinking:
+            self.think()
+
+    # Time.
+
+    def tick(self, seconds: float) -> None:  # noqa: B027
+        """Let some seconds pass. No time passes for a session while it has another open."""
+
+    def next_change(self) -> float | None:
+        """Return the seconds until time alone changes the scene, or None if it never does."""
+        return None
+
+    # Saving and leaving.
+
+    def save(self) -> None:  # noqa: B027
+        """Put any change on file. This is called before the change is shown."""
+
+    def close(self) -> None:  # noqa: B027
+        """Save for the last time."""
+
+    @property
+    def has_unsaved_changes(self) -> bool:
+        return False
+
+    def last_warnings(self) -> list[str]:
+        """Return the trouble to report once the screen is gone."""
+        return []
+
+    def farewell(self) -> str:
+        """Return advice for a person who has left, such as how to come back."""
+        return ""
+
+
+class Page(ABC):
+    """Something that is only read, such as the help.
+
+    A screen shows it until the next key. A screen reader or a pipe gives its words at once.
+    """
+
+    #: Keys that do nothing while it is shown.
+    dead_keys: Sequence[str] = ()
+
+    @abstractmethod
+    def lines(self, display: Display, rows: int | None) -> list[Spans]:
+        """Return the page for a window of so many rows."""
+
+    @abstractmethod
+    def words(self, display: Display) -> list[str]:
+        """Return the page for a listener."""
+
+    def printed(self) -> str:
+        """Return the page for a pipe."""
+        return ""
+
+
+class PageSession(Session):
+    """Shows a page. The next key closes it, and then acts as it would have without the page."""
+
+    def __init__(self, below: Session, page: Page, key: str) -> None:
+        super().__init__(below.settings)
+        self._page = page
+        self._below = below
+        self._closing_keys = (key, ESCAPE, CLICK_ON_NOTHING, *CHOOSING)
+
+    def scene(self, display: Display) -> Scene:
+        return _PageScene(self._page, display)
+
+    def ignores(self, key: str) -> bool:
+        return lower(key) in self._page.dead_keys
+
+    def press(self, key: str) -> bool:
+        below = self._below
+        below.come_back_from(self)
+        if lower(key) not in self._closing_keys:
+            below.receive(key)
+            # Any key may close a page, so one that means nothing is no mistake.
+            if below.error == not_a_key(key):
+                below.error = ""
+        return True
+
+
+class _PageScene(Scene):
+    def __init__(self, page: Page, display: Display) -> None:
+        self._page, self._display = page, display
+
+    def page(self, rows: int | None) -> list[Spans]:
+        return self._page.lines(self._display, rows)

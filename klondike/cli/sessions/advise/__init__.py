@@ -1,0 +1,1 @@
+"""Following a game that is played elsewhere, with advice on each move."""

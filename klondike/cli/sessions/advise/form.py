@@ -1,0 +1,173 @@
+"""The form in which a game in progress is typed, pile by pile."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Final
+
+from klondike.cli import keys
+from klondike.cli.phrases.text import sentence
+from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, mixed
+from klondike.cli.scene import Message, Scene
+from klondike.cli.session import Session
+from klondike.cli.settings import Settings
+from klondike.engine.following import FollowedGame
+from klondike.errors import DealError, KlondikeError
+from klondike.values.cards import Card
+from klondike.values.rules import Rules
+from klondike.values.state import COLUMNS, PartialPosition, Position
+
+_LONGEST_ANSWER: Final = 50
+_COLUMN: Final = "? for each face-down card, then the face-up ones: ? ? 9s 8h"
+#: Each field that holds cards, and each that holds a number, with how to fill it in.
+_PILES: Final = {
+    **{f"Column {number}": _COLUMN for number in range(1, COLUMNS + 1)},
+    "Home": "The top card of each foundation: 3c ah",
+    "Waste": "The waste's cards that you can see, the playable one last",
+}
+_NUMBERS: Final = {
+    "Stock": "How many cards are left to draw; blank for all the rest",
+    "Turns left": "How often the waste may still be turned over",
+}
+_ERROR_ROWS: Final = 3
+_ERROR_WIDTH: Final = 66
+_INSTRUCTIONS: Final = (
+    "Your game, pile by pile. Enter goes on to the next, and Up goes back.\n"
+    "Enter at the last one ends it. Esc cancels."
+)
+
+
+class BoardForm(Session):
+    """Takes the text of each field, and leaves the board that was typed in `game`."""
+
+    takes_text = True
+
+    def __init__(self, rules: Rules, settings: Settings) -> None:
+        super().__init__(settings)
+        self._rules = rules
+        self.answers = dict.fromkeys([*_PILES, *_NUMBERS], "")
+        if rules.passes in (None, 1):
+            del self.answers["Turns left"]
+        #: The field that is being filled in.
+        self.field = next(iter(self.answers))
+        self.game: FollowedGame | None = None
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.field == list(self.answers)[-1]
+
+    def scene(self, display: Display) -> Scene:
+        return _FormScene(self, display)
+
+    def press(self, key: str) -> bool:
+        answer = self.answers[self.field]
+        match key:
+            case keys.ENTER if self.is_at_end:
+                self._submit()
+            case keys.ENTER | keys.TAB | "down":
+                self._move(1)
+            case keys.BACKSPACE | "delete" if answer:
+                self.answers[self.field] = answer[:-1]
+            case keys.BACKSPACE | "delete" | "up":
+                self._move(-1)
+            case keys.ESCAPE:
+                self.over = True
+            case _ if len(key) == 1 and key.isprintable() and len(answer) < _LONGEST_ANSWER:
+                self.answers[self.field] += key
+        return key == keys.ENTER or self.over
+
+    def _move(self, steps: int) -> None:
+        fields = list(self.answers)
+        self.field = fields[max(0, min(len(fields) - 1, fields.index(self.field) + steps))]
+
+    def _submit(self) -> None:
+        try:
+            self.game, self.over = FollowedGame(self._board()), True
+        except KlondikeError as error:
+            self.error = str(error)
+
+    def _board(self) -> PartialPosition:
+        """Return what has been typed, or raise DealError with what is wrong with it."""
+        # This is imported late because the readers of deals are slow to load.
+        from klondike.formats.deals import parse_deals, the_only
+
+        piles = [f"{name}: {self.answers[name].strip() or '-'}" for name in _PILES]
+        # The stock goes first, or after 52 cards it would be read as the start of another deal.
+        text = "\n".join(["Stock: unknown", *piles])
+        board = the_only(parse_deals(text, {"rules": self._rules}, allow_unknown=True)).partial
+        typed = board.position
+        # The unseen cards that are not left to draw lie at the bottom of the waste.
+        left = self._number("Stock", len(typed.stock))
+        stock, waste = typed.stock[:left], typed.stock[left:] + typed.waste
+        turns_used = 0
+        if "Turns left" in self.answers and typed.recycles_left is not None:
+            turns_used = typed.recycles_left - self._number("Turns left", typed.recycles_left)
+        position = Position(
+            None,
+            typed.columns,
+            stock,
+            waste,
+            typed.foundations,
+            rules=typed.rules,
+            recycles=turns_used,
+        )
+        return PartialPosition.of(position, board.unknown)
+
+    def _number(self, field: str, most: int) -> int:
+        """Return the number in a field. A blank one has the most that it can."""
+        text = self.answers[field].strip() or str(most)
+        if not (text.isascii() and text.isdigit() and int(text) <= most):
+            self.field = field
+            raise DealError(f"{field.lower()} must be a number from 0 to {most}")
+        return int(text)
+
+
+class _FormScene(Scene):
+    def __init__(self, form: BoardForm, display: Display) -> None:
+        self._form, self._display = form, display
+        self._how = (_PILES | _NUMBERS)[form.field]
+
+    def page(self, rows: int | None) -> list[Spans]:
+        form = self._form
+        error = self._display.spell(sentence(form.error))
+        error_rows = textwrap.wrap(error, _ERROR_WIDTH, max_lines=_ERROR_ROWS)
+        error_rows += [""] * (_ERROR_ROWS - len(error_rows))
+        enter = "done" if form.is_at_end else "next"
+        return [
+            [Span("Your game, pile by pile", BOLD)],
+            [],
+            *map(self._line, form.answers),
+            [],
+            [Span(self._how)],
+            *([Span(row, mixed(BOLD, RED))] for row in error_rows),
+            [Span(f"Enter {enter}   Up, Down move   Esc cancels", DIM)],
+        ]
+
+    def _line(self, field: str) -> Spans:
+        answer = self._display.spell(self._form.answers[field].upper())
+        if field == self._form.field:
+            return [Span(f"{field:12}", BOLD), Span(f"{answer}_")]
+        return [Span(f"{field:12}", DIM), Span(answer)]
+
+    def messages(self) -> Iterator[Message]:
+        """Yield the field and its text. A listener hears each word as it grows."""
+        form = self._form
+        text = form.answers[form.field]
+        words = ", ".join(map(_heard, text.split()))
+        field = f"{form.field}: {words}." if text else f"{form.field}."
+        yield Message(_INSTRUCTIONS, topic="page", gist=form)
+        yield Message(sentence(form.error), topic="fault", gist=form.error)
+        yield Message(field, topic="field", gist=(form, form.field, form.error))
+        yield Message(sentence(self._how), topic="how", gist=(form, self._how))
+        yield Message(sentence(_heard(text.rpartition(" ")[2])), topic="typed", gist=text)
+
+
+def _heard(word: str) -> str:
+    """Return a typed word as it is said back: as a card if it is one, and otherwise spelled out."""
+    with suppress(DealError):
+        return Card(word)
+    if set(word) == {"?"}:
+        return "face down" if word == "?" else f"{len(word)} face down"
+    return word if word.isdigit() else " ".join(word.upper())

@@ -1,0 +1,297 @@
+"""What a player is told of a followed game. It names no card that has not been seen."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING, Final
+
+from klondike.advice.adviser import Advice
+from klondike.cli.phrases.advice import advice_json, instructions_for, line_in_brief, prospects
+from klondike.cli.phrases.chances import percent
+from klondike.cli.phrases.moves import pile_name
+from klondike.cli.phrases.text import sentence
+from klondike.cli.render import piles
+from klondike.cli.render.display import BOLD, CARD_NAME, DIM, GREEN, RED, Button, Display, mixed
+from klondike.cli.render.speech import RANK_NAMES
+from klondike.cli.render.theme import Mark, Marking, keys_of, move_marks
+from klondike.cli.scene import Message, Questions, Scene, Table
+from klondike.cli.sessions.parts import (
+    Help,
+    picked_marks,
+    picked_message,
+    table_in_words,
+    usual_questions,
+    way_back,
+)
+from klondike.engine.decide import decide
+from klondike.values.moves import WASTE
+from klondike.values.state import Column, Position
+
+if TYPE_CHECKING:
+    from klondike.cli.sessions.advise.session import AdviceSession
+
+#: The key that plays the advised move. In a terminal, Enter and Space do so too.
+AGREE: Final = "y"
+#: The key that takes back what was typed last. In a terminal, Backspace does so too.
+ERASE: Final = "x"
+#: What is typed, and shown, for a card that has not been seen.
+UNKNOWN: Final = "?"
+
+#: The rows below the table: what the last key did, what to do next, and more about that.
+_NEWS, _NEXT, _DETAIL = range(3)
+_GO_AHEAD: Final = mixed(BOLD, GREEN)
+_ALARM: Final = mixed(BOLD, RED)
+_WON: Final = "You won! N follows another game, Q quits."
+_WAY_OUT: Final = "Z finds how far to go back."
+_WELCOME: Final = (
+    "Following your game. Enter or Y plays the advised move.\n"
+    "G reads the game, M the legal moves, and ? the keys."
+)
+_PLAY_IT: Final = Button("Enter", "Play it", AGREE)
+_MOVE_BUTTONS: Final = (
+    Button("1-7 W D", "Other"),
+    Button("U", "Undo", "u"),
+    Button("Z", "Go back", "z"),
+    Button("Bksp", "Erase", ERASE),
+    Button("?", "Help", "?"),
+    Button("Q", "Quit"),
+)
+_CARD_BUTTONS: Final = (
+    Button("A 2-9 T J Q K", "Rank"),
+    Button("C D H S", "Suit"),
+    Button("Bksp", "Erase", ERASE),
+    Button("Q Q", "Quit"),
+)
+
+
+class AdviceScene(Scene):
+    """The followed game on the table, with a question or advice below it."""
+
+    message_rows = 3
+
+    def __init__(self, session: AdviceSession, display: Display) -> None:
+        self._session, self._display = session, display
+        self._game, self._state = session.game, session.game.state
+        self._advice = session.advice
+
+    # The table.
+
+    def table(self) -> Table:
+        game, state = self._game, self._state
+        figures = {
+            "Draw": state.draw,
+            "Stock": len(state.stock),
+            "Turns left": state.recycles_left,
+            "Not seen": len(game.unknown),
+        }
+        return Table(
+            position=state,
+            title="Your game",
+            figures={name: str(value) for name, value in figures.items() if value is not None},
+            marks=self._marks(),
+            takes_moves=not game.asked,
+            picked=self._session.picked,
+            unknown=game.unknown,
+            with_gaps=self._with_gaps(),
+            may_crowd=True,
+        )
+
+    def _with_gaps(self) -> Position:
+        """Return the position without the cards that are in view but have not been named."""
+        game, state, unknown = self._game, self._state, self._game.unknown
+        columns = [
+            column if unknown.isdisjoint(column.up) else Column(column.down, ())
+            for column in state.columns
+        ]
+        if game.asked and game.asked.pile == WASTE:
+            waste = [card for card, pile in game.shown if pile == WASTE and card not in unknown]
+        else:
+            waste = list(takewhile(lambda card: card not in unknown, reversed(state.waste)))[::-1]
+        piles = tuple(columns), state.stock, tuple(waste), state.foundations
+        return Position(None, *piles, rules=state.rules, recycles=state.recycles)
+
+    def _marks(self) -> list[Marking]:
+        if asked := self._game.asked:
+            return [Marking(keys_of(asked.pile, asked.card), Mark.PICKED)]
+        if self._session.picked:
+            return picked_marks(self._state, self._session.picked)
+        if self._advice and self._advice.moves:
+            return move_marks(decide(self._state, self._advice.moves[0])[0], Mark.HINTED)
+        return []
+
+    def buttons(self) -> Sequence[Button]:
+        if self._game.asked:
+            return _CARD_BUTTONS
+        has_no_move = self._advice and not self._advice.moves
+        return _MOVE_BUTTONS if has_no_move else (_PLAY_IT, *_MOVE_BUTTONS)
+
+    # The messages.
+
+    def messages(self) -> Iterator[Message]:
+        session = self._session
+        yield Message(_WELCOME, topic="welcome")
+        if session.error:
+            yield Message(sentence(session.error), _NEWS, _ALARM)
+        news, style = sentence(self._news()), BOLD if session.to_undo else DIM
+        yield Message(news, _NEWS, style, self._spoken_news(), topic="news", gist=self._step())
+        if self._display.words:
+            board = "\n".join(table_in_words(self.table()))
+            yield Message(board if self._game.is_begun else "", topic="page", gist=session.saved)
+            yield Message(board if session.to_undo else "")
+        if self._game.asked or session.picked:
+            # The advice is said again when the player comes back to it.
+            yield Message("", topic="advice")
+        yield from self._what_next()
+
+    def _step(self) -> object:
+        """Return a value that changes with each new card or move."""
+        return self._session.saved, self._state.moves, self._game.unknown, self._session.news
+
+    def _news(self) -> str:
+        """Return what the last key did, with a ? for each card that has not been seen."""
+        game = self._game
+        if not game.is_begun and not self._session.news:
+            return "for a game already under way, press B to type its board"
+        news = CARD_NAME.sub(
+            lambda name: UNKNOWN if name[0] in game.unknown else name[0], self._session.news
+        )
+        # The question says what is missing from such news.
+        return "" if game.asked and UNKNOWN in news else news
+
+    def _spoken_news(self) -> str:
+        """Return the news for a listener, or else the card of the deal that was typed last."""
+        if news := self._news():
+            with_pauses = re.sub(r"\?(?= [?\w])", "?,", news)
+            return sentence(with_pauses.replace(UNKNOWN, piles.UNKNOWN_CARD))
+        if self._game.named and not self._state.moves:
+            return sentence(list(self._game.named)[-1])
+        return ""
+
+    def _what_next(self) -> list[Message]:
+        """Return what the player should do next, and any further row about it."""
+        session = self._session
+        if self._game.asked:
+            return self._asking()
+        if self._state.won:
+            return [Message(_WON, _NEXT, _GO_AHEAD, topic="advice", gist=self._step())]
+        if session.picked:
+            return [picked_message(self.table(), _NEXT, _GO_AHEAD)]
+        if self._advice is None:
+            words = "Looking for the last good position..." if session.rewinding else "Thinking..."
+            return [Message(words, _NEXT, _GO_AHEAD, spoken="")]
+        move, outlook = self._advising(self._advice)
+        return [
+            move._replace(row=_NEXT, topic="advice", gist=self._step()),
+            outlook._replace(row=_DETAIL, topic="prospects", gist=outlook.whole),
+        ]
+
+    def _asking(self) -> list[Message]:
+        rank, question = self._session.rank, self._question()
+        if self._game.can_skip:
+            how = "The last is the one on top. Type ? for one that you cannot see."
+        else:
+            how = "Type its rank and suit: 7h is the seven of hearts, tc the ten of clubs."
+        spoken = question
+        if rank:
+            spoken = f"{RANK_NAMES.get(rank, 'ace, or ten with 0')}."
+        if rank == "Q":
+            spoken += " Q again quits."
+        return [
+            Message(f"{question} {rank}_", _NEXT, _GO_AHEAD, spoken),
+            Message(how, _DETAIL, topic=how),
+        ]
+
+    def _question(self) -> str:
+        assert self._game.asked
+        card, pile = self._game.asked
+        if pile != WASTE:
+            verb = "turned up" if self._state.moves else "shows"
+            return f"Which card {verb} in {pile_name(pile)}?"
+        drawn = [shown.card for shown in self._game.shown if shown.pile == WASTE]
+        if len(drawn) > 1:
+            return f"Which is card {drawn.index(card) + 1} of the {len(drawn)} drawn?"
+        return "Which card is on top of the waste?"
+
+    def _advising(self, advice: Advice) -> tuple[Message, Message]:
+        """Return the advised move, and the prospects after it."""
+        is_lost = advice.chance == 0
+        if not advice.moves:
+            outlook = Message(prospects(advice), style=_ALARM if is_lost else _GO_AHEAD)
+            return outlook, Message(_WAY_OUT)
+        now, *later = instructions_for(self._game.known, advice.moves)
+        move = Message(sentence(now.words), style=BOLD if is_lost else _GO_AHEAD)
+        if later:
+            move = move._replace(more=f"Then {later[0].words}{'...' if len(later) > 1 else '.'}")
+        outlook = Message(prospects(advice), style=_ALARM if is_lost else "")
+        if advice.verdict == "unwinnable":
+            outlook = outlook._replace(text=f"No win is left, only some score. {_WAY_OUT}")
+        elif advice.others:
+            other = advice.others[0]
+            line = line_in_brief(self._game.known, other.moves, most=2)
+            outlook = outlook._replace(more=f"Next best: {line} ({percent(other.chance)}).")
+        return move, outlook
+
+    # For a screen reader.
+
+    def questions(self) -> Questions:
+        is_asking = bool(self._game.asked)
+        questions = usual_questions(
+            game=lambda: [*table_in_words(self.table()), *self._what_next_in_words()],
+            moves=self._what_next_in_words if is_asking else lambda: piles.move_lines(self._state),
+        )
+        # H is also the suit of hearts.
+        if is_asking or self._session.picked:
+            return questions
+        return {**questions, "h": self._what_next_in_words}
+
+    def _what_next_in_words(self) -> list[str]:
+        if self._game.asked:
+            return [self._question()]
+        return [message.whole for message in self._what_next() if message.text]
+
+    # For a pipe.
+
+    def reply(self) -> str:
+        words = self._what_next_in_words()
+        if self._advice and self._advice.moves:
+            words.insert(0, f"{self._advice.moves[0]}:")
+        if self._session.to_undo:
+            words.insert(0, sentence(self._session.news))
+        return " ".join(words)
+
+    def as_json(self) -> Mapping[str, object]:
+        asked = self._game.asked
+        return {
+            "ask": pile_name(asked.pile).removeprefix("the ") if asked else None,
+            **advice_json(self._advice),
+            "won": self._state.won,
+            "error": self._session.error or None,
+            "undo": self._session.to_undo,
+        }
+
+
+def help_page() -> Help:
+    about = [
+        "Make each move in your own game and here, and type each card",
+        "that it shows. The advice uses only the cards that you type.",
+    ]
+    return Help(
+        title=["Following your game"],
+        about=about,
+        keys=[
+            ("a card", "its rank, A 2-9 T J Q K, and then its suit, C D H S"),
+            ("Enter", "play the advised move (so does Y)"),
+            ("1-7  W", "pick a column or the waste; then a column, or F for home"),
+            ("D  A  B", "draw; collect; take a card back from home"),
+            ("Bksp", "take back a mistyped card, or else a move (so does X)"),
+            ("U  R", "undo; redo. The cards that you have seen stay known."),
+            ("Z  S", "go back to where the chance was good; go back to the start"),
+            ("N", "follow another game, under the same rules (U returns)"),
+            ("Q", "quit, and keep the game. While a card is asked for: Q Q."),
+        ],
+        footer=[[], way_back()],
+        spoken_about=" ".join(about),
+        listeners_keys=[("H", "say the advice again")],
+    )

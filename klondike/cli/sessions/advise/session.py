@@ -1,0 +1,284 @@
+"""The session of a followed game: the cards that it shows, its moves, and the advice on it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+from math import inf
+from typing import Final
+
+from attrs import evolve
+
+from klondike.advice.adviser import Advice, advise
+from klondike.advice.rewind import last_good_position
+from klondike.cli import keys
+from klondike.cli.phrases.moves import gist, narrate
+from klondike.cli.phrases.text import counted
+from klondike.cli.render.display import Display
+from klondike.cli.scene import Scene
+from klondike.cli.session import Page, Session
+from klondike.cli.sessions.advise.form import BoardForm
+from klondike.cli.sessions.advise.scene import AGREE, ERASE, UNKNOWN, AdviceScene, help_page
+from klondike.cli.sessions.games import GameSession
+from klondike.cli.settings import Settings
+from klondike.cli.shell import as_argument, command_line, folder_flags
+from klondike.engine.decide import decide
+from klondike.engine.following import FollowedGame
+from klondike.errors import DealError, KlondikeError, MoveError
+from klondike.saves import SavedGame
+from klondike.saves.autosave import Autosave
+from klondike.values.cards import RANKS, Card
+from klondike.values.moves import DRAW, Move
+from klondike.values.state import PartialPosition, is_opening
+
+#: The keys that stand for others here.
+_SYNONYMS: Final = {
+    keys.BACKSPACE: ERASE,
+    "delete": ERASE,
+    keys.CLICK_ON_NOTHING: keys.ESCAPE,
+    **dict.fromkeys(keys.CHOOSING, AGREE),
+}
+#: People end a card with Enter, and must not thereby play a move that they have not yet read.
+_READING_SECONDS: Final = 0.4
+
+
+class AdviceSession(GameSession):
+    """Asks for each card that the game shows, and otherwise advises a move."""
+
+    def __init__(self, saved: SavedGame, settings: Settings, autosave: Autosave) -> None:
+        super().__init__(saved, settings, autosave)
+        #: The rank of a card whose suit is yet to be typed.
+        self.rank = ""
+        #: Whether Z is waiting for `think`.
+        self.rewinding = False
+        #: How many moves the last key asks the player to undo in their own game.
+        self.to_undo = 0
+        self._advice: dict[PartialPosition, Advice] = {}
+        self._advised_at = -inf
+
+    @property
+    def game(self) -> FollowedGame:
+        assert isinstance(self.saved.game, FollowedGame)
+        return self.saved.game
+
+    @property
+    def advice(self) -> Advice | None:
+        """The advice on the board, or None while a card is asked for or `think` has work to do."""
+        return None if self.game.asked or self.rewinding else self._advice.get(self.game.known)
+
+    @property
+    def half_typed(self) -> str:
+        return self.picked or self.rank
+
+    def scene(self, display: Display) -> Scene:
+        return AdviceScene(self, display)
+
+    def farewell(self) -> str:
+        autosave, saved = self.games.autosave, self.games.autosave.last
+        if autosave.failed:
+            return "The last moves are not on file."
+        if saved is None or saved.game.state.won:
+            return ""
+        progress = autosave.progress(saved)
+        assert progress.recorder
+        path = progress.recorder.path
+        # With no file, --resume takes the game that was saved last in the folder.
+        is_latest = progress.moves is not None and autosave.is_in_library(path)
+        name = folder_flags(self.settings.folder) if is_latest else [as_argument(path)]
+        return f"To go on with this game: {command_line(['klondike', 'advise', '--resume', *name])}"
+
+    # Work between keys.
+
+    @property
+    def thinking(self) -> bool:
+        return self.advice is None and (self.rewinding or not self.game.asked)
+
+    @property
+    def waiting(self) -> bool:
+        return self.thinking
+
+    def think(self) -> None:
+        """Go back if Z has asked for that, and work out the advice."""
+        if self.rewinding:
+            self.rewinding = False
+            try:
+                self._rewind()
+            except KlondikeError as error:
+                self.error = str(error)
+        if self.thinking:
+            # A drawn card that was skipped is not asked for again while another covers it.
+            self._advice[self.game.known] = advise(self.game.known, sees_covered=False)
+        self._advised_at = time.monotonic()
+
+    # Keys.
+
+    def pages(self) -> Mapping[str, Callable[[], Page]]:
+        # While a card may be skipped, ? is the key for that.
+        return {} if self.game.can_skip or self.rank else {keys.HELP: help_page}
+
+    def ignores(self, key: str) -> bool:
+        if key in keys.CHOOSING:
+            is_read = time.monotonic() > self._advised_at + _READING_SECONDS
+            return self.advice is None or not is_read or isinstance(key, keys.Pasted)
+        if key == keys.CLICK_ON_NOTHING:
+            return bool(self.game.asked)
+        is_unknown = keys.is_named(key) and key not in (*_SYNONYMS, keys.ESCAPE)
+        return is_unknown or key.isspace()
+
+    def press(self, key: str) -> bool:
+        if self.rewinding:
+            self.think()
+        if not isinstance(key, Move):
+            key = _SYNONYMS.get(key, keys.lower(key))
+        self.error, self.to_undo = "", 0
+        try:
+            self._act(key)
+        except KlondikeError as error:
+            self.error, self.rank = str(error), ""
+        return not self.half_typed
+
+    def _act(self, key: str) -> None:
+        if key == ERASE:
+            self._erase()
+        elif key == "b" and self.settings.attended and not (self.game.is_begun or self.rank):
+            self.opened = BoardForm(self.game.state.rules, self.settings)
+        elif self.game.asked:
+            self._type_card(key)
+        else:
+            self.type_key(key)
+            self.refused_move = ""
+
+    def obey(self, command: str) -> None:
+        match command:
+            case "y":
+                self._agree()
+            case "u" if self.game.state.moves:
+                self._undo()
+            case "u":
+                self._erase()
+            case "r":
+                self.game.redo()
+                self._tell_last_move()
+            case "z":
+                self.rewinding = True
+            case "s":
+                self._go_back_to(0)
+                self.news = "back at the start. The cards that you saw stay known"
+            case "n":
+                self._follow_another()
+            case "h":
+                pass  # The advice is always shown.
+            case keys.QUIT:
+                self.over = True
+            case _:
+                raise MoveError(keys.not_a_key(command))
+
+    def come_back_from(self, session: Session) -> None:
+        super().come_back_from(session)
+        self.picked = self.error = ""
+        if isinstance(session, BoardForm) and session.game:
+            self.games.replace(SavedGame(session.game))
+            self.news = ""
+
+    # Cards.
+
+    def _type_card(self, key: str) -> None:
+        """Take a key of the card that is asked for: its rank, and then its suit."""
+        rank, self.rank = self.rank, ""
+        if key == keys.ESCAPE:
+            return
+        if rank == "Q" and key == keys.QUIT:
+            self.over = True
+        elif rank + key in ("10", "0"):
+            self.rank = "T"
+        elif rank:
+            self._name_card(rank.replace("1", "A"), key)
+        elif key.upper() in ("1", *RANKS):
+            self.rank = key.upper()
+        elif key == UNKNOWN:
+            self.game.skip()
+        elif key in ("u", "n"):
+            self.obey(key)
+        else:
+            raise DealError(f"{key!a} is not a rank: type A, 2 to 9, T, J, Q or K")
+
+    def _name_card(self, rank: str, suit: str) -> None:
+        try:
+            card = Card(rank + suit)
+        except DealError:
+            advice = "type the rank again, then C, D, H or S"
+            raise DealError(f"{suit!a} is not a suit: {advice}") from None
+        self.game.name(card)
+        self._tell_last_move()
+
+    def _erase(self) -> None:
+        """Take back whatever was done last: a key, a card, a new game or a move."""
+        if self.half_typed:
+            self.picked = self.rank = ""
+        elif self.game.forget():
+            self.news = "took that card back"
+        elif self.games.left and not self.game.state.moves:
+            self.games.pop()
+            self.news = "back in the game that you left"
+        else:
+            self._undo()
+
+    def _follow_another(self) -> None:
+        fresh = SavedGame(FollowedGame.of_a_deal(self.game.state.rules))
+        if self.game.is_begun:
+            self.games.push(fresh)
+        else:
+            self.games.replace(fresh)
+        self.news = "a new game. U goes back to the one that you left" if self.games.left else ""
+
+    # Moves.
+
+    def make_move(self, move: Move) -> None:
+        advice = self.advice
+        self.news = narrate(self.game.play(move))
+        # The rest of an advised line still stands, so that the advice never turns back on itself.
+        if advice and advice.moves[:1] == (move,) and advice.moves[1:] and not self.game.asked:
+            self._advice[self.game.known] = evolve(advice, moves=advice.moves[1:], others=())
+
+    def _agree(self) -> None:
+        """Play the advised move. For a person, a run of draws is one step."""
+        if self.thinking:
+            self.think()
+        if not (self.advice and self.advice.moves):
+            raise MoveError("no move is advised")
+        first, *later = self.advice.moves
+        is_run = self.settings.attended and first is DRAW and bool(self.game.state.stock)
+        self.make_move(first)
+        draws = 1
+        for move in later if is_run else ():
+            if move is not DRAW or self.game.asked or not self.game.state.stock:
+                break
+            self.make_move(move)
+            draws += 1
+        if draws > 1:
+            self.news = f"drew {draws} times, to {self.game.state.waste[-1]}"
+
+    def _undo(self) -> None:
+        move = self.game.undo()
+        self.news = f"took back: {gist(decide(self.game.state, move))}"
+
+    def _rewind(self) -> None:
+        """Go back to the last good chance, and say how to get there in the real game."""
+        self.to_undo = self._go_back_to(last_good_position(self.game))
+        undo = f"undo {counted(self.to_undo, 'move')} in your game"
+        moves_after_restart = self.game.state.moves + 1
+        if is_opening(self.game.state_at(0)) and moves_after_restart < self.to_undo:
+            self.news = f"{undo}. Quicker: restart it, and press S here"
+        else:
+            self.news = f"{undo}, until it looks like this"
+
+    def _go_back_to(self, moves: int) -> int:
+        """Undo until so many moves are left, and return how many were undone."""
+        count = self.game.state.moves - moves
+        for _ in range(count):
+            self.game.undo()
+        return count
+
+    def _tell_last_move(self) -> None:
+        game = self.game
+        self.news = narrate(game.events_of(game.state.moves)) if game.state.moves else ""

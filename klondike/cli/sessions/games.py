@@ -1,0 +1,108 @@
+"""What playing and following a game have in common: a stack of games, and moves by keys."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import deque
+from typing import Final
+
+from klondike.cli.keys import typed
+from klondike.cli.session import Session
+from klondike.cli.settings import Settings
+from klondike.errors import KlondikeError
+from klondike.saves import SavedGame
+from klondike.saves.autosave import Autosave
+from klondike.values.moves import Move
+
+_MOST_GAMES_LEFT: Final = 50
+
+
+class GameStack:
+    """The game in hand, and those that were left and that U can go back to.
+
+    Each game is saved as it is left.
+    """
+
+    def __init__(self, first: SavedGame, autosave: Autosave) -> None:
+        self.current = first
+        self.left: deque[SavedGame] = deque(maxlen=_MOST_GAMES_LEFT)
+        self.autosave = autosave
+
+    def push(self, saved: SavedGame) -> None:
+        """Take up another game, and keep the way back to this one."""
+        self.left.append(self.current)
+        self.replace(saved)
+
+    def pop(self) -> None:
+        """Go back to the game that was left last."""
+        self.replace(self.left.pop())
+
+    def replace(self, saved: SavedGame) -> None:
+        """Take up another game, with no way back to this one."""
+        self.autosave.leave(self.current)
+        self.current = saved
+
+
+class GameSession(Session):
+    """A session in which the player makes moves, and whose games are saved."""
+
+    def __init__(self, saved: SavedGame, settings: Settings, autosave: Autosave) -> None:
+        super().__init__(settings)
+        self.games = GameStack(saved, autosave)
+        #: The keys of a move that is not yet whole.
+        self.picked = ""
+        #: What the last key did.
+        self.news = ""
+
+    @property
+    def saved(self) -> SavedGame:
+        return self.games.current
+
+    @property
+    def half_typed(self) -> str:
+        return self.picked
+
+    def type_key(self, key: str) -> bool:
+        """Add a key to the move so far, and act on what it completes. Return whether it did."""
+        picked, self.picked, self.error, self.refused_move = self.picked, "", "", ""
+        move = None
+        try:
+            self.picked, move, command = typed(picked, key)
+            if move := move or self.move_for_pick():
+                self.picked = ""
+                self.make_move(move)
+            elif command:
+                self.obey(command)
+        except KlondikeError as refusal:
+            self.error, self.refused_move = str(refusal), move or ""
+            return True
+        return bool(move or command)
+
+    def move_for_pick(self) -> Move | None:
+        """Return a move that picking a pile is enough to make."""
+        return None
+
+    @abstractmethod
+    def make_move(self, move: Move) -> None:
+        """Make the player's move, or raise MoveError."""
+
+    @abstractmethod
+    def obey(self, command: str) -> None:
+        """Do what a key that is no part of a move asks for, or raise KlondikeError."""
+
+    def save(self) -> None:
+        self.games.autosave.keep(self.saved)
+        # A session that is ending, or is out of sight, gives its warning later.
+        if not (self.over or self.opened):
+            self.warning = self.games.autosave.take_warning() or self.warning
+
+    def close(self) -> None:
+        self.games.autosave.close(self.saved)
+
+    @property
+    def has_unsaved_changes(self) -> bool:
+        return self.games.autosave.failed
+
+    def last_warnings(self) -> list[str]:
+        warnings = self.settings.preferences_fault, self.games.autosave.take_warning()
+        return [warning for warning in warnings if warning]

@@ -1,0 +1,120 @@
+"""Parts that several scenes share: the help, the picked card, and what a listener can ask."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final
+
+from attrs import frozen
+
+from klondike.advice.shortcuts import moves_from
+from klondike.cli.render import piles
+from klondike.cli.render.display import BOLD, Display, Span, Spans, key_table
+from klondike.cli.render.speech import key_lines
+from klondike.cli.render.theme import Mark, Marking, keys_of, move_marks
+from klondike.cli.scene import Message, Questions, Table
+from klondike.cli.session import Page
+from klondike.engine.decide import decide
+from klondike.values.cards import SUIT_NAMES
+from klondike.values.moves import HOME
+from klondike.values.state import Position, foundation_tops
+
+_LISTENERS_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal moves"))
+
+
+def way_back(place: str = "the game") -> Spans:
+    """Return the last line of a page."""
+    return [Span("Esc", BOLD), Span(f" goes back to {place}.")]
+
+
+@frozen(kw_only=True)
+class Help(Page):
+    """A screen's help: what it is for, and its keys."""
+
+    title: Sequence[str]
+    about: Sequence[str]
+    #: Each key or group of keys, with its meaning.
+    keys: Sequence[tuple[str, str]]
+    #: The lines below the keys.
+    footer: Sequence[Spans]
+    #: What a listener hears before the keys and after them, and keys that only a listener has.
+    spoken_about: str
+    spoken_footer: str = ""
+    listeners_keys: Sequence[tuple[str, str]] = ()
+    dead_keys: Sequence[str] = ()
+
+    def lines(self, display: Display, rows: int | None) -> list[Spans]:
+        return [
+            *([Span(row, BOLD)] for row in self.title),
+            *([Span(row)] for row in self.about),
+            [],
+            *key_table(self.keys),
+            *self.footer,
+        ]
+
+    def words(self, display: Display) -> list[str]:
+        keys = [(key, meaning) for key, meaning in self.keys if key != "Mouse"]
+        spoken_keys = key_lines([*_LISTENERS_KEYS, *self.listeners_keys, *keys])
+        return [self.spoken_about, *spoken_keys, self.spoken_footer]
+
+    def printed(self) -> str:
+        return Display().text(key_table(self.keys))
+
+
+def table_in_words(table: Table, *, reveal: bool = False) -> list[str]:
+    """Return a table's figures and piles for a listener. `reveal` names the hidden cards too."""
+    figures = {} if table.title else table.figures
+    return piles.board_words(table.position, figures, reveal=reveal, unknown=table.unknown)
+
+
+def usual_questions(
+    game: Callable[[], Iterable[str]], moves: Callable[[], Iterable[str]]
+) -> Questions:
+    """Return the keys with which a listener asks for the whole game and for the legal moves."""
+    return {"g": game, "m": moves}
+
+
+def picked_marks(position: Position, picked: str) -> list[Marking]:
+    """Return marks on what the player has picked, and on each place where it can go."""
+    if picked == "b":
+        tops = foundation_tops(position.foundations)
+        marks = [Marking(keys_of(HOME, top), Mark.PICKED) for top in tops]
+    else:
+        depth = len(position.columns[int(picked) - 1].up) if picked.isdigit() else 1
+        marks = [Marking(picked, Mark.PICKED, depth)]
+    for move in moves_from(position, picked):
+        _source, target = move_marks(decide(position, move)[0], Mark.PLACE)
+        marks.append(target)
+    return marks
+
+
+def picked_message(table: Table, row: int, style: str = "") -> Message:
+    """Return what the player has picked, and what to press next. A listener hears its moves."""
+    position, picked = table.position, table.picked
+    pile = piles.pile_words(position, picked, unknown=table.unknown)
+    spoken = "\n".join([pile, *piles.move_lines(position, picked)])
+    is_from_home = picked.startswith("b")
+    text = _picked_at_home(position, picked) if is_from_home else _picked_pile(position, picked)
+    return Message(text, row, style, spoken)
+
+
+def _picked_at_home(position: Position, picked: str) -> str:
+    if not position.rules.pull_back:
+        return "No card may come back from home under these rules. Esc clears."
+    suit = picked.removeprefix("b").upper()
+    cards = [top for top in foundation_tops(position.foundations) if suit in ("", top.suit)]
+    if not cards:
+        return f"No {SUIT_NAMES[suit] if suit else 'cards'} are home yet. Esc clears."
+    next_key = "a suit (C D H S) or a column" if len(cards) > 1 else "a column"
+    return f"Picked {' '.join(cards)}: press {next_key}, or Esc."
+
+
+def _picked_pile(position: Position, picked: str) -> str:
+    if picked == "w":
+        name, cards = "The waste", position.waste[-1:]
+    else:
+        name, cards = f"Column {picked}", position.columns[int(picked) - 1].up
+    if not cards:
+        return f"{name} is empty. Esc clears."
+    run = cards[0] if len(cards) == 1 else f"{cards[0]} to {cards[-1]}"
+    return f"Picked {run}: press a column, F for home, or Esc."

@@ -1,0 +1,179 @@
+"""What the solver works out about a game in play: how it stands, its hints, and its par.
+
+Nothing here changes a game.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, Literal
+
+from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
+from klondike.advice.hints import Hint, solver_hint
+from klondike.advice.par import Par, find_par
+from klondike.advice.shortcuts import all_face_up
+from klondike.cli.phrases.rules import for_money
+from klondike.cli.sessions.play.commands import refuse_if_won
+from klondike.cli.settings import Settings
+from klondike.engine.game import Game
+from klondike.solver import (
+    BETWEEN_KEYS,
+    NODES_PER_SECOND,
+    Budget,
+    Search,
+    Verdict,
+    Work,
+    carry_on,
+    finish,
+)
+
+if TYPE_CHECKING:
+    from klondike.advice.fair_hints import FairHints
+    from klondike.advice.review import Mistake
+
+#: The budget for proving that no more cards can go home.
+_ONE_MORE_CARD_NODES: Final = NODES_PER_SECOND // 20
+
+
+class Assessment:
+    """What is known of one game.
+
+    Call `changed` after each change to the game, and do what `work` returns between keys.
+    """
+
+    def __init__(self, game: Game, settings: Settings, verdicts: VerdictCache) -> None:
+        self.settings = settings
+        self.check = DeadEndCheck(game, verdicts)
+        #: Whether a game for money is proved to have no more cards to send home.
+        self.played_out = False
+        #: What the losing move is found to have been.
+        self.judged: Mistake | Literal["bad luck"] | None = None
+        #: The deal's par, which is known some time after a win.
+        self.par: Par | None = None
+        self._judging: Work[None] | None = None
+        self._par_work: Work[None] | None = None
+        self._game = game
+        self._verdicts = verdicts
+        self._fair_hints: FairHints | None = None
+        self._stuck: bool | None = None
+        self._seen_stock = game.state.recycles > game.state_at(0).recycles
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The verdict, or None while the solver is thinking or if the player wants none."""
+        return self.check.verdict if self._proving else None
+
+    @property
+    def losing_move(self) -> int | None:
+        """The number of the move that lost, 0 for a lost deal, or None if none is to be named."""
+        return self.check.losing_move if self.verdict else None
+
+    @property
+    def stuck(self) -> bool:
+        """Whether the game is stuck, and the player may be told so."""
+        if self._stuck is None:
+            self._stuck = self.settings.dead_ends != "off" and self._seen_to_be_stuck()
+        return self._stuck
+
+    @property
+    def dead_end(self) -> bool:
+        """Whether the player is told that the game is lost."""
+        return self.verdict == "unwinnable" or (self.verdict != "winnable" and self.stuck)
+
+    @property
+    def still_pays(self) -> bool:
+        """Whether there is a point in playing on when no win remains."""
+        return for_money(self._game.state.rules) and not (self.stuck or self.played_out)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the player has been told that the game is won or lost."""
+        return self._game.state.won or self.dead_end
+
+    @property
+    def can_finish(self) -> bool:
+        """Whether E is known to win."""
+        return self._lies_open and self.check.verdict == "winnable"
+
+    def only_needs_finish(self) -> bool:
+        """Return whether E would win, after waiting for the verdict if need be."""
+        return self._lies_open and finish(self._verdicts.verdict_of(self._game.state)) == "winnable"
+
+    def changed(self) -> None:
+        """Forget whatever may no longer hold."""
+        self._stuck, self.played_out = None, False
+        self._seen_stock |= not self._game.state.stock
+        self.check.forget()
+        if self.check.loss is None:
+            self.judged = self._judging = None
+
+    def work(self) -> Work[None] | None:
+        """Return the work that is worth doing between keys, if there is any."""
+        if self._game.state.won and self.settings.attended:
+            # A won game never changes, so the work need never start again.
+            self._par_work = self._par_work or self._work_out_par()
+            return self._par_work
+        return self._judge() if self._proving or self._lies_open else None
+
+    def judge_result(self) -> Work[None]:
+        """Work out a win's par, or whether a loss was a mistake."""
+        yield from self._work_out_par() if self._game.state.won else self._judge_loss()
+
+    def _work_out_par(self) -> Work[None]:
+        yield from self.check.work_out()
+        self.par = yield from find_par(self._game)
+
+    def _judge_loss(self) -> Work[None]:
+        """Tell a mistake from bad luck. Work that is dropped goes on from where it was."""
+        if self.losing_move:
+            self._judging = self._judging or self._mistake_or_luck(self.losing_move)
+            while carry_on(self._judging):
+                yield
+
+    def _mistake_or_luck(self, number: int) -> Work[None]:
+        # The dead end is shown first, since the review is slow to load.
+        yield
+        from klondike.advice.review import judge_move
+
+        mistake = yield from judge_move(self._game.copy(), number)
+        self.judged = mistake or "bad luck"
+
+    def hint(self) -> Work[Hint | str]:
+        """Return a hint, or the reason why there is none."""
+        state = self._game.state
+        refuse_if_won(state)
+        if self._proving:
+            yield from self.check.work_out()
+        if self.verdict in ("winnable", "unwinnable"):
+            line = yield from solver_hint(self._verdicts, state, lost=self.verdict == "unwinnable")
+            return line or "no move wins from here, nor was a way found to send a card home"
+        # The expert is imported late because it is slow to load, and is seldom needed.
+        from klondike.advice.fair_hints import FairHints
+
+        self._fair_hints = self._fair_hints or FairHints()
+        hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
+        return hint or "the cards in view offer nothing useful"
+
+    def _judge(self) -> Work[None]:
+        """Find the verdict, then whether a lost game can still pay, and then what lost it."""
+        yield from self.check.work_out()
+        state = self._game.state
+        if self.verdict == "unwinnable" and for_money(state.rules):
+            one_more = Search(state.position, BETWEEN_KEYS, goal=state.cards_home + 1)
+            solution = yield from one_more.decide(Budget(_ONE_MORE_CARD_NODES))
+            self.played_out = solution.verdict == "unwinnable"
+        if self.settings.attended:
+            yield from self._judge_loss()
+
+    @property
+    def _proving(self) -> bool:
+        return self.settings.dead_ends == "proof"
+
+    @property
+    def _lies_open(self) -> bool:
+        """Whether the game is not yet won, and no card in a column is face down."""
+        return all_face_up(self._game.state) and not self._game.state.won
+
+    def _seen_to_be_stuck(self) -> bool:
+        """Return whether the game is stuck, unless saying so would give the stock away."""
+        no_spoilers = self.settings.attended and not self._proving
+        return (self._seen_stock or not no_spoilers) and self._game.is_stuck()

@@ -1,0 +1,177 @@
+"""Which game `play` opens with: the one that its flags, or a pipe's heading, ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
+
+import click
+from attrs import Factory, define, evolve
+
+from klondike.advice.dead_ends import VerdictCache
+from klondike.advice.dealing import daily_seed
+from klondike.cli.options import refuse_other_rules
+from klondike.cli.sessions.play.commands import deal_game
+from klondike.cli.sessions.play.session import PlaySession
+from klondike.cli.settings import RULES, Settings
+from klondike.engine.game import Game
+from klondike.errors import DealError
+from klondike.saves import SavedGame, loading
+from klondike.saves.autosave import Autosave
+from klondike.solver import finish
+from klondike.values.rules import Changes, Rules, changed, rules_from
+from klondike.values.state import Position
+
+if TYPE_CHECKING:
+    from klondike.formats.heading import Heading
+
+#: What --resume holds when it is given no GAME. No argument can have a NUL in it.
+LATEST: Final = "\0"
+#: Each comment reads the heading again, so a long preamble must end somewhere.
+_MOST_COMMENTS: Final = 100
+
+
+@define
+class Opening:
+    """The flags that choose the first game of a run."""
+
+    seed: int | None
+    deal: str | None
+    resume: str | None
+    #: The day whose daily deal is asked for.
+    day: date | None
+    #: The rules that came from flags.
+    changes: Changes
+    settings: Settings
+    #: The settings that came from flags, and not from the preferences.
+    flagged: Mapping[str, Any]
+    verdicts: VerdictCache = Factory(VerdictCache)
+    #: The comments of the heading that is being read from a pipe.
+    _comments: list[str] = Factory(list)
+
+    def first_game(self, autosave: Autosave) -> tuple[SavedGame, str]:
+        """Return the first game, and any remark on how it was chosen."""
+        if self.resume is None:
+            game, remark = self._dealt(self.seed, self.changes)
+            return SavedGame(game, daily=self.day), remark
+        saved, recorder = loading.resume(self._path(self.resume), self.settings.undo_limit)
+        refuse_other_rules(self.changes, saved.game.state.rules, "a saved game")
+        autosave.resume(saved, recorder)
+        return saved, ""
+
+    def game_for_heading(self, session: PlaySession, comment: str) -> Game | None:
+        """Take a comment from a pipe, and return the game that it names if that is another one.
+
+        The moves below a heading are for its deal and rules, so a flag that differs is refused.
+        """
+        heading = self._heading_with(comment, is_after_keys=session.keys_pressed > 0)
+        if heading is None:
+            return None
+        origin, rules = heading
+        if isinstance(origin, str):
+            rules = _rules_by_name(_position(origin, rules).rules)
+        flags = {name: value for name, value in self.changes.items() if name in rules}
+        refuse_other_rules(flags, rules_from(rules), "the game in the pipe")
+        in_hand = session.game
+        game = self._headed_game(in_hand, origin, {**self.changes, **rules})
+        if game is in_hand or (game.state == in_hand.state and not in_hand.state.moves):
+            return None
+        if isinstance(origin, int):
+            session.adopt(evolve(session.settings, seeds_in_order=True))
+        return game
+
+    def _heading_with(self, comment: str, *, is_after_keys: bool) -> Heading | None:
+        """Add a comment to the heading so far, and return what that heading says."""
+        from klondike.formats.heading import game_heading, starts_game
+
+        comment = " ".join(comment.split())
+        if starts_game(comment):
+            if is_after_keys or any(map(starts_game, self._comments)):
+                self._comments = []
+        elif is_after_keys or len(self._comments) >= _MOST_COMMENTS:
+            return None
+        self._comments.append(comment)
+        try:
+            return game_heading(self._comments)
+        except DealError as error:
+            raise DealError(f"the heading of the moves: {error}") from None
+
+    def _headed_game(self, in_hand: Game, origin: int | str | None, changes: Changes) -> Game:
+        """Return the game for a heading's seed or position, which must agree with the flags."""
+        named, undo_limit = None, self.settings.undo_limit
+        if isinstance(origin, str):
+            named = Game.from_position(_position(origin, changes), undo_limit=undo_limit)
+        elif origin is not None:
+            named = Game(origin, undo_limit=undo_limit, **changes)
+        if self.resume is not None:
+            game = in_hand
+            if changed(game.state.rules, changes) != game.state.rules:
+                raise click.UsageError(
+                    f"the moves in the pipe are for {rules_from(changes)}, "
+                    f"and the saved game has {game.state.rules}"
+                )
+        elif self.seed is not None or self.deal is not None or self.day:
+            game, _ = self._dealt(self.seed, changes)
+        elif named is None:
+            raise click.UsageError("the moves in the pipe are for a deal with no seed: give --deal")
+        elif named.state.seed is not None:
+            game, _ = self._dealt(named.state.seed, changes)
+        else:
+            game = named
+        if named and _cards(named.state) != _cards(game.state_at(0)):
+            which = "another deal" if named.state.seed is None else f"seed {named.state.seed}"
+            raise click.UsageError(f"the moves in the pipe are for {which}, not the deal asked for")
+        return game
+
+    def _dealt(self, seed: int | None, changes: Changes) -> tuple[Game, str]:
+        """Return a new game as the flags ask for it, and any remark on how it was chosen."""
+        undo_limit = self.settings.undo_limit
+        if self.deal is not None:
+            # This is imported late because a new deal should not wait for the readers of files.
+            from klondike.cli.arguments import resolve_deal
+
+            return resolve_deal(self.deal, changes, undo_limit=undo_limit), ""
+        preferred = {
+            name: value for name, value in self.settings.preferred.items() if name in RULES
+        }
+        rules = rules_from({**preferred, **changes})
+        if self.day:
+            return Game(daily_seed(self.day, rules), rules=rules, undo_limit=undo_limit), ""
+        # A preference neither passes over a seed that is asked for, nor keeps anyone from playing.
+        flagged = evolve(Settings(**self.flagged), undo_limit=undo_limit)
+        settings = self.settings if seed is None else flagged
+        try:
+            game = finish(deal_game(seed, rules, settings, self.verdicts))
+        except DealError as error:
+            if flagged.winnable_only or flagged.difficulty != "any":
+                raise
+            return Game(seed, rules=rules, undo_limit=undo_limit), str(error)
+        if seed in (None, game.state.seed):
+            return game, ""
+        kind = "winnable" if settings.difficulty == "any" else f"winnable and {settings.difficulty}"
+        return game, f"seed {game.state.seed} is the first from {seed} that is known to be {kind}"
+
+    def _path(self, text: str) -> Path:
+        """Return the file of the game that --resume names."""
+        from klondike.cli.arguments import open_library, resolve_game
+
+        if text == LATEST:
+            return open_library(self.settings.folder).latest_unfinished()
+        return resolve_game(text, self.settings.folder, to_resume=True)
+
+
+def _position(text: str, changes: Changes) -> Position:
+    from klondike.formats.deals import parse_deal
+
+    return parse_deal(text, changes)
+
+
+def _rules_by_name(rules: Rules) -> dict[str, Any]:
+    return {name: getattr(rules, name) for name in RULES}
+
+
+def _cards(position: Position) -> object:
+    """Return a value that is equal for two positions exactly if their cards lie alike."""
+    return position.columns, position.stock, position.waste, position.foundations

@@ -1,0 +1,171 @@
+"""The options panel, which O opens. It has a row for each setting that has a label."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Final
+
+from attrs import evolve
+
+from klondike.cli import keys
+from klondike.cli.keys import Pasted
+from klondike.cli.phrases.text import sentence
+from klondike.cli.preferences import read_preferences, save_preferences
+from klondike.cli.render.board import WIDTH
+from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Display, Span, Spans, Spot, mixed
+from klondike.cli.scene import Message, Questions, Scene
+from klondike.cli.session import Session
+from klondike.cli.sessions.parts import way_back
+from klondike.cli.settings import RULES, RULES_AND_SETTINGS, Settings
+from klondike.errors import SaveError
+from klondike.values.rules import UNLIMITED, Rules
+
+if TYPE_CHECKING:
+    from klondike.cli.sessions.play.session import PlaySession
+
+#: The names of the fields that the panel shows, from its first row to its last.
+_NAMES: Final = [name for name, setting in RULES_AND_SETTINGS.items() if setting.label]
+#: How far each key moves through the rows, and through the values of a row.
+_ROW_STEPS: Final = {"up": -1, "down": 1, "k": -1, "j": 1, keys.TAB: 1, "s-tab": -1}
+_VALUE_STEPS: Final = {"left": -1, "-": -1, "right": 1, "+": 1, " ": 1, keys.ENTER: 1}
+_NOTE_ROWS: Final = 3
+_INSTRUCTIONS: Final = (
+    "Options. J and K, or Down and Up, go to the next option and the one before.\n"
+    "+ and -, or Right and Left, change it. Esc goes back to the game."
+)
+
+
+class OptionsSession(Session):
+    """Changes the settings of a game in play. Each change is saved at once, so none can be lost."""
+
+    def __init__(self, play: PlaySession) -> None:
+        super().__init__(play.settings)
+        self._play = play
+        self.row = 0
+        #: What came of the last change.
+        self.note = Span("")
+
+    def scene(self, display: Display) -> Scene:
+        return _OptionsScene(self, display)
+
+    def value_of(self, name: str) -> Any:
+        if name in RULES:
+            return getattr(self._play.next_rules, name)
+        if name == "theme" and self.settings.theme is None:
+            return "felt" if self.settings.display().felt else "plain"
+        return getattr(self.settings, name)
+
+    def ignores(self, key: str) -> bool:
+        return isinstance(key, Pasted)
+
+    def press(self, key: str) -> bool:
+        """Act on a key. A click on a row comes as the row's number, a space, and + or -."""
+        key = keys.lower(key)
+        row, _, sign = key.partition(" ")
+        if sign:
+            self.row, key = int(row), sign
+        if key in (keys.ESCAPE, keys.CLICK_ON_NOTHING, "o", keys.QUIT):
+            self.over = True
+            self._play.over = key == keys.QUIT
+        elif key in _ROW_STEPS:
+            self.row = (self.row + _ROW_STEPS[key]) % len(_NAMES)
+        elif key in _VALUE_STEPS:
+            self._step(_NAMES[self.row], _VALUE_STEPS[key])
+        return True
+
+    def _step(self, name: str, step: int) -> None:
+        """Give a setting its next value, or the one before."""
+        # A pipe has no screen to draw another theme on.
+        if name == "theme" and not self.settings.in_terminal:
+            return
+        choices, value = RULES_AND_SETTINGS[name].choices, self.value_of(name)
+        index = choices.index(value) + step if value in choices else 0
+        changes = {name: choices[index % len(choices)]}
+        if name in RULES:
+            rules = _with_rule(self._play.next_rules, name, changes[name])
+            if rules.passes != self._play.next_rules.passes and "passes" in self.settings.preferred:
+                changes["passes"] = rules.passes
+            settings = evolve(self.settings, next_rules=rules)
+        else:
+            settings = evolve(self.settings, **changes)
+        self.settings = self._saved(settings, changes)
+        self._play.adopt(self.settings)
+
+    def _saved(self, settings: Settings, changes: Mapping[str, Any]) -> Settings:
+        """Write changes to the preferences, say how that went, and return the settings to use."""
+        is_for_next_deal = any(RULES_AND_SETTINGS[name].for_next_deal for name in changes)
+        later = " It takes effect at the next deal." if is_for_next_deal else ""
+        if not settings.in_terminal:
+            self.note = Span(f"For this run only, since a pipe has no preferences.{later}")
+            return settings
+        try:
+            save_preferences(changes)
+        except SaveError as error:
+            self.note = Span(f"Not saved: {error}", mixed(BOLD, RED))
+            return settings
+        preferred, fault = read_preferences()
+        self.note = Span(f"Saved.{later} {sentence(fault)}", GREEN)
+        return evolve(settings, preferred=preferred)
+
+
+def _with_rule(rules: Rules, name: str, value: Any) -> Rules:
+    """Return rules with one changed. A usual limit on passes follows the scoring and the draw."""
+
+    def usual_passes(other: Rules) -> int | None:
+        return Rules(other.draw, scoring=other.scoring).passes
+
+    fields = {rule: getattr(rules, rule) for rule in RULES} | {name: value}
+    if name != "passes" and rules.passes == usual_passes(rules):
+        del fields["passes"]
+    return Rules(**fields)
+
+
+class _OptionsScene(Scene):
+    def __init__(self, session: OptionsSession, display: Display) -> None:
+        self._session, self._display = session, display
+
+    def page(self, rows: int | None) -> list[Spans]:
+        note, arrows = self._session.note, "↑ ↓ ← →" if self._display.unicode else "Arrows"
+        note_rows = textwrap.wrap(note.text, WIDTH - 1)[:_NOTE_ROWS] or [""]
+        return [
+            [Span("Options", BOLD)],
+            [],
+            *map(self._line, range(len(_NAMES))),
+            [],
+            *([Span(text, note.style)] for text in note_rows),
+            [Span(arrows, BOLD), Span(" choose and change.  "), *way_back()],
+        ]
+
+    def messages(self) -> Iterator[Message]:
+        session = self._session
+        label, value, meaning = self._in_words(session.row)
+        yield Message(_INSTRUCTIONS, topic="page", gist=session)
+        yield Message(f"{label}: {value}. {sentence(meaning)}")
+        yield Message(session.note.text, topic="saved", gist=session.settings)
+
+    def questions(self) -> Questions:
+        return {keys.HELP: _INSTRUCTIONS.splitlines}
+
+    def _in_words(self, row: int) -> tuple[str, str, str]:
+        """Return a row's label, its value, and what that means."""
+        setting, value = RULES_AND_SETTINGS[_NAMES[row]], self._session.value_of(_NAMES[row])
+        if setting.is_switch:
+            word = "on" if value else "off"
+        else:
+            word = UNLIMITED if value is None else setting.spellings.get(value, str(value))
+        meaning = setting.meaning if isinstance(setting.meaning, str) else setting.meaning[value]
+        return setting.label, word, meaning
+
+    def _line(self, row: int) -> Spans:
+        label, value, meaning = self._in_words(row)
+        left, right = "◄►" if self._display.unicode else "<>"
+        pointer, style = (right, mixed(BOLD, GREEN)) if row == self._session.row else (" ", "")
+        back, forward = Spot(f"{row} -", is_button=True), Spot(f"{row} +", is_button=True)
+        return [
+            Span(f"{pointer} {label:14}", style, forward),
+            Span(f"{left} ", style or DIM, back),
+            Span(value.center(9), style or BOLD, forward),
+            Span(f" {right}   ", style or DIM, forward),
+            Span(meaning, DIM, forward),
+        ]

@@ -1,0 +1,142 @@
+"""The pages of play: the help, which ? opens, and the statistics, which T opens."""
+
+from __future__ import annotations
+
+import textwrap
+from datetime import date
+from pathlib import Path
+from typing import Final
+
+from klondike.cli.phrases.rules import amount, rules_in_words, score_name
+from klondike.cli.render.board import WIDTH
+from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans
+from klondike.cli.session import Page
+from klondike.cli.sessions.parts import Help, way_back
+from klondike.cli.settings import Settings
+from klondike.errors import SaveError
+from klondike.saves import Library
+from klondike.saves.statistics import Record
+from klondike.values.rules import DEFAULT_RULES, Rules
+
+_AIM: Final = (
+    "Build each suit at home from ace to king. Columns build down in",
+    "alternating colours, and only a king goes to an empty one.",
+)
+#: What each field of `Points` is given for.
+_EARNED_FOR: Final = {
+    "start": "the deal",
+    "home": "home",
+    "turn_up": "card turned up",
+    "off_waste": "off the waste",
+    "pull_back": "back from home",
+    "recycle": "waste turned over",
+}
+_SCORES_IN_A_ROW: Final = 3
+#: A key that would leave the game must not be pressed by someone who is only closing a page.
+_DEAD_KEYS: Final = ("n", "s")
+
+
+def help_page(rules: Rules, settings: Settings) -> Help:
+    title = f"Klondike: {rules_in_words(rules)}"
+    scores = _score_table(rules) if settings.score else []
+    last_line = list(way_back())
+    if not settings.display().colour:
+        last_line.append(Span(" Red cards are in (parentheses)."))
+    return Help(
+        title=["Klondike"] if rules == DEFAULT_RULES else textwrap.wrap(title, WIDTH - 1),
+        about=_AIM,
+        keys=_keys(rules, settings),
+        footer=[*([Span(row)] for row in scores), [], last_line],
+        spoken_about=f"{title}. {' '.join(_AIM)}",
+        spoken_footer=" ".join(scores),
+        dead_keys=_DEAD_KEYS,
+    )
+
+
+def _keys(rules: Rules, settings: Settings) -> list[tuple[str, str]]:
+    """Return the keys that apply, each with its meaning."""
+    meanings = {
+        "1-7  W": "pick a column or the waste; then the column that it goes to",
+        "F": "send the picked card home (so does its key again)",
+        "B": "take a card back from home: B, suit C D H or S, column",
+        "D": _meaning_of_draw(rules.passes),
+        "A  E": "collect every card that can go home; finish once all are up",
+        "U  R": "undo (so does Backspace); redo" if settings.attended else "undo; redo",
+        "H  Z": "hint; go back to the last winnable position",
+        "N  S": "deal again; start this deal over (U takes either back)",
+        "V O T": "review (to play on after it is help); options; statistics",
+        "Esc  Q": "put the picked card down; quit",
+        "Mouse": "click a card, then its place; double- or right-click sends it",
+        "Arrows": "move a cursor; Space or Enter picks and places",
+    }
+    if settings.theme == "words":
+        meanings["Arrows"] = "read pile after pile, and Space or Enter picks and places"
+    if not rules.pull_back:
+        del meanings["B"]
+    if not settings.attended:
+        del meanings["V O T"], meanings["Mouse"], meanings["Arrows"]
+    return list(meanings.items())
+
+
+def _meaning_of_draw(passes: int | None) -> str:
+    if passes is None:
+        return "draw, or turn the waste over"
+    if passes == 1:
+        return "draw; the waste is never turned over"
+    times = {2: "once", 3: "twice"}.get(passes, f"{passes - 1} times")
+    return f"draw, or turn the waste over, {times} at most"
+
+
+def _score_table(rules: Rules) -> list[str]:
+    """Return a few rows that give the points for all that can happen under some rules."""
+    can_happen = {"pull_back": rules.pull_back, "recycle": rules.passes != 1}
+    scores = [
+        f"{_EARNED_FOR[name]} {amount(points, rules, signed=True)}"
+        for name, points in rules.points._asdict().items()
+        if points and can_happen.get(name, True)
+    ]
+    starts = range(0, len(scores), _SCORES_IN_A_ROW)
+    rows = ",\n".join(", ".join(scores[start : start + _SCORES_IN_A_ROW]) for start in starts)
+    return f"{score_name(rules).title()}: {rows}.".splitlines()
+
+
+class StatisticsPage(Page):
+    """The player's statistics. The folder is read when the page is first shown."""
+
+    dead_keys = _DEAD_KEYS
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._record: Record | None = None
+
+    def lines(self, display: Display, rows: int | None) -> list[Spans]:
+        """Return the rules that were played last, and as many others as there is room for."""
+        from klondike.cli.render.statistics import statistics_blocks
+
+        try:
+            record = self._read()
+        except SaveError as error:
+            return [*([Span(row)] for row in textwrap.wrap(str(error), WIDTH - 1)), [], way_back()]
+        *blocks, daily = statistics_blocks(record.statistics(), record.daily(date.today()), display)
+        head: list[Spans] = [[Span("Statistics", BOLD)], []]
+        foot = [*daily, [], way_back()]
+        room = max(1, (rows - len(head) - len(foot)) // len(blocks[0])) if rows and blocks else None
+        if room is not None and len(blocks) > room:
+            foot[-1] = [*foot[-1], Span("  klondike stats shows the other rules.", DIM)]
+        return [*head, *(line for block in blocks[:room] for line in block), *foot]
+
+    def words(self, display: Display) -> list[str]:
+        from klondike.cli.render.statistics import statistics_words
+
+        try:
+            record = self._read()
+        except SaveError as error:
+            return [f"{error}."]
+        return statistics_words(record.statistics(), record.daily(date.today()), display)
+
+    def _read(self) -> Record:
+        # This is imported late because the first board should not wait for the readers of files.
+        from klondike.cli.arguments import read_record
+
+        self._record = self._record or read_record(Library(self._folder))
+        return self._record

@@ -1,0 +1,51 @@
+"""The sentence that says how a game in play stands."""
+
+from __future__ import annotations
+
+from klondike.cli.phrases.rules import score_in_words
+from klondike.cli.phrases.text import counted
+from klondike.cli.sessions.play.assessment import Assessment
+from klondike.cli.settings import Settings
+from klondike.engine.game import Game
+
+
+def standing(game: Game, assessment: Assessment, settings: Settings) -> str:
+    """Return how a game stands, and what to press if it has come to an end."""
+    state = game.state
+    if state.won:
+        prize = f" with {score_in_words(state.score, state.rules)}" if settings.score else ""
+        return f"You won{prize} in {counted(state.moves, 'move')}! N deals again, Q quits."
+    if assessment.dead_end:
+        return _dead_end(game, assessment, settings)
+    if settings.dead_ends != "proof":
+        return ""
+    if assessment.verdict is None:
+        return "Still thinking about whether this game can be won..."
+    if assessment.verdict == "unknown":
+        return "The solver could not tell whether this game can be won."
+    return "This game can be won."
+
+
+def _dead_end(game: Game, assessment: Assessment, settings: Settings) -> str:
+    losing_move = assessment.losing_move
+    if losing_move is None:
+        undo_helps = game.undoable > 0
+    else:
+        undo_helps = losing_move > 0 and game.state.moves - losing_move < game.undoable
+    if assessment.still_pays:
+        words = "Dead end: no win is left, but money can still be won."
+        return f"{words} Z goes back." if undo_helps or losing_move else words
+    if undo_helps:
+        way_back = "U or Z goes back, " if settings.dead_ends == "proof" else "U goes back, "
+    else:
+        way_back = "Z goes back, " if losing_move else ""
+    return f"Dead end: {_cause(assessment)}. {way_back}N deals again."
+
+
+def _cause(assessment: Assessment) -> str:
+    is_lost_deal = assessment.losing_move == 0
+    if assessment.stuck:
+        return "stuck, and lost from the start" if is_lost_deal else "stuck, with no way on"
+    if assessment.played_out:
+        return "no win is left, nor any more money"
+    return "this deal cannot be won from the start" if is_lost_deal else "it can no longer be won"

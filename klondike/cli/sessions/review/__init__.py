@@ -1,0 +1,1 @@
+"""Stepping through the review of a game."""

@@ -1,0 +1,323 @@
+"""What a player is told in the review."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from klondike.advice.review import Moment
+from klondike.cli.keys import ENTER, ESCAPE, QUIT
+from klondike.cli.phrases.chances import percent
+from klondike.cli.phrases.moves import gist, in_cards, move_in_words
+from klondike.cli.phrases.results import ending, par_in_words
+from klondike.cli.phrases.review import headline, mistakes_counted, moment_in_words
+from klondike.cli.phrases.text import counted, sentence
+from klondike.cli.render import piles
+from klondike.cli.render.board import figures
+from klondike.cli.render.display import (
+    BOLD,
+    CARD_NAME,
+    DIM,
+    GREEN,
+    RED,
+    YELLOW,
+    Button,
+    Display,
+    Span,
+    Spans,
+    mixed,
+)
+from klondike.cli.render.theme import Faces, Mark, Marking, keys_of, move_marks
+from klondike.cli.scene import Message, Questions, Scene, Table, Timeline
+from klondike.cli.sessions.parts import Help, table_in_words, usual_questions, way_back
+from klondike.engine.game import step_of
+from klondike.events.log import move_of
+from klondike.events.types import Drew, Moved, Recycled
+from klondike.values.cards import DECK, KING
+
+if TYPE_CHECKING:
+    from klondike.cli.sessions.review.session import ReviewSession
+
+#: The sign of each kind of key moment, with the gravest last.
+_SIGNS: Final = {
+    "costly": Span("~", BOLD),
+    "mistake": Span("?", mixed(BOLD, YELLOW)),
+    "losing": Span("X", mixed(BOLD, RED)),
+}
+_KIND_NAMES: Final = {
+    "costly": "a costly move",
+    "mistake": "a mistake",
+    "losing": "the losing move",
+}
+_WELCOME: Final = (
+    "The review. F and B go forward and back, and ] to the next key moment.\n"
+    "G reads the game, ? the keys, and Q leaves."
+)
+
+
+class ReviewScene(Scene):
+    """A position of the game, with its graph and what is to be said of the move there."""
+
+    def __init__(self, session: ReviewSession, display: Display) -> None:
+        self._session, self._display = session, display
+        self._review, self._position = session.review, session.position
+        self._state = session.shown.state_at(session.position)
+        self._moment = session.moment
+        self._step_keys = "← →" if display.unicode else "B F"
+        self.spare_buttons = ["L", self._step_keys, "C", "P"]
+        if not session.autoplay:
+            self.spare_buttons.insert(0, "A")
+
+    @property
+    def _coming_moment(self) -> Moment | None:
+        """The key moment whose move is the next one."""
+        return self._moment if self._moment and self._moment.move > self._position else None
+
+    # The table and the time line.
+
+    def table(self) -> Table:
+        session, note = self._session, None
+        if session.branch:
+            note = Span("Better line, not the game", BOLD)
+        elif session.showing_cards:
+            note = Span("Hidden cards shown", DIM)
+        return Table(
+            position=self._state,
+            figures=figures(self._state, self._display, day=session.saved.daily),
+            marks=self._marks(),
+            faces=self._faces(),
+            note=note,
+            is_game=session.branch is None,
+            may_crowd=True,
+        )
+
+    def _marks(self) -> list[Marking]:
+        """Return marks on a key moment's move and the better one, or else on the last move."""
+        session, game, position = self._session, self._session.shown, self._position
+        if session.showing_why:
+            return []
+        if session.branch and position == session.first:
+            return move_marks(game.events_of(position + 1)[0], Mark.HINTED)
+        if moment := self._coming_moment:
+            played, better = game.events_of(moment.move)[0], moment.better_line[0].events[0]
+            return [*move_marks(played, Mark.LOSING), *move_marks(better, Mark.HINTED)]
+        match game.events_of(position)[0] if position else None:
+            case Moved(_, target, cards):
+                return [Marking(keys_of(target, cards[0]), Mark.PICKED, len(cards))]
+            case Drew():
+                return [Marking("w", Mark.PICKED)]
+            case Recycled():
+                return [Marking("d", Mark.PICKED)]
+        return []
+
+    def _faces(self) -> Faces | None:
+        """Return every card if hidden ones are shown. A reason dims those that it does not name."""
+        session, why = self._session, self._session.why
+        if session.showing_why and why:
+            faces: dict[str, Mark | None] = dict.fromkeys(DECK, Mark.DIMMED)
+            faces |= {name[0]: None for name in CARD_NAME.finditer(why.text)}
+            faces |= dict.fromkeys(why.needs, Mark.NEEDED) | dict.fromkeys(why.cards, Mark.STUCK)
+            return {card: faces[card] for card in DECK}
+        return dict.fromkeys(DECK) if session.showing_cards else None
+
+    def timeline(self) -> Timeline:
+        session = self._session
+        moments = sorted(self._review.moments, key=lambda moment: list(_SIGNS).index(moment.kind))
+        return Timeline(
+            chances=self._review.chances,
+            signs={moment.move: _SIGNS[moment.kind] for moment in moments},
+            shown=self._position,
+            first=session.first,
+            last=session.last,
+            is_better_line=session.branch is not None,
+            label=self._chance(brief=True),
+            move_name=self._move_name,
+            gives_way=session.showing_why,
+        )
+
+    def _chance(self, *, brief: bool) -> str:
+        """Return the chance here, and before a mistake also the chance that it left."""
+        if self._session.branch:
+            return ""
+        if mistake := self._review.mistake_at(self._position + 1):
+            before, after = mistake.best_chance, mistake.chance
+            return f"{percent(before, brief=brief)} to {percent(after, brief=brief)}"
+        chance = self._review.chances[self._position]
+        return "" if chance is None else percent(chance, brief=brief)
+
+    def _move_name(self, number: int) -> str:
+        """Return a move's name for the list of moves, in about fourteen letters."""
+        game = self._session.shown
+        if number == 0:
+            return "the deal"
+        events = game.events_of(number)
+        match events[0]:
+            case Drew(cards):
+                return f"draw {cards[-1]}"
+            case Recycled():
+                return "turn over"
+            case Moved(cards=cards) if cards[0].rank != KING:
+                return in_cards([step_of(game.state_at(number - 1), move_of(events[0]))])
+        return gist(events)
+
+    def buttons(self) -> Sequence[Button]:
+        session, review, lit = self._session, self._review, mixed(BOLD, GREEN)
+        is_away = session.branch or session.showing_why
+        offers = [
+            (Button(self._step_keys, "step", "right"), not session.showing_why),
+            (Button("[ ]", "moments", "]"), review.moments and not is_away),
+            (Button("Enter", "better line", ENTER, lit), self._moment and not session.autoplay),
+            (Button("Esc", "back", ESCAPE, lit), is_away),
+            (Button("L", "loss", "l"), review.losing_move and not is_away),
+            (Button("Y", "why", "y"), review.outlook == "unwinnable" and not is_away),
+            (Button("C", "cards", "c"), not session.showing_why),
+            (Button("A", "stop" if session.autoplay else "autoplay", "a"), not session.showing_why),
+            (Button("+ -", "speed"), session.autoplay),
+            (Button("P", "play on", "p", leaves=True), not (session.autoplay or self._state.won)),
+            (Button("?", "help", "?"), True),
+            (Button("Q", "close" if session.in_play else "quit", QUIT, leaves=True), True),
+        ]
+        return [button for button, is_offered in offers if is_offered]
+
+    def legend(self) -> Spans:
+        why = self._session.why
+        if not (self._session.showing_why and why):
+            return ()
+        legend = [Span("!stuck!", mixed(BOLD, RED)), Span("  ")]
+        if why.needs:
+            legend += [Span(">needed<", mixed(BOLD, YELLOW)), Span("  ")]
+        return [*legend, Span("  ")]
+
+    # The messages.
+
+    def messages(self) -> Iterator[Message]:
+        session = self._session
+        yield Message(_WELCOME, topic="page", gist=session)
+        yield from self._answer()
+        if self._display.words:
+            cards = "\n".join(self._board_in_words()) if session.showing_cards else ""
+            yield Message(cards, topic="cards", gist=session.showing_cards)
+        summary = Message(self._summary(), None if session.showing_why else 1, DIM, spoken="")
+        is_known = self._review.loss or self._review.outlook == "winnable" or not session.thinking
+        if is_known or session.branch:
+            summary = summary._replace(spoken=None, topic="summary", gist=(session, summary.text))
+        yield summary
+
+    def _answer(self) -> Iterator[Message]:
+        """Yield what there is to say of the position that the last key has led to."""
+        session = self._session
+        if session.error:
+            yield Message(sentence(session.error), 0, BOLD)
+        elif session.showing_why:
+            yield Message(self._why(), 0)
+        elif moment := self._coming_moment:
+            words = moment_in_words(session.shown, self._review, moment, score=self._display.score)
+            spoken = f"Before move {moment.move}. {words}\nEnter or I steps into the better line."
+            yield Message(words, 0, spoken=spoken, label_style=_SIGNS[moment.kind].style)
+        else:
+            words, place = self._last_move(), "Better line, move" if session.branch else "Move"
+            yield Message(words, 0, spoken=f"{place} {self._position} of {session.last}. {words}")
+            if chance := self._chance(brief=False):
+                yield Message(f"Chance {chance}.")
+
+    def _why(self) -> str:
+        if why := self._session.why:
+            return why.text
+        if self._session.thinking:
+            return "Working out why the game is lost..."
+        if self._review.outlook == "unwinnable":
+            return "The game is lost, but the solver found no short reason for it."
+        return "Could not tell whether the game is lost."
+
+    def _last_move(self) -> str:
+        """Return a sentence on the move that led here, or on the end of the game."""
+        session, score = self._session, self._display.score
+        if session.branch and self._position == session.first:
+            return f"The better line starts here, with {in_cards(session.branch.better_line)}."
+        words = move_in_words(session.shown, self._position, score=score)
+        if self._moment:
+            return f"{words}: {_KIND_NAMES[self._moment.kind]}."
+        if 0 < self._position == session.last and not session.branch:
+            return ending(session.saved, score=score)
+        return sentence(words)
+
+    def _summary(self) -> str:
+        """Return the finding on the whole game, or on the better line, in one row."""
+        session, review, game = self._session, self._review, self._session.saved.game
+        if session.branch and session.shown.state.won:
+            moves = counted(session.last - session.first, "move")
+            return f"This line wins in {moves}. Esc goes back."
+        if session.branch:
+            return "This line stops where the next card was still hidden. Esc goes back."
+        if session.thinking and review.outlook != "winnable" and review.losing_move is None:
+            return "Looking for a losing move..."
+        if game.state.won and review.par and self._position == session.last:
+            return par_in_words(game, review.par, score=self._display.score)
+        cause = {"mistake": ", by a mistake", "bad luck": ", by bad luck"}.get(
+            review.loss or "", ""
+        )
+        rest = "Still looking at each move..." if session.thinking else self._count_of_moments()
+        return f"{headline(game, review)}{cause}. {rest}"
+
+    def _count_of_moments(self) -> str:
+        review, mistakes = self._review, mistakes_counted(self._review)
+        if costly := sum(moment.kind == "costly" for moment in review.moments):
+            return sentence(f"{mistakes}, and {counted(costly, 'costly move')}")
+        words = sentence(f"{mistakes} in all" if review.mistakes else mistakes)
+        return f"{words} Y says why." if review.loss == "deal" else words
+
+    # For a screen reader.
+
+    def questions(self) -> Questions:
+        return {
+            **usual_questions(
+                game=lambda: [*self._board_in_words(), self._summary()],
+                moves=lambda: piles.move_lines(self._state),
+            ),
+            **{key: partial(self._pile_in_words, key) for key in "1234567wd"},
+        }
+
+    def _board_in_words(self) -> list[str]:
+        return table_in_words(self.table(), reveal=self._faces() is not None)
+
+    def _pile_in_words(self, key: str) -> list[str]:
+        return [piles.pile_words(self._state, key, reveal=self._faces() is not None)]
+
+
+def help_page(display: Display) -> Help:
+    arrows = "←  →" if display.unicode else "Arrows"
+    if display.words:
+        arrows = "Left Right"
+    about = [
+        "The graph is the chance of winning from the cards seen so far. A",
+        "mistake gave up a clear share of it. A move that lost is bad luck",
+        "if nothing in view was clearly better.",
+    ]
+    signs = [
+        *(_SIGNS["mistake"], Span(" a mistake   ")),
+        *(_SIGNS["losing"], Span(" the losing move   ")),
+        *(_SIGNS["costly"], Span(" a costly move")),
+    ]
+    marks = Span("On the cards, x is the move that was played and * the better one.")
+    return Help(
+        title=["The review"],
+        about=about,
+        keys=[
+            (arrows, "a move back or forward (so do B and F, or Space)"),
+            ("Up Down", "ten moves back or forward"),
+            ("S  E", "the start; the end"),
+            ("[  ]", "the key moment before; the next one"),
+            ("L", "just before the losing move"),
+            ("Enter", "step into the better line (so does I); Esc comes back"),
+            ("Y", "why the game is lost, with every card face up"),
+            ("C", "show the hidden cards, or hide them again"),
+            ("A", "autoplay; + is faster and - slower"),
+            ("P", "play on from here, which counts as help"),
+            ("Mouse", "click or drag on the graph, or click a move in the list"),
+            ("Q", "leave the review"),
+        ],
+        footer=[[], signs, [marks], [], way_back("the review")],
+        spoken_about=" ".join(about).replace("The graph is the", "Each move has its"),
+        listeners_keys=[("1-7, W or D", "read that pile")],
+    )

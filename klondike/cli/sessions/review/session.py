@@ -1,0 +1,293 @@
+"""The session of a review: which position is shown, and what is asked about it.
+
+The review's findings are worked out by `think`, between keys.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from klondike.advice.review import Moment, Review
+from klondike.advice.why import Why, explain
+from klondike.cli import keys
+from klondike.cli.render.display import Display
+from klondike.cli.scene import Scene
+from klondike.cli.session import Page, Session
+from klondike.cli.sessions.review.scene import ReviewScene, help_page
+from klondike.cli.settings import Settings
+from klondike.saves import SavedGame
+from klondike.solver import NODES_PER_SECOND, Work, carry_on
+from klondike.values.moves import Move
+
+#: The budget for the reason why a game is lost, when Y has asked for it.
+_WHY_NODES: Final = NODES_PER_SECOND * 20
+#: How many moves each key steps by.
+_STEPS: Final = {
+    **dict.fromkeys(("right", "f", " "), 1),
+    **dict.fromkeys(("left", "b", keys.BACKSPACE), -1),
+    **dict.fromkeys(("down", "pagedown"), 10),
+    **dict.fromkeys(("up", "pageup"), -10),
+}
+#: The seconds for each move of autoplay, from the slowest pace to the fastest.
+_PACES: Final = (2.0, 1.0, 0.5, 0.25, 0.1, 0.03)
+_FIRST_PACE: Final = _PACES.index(0.5)
+
+
+class ReviewSession(Session):
+    """Steps through a game. Position N follows N moves, and a key moment comes before its move.
+
+    `in_play` says that leaving the review goes back to a game in play.
+    """
+
+    takes_bracket = True
+
+    def __init__(
+        self,
+        saved: SavedGame,
+        settings: Settings,
+        max_nodes: int | None = None,
+        *,
+        in_play: bool = False,
+    ) -> None:
+        super().__init__(settings)
+        self.saved = saved
+        self.in_play = in_play
+        self.review = Review(saved.game, max_nodes)
+        self._work: Work[None] | None = self.review.work_out()
+        self._why_work = self._explain(max_nodes or _WHY_NODES)
+        self._why: Why | None = None
+        self._pace = _FIRST_PACE
+        self.open_at(0)
+
+    def open_at(self, position: int) -> None:
+        """Start a visit at a position. The findings of earlier visits are kept."""
+        #: The game, or the same game gone on by a better line, and the position shown in it.
+        self.shown, self.position = self.saved.game, position
+        #: The moment whose better line is shown.
+        self.branch: Moment | None = None
+        self.showing_cards = self.autoplay = self.over = False
+        self.error = ""
+        #: The moves from the deal to the position where P was pressed, if it was.
+        self.chosen: tuple[Move, ...] | None = None
+        #: The position where Y was pressed, for as long as its answer is shown.
+        self._why_asked_at: int | None = None
+        self._seconds_to_next_move = 0.0
+
+    @property
+    def first(self) -> int:
+        """The earliest position that stepping reaches."""
+        return self.branch.move - 1 if self.branch else 0
+
+    @property
+    def last(self) -> int:
+        return self.shown.state.moves
+
+    @property
+    def showing_why(self) -> bool:
+        return self._why_asked_at is not None
+
+    @property
+    def why(self) -> Why | None:
+        return self.review.why or self._why
+
+    @property
+    def moment(self) -> Moment | None:
+        """The key moment whose move comes next or, failing that, was just played."""
+        if self.branch or self.showing_why:
+            return None
+        moments = {moment.move: moment for moment in self.review.moments}
+        return moments.get(self.position + 1) or moments.get(self.position)
+
+    def scene(self, display: Display) -> Scene:
+        return ReviewScene(self, display)
+
+    def last_warnings(self) -> list[str]:
+        # If play goes on from here, that will report the fault.
+        fault = self.settings.preferences_fault
+        return [fault] if fault and self.chosen is None else []
+
+    # Keys.
+
+    def pages(self) -> Mapping[str, Callable[[], Page]]:
+        return {keys.HELP: lambda: help_page(self.settings.display())}
+
+    def come_back_from(self, session: Session) -> None:
+        super().come_back_from(session)
+        self.autoplay, self.error = False, ""
+
+    def ignores(self, key: str) -> bool:
+        return key == keys.CLICK_ON_NOTHING
+
+    def press(self, key: str) -> bool:
+        key, self.error = keys.lower(key), ""
+        if key in _STEPS:
+            self._go_to(self.position + _STEPS[key])
+        elif keys.is_named(key) and key[0] in (keys.GO_TO, keys.GO_TO_IN_GAME):
+            if key[0] == keys.GO_TO_IN_GAME:
+                self._leave_line()
+            self._go_to(int(key[1:]))
+        else:
+            self._obey(key)
+        self._follow_why()
+        return True
+
+    def _obey(self, key: str) -> None:
+        match key:
+            case "home" | "s":
+                self._go_to(self.first)
+            case "end" | "e":
+                self._go_to(self.last)
+            case "]" | "[":
+                self._go_to_moment(forward=key == "]")
+            case "l":
+                self._go_to_loss()
+            case keys.ENTER | "i":
+                self._enter_line()
+            case keys.ESCAPE:
+                self._go_back()
+            case "y":
+                self._ask_why()
+            case "c":
+                self.showing_cards = not (self.showing_cards or self.showing_why)
+                self._why_asked_at = None
+            case "a" if self.autoplay:
+                self.autoplay = False
+            case "a":
+                self._autoplay_to(self.first if self.position == self.last else self.position + 1)
+            case "+" | "=":
+                self._set_pace(self._pace + 1)
+            case "-":
+                self._set_pace(self._pace - 1)
+            case "p" if self.shown.state_at(self.position).won:
+                self.error = "the game is won here: go back to play on"
+            case "p":
+                self.chosen, self.over = self.shown.moves[: self.position], True
+            case keys.QUIT | "c-d":
+                self.over = True
+            case "v" if self.in_play:
+                self.over = True
+            case _ if not keys.is_named(key):
+                self.error = keys.not_a_key(key)
+
+    def _go_to(self, position: int) -> None:
+        self.position = max(self.first, min(self.last, position))
+        self.autoplay, self._why_asked_at = False, None
+
+    def _go_to_moment(self, *, forward: bool) -> None:
+        """Go to the next key moment or the one before, and round the end of the game if need be."""
+        self._leave_line()
+        stops = [moment.move - 1 for moment in self.review.moments]
+        later = [stop for stop in stops if stop > self.position]
+        earlier = [stop for stop in stops if stop < self.position]
+        if in_order := later + earlier:
+            self._go_to(in_order[0] if forward else in_order[-1])
+        elif self.thinking:
+            self.error = "still looking for key moments"
+        else:
+            self.error = "this is the only key moment" if stops else "this game has no key moments"
+
+    def _go_to_loss(self) -> None:
+        if (losing_move := self.review.losing_move) is None:
+            self.error = self._why_no_loss()
+        else:
+            self._leave_line()
+            self._go_to(losing_move - 1)
+
+    def _enter_line(self) -> None:
+        """Step into the better line of the key moment, or on within it."""
+        if self.branch:
+            self._go_to(self.position + 1)
+        elif (moment := self.moment) is None:
+            self.error = "only a key moment has a better line: ] goes to the next"
+        else:
+            self.shown, self.branch = self.saved.game.branch(moment.move - 1), moment
+            for step in moment.better_line:
+                self.shown.play(step.move)
+            self._go_to(moment.move)
+
+    def _leave_line(self) -> None:
+        if self.branch:
+            position, self.shown, self.branch = self.first, self.saved.game, None
+            self._go_to(position)
+
+    def _go_back(self) -> None:
+        """Leave one thing, as Esc does: autoplay, the answer to Y, a better line or the review."""
+        if self.autoplay:
+            self.autoplay = False
+        elif self._why_asked_at is not None:
+            self._go_to(self._why_asked_at)
+        elif self.branch:
+            self._leave_line()
+        elif self.in_play:
+            self.over = True
+        else:
+            self.showing_cards = False
+
+    # Why the game is lost.
+
+    def _ask_why(self) -> None:
+        may_prove_lost = self.thinking and self.review.outlook == "unknown"
+        if self.showing_why:
+            self._go_back()
+        elif self.review.outlook == "unwinnable" or may_prove_lost:
+            self._leave_line()
+            self.autoplay, self._why_asked_at = False, self.position
+        else:
+            self.error = self._why_no_loss()
+
+    def _why_no_loss(self) -> str:
+        """Return the reason why there is no losing move to show."""
+        if self.review.outlook == "winnable":
+            won = "was won" if self.saved.game.state.won else "can still be won"
+            return f"nothing lost this game: it {won}"
+        return "still looking for a losing move" if self.thinking else "no losing move is proved"
+
+    def _explain(self, max_nodes: int) -> Work[None]:
+        lost = self.saved.game.state_at(self.review.losing_move or 0)
+        self._why = yield from explain(lost.position, max_nodes)
+
+    def _follow_why(self) -> None:
+        """Go to the first lost position once Y has its answer, or say that there is none."""
+        if not self.showing_why:
+            return
+        if self.why and self.review.first_unwinnable is not None:
+            self.position = self.review.first_unwinnable
+        elif self.review.outlook == "winnable":
+            self._why_asked_at, self.error = None, self._why_no_loss()
+
+    # Work between keys.
+
+    @property
+    def thinking(self) -> bool:
+        return self._work is not None
+
+    @property
+    def waiting(self) -> bool:
+        return self.thinking and self.showing_why and self.why is None
+
+    def think(self) -> None:
+        # The reason for a loss comes late in a review, so it goes first once Y has asked for it.
+        is_explaining = self.waiting and self.review.loss and carry_on(self._why_work)
+        if not is_explaining and self._work and not carry_on(self._work):
+            self._work = None
+        self._follow_why()
+
+    # Autoplay.
+
+    def tick(self, seconds: float) -> None:
+        self._seconds_to_next_move -= seconds
+        if self.autoplay and self._seconds_to_next_move <= 0:
+            self._autoplay_to(self.position + 1)
+
+    def next_change(self) -> float | None:
+        return self._seconds_to_next_move if self.autoplay else None
+
+    def _autoplay_to(self, position: int) -> None:
+        self._go_to(position)
+        self.autoplay = self.position < self.last
+        self._seconds_to_next_move = _PACES[self._pace]
+
+    def _set_pace(self, pace: int) -> None:
+        self._pace = max(0, min(len(_PACES) - 1, pace))
+        self._seconds_to_next_move = min(self._seconds_to_next_move, _PACES[self._pace])
