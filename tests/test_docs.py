@@ -76,3 +76,11 @@ def test_every_public_name_exists_and_is_documented():
         for name in module.__all__:
             assert hasattr(module, name)
             assert re.search(rf"`{name}\b", page), name
+
+
+@pytest.mark.parametrize("theme", [None, "words"])
+def test_a_new_screen_needs_only_its_session_and_its_scene(theme):
+    (example,) = blocks(ROOT / "docs" / "architecture.md", "python")
+    program = example.replace("Settings(", f"Settings(theme={theme!r}, ")
+    output = subprocess.check_output([sys.executable, "-c", program], input="xxq", text=True)
+    assert output.splitlines() == [f"This is deal {seed}." for seed in (1, 2, 3)]

@@ -146,7 +146,7 @@ class Scene:
 
     def reply(self) -> str:
         """Return what to print at the start, and after each move or command."""
-        return ""
+        return " ".join(message.whole for message in self.messages() if message.row is not None)
 
     def ending(self) -> str:
         """Return what to print when the input ends."""
