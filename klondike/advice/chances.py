@@ -1,83 +1,63 @@
-"""The chance of winning as the player could know it, and the moves that gave some of it up.
+"""The chance of winning after each move of a game, and the mistakes that gave some of it up.
 
-Nothing here depends on where the unseen cards lie, or on any later move. Seeds are fixed and
-budgets count rollouts, so a game always gets the same answers.
+Each position is judged by what the player had seen at the time. Nothing here depends on where the
+unseen cards lie, or on any later move.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property
-from math import sqrt
-from operator import sub
-from statistics import fmean
-from typing import Final, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Final
 
 from attrs import field, frozen
 
-from klondike.advice.adviser import LEAST_ESTIMATE, calibrated
 from klondike.advice.better_move import better_line
+from klondike.advice.estimator import Effort, Estimate, Estimator, cost_between, rounded
 from klondike.engine.game import Game, Step, step_of, steps_of
 from klondike.errors import MoveError
 from klondike.events.log import move_of, transfer_of
-from klondike.events.reducer import fold
-from klondike.events.types import Dealt, Drew, Event, Moved, Swept, TurnedUp
-from klondike.solver import (
-    BETWEEN_KEYS,
-    COMPILED,
-    MOST_UNKNOWN,
-    NODES_PER_SECOND,
-    Budget,
-    Endgame,
-    Sampler,
-    Search,
-    Work,
-    best_line,
-    is_reversible,
-    up_to_reveal,
-)
+from klondike.events.types import Drew, Event, Moved, Swept, TurnedUp
+from klondike.solver import COMPILED, Work, is_reversible, up_to_reveal
 from klondike.values.cards import DECK, Card
 from klondike.values.moves import DRAW, Move
 from klondike.values.rules import VEGAS
 from klondike.values.state import PartialPosition, State
 
 
-class _Effort(NamedTuple):
-    #: As the expert's, which sets the number of candidates.
-    breadth: int
-    #: The rollouts that choose the best candidate.
-    rollouts: int
-    #: Those that then measure it. They are fresh, since the winner of a race has had luck in it.
-    samples: int
-    #: For an exact answer, where few cards are unknown.
-    nodes: int
-    seed: int
+def _effort(*, breadth: int, nodes: int, rollouts: int, samples: int, seed: int) -> Effort:
+    """Return an effort that works in short slices, so that a review never holds up a key."""
+    return Effort(breadth, nodes, nodes, halving_rollouts=rollouts, samples=samples, seed=seed)
 
 
-#: Every position gets the first look. A move that seems a mistake gets the second, with new seeds.
-_FIRST_LOOK: Final = _Effort(400, 240, 400, 60_000, 0) if COMPILED else _Effort(10, 6, 12, 500, 0)
-_SECOND_LOOK: Final = _Effort(*((2500, 2000, 1000, 300_000) if COMPILED else (25, 24, 48, 3000)), 1)
-_SOLVING_NODES: Final = NODES_PER_SECOND
-_CHANCE_OF: Final = {"winnable": 1.0, "unwinnable": 0.0, "unknown": 0.5}
+# Every position gets the first look. A move that seems a mistake also gets the second.
+if COMPILED:
+    _FIRST_LOOK = _effort(breadth=400, nodes=60_000, rollouts=240, samples=400, seed=0)
+    _SECOND_LOOK = _effort(breadth=2500, nodes=300_000, rollouts=2000, samples=1000, seed=1)
+else:
+    _FIRST_LOOK = _effort(breadth=10, nodes=500, rollouts=6, samples=12, seed=0)
+    _SECOND_LOOK = _effort(breadth=25, nodes=3000, rollouts=24, samples=48, seed=1)
 
-#: A mistake gives up this much of the chance, or half of a small one, but at least the least.
+#: A move that gives up this much of the chance is a mistake.
 _CLEAR_LOSS: Final = 0.07
+#: When the chance is already low, losing half of it is a mistake, but never a loss below this.
 _LEAST_LOSS: Final = 0.03
-#: It must do so by this many standard errors. The cuts of a shuffle are alike, so they count as 2.
-_ERRORS: Final = 3
+#: The loss must pass its threshold by this many standard errors. The samples that are cut from one
+#: shuffle are alike, so three of these errors are worth about two true ones.
+_STANDARD_ERRORS: Final = 3
+#: A board shows at most this many cards of its waste.
+_WASTE_CARDS_SHOWN: Final = 3
 
 
 @frozen
 class Mistake:
-    """Move number `move` gave up a clear share of the chance that `better_move` had."""
+    """A move that gave up a clear share of the chance of winning. `move` is its number."""
 
     move: int
     better_move: Move
-    #: With the better move, and with the one played, before it is known what card either reveals.
+    #: The chances with the better move and with the one played, before either reveals a card.
     best_chance: float
     chance: float
-    #: From before the move, as far as the next card that the player had not seen.
+    #: The line that starts with the better move, as far as the next card the player had not seen.
     better_line: list[Step] = field(eq=False, repr=False)
 
     @property
@@ -85,234 +65,151 @@ class Mistake:
         return round(self.best_chance - self.chance, 3)
 
 
-class _Estimate(NamedTuple):
-    chance: float
-    #: One for each determinization. There are none if the chance is exact.
-    rewards: Sequence[float] = ()
-    #: The best line, if the search for the chance has one to hand.
-    moves: tuple[Move, ...] = ()
+def judge_move(game: Game, number: int) -> Work[Mistake | None]:
+    """Return the mistake that one move made, if any. The whole review gives the same answer."""
+    return Chances(game).judge(number)
 
 
 class Chances:
-    """Estimates for one game. Position N is the one after N moves."""
+    """Estimates the positions of one game, and judges its moves. Position N follows move N."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
         self._seen_at = _first_seen(game)
-        self._estimates: dict[int, _Estimate] = {}
+        self._estimates: dict[int, Estimate] = {}
 
     def chance_at(self, number: int) -> Work[float]:
+        """Return the chance of winning after `number` moves."""
         return (yield from self._estimate_at(number)).chance
 
     def judge(self, number: int) -> Work[Mistake | None]:
-        game = self._game
-        if is_reversible(before := game.state_at(number - 1), game.state_at(number)):
+        """Return the mistake that move `number` made, or None if it was not clearly one."""
+        before = self._game.state_at(number - 1)
+        if is_reversible(before, self._game.state_at(number)):
             return None
-        unknown = self._unknown_at(number - 1)
-        played = step_of(before, move_of(game.events_of(number)[0]))
+        board = PartialPosition(before, self._unknown_at(number - 1))
+        played = step_of(before, move_of(self._game.events_of(number)[0]))
+
+        # 1. The first look clears most moves.
         best = yield from self._estimate_at(number - 1)
-        if unknown == self._unknown_at(number):
+        if board.unknown == self._unknown_at(number):
             taken = yield from self._estimate_at(number)
         else:
-            taken = yield from _Board(before, unknown, _FIRST_LOOK).estimate(played)
-        needed = min(_CLEAR_LOSS, max(_LEAST_LOSS, best.chance / 2))
-        lost, error = _gap(best, taken)
-        if lost + error / 2 < needed or lost < _LEAST_LOSS:
+            # The move revealed a card, and the player is not to blame for which card it was.
+            taken = yield from _first_look(board, _single_moves(played))
+        threshold = min(_CLEAR_LOSS, max(_LEAST_LOSS, best.chance / 2))
+        rough = cost_between(best, taken)
+        could_reach_threshold = rough.chance_lost + rough.standard_error / 2 >= threshold
+        if not could_reach_threshold or rough.chance_lost < _LEAST_LOSS:
             return None
-        lost, error, moves = yield from _Board(before, unknown, _SECOND_LOOK).compare(played)
-        if lost - _ERRORS * error < needed:
+
+        # 2. The second look must confirm the loss on new samples.
+        cost = yield from Estimator(board, _SECOND_LOOK).cost_of(_single_moves(played))
+        if cost.chance_lost - _STANDARD_ERRORS * cost.standard_error < threshold:
             return None
-        if unknown:
-            line = _direct(before, up_to_reveal(before, unknown, moves).moves)
-        elif taken.chance:
-            return None  # the solver could not tell
-        else:
-            plan, rest = yield from better_line(before, played, moves)
-            line = plan + rest
+        if not board.unknown and taken.basis == "guessed":
+            return None
+
+        # 3. There must be another move to recommend.
+        line = yield from _line_to_recommend(before, board.unknown, played, cost.best_moves)
         if not line or line[0].events[0] == played.events[0]:
             return None
-        if before.rules.scoring == VEGAS and unknown:
-            board = _Board(before, unknown, _SECOND_LOOK, for_money=True)
-            lost, error, _ = yield from board.compare(played)
-            if lost <= _ERRORS * error:
-                return None
+
+        # 4. Under Vegas scoring, it may be right to give up the win for more money.
+        plays_for_money = before.rules.scoring == VEGAS and bool(board.unknown)
+        if plays_for_money and not (yield from _loses_money(board, played)):
+            return None
         return Mistake(number, line[0].move, best.chance, taken.chance, line)
 
-    def _estimate_at(self, number: int) -> Work[_Estimate]:
-        """Positions that only reversible moves part share the estimate of the first of them."""
-        game, unknown = self._game, self._unknown_at(number)
-        first, state = number, game.state_at(number)
+    def _estimate_at(self, number: int) -> Work[Estimate]:
+        """Return a position's estimate. A run of reversible moves shares that of its start."""
+        unknown = self._unknown_at(number)
+        first, state = number, self._game.state_at(number)
         while first not in self._estimates:
             yield
-            if (
-                first
-                and self._unknown_at(first - 1) == unknown
-                and is_reversible(earlier := game.state_at(first - 1), state)
-            ):
-                first, state = first - 1, earlier
-            else:
-                self._estimates[first] = yield from _Board(state, unknown, _FIRST_LOOK).estimate()
+            if first > 0 and self._unknown_at(first - 1) == unknown:
+                earlier = self._game.state_at(first - 1)
+                if is_reversible(earlier, state):
+                    first, state = first - 1, earlier
+                    continue
+            self._estimates[first] = yield from _first_look(PartialPosition(state, unknown))
         return self._estimates.setdefault(number, self._estimates[first])
 
     def _unknown_at(self, number: int) -> frozenset[Card]:
+        """Return the cards that the player could not know after `number` moves."""
         unseen = [card for card in DECK if self._seen_at.get(card, number + 1) > number]
         # The last unseen card is known by elimination.
         return frozenset(unseen if len(unseen) > 1 else ())
 
 
-def judge_move(game: Game, number: int) -> Work[Mistake | None]:
-    """One move alone, with the answer that the whole review gives."""
-    return Chances(game).judge(number)
+def _first_look(board: PartialPosition, after: tuple[Move, ...] = ()) -> Work[Estimate]:
+    estimate = yield from Estimator(board, _FIRST_LOOK).estimate(after)
+    return estimate._replace(chance=rounded(estimate.chance))
 
 
-def _first_seen(game: Game) -> dict[Card, int]:
-    """The position in which the player first saw each card.
-
-    A game that starts from a position shows only the last draw of its waste, and none of its stock.
-    """
-    start = game.state_at(0)
-    buried = start.waste[: -min(start.draw, 3)]
-    hidden = {*start.stock, *buried, *(card for column in start.columns for card in column.down)}
-    seen = {card: 0 for card in DECK if card not in hidden}
-    for number in range(1, game.state.moves + 1):
-        if len(seen) == len(DECK):
-            break
-        uncovers = any(card not in seen for card in buried)
-        top = game.state_at(number).waste[-1:] if uncovers else ()
-        for card in (*_shown(game.events_of(number)), *top):
-            seen.setdefault(card, number)
-    return seen
+def _loses_money(board: PartialPosition, played: Step) -> Work[bool]:
+    """Return whether a move clearly gets fewer cards home than the best one does."""
+    cost = yield from Estimator(board, _SECOND_LOOK, for_money=True).cost_of(_single_moves(played))
+    return cost.chance_lost > _STANDARD_ERRORS * cost.standard_error
 
 
-def _shown(events: Iterable[Event]) -> Iterator[Card]:
-    for event in events:
-        if isinstance(event, Drew):
-            yield from event.cards
-        elif isinstance(event, TurnedUp | Swept):
-            yield event.card
+def _single_moves(played: Step) -> tuple[Move, ...]:
+    """Return a step as moves. A collect becomes one move for each card that it sent home."""
+    transfers = [transfer_of(event) for event in played.events]
+    return tuple(move_of(moved) for moved in transfers if moved) or (DRAW,)
 
 
-class _Board:
-    """A position as its player knew it. `for_money`, a chance is the share of the cards home."""
-
-    def __init__(
-        self, state: State, unknown: frozenset[Card], effort: _Effort, *, for_money: bool = False
-    ) -> None:
-        self._board = PartialPosition.of(state, unknown)
-        self._start = fold([Dealt(None, self._board.position)])
-        self._unknown = unknown
-        self._effort = effort
-        self._for_money = for_money
-
-    def estimate(self, played: Step | None = None) -> Work[_Estimate]:
-        """With the best move, or with the one `played`. It is exact if that is in reach."""
-        exact = None
-        if self._is_small:
-            exact = yield from self._endgame.chance(self._budget, self._moves_of(played))
-        return (yield from self._sampled(played)) if exact is None else _Estimate(_rounded(exact))
-
-    def compare(self, played: Step) -> Work[tuple[float, float, tuple[Move, ...]]]:
-        """What a move gives up, the standard error of that, and the best line.
-
-        Both chances are exact or both sampled, since rollouts fall short of best play.
-        """
-        best = yield from self._sampled(None)
-        if self._is_small:
-            endgame, budget = self._endgame, self._budget
-            most = yield from endgame.chance(budget)
-            taken = yield from endgame.chance(budget, self._moves_of(played))
-            line = yield from endgame.best_line(budget, [best.moves])
-            if most is not None and taken is not None and line:
-                return most - taken, 0, line.moves
-        return *_gap(best, (yield from self._sampled(played))), best.moves
-
-    @property
-    def _is_small(self) -> bool:
-        return 0 < len(self._unknown) <= MOST_UNKNOWN
-
-    @cached_property
-    def _endgame(self) -> Endgame:
-        return Endgame(self._board, for_cards=self._for_money)
-
-    @cached_property
-    def _budget(self) -> Budget:
-        return Budget(self._effort.nodes)
-
-    def _moves_of(self, played: Step | None) -> tuple[Move, ...]:
-        """A collect is judged as far as its first reveal, since the rest depends on that card."""
-        if played is None:
-            return ()
-        moves = [move_of(moved) for moved in map(transfer_of, played.events) if moved]
-        return up_to_reveal(self._start, self._unknown, moves or [DRAW]).moves
-
-    def _sampled(self, played: Step | None) -> Work[_Estimate]:
-        effort, unknown = self._effort, self._unknown
-        moves = self._moves_of(played)
-        _, state, shown = up_to_reveal(self._start, unknown, moves)
-        if not unknown:
-            solution = yield from Search(state, BETWEEN_KEYS).decide(Budget(_SOLVING_NODES))
-            return _Estimate(_CHANCE_OF[solution.verdict], moves=solution.moves)
-        if shown:
-            state = up_to_reveal(self._start, unknown, moves[:-1]).end
-        measurer = Sampler(state, unknown, 0, 2 * effort.seed + 1)
-        if shown:
-            last = step_of(state, moves[-1])
-            candidate, line = measurer.candidate_of(transfer_of(last.events[0])), moves
-        else:
-            chooser = Sampler(state, unknown, effort.breadth, 2 * effort.seed)
-            if (leader := (yield from chooser.leader(effort.rollouts))) is None:
-                return (yield from self._without_candidates(state))
-            candidate, line = leader, chooser.moves_of(leader)
-        rewards = yield from measurer.rewards(candidate, effort.samples, self._for_money)
-        share = (sum(rewards) + 0.5) / (len(rewards) + 1)
-        return _Estimate(calibrated(state, unknown, share), rewards, line)
-
-    def _without_candidates(self, state: State) -> Work[_Estimate]:
-        """Mostly no unknown card can be reached, and that is soon proved."""
-        budget = Budget(self._effort.nodes)
-        if self._for_money:
-            solution = yield from best_line(state, "home", budget, BETWEEN_KEYS)
-            return _Estimate(solution.cards_home / len(DECK))
-        endgame = Endgame(PartialPosition(state, self._unknown))
-        return _Estimate(
-            0.0 if (yield from endgame.can_be_won(budget)) is False else LEAST_ESTIMATE
-        )
+def _line_to_recommend(
+    before: State, unknown: frozenset[Card], played: Step, best_moves: tuple[Move, ...]
+) -> Work[list[Step]]:
+    """Return the better line: as far as the next unknown card, or a whole win if there is none."""
+    if unknown:
+        return _without_needless_homing(before, up_to_reveal(before, unknown, best_moves).moves)
+    plan, rest = yield from better_line(before, played, best_moves)
+    return plan + rest
 
 
-def _rounded(chance: float) -> float:
-    return (
-        chance
-        if chance in (0, 1)
-        else min(max(round(chance, 3), LEAST_ESTIMATE), 1 - LEAST_ESTIMATE)
-    )
-
-
-def _gap(best: _Estimate, taken: _Estimate) -> tuple[float, float]:
-    """The chance given up, and its standard error."""
-    if best.rewards and taken.rewards:
-        error = _standard_error(list(map(sub, best.rewards, taken.rewards)))
-    else:
-        error = _standard_error(best.rewards or taken.rewards)
-    return best.chance - taken.chance, error
-
-
-def _standard_error(values: Sequence[float]) -> float:
-    if not values:
-        return 0
-    mean = fmean(values)
-    # Half a sample more, since two lines that have always tied may yet differ.
-    return sqrt(sum((value - mean) ** 2 for value in values) + 0.5) / len(values)
-
-
-def _direct(state: State, moves: Iterable[Move]) -> list[Step]:
-    """A line, less the column cards that it sends home but need not."""
+def _without_needless_homing(state: State, moves: Iterable[Move]) -> list[Step]:
+    """Return a line without the moves from a column to home that its later moves do not need."""
     line = list(steps_of(state, moves))
     for index in reversed(range(len(line) - 1)):
         match line[index].events[0]:
             case Moved(source=int(), target="home"):
                 kept = line[:index] + line[index + 1 :]
-                with suppress(MoveError):
-                    again = list(steps_of(state, [step.move for step in kept]))
-                    if [step.events for step in again] == [step.events for step in kept]:
-                        line = again
+                try:
+                    shorter = list(steps_of(state, [step.move for step in kept]))
+                except MoveError:
+                    continue
+                if [step.events for step in shorter] == [step.events for step in kept]:
+                    line = shorter
     return line
+
+
+def _first_seen(game: Game) -> dict[Card, int]:
+    """Return the number of the position in which the player first saw each card.
+
+    A game that starts from a position shows only the last draw of its waste, and none of its stock.
+    """
+    start = game.state_at(0)
+    buried = start.waste[: -min(start.draw, _WASTE_CARDS_SHOWN)]
+    face_down = [card for column in start.columns for card in column.down]
+    hidden = {*start.stock, *buried, *face_down}
+    seen_at = {card: 0 for card in DECK if card not in hidden}
+    for number in range(1, game.state.moves + 1):
+        if len(seen_at) == len(DECK):
+            break
+        shown = list(_cards_shown(game.events_of(number)))
+        if any(card not in seen_at for card in buried):
+            # No event names a buried card when a move uncovers it.
+            shown += game.state_at(number).waste[-1:]
+        for card in shown:
+            seen_at.setdefault(card, number)
+    return seen_at
+
+
+def _cards_shown(events: Iterable[Event]) -> Iterator[Card]:
+    for event in events:
+        if isinstance(event, Drew):
+            yield from event.cards
+        elif isinstance(event, TurnedUp | Swept):
+            yield event.card

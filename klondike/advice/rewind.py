@@ -6,38 +6,41 @@ from bisect import bisect_left
 from functools import cache
 from typing import Final
 
-from klondike.advice import adviser
+from klondike.advice.estimator import Estimator, expert_effort
 from klondike.engine.following import FollowedGame
 from klondike.errors import IllegalMoveError
 from klondike.policies.expert import DEFAULT_EFFORT
+from klondike.solver import finish
 from klondike.values.state import PartialPosition
 
-#: A chance is good if it is this share of the chance at the start.
+#: A position is good if it keeps this share of the chance that the game had at its start.
 _GOOD_SHARE: Final = 0.75
-#: A bisection asks about ten times, and needs only rough answers.
-_EFFORT: Final = max(1, DEFAULT_EFFORT // 5)
+#: The effort is low because a bisection asks about ten times, and needs only rough answers.
+_EFFORT: Final = expert_effort(max(1, DEFAULT_EFFORT // 5))
 
 
 def last_good_position(game: FollowedGame) -> int:
-    """How many moves to keep. Each position is judged with every card seen since.
+    """Return how many moves to keep, to go back to the last position with a good chance.
 
-    With the same cards known, no move can raise the chance, so a bisection finds where it fell.
+    Each position is judged with every card that has been seen since. With the same cards known, no
+    move can raise the chance, so a bisection finds where it fell.
     """
 
     @cache
     def chance(moves: int) -> float:
-        board = PartialPosition.of(game.state_at(moves), game.unknown)
-        return adviser.advise(board, effort=_EFFORT).chance or 0
-
-    last = game.state.moves
-    if not last:
-        raise IllegalMoveError("nothing to undo")
-    if not chance(0) and not chance(last):
-        raise IllegalMoveError("no position to go back to: no win was found even from the start")
+        board = PartialPosition(game.state_at(moves), frozenset(game.unknown))
+        estimate = finish(Estimator(board, _EFFORT).estimate())
+        return 0 if estimate.basis == "guessed" else estimate.chance
 
     def is_poor(moves: int) -> bool:
         return chance(moves) < _GOOD_SHARE * chance(0)
 
+    last = game.state.moves
+    if last == 0:
+        raise IllegalMoveError("nothing to undo")
+    if chance(0) == 0 and chance(last) == 0:
+        raise IllegalMoveError("no position to go back to: no win was found even from the start")
     if not is_poor(last):
         raise IllegalMoveError("nothing to go back for: the chance is about as good as it ever was")
-    return bisect_left(range(last), True, lo=1, key=is_poor) - 1
+    first_poor = bisect_left(range(last), True, lo=1, key=is_poor)
+    return first_poor - 1

@@ -33,6 +33,7 @@ __all__ = [
     "BETWEEN_KEYS",
     "COMPILED",
     "DEFAULT_MAX_NODES",
+    "ENDGAME_NODES_PER_EFFORT",
     "ENDING_NODES",
     "GOOD",
     "MOST_UNKNOWN",
@@ -63,12 +64,14 @@ __all__ = [
     "turn_cost",
     "under_rules",
     "up_to_reveal",
+    "win_rate",
     "with_each_move",
 ]
 
 if TYPE_CHECKING:
-    from klondike.solver.fair.decision import Decision
+    from klondike.solver.fair.decision import Decision, win_rate
     from klondike.solver.fair.endgame import (
+        ENDGAME_NODES_PER_EFFORT,
         ENDING_NODES,
         MOST_UNKNOWN,
         Endgame,
@@ -83,7 +86,9 @@ else:
     # These are imported on first use: they are slow to load, and the default game does without.
     _HOMES = {
         "Decision": "fair.decision",
+        "win_rate": "fair.decision",
         "kind_of": "fair.weights",
+        "ENDGAME_NODES_PER_EFFORT": "fair.endgame",
         "ENDING_NODES": "fair.endgame",
         "MOST_UNKNOWN": "fair.endgame",
         "Endgame": "fair.endgame",

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from klondike import Game, KlondikeError, Rules, solve, view_of
-from klondike.advice import adviser
+from klondike.advice import estimator
 from klondike.advice.adviser import advise
 from klondike.advice.progress import advise_view
 from klondike.cli.commands.advise.words import advice_json, advice_lines, prospects
@@ -128,7 +128,7 @@ def test_no_loss_is_claimed_for_one_filling_of_many_unknown_cards():
 
 
 def test_a_solver_that_runs_out_gives_no_chance(monkeypatch):
-    monkeypatch.setattr(adviser, "_SOLVING_NODES", 8)
+    monkeypatch.setattr(estimator, "_EXPERT_SOLVER_NODES", 8)
     advice = advise(PartialPosition.of(Game(167398, draw=3).state))
     assert (advice_json(advice)["chance"], advice.verdict) == (None, "unknown")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import sqrt
 from random import Random
 from typing import Final
@@ -146,8 +146,7 @@ class Decision:
         while determinizer.rollout.nodes < limit and len(rewards) < _MOST_SAMPLES:
             rewards += determinizer.rewards([candidate], 1)[0]
         determinizer.card_reward = card_reward
-        # Jeffreys's prior, so that a finite sample never gives 0 or 1.
-        return (sum(rewards) + 0.5) / (len(rewards) + 1)
+        return win_rate(rewards)
 
     def _arm(self, candidate: Node, discrepancy: int) -> Arm:
         if not self._draw_price:
@@ -178,6 +177,11 @@ class Decision:
             if race(self._determinizer, arms, self._effort, _EARLY_PLAY_NODE_PRICE)[0] is candidate:
                 return candidate
         return early if executor.take(card, home) else candidate
+
+
+def win_rate(rewards: Sequence[float]) -> float:
+    """Return the mean reward under Jeffreys's prior, so that no finite sample gives 0 or 1."""
+    return (sum(rewards) + 0.5) / (len(rewards) + 1)
 
 
 def _solver_candidates(

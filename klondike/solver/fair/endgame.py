@@ -28,7 +28,7 @@ MOST_UNKNOWN: Final = 6
 #: No card needs more turns of the waste than one to see it and one to play it.
 _TURNS_ENOUGH: Final = 2 * STOCK_SIZE
 #: For each unit of effort, the nodes that an endgame may take.
-_ENDGAME_NODES: Final = 120
+ENDGAME_NODES_PER_EFFORT: Final = 120
 #: For the solver's line in one filling: a short win, or what a lost game still scores.
 ENDING_NODES: Final = max(NODES_PER_SECOND // 20, 10_000)
 #: These draws bring up every card that drawing can.
@@ -76,7 +76,7 @@ class Endgame:
         position = PartialPosition.of(board.position, board.unknown).position
         self._start = fold([Dealt(None, position)])
         self._unknown = board.unknown
-        self._sees_covered = sees_covered
+        self.sees_covered = sees_covered
         left = position.recycles_left
         unread = not board.unknown.isdisjoint(position.stock + position.waste)
         # Looking takes turns of the waste too, so a limit matters sooner than with all cards known.
@@ -143,7 +143,7 @@ class Endgame:
         return self._played((*executor.moves, *(() if to_the_end or node.card else TWO_PASSES)))
 
     def _played(self, moves: Iterable[Move]) -> Line:
-        return up_to_reveal(self._start, self._unknown, moves, self._sees_covered)
+        return up_to_reveal(self._start, self._unknown, moves, self.sees_covered)
 
     def _node_after(self, moves: Sequence[Move]) -> tuple[Node, int]:
         """The node at the end of some moves, and the unknown cards that are showing there."""
@@ -174,32 +174,38 @@ class Endgame:
 
 
 class ExactPlay:
-    """Best play in an endgame, as far as its budget goes. Under Vegas it is for the most money."""
+    """Chooses the expert's line in an endgame. Under Vegas scoring it plays for the most money.
+
+    A caller that has searched the board already passes its `endgame`, and what is left of its
+    `budget`, so that nothing is proved twice.
+    """
 
     def __init__(
-        self, board: PartialPosition, effort: int, draw_price: float, *, sees_covered: bool = True
+        self,
+        board: PartialPosition,
+        effort: int,
+        draw_price: float,
+        endgame: Endgame | None = None,
+        budget: Budget | None = None,
     ) -> None:
         self._board = board
         self._start = fold([Dealt(None, board.position)])
         self._effort = effort
         self._draw_price = draw_price
-        self._sees_covered = sees_covered
-        self._budget = Budget(effort * _ENDGAME_NODES)
-        self._endgame = Endgame(board, sees_covered=sees_covered)
-
-    def chance(self, after: Sequence[Move] = ()) -> float | None:
-        return finish(self._endgame.chance(self._budget, after))
+        self._endgame = endgame or Endgame(board)
+        self._budget = budget or Budget(effort * ENDGAME_NODES_PER_EFFORT)
 
     def line(self) -> Line | None:
-        if (chance := self.chance()) is None:
-            return None
+        """Return a line that gives up nothing, or None if the budget runs out."""
         endgame = self._endgame
+        chance = finish(endgame.chance(self._budget))
+        if chance is None:
+            return None
+        sees_covered = endgame.sees_covered
         if self._start.rules.scoring == VEGAS and chance < 1:
-            endgame = Endgame(self._board, for_cards=True, sees_covered=self._sees_covered)
+            endgame = Endgame(self._board, for_cards=True, sees_covered=sees_covered)
         elif chance == 0:
-            return up_to_reveal(
-                self._start, self._board.unknown, self._ending(), self._sees_covered
-            )
+            return up_to_reveal(self._start, self._board.unknown, self._ending(), sees_covered)
         return finish(endgame.best_line(self._budget, self._proposals()))
 
     def _ending(self) -> tuple[Move, ...]:

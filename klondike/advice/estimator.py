@@ -1,0 +1,346 @@
+"""The chance of winning a board of which some cards are unknown.
+
+The adviser, the review and rewind all get their figures here. The method depends on the board:
+
+- With every card known, the solver decides it, so the chance is 0 or 1.
+- With a few cards unknown, the endgame search gives the exact chance, if its budget is enough.
+- Otherwise rollouts measure the best candidate, and their win rate is calibrated.
+
+A chance is 0 or 1 only if that is proved. Seeds are fixed and no budget depends on the clock, so
+the same board and effort always give the same figures.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import islice
+from math import exp, log, sqrt
+from statistics import fmean
+from typing import Final, Literal, NamedTuple
+
+from klondike.advice.race import MEASURING_NODES_PER_EFFORT, Race
+from klondike.engine.game import step_of
+from klondike.events.log import transfer_of
+from klondike.events.reducer import fold
+from klondike.events.types import Dealt
+from klondike.policies.expert import DRAW_PRICE
+from klondike.solver import (
+    BETWEEN_KEYS,
+    ENDGAME_NODES_PER_EFFORT,
+    MOST_UNKNOWN,
+    NODES_PER_SECOND,
+    USUAL,
+    Budget,
+    Endgame,
+    ExactPlay,
+    Line,
+    Sampler,
+    Search,
+    Tuning,
+    Verdict,
+    Work,
+    best_line,
+    kind_of,
+    up_to_reveal,
+    win_rate,
+)
+from klondike.values.cards import DECK, Card
+from klondike.values.moves import Move
+from klondike.values.state import PartialPosition, Position, State
+
+#: A chance that is not proved stays this far from 0 and from 1.
+_MARGIN: Final = 0.001
+#: Good play wins more often than rollouts do, and the gap grows with the decisions that are left.
+#: For each kind of game, this is the fitted gain in log odds for each unknown face-down card.
+_CALIBRATION: Final = {
+    "single": 0.0,
+    "several": 0.012,
+    "single-limited": 0.0,
+    "several-limited": 0.02,
+}
+#: In an endgame, the runners-up are the best among this many of the expert's candidates.
+_ENDGAME_RIVALS: Final = 6
+_EXPERT_SOLVER_NODES: Final = max(NODES_PER_SECOND * 2 // 3, 20_000)
+
+
+class Effort(NamedTuple):
+    """How much work an estimate may take, by each method."""
+
+    #: The expert's measure of effort. It sets the number of candidates, and the length of a race.
+    breadth: int
+    #: The budget for the exact search, where few cards are unknown.
+    endgame_nodes: int
+    #: The budget for proving that a board with no candidate is lost.
+    proof_nodes: int
+    #: The budget and the tuning of the solver, where every card is known.
+    solver_nodes: int = NODES_PER_SECOND
+    tuning: Tuning = BETWEEN_KEYS
+    #: The rollouts that choose the best candidate by sequential halving, which works in short
+    #: slices. With None the expert's race chooses, which cannot be interrupted.
+    halving_rollouts: int | None = None
+    #: The rollouts that measure a given move, or the candidate that halving chose.
+    samples: int = 400
+    seed: int = 0
+
+
+def expert_effort(effort: int) -> Effort:
+    """Return the effort that chooses among moves as the expert does with the same `effort`."""
+    return Effort(
+        breadth=effort,
+        endgame_nodes=effort * ENDGAME_NODES_PER_EFFORT,
+        proof_nodes=_EXPERT_SOLVER_NODES // 8,
+        solver_nodes=_EXPERT_SOLVER_NODES,
+        tuning=USUAL,
+    )
+
+
+class Estimate(NamedTuple):
+    """A chance of winning, how it was found, and the moves that it belongs to."""
+
+    chance: float
+    #: A chance is "guessed" if a search ran out of budget and left no figure.
+    basis: Literal["exact", "sampled", "guessed"]
+    #: The line that has this chance, or None if the method gave no line.
+    moves: tuple[Move, ...] | None = None
+    #: Whether the line is an endgame's last, which reveals no card and leaves nothing to gain.
+    is_last_line: bool = False
+    #: The reward in each of a fixed number of rollouts, from which a standard error follows.
+    rewards: Sequence[float] = ()
+
+
+class Cost(NamedTuple):
+    """The chance of winning that a move gives up, and the line that would have kept it."""
+
+    chance_lost: float
+    standard_error: float
+    best_moves: tuple[Move, ...]
+
+
+class Estimator:
+    """Gives the chance of winning one board, as it stands or after some moves.
+
+    Without `sees_covered`, a draw shows the player nothing unless its top card is unknown. With
+    `for_money`, `estimate` and `cost_of` count the share of the cards that get home, not the wins.
+    """
+
+    def __init__(
+        self,
+        board: PartialPosition,
+        effort: Effort,
+        *,
+        sees_covered: bool = True,
+        for_money: bool = False,
+    ) -> None:
+        self._board = PartialPosition.of(board.position, board.unknown)
+        self._start = fold([Dealt(None, self._board.position)])
+        self._unknown = board.unknown
+        self._effort = effort
+        self._sees_covered = sees_covered
+        self._for_money = for_money
+        self._endgame_budget = Budget(effort.endgame_nodes)
+
+    def estimate(self, after: Sequence[Move] = ()) -> Work[Estimate]:
+        """Return the chance with best play, from the board or `after` some moves.
+
+        The moves count as far as the first that reveals a card, and that card stays unknown.
+        """
+        after = self._play(after).moves
+        if exact := (yield from self._exact(after)):
+            return exact
+        return (yield from self._sampled(after))[0]
+
+    def candidates(self, most: int) -> Work[list[Estimate]]:
+        """Return the best line and its runners-up, `most` at most, with the chance of each.
+
+        The first always has the chance of the board. Its moves are None if no line reveals a card.
+        """
+        exact = yield from self._exact(())
+        if exact is None:
+            return (yield from self._sampled((), most))
+        if is_all_known(self._board):
+            return [exact]
+        if lines := (yield from self._endgame_candidates(exact.chance, most)):
+            return lines
+        # The budget was enough for the chance but not for a line, so rollouts choose the line.
+        (best,) = yield from self._sampled(())
+        return [exact._replace(moves=best.moves)]
+
+    def cost_of(self, moves: Sequence[Move]) -> Work[Cost]:
+        """Return the best candidate's chance minus the chance after `moves`.
+
+        Both are exact or both are sampled, since rollouts fall short of best play.
+        """
+        moves = self._play(moves).moves
+        exact_best = yield from self._exact(())
+        exact_after = yield from self._exact(moves)
+        if exact_best and exact_after and is_all_known(self._board):
+            return cost_between(exact_best, exact_after)
+        (sampled_best,) = yield from self._sampled(())
+        if exact_best and exact_after:
+            proposals = [sampled_best.moves or ()]
+            if line := (yield from self._endgame.best_line(self._endgame_budget, proposals)):
+                return cost_between(exact_best._replace(moves=line.moves), exact_after)
+        (sampled_after,) = yield from self._sampled(moves)
+        return cost_between(sampled_best, sampled_after)
+
+    def _exact(self, after: Sequence[Move]) -> Work[Estimate | None]:
+        """Return the chance by search, or None if it is out of reach and has to be sampled."""
+        if is_all_known(self._board):
+            search = Search(self._play(after).end, self._effort.tuning)
+            solution = yield from search.decide(Budget(self._effort.solver_nodes))
+            return estimate_from(solution.verdict, solution.moves)
+        if len(self._unknown) > MOST_UNKNOWN:
+            return None
+        chance = yield from self._endgame.chance(self._endgame_budget, after)
+        return None if chance is None else Estimate(chance, "exact")
+
+    @cached_property
+    def _endgame(self) -> Endgame:
+        return Endgame(self._board, for_cards=self._for_money, sees_covered=self._sees_covered)
+
+    def _endgame_candidates(self, chance: float, most: int) -> Work[list[Estimate]]:
+        """Return an endgame's best lines with exact chances, or none if the budget runs out."""
+        endgame, budget = self._endgame, self._endgame_budget
+        play = ExactPlay(self._board, self._effort.breadth, DRAW_PRICE, endgame, budget)
+        line = play.line()
+        if line is None:
+            return []
+        best = Estimate(chance, "exact", line.moves, is_last_line=not line.shown)
+        if best.is_last_line or chance == 0:
+            return [best]
+        rival_lines = [self._play(moves) for moves in play.candidates.values()]
+        rivals = dict.fromkeys(rival.moves for rival in rival_lines if rival.shown and rival.moves)
+        rivals.pop(line.moves, None)
+        others = []
+        for moves in islice(rivals, _ENDGAME_RIVALS):
+            if other := (yield from self._exact(moves)):
+                others.append(other._replace(moves=moves))
+        return [best, *_best_first(others)][:most]
+
+    def _sampled(self, after: Sequence[Move], most: int = 1) -> Work[list[Estimate]]:
+        """Return at least one estimate by rollouts, best first. Only a race gives runners-up."""
+        line = self._play(after)
+        if line.shown:
+            return [(yield from self._measure_reveal(line.moves))]
+        if self._effort.halving_rollouts is None:
+            estimates = self._choose_by_race(line.end, most)
+        else:
+            estimates = yield from self._choose_by_halving(line.end, self._effort.halving_rollouts)
+        return estimates or [(yield from self._without_candidates(line.end))]
+
+    def _choose_by_race(self, state: State, most: int) -> list[Estimate]:
+        """Return the candidates that the expert ranks highest, each measured by more rollouts."""
+        effort = self._effort.breadth
+        race = Race(self._board, self._sees_covered)
+        candidates = race.ranked(state, effort)
+        winner = next(candidates, None)
+        if winner is None:
+            return []
+        nodes = effort * MEASURING_NODES_PER_EFFORT
+        moves = race.extended(state, winner.thrifty_moves(), effort)
+        best = Estimate(calibrated(state, self._unknown, winner.win_rate(nodes)), "sampled", moves)
+        others: dict[tuple[Move, ...], Estimate] = {}
+        for other in candidates:
+            if 1 + len(others) == most:
+                break
+            if other.moves != winner.moves and other.moves not in others:
+                # A runner-up gets a rougher figure, which must not exceed the winner's: the race
+                # has shown on more samples that it is no better.
+                chance = calibrated(state, self._unknown, other.win_rate(nodes // 3))
+                others[other.moves] = Estimate(min(chance, best.chance), "sampled", other.moves)
+        return [best, *_best_first(others.values())]
+
+    def _choose_by_halving(self, state: State, rollouts: int) -> Work[list[Estimate]]:
+        """Return the best candidate alone, or nothing if there is no candidate."""
+        chooser = Sampler(state, self._unknown, self._effort.breadth, 2 * self._effort.seed)
+        leader = yield from chooser.leader(rollouts)
+        if leader is None:
+            return []
+        measurer = self._measurer(state)
+        rewards = yield from measurer.rewards(leader, self._effort.samples, self._for_money)
+        return [self._from_rewards(state, rewards, chooser.moves_of(leader))]
+
+    def _measure_reveal(self, moves: tuple[Move, ...]) -> Work[Estimate]:
+        """Return the chance after `moves`, averaged over the cards that the last could reveal."""
+        state = self._play(moves[:-1]).end
+        measurer = self._measurer(state)
+        candidate = measurer.candidate_of(transfer_of(step_of(state, moves[-1]).events[0]))
+        rewards = yield from measurer.rewards(candidate, self._effort.samples, self._for_money)
+        return self._from_rewards(state, rewards, moves)
+
+    def _measurer(self, state: State) -> Sampler:
+        # Its seed is odd and the chooser's is even, because the leader was partly chosen for its
+        # luck in the chooser's samples. It needs no candidates of its own, and so has no effort.
+        return Sampler(state, self._unknown, effort=0, seed=2 * self._effort.seed + 1)
+
+    def _from_rewards(
+        self, state: State, rewards: Sequence[float], moves: tuple[Move, ...]
+    ) -> Estimate:
+        chance = calibrated(state, self._unknown, win_rate(rewards))
+        return Estimate(chance, "sampled", moves, rewards=rewards)
+
+    def _without_candidates(self, state: State) -> Work[Estimate]:
+        """Return the chance where no line to an unknown card was found. It is usually proved 0."""
+        budget = Budget(self._effort.proof_nodes)
+        if self._for_money:
+            solution = yield from best_line(state, "home", budget, self._effort.tuning)
+            return Estimate(solution.cards_home / len(DECK), "guessed")
+        endgame = Endgame(PartialPosition(state, self._unknown), sees_covered=self._sees_covered)
+        if (yield from endgame.can_be_won(budget)) is False:
+            return Estimate(0.0, "exact")
+        return Estimate(_MARGIN, "guessed")
+
+    def _play(self, moves: Sequence[Move]) -> Line:
+        return up_to_reveal(self._start, self._unknown, moves, self._sees_covered)
+
+
+def is_all_known(board: PartialPosition) -> bool:
+    """Return whether the player knows every card. A single unknown one is known by elimination."""
+    return len(board.unknown) <= 1
+
+
+def estimate_from(verdict: Verdict, moves: tuple[Move, ...]) -> Estimate:
+    """Return the chance that the solver's verdict stands for, on a board with no unknown card."""
+    if verdict == "unknown":
+        return Estimate(0.5, "guessed", moves)
+    return Estimate(1.0 if verdict == "winnable" else 0.0, "exact", moves)
+
+
+def cost_between(best: Estimate, played: Estimate) -> Cost:
+    """Return how far `played` falls short of `best`. Their rollouts must come from one effort."""
+    if best.rewards and played.rewards:
+        # Both were rolled out in the same determinizations, so the rewards can be paired.
+        pairs = zip(best.rewards, played.rewards, strict=True)
+        error = _standard_error([best_reward - reward for best_reward, reward in pairs])
+    else:
+        error = _standard_error(best.rewards or played.rewards)
+    return Cost(best.chance - played.chance, error, best.moves or ())
+
+
+def calibrated(position: Position, unknown: Collection[Card], rate: float) -> float:
+    """Return the chance that good play wins a position where rollouts win at this `rate`."""
+    hidden = sum(card in unknown for column in position.columns for card in column.down)
+    log_odds = log(rate / (1 - rate)) + _CALIBRATION[kind_of(position)] * hidden
+    return _short_of_certain(1 / (1 + exp(-log_odds)))
+
+
+def rounded(chance: float) -> float:
+    """Return a chance to three places, without rounding a doubtful one to 0 or 1."""
+    return chance if chance in (0, 1) else _short_of_certain(chance)
+
+
+def _short_of_certain(chance: float) -> float:
+    return min(max(round(chance, 3), _MARGIN), 1 - _MARGIN)
+
+
+def _standard_error(values: Sequence[float]) -> float:
+    if not values:
+        return 0
+    mean = fmean(values)
+    # Half a sample is added, since two lines that have always tied may yet differ.
+    return sqrt(sum((value - mean) ** 2 for value in values) + 0.5) / len(values)
+
+
+def _best_first(estimates: Collection[Estimate]) -> list[Estimate]:
+    return sorted(estimates, key=lambda estimate: -estimate.chance)

@@ -1,0 +1,113 @@
+"""The expert's race among candidates, for a player who may know some hidden cards and not others.
+
+The expert sees every card that it draws. Someone who follows another program's game may see only
+the top card of each draw, and may know cards that are still in the stock.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Final, NamedTuple
+
+from klondike.engine.decide import legal_moves, step
+from klondike.policies.expert import DRAW_PRICE
+from klondike.solver import Decision, Line, up_to_reveal
+from klondike.values.moves import DRAW, Move
+from klondike.values.state import PartialPosition, State
+
+#: For each unit of effort, the rollouts that measure a candidate may search this many nodes.
+MEASURING_NODES_PER_EFFORT: Final = 24
+
+
+class Candidate(NamedTuple):
+    """A line that ends by turning up a card or by drawing."""
+
+    moves: tuple[Move, ...]
+    #: Returns the same line, with stock cards played as they come up where that is as good.
+    thrifty_moves: Callable[[], tuple[Move, ...]]
+    #: Returns the line's win rate in new rollouts, which search the given number of nodes.
+    win_rate: Callable[[int], float]
+
+
+class Race:
+    """Ranks the candidates in states that have the same unknown cards as `board`."""
+
+    def __init__(self, board: PartialPosition, sees_covered: bool) -> None:
+        self._board = board
+        self._sees_covered = sees_covered
+
+    def ranked(self, state: State, effort: int) -> Iterator[Candidate]:
+        """Return the candidates, best first. There are none if no unknown card can be reached."""
+        stock_is_known = self._board.unknown.isdisjoint(state.stock + state.waste)
+        if self._sees_covered or stock_is_known:
+            return self._race(state, effort)
+        stops = list(_states_by_drawing(state))
+        if self._play(state, [DRAW] * (len(stops) - 1)).shown:
+            return self._race(state, effort)
+        return iter(self._best_from_each(stops, effort))
+
+    def extended(self, state: State, moves: tuple[Move, ...], effort: int) -> tuple[Move, ...]:
+        """Return `moves`, followed by the best candidates until one reveals an unknown card.
+
+        A candidate falls short of that if its draw shows only cards that are known already.
+        """
+        line = self._play(state, moves)
+        while not line.shown:
+            # Each further race gets half the effort, so that the total stays bounded.
+            effort = effort // 2 + 1
+            best = next(self.ranked(line.end, effort), None)
+            if best is None:
+                break
+            line = self._play(state, line.moves + best.moves)
+        return line.moves
+
+    def _best_from_each(self, stops: list[State], effort: int) -> list[Candidate]:
+        """Return the best candidate that moves a card from each stop in the stock, best first.
+
+        This is for a stock whose unknown cards never come to the top. One ordinary race would
+        advise drawing for ever in order to see them.
+        """
+        effort = effort // len(stops) + 1
+        winners: list[Candidate] = []
+        for draws, stop in enumerate(stops):
+            winners += islice(self._race(stop, effort, draws, must_move=True), 1)
+        nodes = effort * MEASURING_NODES_PER_EFFORT
+        return sorted(winners, key=lambda winner: -winner.win_rate(nodes))
+
+    def _race(
+        self, state: State, effort: int, draws: int = 0, *, must_move: bool = False
+    ) -> Iterator[Candidate]:
+        """Yield the candidates of one race, each starting with the `draws` that led to `state`."""
+        decision = Decision(
+            state,
+            self._board.unseen,
+            effort=effort,
+            seed=0,
+            draw_price=DRAW_PRICE,
+            patient=not must_move,
+        )
+        for node in decision.ranked():
+            moves = (DRAW,) * draws + decision.moves_of(node)
+            if must_move and set(moves) == {DRAW}:
+                continue
+            win_rate = partial(decision.share_won, node)
+            if draws:
+                # The decision knows nothing of the earlier draws, so the line stays as it is.
+                yield Candidate(moves, partial(tuple, moves), win_rate)
+            else:
+                yield Candidate(moves, partial(decision.thrifty_moves_of, node), win_rate)
+
+    def _play(self, state: State, moves: Sequence[Move]) -> Line:
+        return up_to_reveal(state, self._board.unknown, moves, self._sees_covered)
+
+
+def _states_by_drawing(state: State) -> Iterator[State]:
+    """Yield `state` and those that drawing leads to, until the stock ends or comes round again."""
+    waste_sizes = set()
+    while len(state.waste) not in waste_sizes:
+        waste_sizes.add(len(state.waste))
+        yield state
+        if DRAW in legal_moves(state):
+            state = step(state, DRAW)
