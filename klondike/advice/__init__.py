@@ -1,1 +1,1 @@
-"""What the solver can tell a player: dead ends, hints, par, the losing move, and good deals."""
+"""What the solver can tell a player: chances, hints, dead ends, reviews, par and good deals."""

@@ -11,7 +11,6 @@ and the mistake.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Final
 
 from klondike.advice.lines import adapted, draws_to, play_card, shortened
@@ -21,7 +20,7 @@ from klondike.errors import MoveError
 from klondike.events.types import Moved, TurnedUp
 from klondike.solver import (
     BETWEEN_KEYS,
-    GOOD,
+    NARROW_BEAM,
     NODES_PER_SECOND,
     Budget,
     Search,
@@ -31,30 +30,34 @@ from klondike.solver import (
 from klondike.values.moves import DRAW, HOME, WASTE, Move, Pile
 from klondike.values.state import State
 
-#: For each of the many small searches. One that runs out only rules a candidate out.
+#: The budget for each of the many small searches. One that runs out only rules out a plan.
 _PROBE_NODES: Final = NODES_PER_SECOND // 100
 
 
 def better_line(
     before: State, mistake: Step, known_win: Iterable[Move]
 ) -> Work[tuple[list[Step], list[Step]]]:
-    """A win from `before` in two parts: the plan, which ends with the key move, and the rest.
+    """Return a win from `before` in two parts: a plan that ends with the key move, and the rest.
 
     `known_win` is used only if the solver runs out of budget to win the position again.
     """
-    win = (yield from Search(before.position, BETWEEN_KEYS).decide(Budget())).moves
-    line = yield from _short_line(before, win or known_win)
+    solution = yield from Search(before.position, BETWEEN_KEYS).decide(Budget())
+    line = yield from _short_line(before, solution.moves or known_win)
     search = _PlanSearch(before, mistake, line)
-    plan = (yield from search.immediate()) or (yield from search.prepared())
+    plan = yield from search.immediate_plan()
+    if not plan:
+        plan = yield from search.prepared_plan()
     if plan == line[: len(plan)]:
         return plan, line[len(plan) :]
-    after = plan[-1].after
-    # The moves that were put off cost more draws in their new places, so shorten the rest again.
-    return plan, (yield from _short_line(after, (yield from search.win_from(after))))
+    # The moves that the plan put off cost more draws now, so the rest is shortened again.
+    after_plan = plan[-1].after
+    win = yield from search.win_from(after_plan)
+    rest = yield from _short_line(after_plan, win)
+    return plan, rest
 
 
 def win_after(state: State) -> Work[list[Step] | None]:
-    """A short win, or None if none is soon found."""
+    """Return a short win, or None if none is found in about a second."""
     solution = yield from Search(state.position, BETWEEN_KEYS).decide(Budget(NODES_PER_SECOND))
     if solution.verdict != "winnable":
         return None
@@ -62,113 +65,140 @@ def win_after(state: State) -> Work[list[Step] | None]:
 
 
 class _PlanSearch:
-    """Looks first among the moves of `line`, a short win, since none of those is idle."""
+    """Looks for a plan that keeps the win and averts the mistake.
+
+    It tries the moves of `line` first. That line is a short win, so none of its moves is idle.
+    """
 
     def __init__(self, before: State, mistake: Step, line: list[Step]) -> None:
         self._before = before
         self._mistake = mistake
         self._line = line
 
-    def immediate(self) -> Work[list[Step]]:
-        """A key move that can be made at once, or failing that one that needs only draws."""
-        before = self._before
-        legal = (step_of(before, move) for move in legal_moves(before))
+    def immediate_plan(self) -> Work[list[Step]]:
+        """Return a key move that can be made at once, or else after draws alone, or else []."""
+        legal_steps = [step_of(self._before, move) for move in legal_moves(self._before)]
         plans: list[list[Step]] = []
-        for moved in _card_moves([*self._line, *filter(_is_progress, legal)]):
-            if (plan := _played(before, [moved])) and plan not in (*plans, [self._mistake]):
+        for moved in _card_moves([*self._line, *filter(_is_progress, legal_steps)]):
+            plan = _replay(self._before, [moved])
+            if plan and plan != [self._mistake] and plan not in plans:
                 plans.append(plan)
-        for plan in sorted(plans, key=lambda plan: len(plan) > 1):
-            if (yield from self._works(plan)):
+        without_draws = [plan for plan in plans if len(plan) == 1]
+        with_draws = [plan for plan in plans if len(plan) > 1]
+        for plan in without_draws + with_draws:
+            if (yield from self._succeeds(plan)):
                 return plan
         return []
 
-    def prepared(self) -> Work[list[Step]]:
-        """The line as far as its key move, less each earlier move that the key move can spare."""
+    def prepared_plan(self) -> Work[list[Step]]:
+        """Return the line as far as its key move, without the moves that this does not need."""
+        plan = yield from self._line_to_key_move()
+        needed = list(_card_moves(plan))
+        # Later moves are tried first, so that a move is dropped before those that only served it.
+        for index in reversed(range(len(needed) - 1)):
+            fewer = needed[:index] + needed[index + 1 :]
+            shorter = _replay(self._before, fewer)
+            if shorter and (yield from self._succeeds(shorter)):
+                plan, needed = shorter, fewer
+            yield
+        return plan
+
+    def win_from(self, state: State) -> Work[tuple[Move, ...]]:
+        """Return moves that win a position near the line, or () if they are not soon found."""
+        steps = list(adapted(state, self._line))
+        if steps and steps[-1].after.won:
+            return tuple(step.move for step in steps)
+        return (yield from _probe(state)).moves
+
+    def _line_to_key_move(self) -> Work[list[Step]]:
+        """Return the start of the line, as far as the move that averts the mistake."""
         line = self._line
-        # Bisection: the mistake is there at the start of the line, and gone by its end.
+        # The mistake is there at the start of the line and gone by its end, so bisection applies.
         low, high = 0, len(line)
         while high - low > 1:
             middle = (low + high) // 2
-            if (yield from self._averts(line[middle - 1].after)):
+            if (yield from self._is_averted(line[middle - 1].after)):
                 high = middle
             else:
                 low = middle
         # A draw may be what averts it, but a plan ends with the card that the draws are for.
         while not isinstance(line[high - 1].events[0], Moved):
             high += 1
-        plan = line[:high]
-        needed = list(_card_moves(plan))
-        # Last first, so that a move is dropped before those that only served it are tried.
-        for index in reversed(range(len(needed) - 1)):
-            fewer = needed[:index] + needed[index + 1 :]
-            if (shorter := _played(self._before, fewer)) and (yield from self._works(shorter)):
-                plan, needed = shorter, fewer
-            yield
-        return plan
+        return line[:high]
 
-    def win_from(self, state: State) -> Work[tuple[Move, ...]]:
-        """Moves that win a nearby position, or none if they are not soon found."""
-        steps = list(adapted(state, self._line))
-        if steps and steps[-1].after.won:
-            return tuple(step.move for step in steps)
-        return (yield from _probe(state)).moves
-
-    def _works(self, plan: Sequence[Step]) -> Work[bool]:
+    def _succeeds(self, plan: Sequence[Step]) -> Work[bool]:
+        """Return whether a plan both averts the mistake and keeps the win."""
         after = plan[-1].after
-        return (yield from self._averts(after)) and bool((yield from self.win_from(after)))
+        if not (yield from self._is_averted(after)):
+            return False
+        return bool((yield from self.win_from(after)))
 
-    def _averts(self, state: State) -> Work[bool]:
-        """Whether the mistake is impossible in `state`, or no longer loses."""
-        again = self._mistake_in(state)
-        return not again or (yield from _probe(again[-1].after)).verdict == "winnable"
+    def _is_averted(self, state: State) -> Work[bool]:
+        """Return whether the mistake is impossible in `state`, or no longer loses."""
+        repeat = self._mistake_in(state)
+        if not repeat:
+            return True
+        solution = yield from _probe(repeat[-1].after)
+        return solution.verdict == "winnable"
 
     def _mistake_in(self, state: State) -> list[Step]:
-        """The steps that make the same mistake in `state`, if it can be made."""
+        """Return the steps that make the same mistake in `state`, or [] if it cannot be made."""
         before, mistake = self._before, self._mistake
-        if isinstance(moved := mistake.events[0], Moved):
-            again = _played(state, [moved])
+        event = mistake.events[0]
+        if isinstance(event, Moved):
+            steps = _replay(state, [event])
             # Draws are free only with unlimited passes. Under a limit, a card drawn past is gone.
-            return again if len(again) == 1 or state.recycles_left is None else []
-        if mistake.move is not DRAW or (state.stock, state.waste) == (before.stock, before.waste):
-            with suppress(MoveError):
-                return [step_of(state, mistake.move)]
-        return []
+            return steps if len(steps) == 1 or state.recycles_left is None else []
+        if mistake.move is DRAW and (state.stock, state.waste) != (before.stock, before.waste):
+            return []
+        try:
+            return [step_of(state, mistake.move)]
+        except MoveError:
+            return []
 
 
 def _card_moves(line: Iterable[Step]) -> Iterator[Moved]:
+    """Return the events of the steps that move cards, which leaves out the draws."""
     return (step.events[0] for step in line if isinstance(step.events[0], Moved))
 
 
-def _played(state: State, moves: Iterable[Moved]) -> list[Step]:
-    """The same cards moved in the same way from `state`, with draws as needed, or [] if illegal."""
+def _replay(state: State, card_moves: Iterable[Moved]) -> list[Step]:
+    """Return steps that make the same moves from `state`, drawing as needed, or [] if illegal."""
     steps: list[Step] = []
-    for moved in moves:
+    for moved in card_moves:
         card = moved.cards[0]
-        if (draws := draws_to(state, card)) is None:
+        draws = draws_to(state, card)
+        if draws is None:
             return []
         step = play_card(draws[-1].after if draws else state, card, moved.target)
-        if step is None or _kind_of(step.move.source) != _kind_of(moved.source):
+        if step is None or _kind_of_pile(step.move.source) != _kind_of_pile(moved.source):
             return []
         steps += [*draws, step]
         state = step.after
     return steps
 
 
-def _kind_of(pile: Pile | None) -> str | None:
+def _kind_of_pile(pile: Pile | None) -> str | None:
     return "column" if isinstance(pile, int) else pile
 
 
 def _is_progress(step: Step) -> bool:
-    """False of the shifts and pull-backs that can be taken back, and so only seem to block."""
+    """Return whether a step plays from the waste, sends a card home or turns one up.
+
+    Any other move can be taken back, and so only seems to block the mistake.
+    """
     move = step.move
     return move.source == WASTE or move.target == HOME or isinstance(step.events[-1], TurnedUp)
 
 
 def _short_line(state: State, win: Iterable[Move]) -> Work[list[Step]]:
-    # The narrow beam alone: the wide one saves a move or two, and keeps the player waiting.
-    return list(steps_of(state, (yield from shortened(state, win, GOOD[:1], BETWEEN_KEYS))))
+    """Return a win as steps, once a quick search has shortened it."""
+    # A wider beam would save only a move or two, and keep the player waiting.
+    moves = yield from shortened(state, win, NARROW_BEAM)
+    return list(steps_of(state, moves))
 
 
 def _probe(state: State) -> Work[Solution]:
+    """Return the solver's answer on a small budget."""
     yield
     return (yield from Search(state.position, BETWEEN_KEYS).decide(Budget(_PROBE_NODES)))

@@ -18,14 +18,18 @@ from klondike.values.state import State
 _MAX_NODES: Final = NODES_PER_SECOND * 10
 #: The next position after an undecided one is seldom easier, so it gets a tenth of the budget.
 _RETRY_DIVISOR: Final = 10
+#: The cache of lost and undecided positions is emptied when it grows past this size.
 _MAX_VERDICTS: Final = 10_000
 
 
 class DeadEndCheck:
-    """Follows one game. Call `forget` after each change to it, and `work_out` for the answers."""
+    """Keeps the verdict on a game in progress, and finds the losing move once it is lost.
+
+    Call `forget` after each change to the game, and then `work_out` for the new answers.
+    """
 
     def __init__(self, game: Game, cache: VerdictCache) -> None:
-        #: None until it is known for the present position.
+        #: The verdict on the present position, or None until it is known.
         self.verdict: Verdict | None = None
         #: Where the game was lost, once it is proved to be.
         self.loss: Analysis | None = None
@@ -34,16 +38,17 @@ class DeadEndCheck:
 
     @property
     def losing_move(self) -> int | None:
-        """Its number, or 0 for a deal that was lost from the start. None until one is proved."""
+        """The number of the move that lost the game, 0 for a lost deal, None if none is proved."""
         return None if self.loss is None else self.loss.losing_move
 
     def forget(self) -> None:
-        """Drop what no longer holds. A lost game stays lost until the loss is taken back."""
+        """Drop the answers that may no longer hold. A loss holds until it is taken back."""
         lost_by = None if self.loss is None else self.loss.first_unwinnable
         if lost_by is None or self._game.state.moves < lost_by:
             self.verdict = self.loss = None
 
     def work_out(self) -> Work[None]:
+        """Find the verdict on the present position and, if it is lost, the losing move."""
         if self.verdict is None:
             self.verdict = yield from self._cache.verdict_of(self._game.state)
             if self.verdict == "unwinnable":
@@ -54,6 +59,8 @@ class DeadEndCheck:
 
 
 class _PendingSearch(NamedTuple):
+    """A search that has been started, kept so that it can go on after a key interrupts it."""
+
     start: State
     search: Search
     budget: Budget
@@ -65,14 +72,14 @@ class VerdictCache:
     def __init__(self, max_nodes: int = _MAX_NODES) -> None:
         self.lines = LineCache()
         self._max_nodes = max_nodes
-        #: The verdicts "unwinnable" and "unknown". Wins are in `lines`.
+        #: This holds the verdicts "unwinnable" and "unknown". The wins are in `lines`.
         self._not_won: dict[Hashable, Verdict] = {}
         self._last_winnable: State | None = None
         self._pending: _PendingSearch | None = None
         self._last_was_unknown = False
 
     def verdict_of(self, state: State) -> Work[Verdict]:
-        """After "winnable", `lines` leads from `state` to the win."""
+        """Return a state's verdict. If it is "winnable", `lines` then leads from it to the win."""
         while not self._has_win(state):
             if verdict := self._not_won.get(_transposition_key(state)):
                 return verdict
@@ -82,25 +89,33 @@ class VerdictCache:
         return "winnable"
 
     def decide(self, state: State) -> Work[tuple[Verdict, tuple[Move, ...]]]:
-        """The verdict, and the moves that win if there are any."""
+        """Return a state's verdict, and the moves that win if there are any."""
         verdict = yield from self.verdict_of(state)
-        return verdict, self.lines.moves_from(state) if verdict == "winnable" else ()
+        moves = self.lines.moves_from(state) if verdict == "winnable" else ()
+        return verdict, moves
 
     def _has_win(self, state: State) -> bool:
-        guide = self._last_winnable
-        return self.lines.wins(state) or (guide is not None and self.lines.adapt(state, guide))
+        """Return whether a known line wins, or the latest win can be adapted to `state`."""
+        if self.lines.wins(state):
+            return True
+        return self._last_winnable is not None and self.lines.adapt(state, self._last_winnable)
 
     def _search(self, state: State) -> Work[None]:
+        """Search `state`, and store its winning line or its verdict."""
         key = _transposition_key(state)
         # A search that a key interrupted is resumed if that key only drew cards.
         if self._pending is None or _transposition_key(self._pending.start) != key:
-            self._pending = None  # frees the old table before the new one is made
-            divisor = _RETRY_DIVISOR if self._last_was_unknown and state.moves else 1
+            # The old search is dropped first, to free its table before the new one is made.
+            self._pending = None
+            max_nodes = self._max_nodes
+            if self._last_was_unknown and state.moves > 0:
+                max_nodes //= _RETRY_DIVISOR
             search = Search(state.position, BETWEEN_KEYS)
-            self._pending = _PendingSearch(state, search, Budget(self._max_nodes // divisor))
+            self._pending = _PendingSearch(state, search, Budget(max_nodes))
         start, search, budget = self._pending
         solution = yield from search.decide(budget)
-        self._pending, self._last_was_unknown = None, solution.verdict == "unknown"
+        self._pending = None
+        self._last_was_unknown = solution.verdict == "unknown"
         if solution.verdict == "winnable":
             self.lines.add(start, solution.moves)
             self._last_winnable = start
@@ -111,7 +126,10 @@ class VerdictCache:
 
 
 def _transposition_key(state: State) -> Hashable:
-    """Equal for positions that draws alone turn into each other, and so share a verdict."""
+    """Return a key that is equal for positions that draws alone turn into each other.
+
+    Such positions have the same verdict.
+    """
     if state.recycles_left is not None:
         return state.position
     drawn = len(state.waste)

@@ -21,91 +21,119 @@ if TYPE_CHECKING:
 
 Difficulty: TypeAlias = Literal["any", "easy", "medium", "hard"]
 
-#: A deal's grade is how many of so many games the novice wins, overlooking a move at this rate.
+#: To grade a deal, the novice plays it this many times, and overlooks moves at this rate.
 _TRIES: Final = 12
 _OVERLOOK_RATE: Final = 0.08
-_WINS: Final = {"easy": range(8, _TRIES + 1), "medium": range(2, 8), "hard": range(2)}
-#: For the solver to win a hard deal that the novice never did.
+#: The number of those games that the novice wins, for each grade.
+_WINS_BY_GRADE: Final = {"easy": range(8, _TRIES + 1), "medium": range(2, 8), "hard": range(2)}
+#: The solver's budget for proving that a hard deal can be won, if the novice never won it.
 _PROOF_NODES: Final = 3_000
 
-#: The deals to try before giving up, since under some rules next to none can be won.
+#: How many deals to try in looking for one of a grade, and for a winnable one. There is a limit
+#: because under some rules next to none can be won.
 MAX_GRADED: Final = 1_000
 MAX_JUDGED: Final = 10_000
-_JUDGED_A_DAY: Final = 100_000
-#: The seeds that the novice tries for the daily deal. A change would change past days' deals.
+#: How many seeds the novice tries for the daily deal. A change would change past days' deals.
 _PLAYED_A_DAY: Final = 1_000
-#: A daily seed is a date of eight digits, and a counter of four or five.
+#: How many seeds the solver then tries, if the novice won none.
+_JUDGED_A_DAY: Final = 100_000
+#: A daily seed is a date of eight digits, followed by a counter of four or five.
+_DATE_DIGITS: Final = 8
 _DAILY_SEEDS: Final = range(10**11, 10**13)
 
 
 def first_seed(
     start: int | None, accepts: Callable[[int], Work[bool]], most: int, kind: str
 ) -> Work[int]:
-    """The first seed that `accepts` passes, from `start` on or else at random."""
+    """Return the first seed that `accepts` passes, counting from `start` or else picked at random.
+
+    After `most` seeds it raises DealError, whose message names the `kind` of deal that was wanted.
+    """
     seed = random_seed() if start is None else start
     for _ in range(most):
         if (yield from accepts(seed)):
             return seed
         seed = random_seed() if start is None else next_seed(seed)
-    raise _too_few(kind, most)
+    raise _no_deal_error(kind, most)
 
 
 def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
-    """Whether a deal is known to be winnable, and is of that grade."""
-    position, rng, wanted, wins = deal(seed, rules), Random(seed), _WINS[grade], 0
-    for left in reversed(range(_TRIES)):
-        wins += bool(novice_win(position, lambda: rng.random() < _OVERLOOK_RATE))
-        # A deal that starts this badly seldom comes up to the grade, and another is cheap.
-        hopeless = wanted.start and not wins and _TRIES - left >= _TRIES // wanted.start
-        if wins >= wanted.stop or wins + left < wanted.start or hopeless:
+    """Return whether a deal is of this grade, and is known to be winnable."""
+    position, rng = deal(seed, rules), Random(seed)
+    wins = 0
+    for tries in range(1, _TRIES + 1):
+        if novice_win(position, overlooks=lambda: rng.random() < _OVERLOOK_RATE):
+            wins += 1
+        if _misses_grade(_WINS_BY_GRADE[grade], wins, tries):
             return False
         yield
-    return bool(wins) or (yield from _verdict(position, _PROOF_NODES)) == "winnable"
+    if wins > 0:
+        return True
+    return (yield from _verdict(position, _PROOF_NODES)) == "winnable"
+
+
+def _misses_grade(wanted: range, wins: int, tries: int) -> bool:
+    """Return whether to give up on a deal that has had so many `wins` in its first `tries`."""
+    fewest, most = wanted[0], wanted[-1]
+    tries_left = _TRIES - tries
+    if wins > most or wins + tries_left < fewest:
+        return True
+    # A deal whose first win is overdue seldom comes up to the grade, and another deal is cheap.
+    return wins == 0 and fewest > 0 and tries >= _TRIES // fewest
 
 
 def daily_seed(day: date, rules: Rules) -> int:
-    """The first of the day's seeds that the novice wins, or failing that the first winnable one.
+    """Return the first of the day's seeds that the novice wins, or else the first winnable one.
 
-    The solver has no budget, so its speed and its version have no say in the answer.
+    The solver runs with no budget, so the answer does not depend on its speed or its version.
     """
-    if seed := _novices_choice(day, rules) or _solvers_choice(day, rules, _JUDGED_A_DAY):
-        return seed
-    raise _too_few("winnable", _JUDGED_A_DAY)
+    seed = _novices_choice(day, rules) or _solvers_choice(day, rules, _JUDGED_A_DAY)
+    if seed is None:
+        raise _no_deal_error("winnable", _JUDGED_A_DAY)
+    return seed
 
 
 def daily_date(seed: int | None, rules: Rules) -> date | None:
-    """The day, up to today, whose deal this is."""
+    """Return the day whose daily deal this is, or None if it is that of no day up to today."""
     if seed is None or seed not in _DAILY_SEEDS:
         return None
     try:
-        day = date.fromisoformat(str(seed)[:8])
+        day = date.fromisoformat(str(seed)[:_DATE_DIGITS])
     except ValueError:
         return None
     return day if day <= date.today() and _is_daily(seed, day, rules) else None
 
 
 def dated(game: Overview) -> Overview:
-    """With its day if it is a daily deal, which a file need not say."""
-    day = None if game.daily else daily_date(game.seed, game.rules)
+    """Return the overview with its daily date filled in. A saved file need not store the date."""
+    if game.daily:
+        return game
+    day = daily_date(game.seed, game.rules)
     return game._replace(daily=day) if day else game
 
 
 @cache
 def _is_daily(seed: int, day: date, rules: Rules) -> bool:
+    """Return whether `daily_seed` would give this seed, with as little search as possible."""
     if chosen := _novices_choice(day, rules):
         return seed == chosen
-    # The day's other seeds can take seconds, and under such rules few deals pass this.
-    count = int(str(seed)[8:]) + 1
-    return _is_winnable(seed, rules) and seed == _solvers_choice(day, rules, count)
+    # Solving the day's earlier seeds can take seconds. Under rules this hard few deals can be won,
+    # so the seed's own verdict usually settles the question.
+    if not _is_winnable(seed, rules):
+        return False
+    counter = int(str(seed)[_DATE_DIGITS:])
+    return seed == _solvers_choice(day, rules, counter + 1)
 
 
 @cache
 def _novices_choice(day: date, rules: Rules) -> int | None:
+    """Return the first of the day's seeds that the novice wins, if there is one."""
     seeds = _seeds_of(day, _PLAYED_A_DAY)
     return next((seed for seed in seeds if novice_win(deal(seed, rules))), None)
 
 
 def _solvers_choice(day: date, rules: Rules, count: int) -> int | None:
+    """Return the first winnable seed among the day's first `count`, if there is one."""
     return next((seed for seed in _seeds_of(day, count) if _is_winnable(seed, rules)), None)
 
 
@@ -116,16 +144,20 @@ def _is_winnable(seed: int, rules: Rules) -> bool:
 
 
 def _seeds_of(day: date, count: int) -> Iterator[int]:
-    """The date, then a counter. Past 9999 the counter grows a digit, so days never share a seed."""
+    """Return the day's first seeds, such as 202701010000 and 202701010001 for 1 January 2027.
+
+    After 9999 the counter grows by a digit, so two days never share a seed.
+    """
     return (int(f"{day:%Y%m%d}{number:04}") for number in range(count))
 
 
-def _too_few(kind: str, tried: int) -> DealError:
+def _no_deal_error(kind: str, tried: int) -> DealError:
     return DealError(f"found no {kind} deal among {tried:,}: these rules allow too few")
 
 
 def _verdict(position: Position, max_nodes: int) -> Work[Verdict]:
-    # Imported late, since to list games or total them seldom takes the solver.
+    # The solver is imported late, since listing games or totalling them seldom needs it.
     from klondike.solver import BETWEEN_KEYS, Budget, Search
 
-    return (yield from Search(position, BETWEEN_KEYS).decide(Budget(max_nodes))).verdict
+    solution = yield from Search(position, BETWEEN_KEYS).decide(Budget(max_nodes))
+    return solution.verdict

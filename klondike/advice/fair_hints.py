@@ -15,7 +15,7 @@ from klondike.policies.greedy import greedy
 from klondike.values.moves import DRAW, Move
 from klondike.values.state import STOCK_SIZE, State
 
-#: Low enough that a hint does not hold up the next key.
+#: The effort is low enough that a hint does not hold up the next key.
 _HINT_EFFORT: Final = DEFAULT_EFFORT // 10
 #: A person would rather play a card than go round the stock again for a slightly better chance.
 _DRAW_PRICE: Final = 0.001
@@ -24,7 +24,7 @@ _MAX_DRAWS: Final = 2 * (STOCK_SIZE + 1)
 
 
 class FairHints:
-    """Hints for one game, from the cards that its player has seen."""
+    """Gives hints for one game, using only the cards that its player has seen."""
 
     def __init__(self) -> None:
         self._reset()
@@ -38,32 +38,38 @@ class FairHints:
         self._expected: Hashable = None
 
     def hint(self, state: State) -> Hint | None:
-        """None if no move looks useful, or if the one that does would repeat a position."""
+        """Return a hint, or None if no move looks useful or the best would repeat a position."""
         here = _information_state(state)
         if here in self._given:
             return self._given[here]
-        if here != self._expected and self._given:
+        if self._given and here != self._expected:
+            # The player did not follow the last hint, so the expert's plan no longer applies.
             self._reset()
         self._given[here] = None
-        if move := self._choose(state):
-            step = step_of(state, move)
-            self._expected = _information_state(step.after)
-            if self._expected not in self._given:
-                aimed = move is DRAW and _stock_is_known(state)
-                reason = reason_for(step, self._follow_up(step) if aimed else None)
-                self._given[here] = Hint(move, step.events, reason, peeked=False)
+        move = self._choose(state)
+        if move is None:
+            return None
+        step = step_of(state, move)
+        self._expected = _information_state(step.after)
+        if self._expected in self._given:
+            return None
+        # It is fair to name the card that the draws lead to only once the whole stock is seen.
+        follow_up = self._follow_up(step) if move is DRAW and _stock_is_known(state) else None
+        self._given[here] = Hint(move, step.events, reason_for(step, follow_up), peeked=False)
         return self._given[here]
 
     def _choose(self, state: State) -> Move | None:
+        """Return the expert's move, or greedy's if the expert resigns."""
         view = view_of(state)
         # The expert resigns when nothing that it can reach would pay, though cards may still move.
         return self._player(view, self._rng) or greedy(view, self._rng)
 
     def _follow_up(self, draw: Step) -> Event | None:
-        """The card move that the draws lead to. Only fair once the whole stock has been seen."""
+        """Return the first event of the card move that the hints would draw on to, if any."""
         step = draw
         for _ in range(_MAX_DRAWS):
-            if not (move := self._choose(step.after)):
+            move = self._choose(step.after)
+            if move is None:
                 break
             step = step_of(step.after, move)
             if move is not DRAW:
@@ -76,5 +82,9 @@ def _stock_is_known(state: State) -> bool:
 
 
 def _information_state(state: State) -> Hashable:
-    # A first pass through the stock returns to the same position, but with more known: no cycle.
+    """Return a key for the position together with what its player knows.
+
+    The first pass through the stock comes back to the same position. That is not a cycle, because
+    the player has learned the stock.
+    """
     return state.position, _stock_is_known(state)

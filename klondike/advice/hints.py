@@ -1,6 +1,6 @@
 """Hints from the solver, which sees every card: a move, and a short reason for it.
 
-`fair_hints.py` has those that look at no hidden card.
+The hints that look at no hidden card are in `fair_hints.py`.
 """
 
 from __future__ import annotations
@@ -22,12 +22,12 @@ from klondike.values.state import State
 
 #: No column ever needs an ace or a two, so sending one home is always safe.
 _SAFE_RANK: Final = ACE + 1
-#: For each search, so that no hint keeps the player waiting.
+#: The budget for each search is small, so that no hint keeps the player waiting.
 _MAX_NODES: Final = NODES_PER_SECOND // 10
 
 
 class PassedUp(NamedTuple):
-    """An obvious move that a hint does not make, by its events, and what it would lead to."""
+    """An obvious move that a hint advises against: its events, and what is wrong with it."""
 
     events: tuple[Event, ...]
     outcome: Literal["loses", "may lose", "costs more"]
@@ -35,57 +35,70 @@ class PassedUp(NamedTuple):
 
 @frozen
 class Hint:
-    """`events` are what the move would do. `peeked` says whether hidden cards were looked at."""
+    """A suggested move, the events that it would cause, and a short reason for it."""
 
     move: Move
     events: tuple[Event, ...]
     reason: str
+    #: Whether hidden cards were looked at to choose the move.
     peeked: bool
-    #: How many cards its line gets home, if it has peeked.
+    #: How many cards the hint's line gets home. Only a hint that has peeked knows this.
     cards_home: int | None = None
     passed_up: PassedUp | None = None
 
 
 def solver_hint(cache: VerdictCache, state: State, *, lost: bool) -> Work[Hint | None]:
-    """The first move of the best known line, or the obvious move where that is no worse.
+    """Return the first move of the best known line, or the obvious move if that is no worse.
 
-    None if the game is `lost`, and no line is found that gets more cards home.
+    In a game that is `lost`, the result is None once no line is found that gets more cards home.
     """
     lines = cache.lines
     verdict = "unwinnable" if lost else (yield from cache.verdict_of(state))
     if not lines.is_optimized(state):
         yield from _optimize(lines, state, verdict)
-    if not (line := list(lines.steps_from(state))):
+    line = list(lines.steps_from(state))
+    if not line:
         return None
     obvious = max((step_of(state, move) for move in legal_moves(state)), key=_obviousness)
     if _obviousness(obvious) <= _obviousness(line[0]):
         return hint_along(line)
-    # The player will expect the obvious move, so either make it or say what is wrong with it.
-    value, after = lines.value(state), obvious.after
-    if not (lost or lines.wins(after)):
+
+    # The player will expect the obvious move, so the hint makes it or says what is wrong with it.
+    best_value, after = lines.value(state), obvious.after
+    if not lost and not lines.wins(after):
         lines.adapt(after, state)
     if not lines.is_optimized(after):
         verdict = yield from _optimize(lines, after, "unwinnable" if lost else "unknown")
-    if lines.value_via(obvious) <= value:
+    if lines.value_via(obvious) <= best_value:
         lines.add(state, [obvious.move], optimized=True)
         return hint_along(lines.steps_from(state))
     if lost or lines.wins(after):
         return hint_along(line, PassedUp(obvious.events, "costs more"))
     # Only a position that is proved lost has an optimized line that does not win.
-    proved = verdict == "unwinnable" or lines.is_optimized(after)
-    return hint_along(line, PassedUp(obvious.events, "loses" if proved else "may lose"))
+    is_proved_lost = verdict == "unwinnable" or lines.is_optimized(after)
+    return hint_along(line, PassedUp(obvious.events, "loses" if is_proved_lost else "may lose"))
 
 
 def hint_along(line: Iterable[Step], passed_up: PassedUp | None = None) -> Hint:
-    """The first step of a line that the solver found."""
-    step, *rest = steps = list(line)
-    follow_up = next((later.events[0] for later in rest if later.move is not DRAW), None)
-    reason, cards_home = reason_for(step, follow_up), steps[-1].after.cards_home
-    return Hint(step.move, step.events, reason, True, cards_home, passed_up)
+    """Return the hint to make the first move of a line that the solver found."""
+    steps = list(line)
+    first = steps[0]
+    follow_up = next((step.events[0] for step in steps[1:] if step.move is not DRAW), None)
+    return Hint(
+        first.move,
+        first.events,
+        reason_for(first, follow_up),
+        peeked=True,
+        cards_home=steps[-1].after.cards_home,
+        passed_up=passed_up,
+    )
 
 
 def reason_for(step: Step, follow_up: Event | None) -> str:
-    """Why `step` is worth making. `follow_up` is the first event of the next move but draws."""
+    """Return a phrase that says why `step` is worth making, such as "to turn up a card".
+
+    `follow_up` is the first event of the next move that is not a draw, if that is known.
+    """
     move = step.move
     next_card = follow_up.cards[0] if isinstance(follow_up, Moved) else None
     if move is DRAW:
@@ -94,25 +107,27 @@ def reason_for(step: Step, follow_up: Event | None) -> str:
         return "to turn up a card"
     if move.target == HOME:
         return "to build the foundation"
-    if isinstance(move.source, int) and not step.after.columns[move.source].up:
-        return "to empty a column"
     if isinstance(move.source, int):
-        return f"to uncover {step.after.columns[move.source].up[-1]}"
+        left_behind = step.after.columns[move.source].up
+        return f"to uncover {left_behind[-1]}" if left_behind else "to empty a column"
     if isinstance(follow_up, Moved) and follow_up.target == move.target:
         return f"to make a place for {next_card}"
     return "to bring it into play" if move.source == WASTE else "to build on it"
 
 
 def _obviousness(step: Step) -> int:
-    """2 for an ace or two sent home, 1 for any other move that turns up a card, otherwise 0."""
+    """Return 2 for an ace or a two sent home, 1 for another move that turns up a card, else 0."""
     moved = step.events[0]
     if isinstance(moved, Moved) and moved.target == HOME and moved.cards[0].rank <= _SAFE_RANK:
         return 2
-    return isinstance(step.events[-1], TurnedUp)
+    return 1 if isinstance(step.events[-1], TurnedUp) else 0
 
 
 def _optimize(lines: LineCache, state: State, verdict: Verdict) -> Work[Verdict]:
-    """Look for a good win, or for the most cards home if `verdict` says that there is none."""
+    """Store a good line from `state` in `lines`, and return the verdict that the search reached.
+
+    The line is a win, or gets the most cards home if `verdict` says that there is no win.
+    """
     known = lines.moves_from(state)
     search = BestLineSearch(state, Budget(_MAX_NODES), BETWEEN_KEYS, known, verdict)
     solution = yield from search.find("home" if verdict == "unwinnable" else None)

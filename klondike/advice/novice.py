@@ -1,89 +1,119 @@
 """A simple, fair player whose wins choose the daily deal, so its play must never change.
 
-It has mutable piles in place of the engine, since choosing a deal plays hundreds of games within a
-second. Every move but a draw is irreversible progress, so each game ends.
+It plays on mutable piles of its own and not on the engine, because choosing a deal takes hundreds
+of games within a second. Every move but a draw is lasting progress, so each game ends.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from klondike.values.cards import BUILDERS, KING, KINGS, SUITS, Card
+from klondike.values.cards import BUILDERS, DECK, KING, KINGS, SUITS, Card
 from klondike.values.moves import DRAW, HOME, WASTE, Move, Pile, move_between
 from klondike.values.state import Position
 
 
 def novice_win(position: Position, overlooks: Callable[[], bool] = lambda: False) -> list[Move]:
-    """The moves by which it wins, or none. `overlooks` is asked about each move that it finds."""
-    piles, turns_left = _Piles(position), position.recycles_left
-    moves: list[Move] = []
-    found_any = True
+    """Return the moves by which the novice wins, or [] if it loses.
+
+    `overlooks` is called for each move that the novice finds, and says whether to pass it over.
+    """
+    piles = _Piles(position)
+    played: list[Move] = []
+    saw_a_move_this_pass = True
     while True:
-        found = list(piles.moves())
-        found_any |= bool(found)
-        move = next((each for each in found if not overlooks()), DRAW)
-        if move is DRAW and not piles.stock and (turns_left == 0 or not piles.waste):
-            if not found:
-                return moves if sum(piles.home.values()) == KING * len(SUITS) else []
-            move = found[0]
+        options = list(piles.moves())
+        if options:
+            saw_a_move_this_pass = True
+        move = next((option for option in options if not overlooks()), DRAW)
+        if move is DRAW and not piles.can_draw():
+            if not options:
+                return played if piles.is_won() else []
+            # With nothing left to draw, the novice looks again and sees its best move.
+            move = options[0]
         if move is not DRAW:
             piles.play(move)
         elif piles.stock:
-            piles.waste += piles.stock[: position.draw]
-            del piles.stock[: position.draw]
-        elif found_any:
-            piles.stock, piles.waste, found_any = piles.waste, [], False
-            turns_left = turns_left and turns_left - 1
+            piles.draw()
+        elif saw_a_move_this_pass:
+            piles.turn_waste_over()
+            saw_a_move_this_pass = False
         else:
             return []
-        moves.append(move)
+        played.append(move)
 
 
 class _Piles:
+    """The cards of one game, which the novice's moves change in place."""
+
     def __init__(self, position: Position) -> None:
-        self.stock, self.waste = list(position.stock), list(position.waste)
-        self.home = dict(zip(SUITS, position.foundations, strict=True))
+        self.stock = list(position.stock)
+        self._waste = list(position.waste)
+        self._draw = position.draw
+        self._recycles_left = position.recycles_left
+        self._home = dict(zip(SUITS, position.foundations, strict=True))
         self._down = [list(column.down) for column in position.columns]
         self._up = [list(column.up) for column in position.columns]
         self._find_column_moves()
 
+    def is_won(self) -> bool:
+        return sum(self._home.values()) == len(DECK)
+
+    def can_draw(self) -> bool:
+        """Return whether the stock has a card, or the waste can be turned over."""
+        return bool(self.stock) or (bool(self._waste) and self._recycles_left != 0)
+
+    def draw(self) -> None:
+        self._waste += self.stock[: self._draw]
+        del self.stock[: self._draw]
+
+    def turn_waste_over(self) -> None:
+        self.stock, self._waste = self._waste, []
+        if self._recycles_left is not None:
+            self._recycles_left -= 1
+
     def moves(self) -> Iterator[Move]:
-        """The best first."""
+        """Yield the card moves that the novice would consider, best first."""
         yield from self._column_moves
-        if self.waste:
-            card = self.waste[-1]
-            if self.home[card.suit] + 1 == card.rank:
+        if self._waste:
+            card = self._waste[-1]
+            if self._home[card.suit] + 1 == card.rank:
                 yield move_between(WASTE, HOME)
-            if card in self._places:
-                yield move_between(WASTE, self._places[card])
+            if card in self._column_for:
+                yield move_between(WASTE, self._column_for[card])
 
     def play(self, move: Move) -> None:
+        """Make one of the moves from `moves`, and turn up the card that it uncovers."""
         source, target = move.source, move.target
-        pile = self._up[source] if isinstance(source, int) else self.waste
+        pile = self._up[source] if isinstance(source, int) else self._waste
         if isinstance(target, int):
+            # The waste gives its top card, and a column gives its whole run.
             start = -1 if source == WASTE else 0
             self._up[target] += pile[start:]
             del pile[start:]
         else:
-            self.home[pile.pop().suit] += 1
+            self._home[pile.pop().suit] += 1
         if isinstance(source, int) and not pile and self._down[source]:
             pile.append(self._down[source].pop())
         self._find_column_moves()
 
     def _find_column_moves(self) -> None:
-        """Whole runs move before cards go home, and first from the column that hides most."""
-        self._places: dict[Card, Pile] = {
-            card: index
-            for index, up in enumerate(self._up)
-            for card in (BUILDERS[up[-1]] if up else KINGS)
-        }
-        runs, homeward = [], []
+        """List the moves from the columns, which stay the same until a card is played.
+
+        Whole runs come first, starting with the column that hides most cards. Moves home follow.
+        """
+        self._column_for: dict[Card, Pile] = {}
+        for index, up in enumerate(self._up):
+            for card in BUILDERS[up[-1]] if up else KINGS:
+                self._column_for[card] = index
+        run_moves, home_moves = [], []
         for index, up in enumerate(self._up):
             if not up:
                 continue
             hidden = len(self._down[index])
-            if up[0] in self._places and (hidden or up[0].rank != KING):
-                runs.append((-hidden, move_between(index, self._places[up[0]])))
-            if self.home[up[-1].suit] + 1 == up[-1].rank:
-                homeward.append(move_between(index, HOME))
-        self._column_moves = [move for _, move in sorted(runs)] + homeward
+            # A king that hides nothing gains nothing by moving.
+            if up[0] in self._column_for and (hidden or up[0].rank != KING):
+                run_moves.append((-hidden, move_between(index, self._column_for[up[0]])))
+            if self._home[up[-1].suit] + 1 == up[-1].rank:
+                home_moves.append(move_between(index, HOME))
+        self._column_moves = [move for _, move in sorted(run_moves)] + home_moves

@@ -1,8 +1,11 @@
 """What stands in the way of a card that can never move.
 
-A card moves to one of its two places, or home once the lower cards of its suit are there. So a
-stuck card has an obstacle on each of those routes. Each is read off the board, is a goal that the
-solver has ruled out, or follows from the card's being stuck.
+A card's *places* are the two cards that it can lie on. Its *twin* is the other card of the same
+rank and colour, which competes for those places.
+
+A card can move onto one of its places, or home once the lower cards of its suit are there. So a
+stuck card has an obstacle on each of those routes. Every obstacle is proved: it can be read off the
+board, or the solver has ruled out getting past it, or it follows from the card's being stuck.
 """
 
 from __future__ import annotations
@@ -15,241 +18,307 @@ from klondike.solver import Reachability, Work
 from klondike.values.cards import ACE, DECK, KING, SUIT_INDEX, Card, card_of
 from klondike.values.state import Position
 
-#: The nodes for each question: while the reasons are compared, and for the one that is told. An
-#: undecided question leaves a vaguer obstacle.
-_TO_COMPARE: Final = 20_000
-_TO_TELL: Final = 250_000
-_TWIN_SUITS: Final = dict(zip("CDHS", "SHDC", strict=True))
+#: The budget for each question to the solver, while the possible reasons are compared. A question
+#: that stays undecided only leaves a vaguer obstacle.
+_NODES_TO_COMPARE: Final = 20_000
+#: The larger budget for each question about the reason that was chosen.
+_NODES_TO_TELL: Final = 250_000
+_TWIN_SUITS: Final = {"C": "S", "S": "C", "D": "H", "H": "D"}
 
 
 class Kind(Enum):
-    """What keeps a card from serving the stuck one, in the order of telling."""
+    """Why a card that the stuck card needs is of no use to it. Obstacles are told in this order."""
 
-    #: It is face down under the stuck card.
+    #: The needed card is face down under the stuck card.
     UNDER_IT = auto()
-    #: The stuck card's twin lies on it now.
+    #: The stuck card's twin lies on the needed card now.
     CARRIES_TWIN = auto()
-    #: It follows the stuck card in the stock, in the last pass.
+    #: The needed card follows the stuck card in the stock, and this is the last pass.
     COMES_LATER = auto()
-    #: It is home, and never comes back to be free for the stuck card.
+    #: The needed card is home, and never comes back to be free for the stuck card.
     HOME = auto()
+    #: The needed card never comes to the top of the waste.
     NEVER_DRAWN = auto()
-    #: It never gets from the stock to a column; or not in a line that turns up the stuck card.
+    #: The needed card never gets from the stock to a column.
     NO_PLACE = auto()
+    #: It never gets from the stock to a column in a line that turns up the stuck card.
     NO_PLACE_IN_TIME = auto()
-    #: It can be freed in a line that turns up the stuck card. But by then the twin lies on it, or
-    #: it is home, or either.
+    #: The needed card can be freed, but the twin lies on it by the time the stuck card is face up.
     TAKEN = auto()
+    #: It can be freed, but it is home by the time the stuck card is face up.
     GONE_HOME = auto()
+    #: It can be freed, but by then either the twin lies on it or it is home.
     TAKEN_OR_HOME = auto()
-    #: No line both turns up the stuck card and frees this one, or gets it home.
+    #: No line that turns up the stuck card also frees the needed card, or gets it home.
     NOT_BOTH = auto()
+    #: The needed card never gets home.
     NEVER_HOME = auto()
-    #: It can be home with the stuck card face up, but a card then always lies on that.
+    #: The needed card can be home with the stuck card face up, but then a card always covers that.
     COVERED = auto()
-    #: All that is known is that it is never free, or never home, when the stuck card could use it.
+    #: All that is known is that the needed card is never free when the stuck card could use it.
     NOT_FREE_IN_TIME = auto()
+    #: All that is known is that it is never home when the stuck card could follow it.
     NOT_HOME_IN_TIME = auto()
-    #: It is face down under another card that never moves.
+    #: The needed card is face down under another card that never moves.
     UNDER_STUCK = auto()
 
 
 #: How much a clause of each kind leaves a reader to work out.
 _OBSCURITY: Final = {
-    kind: obscurity
-    for obscurity, kinds in enumerate(
-        [
-            (Kind.UNDER_IT, Kind.CARRIES_TWIN),
-            (Kind.TAKEN, Kind.COMES_LATER),
-            (Kind.HOME, Kind.NEVER_DRAWN, Kind.NO_PLACE, Kind.TAKEN_OR_HOME, Kind.COVERED),
-            (Kind.UNDER_STUCK, Kind.GONE_HOME, Kind.NO_PLACE_IN_TIME),
-            (Kind.NOT_BOTH, Kind.NEVER_HOME),
-            (Kind.NOT_FREE_IN_TIME, Kind.NOT_HOME_IN_TIME),
-        ]
-    )
-    for kind in kinds
+    Kind.UNDER_IT: 0,
+    Kind.CARRIES_TWIN: 0,
+    Kind.TAKEN: 1,
+    Kind.COMES_LATER: 1,
+    Kind.HOME: 2,
+    Kind.NEVER_DRAWN: 2,
+    Kind.NO_PLACE: 2,
+    Kind.TAKEN_OR_HOME: 2,
+    Kind.COVERED: 2,
+    Kind.UNDER_STUCK: 3,
+    Kind.GONE_HOME: 3,
+    Kind.NO_PLACE_IN_TIME: 3,
+    Kind.NOT_BOTH: 4,
+    Kind.NEVER_HOME: 4,
+    Kind.NOT_FREE_IN_TIME: 5,
+    Kind.NOT_HOME_IN_TIME: 5,
 }
+#: A reason that names no obstacle explains least, so it counts for more than any three clauses.
+_OBSCURITY_WITHOUT_OBSTACLES: Final = 16
 
 
 class Obstacle(NamedTuple):
-    #: A place for the stuck card, or a lower card of its suit.
+    """A card that the stuck card needs, and why it cannot have it."""
+
+    #: The needed card, which is a place for the stuck card or a lower card of its suit.
     card: Card
     kind: Kind
-    #: The stuck card that it lies under; for NO_PLACE, those that both of its own places do.
+    #: The stuck card that covers it. For NO_PLACE, the stuck cards that cover its own two places.
     under: tuple[Card, ...] = ()
 
 
 class Reason(NamedTuple):
-    """`card` never moves in a line that moves the `others`. All else is said of such lines."""
+    """Why a position is lost: `card` never moves in any line that moves all the `others`.
+
+    There are usually no others. If there are, the obstacles hold only in the lines that move them.
+    """
 
     card: Card
     others: tuple[Card, ...]
-    #: Those to its places, and then the one on its way home. An ace that is never drawn has none.
+    #: The obstacles to its places, and then the one on its way home. An ace that is never drawn
+    #: has none.
     obstacles: tuple[Obstacle, ...]
-    #: For a king: the columns, from 1, that are cleared in some line that turns it up.
+    #: For a king, the numbers of the columns that are cleared in some line that turns it up.
     cleared: tuple[int, ...] = ()
 
 
-def find_reason(position: Position, lines: Reachability) -> Work[Reason | None]:
-    """The plainest reason for a lost position, or None if the budget runs out."""
+def find_reason(position: Position, reachability: Reachability) -> Work[Reason | None]:
+    """Return the plainest reason why a position is lost, or None if the budget runs out."""
     reasons = []
-    for cards in (yield from lines.fewest_stuck()):
-        for card in cards:
-            others = tuple(other for other in cards if other != card)
-            inquiry = _Inquiry(position, lines, card, others, _TO_COMPARE)
-            reasons.append((yield from inquiry.reason()))
+    for stuck_cards in (yield from reachability.fewest_stuck()):
+        for card in stuck_cards:
+            others = tuple(other for other in stuck_cards if other != card)
+            search = _ObstacleSearch(position, reachability, card, others, _NODES_TO_COMPARE)
+            reasons.append((yield from search.reason()))
     if not reasons:
         return None
-    roots = {reason.card for reason in reasons if not _blamed(reason)}
+    best = _plainest(position, reasons)
+    search = _ObstacleSearch(position, reachability, best.card, best.others, _NODES_TO_TELL)
+    return (yield from search.reason())
 
-    def rank(reason: Reason) -> tuple[int, int]:
+
+def _plainest(position: Position, reasons: list[Reason]) -> Reason:
+    """Return the reason that is easiest to follow. A tie goes to the card that is least buried."""
+    root_causes = {reason.card for reason in reasons if not _cards_blamed(reason)}
+
+    def difficulty(reason: Reason) -> tuple[int, int]:
         clauses = {(obstacle.kind, obstacle.under) for obstacle in reason.obstacles}
-        obscurity = sum(_OBSCURITY[kind] for kind, _ in clauses) if clauses else len(Kind)
+        if clauses:
+            obscurity = sum(_OBSCURITY[kind] for kind, _ in clauses)
+        else:
+            obscurity = _OBSCURITY_WITHOUT_OBSTACLES
         # One stuck card stops others, so it is a better answer than those that blame it.
-        obscurity += _OBSCURITY[Kind.UNDER_STUCK] * len(_blamed(reason) & roots)
+        obscurity += _OBSCURITY[Kind.UNDER_STUCK] * len(_cards_blamed(reason) & root_causes)
         return obscurity, len(cards_on(position, reason.card))
 
-    card, others, *_ = min(reasons, key=rank)
-    return (yield from _Inquiry(position, lines, card, others, _TO_TELL).reason())
+    return min(reasons, key=difficulty)
 
 
-def _blamed(reason: Reason) -> set[Card]:
+def _cards_blamed(reason: Reason) -> set[Card]:
+    """Return the other stuck cards that cover what this reason's card needs."""
     return {card for obstacle in reason.obstacles for card in obstacle.under} - {reason.card}
 
 
 def places_for(card: Card) -> list[Card]:
+    """Return the two cards that `card` can lie on in a column. A king has none."""
     return [place for place in DECK if card.fits_on(place)]
 
 
 def twin_of(card: Card) -> Card:
+    """Return the other card of the same rank and colour."""
     return card_of(card.rank, _TWIN_SUITS[card.suit])
 
 
 def column_of(position: Position, card: Card) -> int | None:
-    """Counted from 1."""
-    columns = enumerate(position.columns, 1)
-    return next((number for number, column in columns if card in column.down + column.up), None)
+    """Return the number of the column that holds a card, counting from 1, or None if none does."""
+    for number, column in enumerate(position.columns, 1):
+        if card in column.down + column.up:
+            return number
+    return None
 
 
 def cards_on(position: Position, card: Card) -> tuple[Card, ...]:
-    """The cards above one in its column, nearest first."""
-    piles = (column.down + column.up for column in position.columns)
-    return next((pile[pile.index(card) + 1 :] for pile in piles if card in pile), ())
+    """Return the cards that lie on `card` in its column, nearest first."""
+    for column in position.columns:
+        pile = column.down + column.up
+        if card in pile:
+            return pile[pile.index(card) + 1 :]
+    return ()
 
 
-class _Inquiry:
-    """Finds the obstacles of one stuck card. Every goal includes moving the `others`."""
+class _ObstacleSearch:
+    """Finds the obstacles of one stuck card, in the lines that also move the `others`."""
 
     def __init__(
         self,
         position: Position,
-        lines: Reachability,
-        card: Card,
+        reachability: Reachability,
+        stuck: Card,
         others: tuple[Card, ...],
-        most: int,
+        max_nodes: int,
     ) -> None:
         self._position = position
-        self._lines = lines
-        self._card = card
+        self._reachability = reachability
+        self._stuck = stuck
         self._others = others
-        self._most = most
+        self._max_nodes = max_nodes
         self._stock = position.waste + position.stock
-        #: The cards that must move before it is face up.
-        self._above = lines.covers_of(card)
+        #: The cards that must move before the stuck card is face up.
+        self._above = reachability.covers_of(stuck)
 
     def reason(self) -> Work[Reason]:
-        card, obstacles, cleared = self._card, [], []
-        if card.rank == ACE:
-            return Reason(card, self._others, ())
-        for place in places_for(card):
+        """Return the stuck card's reason, with an obstacle on each of its routes."""
+        stuck = self._stuck
+        if stuck.rank == ACE:
+            return Reason(stuck, self._others, ())
+        obstacles = []
+        for place in places_for(stuck):
             obstacles.append((yield from self._obstacle_to_place(place)))
         obstacles.append((yield from self._obstacle_to_home()))
-        if card.rank == KING and card not in self._stock:
-            for number, column in enumerate(self._position.columns, 1):
-                foot = (column.down + column.up)[:1]
-                has_king = foot and foot[0].rank == KING
-                if not has_king and (yield from self._can([*self._above, *foot])):
-                    cleared.append(number)
-        return Reason(card, self._others, tuple(obstacles), tuple(cleared))
+        cleared: tuple[int, ...] = ()
+        if stuck.rank == KING and stuck not in self._stock:
+            cleared = yield from self._columns_cleared()
+        return Reason(stuck, self._others, tuple(obstacles), cleared)
+
+    def _columns_cleared(self) -> Work[tuple[int, ...]]:
+        """Return the columns that some line clears while it also turns up the stuck card."""
+        cleared = []
+        for number, column in enumerate(self._position.columns, 1):
+            bottom = (column.down + column.up)[:1]
+            if bottom and bottom[0].rank == KING:
+                continue
+            if (yield from self._can_move([*self._above, *bottom])):
+                cleared.append(number)
+        return tuple(cleared)
 
     def _obstacle_to_place(self, place: Card) -> Work[Obstacle]:
-        position, card, covers = self._position, self._card, self._lines.covers_of(place)
-        if hidden := (yield from self._hidden(place)):
+        """Return what keeps the stuck card from moving onto `place`, trying the plainest first."""
+        position, stuck = self._position, self._stuck
+        if hidden := (yield from self._never_shown(place)):
             return hidden
-        if not covers and cards_on(position, place)[:1] == (twin_of(card),):
+        is_face_up = not self._reachability.covers_of(place)
+        if is_face_up and cards_on(position, place)[:1] == (twin_of(stuck),):
             return Obstacle(place, Kind.CARRIES_TWIN)
         if self._comes_later(place):
             return Obstacle(place, Kind.COMES_LATER)
         if place in self._stock:
-            # A card that is face up already would move to its place as soon as that arrived.
-            waiting = not (self._above or self._others or card in self._stock)
-            under = yield from self._hiding_places_for(place)
-            if waiting or under or (yield from self._can([place])) is False:
+            # A stuck card that is face up already would move as soon as its place was played.
+            is_waiting = not (self._above or self._others or stuck in self._stock)
+            under = yield from self._covers_of_places_for(place)
+            if is_waiting or under or (yield from self._cannot_move([place])):
                 return Obstacle(place, Kind.NO_PLACE, under)
         elif column_of(position, place) is None:
             return Obstacle(place, Kind.HOME)
-        if card in self._stock:
+        if stuck in self._stock:
             return Obstacle(place, Kind.NOT_FREE_IN_TIME)
-        both = [*self._above, *([place] if place in self._stock else covers)]
-        together = yield from self._can(both)
-        if together is None:
-            return Obstacle(place, Kind.NOT_FREE_IN_TIME)
-        if not together:
-            return Obstacle(place, Kind.NO_PLACE_IN_TIME if place in self._stock else Kind.NOT_BOTH)
-        if (yield from self._can(both, [place])) is False:
-            return Obstacle(place, Kind.TAKEN)
-        if (yield from self._can([*both, twin_of(card)])) is False:
-            return Obstacle(place, Kind.GONE_HOME)
-        return Obstacle(place, Kind.TAKEN_OR_HOME)
+        return Obstacle(place, (yield from self._why_not_free_in_time(place)))
+
+    def _why_not_free_in_time(self, place: Card) -> Work[Kind]:
+        """Return why `place` is not free once the stuck card, in a column, is face up."""
+        is_in_stock = place in self._stock
+        to_free_place = [place] if is_in_stock else self._reachability.covers_of(place)
+        to_free_both = [*self._above, *to_free_place]
+        can_free_both = yield from self._can_move(to_free_both)
+        if can_free_both is None:
+            return Kind.NOT_FREE_IN_TIME
+        if not can_free_both:
+            return Kind.NO_PLACE_IN_TIME if is_in_stock else Kind.NOT_BOTH
+        # The stuck card still never moves, so by then its place has the twin on it or is home.
+        if (yield from self._cannot_move(to_free_both, home=[place])):
+            return Kind.TAKEN
+        if (yield from self._cannot_move([*to_free_both, twin_of(self._stuck)])):
+            return Kind.GONE_HOME
+        return Kind.TAKEN_OR_HOME
 
     def _obstacle_to_home(self) -> Work[Obstacle]:
-        suit, rank = self._card.suit, self._card.rank
-        height = self._position.foundations[SUIT_INDEX[suit]]
-        lower = [card_of(each, suit) for each in range(height + 1, rank)]
-        for card in lower:
-            if self._card in self._lines.covers_of(card):
-                return Obstacle(card, Kind.UNDER_IT, (self._card,))
-        for card in lower:
-            if hidden := (yield from self._hidden(card)):
+        """Return what keeps the stuck card from going home, trying the plainest first."""
+        stuck = self._stuck
+        height = self._position.foundations[SUIT_INDEX[stuck.suit]]
+        lower_cards = [card_of(rank, stuck.suit) for rank in range(height + 1, stuck.rank)]
+        for card in lower_cards:
+            if stuck in self._reachability.covers_of(card):
+                return Obstacle(card, Kind.UNDER_IT, (stuck,))
+        for card in lower_cards:
+            if hidden := (yield from self._never_shown(card)):
                 return hidden
-        for card in lower:
+        for card in lower_cards:
             if self._comes_later(card):
                 return Obstacle(card, Kind.COMES_LATER)
         gets_home: bool | None = True
-        for card in lower:
-            gets_home = yield from self._can(self._above, [card])
+        for card in lower_cards:
+            gets_home = yield from self._can_move(self._above, home=[card])
             if gets_home is False:
-                never = (yield from self._can([], [card])) is False
-                return Obstacle(card, Kind.NEVER_HOME if never else Kind.NOT_BOTH)
-        covered = gets_home and self._card not in self._stock
-        return Obstacle(card_of(rank - 1, suit), Kind.COVERED if covered else Kind.NOT_HOME_IN_TIME)
+                never_home = yield from self._cannot_move([], home=[card])
+                return Obstacle(card, Kind.NEVER_HOME if never_home else Kind.NOT_BOTH)
+        next_lower = card_of(stuck.rank - 1, stuck.suit)
+        if gets_home and stuck not in self._stock:
+            return Obstacle(next_lower, Kind.COVERED)
+        return Obstacle(next_lower, Kind.NOT_HOME_IN_TIME)
 
-    def _hidden(self, card: Card) -> Work[Obstacle | None]:
-        """The obstacle, if `card` is never face up in a column or on top of the waste."""
-        covers = self._lines.covers_of(card)
-        if self._card in covers:
-            return Obstacle(card, Kind.UNDER_IT, (self._card,))
+    def _never_shown(self, card: Card) -> Work[Obstacle | None]:
+        """Return the obstacle if `card` is never face up in a column or on top of the waste."""
+        covers = self._reachability.covers_of(card)
+        if self._stuck in covers:
+            return Obstacle(card, Kind.UNDER_IT, (self._stuck,))
         for cover in reversed(covers):
-            if (yield from self._can([cover])) is False:
+            if (yield from self._cannot_move([cover])):
                 return Obstacle(card, Kind.UNDER_STUCK, (cover,))
-        if card in self._stock and (yield from self._lines.can_draw(card, self._most)) is False:
-            return Obstacle(card, Kind.NEVER_DRAWN)
+        if card in self._stock:
+            can_draw = yield from self._reachability.can_draw(card, self._max_nodes)
+            if can_draw is False:
+                return Obstacle(card, Kind.NEVER_DRAWN)
         return None
 
-    def _hiding_places_for(self, card: Card) -> Work[tuple[Card, ...]]:
-        under: list[Card] = []
+    def _covers_of_places_for(self, card: Card) -> Work[tuple[Card, ...]]:
+        """Return the stuck cards that cover both places for `card`, or () if one is not covered."""
+        covers: list[Card] = []
         for place in places_for(card):
-            hidden = yield from self._hidden(place)
-            if hidden is None or not hidden.under:
+            obstacle = yield from self._never_shown(place)
+            if obstacle is None or not obstacle.under:
                 return ()
-            under += hidden.under
-        return tuple(dict.fromkeys(under))
+            covers += [cover for cover in obstacle.under if cover not in covers]
+        return tuple(covers)
 
     def _comes_later(self, card: Card) -> bool:
-        if self._position.recycles_left != 0 or self._card not in self._stock:
+        """Return whether this is the last pass, and `card` is drawn only after the stuck card."""
+        if self._position.recycles_left != 0 or self._stuck not in self._stock:
             return False
-        later = self._stock[self._stock.index(self._card) + 1 :]
+        later = self._stock[self._stock.index(self._stuck) + 1 :]
         return card in later and card in self._position.stock
 
-    def _can(self, moved: Iterable[Card], home: Iterable[Card] = ()) -> Work[bool | None]:
-        return self._lines.can([*self._others, *moved], home, self._most)
+    def _can_move(self, cards: Iterable[Card], home: Iterable[Card] = ()) -> Work[bool | None]:
+        """Return whether a line moves `cards` and gets the `home` cards home, or None if unsure."""
+        return self._reachability.can([*self._others, *cards], home, self._max_nodes)
+
+    def _cannot_move(self, cards: Iterable[Card], home: Iterable[Card] = ()) -> Work[bool]:
+        """Return whether it is proved that no line moves `cards` and gets the `home` cards home."""
+        return (yield from self._can_move(cards, home)) is False

@@ -13,7 +13,8 @@ from klondike.events.log import length_of
 from klondike.solver import (
     BETWEEN_KEYS,
     COMPILED,
-    GOOD,
+    GOOD_BEAMS,
+    NARROW_BEAM,
     NODES_PER_SECOND,
     Best,
     BestLineSearch,
@@ -24,18 +25,22 @@ from klondike.solver import (
 from klondike.values.moves import Move
 from klondike.values.state import State
 
-#: The budget for a first win, again for the best score, and again for the least length.
-#: More would prove more figures but seldom better one, and a pipe has to wait for it.
+#: The budget for each of three searches: for a first win, the best score and the least length.
+#: A larger one would prove more figures but seldom improve one, and a pipe has to wait for it.
 _PAR_NODES: Final = NODES_PER_SECOND * 2 // 3
 _COSTLY_MOVES_NAMED: Final = 3
 #: Each move takes a search, so a longer game gets no list of costly moves.
 _LONGEST_GAME: Final = 500 if COMPILED else 0
+#: At most this many of the moves that look costly are checked with a wider beam.
 _MAX_RECHECKS: Final = 12
 
 
 @frozen
 class Par:
-    """The length and the score may come from different lines. Until proved, each is best known."""
+    """The least length and the best score of a win, which may come from different lines.
+
+    A figure that is not proved is only the best that is known.
+    """
 
     length: int
     score: int
@@ -44,6 +49,7 @@ class Par:
 
     @property
     def optimal(self) -> bool:
+        """Whether both figures are proved."""
         return self.length_proved and self.score_proved
 
 
@@ -77,9 +83,10 @@ def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
 
 @frozen
 class CostlyMove:
-    """Move number `move`, against the best line known from before it, which is `better_line`."""
+    """A move that made the best known win longer or cost it points. `move` is its number."""
 
     move: int
+    #: The best known line from the position before the move.
     better_line: list[Step] = field(repr=False)
     extra_length: int
     points_lost: int
@@ -92,45 +99,72 @@ class CostlyMove:
 def costly_moves(
     game: Game, last_winnable: int, winning_moves: Sequence[Move]
 ) -> Work[list[CostlyMove]]:
-    """The costliest first. `winning_moves` win from position `last_winnable`."""
+    """Return the few moves that cost most length or points, the costliest first.
+
+    Only the moves up to position `last_winnable` count. `winning_moves` must win from there.
+    """
     if last_winnable > _LONGEST_GAME:
         return []
-    states = [game.state_at(number) for number in range(last_winnable + 1)]
-    played = list(map(step_of, states, game.moves[:last_winnable]))
-    lines = LineCache()
-    lines.add(states[-1], winning_moves)
-    # Backwards, so that the line after each move bounds the search before it.
-    for number, state in reversed(list(enumerate(states))):
-        lines.add(state, [step.move for step in played[number : number + 1]])
-        yield from _shorten(lines, state, GOOD[:1])
-
-    def regret(number: int) -> int:
-        return lines.value_via(played[number - 1]).cost - lines.value(states[number - 1]).cost
-
+    costs = _MoveCosts(game, last_winnable)
+    yield from costs.find_lines(winning_moves)
     # A move can look costly only because the narrow beam missed the best line after it.
     checked: set[int] = set()
     for _ in range(_MAX_RECHECKS):
-        worst = sorted(range(1, len(states)), key=regret, reverse=True)[:_COSTLY_MOVES_NAMED]
-        if not (unchecked := [number for number in worst if number not in checked]):
+        suspects = costs.costliest(range(1, last_winnable + 1))
+        unchecked = [number for number in suspects if number not in checked]
+        if not unchecked:
             break
-        number = unchecked[0]
-        checked.add(number)
-        lines.adapt(states[number], states[number - 1])
-        yield from _shorten(lines, states[number], GOOD)
-    worst = sorted(sorted(checked), key=regret, reverse=True)[:_COSTLY_MOVES_NAMED]
-    return [_compared(lines, n, states[n - 1], played[n - 1]) for n in worst if regret(n) > 0]
+        checked.add(unchecked[0])
+        yield from costs.recheck(unchecked[0])
+    worst = costs.costliest(sorted(checked))
+    return [costs.describe(number) for number in worst if costs.cost_of(number) > 0]
 
 
-def _shorten(lines: LineCache, state: State, widths: Iterable[int]) -> Work[None]:
-    lines.add(state, (yield from shortened(state, lines.moves_from(state), widths, BETWEEN_KEYS)))
-    yield
+class _MoveCosts:
+    """Compares the best known line before each move of a game with the best known line after it."""
 
+    def __init__(self, game: Game, last: int) -> None:
+        self._states = [game.state_at(number) for number in range(last + 1)]
+        self._played = list(map(step_of, self._states, game.moves[:last]))
+        self._lines = LineCache()
 
-def _compared(lines: LineCache, number: int, before: State, played: Step) -> CostlyMove:
-    better = list(lines.steps_from(before))
-    taken, best = (
-        replayed(before, [step.move for step in line])
-        for line in ([played, *lines.steps_from(played.after)], better)
-    )
-    extra_length = length_of(taken.events) - length_of(best.events)
-    return CostlyMove(number, better, extra_length, best.state.score - taken.state.score)
+    def find_lines(self, winning_moves: Sequence[Move]) -> Work[None]:
+        """Find a short win from every position, given the moves that win from the last."""
+        self._lines.add(self._states[-1], winning_moves)
+        yield from self._shorten(self._states[-1], NARROW_BEAM)
+        # The search goes backwards, so that the line after each move bounds the search before it.
+        for number in reversed(range(len(self._played))):
+            self._lines.add(self._states[number], [self._played[number].move])
+            yield from self._shorten(self._states[number], NARROW_BEAM)
+
+    def recheck(self, number: int) -> Work[None]:
+        """Search harder for a short win after move `number`."""
+        before, after = self._states[number - 1], self._states[number]
+        self._lines.adapt(after, before)
+        yield from self._shorten(after, GOOD_BEAMS)
+
+    def cost_of(self, number: int) -> int:
+        """Return how much move `number` added to the cost of the best known line."""
+        before, played = self._states[number - 1], self._played[number - 1]
+        return self._lines.value_via(played).cost - self._lines.value(before).cost
+
+    def costliest(self, numbers: Iterable[int]) -> list[int]:
+        """Return the few of these moves that cost most, the costliest first."""
+        return sorted(numbers, key=self.cost_of, reverse=True)[:_COSTLY_MOVES_NAMED]
+
+    def describe(self, number: int) -> CostlyMove:
+        """Return what move `number` cost in length and in points, and the line that was better."""
+        before, played = self._states[number - 1], self._played[number - 1]
+        best = replayed(before, self._lines.moves_from(before))
+        taken = replayed(before, [played.move, *self._lines.moves_from(played.after)])
+        return CostlyMove(
+            number,
+            better_line=list(self._lines.steps_from(before)),
+            extra_length=length_of(taken.events) - length_of(best.events),
+            points_lost=best.state.score - taken.state.score,
+        )
+
+    def _shorten(self, state: State, widths: Iterable[int]) -> Work[None]:
+        moves = yield from shortened(state, self._lines.moves_from(state), widths)
+        self._lines.add(state, moves)
+        yield

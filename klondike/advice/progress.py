@@ -62,13 +62,14 @@ def _without_circling_retreat(board: PartialPosition, adviser: _Adviser) -> Advi
     queue = deque((choice, board, choice.moves) for choice in _choices(board, adviser))
     while queue:
         first_choice, reached, moves = queue.popleft()
-        if not moves or _is_for_good(reached, moves[0]):
+        if not moves or _is_irreversible(reached, moves[0]):
             return first_choice
         after = _after(reached, moves[0])
         if after not in seen:
             seen.add(after)
-            queue.extend((first_choice, after, each.moves) for each in _choices(after, adviser))
-    return Advice((), None, (), "unknown")
+            for choice in _choices(after, adviser):
+                queue.append((first_choice, after, choice.moves))
+    return Advice(moves=(), chance=None, verdict="unknown")
 
 
 def _choices(board: PartialPosition, adviser: _Adviser) -> Iterator[Advice]:
@@ -79,7 +80,7 @@ def _choices(board: PartialPosition, adviser: _Adviser) -> Iterator[Advice]:
         return
     # Some later advice may take the retreat back, and then go on in another way.
     for later in _walk_into_circle(board, adviser):
-        yield from _rests_from(board, later, adviser(later))
+        yield from _remainders(board, later, adviser(later))
     for other in advice.others:
         if other.chance == advice.chance:
             yield Advice(other.moves, other.chance)
@@ -90,7 +91,7 @@ def _retreats_into_circle(board: PartialPosition, adviser: _Adviser) -> bool:
     moves = adviser(board).moves
     if not moves or moves[0] == DRAW:
         return False
-    is_retreat = _standing(_after(board, moves[0]).position) <= _standing(board.position)
+    is_retreat = _progress_of(_after(board, moves[0]).position) <= _progress_of(board.position)
     return is_retreat and bool(_walk_into_circle(board, adviser))
 
 
@@ -103,16 +104,16 @@ def _walk_into_circle(board: PartialPosition, adviser: _Adviser) -> list[Partial
     while board not in boards:
         boards.append(board)
         moves = adviser(board).moves
-        if not moves or _is_for_good(board, moves[0]):
+        if not moves or _is_irreversible(board, moves[0]):
             return []
         board = _after(board, moves[0])
     return boards
 
 
-def _rests_from(board: PartialPosition, start: PartialPosition, advice: Advice) -> Iterator[Advice]:
+def _remainders(board: PartialPosition, start: PartialPosition, advice: Advice) -> Iterator[Advice]:
     """Yield what is left of the advice for `start`, each time that its moves lead to `board`."""
     for count, move in enumerate(advice.moves, 1):
-        if _is_for_good(start, move):
+        if _is_irreversible(start, move):
             return
         start = _after(start, move)
         if start == board:
@@ -121,10 +122,11 @@ def _rests_from(board: PartialPosition, start: PartialPosition, advice: Advice) 
 
 def _has_play_on_every_pass(board: PartialPosition) -> bool:
     """Return whether the waste's top card can be played, and comes up again in endless passes."""
-    at = board.position
-    if at.rules.passes is not None or not board.unknown.isdisjoint(at.stock + at.waste):
+    position = board.position
+    stock_is_known = board.unknown.isdisjoint(position.stock + position.waste)
+    if position.rules.passes is not None or not stock_is_known:
         return False
-    comes_again = len(at.waste) % at.draw == 0 or not at.stock
+    comes_again = len(position.waste) % position.draw == 0 or not position.stock
     return comes_again and any(move.source == WASTE for move in legal_moves(_state_of(board)))
 
 
@@ -133,15 +135,16 @@ def _play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Ad
 
     Every board of a pass has the same start, so they all agree on one card that is not passed over.
     """
-    at = board.position
-    start = evolve(board, position=evolve(at, stock=at.waste + at.stock, waste=()))
-    for rest in _rests_from(board, start, _without_circling_retreat(start, adviser)):
+    position = board.position
+    undrawn = evolve(position, stock=position.waste + position.stock, waste=())
+    start = PartialPosition(undrawn, board.unknown)
+    for rest in _remainders(board, start, _without_circling_retreat(start, adviser)):
         if rest.moves and rest.moves[0].source == WASTE:
             return rest
     return None
 
 
-def _is_for_good(board: PartialPosition, move: Move) -> bool:
+def _is_irreversible(board: PartialPosition, move: Move) -> bool:
     """Return whether no later move can bring back the board as it was before this one."""
     if move.source == WASTE or (move == DRAW and board.position.rules.passes is not None):
         return True
@@ -149,7 +152,7 @@ def _is_for_good(board: PartialPosition, move: Move) -> bool:
     return bool(line.shown) or _face_down(line.end) < _face_down(board.position)
 
 
-def _standing(position: Position) -> tuple[int, int, int]:
+def _progress_of(position: Position) -> tuple[int, int, int]:
     """Return a measure that every move raises, except for a draw or a retreat."""
     out_of_play = _face_down(position) + len(position.stock) + len(position.waste)
     empty_columns = sum(not column.up for column in position.columns)
@@ -157,10 +160,12 @@ def _standing(position: Position) -> tuple[int, int, int]:
 
 
 def _face_down(position: Position) -> int:
+    """Return the number of face-down cards in the columns."""
     return sum(len(column.down) for column in position.columns)
 
 
 def _after(board: PartialPosition, move: Move) -> PartialPosition:
+    """Return the board after a move that reveals no card."""
     return PartialPosition.of(step(_state_of(board), move), board.unknown)
 
 

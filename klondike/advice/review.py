@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from klondike.advice.analysis import Analysis, fresh_search
@@ -18,50 +19,52 @@ __all__ = ["Loss", "Mistake", "Moment", "Review", "judge_move", "review"]
 
 Loss: TypeAlias = Literal["deal", "mistake", "bad luck"]
 
-#: A move that cost no points and less length than this is not worth a moment.
+#: A move that cost no points is a moment only if it made the game this many moves longer.
 _NOTABLE_LENGTH: Final = 3
 
 
 class Moment(NamedTuple):
-    """A move worth a look. The losing move is of kind "losing", whether or not it is a mistake."""
+    """A move that the review points out. The losing move is "losing" even if it is a mistake."""
 
     move: int
     kind: Literal["mistake", "losing", "costly"]
-    #: From the position before the move.
+    #: What to play instead, from the position before the move.
     better_line: list[Step]
 
 
 def review(game: Game, *, max_nodes: int | None = None) -> Review:
     """Review a game. The result has the fields of `replay --analyze --json` as attributes.
 
-    `max_nodes` is the solver's budget for each position, in the findings that see every card.
-    Par has a budget of its own.
+    `max_nodes` is the solver's budget for each position that it decides, for the reason for a loss,
+    and for each of par's searches. The player's chances have budgets of their own.
     """
     if not isinstance(game, Game):
         raise KlondikeError(f"review needs a Game, such as load(path) gives, not {game!r:.24}")
     if max_nodes is not None and (whole(max_nodes) or 0) < 1:
         raise KlondikeError(f"max_nodes must be a whole number from 1, not {max_nodes!r:.24}")
-    found = Review(game, max_nodes)
-    finish(found.work_out())
-    return found
+    result = Review(game, max_nodes)
+    finish(result.work_out())
+    return result
 
 
 class Review:
-    """Fills in as `work_out` runs, the most useful findings first."""
+    """The findings about one game. `work_out` fills them in, starting with the most useful."""
 
     def __init__(self, game: Game, max_nodes: int | None = None) -> None:
         self._game = game = game.copy()
         self._max_nodes = max_nodes
         self.analysis = Analysis(game)
-        #: One for each position from the deal on, and None until it is known.
+        #: The chance of winning in each position from the deal on, or None until it is known.
         self.chances: list[float | None] = [None] * (game.state.moves + 1)
-        #: In the order of play.
+        #: The mistakes, in the order of play.
         self.mistakes: list[Mistake] = []
+        #: What lost the game, once it is proved lost.
         self.loss: Loss | None = None
+        #: Why the first lost position cannot be won.
         self.why: Why | None = None
-        #: The costliest first.
+        #: The moves that cost length or points, the costliest first.
         self.costly_moves: list[CostlyMove] = []
-        #: None until it is final, and for a deal with no known win.
+        #: The deal's par. It is None until it is final, and for a deal with no known win.
         self.par: Par | None = None
 
     def __repr__(self) -> str:
@@ -78,6 +81,7 @@ class Review:
 
     @property
     def outlook(self) -> Verdict:
+        """The verdict on the game's last position."""
         return self.analysis.verdict
 
     @property
@@ -93,27 +97,26 @@ class Review:
         return self.analysis.winning_moves
 
     def mistake_at(self, number: int | None) -> Mistake | None:
+        """Return the mistake that move `number` made, or None if it made none."""
         return next((mistake for mistake in self.mistakes if mistake.move == number), None)
 
     @property
     def moments(self) -> list[Moment]:
-        """In the order of play, and one to a move. Only a won game's costly moves matter."""
-        found = {
-            each.move: Moment(each.move, "costly", each.better_line)
-            for each in (self.costly_moves if self._game.state.won else ())
-            if each.points_lost > 0 or each.extra_length >= _NOTABLE_LENGTH
-        }
-        found |= {
-            each.move: Moment(each.move, "mistake", each.better_line) for each in self.mistakes
-        }
-        if self.loss and (number := self.losing_move):
-            line, mistake = self.analysis.better_line, self.mistake_at(number)
-            if mistake and line[: len(mistake.better_line)] != mistake.better_line:
-                line = mistake.better_line
-            found[number] = Moment(number, "losing", line)
-        return [found[number] for number in sorted(found)]
+        """The moves to point out, in the order of play. Costly moves count only in a won game."""
+        by_move: dict[int, Moment] = {}
+        if self._game.state.won:
+            for costly in self.costly_moves:
+                if costly.points_lost > 0 or costly.extra_length >= _NOTABLE_LENGTH:
+                    by_move[costly.move] = Moment(costly.move, "costly", costly.better_line)
+        for mistake in self.mistakes:
+            by_move[mistake.move] = Moment(mistake.move, "mistake", mistake.better_line)
+        number = self.losing_move
+        if self.loss and number:
+            by_move[number] = Moment(number, "losing", self._line_instead_of_losing())
+        return [by_move[move] for move in sorted(by_move)]
 
     def work_out(self) -> Work[None]:
+        """Fill in every finding."""
         yield from self.judge_play()
         if self.last_winnable is not None:
             self.costly_moves = yield from costly_moves(
@@ -122,25 +125,34 @@ class Review:
             self.par = yield from find_par(self._game, self._max_nodes)
 
     def judge_play(self) -> Work[None]:
-        """All but par and the costly moves."""
+        """Fill in every finding but par and the costly moves."""
         game, chances = self._game, Chances(self._game)
         yield from self.analysis.work_out(fresh_search(self._max_nodes, BETWEEN_KEYS))
         if self.losing_move == 0:
             self.loss = "deal"
         elif self.losing_move:
-            if mistake := (yield from self._judge(chances, self.losing_move)):
+            mistake = yield from self._judge(chances, self.losing_move)
+            if mistake:
                 yield from self.analysis.prefer(mistake.better_line)
             self.loss = "mistake" if mistake else "bad luck"
         for number in range(game.state.moves + 1):
             self.chances[number] = yield from chances.chance_at(number)
-            if number and number != self.losing_move:
+            if number > 0 and number != self.losing_move:
                 yield from self._judge(chances, number)
         if self.first_unwinnable is not None:
             lost = game.state_at(self.first_unwinnable).position
             self.why = yield from explain(lost, self._max_nodes)
 
+    def _line_instead_of_losing(self) -> list[Step]:
+        """Return the win that the losing move gave up, unless the player's best line differs."""
+        win, mistake = self.analysis.better_line, self.mistake_at(self.losing_move)
+        if mistake and win[: len(mistake.better_line)] != mistake.better_line:
+            return mistake.better_line
+        return win
+
     def _judge(self, chances: Chances, number: int) -> Work[Mistake | None]:
+        """Return the mistake that a move made, if any, and add it to the findings."""
         mistake = yield from chances.judge(number)
         if mistake and mistake not in self.mistakes:
-            self.mistakes = sorted([*self.mistakes, mistake], key=lambda each: each.move)
+            self.mistakes = sorted([*self.mistakes, mistake], key=attrgetter("move"))
         return mistake

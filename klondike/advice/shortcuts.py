@@ -1,4 +1,4 @@
-"""Moves that a player need not spell out: for one-key, auto-home, the mouse and E."""
+"""Choosing the moves that a player need not spell out, as in one-key play, auto-home or a click."""
 
 from __future__ import annotations
 
@@ -10,16 +10,16 @@ from klondike.values.state import Position, can_go_home
 
 
 def moves_from(position: Position, keys: str) -> list[Move]:
-    """The legal moves of the pile that `keys` name."""
+    """Return the legal moves from the pile that `keys` name."""
     return [move for move in legal_moves(position) if move.startswith(keys)]
 
 
 def safe_move_home(position: Position) -> Move | None:
-    """A move home that cannot turn a win into a loss, under any rules."""
+    """Return a move home that cannot turn a win into a loss, or None if there is none."""
     piles: list[tuple[Pile, tuple[Card, ...]]] = [
         (index, column.up) for index, column in enumerate(position.columns)
     ]
-    # At any other draw, a card less in the waste changes which ones the next pass shows.
+    # At any other draw, taking a card from the waste changes which cards the next pass shows.
     if position.draw == 1:
         piles.append((WASTE, position.waste))
     for pile, cards in piles:
@@ -29,31 +29,42 @@ def safe_move_home(position: Position) -> Move | None:
 
 
 def _is_safe_home(card: Card, position: Position) -> bool:
-    """Whether a card can go home, and no column can need it."""
+    """Return whether a card can go home, and no column can ever need it."""
     if not can_go_home(card, position.foundations):
         return False
     heights = dict(zip(SUITS, position.foundations, strict=True))
     red, black = min(heights["D"], heights["H"]), min(heights["C"], heights["S"])
-    own, other = (red, black) if card.is_red else (black, red)
-    # With pull-back, a card from home could lie on this one, to hold one two ranks below it.
-    holds_nothing = not position.rules.pull_back or own >= card.rank - 3
-    return card.rank <= 2 or (other >= card.rank - 1 and holds_nothing)
+    own_colour, other_colour = (red, black) if card.is_red else (black, red)
+    if card.rank <= 2:
+        # Only an ace could lie on a two, and an ace can always go home.
+        return True
+    if other_colour < card.rank - 1:
+        # A card that could lie on this one is still in play.
+        return False
+    # A card could be pulled back onto this one, in order to hold a card two ranks lower. That is
+    # never needed if both such cards are home or can go there.
+    return not position.rules.pull_back or own_colour >= card.rank - 3
 
 
 def best_column(position: Position, keys: str, card: str = "") -> Move | None:
-    """A pile's best move to a column, by what is in view. One that starts at `card` comes first."""
+    """Return the best move to a column from the pile that `keys` name, judged by what is in view.
+
+    A move whose run starts at `card` is preferred. After that come the longest run, a target whose
+    top card cannot go home, and the target with the fewest face-down cards.
+    """
 
     def rating(move: Move) -> tuple[bool, int, bool, int]:
         moved = decide(position, move)[0]
         assert isinstance(moved, Moved)
         assert isinstance(move.target, int)
-        column = position.columns[move.target]
-        blocks = bool(column.up) and can_go_home(column.up[-1], position.foundations)
-        return moved.cards[0] == card, len(moved.cards), not blocks, -len(column.down)
+        target = position.columns[move.target]
+        blocks_way_home = bool(target.up) and can_go_home(target.up[-1], position.foundations)
+        return moved.cards[0] == card, len(moved.cards), not blocks_way_home, -len(target.down)
 
     moves = (move for move in moves_from(position, keys) if move.target != HOME)
     return max(moves, key=rating, default=None)
 
 
 def all_face_up(position: Position) -> bool:
+    """Return whether no column has a face-down card."""
     return not any(column.down for column in position.columns)

@@ -22,14 +22,18 @@ from klondike.values.cards import BUILDERS, KING, Card, card_of
 from klondike.values.rules import MAX_PASSES, VEGAS, Rules
 from klondike.values.state import Position, can_go_home
 
+#: The default budget for a whole explanation.
 _MAX_NODES: Final = 4 * NODES_PER_SECOND
+#: The most of that budget that is spent on each set of easier rules.
 _NODES_FOR_EASIER_RULES: Final = 500_000
 _RANK_NAMES: Final = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
 
 
 @frozen
 class Why:
-    #: The fewest cards that no line of play moves from where they are.
+    """The explanation of a lost position, and the cards that it is about."""
+
+    #: The fewest cards that no single line of play moves from where they are.
     cards: tuple[Card, ...]
     #: The cards that the text says they need.
     needs: tuple[Card, ...]
@@ -42,32 +46,42 @@ class Why:
 def explain(
     position: Position, max_nodes: int | None = None, timeout: float | None = None
 ) -> Work[Why | None]:
-    """None if the position is not lost, or if the budget runs out before a reason is proved."""
+    """Return why a position is lost, or None if it is not lost or the budget runs out first."""
+    # A state is reduced to its bare position, whose rules can be changed below.
     position = position.position
     budget = Budget(_MAX_NODES if max_nodes is None else max_nodes, timeout)
     search = Search(position, BETWEEN_KEYS)
-    if not (yield from budget.spend_on(search)) or search.win is not None:
+    is_decided = yield from budget.spend_on(search)
+    if not is_decided or search.win is not None:
         return None
     reason = yield from find_reason(position, Reachability(position, budget))
     if reason is None:
         return None
-    winning = []
-    for words, rules in _easier_rules(position.rules):
-        yield
-        easier = Search(evolve(position, rules=rules), BETWEEN_KEYS)
-        if (yield from easier.decide(budget, _NODES_FOR_EASIER_RULES)).verdict == "winnable":
-            winning.append(words)
     text = Wording(position, reason).text()
-    if winning:
-        text += f" The game could be won {', or '.join(winning)}."
-    needs = tuple(each.card for each in reason.obstacles if each.kind is not Kind.COVERED)
-    return Why((*reason.others, reason.card), needs, text)
+    ways_to_win = yield from _easier_rules_that_win(position, budget)
+    if ways_to_win:
+        text += f" The game could be won {', or '.join(ways_to_win)}."
+    needs = [obstacle.card for obstacle in reason.obstacles if obstacle.kind is not Kind.COVERED]
+    return Why((*reason.others, reason.card), tuple(needs), text)
+
+
+def _easier_rules_that_win(position: Position, budget: Budget) -> Work[list[str]]:
+    """Return a phrase for each change of rules under which the position is proved winnable."""
+    phrases = []
+    for phrase, rules in _easier_rules(position.rules):
+        yield
+        search = Search(evolve(position, rules=rules), BETWEEN_KEYS)
+        solution = yield from search.decide(budget, _NODES_FOR_EASIER_RULES)
+        if solution.verdict == "winnable":
+            phrases.append(phrase)
+    return phrases
 
 
 def _easier_rules(rules: Rules) -> Iterator[tuple[str, Rules]]:
+    """Yield each way to ease one rule, as a phrase and the rules that result."""
     if rules.draw > 1:
-        # Vegas usually has fewer passes at draw 1.
-        limit = " in as many passes" if rules.scoring == VEGAS else ""
+        # Vegas usually has fewer passes at draw 1, so the phrase says that they stay the same.
+        limit = " with the same number of passes" if rules.scoring == VEGAS else ""
         yield f"at draw 1{limit}", evolve(rules, draw=1)
     if rules.passes is not None and rules.passes < MAX_PASSES:
         yield "with one more pass", evolve(rules, passes=rules.passes + 1)
@@ -76,112 +90,130 @@ def _easier_rules(rules: Rules) -> Iterator[tuple[str, Rules]]:
 
 
 class Wording:
-    """A reason as sentences, with one clause for all the obstacles of each kind."""
+    """Puts a reason into sentences, with one clause for all the obstacles of each kind."""
 
     def __init__(self, position: Position, reason: Reason) -> None:
         self._position = position
-        self._card, self._others, self._obstacles, self._cleared = reason
-        self._column = column_of(position, self._card)
+        self._stuck = reason.card
+        self._others = reason.others
+        self._obstacles = reason.obstacles
+        self._cleared = reason.cleared
+        self._column = column_of(position, reason.card)
 
     def text(self) -> str:
-        card, others, obstacles = self._card, self._others, self._obstacles
-        if others:
-            named = _listed([f"{each} {self._where(each)}" for each in (*others, card)])
-            if len(others) == 1:
-                stuck = f"{named} can each move, but never both. Once {others[0]} has moved,"
-            else:
-                stuck = f"No line moves all of {named}. Once the others have moved,"
-            if not obstacles:
-                return f"{stuck} {card} never comes to the top of the waste."
-            return f"{stuck} {card} needs {self._needs()}, but {self._clauses()}."
+        """Return two sentences, which say what is stuck, what it needs, and what is in the way."""
+        return self._text_for_several_cards() if self._others else self._text_for_one_card()
+
+    def _text_for_one_card(self) -> str:
         if self._column:
-            stuck = f"{card} can never leave column {self._column}"
+            opening = f"{self._stuck} can never leave column {self._column}"
         elif self._position.recycles_left == 0:
-            stuck = f"{card} cannot be played from the waste in this last pass"
+            opening = f"{self._stuck} cannot be played from the waste in this last pass"
         else:
-            stuck = f"{card} can never be played from the waste"
-        if [each.kind for each in obstacles] == [Kind.UNDER_IT] * 3:
-            return f"{stuck}. It needs {self._needs()}, and all three lie under it."
+            opening = f"{self._stuck} can never be played from the waste"
+        kinds = [obstacle.kind for obstacle in self._obstacles]
+        if kinds.count(Kind.UNDER_IT) == 3:
+            return f"{opening}. It needs {self._needs()}, and all three lie under it."
         clauses = self._clauses()
-        return f"{stuck}: it needs {self._needs()}. {clauses[0].upper()}{clauses[1:]}."
+        return f"{opening}: it needs {self._needs()}. {clauses[0].upper()}{clauses[1:]}."
+
+    def _text_for_several_cards(self) -> str:
+        stuck, others = self._stuck, self._others
+        names = _listed([f"{card} {self._where(card)}" for card in (*others, stuck)])
+        if len(others) == 1:
+            opening = f"{names} can each move, but never both. Once {others[0]} has moved,"
+        else:
+            opening = f"No line of play moves all of {names}. Once the others have moved,"
+        if not self._obstacles:
+            return f"{opening} {stuck} never comes to the top of the waste."
+        return f"{opening} {stuck} needs {self._needs()}, but {self._clauses()}."
 
     def _needs(self) -> str:
-        *places, lower = self._obstacles
-        place = " or ".join(each.card for each in places) or "an empty column"
-        home = "a clear way" if lower.kind is Kind.COVERED else lower.card
-        return f"{place}, or {home} home"
+        """Return what would let the stuck card move, such as "TD or TH, or 2S home"."""
+        *to_places, to_home = self._obstacles
+        places = " or ".join(obstacle.card for obstacle in to_places) or "an empty column"
+        home = "a clear way" if to_home.kind is Kind.COVERED else to_home.card
+        return f"{places}, or {home} home"
 
     def _clauses(self) -> str:
+        """Return the clauses for all the obstacles, joined into one list."""
         clauses = []
         for kind in Kind:
-            if group := [each for each in self._obstacles if each.kind is kind]:
-                clauses.append(self._clause(kind, group))
-            if kind is Kind.UNDER_IT and self._card.rank == KING:
-                clauses.append(self._no_column())
+            obstacles = [obstacle for obstacle in self._obstacles if obstacle.kind is kind]
+            if obstacles:
+                clauses.append(self._clause(kind, obstacles))
+            # A king has no places. Its lack of a column is told second, after any cards under it.
+            if kind is Kind.UNDER_IT and self._stuck.rank == KING:
+                clauses.append(self._no_column_clause())
         return _listed(clauses, ", and ")
 
-    def _clause(self, kind: Kind, group: list[Obstacle]) -> str:
-        card, cards = self._card, [obstacle.card for obstacle in group]
-        names, first, one = _listed(cards), cards[0], len(cards) == 1
-        s = "s" if one else ""
+    def _clause(self, kind: Kind, obstacles: list[Obstacle]) -> str:
+        """Return one clause for the obstacles of one kind, such as "KC and 4D lie under it"."""
+        stuck = self._stuck
+        cards = [obstacle.card for obstacle in obstacles]
+        names = _listed(cards)
         match kind:
             case Kind.UNDER_IT:
-                return f"{names} lie{s} under it"
+                return f"{names} {_verb(cards, 'lies', 'lie')} under it"
             case Kind.CARRIES_TWIN:
-                return f"{names} carries {twin_of(card)}"
+                return f"{names} is covered by {twin_of(stuck)}"
             case Kind.COMES_LATER:
-                return f"{names} come{s} later in the stock"
+                return f"{names} {_verb(cards, 'comes', 'come')} later in the stock"
+            case Kind.HOME if self._position.rules.pull_back:
+                return f"{names} cannot come back from home for {stuck}"
             case Kind.HOME:
-                for_it = f" for {card}" if self._position.rules.pull_back else ""
-                return f"{names} cannot come back from home{for_it}"
+                return f"{names} cannot come back from home"
             case Kind.NEVER_DRAWN:
-                return f"{names} never come{s} to the top of the waste"
+                return f"{names} never {_verb(cards, 'comes', 'come')} to the top of the waste"
             case Kind.NO_PLACE:
-                return self._no_place(group)
+                return self._no_place_clause(obstacles)
             case Kind.NO_PLACE_IN_TIME:
-                return f"{self._no_place(group)} in time"
-            case Kind.TAKEN if one:
-                return f"{self._twin()} gets to {names} first"
+                return f"{self._no_place_clause(obstacles)} in time"
+            case Kind.TAKEN if len(cards) == 1:
+                return f"{self._twin_name()} gets to {names} first"
             case Kind.TAKEN:
-                return f"{self._twin()} takes the only {_pair(first)} that can be out in time"
+                place = _colour_and_rank(cards[0])
+                return f"{self._twin_name()} takes the only {place} that can be out in time"
             case Kind.GONE_HOME:
-                return f"{names} cannot wait in a column for {card}"
+                return f"{names} cannot wait in a column for {stuck}"
             case Kind.TAKEN_OR_HOME:
-                unless = f"unless {first if one else 'they'} go{'es' * one} home"
-                return f"{self._twin()} gets to {' or '.join(cards)} first {unless}"
+                they_go = _verb(cards, f"{names} goes", "they go")
+                either = " or ".join(cards)
+                return f"{self._twin_name()} gets to {either} first unless {they_go} home"
             case Kind.NOT_BOTH:
-                freed = " or ".join(each for each in cards if each.suit != card.suit)
-                gains = [f"frees {freed}"] if freed else []
-                gains += [f"gets {each} home" for each in cards if each.suit == card.suit]
-                return f"no line that turns up {card} also {', or '.join(gains)}"
+                return self._not_both_clause(cards)
             case Kind.NEVER_HOME:
-                return self._never_home(first)
+                return self._never_home_clause(cards[0])
             case Kind.COVERED:
-                return f"a {_pair(BUILDERS[card][0])} covers {card} whenever it could go home"
+                cover = _colour_and_rank(BUILDERS[stuck][0])
+                return f"a {cover} covers {stuck} whenever it could go home"
             case Kind.NOT_FREE_IN_TIME:
-                return f"{names} {'is' if one else 'are'} never free{self._in_time()}"
+                return f"{names} {_verb(cards, 'is', 'are')} never free{self._when_needed()}"
             case Kind.NOT_HOME_IN_TIME:
-                bare = "uncovered" if self._column else "on top of the waste"
-                return f"{card} is never {bare} with {names} home"
+                playable = "uncovered" if self._column else "on top of the waste"
+                return f"{stuck} is never {playable} with {names} home"
             case Kind.UNDER_STUCK:
-                return self._under_stuck(group)
+                return self._under_stuck_clause(obstacles)
 
-    def _twin(self) -> str:
-        twin = twin_of(self._card)
-        above = twin in cards_on(self._position, self._card)
-        return f"the {twin} above it" if above else twin
+    def _no_column_clause(self) -> str:
+        """Return why a stuck king never gets an empty column."""
+        numbers = [str(number) for number in self._cleared]
+        if len(numbers) > 1:
+            return f"other kings get to columns {_listed(numbers)} first"
+        if numbers:
+            return f"another king gets to column {numbers[0]} first"
+        when = self._when_needed()
+        return f"no column is ever empty{when}" if when else "no column can be cleared"
 
-    def _no_column(self) -> str:
-        match [str(number) for number in self._cleared]:
-            case []:
-                when = self._in_time()
-                return f"no column is ever empty{when}" if when else "no column can be cleared"
-            case [number]:
-                return f"another king gets to column {number} first"
-            case numbers:
-                return f"other kings get to columns {_listed(numbers)} first"
+    def _not_both_clause(self, cards: list[Card]) -> str:
+        """Return that turning up the stuck card rules out the use of these cards."""
+        places = [card for card in cards if card.suit != self._stuck.suit]
+        gains = [f"frees {' or '.join(places)}"] if places else []
+        gains += [f"gets {card} home" for card in cards if card not in places]
+        return f"no line of play that turns up {self._stuck} also {', or '.join(gains)}"
 
-    def _never_home(self, card: Card) -> str:
+    def _never_home_clause(self, card: Card) -> str:
+        """Return that a lower card of the stuck card's suit never gets home, and where it is."""
         position, where = self._position, self._where(card)
         if any(card in column.up[:-1] for column in position.columns):
             return f"{card} cannot get home from under {cards_on(position, card)[0]} {where}"
@@ -189,45 +221,72 @@ class Wording:
             return f"{card} {where} can never get home"
         return f"{card} {where} is never free once {card_of(card.rank - 1, card.suit)} is home"
 
-    def _no_place(self, group: list[Obstacle]) -> str:
-        first, _, under = group[0]
-        cards, s = [each.card for each in group], "s" * (len(group) == 1)
-        piles = {self._where(card) for card in cards}
-        names = f"{_listed(cards)} {piles.pop()}" if len(piles) == 1 else _listed(cards)
-        if first.rank == KING:
-            return f"{names} never get{s} an empty column"
-        places = places_for(first)
-        if under:
-            return f"{names} need{s} {' or '.join(places)}, trapped under {_listed(under)}"
-        return f"{names} never get{s} a {_pair(places[0])} to go on"
+    def _no_place_clause(self, obstacles: list[Obstacle]) -> str:
+        """Return why places that are in the stock or the waste never get to a column."""
+        cards = [obstacle.card for obstacle in obstacles]
+        names = _listed(cards)
+        if len({self._where(card) for card in cards}) == 1:
+            names += f" {self._where(cards[0])}"
+        gets = _verb(cards, "gets", "get")
+        if cards[0].rank == KING:
+            return f"{names} never {gets} an empty column"
+        # The cards are twins, so they have the same places.
+        places, covers = places_for(cards[0]), obstacles[0].under
+        if covers:
+            needs = f"{_verb(cards, 'needs', 'need')} {' or '.join(places)}"
+            return f"{names} {needs}, which are trapped under {_listed(covers)}"
+        return f"{names} never {gets} a {_colour_and_rank(places[0])} to go on"
 
-    def _under_stuck(self, group: list[Obstacle]) -> str:
+    def _under_stuck_clause(self, obstacles: list[Obstacle]) -> str:
+        """Return a clause such as "TD and 5C lie under 7C in column 7, which is stuck too"."""
         by_cover: dict[Card, list[Card]] = {}
-        for card, _, (cover,) in group:
-            by_cover.setdefault(cover, []).append(card)
+        for obstacle in obstacles:
+            by_cover.setdefault(obstacle.under[0], []).append(obstacle.card)
         parts: list[str] = []
         for cover, cards in by_cover.items():
-            verb = "" if parts else " lies" if len(cards) == 1 else " lie"
-            parts.append(f"{_listed(cards)}{verb} under {cover} {self._where(cover)}")
-        which = ("which is", "both", "all")[len(parts) - 1]
-        return f"{_listed(parts)}, {which}{' then' * bool(self._others)} stuck too"
+            subject = _listed(cards)
+            if not parts:
+                # Only the first part has the verb.
+                subject += f" {_verb(cards, 'lies', 'lie')}"
+            parts.append(f"{subject} under {cover} {self._where(cover)}")
+        which = {1: "which is", 2: "both", 3: "all"}[len(parts)]
+        stuck_too = "then stuck too" if self._others else "stuck too"
+        return f"{_listed(parts)}, {which} {stuck_too}"
 
-    def _in_time(self) -> str:
+    def _twin_name(self) -> str:
+        """Return the name of the stuck card's twin, and say so if it lies above the stuck card."""
+        twin = twin_of(self._stuck)
+        is_above = twin in cards_on(self._position, self._stuck)
+        return f"the {twin} above it" if is_above else twin
+
+    def _when_needed(self) -> str:
+        """Return a phrase, with a space before it, for when the stuck card shows. It may be ""."""
         if self._column is None:
-            return f" when {self._card} comes up"
-        face_down = self._card in self._position.columns[self._column - 1].down
-        return f" once {self._card} is turned up" if face_down else ""
+            return f" when {self._stuck} comes up"
+        if self._stuck in self._position.columns[self._column - 1].down:
+            return f" once {self._stuck} is turned up"
+        return ""
 
     def _where(self, card: Card) -> str:
+        """Return a phrase for the pile that holds a card, such as "in column 3"."""
         if column := column_of(self._position, card):
             return f"in column {column}"
         return "in the waste" if card in self._position.waste else "in the stock"
 
 
-def _pair(card: Card) -> str:
-    """A card and its twin, as in "red queen"."""
-    return f"{'red' if card.is_red else 'black'} {_RANK_NAMES.get(card.rank, card.rank)}"
+def _colour_and_rank(card: Card) -> str:
+    """Return a name that fits both a card and its twin, such as "red queen"."""
+    colour = "red" if card.is_red else "black"
+    return f"{colour} {_RANK_NAMES.get(card.rank, card.rank)}"
 
 
-def _listed(items: Sequence[str], last: str = " and ") -> str:
-    return f"{', '.join(items[:-1])}{last}{items[-1]}" if items[1:] else items[0]
+def _verb(subjects: Sequence[Card], singular: str, plural: str) -> str:
+    """Return the form that agrees with the number of subjects."""
+    return singular if len(subjects) == 1 else plural
+
+
+def _listed(items: Sequence[str], last_separator: str = " and ") -> str:
+    """Return the items as an English list, such as "a, b and c"."""
+    if len(items) == 1:
+        return items[0]
+    return ", ".join(items[:-1]) + last_separator + items[-1]

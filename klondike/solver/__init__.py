@@ -1,7 +1,7 @@
-"""The solver's front. Code outside this package imports from here alone.
+"""The solver's public names. Code outside this package imports only from here.
 
-There are three searches over the shared `board`: `verdict` looks for any win, `best` for the best
-line, and `fair` for the best move when some cards are unknown.
+There are three searches, which share the `board` package. `verdict` looks for any win, `best` looks
+for the best line, and `fair` looks for the best move when some cards are unknown.
 """
 
 from importlib import import_module
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from klondike.solver.api import solve, under_rules, with_each_move
 from klondike.solver.best.optimize import (
-    GOOD,
+    GOOD_BEAMS,
+    NARROW_BEAM,
     Best,
     BestLineSearch,
     Shortening,
@@ -35,8 +36,9 @@ __all__ = [
     "DEFAULT_MAX_NODES",
     "ENDGAME_NODES_PER_EFFORT",
     "ENDING_NODES",
-    "GOOD",
+    "GOOD_BEAMS",
     "MOST_UNKNOWN",
+    "NARROW_BEAM",
     "NODES_PER_SECOND",
     "USUAL",
     "Best",
@@ -83,8 +85,8 @@ if TYPE_CHECKING:
     from klondike.solver.fair.weights import kind_of
     from klondike.solver.verdict.reachability import Reachability
 else:
-    # These are imported on first use: they are slow to load, and the default game does without.
-    _HOMES = {
+    # These are imported on first use, since they are slow to load and a plain game needs none.
+    _LAZY_MODULES = {
         "Decision": "fair.decision",
         "win_rate": "fair.decision",
         "kind_of": "fair.weights",
@@ -101,6 +103,6 @@ else:
     }
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module(f"{__name__}.{_LAZY_MODULES[name]}"), name)

@@ -1,4 +1,4 @@
-"""What the solver answers."""
+"""The solver's answer: a verdict, a line of play and its figures."""
 
 from __future__ import annotations
 
@@ -16,26 +16,27 @@ Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
 
 @frozen
 class Solution:
-    """A verdict, a line, and what the search cost.
-
-    The line is a win, or empty, unless the most cards home were asked for. `length` is the line's
-    own, `score` and `cards_home` are those at its end, and `optimal` says that it is proved best.
-    """
+    """A verdict, a line of play, and what the search cost."""
 
     verdict: Verdict
+    #: The line, which is a win or is empty, unless the most cards home were asked for.
     moves: tuple[Move, ...]
+    #: The positions searched, and the time that this took.
     nodes: int
     seconds: float
+    #: The number of moves in the line, not counting turns of the waste.
     length: int
+    #: The score and the number of cards home at the end of the line.
     score: int
     cards_home: int
+    #: Whether the line is proved to be the best.
     optimal: bool
     #: The verdict after each legal move, if that was asked for.
     each_move: Mapping[Move, Verdict] | None = field(default=None, hash=False)
 
 
 def points_made(start: Position) -> int:
-    """How far a state's score is above a new game's. A bare position starts as a new game."""
+    """Return how far a state's score is above a new game's. A bare position has made no points."""
     return start.score - start.rules.points.start if isinstance(start, State) else 0
 
 
@@ -49,7 +50,12 @@ def solution_of(
     points: int,
     optimal: bool = False,
 ) -> Solution:
-    """A new game plays `moves`, none a collect, from `start` to `end`. Its score gains `points`."""
+    """Return the solution for `moves`, which lead from `start` to `end` and include no collect.
+
+    The score of `end` must count from a new game at `start`. `points` are those made before that.
+    """
     length = len(moves) - (end.recycles - start.recycles)
-    figures = length, end.score + points, end.cards_home
-    return Solution(verdict, moves, budget.nodes, budget.seconds, *figures, optimal)
+    score = end.score + points
+    return Solution(
+        verdict, moves, budget.nodes, budget.seconds, length, score, end.cards_home, optimal
+    )

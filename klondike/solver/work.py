@@ -1,4 +1,8 @@
-"""Budgets. They are spent in slices, so that a front end stays responsive without threads."""
+"""Budgets for searches, and work that is done in short slices.
+
+A long computation is a generator that yields between slices. That lets a front end answer keys
+while it runs, without threads.
+"""
 
 from __future__ import annotations
 
@@ -11,28 +15,35 @@ from klondike.solver.verdict import dfs
 from klondike.values.numbers import checked_count, checked_limit
 
 _Result = TypeVar("_Result")
-#: Yields every few milliseconds. Its caller may attend to keys in between, or drop it.
+#: A computation that yields every few milliseconds, and finally returns its result. Its caller may
+#: attend to keys in between, or drop it.
 Work: TypeAlias = Generator[None, None, _Result]
 
+#: Whether the solver's kernel was compiled. Interpreted, it is far slower and gets smaller budgets.
 COMPILED: Final = not dfs.__file__.endswith(".py")
-#: A rough rate, to state a time as a node budget, which gives the same answer on every run.
+#: The solver's rough speed. It turns a time into a budget of nodes, which gives the same answer on
+#: every run.
 NODES_PER_SECOND: Final = 1_500_000 if COMPILED else 20_000
 DEFAULT_MAX_NODES: Final = 120 * NODES_PER_SECOND
+#: The nodes in one slice, which takes about a millisecond.
 _SLICE: Final = NODES_PER_SECOND // 1000
 
 
 class Sliced(Protocol):
+    """A search that can be run a few nodes at a time."""
+
     @property
-    def nodes(self) -> int: ...
+    def nodes(self) -> int:
+        """The number of nodes searched so far."""
 
     def run(self, budget: int) -> bool:
-        """Search about `budget` more nodes, and say whether the search is over."""
+        """Search about `budget` more nodes, and return whether the search is over."""
 
 
 class Budget:
     """The nodes and seconds that some searches may use between them, and what they have used.
 
-    A limit that is not a number from 0 raises KlondikeError.
+    A limit that is negative, or is not a number, raises KlondikeError.
     """
 
     def __init__(self, max_nodes: float | None = None, timeout: float | None = None) -> None:
@@ -49,21 +60,24 @@ class Budget:
         return self.seconds >= self._timeout or self.nodes >= self.max_nodes
 
     def spend_on(self, search: Sliced, most: int | None = None) -> Work[bool]:
-        """Run `search`, for `most` nodes if that is given, and say whether it came to its end."""
+        """Run `search` until it ends or the budget is spent, and return whether it ended.
+
+        If `most` is given, this call spends no more than that many nodes.
+        """
         limit = self.max_nodes if most is None else min(self.max_nodes, self.nodes + most)
         while self.nodes < limit and not self.is_spent:
-            began, before = perf_counter(), search.nodes
-            over = search.run(min(_SLICE, limit - self.nodes))
-            self.nodes += search.nodes - before
-            self.seconds += perf_counter() - began
-            if over:
+            start_time, start_nodes = perf_counter(), search.nodes
+            is_over = search.run(min(_SLICE, limit - self.nodes))
+            self.nodes += search.nodes - start_nodes
+            self.seconds += perf_counter() - start_time
+            if is_over:
                 return True
             yield
         return False
 
 
 def finish(work: Work[_Result]) -> _Result:
-    """Do all of some work at once."""
+    """Run some work to its end, and return its result."""
     while True:
         try:
             next(work)
@@ -73,5 +87,9 @@ def finish(work: Work[_Result]) -> _Result:
 
 
 def carry_on(work: Work[object]) -> bool:
-    """Do one slice, and say whether any work is left."""
-    return next(work, False) is None
+    """Do one slice of some work, and return whether any is left."""
+    try:
+        next(work)
+    except StopIteration:
+        return False
+    return True

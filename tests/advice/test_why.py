@@ -1,3 +1,5 @@
+"""The explanation of a lost position, each claim of which must be true."""
+
 import json
 from functools import cache
 from pathlib import Path
@@ -47,7 +49,7 @@ def test_of_several_stuck_cards_it_names_the_plainest_and_nearest():
     assert finish(explain(game.state_at(75))) is None
     assert finish(explain(game.state)).text == (
         "9C can never leave column 5: it needs TD or TH, or 5C home. "
-        "TH carries 9S, and TD and 5C lie under 7C in column 7, which is stuck too."
+        "TH is covered by 9S, and TD and 5C lie under 7C in column 7, which is stuck too."
     )
 
 
@@ -61,8 +63,8 @@ def test_plain_search_bears_out_every_claim(text):
 
 @each_reason
 def test_with_no_nodes_for_the_details_the_text_is_still_true(text, monkeypatch):
-    monkeypatch.setattr(obstacles, "_TO_COMPARE", 0)
-    monkeypatch.setattr(obstacles, "_TO_TELL", 0)
+    monkeypatch.setattr(obstacles, "_NODES_TO_COMPARE", 0)
+    monkeypatch.setattr(obstacles, "_NODES_TO_TELL", 0)
     lost = REASONS[text]
     assert Reader(lost, seen_from(lost), finish(explain(lost))).check()
 
@@ -72,7 +74,7 @@ def test_with_no_nodes_for_the_details_the_text_is_still_true(text, monkeypatch)
 def test_pruning_and_relaxations_keep_every_line_to_a_goal(tuning):
     rng = Random(0)
     answers = [check_goals(lost, seen_from(lost), rng, tuning, 12) for lost in REASONS.values()]
-    assert len(set().union(*answers)) == 4
+    assert set().union(*answers) == {"goal True", "goal False", "drawn True", "drawn False"}
 
 
 @needs_speed
@@ -82,18 +84,18 @@ def test_claims_hold_just_after_random_losing_moves(rules):
 
 
 def test_a_false_claim_would_be_caught():
-    text, lost = next((text, lost) for text, lost in REASONS.items() if " carries " in text)
+    text, lost = next((text, lost) for text, lost in REASONS.items() if " is covered by " in text)
     why = finish(explain(lost))
-    false = Why(why.cards, why.needs, text.replace(" carries ", " lies under it, and "))
+    false = Why(why.cards, why.needs, text.replace(" is covered by ", " lies under it, and "))
     with pytest.raises(AssertionError, match="lies under it"):
         Reader(lost, seen_from(lost), false).check()
 
 
 def test_three_cards_and_an_ace_that_is_never_drawn_have_their_words():
-    at = position("KC|2C", "KD|2D", stock="AC", draw=3)
+    lost = position("KC|2C", "KD|2D", stock="AC", draw=3)
     ace, *others = cards("AC 2C 2D")
-    assert Wording(at, Reason(ace, tuple(others), ())).text() == (
-        "No line moves all of 2C in column 1, 2D in column 2 and AC in the stock. "
+    assert Wording(lost, Reason(ace, tuple(others), ())).text() == (
+        "No line of play moves all of 2C in column 1, 2D in column 2 and AC in the stock. "
         "Once the others have moved, AC never comes to the top of the waste."
     )
 
@@ -104,11 +106,15 @@ def test_a_budget_that_runs_out_claims_nothing_unproved():
     whole = finish(explain(lost))
     assert whole.text.endswith("The game could be won at draw 1.")
     assert finish(explain(lost, 1)) is None
-    assert finish(explain(lost, 1000)) == finish(explain(lost, 1000)) != whole
+    partial = finish(explain(lost, 1000))
+    assert partial != whole
+    assert finish(explain(lost, 1000)) == partial
 
 
 @needs_speed
 def test_easier_rules_are_named_only_if_they_win():
     vegas = finish(explain(Game(700008, draw=3, scoring="vegas").state))
-    assert vegas.text.endswith("cleared. The game could be won at draw 1 in as many passes.")
+    assert vegas.text.endswith(
+        "cleared. The game could be won at draw 1 with the same number of passes."
+    )
     assert "could be won" not in finish(explain(Game(953041, draw=3, passes=2).state)).text

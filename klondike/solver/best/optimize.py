@@ -24,42 +24,48 @@ from klondike.solver.verdict.search import (
     prefixes_for,
 )
 from klondike.solver.work import COMPILED, NODES_PER_SECOND, Budget, Work, finish
-from klondike.values.cards import DECK
 from klondike.values.moves import DRAW, HOME, Move, Pile, move_between, pile_of
 from klondike.values.rules import VEGAS, Rules
 from klondike.values.state import Position
 
 Best: TypeAlias = Literal["moves", "score", "home"]
 
+#: The place of a card that goes home or to an empty column, in the beam's moves.
+_NO_CARD: Final = 0
 #: A good line would take one move more to save this many points.
 _POINTS_PER_MOVE: Final = 10
 #: At this cost for a turn of the waste, a narrow beam mostly finds the fewest turns.
 _HIGH_TURN_COST: Final = 12
-_SHORT_SEARCH: Final = NODES_PER_SECOND // 500
-_LONGER_SEARCH: Final = NODES_PER_SECOND // 20
+#: The budget for each quick try for more cards home, before the verdict is known.
+_QUICK_TRY_NODES: Final = NODES_PER_SECOND // 500
+#: The budget for finding a line that does without pull-backs.
+_NO_PULL_BACK_NODES: Final = NODES_PER_SECOND // 20
 
-#: The beam's widths, sweep by sweep, for a line that is near the best.
-GOOD: Final = (40, 600) if COMPILED else (15,)
-#: The same for a proof. A narrow sweep is soon done, and the line that it finds prunes the next.
-_PROOF: Final = (100, 1000, 6000, 1 << 40)
+#: The beam's widths, one for each sweep, for a line that is near the best.
+GOOD_BEAMS: Final = (40, 600) if COMPILED else (15,)
+#: The first of those sweeps alone, for when time matters more than the last move or two.
+NARROW_BEAM: Final = GOOD_BEAMS[:1]
+#: The widths for a proof, of which the last is in effect unlimited. A narrow sweep is soon done,
+#: and the line that it finds prunes the next.
+_PROOF_BEAMS: Final = (100, 1000, 6000, 1 << 40)
 
 
 def turn_cost(rules: Rules) -> int:
-    """What a good line counts for a turn of the waste, in moves."""
+    """Return how many moves a good line would make to avoid one turn of the waste."""
     return -rules.points.recycle // _POINTS_PER_MOVE
 
 
 def best_line(
     position: Position, best: Best | None, budget: Budget, tuning: Tuning = USUAL
 ) -> Work[Solution]:
-    """With no `best`, a good win: one that is near the best in both length and score."""
+    """Return the best line that the budget finds. `BestLineSearch.find` explains `best`."""
     return BestLineSearch(position, budget, tuning).find(best)
 
 
 class BestLineSearch:
     """An anytime search for the best line: `so_far` has an answer whenever it is stopped.
 
-    `known` is a line to start from. `verdict` spares it proving a loss that is known already.
+    `known` is a line to start from. A `verdict` that is known already is not proved again.
     """
 
     def __init__(
@@ -71,50 +77,63 @@ class BestLineSearch:
         verdict: Verdict = "unknown",
     ) -> None:
         self._position = position.position
-        # `_game` starts as a new game, so the figures given out add these.
-        self._points = points_made(position)
         self._budget = budget
         self._tuning = tuning
-        self._game = replayed(self._position, _spelled_out(self._position, known))
+        #: The best line so far, played as a new game from the position.
+        self._game = replayed(self._position, _without_collects(self._position, known))
+        #: The points from before the position, which are added to every score that is given out.
+        self._earlier_points = points_made(position)
         self._verdict: Verdict = "winnable" if self._game.state.won else verdict
         self._shortening: Shortening | None = None
         self._optimal = False
-        #: No win scores more than this, once the search for the best score has begun.
+        #: No win scores more than this. It is None until the search for the best score has begun.
         self.upper_bound: int | None = None
 
     @property
     def lower_bound(self) -> int | None:
-        """No line costs less than this, while one is being shortened."""
+        """The least that any line can cost, or None if no line is being shortened."""
         return None if self._shortening is None else self._shortening.lower_bound
 
     def so_far(self) -> Solution:
+        """Return the best line that has been found up to now."""
         game = self._game if self._shortening is None else self._shortening.played()
-        line = game.moves, self._position, game.state
         return solution_of(
-            self._verdict, *line, self._budget, points=self._points, optimal=self._optimal
+            self._verdict,
+            game.moves,
+            self._position,
+            game.state,
+            self._budget,
+            points=self._earlier_points,
+            optimal=self._optimal,
         )
 
     def find(self, best: Best | None) -> Work[Solution]:
+        """Return the line with the fewest "moves", the highest "score" or the most cards "home".
+
+        With None, return a good win, which is near the best in both length and score.
+        """
+        # Under Vegas scoring, only the cards that get home score.
         if best == "home" or (best == "score" and self._position.rules.scoring == VEGAS):
-            yield from self._most_home()
-        elif (yield from self._decide()) != "winnable":
-            pass
-        elif best == "moves":
-            self._optimal = yield from self._shorten(_PROOF)
-        elif best == "score":
-            yield from self._highest_score()
-        else:
-            yield from self._make_good()
+            yield from self._find_most_home()
+        elif (yield from self._decide()) == "winnable":
+            if best == "moves":
+                self._optimal = yield from self._shorten(_PROOF_BEAMS)
+            elif best == "score":
+                yield from self._find_highest_score()
+            else:
+                yield from self._make_good()
         return self.so_far()
 
-    def _decide(self, most: int | None = None) -> Work[Verdict]:
+    def _decide(self, max_nodes: int | None = None) -> Work[Verdict]:
+        """Return the position's verdict, and search for it if it is not known yet."""
         if self._verdict == "unknown":
-            self._verdict = yield from self._try(Search(self._position, self._tuning), most)
+            search = Search(self._position, self._tuning)
+            self._verdict = yield from self._take_line_from(search, max_nodes)
         return self._verdict
 
-    def _try(self, search: Search, most: int | None = None) -> Work[Verdict]:
-        """Any line that `search` finds is better than the one in hand, and replaces it."""
-        solution = yield from search.decide(self._budget, most)
+    def _take_line_from(self, search: Search, max_nodes: int | None = None) -> Work[Verdict]:
+        """Run a search and return its verdict. A line that it finds replaces the one in hand."""
+        solution = yield from search.decide(self._budget, max_nodes)
         if solution.verdict == "winnable":
             self._game = replayed(self._position, solution.moves)
             if self._game.state.won:
@@ -122,100 +141,146 @@ class BestLineSearch:
         return solution.verdict
 
     def _make_good(self) -> Work[None]:
-        """Shorten the line, with no pull-back if it can do without."""
+        """Shorten the line in hand, after getting rid of its pull-backs if that can be done."""
         if _pulls_in(self._game):
             search = Search(self._position, self._tuning, goal=self._game.state.cards_home, pulls=0)
-            yield from self._try(search, _LONGER_SEARCH)
+            yield from self._take_line_from(search, _NO_PULL_BACK_NODES)
         cost = turn_cost(self._position.rules)
-        yield from self._shorten(GOOD, turn_cost=cost, pulls=_pulls_in(self._game))
+        yield from self._shorten(GOOD_BEAMS, turn_cost=cost, pulls=_pulls_in(self._game))
 
-    def _shorten(self, widths: Iterable[int], **terms: int) -> Work[bool]:
-        """Says whether the line is proved the cheapest."""
-        shortening = self._shortening = Shortening(self._game, self._tuning, **terms)
+    def _shorten(
+        self,
+        widths: Iterable[int],
+        *,
+        turn_cost: int = 0,
+        turns: int | None = None,
+        pulls: int | None = None,
+    ) -> Work[bool]:
+        """Shorten the line in hand, as `Shortening` does, and return whether it is proved best."""
+        shortening = Shortening(
+            self._game, self._tuning, turn_cost=turn_cost, turns=turns, pulls=pulls
+        )
+        self._shortening = shortening
         yield from shortening.sweep(widths, self._budget)
-        self._game, self._shortening = shortening.played(), None
+        self._game = shortening.played()
+        self._shortening = None
         return shortening.lower_bound == shortening.cost
 
-    def _most_home(self) -> Work[None]:
-        if (yield from self._decide(_SHORT_SEARCH)) == "unknown":
-            # Have a line in hand, in case the verdict takes the whole budget.
-            yield from self._raise_goal(_SHORT_SEARCH)
+    def _find_most_home(self) -> Work[None]:
+        """Find the line that gets the most cards home, and shorten it."""
+        if (yield from self._decide(_QUICK_TRY_NODES)) == "unknown":
+            # A quick line comes first, in case the verdict takes the whole budget.
+            yield from self._raise_goal(_QUICK_TRY_NODES)
             yield from self._decide()
         self._optimal = yield from self._raise_goal()
         if self._optimal and not self._game.state.won:
             self._verdict = "unwinnable"
         yield from self._make_good()
 
-    def _raise_goal(self, most: int | None = None) -> Work[bool]:
-        """Search for one more card home until that fails. Says whether the last is optimal."""
-        while (goal := self._game.state.cards_home + 1) <= len(DECK):
-            verdict = yield from self._try(Search(self._position, self._tuning, goal=goal), most)
+    def _raise_goal(self, max_nodes: int | None = None) -> Work[bool]:
+        """Get one more card home, again and again. Return whether the last line is proved best."""
+        while not self._game.state.won:
+            search = Search(self._position, self._tuning, goal=self._game.state.cards_home + 1)
+            verdict = yield from self._take_line_from(search, max_nodes)
             if verdict != "winnable":
                 return verdict == "unwinnable"
         return True
 
-    def _highest_score(self) -> Work[None]:
-        """Every win scores the same, but for its turns of the waste and its pull-backs."""
-        before = self._game
-        yield from self._shorten(GOOD[:1], turn_cost=_HIGH_TURN_COST)
-        self._keep_higher(before)
-        self._optimal = yield from self._least_penalty()
-        yield from self._shorten(GOOD, turns=_turns_in(self._game), pulls=_pulls_in(self._game))
+    def _find_highest_score(self) -> Work[None]:
+        """Find the win that scores most, and shorten it.
 
-    def _least_penalty(self) -> Work[bool]:
-        points = self._position.rules.points
-        per_turn, per_pull = -points.recycle, -points.pull_back - points.home
-        unpenalized = self._game.state.score
-        unpenalized += per_turn * _turns_in(self._game) + per_pull * _pulls_in(self._game)
-        self.upper_bound = self._points + unpenalized
-        fewest = _turns_in(self._game)
-        while fewest and (verdict := (yield from self._win_within(fewest - 1))) != "unwinnable":
-            if verdict == "unknown":
-                return False
-            fewest -= 1
-        self.upper_bound -= per_turn * fewest
-        # With the fewest turns a win may need many pull-backs, and then another turn is cheaper.
-        shortfall = unpenalized - per_turn * fewest - self._game.state.score
-        left = self._position.recycles_left
-        most = fewest + shortfall // per_turn
-        turns = range(fewest, 1 + (most if left is None else min(most, left)))
-        for turn, pulls in product(turns, range(shortfall // per_pull)):
-            if pulls and not self._position.rules.pull_back:
+        Every win scores the same, except for the penalties for turns of the waste and pull-backs.
+        """
+        before = self._game
+        yield from self._shorten(NARROW_BEAM, turn_cost=_HIGH_TURN_COST)
+        self._keep_higher_score(before)
+        self._optimal = yield from self._find_least_penalty()
+        turns, pulls = _turns_in(self._game), _pulls_in(self._game)
+        yield from self._shorten(GOOD_BEAMS, turns=turns, pulls=pulls)
+
+    def _find_least_penalty(self) -> Work[bool]:
+        """Find the win with the least penalty, and return whether that is proved."""
+        rules = self._position.rules
+        per_turn = -rules.points.recycle
+        # A card that is pulled back earns its points again when it returns home.
+        per_pull = -rules.points.pull_back - rules.points.home
+        penalty = per_turn * _turns_in(self._game) + per_pull * _pulls_in(self._game)
+        perfect_score = self._game.state.score + penalty
+        self.upper_bound = self._earlier_points + perfect_score
+
+        # 1. Find the fewest turns of the waste that any win needs.
+        fewest_turns = yield from self._fewest_turns()
+        if fewest_turns is None:
+            return False
+        self.upper_bound -= per_turn * fewest_turns
+
+        # 2. With the fewest turns a win may need many pull-backs, and then another turn is cheaper.
+        # So try every pair of limits that would beat the score in hand.
+        shortfall = perfect_score - per_turn * fewest_turns - self._game.state.score
+        most_turns = fewest_turns + shortfall // per_turn
+        if self._position.recycles_left is not None:
+            most_turns = min(most_turns, self._position.recycles_left)
+        turn_limits, pull_limits = range(fewest_turns, most_turns + 1), range(shortfall // per_pull)
+        for turns, pulls in product(turn_limits, pull_limits):
+            if pulls > 0 and not rules.pull_back:
                 continue
-            better = unpenalized - per_turn * turn - per_pull * pulls > self._game.state.score
-            if better and (yield from self._win_within(turn, pulls)) == "unknown":
+            score = perfect_score - per_turn * turns - per_pull * pulls
+            if score <= self._game.state.score:
+                continue
+            if (yield from self._win_within(turns, pulls)) == "unknown":
                 return False
         return True
 
+    def _fewest_turns(self) -> Work[int | None]:
+        """Return the fewest turns of the waste in any win, or None if the budget runs out."""
+        turns = _turns_in(self._game)
+        while turns > 0:
+            verdict = yield from self._win_within(turns - 1)
+            if verdict == "unknown":
+                return None
+            if verdict == "unwinnable":
+                break
+            turns -= 1
+        return turns
+
     def _win_within(self, turns: int, pulls: int | None = None) -> Work[Verdict]:
+        """Return whether a win keeps to these limits, and take it unless it scores less."""
         before = self._game
         rules = evolve(self._position.rules, passes=turns + 1)
         limited = evolve(self._position, rules=rules, recycles=0)
-        verdict = yield from self._try(Search(limited, self._tuning, pulls=pulls))
-        self._keep_higher(before)
+        verdict = yield from self._take_line_from(Search(limited, self._tuning, pulls=pulls))
+        self._keep_higher_score(before)
         return verdict
 
-    def _keep_higher(self, other: Game) -> None:
-        self._game = max(self._game, other, key=lambda game: game.state.score)
+    def _keep_higher_score(self, other: Game) -> None:
+        if other.state.score > self._game.state.score:
+            self._game = other
 
 
-def _spelled_out(position: Position, moves: Iterable[Move]) -> Iterator[Move]:
-    """`moves`, with each collect as the moves of its cards."""
-    for event in replayed(position, moves).events[1:]:
+def _without_collects(position: Position, moves: Iterable[Move]) -> Iterator[Move]:
+    """Yield `moves`, with each collect replaced by one move for each card that it sends home."""
+    _dealt, *events = replayed(position, moves).events
+    for event in events:
         if not isinstance(event, Collected | TurnedUp):
             yield move_of(transfer_of(event) or event)
 
 
 def ending(position: Position, max_nodes: int) -> Solution:
-    """A short win, or else the line that gets most cards home, cut where its score is highest."""
+    """Return a short win, or else the line that gets most cards home, cut at its highest score."""
     budget = Budget(max_nodes)
     solution = finish(best_line(position, "home", budget, BETWEEN_KEYS))
     if solution.verdict == "winnable":
         return solution
     game = replayed(position, solution.moves)
-    best = max(range(len(solution.moves) + 1), key=lambda moves: game.state_at(moves).score)
-    line = solution.moves[:best], game.state_at(0), game.state_at(best)
-    return solution_of(solution.verdict, *line, budget, points=points_made(position))
+    peak = max(range(len(solution.moves) + 1), key=lambda moves: game.state_at(moves).score)
+    return solution_of(
+        solution.verdict,
+        solution.moves[:peak],
+        game.state_at(0),
+        game.state_at(peak),
+        budget,
+        points=points_made(position),
+    )
 
 
 class Shortening:
@@ -235,6 +300,7 @@ class Shortening:
         pulls: int | None = None,
     ) -> None:
         self._start = start = game.state_at(0).position
+        #: Every line sends this many cards home, so the beam leaves those moves out of its costs.
         self._cards_sent = game.state.cards_home - start.cards_home
         layout, root = encode_for_counting(start)
         layout.goal = game.state.cards_home
@@ -242,6 +308,7 @@ class Shortening:
             root.turns = min(turns, root.turns)
         if pulls is not None:
             root.pulls = min(pulls, root.pulls)
+        # The verdict's relaxations let the beam drop positions that are lost.
         hierarchy = Hierarchy(start, layout, tuning.max_bytes // 4)
         for length in prefixes_for(start)[:1]:
             hierarchy.add_prefix(length)
@@ -252,45 +319,53 @@ class Shortening:
 
     @property
     def cost(self) -> int:
+        """The cost of the best line so far."""
         return self._beam.cost + self._cards_sent
 
     @property
     def lower_bound(self) -> int:
-        """No line costs less."""
+        """The least that any line can cost, as far as that is proved."""
         return min(self.cost, self._beam.lower_bound + self._cards_sent)
 
     def sweep(self, widths: Iterable[int], budget: Budget) -> Work[None]:
+        """Run the beam at each width, until the line is proved best or nodes or memory run out."""
         for width in widths:
-            if self.lower_bound < self.cost and not (budget.is_spent or self._beam.is_full):
-                self._beam.start(width)
-                yield from budget.spend_on(self._beam)
+            if self.lower_bound == self.cost or budget.is_spent or self._beam.is_full:
+                return
+            self._beam.start(width)
+            yield from budget.spend_on(self._beam)
 
     def played(self) -> Game:
-        """The best line so far, as the engine plays it."""
+        """Return a game that has played the best line so far."""
         game = Game.from_position(self._start)
         for move in self._beam.line:
-            _play(game, *decode_move(move))
+            _play_encoded(game, move)
         assert game.state.cards_home >= self._start.cards_home + self._cards_sent
         return game
 
 
 def _turns_in(game: Game) -> int:
+    """Return how many times a game turned the waste over."""
     return sum(isinstance(event, Recycled) for event in game.events)
 
 
 def _pulls_in(game: Game) -> int:
+    """Return how many times a game pulled a card back from home."""
     return sum(move.source == HOME for move in game.moves)
 
 
 def _encode_line(game: Game) -> list[int]:
+    """Return a game's card moves in the beam's form, which names a card and what it goes on."""
+    # These piles follow the columns through the game, to tell which card each move lands on.
+    piles = []
+    for column in game.state_at(0).columns:
+        piles.append([_NO_CARD, *(BIT_OF[card] for card in column.down + column.up)])
     line = []
-    columns = game.state_at(0).columns
-    piles = [[0, *(BIT_OF[card] for card in column.down + column.up)] for column in columns]
     for event in game.events:
         if transfer := transfer_of(event):
             source, target = transfer.source, transfer.target
             moved = [BIT_OF[card] for card in transfer.cards]
-            place = piles[target][-1] if isinstance(target, int) else 0
+            place = piles[target][-1] if isinstance(target, int) else _NO_CARD
             line.append(encode_move(moved[0], place, target == HOME))
             if isinstance(source, int):
                 del piles[source][-len(moved) :]
@@ -299,12 +374,14 @@ def _encode_line(game: Game) -> list[int]:
     return line
 
 
-def _play(game: Game, bit: int, place: int, home: bool) -> None:
+def _play_encoded(game: Game, move: int) -> None:
+    """Play one of the beam's moves in `game`, after any draws that bring up its card."""
+    bit, place, goes_home = decode_move(move)
     card = CARD_OF[bit]
     while card in game.state.stock or card in game.state.waste[:-1]:
         game.play(DRAW)
     source = pile_of(card, game.state)
     assert source is not None
-    tops = [BIT_OF[column.up[-1]] if column.up else 0 for column in game.state.columns]
-    target: Pile = HOME if home else tops.index(place)
+    tops = [BIT_OF[column.up[-1]] if column.up else _NO_CARD for column in game.state.columns]
+    target: Pile = HOME if goes_home else tops.index(place)
     game.play(move_between(source, target, card.suit if source == HOME else None))

@@ -1,8 +1,12 @@
-"""Choosing what to do in a position of which some cards are unknown."""
+"""Choosing what to do in a position of which some cards are unknown.
+
+A *candidate* is a line that ends by revealing an unknown card. Its node is the line's last step.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from math import sqrt
 from random import Random
 from typing import Final
@@ -28,8 +32,10 @@ from klondike.values.moves import DRAW, Move
 from klondike.values.rules import VEGAS
 from klondike.values.state import Column, Position, can_go_home
 
-#: The number of candidates grows as the root of the effort, since among too many one wins by luck.
+#: The number of candidates is this times the square root of the effort. It grows so slowly because
+#: among too many candidates one wins by luck.
 _CANDIDATES_PER_ROOT: Final = 0.75
+#: The search for candidates may visit this many positions for each one that is wanted.
 _POSITIONS_PER_CANDIDATE: Final = 30
 #: What a node costs in a race, in wins. With these, each kind of game takes up to about a second.
 _NODE_PRICES: Final = {
@@ -38,17 +44,20 @@ _NODE_PRICES: Final = {
     "single-limited": 3e-5,
     "several-limited": 3e-5,
 }
+#: What a node costs in the small race that decides whether to play a stock card early.
 _EARLY_PLAY_NODE_PRICE: Final = 3e-4
+#: One measure of a candidate's win rate takes at most this many samples.
 _MOST_SAMPLES: Final = 1000
 #: About how many draws are saved by playing a stock card when it first comes up.
 _DRAWS_SAVED: Final = 5
-#: Where face-down cards are known: the solver's nodes for each unit of effort, the determinizations
-#: that share them, and how many of the network's candidates are raced beside the solver's.
-_SOLVER_NODES: Final = 80
+#: If some face-down cards are known, the solver proposes candidates too. It has this many nodes for
+#: each unit of effort, which are shared among this many determinizations.
+_SOLVER_NODES_PER_EFFORT: Final = 80
 _SOLVER_SAMPLES: Final = 8
+#: This many of the network's candidates then race against the solver's.
 _NETWORK_CANDIDATES: Final = 8
-#: Handicaps in a race, in wins. They break ties for the network's choice, and for playing soon.
-_PER_DISCREPANCY: Final = 0.03 / 4096
+#: These handicaps are in wins. They break ties for the network's choice, and for playing soon.
+_DISCREPANCY_HANDICAP: Final = 0.03 / 4096
 _DELAY_HANDICAP: Final = 0.3
 #: Under Vegas, the reward for a card home in a lost game, where a win's is 1. It is half of what
 #: the card pays, so that a close call goes to the likelier win.
@@ -56,11 +65,11 @@ CARD_REWARD: Final = 0.5 / len(DECK)
 
 
 class Decision:
-    """One decision: the candidates, and what rollouts say of them.
+    """The candidates in one position, and the rollouts that compare them.
 
-    `position` may have its `unknown` cards in any order. `draw_price` is the chance of winning that
-    it is worth giving up to save one draw. A `patient` player with no limit on passes sees the
-    whole stock before it makes any move but safe autoplay.
+    The `unknown` cards may lie in any order in `position`. `draw_price` is the chance of winning
+    that is worth giving up to save one draw. If there is no limit on passes, a `patient` player
+    looks through the whole stock before it makes any move but a safe one home.
     """
 
     def __init__(
@@ -75,72 +84,73 @@ class Decision:
     ) -> None:
         self._position = position
         self._effort = effort
-        unlimited = position.rules.passes is None
-        self._draw_price = draw_price if unlimited else 0
-        hidden = mask_of(unknown)
+        self._draw_price = draw_price if position.rules.passes is None else 0
         self._kind = kind_of(position)
-        network = network_for(self._kind)
+        network, unknown_mask = network_for(self._kind), mask_of(unknown)
+
         layout, root = encode(position)
         stock = [BIT_OF[card] for card in position.waste + position.stock]
         self._determinizer = Determinizer(
-            layout, root, stock, len(position.waste), hidden, network, seed
+            layout, root, stock, len(position.waste), unknown_mask, network, seed
         )
         if position.rules.scoring == VEGAS:
             self._determinizer.card_reward = CARD_REWARD
 
-        self._stock_unknown = bool(root.stock & hidden)
-        # A stock with unknown cards can be no reserve, so it is encoded as in a last pass.
-        last_pass = evolve(position, rules=evolve(position.rules, passes=position.recycles + 1))
-        self._layout, start = encode(last_pass if self._stock_unknown else position)
+        self._stock_unknown = bool(root.stock & unknown_mask)
+        # A stock with unknown cards cannot be played in any order, as a known one often can. To
+        # encode it as in a last pass keeps its order, and the real turns are then put back.
+        self._layout, start = encode(as_last_pass(position) if self._stock_unknown else position)
         start.turns = root.turns
         generator = CandidateGenerator(
-            self._layout, start, hidden, mask_of(position.stock), network
+            self._layout, start, unknown_mask, mask_of(position.stock), network
         )
-        # A fresh pass brings up the same cards, unless one has been played from this pass.
-        comes_again = unlimited and len(position.waste) % position.draw == 0
-        generator.draws_first = patient and comes_again
-        most = 1 + int(_CANDIDATES_PER_ROOT * sqrt(effort))
-        self._candidates = generator.generate(most, most * _POSITIONS_PER_CANDIDATE)
+        generator.draws_first = patient and _next_pass_is_the_same(position)
+        count = 1 + int(_CANDIDATES_PER_ROOT * sqrt(effort))
+        #: The candidates in the policy network's order, after any that the solver proposed.
+        self.candidates: list[Node] = generator.generate(count, count * _POSITIONS_PER_CANDIDATE)
         self._discrepancies = generator.discrepancies
-        if root.dealt & ~root.anchored & ~hidden and not self._stock_unknown:
-            solved = _solver_candidates(position, unknown, seed, effort * _SOLVER_NODES)
-            self._candidates = solved + self._candidates[:_NETWORK_CANDIDATES]
-            self._discrepancies = [0] * len(self._candidates)
 
-    @property
-    def candidates(self) -> list[Node]:
-        """In the policy network's order, after any of the solver's."""
-        return self._candidates
+        known_face_down = root.dealt & ~root.anchored & ~unknown_mask
+        if known_face_down and not self._stock_unknown:
+            solved = _solver_candidates(position, unknown, seed, effort * _SOLVER_NODES_PER_EFFORT)
+            self.candidates = solved + self.candidates[:_NETWORK_CANDIDATES]
+            self._discrepancies = [0] * len(self.candidates)
 
     def ranked(self) -> list[Node]:
-        """The candidates, best first. There is none if no unknown card can be reached."""
-        candidates = self._candidates
-        if len(candidates) < 2:
-            return candidates
-        arms = list(map(self._arm, candidates, self._discrepancies))
+        """Return the candidates, best first. There are none if no unknown card can be reached."""
+        if len(self.candidates) < 2:
+            return self.candidates
+        arms = list(map(self._arm, self.candidates, self._discrepancies))
         return race(self._determinizer, arms, self._effort, _NODE_PRICES[self._kind])
 
     def moves_of(self, candidate: Node) -> tuple[Move, ...]:
+        """Return the moves that play a candidate. One whose last step moves no card is a draw."""
         executor = Executor(self._position, Plan(self._layout, candidate))
         executor.play_in_order()
-        return (*executor.moves, *(() if candidate.card else (DRAW,)))
+        return tuple(executor.moves) if candidate.card else (*executor.moves, DRAW)
 
     def thrifty_moves_of(self, candidate: Node) -> tuple[Move, ...]:
-        """The candidate's moves, with stock cards played as they come up where that is as good."""
-        if not (self._layout.reserve and self._draw_price):
+        """Return a candidate's moves, playing stock cards as they come up where that is as good."""
+        if not self._layout.reserve or not self._draw_price:
             return self.moves_of(candidate)
         plan = Plan(self._layout, candidate)
         executor = Executor(self._position, plan)
         while not plan.is_done():
-            if (early := self._play_early(candidate, executor)) is candidate:
+            changed = self._play_early(candidate, executor)
+            if changed is None:
                 executor.advance()
-            candidate = early
+            else:
+                candidate = changed
         return tuple(executor.moves)
 
     def share_won(self, candidate: Node, nodes: int) -> float:
-        """The rollouts' win rate from a candidate's end, with wins by peeking discounted."""
+        """Return a candidate's win rate, in rollouts that search about `nodes` nodes in all.
+
+        A win that needed a peek counts for less, and the cards home in a loss count for nothing.
+        """
         determinizer = self._determinizer
-        card_reward, determinizer.card_reward = determinizer.card_reward, 0
+        card_reward = determinizer.card_reward
+        determinizer.card_reward = 0
         rewards: list[float] = []
         limit = determinizer.rollout.nodes + nodes
         while determinizer.rollout.nodes < limit and len(rewards) < _MOST_SAMPLES:
@@ -149,34 +159,53 @@ class Decision:
         return win_rate(rewards)
 
     def _arm(self, candidate: Node, discrepancy: int) -> Arm:
+        """Return a candidate's entry in the race, adjusted for the draws that it costs or saves."""
+        tie_break = _DISCREPANCY_HANDICAP * discrepancy
         if not self._draw_price:
-            return Arm(candidate, 0, _PER_DISCREPANCY * discrepancy)
+            return Arm(candidate, handicap=tie_break)
+        moves = self.moves_of(candidate)
         if not self._stock_unknown:
-            draws = self.moves_of(candidate).count(DRAW)
-            return Arm(candidate, -self._draw_price * draws, _PER_DISCREPANCY * discrepancy)
-        # The networks for unlimited passes are trained on a known stock, and cannot rate a draw.
-        played = len(self._position.stock + self._position.waste) - candidate.stock.bit_count()
-        saved = _DRAWS_SAVED * (played + bool(candidate.card))
-        # A player expects to turn up a card before drawing, unless that is clearly worse.
-        delay = len(self.moves_of(candidate)) + (0 if candidate.card else _DRAWS_SAVED)
-        return Arm(candidate, self._draw_price * saved, _DELAY_HANDICAP * delay)
+            return Arm(candidate, bonus=-self._draw_price * moves.count(DRAW), handicap=tie_break)
+        # The networks for unlimited passes are trained on a known stock and cannot rate a draw, so
+        # their order is ignored. A card that is played now saves the draws to come back for it.
+        cards_played = len(self._position.stock + self._position.waste)
+        cards_played -= candidate.stock.bit_count()
+        delay = len(moves)
+        if candidate.card:
+            cards_played += 1
+        else:
+            # A player expects to turn up a card before drawing, unless that is clearly worse.
+            delay += _DRAWS_SAVED
+        draws_saved = _DRAWS_SAVED * cards_played
+        return Arm(
+            candidate, bonus=self._draw_price * draws_saved, handicap=_DELAY_HANDICAP * delay
+        )
 
-    def _play_early(self, candidate: Node, executor: Executor) -> Node:
-        """Play the waste's card if that is as good, and return the candidate as it then is."""
+    def _play_early(self, candidate: Node, executor: Executor) -> Node | None:
+        """Play the waste's top card now, if that is as good as leaving it in the stock.
+
+        Return the candidate with that card played, or None if the card was not played.
+        """
         state = executor.state
-        # Only a card that the candidate leaves in the stock: the plan plays the others.
-        if not state.waste or not BIT_OF[card := state.waste[-1]] & candidate.stock:
-            return candidate
-        home = can_go_home(card, state.foundations)
-        if not home and not any(card in wanted_on(column.up) for column in state.columns):
-            return candidate
-        if (early := with_card_played(candidate, BIT_OF[card], home)) is None:
-            return candidate
+        if not state.waste:
+            return None
+        card = state.waste[-1]
+        if not BIT_OF[card] & candidate.stock:
+            # The candidate's own plan plays this card.
+            return None
+        goes_home = can_go_home(card, state.foundations)
+        if not goes_home and not any(card in wanted_on(column.up) for column in state.columns):
+            return None
+        early = with_card_played(candidate, BIT_OF[card], goes_home)
+        if early is None:
+            return None
         if not is_safe_home(early, BIT_OF[card]):
-            arms = Arm(candidate), Arm(early, self._draw_price * _DRAWS_SAVED, _DELAY_HANDICAP)
-            if race(self._determinizer, arms, self._effort, _EARLY_PLAY_NODE_PRICE)[0] is candidate:
-                return candidate
-        return early if executor.take(card, home) else candidate
+            bonus = self._draw_price * _DRAWS_SAVED
+            arms = Arm(candidate), Arm(early, bonus, _DELAY_HANDICAP)
+            winner, _ = race(self._determinizer, arms, self._effort, _EARLY_PLAY_NODE_PRICE)
+            if winner is candidate:
+                return None
+        return early if executor.take(card, goes_home) else None
 
 
 def win_rate(rewards: Sequence[float]) -> float:
@@ -184,39 +213,67 @@ def win_rate(rewards: Sequence[float]) -> float:
     return (sum(rewards) + 0.5) / (len(rewards) + 1)
 
 
+def as_last_pass(position: Position) -> Position:
+    """Return the position under rules that allow no more turns of the waste."""
+    return evolve(position, rules=evolve(position.rules, passes=position.recycles + 1))
+
+
+def _next_pass_is_the_same(position: Position) -> bool:
+    """Return whether drawing through the stock is free, since the same cards come up again.
+
+    They do with unlimited passes, unless a card played in this pass has shifted the draws.
+    """
+    return position.rules.passes is None and len(position.waste) % position.draw == 0
+
+
 def _solver_candidates(
     position: Position, unknown: Collection[Card], seed: int, nodes: int
 ) -> list[Node]:
-    """Candidates that use known face-down cards, which the policy network cannot see.
+    """Return candidates that use the known face-down cards, which the policy network cannot see.
 
-    They are how the solver's wins begin in a few determinizations. All the unknown cards must be in
-    the columns.
+    Each is the start of a win that the solver finds in one determinization. All the unknown cards
+    must be in the columns.
     """
     rng = Random(seed)
-    covers = mask_of(
-        above
-        for column in position.columns
-        for card, above in zip(column.down, (*column.down, *column.up)[1:], strict=False)
-        if card in unknown
-    )
+    covers = mask_of(_known_covers(position, unknown))
     candidates = {}
     for _ in range(_SOLVER_SAMPLES):
-        cards = rng.sample(sorted(unknown), len(unknown))
-        columns = tuple(
-            Column(tuple(cards.pop() if card in unknown else card for card in each.down), each.up)
-            for each in position.columns
-        )
-        search = Search(evolve(position, columns=columns), BETWEEN_KEYS)
+        search = Search(_with_columns_shuffled(position, unknown, rng), BETWEEN_KEYS)
         search.run(nodes // _SOLVER_SAMPLES)
-        if (step := _first_to_move(search.win, covers & ~mask_of(unknown))) is not None:
-            candidate = without_hindsight(step)
+        revealing_step = _first_step_to_move(search.win, covers)
+        if revealing_step is not None:
+            candidate = without_hindsight(revealing_step)
+            # Several determinizations often give the same candidate, which is kept once.
             candidates[candidate.card, candidate.stock, candidate.home, candidate.dealt] = candidate
     return list(candidates.values())
 
 
-def _first_to_move(step: Node | None, cards: int) -> Node | None:
-    first = None
+def _known_covers(position: Position, unknown: Collection[Card]) -> list[Card]:
+    """Return the known cards that lie directly on an unknown one, and reveal it by moving."""
+    covers = []
+    for column in position.columns:
+        for under, cover in pairwise(column.down + column.up[:1]):
+            if under in unknown and cover not in unknown:
+                covers.append(cover)
+    return covers
+
+
+def _with_columns_shuffled(position: Position, unknown: Collection[Card], rng: Random) -> Position:
+    """Return the position with the unknown cards of its columns dealt again at random."""
+    shuffled = rng.sample(sorted(unknown), len(unknown))
+    columns = []
+    for column in position.columns:
+        down = tuple(shuffled.pop() if card in unknown else card for card in column.down)
+        columns.append(Column(down, column.up))
+    return evolve(position, columns=tuple(columns))
+
+
+def _first_step_to_move(last_step: Node | None, cards: int) -> Node | None:
+    """Return the earliest step that moves one of `cards`, in the line that ends at `last_step`."""
+    earliest = None
+    step = last_step
     while step is not None:
-        first = step if step.card & cards else first
+        if step.card & cards:
+            earliest = step
         step = step.parent
-    return first
+    return earliest

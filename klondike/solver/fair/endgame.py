@@ -1,12 +1,14 @@
-"""Endgames: the exact chance of a board with few unknown cards, and a line that keeps it."""
+"""Endgames: the exact chance of winning a board with few unknown cards, and a line that keeps it.
+
+A *filling* is one way that the unknown cards can lie. The engine needs a whole deck, so in a state
+the unknown cards fill each other's places, and are called *stand-ins*.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from typing import Final, NamedTuple
-
-from attrs import evolve
 
 from klondike.engine.decide import step
 from klondike.events.reducer import fold
@@ -15,7 +17,7 @@ from klondike.solver.best.optimize import ending
 from klondike.solver.board.encoding import encode, mask_of
 from klondike.solver.board.plan import Executor, Plan
 from klondike.solver.board.position import Node
-from klondike.solver.fair.decision import Decision
+from klondike.solver.fair.decision import Decision, as_last_pass
 from klondike.solver.fair.expectimax import Expectimax
 from klondike.solver.work import NODES_PER_SECOND, Budget, Work, finish
 from klondike.values.cards import Card
@@ -25,49 +27,58 @@ from klondike.values.state import STOCK_SIZE, PartialPosition, State
 
 #: With more unknown cards than this, the search seldom ends within a second.
 MOST_UNKNOWN: Final = 6
-#: No card needs more turns of the waste than one to see it and one to play it.
+#: This many turns of the waste are as good as no limit: one to see each card, and one to play it.
 _TURNS_ENOUGH: Final = 2 * STOCK_SIZE
-#: For each unit of effort, the nodes that an endgame may take.
+#: For each unit of effort, an endgame may search this many nodes.
 ENDGAME_NODES_PER_EFFORT: Final = 120
-#: For the solver's line in one filling: a short win, or what a lost game still scores.
+#: The budget for the solver's line in one filling: a short win, or what a lost game still scores.
 ENDING_NODES: Final = max(NODES_PER_SECOND // 20, 10_000)
 #: These draws bring up every card that drawing can.
-TWO_PASSES: Final = (DRAW,) * (2 * STOCK_SIZE + 1)
+_TWO_PASSES: Final = (DRAW,) * (2 * STOCK_SIZE + 1)
+#: A node's count of the turns left, when there is no limit.
+_UNLIMITED_TURNS: Final = Node().turns
 
 
 class Line(NamedTuple):
-    """Moves that stop as soon as one shows an unknown card, and the stand-ins of those shown."""
+    """Moves that stop as soon as one reveals an unknown card, and the state that they reach."""
 
     moves: tuple[Move, ...]
     end: State
+    #: The stand-ins of the cards that were revealed. It is empty if the moves revealed none.
     shown: tuple[Card, ...]
 
 
 def up_to_reveal(
     state: State, unknown: Set[Card], moves: Iterable[Move], sees_covered: bool = True
 ) -> Line:
-    """A draw shows all its cards, but without `sees_covered` only if its top one is unknown."""
+    """Play `moves` until one reveals an unknown card, and return the line that was played.
+
+    The line also stops before a move of an unknown card on top of the waste. A draw shows all its
+    cards, but without `sees_covered` it does so only if the top one is unknown.
+    """
     played: list[Move] = []
-    shown: list[Card] = []
     for move in moves:
         if move.source == WASTE and state.waste[-1] in unknown:
             return Line(tuple(played), state, state.waste[-1:])
         before, state = state, step(state, move)
         played.append(move)
-        shown = [column.up[0] for column in state.columns if column.up]
+        in_view = [column.up[0] for column in state.columns if column.up]
         top = state.waste[-1:]
         if state.waste != before.waste and (sees_covered or not unknown.isdisjoint(top)):
-            shown += state.waste[len(before.waste) :] or top
-        if shown := [card for card in shown if card in unknown]:
-            break
-    return Line(tuple(played), state, tuple(shown))
+            drawn = state.waste[len(before.waste) :]
+            in_view += drawn or top
+        shown = [card for card in in_view if card in unknown]
+        if shown:
+            return Line(tuple(played), state, tuple(shown))
+    return Line(tuple(played), state, ())
 
 
 class Endgame:
-    """Best play on a board, for a win or `for_cards` home, by a player who sees what it shows.
+    """Finds the best play on a board for a player who learns each card as it is revealed.
 
-    Every answer is exact, or None if the budget runs out first, and is the same however the
-    stand-ins lie. What one question proves is kept for the next.
+    The aim is a win, or with `for_cards` the most cards home. Every answer is exact, or is None if
+    the budget runs out first. No answer depends on how the stand-ins lie. What one question proves
+    is kept for the next.
     """
 
     def __init__(
@@ -77,100 +88,129 @@ class Endgame:
         self._start = fold([Dealt(None, position)])
         self._unknown = board.unknown
         self.sees_covered = sees_covered
-        left = position.recycles_left
-        unread = not board.unknown.isdisjoint(position.stock + position.waste)
         # Looking takes turns of the waste too, so a limit matters sooner than with all cards known.
-        if unread and left is not None and left <= _TURNS_ENOUGH:
-            position = evolve(position, rules=evolve(position.rules, passes=position.recycles + 1))
+        # To encode the position as in a last pass makes the search count the turns.
+        turns_left = position.recycles_left
+        stock_is_known = board.unknown.isdisjoint(position.stock + position.waste)
+        if not stock_is_known and turns_left is not None and turns_left <= _TURNS_ENOUGH:
+            position = as_last_pass(position)
         self._layout, root = encode(position)
-        self._limited = root.turns != Node().turns
+        self._counts_turns = root.turns != _UNLIMITED_TURNS
         self._search = Expectimax(self._layout, mask_of(board.unknown), for_cards, sees_covered)
 
     def chance(self, budget: Budget, after: Sequence[Move] = ()) -> Work[float | None]:
-        """The chance of a win, now or `after` moves of which only the last may show a card."""
-        value = yield from self._value(*self._node_after(after), budget)
+        """Return the chance of a win, now or `after` moves. Only the last may reveal a card."""
+        node, shown = self._node_after(after)
+        value = yield from self._value(node, shown, budget)
         return None if value is None else value / self._search.most
 
     def can_be_won(self, budget: Budget) -> Work[bool | None]:
-        """Whether any filling wins. This can be in reach with any number of unknown cards."""
-        return (yield from self._reaches(*self._node_after(()), 1, budget))
+        """Return whether any filling wins. This may be in reach however many cards are unknown."""
+        root, unknown_top = self._node_after(())
+        return (yield from self._is_worth(root, unknown_top, 1, budget))
 
     def best_line(
         self, budget: Budget, proposals: Iterable[Sequence[Move]] = ()
     ) -> Work[Line | None]:
-        """The first of the `proposals` that shows a card and gives up nothing, or else another.
+        """Return a line that gives up nothing, as far as the next card that it reveals.
 
-        After a line that shows no card, nothing more can be gained. A line is also empty if no move
-        is safe before the waste's top card is known.
+        It is the first of the `proposals` that will do, or else the search's own. After a line that
+        reveals no card, nothing more can be gained. The line is empty if no move is safe until the
+        waste's top card is known.
         """
-        root, top = self._node_after(())
-        if (best := (yield from self._value(root, top, budget))) is None:
+        root, unknown_top = self._node_after(())
+        best_value = yield from self._value(root, unknown_top, budget)
+        if best_value is None:
             return None
-        if (principal := (yield from self._principal_line(best, budget))) is None:
-            return None
-        for line in map(self._played, proposals if principal.shown and not top else ()):
-            if line.shown and (
-                yield from self._reaches(*self._node_after(line.moves), best, budget)
-            ):
-                return line
+        principal = yield from self._principal_line(best_value, budget)
+        if principal is None or not principal.shown or unknown_top:
+            return principal
+        for proposal in proposals:
+            line = self._play(proposal)
+            if line.shown:
+                node, shown = self._node_after(line.moves)
+                if (yield from self._is_worth(node, shown, best_value, budget)):
+                    return line
         return principal
 
-    def _principal_line(self, best: float, budget: Budget) -> Work[Line | None]:
-        node, top = self._node_after(())
+    def _principal_line(self, best_value: float, budget: Budget) -> Work[Line | None]:
+        """Return the search's own line, by taking at each node a step that keeps `best_value`."""
+        node, unknown_top = self._node_after(())
         while True:
-            last, for_stopping, steps = self._search.options(node)
-            if for_stopping >= best:
-                return self._line_to(last, to_the_end=True)
+            best_stop, value_of_stopping, steps = self._search.options(node)
+            if value_of_stopping >= best_value:
+                return self._line_to(best_stop, to_the_end=True)
             for node, shown in steps:
-                if top and not node.card:
+                is_look = not node.card
+                if unknown_top and is_look:
+                    # The player must name the waste's top card before drawing past it.
                     continue
-                if (keeps := (yield from self._reaches(node, shown, best, budget))) is None:
+                keeps_value = yield from self._is_worth(node, shown, best_value, budget)
+                if keeps_value is None:
                     return None
-                if keeps:
+                if keeps_value:
                     break
             else:
-                assert top
+                # No step is best in every case, so the choice must depend on the waste's top card.
+                assert unknown_top
                 return Line((), self._start, self._start.waste[-1:])
-            if shown or top:
+            if shown or unknown_top:
                 return self._line_to(node, to_the_end=False)
 
     def _line_to(self, node: Node, *, to_the_end: bool) -> Line:
+        """Return the line that leads to `node`, and with `to_the_end` plays out the game there."""
         plan = Plan(self._layout, node)
         if to_the_end:
             plan.finish(node)
         executor = Executor(self._start, plan)
         executor.play_in_order()
-        return self._played((*executor.moves, *(() if to_the_end or node.card else TWO_PASSES)))
+        if to_the_end or node.card:
+            return self._play(executor.moves)
+        # The last step is a look, which draws until an unknown card shows.
+        return self._play((*executor.moves, *_TWO_PASSES))
 
-    def _played(self, moves: Iterable[Move]) -> Line:
+    def _play(self, moves: Iterable[Move]) -> Line:
         return up_to_reveal(self._start, self._unknown, moves, self.sees_covered)
 
     def _node_after(self, moves: Sequence[Move]) -> tuple[Node, int]:
-        """The node at the end of some moves, and the unknown cards that are showing there."""
-        _, end, shown = self._played(moves)
+        """Return the node after some moves, and the mask of the unknown cards that show there."""
+        _, end, shown = self._play(moves)
         _, root = encode(end)
-        root.turns = end.recycles_left or 0 if self._limited else Node().turns
+        if self._counts_turns:
+            root.turns = end.recycles_left or 0
+        else:
+            root.turns = _UNLIMITED_TURNS
         root.waste = mask_of(end.waste)
-        # A stand-in that has just been turned up is no king on the bare table.
+        # A stand-in that has just been turned up may be a king on the bare table, which `encode`
+        # counts as free to move. The real card need not be, so it is marked as still in its place.
         turned_up = mask_of(card for card in shown if card not in end.waste)
         root.dealt |= turned_up
         root.anchored |= turned_up
-        top = self._unknown.intersection(end.waste[-1:])
-        return self._search.begin_at(root), mask_of(top.union(shown))
+        unknown_top = self._unknown.intersection(end.waste[-1:])
+        return self._search.begin_at(root), mask_of(unknown_top.union(shown))
 
     def _value(self, node: Node, shown: int, budget: Budget) -> Work[float | None]:
+        """Return the exact value of `node`, where the `shown` cards are about to be seen."""
         # A sure win is common, and is found soonest by asking for nothing less.
-        yield from self._reaches(node, shown, self._search.most, budget)
+        yield from self._is_worth(node, shown, self._search.most, budget)
         self._search.ask(node, shown, 0, self._search.most)
-        return self._search.value if (yield from self._run(budget)) else None
+        if not (yield from self._run(budget)):
+            return None
+        return self._search.value
 
-    def _reaches(self, node: Node, shown: int, value: float, budget: Budget) -> Work[bool | None]:
+    def _is_worth(self, node: Node, shown: int, value: float, budget: Budget) -> Work[bool | None]:
+        """Return whether `node` is worth at least `value`, by a search with a null window."""
         self._search.ask(node, shown, value - 1, value)
-        return self._search.value >= value if (yield from self._run(budget)) else None
+        if not (yield from self._run(budget)):
+            return None
+        return self._search.value >= value
 
     def _run(self, budget: Budget) -> Work[bool]:
+        """Search for the answer to the latest question, and return whether it was found."""
         # What is known already costs nothing, even once the budget is spent.
-        return self._search.run(0) or (yield from budget.spend_on(self._search))
+        if self._search.run(0):
+            return True
+        return (yield from budget.spend_on(self._search))
 
 
 class ExactPlay:
@@ -209,6 +249,7 @@ class ExactPlay:
         return finish(endgame.best_line(self._budget, self._proposals()))
 
     def _ending(self) -> tuple[Move, ...]:
+        """Return the solver's line for the filling in which the stand-ins are the real cards."""
         return ending(self._start, ENDING_NODES).moves
 
     @cached_property
@@ -224,16 +265,17 @@ class ExactPlay:
 
     @cached_property
     def candidates(self) -> dict[Node, tuple[Move, ...]]:
-        """The usual candidates and their moves, in the policy network's order."""
-        return {each: self._decision.moves_of(each) for each in self._decision.candidates}
+        """The candidates that rollouts would choose among, and their moves."""
+        return {node: self._decision.moves_of(node) for node in self._decision.candidates}
 
     def _proposals(self) -> Iterator[tuple[Move, ...]]:
-        """The search's own line may go the long way round, so these are tried first."""
+        """Yield lines to try before the search's own, which may go the long way round."""
         # The policy network cannot see face-down cards that are known, and the solver can.
         if any(set(column.down) - self._board.unknown for column in self._start.columns):
             yield self._ending()
-        lines = self.candidates
-        for tried, candidate in enumerate(sorted(lines, key=lambda each: lines[each].count(DRAW))):
-            if not tried:
-                yield self._decision.thrifty_moves_of(candidate)
-            yield lines[candidate]
+        moves_of = self.candidates
+        by_fewest_draws = sorted(moves_of, key=lambda node: moves_of[node].count(DRAW))
+        if by_fewest_draws:
+            yield self._decision.thrifty_moves_of(by_fewest_draws[0])
+        for node in by_fewest_draws:
+            yield moves_of[node]

@@ -1,4 +1,4 @@
-"""Racing: finds the best arm from noisy rollouts, and spends most of them on close calls."""
+"""Racing, which finds the best candidate from noisy rollouts and spends most on the close calls."""
 
 from __future__ import annotations
 
@@ -12,65 +12,86 @@ from klondike.solver.board.position import Node
 from klondike.solver.fair.rollout import Determinizer
 
 #: No decision takes many more nodes than this for each unit of effort.
-_MOST_NODES: Final = 150
+_NODES_PER_EFFORT: Final = 150
 #: A prior on the variance: two arms that have always tied may yet differ, as if in half a sample.
 _PRIOR_SQUARES: Final = 0.5
-_FIRST_SAMPLES: Final = 12
+#: The first batch has this many samples, if the effort allows.
+_FIRST_BATCH: Final = 12
+#: Each later batch adds this share of the samples so far.
 _GROWTH: Final = 0.5
-# Ctrl-C is noticed between batches.
-_BATCH: Final = 200
+#: No batch is larger than this, because Ctrl-C is noticed only between batches.
+_LARGEST_BATCH: Final = 200
+#: The share of the nodes that is left never counts as less than this, since it is a divisor.
+_LEAST_SHARE_LEFT: Final = 1e-9
 _NORMAL: Final = NormalDist()
 
 
 class Arm(NamedTuple):
+    """A candidate in a race, with any adjustments to its rewards."""
+
     candidate: Node
-    #: Added to its reward in every sample.
+    #: This is added to its reward in every sample.
     bonus: float = 0
-    #: Taken once from its total, so that it counts for less as the samples grow.
+    #: This is taken once from its total, and so counts for less as the samples grow.
     handicap: float = 0
+
+
+class _Runner:
+    """An arm, and the rewards that it has had so far."""
+
+    def __init__(self, arm: Arm) -> None:
+        self.arm = arm
+        self.rewards: list[float] = []
+        #: The mean reward, after the arm's bonus and handicap.
+        self.mean = 0.0
+
+    def add(self, rewards: list[float]) -> None:
+        self.rewards += rewards
+        self.mean = (sum(self.rewards) - self.arm.handicap) / len(self.rewards) + self.arm.bonus
 
 
 def race(
     determinizer: Determinizer, arms: Sequence[Arm], effort: int, node_price: float
 ) -> list[Node]:
-    """The arms' candidates, best first.
+    """Return the arms' candidates, best first.
 
     An arm drops out once the value of information about it is less than the cost of more rollouts.
-    At an effort of 1, a node searched costs `node_price` of a win.
+    At an effort of 1, each node searched costs `node_price` of a win.
     """
-    running = list(range(len(arms)))
-    rewards: list[list[float]] = [[] for _ in arms]
-    dropped: list[int] = []
-    began = determinizer.rollout.nodes
-    nodes = effort * _MOST_NODES
+    running = [_Runner(arm) for arm in arms]
+    dropped: list[_Runner] = []
+    start_nodes = determinizer.rollout.nodes
+    max_nodes = effort * _NODES_PER_EFFORT
     samples = rollouts = 0
-    more = max(1, min(_FIRST_SAMPLES, nodes // determinizer.most_nodes // len(arms)))
+    batch = max(1, min(_FIRST_BATCH, max_nodes // determinizer.most_nodes // len(arms)))
     while len(running) > 1:
-        for number, results in zip(
-            running, determinizer.rewards([arms[n].candidate for n in running], more), strict=True
-        ):
-            rewards[number] += results
-        samples += more
-        rollouts += more * len(running)
-        spent = determinizer.rollout.nodes - began
-        means = {n: (sum(rewards[n]) - arms[n].handicap) / samples + arms[n].bonus for n in running}
-        leader, *others = sorted(running, key=means.__getitem__, reverse=True)
-        # The price rises as the nodes run out, so that the last of them go on the closest call.
-        left = 1 - spent / nodes
-        cost = node_price / effort * samples * spent / rollouts / max(left, 1e-9)
-        running = [leader]
-        for number in others:
-            gap = means[leader] - means[number]
-            if _value_of_information(gap, rewards[leader], rewards[number]) > cost:
-                running.append(number)
-        more = min(_BATCH, ceil(samples * _GROWTH))
-        dropped = [number for number in others if number not in running] + dropped
-    return [arms[number].candidate for number in running + dropped]
+        # 1. Roll out every arm that is still running, in the same determinizations.
+        candidates = [runner.arm.candidate for runner in running]
+        for runner, rewards in zip(running, determinizer.rewards(candidates, batch), strict=True):
+            runner.add(rewards)
+        samples += batch
+        rollouts += batch * len(running)
+
+        # 2. Price as many rollouts again for one arm. The price rises as the nodes run out, so
+        # that the last of them go on the closest call.
+        spent = determinizer.rollout.nodes - start_nodes
+        share_left = max(1 - spent / max_nodes, _LEAST_SHARE_LEFT)
+        cost = node_price / effort * samples * spent / rollouts / share_left
+
+        # 3. Keep the leader, and each rival that is worth that price.
+        leader, *rivals = sorted(running, key=lambda runner: runner.mean, reverse=True)
+        kept = [rival for rival in rivals if _value_of_information(leader, rival) > cost]
+        running = [leader, *kept]
+        dropped = [rival for rival in rivals if rival not in kept] + dropped
+        batch = min(_LARGEST_BATCH, ceil(samples * _GROWTH))
+    return [runner.arm.candidate for runner in running + dropped]
 
 
-def _value_of_information(gap: float, leader: list[float], other: list[float]) -> float:
-    """The expected gain from knowing the true means, when one arm leads another by `gap`."""
-    differences = list(map(sub, leader, other))
-    squares = sum(map(mul, differences, differences)) - sum(differences) ** 2 / len(differences)
-    error = sqrt(squares + _PRIOR_SQUARES) / len(differences)
+def _value_of_information(leader: _Runner, rival: _Runner) -> float:
+    """Return the expected gain from knowing the true means of the leader and of a rival."""
+    gap = leader.mean - rival.mean
+    differences = list(map(sub, leader.rewards, rival.rewards))
+    count = len(differences)
+    squared_deviations = sum(map(mul, differences, differences)) - sum(differences) ** 2 / count
+    error = sqrt(squared_deviations + _PRIOR_SQUARES) / count
     return error * _NORMAL.pdf(gap / error) - gap * _NORMAL.cdf(-gap / error)

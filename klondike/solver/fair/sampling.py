@@ -1,8 +1,8 @@
-"""Rollouts for judging moves: in slices, and in determinizations that positions can share."""
+"""Rollouts for judging moves. They run in slices, in determinizations that positions can share."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from math import ceil, log2
 from typing import Final
 
@@ -19,39 +19,49 @@ _ROLLOUTS_PER_SLICE: Final = 24 if COMPILED else 1
 
 
 class Sampler(Decision):
-    """Two samplers with the same seed and unknown cards deal the same determinizations, in order.
+    """A decision that spends a fixed number of rollouts, and yields between slices of them.
 
-    That pairs the rewards of a position with those of the next, until a card is revealed.
+    Two samplers with the same seed and unknown cards deal the same determinizations in the same
+    order. So the rewards of one position pair up with those of the next, until a card is revealed.
     """
 
     def __init__(self, position: Position, unknown: Collection[Card], effort: int, seed: int):
-        # Shuffles count up from the seed, so seeds that are close would share them.
+        # Shuffles count up from the seed, so seeds are spread out to keep them from sharing any.
         seed <<= 32
         super().__init__(position, unknown, effort=effort, seed=seed, draw_price=0, patient=False)
 
     def leader(self, rollouts: int) -> Work[Node | None]:
-        """The best candidate by sequential halving, which unlike a race has a fixed cost."""
-        totals = dict.fromkeys(self._candidates, 0.0)
-        running = list(totals)
-        rounds = ceil(log2(len(running) or 1))
+        """Return the best candidate by sequential halving, or None if there is no candidate.
+
+        Each round gets an equal share of the `rollouts`, and drops the worse half of the field.
+        """
+        running = list(self.candidates)
+        if not running:
+            return None
+        totals = dict.fromkeys(running, 0.0)
+        rounds = ceil(log2(len(running)))
         for _ in range(rounds):
             samples = ceil(rollouts / rounds / len(running))
-            for candidate, rewards in zip(
-                running, (yield from self._sample(running, samples)), strict=True
-            ):
-                totals[candidate] += sum(rewards)
-            # A tie goes to the network's choice.
-            best = sorted(running, key=totals.__getitem__, reverse=True)[: ceil(len(running) / 2)]
-            running = [candidate for candidate in running if candidate in best]
-        return running[0] if running else None
+            rewards = yield from self._sample(running, samples)
+            for candidate, its_rewards in zip(running, rewards, strict=True):
+                totals[candidate] += sum(its_rewards)
+            # The field stays in the network's order, so that a tie goes to the network's choice.
+            ranking = sorted(running, key=lambda candidate: totals[candidate], reverse=True)
+            better_half = ranking[: ceil(len(running) / 2)]
+            running = [candidate for candidate in running if candidate in better_half]
+        return running[0]
 
     def rewards(self, candidate: Node, samples: int, for_money: bool) -> Work[list[float]]:
-        """A win's reward is 1. A loss has none, or `for_money` its share of the cards home."""
-        self._determinizer.card_reward = for_money / len(DECK)
-        return (yield from self._sample([candidate], samples))[0]
+        """Return a candidate's reward in each of `samples` determinizations.
+
+        A win's reward is 1. A loss's is 0, or with `for_money` the share of the cards at home.
+        """
+        self._determinizer.card_reward = 1 / len(DECK) if for_money else 0
+        (rewards,) = yield from self._sample([candidate], samples)
+        return rewards
 
     def candidate_of(self, moved: Moved | None) -> Node:
-        """The candidate that is a single move, or for None a draw, which must reveal a card."""
+        """Return the candidate for one move, or for a draw if it is None. It must reveal a card."""
         _, candidate = encode(self._position)
         _, candidate.parent = encode(self._position)
         if moved is not None:
@@ -63,20 +73,24 @@ class Sampler(Decision):
         return candidate
 
     def _sample(self, candidates: list[Node], samples: int) -> Work[list[list[float]]]:
+        """Return a list of rewards for each candidate, all from the same determinizations."""
         rewards: list[list[float]] = [[] for _ in candidates]
         batch = max(1, _ROLLOUTS_PER_SLICE // len(candidates))
         for done in range(0, samples, batch):
-            more = self._determinizer.rewards(candidates, min(batch, samples - done))
-            for each, results in zip(rewards, more, strict=True):
-                each += results
+            batch_rewards = self._determinizer.rewards(candidates, min(batch, samples - done))
+            for so_far, more in zip(rewards, batch_rewards, strict=True):
+                so_far.extend(more)
             yield
         return rewards
 
 
 def is_reversible(before: Position, after: Position) -> bool:
-    """Whether a move between these positions leaves every line of play open."""
-    first, second = (
-        (n.dealt, n.stock, n.reach, n.next_pass, n.turns, before.rules.pull_back or n.home)
-        for _, n in map(encode, (before, after))
-    )
-    return first == second
+    """Return whether a move between these positions leaves every line of play open."""
+    return _lasting_features(before) == _lasting_features(after)
+
+
+def _lasting_features(position: Position) -> Hashable:
+    """Return the parts of a position that no move can change and then change back."""
+    _, node = encode(position)
+    home = None if position.rules.pull_back else node.home
+    return node.dealt, node.stock, node.reach, node.next_pass, node.turns, home

@@ -15,10 +15,13 @@ from klondike.values.state import Position
 
 
 def kind_of(position: Position) -> str:
+    """Return the kind of game, by how many cards are drawn and whether the passes are limited."""
     drawn = "single" if position.draw == 1 else "several"
     return f"{drawn}-limited" if is_limited(position) else drawn
 
 
 @cache
 def network_for(kind: str) -> PolicyNetwork:
-    return PolicyNetwork(list(array("b", (files(__name__) / f"{kind}.bin").read_bytes())))
+    """Return the policy network that was trained for a kind of game."""
+    weights = array("b", (files(__name__) / f"{kind}.bin").read_bytes())
+    return PolicyNetwork(list(weights))
