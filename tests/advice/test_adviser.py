@@ -1,6 +1,8 @@
+"""Advice on boards with unknown cards: its moves, its chances and its verdicts."""
+
+import json
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from itertools import count, islice
 from random import Random
 
@@ -10,21 +12,25 @@ from klondike import Game, KlondikeError, Rules, solve, view_of
 from klondike.advice import estimator
 from klondike.advice.adviser import advise
 from klondike.advice.progress import advise_view
-from klondike.cli.commands.advise.words import advice_json, advice_lines, prospects
 from klondike.engine.game import replayed
 from klondike.values.state import PartialPosition
 from tests.exhaustive import TooManyStatesError
 from tests.policies.support import RULES
 from tests.solver.expectimax import plain_value, small_board, value_by_following
 from tests.solver.support import board_of, needs_speed
-from tests.support import cases, position
+from tests.support import cases, klondike, position
 
 ODDS = cases("odds")
 
 
+def hidden_cards(state):
+    face_down = [card for column in state.columns for card in column.down]
+    return [*state.stock, *state.waste, *face_down]
+
+
 def board_knowing(state, known):
-    hidden = [*state.stock, *state.waste, *(c for column in state.columns for c in column.down)]
-    return PartialPosition.of(state, set(hidden) - set(known))
+    """Return the board of a player who knows the face-up cards in the columns, and `known`."""
+    return PartialPosition.of(state, set(hidden_cards(state)) - set(known))
 
 
 def share_home(state):
@@ -32,12 +38,19 @@ def share_home(state):
 
 
 def showing(before, after):
+    """Return the cards that a player sees when a move leads from `before` to `after`."""
     drawn = after.waste[len(before.waste) :]
     return {*drawn, *after.waste[-1:], *(card for column in after.columns for card in column.up)}
 
 
+def board_with_waste(spades_home, waste):
+    """Return the text of a board on which only spades are left, with KS alone in the columns."""
+    empty_columns = "".join(f"{number}: -\n" for number in range(2, 8))
+    return f"Home: KC KD KH {spades_home}\n1: KS\n{empty_columns}Waste: {waste}\n"
+
+
 def follow_advice(game, known=(), effort=16):
-    """Play a hidden deal, telling the adviser only of the cards that come to light."""
+    """Play by the advice and return the last state. The adviser learns each card as it shows."""
     known = {*known, *showing(game.state, game.state)}
     while not game.state.won:
         board = board_knowing(game.state, known)
@@ -53,7 +66,8 @@ def follow_advice(game, known=(), effort=16):
             revealed = showing(before, game.state) - known
         known |= revealed
         if advice.verdict:
-            assert game.state.won == (advice.verdict == "winnable") == (advice.chance == 1)
+            assert (advice.verdict == "winnable") == game.state.won
+            assert (advice.chance == 1) == game.state.won
         if advice.verdict or not revealed:
             break
     return game.state
@@ -75,9 +89,8 @@ def test_advice_takes_any_mix_of_known_and_unknown_cards(rules):
         game = Game(seed, **rules)
         for _ in range(4):
             game.play("d")
-        hidden = [*game.state.stock, *game.state.waste]
-        hidden += [card for column in game.state.columns for card in column.down]
-        follow_advice(game, [card for card in hidden if rng.random() < share], effort=8)
+        known = [card for card in hidden_cards(game.state) if rng.random() < share]
+        assert follow_advice(game, known, effort=8).moves > 4
 
 
 @needs_speed
@@ -117,20 +130,23 @@ def test_an_unknown_card_on_top_of_the_waste_is_neither_played_nor_guessed():
     board = board_knowing(position("KS", waste="JS QS", draw=6, passes=1, pull_back=False), ())
     advice = advise(board)
     assert (advice.moves, advice.chance, advice.verdict) == ((), 0.5, None)
-    assert "Add the waste's top card" in " ".join(advice_lines(board, advice, with_keys=True))
+    rules = "--draw", 6, "--passes", 1, "--no-pull-back"
+    answer = klondike("advise", "-", *rules, keys=board_with_waste("TS", "? ?"))
+    assert "Add the waste's top card" in answer.stdout
 
 
 def test_no_loss_is_claimed_for_one_filling_of_many_unknown_cards():
-    board = board_knowing(position("KS", waste="5S 6S 7S 8S 9S TS JS QS", passes=1), ())
-    advice = advise(board)
-    assert (advice_json(advice)["chance"], advice.verdict) == (None, None)
-    assert prospects(advice) == "The chance of winning could not be worked out."
+    board = board_with_waste("4S", "? ? ? ? ? ? ? ?")
+    advice = json.loads(klondike("advise", "-", "--passes", 1, "--json", keys=board).stdout)
+    assert (advice["chance"], advice["verdict"]) == (None, None)
+    answer = klondike("advise", "-", "--passes", 1, keys=board)
+    assert answer.stdout.startswith("The chance of winning could not be worked out.")
 
 
 def test_a_solver_that_runs_out_gives_no_chance(monkeypatch):
     monkeypatch.setattr(estimator, "_EXPERT_SOLVER_NODES", 8)
     advice = advise(PartialPosition.of(Game(167398, draw=3).state))
-    assert (advice_json(advice)["chance"], advice.verdict) == (None, "unknown")
+    assert (advice.chance, advice.verdict) == (None, "unknown")
 
 
 @needs_speed
@@ -145,8 +161,16 @@ def test_late_boards_get_their_exact_chance_however_the_stand_ins_lie(case):
     board = board_of(case)
     advice = advise(board)
     assert advice.chance == pytest.approx(case["best"], abs=0.001)
-    assert ("sure" in prospects(advice)) == (case["best"] == 1)
+    assert (advice.chance == 1) == (case["best"] == 1)
     assert advise(PartialPosition(board.filled(board.unseen[::-1]), board.unknown)) == advice
+
+
+@needs_speed
+@pytest.mark.parametrize("case", [ODDS[0], ODDS[2]], ids=["in doubt", "proved"])
+def test_only_a_proved_win_is_called_sure(case):
+    answer = klondike("advise", "-", *case["flags"].split(), keys=case["board"])
+    assert answer.returncode == 0
+    assert ("sure" in answer.stdout) == (case["best"] == 1)
 
 
 @needs_speed
@@ -166,11 +190,15 @@ def test_a_few_unknown_cards_deep_in_a_known_deal_are_solved():
 
 @needs_speed
 def test_under_vegas_the_advice_gets_the_most_cards_home():
-    rules, gains = Rules(3, scoring="vegas", pull_back=False), []
-    for board in islice(iter(partial(small_board, Random(1), rules), None), 12):
+    def advised_moves(board):
+        return advise(board, 200).moves
+
+    rng, rules, gains = Random(1), Rules(3, scoring="vegas", pull_back=False), []
+    for _ in range(12):
+        board = small_board(rng, rules)
         with suppress(TooManyStatesError):
-            most = plain_value(board, share_home, True, 400)
-            assert value_by_following(board, lambda at: advise(at, 200).moves, share_home) == most
+            most = plain_value(board, share_home, sees_covered=True, most_states=400)
+            assert value_by_following(board, advised_moves, share_home) == most
             gains.append(most)
     assert sum(gain < 1 for gain in gains) >= 2
 

@@ -1,3 +1,5 @@
+"""Finding the move that lost a game."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,7 +25,8 @@ def test_the_losing_move_is_found_and_the_better_move_wins(case):
 
 
 def test_a_deal_lost_from_the_start_has_losing_move_0():
-    game = Game.from_position(played(next(c for c in cases("positions") if c["stuck"])).state)
+    stuck = next(case for case in cases("positions") if case["stuck"])
+    game = Game.from_position(played(stuck).state)
     game.play("d")
     analysis = analyze(game)
     assert (analysis.losing_move, analysis.better_move) == (0, None)
@@ -31,11 +34,8 @@ def test_a_deal_lost_from_the_start_has_losing_move_0():
 
 def test_a_won_game_needs_no_search():
     analysis = Analysis(won_game())
-    assert (analysis.next_position(), analysis.losing_move, analysis.verdict) == (
-        None,
-        None,
-        "winnable",
-    )
+    assert analysis.next_position() is None
+    assert (analysis.losing_move, analysis.verdict) == (None, "winnable")
 
 
 @given(st.integers(0, LENGTH + 1), st.sets(st.integers(0, LENGTH), max_size=8))

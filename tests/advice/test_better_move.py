@@ -1,3 +1,5 @@
+"""Finding what to play in place of a losing move."""
+
 import random
 
 import pytest
@@ -5,9 +7,9 @@ import pytest
 from klondike import Game, solve
 from klondike.advice.analysis import analyze
 from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
-from klondike.cli.render.findings import in_cards, played_in_cards
-from klondike.engine.game import replayed
+from klondike.engine.game import replayed, step_of
 from klondike.engine.view import view_of
+from klondike.events.types import Collected
 from klondike.policies.greedy import greedy
 from klondike.solver import finish
 from tests.solver.support import needs_speed
@@ -22,7 +24,7 @@ d w2 d wf 4f d w1 w1 d w5 d d d w3 w3 d w5 d w3 63 61 d w1 d w7 d w2 d wf d w5 6
 
 
 def lost_live(game, choose):
-    """Play with the dead-end check running, up to the losing move, and give its analysis."""
+    """Play with the dead-end check running as far as the losing move, and return its analysis."""
     check = DeadEndCheck(game, VerdictCache())
     while True:
         check.forget()
@@ -32,7 +34,16 @@ def lost_live(game, choose):
         game.play(choose())
 
 
+def card_and_target(step):
+    """Return the card that a step moves, and the card that it lands on or else "home"."""
+    moved = step.events[0]
+    if moved.target == "home":
+        return moved.cards[0], "home"
+    return moved.cards[0], step.after.columns[moved.target].up[-len(moved.cards) - 1]
+
+
 def by(policy, game):
+    """Return a function that gives the next move in `game` of the policy "greedy" or "random"."""
     rng = random.Random(game.state.seed)
     if policy == "greedy":
         return lambda: greedy(view_of(game.state), rng)
@@ -43,8 +54,9 @@ def test_the_better_move_is_the_one_that_matters_and_not_a_waiting_move():
     game = Game(500002)
     live = lost_live(game, iter(WAITING_MOVE_FIRST.split()).__next__)
     analysis = analyze(game)
-    assert played_in_cards(game, live.losing_move) == "9S onto TH"
-    assert (analysis.better_move, in_cards(analysis.plan)) == ("53", "9C onto TH")
+    losing_step = step_of(game.state_at(live.losing_move - 1), game.moves[live.losing_move - 1])
+    assert card_and_target(losing_step) == ("9S", "TH")
+    assert (analysis.better_move, card_and_target(analysis.plan[0])) == ("53", ("9C", "TH"))
 
 
 def test_the_check_during_play_works_out_no_better_line():
@@ -53,13 +65,19 @@ def test_the_check_during_play_works_out_no_better_line():
 
 
 @pytest.mark.parametrize(
-    ("seed", "first", "key_card"), [(600015, "8D home", "9D"), (600020, "drawing to 4C", "KC")]
+    ("seed", "first_target", "first_card", "key_card"),
+    [(600015, "home", "8D", "9D"), (600020, "waste", "4C", "KC")],
+    ids=["a move home", "a draw"],
 )
-def test_a_plan_starts_with_the_move_that_prepares_the_key_move(seed, first, key_card):
+def test_a_plan_starts_with_the_move_that_prepares_the_key_move(
+    seed, first_target, first_card, key_card
+):
     game = Game(seed)
     lost_live(game, by("greedy", game))
     plan = analyze(game).plan
-    assert (in_cards(plan), plan[-1].events[0].cards[0]) == (first, key_card)
+    cards_moved = [step.events[0].cards[0] for step in plan if step.move != "d"]
+    assert plan[0].move.target == first_target
+    assert (cards_moved[0], cards_moved[-1]) == (first_card, key_card)
 
 
 @pytest.mark.parametrize(
@@ -96,5 +114,7 @@ def test_a_collect_can_be_the_losing_move():
     game.undo()
     game.play("a")
     analysis = analyze(game)
-    assert played_in_cards(game, analysis.losing_move).startswith("collecting AH")
+    collect, first_swept, *_ = game.events_of(analysis.losing_move)
+    assert isinstance(collect, Collected)
+    assert first_swept.card == "AH"
     assert replayed(game.state_at(analysis.last_winnable), analysis.winning_moves).state.won

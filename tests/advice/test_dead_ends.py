@@ -1,3 +1,5 @@
+"""The verdict during play, and the searches that its cache saves."""
+
 import pytest
 
 from klondike import Game
@@ -9,7 +11,7 @@ from tests.support import cases, played
 
 @pytest.fixture
 def searches(monkeypatch):
-    """The positions that the solver has been asked about."""
+    """Return a list that collects the positions that the solver is asked about."""
     asked, search = [], dead_ends.Search
 
     def noting(position, tuning):
@@ -21,6 +23,7 @@ def searches(monkeypatch):
 
 
 def worked_out(check):
+    """Bring the check up to date with its game, and return its verdict."""
     check.forget()
     finish(check.work_out())
     return check.verdict

@@ -1,3 +1,5 @@
+"""The novice, the daily deal and the grades of difficulty."""
+
 import zlib
 from datetime import date
 from functools import partial
@@ -23,7 +25,8 @@ def test_the_novices_wins_are_wins_in_the_real_game(rules, rate):
     rng, wins = Random(0), 0
     for seed in range(300):
         if moves := novice_win(deal(seed, rules), lambda: rng.random() < rate):
-            game, wins = Game(seed, rules=rules), wins + 1
+            wins += 1
+            game = Game(seed, rules=rules)
             for move in moves:
                 game.play(move)
             assert game.state.won
@@ -37,10 +40,10 @@ def test_the_novice_plays_as_it_always_has():
 
 
 def test_a_days_deal_never_changes_and_can_be_won():
-    each = [*RULES, Rules(18)]
-    seeds = [daily_seed(DAY, rules) for rules in each]
+    all_rules = [*RULES, Rules(18)]
+    seeds = [daily_seed(DAY, rules) for rules in all_rules]
     assert [seed - 2027_01_01_0000 for seed in seeds] == [2, 14, 33, 104, 10, 1075]
-    for seed, rules in zip(seeds, each, strict=True):
+    for seed, rules in zip(seeds, all_rules, strict=True):
         assert solve(deal(seed, rules)).verdict == "winnable"
 
 

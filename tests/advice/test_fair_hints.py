@@ -1,3 +1,5 @@
+"""Hints that look at no hidden card."""
+
 from itertools import islice
 from statistics import median
 
@@ -24,6 +26,7 @@ def test_a_fair_hint_ignores_hidden_cards_and_is_the_same_when_asked_again():
 
 
 def fair_hints_followed(game):
+    """Yield each fair hint and then play it, until there is none or the game is won."""
     hints = FairHints()
     while not game.state.won and (hint := hints.hint(game.state)):
         yield hint
@@ -63,7 +66,7 @@ def test_fair_hints_stop_short_of_a_cycle_whatever_the_player_behind_them(monkey
     game, hints = Game(1), FairHints()
     while (hint := hints.hint(game.state)) and game.state.moves < 100:
         game.play(hint.move)
-    # Once through the stock to learn it, and no further than the end of a second pass.
+    # The hints go through the stock once to learn it, and stop at the end of the second pass.
     assert game.moves == ("d",) * 48
 
 

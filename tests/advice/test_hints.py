@@ -1,3 +1,5 @@
+"""Hints from the solver, which sees every card."""
+
 import random
 
 import pytest
@@ -16,6 +18,7 @@ WINNABLE = [case for case in cases("positions") if case["verdict"] == "winnable"
 
 
 def followed(game, cache, lost=False):
+    """Yield each state with its hint and then play the hint. Fail if a position comes up twice."""
     seen = set()
     while not game.state.won and (hint := finish(solver_hint(cache, game.state, lost=lost))):
         assert game.state.position not in seen
@@ -25,6 +28,7 @@ def followed(game, cache, lost=False):
 
 
 def hints_win(game, cache):
+    """Follow the hints, and return whether each promised a win and the game was won."""
     return all(hint.cards_home == 52 for _, hint in followed(game, cache)) and game.state.won
 
 

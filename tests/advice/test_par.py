@@ -1,3 +1,5 @@
+"""Par, and the moves that fell short of it."""
+
 from klondike import Game, solve
 from klondike.advice.par import Par, costly_moves, find_par
 from klondike.engine.game import replayed
@@ -31,16 +33,19 @@ def test_a_lost_deal_has_no_par():
 
 def test_a_shortest_win_has_no_move_that_cost_length():
     game = replayed(DEAL, solve(DEAL, best="moves").moves)
-    assert all(each.extra_length <= 0 for each in finish(costly_moves(game, game.state.moves, ())))
+    costly = finish(costly_moves(game, game.state.moves, ()))
+    assert all(move.extra_length <= 0 for move in costly)
 
 
 def test_a_card_taken_back_for_nothing_is_the_costliest_move():
     line = solve(DEAL, best="moves").moves
     game = Game.from_position(DEAL)
-    while not (back := [move for move in game.legal_moves() if move.source == "home"]):
+    while not any(move.source == "home" for move in game.legal_moves()):
         game.play(line[game.state.moves])
     made = game.state.moves
-    for move in (back[0], f"{back[0][-1]}f", *line[made:]):
+    pull_back = next(move for move in game.legal_moves() if move.source == "home")
+    send_home_again = f"{pull_back[-1]}f"
+    for move in (pull_back, send_home_again, *line[made:]):
         game.play(move)
     worst = finish(costly_moves(game, game.state.moves, ()))[0]
     assert (worst.move, worst.extra_length, worst.points_lost) == (made + 1, 2, 5)

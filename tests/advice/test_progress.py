@@ -1,4 +1,4 @@
-"""A player with no memory, who plays only the first move of each answer."""
+"""Advice must make progress even for a player who plays only the first move of each answer."""
 
 import pytest
 
@@ -45,8 +45,9 @@ def test_first_moves_lead_to_a_win_or_to_a_game_that_is_lost(rules):
 
 def test_plans_that_each_pass_over_the_card_in_sight_do_not_draw_for_ever(monkeypatch):
     def plan_for_the_other_king(board, effort):
-        state, keys = Game.from_position(board.position).state, "d"
-        while (state := step(state, "d")).waste[-1:] not in (("KH",), ("KS",)):
+        state, keys = step(Game.from_position(board.position).state, "d"), "d"
+        while state.waste[-1:] not in (("KH",), ("KS",)):
+            state = step(state, "d")
             keys += " d"
         return advice_of(f"{keys} wf")
 

@@ -1,3 +1,5 @@
+"""A review's chances and mistakes, which may use only what the player had seen."""
+
 from functools import cache
 from random import Random
 
@@ -7,10 +9,10 @@ import klondike
 from klondike import Game, KlondikeError, view_of
 from klondike.advice.chances import Chances
 from klondike.advice.review import Review, judge_move
-from klondike.cli.render.findings import moment_in_words
 from klondike.engine.game import replayed
 from klondike.solver import Sampler, finish
 from klondike.values.state import PartialPosition
+from tests import support
 from tests.solver.support import needs_speed
 from tests.support import position
 
@@ -39,10 +41,19 @@ def game_of(seed, moves, **rules):
 
 
 def gamble(*moves, **rules):
+    """Return the game that plays `moves` from the GAMBLE position."""
     return replayed(position(*GAMBLE, waste="5C", passes=1, pull_back=False, **rules), moves)
 
 
+def printed_review(game, folder):
+    """Return what `replay --analyze` prints for a game, as one line."""
+    path = folder / "game.klondike"
+    klondike.save(game, path)
+    return " ".join(support.klondike("replay", path, "--analyze", "--no-ascii").stdout.split())
+
+
 def judged(game):
+    """Return a game's review, without par and the costly moves."""
     review = Review(game)
     finish(review.judge_play())
     return review
@@ -55,21 +66,20 @@ def blunder():
 
 
 def reshuffled(game, unseen):
+    """Return the same game, but with the `unseen` cards in each other's places."""
     cards = Random(0).sample(sorted(unseen), len(unseen))
     start = PartialPosition(game.state_at(0).position, frozenset(unseen)).filled(cards)
     return replayed(start, game.moves)
 
 
-def test_a_losing_move_that_was_as_good_as_any_is_bad_luck():
+def test_a_losing_move_that_was_as_good_as_any_is_bad_luck(tmp_path):
     game = game_of(500031, BAD_LUCK)
     review = Review(game)
     work = review.work_out()
     while review.loss is None:
         next(work)
     assert (review.losing_move, review.loss, review.mistakes) == (80, "bad luck", [])
-    assert moment_in_words(game, review, review.moments[0]).endswith(
-        "Only hindsight finds that 9H onto TC wins."
-    )
+    assert "Only hindsight finds that 9♥ onto 10♣ wins." in printed_review(game, tmp_path)
 
 
 def test_a_losing_move_that_gave_up_much_is_a_mistake_with_one_better_move():
@@ -91,8 +101,8 @@ def test_reshuffling_the_unseen_cards_changes_no_chance_and_no_mistake():
     game, review = blunder()
     other = judged(reshuffled(game, view_of(game.state).unseen))
     assert (other.chances, other.mistakes) == (review.chances, review.mistakes)
-    lines = ([step.move for step in each.mistakes[0].better_line] for each in (review, other))
-    assert next(lines) == next(lines)
+    line, other_line = review.mistakes[0].better_line, other.mistakes[0].better_line
+    assert [step.move for step in other_line] == [step.move for step in line]
 
 
 def test_a_game_from_a_position_has_not_seen_its_stock_or_its_buried_waste():
@@ -104,9 +114,8 @@ def test_a_game_from_a_position_has_not_seen_its_stock_or_its_buried_waste():
 
 def test_cards_that_were_drawn_are_remembered():
     def chance(stock):
-        return judged(
-            replayed(position(stock=stock, passes=1, pull_back=False), ["d"] * 3)
-        ).chances[-1]
+        game = replayed(position(stock=stock, passes=1, pull_back=False), ["d"] * 3)
+        return judged(game).chances[-1]
 
     assert (chance("KH QH JH"), chance("QH KH JH"), chance("JH KH QH")) == (1, 1, 0)
 
@@ -114,7 +123,8 @@ def test_cards_that_were_drawn_are_remembered():
 def test_an_endgames_chances_are_exact():
     review = judged(gamble("wf"))
     assert review.chances == [round(5 / 12, 3), 0]
-    assert [(each.better_move, each.chance_lost) for each in review.mistakes] == [("w4", 0.417)]
+    (mistake,) = review.mistakes
+    assert (mistake.better_move, mistake.chance_lost) == ("w4", 0.417)
 
 
 def test_a_chance_is_0_or_1_only_if_the_player_could_prove_it():
@@ -128,17 +138,23 @@ def test_under_vegas_a_move_that_gives_up_the_win_for_more_money_is_no_mistake()
     assert judged(gamble("wf", scoring="vegas")).mistakes == []
 
 
-def test_with_every_card_known_the_losing_move_is_a_mistake():
+def test_with_every_card_known_the_losing_move_is_a_mistake(tmp_path):
     game = replayed(position(stock="JH QH", waste="KH", passes=1, pull_back=False), ["d", "d"])
     review = judged(game)
     assert (review.loss, review.mistakes[0].chance_lost) == ("mistake", 1)
-    assert "was a sure win" in moment_in_words(game, review, review.moments[0])
+    assert review.mistakes[0].best_chance == 1
+    assert "sure win" in printed_review(game, tmp_path)
 
 
 def test_moves_that_can_be_taken_back_need_no_search(monkeypatch):
     game, searches = game_of(1, "d " * 2000), []
     leader = Sampler.leader
-    monkeypatch.setattr(Sampler, "leader", lambda *args: searches.append(1) or leader(*args))
+
+    def counted_leader(sampler, rollouts):
+        searches.append(sampler)
+        return leader(sampler, rollouts)
+
+    monkeypatch.setattr(Sampler, "leader", counted_leader)
     chances = Chances(game)
     assert len({finish(chances.chance_at(number)) for number in range(24, 2001)}) == 1
     assert not any(finish(chances.judge(number)) for number in range(1, 2001))
@@ -146,7 +162,8 @@ def test_moves_that_can_be_taken_back_need_no_search(monkeypatch):
 
 
 def test_a_review_is_of_the_game_as_it_was():
-    review = Review(game := gamble())
+    game = gamble()
+    review = Review(game)
     game.play("wf")
     finish(review.work_out())
     assert (len(review.chances), review.mistakes) == (1, [])

@@ -1,3 +1,5 @@
+"""Safe moves home, and the best column for a pile."""
+
 import random
 
 import pytest

@@ -1,4 +1,4 @@
-"""Plain expectimax on the real engine, as the measure for the solver's, and boards for it.
+"""Checks the solver's endgame search against plain expectimax on the real engine.
 
 Run it to compare the two on more boards than the tests do: python -m tests.solver.expectimax 100
 """
@@ -24,6 +24,7 @@ RULES = [*SOME_RULES, Rules(draw=4, passes=1), Rules(draw=2, passes=9), Rules(dr
 
 
 def revealed(before, after, unknown, sees_covered):
+    """Return the unknown cards that a player sees when a move leads from `before` to `after`."""
     shown = {card for column in after.columns for card in column.up} | {*after.waste[-1:]}
     if sees_covered or unknown.intersection(after.waste[-1:]):
         shown.update(after.waste[len(before.waste) :])
@@ -31,22 +32,26 @@ def revealed(before, after, unknown, sees_covered):
 
 
 def outcomes(state, unknown, shown):
-    """Each equally likely state once the `shown` cards are seen, and the cards still unknown."""
-    rest = sorted(unknown.difference(shown))
-    for cards in permutations(sorted(unknown), len(shown)):
-        left = unknown.difference(cards)
-        names = dict(zip([*shown, *rest], [*cards, *sorted(left)], strict=True))
+    """Yield each equally likely state once the `shown` cards are seen, with its unknown cards."""
+    unshown = sorted(unknown.difference(shown))
+    for real_cards in permutations(sorted(unknown), len(shown)):
+        still_unknown = unknown.difference(real_cards)
+        names = dict(zip([*shown, *unshown], [*real_cards, *sorted(still_unknown)], strict=True))
+        yield renamed(state, names), still_unknown
 
-        def renamed(pile, names=names):
-            return tuple(names.get(card, card) for card in pile)
 
-        columns = tuple(Column(renamed(c.down), renamed(c.up)) for c in state.columns)
-        piles = {"stock": renamed(state.stock), "waste": renamed(state.waste)}
-        yield evolve(state, columns=columns, **piles), left
+def renamed(state, names):
+    """Return the state with each card that is a key of `names` replaced by its value."""
+
+    def rename(pile):
+        return tuple(names.get(card, card) for card in pile)
+
+    columns = tuple(Column(rename(column.down), rename(column.up)) for column in state.columns)
+    return evolve(state, columns=columns, stock=rename(state.stock), waste=rename(state.waste))
 
 
 def plain_value(board, reward, sees_covered, most_states):
-    """The highest mean `reward`, which is never above 1, of the state that play stops in."""
+    """Return the mean `reward` of the state where best play stops. No reward may be above 1."""
     values, states = {}, 0
 
     def key(state):
@@ -61,7 +66,8 @@ def plain_value(board, reward, sees_covered, most_states):
             return values[key(start), unknown]
         best, pending, seen = Fraction(), [start], {key(start)}
         while pending and best < 1:
-            if (states := states + 1) > most_states:
+            states += 1
+            if states > most_states:
                 raise TooManyStatesError
             state = pending.pop()
             best = max(best, reward(state))
@@ -80,11 +86,12 @@ def plain_value(board, reward, sees_covered, most_states):
 
 
 def value_by_following(board, line_for, reward, sees_covered=True):
-    """The mean `reward` over every filling, playing `line_for(board)` after each card seen."""
+    """Return the mean `reward` over all fillings, playing `line_for(board)` after each reveal."""
 
     def value(state, unknown):
         shown, top = [], set(state.waste[-1:])
         for move in line_for(PartialPosition(state.position, unknown)):
+            # A line must stop at the first new card, unless that card is known by elimination.
             assert top.issuperset(shown) or len(unknown) == 1
             before, state = state, step(state, move)
             shown = revealed(before, state, unknown, sees_covered)
@@ -97,7 +104,7 @@ def value_by_following(board, line_for, reward, sees_covered=True):
 
 
 def small_board(rng, rules):
-    """Two to four of its cards are unknown, wherever they may be. Most have a chance in doubt."""
+    """Return a small board with two to four unknown cards. Most are neither sure wins nor lost."""
     while True:
         position = rng.choice([small_position, tiny_position])(rng, rules)
         down = [card for column in position.columns for card in column.down]
@@ -105,12 +112,15 @@ def small_board(rng, rules):
         hidden = rng.choice([down, down + stock, down[:2] + stock])
         unknown = rng.sample(hidden, min(len(hidden), rng.randint(2, 4)))
         board = PartialPosition.of(position, unknown)
-        if unknown[1:] and (0 < finish(Endgame(board).chance(Budget())) < 1 or rng.random() < 0.05):
+        if len(unknown) < 2:
+            continue
+        is_in_doubt = 0 < finish(Endgame(board).chance(Budget())) < 1
+        if is_in_doubt or rng.random() < 0.05:
             return board
 
 
 class Check:
-    """The solver on one kind of question. Each board gets a new search, which shares nothing."""
+    """Checks the solver on one kind of question, with a new search for each board."""
 
     def __init__(self, rng):
         self.for_cards, self.sees_covered = rng.random() < 0.3, rng.random() < 0.7
@@ -119,11 +129,13 @@ class Check:
         return Endgame(board, for_cards=self.for_cards, sees_covered=self.sees_covered)
 
     def share(self, state, unknown):
-        """The chance of a win, or the share of the cards that get home, but for the tie-break."""
+        """Return the solver's chance of a win, or share of the cards home, as a fraction."""
         share = finish(self.endgame(PartialPosition(state, unknown)).chance(Budget()))
         fillings = factorial(len(unknown))
         if not self.for_cards:
             return Fraction(round(share * fillings), fillings)
+        # The solver counts `fillings + 1` for each card home, and 1 for a win to break ties. The
+        # floor division drops the wins.
         total = round(share * fillings * (52 * (fillings + 1) + 1))
         return Fraction(total // (fillings + 1), 52 * fillings)
 
@@ -143,7 +155,7 @@ class Check:
         assert gained == self.share(board.position, board.unknown), board
 
     def no_move_gains_more(self, board, rng, moves):
-        """Bellman's inequality, along a random walk. Unsound pruning would break it somewhere."""
+        """Check Bellman's inequality along a random walk. Unsound pruning would break it."""
         state, unknown = Game.from_position(board.position).state, board.unknown
         top = revealed(state, state, unknown, False)
         state, unknown = rng.choice(list(outcomes(state, unknown, top)))
@@ -152,7 +164,7 @@ class Check:
             for after in (step(state, move) for move in legal_moves(state)):
                 shown = revealed(state, after, unknown, self.sees_covered)
                 results = list(outcomes(after, unknown, shown))
-                assert mean(self.share(*each) for each in results) <= share, (state, unknown)
+                assert mean(self.share(*result) for result in results) <= share, (state, unknown)
                 following.append(rng.choice(results))
             if not following or len(unknown) < 2:
                 return
@@ -160,7 +172,7 @@ class Check:
 
 
 def compare_many(rules, rng, boards, most_states):
-    """How many of the boards were lost, won, in doubt, or too large for plain search."""
+    """Check random boards. Return how many were lost, won, in doubt, or too large to search."""
     kinds = Counter()
     for _ in range(boards):
         board, check = small_board(rng, rules), Check(rng)
@@ -176,6 +188,6 @@ def compare_many(rules, rng, boards, most_states):
 
 
 if __name__ == "__main__":
-    for each in RULES:
-        found = compare_many(each, Random(str(each)), int(sys.argv[1]), 500)
-        sys.stdout.write(f"{each}: {dict(found)}\n")
+    for rules in RULES:
+        kinds = compare_many(rules, Random(str(rules)), int(sys.argv[1]), 500)
+        sys.stdout.write(f"{rules}: {dict(kinds)}\n")

@@ -1,4 +1,6 @@
-"""Checks the solver against itself with pruning off. The tests run a little of this; for more:
+"""Checks the solver against itself with pruning off.
+
+The tests run this on a few seeds. To run it on more:
 
     python -m tests.solver.pruning [SEEDS_FOR_EACH_SET_OF_RULES]
 
@@ -27,6 +29,7 @@ TUNINGS = USUAL, Tuning(first_restart=0, restart_interval=20, prefixes_after=0)
 
 
 def telling_states(game, rng):
+    """Play at random, and return the first and last states and those around the losing move."""
     for _ in range(rng.randrange(20, 300)):
         if legal := game.legal_moves():
             game.play(rng.choice(legal))
@@ -40,6 +43,7 @@ def verdict(state, tuning, max_nodes=None):
 
 
 def compare_pruning(seed, rules):
+    """Compare the verdicts with and without pruning, and return a count of each outcome."""
     rng, counts = Random(seed), Counter()
     endgames = [Game.from_position(small_position(rng, rules)) for _ in range(ENDGAMES)]
     long_stock = Game.from_position(long_stock_position(Random(seed), rules))
@@ -64,8 +68,7 @@ if __name__ == "__main__":
     totals = Counter()
     with ProcessPoolExecutor() as pool:
         for rules in SOME_RULES:
-            totals = sum(
-                pool.map(partial(compare_pruning, rules=rules), seeds, chunksize=20), totals
-            )
+            for counts in pool.map(partial(compare_pruning, rules=rules), seeds, chunksize=20):
+                totals += counts
     sys.stdout.writelines(f"{count:9,}  {name}\n" for name, count in totals.most_common())
     sys.exit(1 if totals["DIFFERENT"] else 0)

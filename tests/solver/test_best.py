@@ -1,3 +1,5 @@
+"""The shortest win, the highest score and the most cards home."""
+
 from collections import Counter
 from itertools import product
 
@@ -10,6 +12,7 @@ from tests.solver.optimal import compare_best
 from tests.solver.support import SHORTEST, after, needs_speed
 from tests.support import CASES, cases, read_deal
 
+#: The seeds of random positions whose shortest win pulls a card back under some rules.
 NEEDING_A_CARD_BACK = (69, 87, 271, 412)
 
 
@@ -58,9 +61,9 @@ def test_a_good_line_brings_no_card_back_if_the_deal_can_be_won_without():
 )
 def test_the_most_cards_home_are_those_of_another_solver(case):
     for seed, most in list(case["most_home"].items())[:3]:
-        found = solve(int(seed), best="score", scoring="vegas", **case["rules"])
-        assert (found.verdict, found.optimal) == ("unwinnable", True)
-        assert (found.cards_home, found.score) == (most, 5 * most - 52)
+        solution = solve(int(seed), best="score", scoring="vegas", **case["rules"])
+        assert (solution.verdict, solution.optimal) == ("unwinnable", True)
+        assert (solution.cards_home, solution.score) == (most, 5 * most - 52)
 
 
 @needs_speed
@@ -84,7 +87,7 @@ def test_a_spent_budget_gives_the_best_so_far_and_claims_no_more(best):
 
 
 @needs_speed
-def test_a_full_table_does_too():
+def test_a_full_table_gives_the_best_so_far_and_claims_no_more():
     solution = finish(best_line(Game(100003).state, "moves", Budget(), Tuning(beam_bytes=1 << 20)))
     assert (solution.cards_home, solution.optimal) == (52, False)
     assert solution.nodes < 10**6

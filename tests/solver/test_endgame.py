@@ -1,4 +1,7 @@
+"""The exact chance of a board with few unknown cards."""
+
 from collections import Counter
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -42,7 +45,7 @@ def test_a_long_search_goes_in_slices():
     budget, nodes = Budget(), [0]
     nodes += [budget.nodes for _ in Endgame(board_of(ODDS[19])).chance(budget)]
     assert len(nodes) > 3
-    assert max(map(int.__sub__, nodes[1:], nodes)) < 4000
+    assert max(later - earlier for earlier, later in pairwise(nodes)) < 4000
 
 
 @pytest.mark.parametrize(("cover", "winnable"), [("KS", True), ("QS", False)])

@@ -1,3 +1,5 @@
+"""Racing, tried on coins whose true chances are known."""
+
 from collections import Counter
 from functools import partial
 from random import Random

@@ -37,7 +37,7 @@ def verdict(state, tuning):
 
 
 def thrown_away(seed, rules):
-    """A deal played at random: its last winnable position, and its first lost one."""
+    """Play a deal at random, and return its last winnable position and its first lost one."""
     game, rng = Game(seed, rules=rules), Random(seed)
     while game.state.moves < 150 and (legal := game.legal_moves()):
         game.play(rng.choice(legal))
@@ -48,6 +48,7 @@ def thrown_away(seed, rules):
 
 @cache
 def turning_points():
+    """Return positions on either side of a losing move, each with its true verdict."""
     known = []
     for case in cases("losing-moves"):
         before, after = map(played(case).state_at, (case["losing_move"] - 1, case["losing_move"]))
@@ -62,19 +63,22 @@ def test_no_relaxation_or_restart_changes_a_verdict(tuning):
     reached = Counter()
     for state, truth in turning_points():
         search = Search(state, tuning)
-        found = finish(search.decide(Budget(MOST_NODES))).verdict
-        assert found in (truth, "unknown")
-        reached[found, "restarts"] += search.restarts > 2
-        for level, relaxation in enumerate(search.hierarchy.levels if search.hierarchy else ()):
-            reached[found, level] += relaxation.nodes > 0
-        if found == "unwinnable" and search.hierarchy:
+        answer = finish(search.decide(Budget(MOST_NODES))).verdict
+        assert answer in (truth, "unknown")
+        reached[answer, "restarts"] += search.restarts > 2
+        if search.hierarchy is None:
+            continue
+        for level, relaxation in enumerate(search.hierarchy.levels):
+            reached[answer, level] += relaxation.nodes > 0
+        if answer == "unwinnable":
             # Restarts only add to a loss's nodes, so any saving is the relaxations' pruning.
             own_nodes = search.nodes - search.hierarchy.top.nodes
             reached["pruned"] += own_nodes < solved(state, BARE).nodes
     assert reached["pruned"] >= 10
-    levels = 1 + len((3, 12) if tuning.prefixes is None else tuning.prefixes)
-    for found in ("winnable", "unwinnable"):
-        assert all(reached[found, path] >= 3 for path in ("restarts", *range(levels))), reached
+    # Free foundations come first. Of the usual prefixes, a search this short reaches two.
+    levels = 1 + (2 if tuning.prefixes is None else len(tuning.prefixes))
+    for answer in ("winnable", "unwinnable"):
+        assert all(reached[answer, path] >= 3 for path in ("restarts", *range(levels))), reached
 
 
 def test_a_card_that_loses_if_played_first_may_still_follow_a_later_one_in_a_prefix():

@@ -1,3 +1,5 @@
+"""Determinizations, and the rollouts that are played in them."""
+
 import pytest
 
 from klondike import Game
@@ -9,7 +11,7 @@ from tests.support import position
 
 
 def determinizer_and_candidates(start):
-    """For a player who knows the stock, but no face-down card."""
+    """Return both for a player who knows the stock, but knows no face-down card."""
     hidden = mask_of(card for column in start.columns for card in column.down)
     network = network_for(kind_of(start))
     candidates = CandidateGenerator(*encode(start), hidden, 0, network).generate(4, 100)
@@ -38,4 +40,4 @@ def test_each_unknown_card_turns_up_equally_often():
         position("JS | QS", "KS | KC", pull_back=False)
     )
     [rewards] = determinizer.rewards(candidates, 20)
-    assert [sorted(rewards[at : at + 2]) for at in range(0, 20, 2)] == [[0, 1]] * 10
+    assert [sorted(rewards[first : first + 2]) for first in range(0, 20, 2)] == [[0, 1]] * 10

@@ -1,3 +1,5 @@
+"""The budgets, arguments and results of `solve`."""
+
 import subprocess
 import sys
 from statistics import median
@@ -9,7 +11,7 @@ from klondike import Game, KlondikeError, solve
 from klondike.solver import Budget, Search, finish
 from tests.support import cases, played, position
 
-#: Lost at either draw, and slow to prove so.
+#: This deal is lost at either draw, and that is slow to prove.
 HARD_SEED = 100119
 
 
@@ -38,10 +40,8 @@ def test_a_won_game_is_winnable_in_no_moves():
 
 def test_the_draw_can_be_overridden():
     deal = Game(100001).state
-    assert [solve(deal, **rules).verdict for rules in ({}, {"draw": 3})] == [
-        "winnable",
-        "unwinnable",
-    ]
+    assert solve(deal).verdict == "winnable"
+    assert solve(deal, draw=3).verdict == "unwinnable"
 
 
 @pytest.mark.parametrize("best", [None, "moves", "score", "home"])
@@ -63,7 +63,8 @@ def test_a_bare_position_or_another_scoring_starts_as_a_new_game():
     game = Game(42)
     game.play("5f")
     own = solve(game.state).score
-    assert solve(game.state, passes=1000).score == own == solve(game.state.position).score + 15
+    assert solve(game.state, passes=1000).score == own
+    assert solve(game.state.position).score == own - game.state.score
     assert solve(game.state, scoring="vegas", passes=1000).score == -52 + 5 * 51
 
 
