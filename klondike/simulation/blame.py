@@ -11,25 +11,33 @@ from klondike.values.state import Position
 
 
 def blamed(row: Row, start: Position, max_nodes: int) -> Row:
-    """A lost game's row with its blame. `max_nodes` is the budget for each position tried."""
+    """Return a lost game's row with its losing move and the kind of loss filled in.
+
+    `max_nodes` is the solver's budget for each position that it tries.
+    """
     if row.reason == "proved lost":
         return row._replace(losing_move=0, losing_kind="lost deal")
     moves = row.played.split()
-    game = replayed(start, moves)
-    analysis, decide = Analysis(game), fresh_search(max_nodes)
+    analysis = Analysis(replayed(start, moves))
     if row.reason == "stuck":
         analysis.record(len(moves), "unwinnable")
-    finish(analysis.find_losing_move(decide))
+    finish(analysis.find_losing_move(fresh_search(max_nodes)))
+    number = analysis.losing_move
     kind: LosingKind
-    if (number := analysis.losing_move) is not None:
-        kind = _kind_of(Move(moves[number - 1])) if number else "lost deal"
-    else:
+    if number is None:
         kind = "given up while winnable" if analysis.verdict == "winnable" else "undecided"
+    elif number == 0:
+        kind = "lost deal"
+    else:
+        kind = _kind_of(Move(moves[number - 1]))
     return row._replace(losing_move=number, losing_kind=kind)
 
 
 def _kind_of(move: Move) -> LosingKind:
-    """A card back from home has no kind: it can go straight home again, so it never loses."""
+    """Return the kind of a losing move.
+
+    Taking a card back from home needs no kind. It can go straight home again, so that never loses.
+    """
     if move.target == HOME:
         return "home too soon"
     if move.source == STOCK:

@@ -24,16 +24,21 @@ from klondike.formats.json_output import view_json
 from klondike.simulation.checksums import checksum_words, imported_by, own_modules, read_source
 
 _RESIGN: Final = "resign"
-#: Any other file in a command may be one that the bot writes.
-_SCRIPTS: Final = ".py .js .mjs .ts .rb .pl .lua .php .r .jl .sh .ps1 .awk .jar .java .go"
+#: Only a command's files with these endings are code. Any other may be one that the bot writes.
+_SCRIPT_ENDINGS: Final = ".py .js .mjs .ts .rb .pl .lua .php .r .jl .sh .ps1 .awk .jar .java .go"
 _SUPERVISOR: Final = Path(__file__).with_name("supervisor.py")
 _LONGEST_LINE: Final = 4096
-# On Windows, Ctrl-C cannot break into a wait.
+#: Reading stops once this many pieces of output wait. The rest of a flood stays in the pipe.
+_MOST_WAITING_CHUNKS: Final = 4096
+#: Waiting is done in short spells, because on Windows Ctrl-C cannot break into a wait.
 _WAIT_SECONDS: Final = 0.1
 
 
 class Bot:
-    """One process plays game after game, until a game ends in its fault."""
+    """A policy that asks another program for each move.
+
+    One process plays game after game. A new one is started after a game ends in the bot's fault.
+    """
 
     def __init__(self, command: list[str], folder: str) -> None:
         self._command = command
@@ -41,10 +46,13 @@ class Bot:
         self._process: _Process | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
+        """Pickle only the command and its folder, since each worker starts its own process."""
         return Bot, (self._command, str(self._folder))
 
     def __call__(self, view: View, rng: Random) -> str | None:
-        answer = self._ask(json.dumps(view_json(view)).encode() + b"\n", is_new_game=not view.moves)
+        """Return the bot's move, or None if it resigns."""
+        question = json.dumps(view_json(view)).encode() + b"\n"
+        answer = self._ask(question, is_new_game=view.moves == 0)
         move = answer.decode("utf-8-sig", errors="replace").strip()
         return None if move.lower() == _RESIGN else move
 
@@ -54,11 +62,11 @@ class Bot:
         They cover the scripts that its command names, or else the program if it is named by a
         path, and the user's own modules that Python would import.
         """
-        named = [self._folder / word for word in self._command[1:]]
-        scripts = [path for path in named if path.suffix.lower() in _SCRIPTS.split()]
+        program, *arguments = [self._folder / word for word in self._command]
+        scripts = [path for path in arguments if path.suffix.lower() in _SCRIPT_ENDINGS.split()]
         code = 0
         imports: dict[str, bytes] = {}
-        for path in filter(os.path.isfile, scripts or [self._folder / self._command[0]]):
+        for path in filter(os.path.isfile, scripts or [program]):
             text = read_source(path)
             code = zlib.crc32(text.replace(b"\r\n", b"\n"), code)
             if path.suffix.lower() == ".py":
@@ -68,14 +76,16 @@ class Bot:
         return checksum_words(f"{code:08x}", imports)
 
     def stop(self, *, at_once: bool = False) -> None:
+        """End the bot's process. Unless `at_once`, it first has a moment to exit by itself."""
         if process := self._process:
             self._process = None
             process.end(at_once=at_once)
 
     def _ask(self, question: bytes, *, is_new_game: bool) -> bytes:
+        """Return the bot's answer. A process is started if there is none that is fit to play."""
         if self._process and not is_new_game:
             return self._process.ask(question)
-        # What a bot did after its last game is no fault of this one's.
+        # A bot that wrote more or exited after its last game is started again, with no blame.
         if self._process and self._process.is_quiet:
             with suppress(_ExitedError):
                 return self._process.ask(question)
@@ -86,26 +96,33 @@ class Bot:
         return self._process.ask(question)
 
 
-def find_bot(command: str, here: Path) -> Bot:
-    splitter = shlex.shlex(command, posix=True)
-    splitter.whitespace_split, splitter.commenters = True, ""
-    if sys.platform == "win32":
-        splitter.escape = ""
-    try:
-        words = list(splitter)
-    except ValueError as error:
-        raise SimulationError(f"cannot split the command {command!r:.60}: {error}") from None
+def find_bot(command: str, folder: Path) -> Bot:
+    """Return the bot for a command that is run in `folder`, or raise if it cannot be run."""
+    words = _split_command(command)
     if not words:
         raise SimulationError("exec: needs a command, as in 'exec:python3 bot.py'")
     program = words[0]
     is_path = Path(program).name != program
-    if not shutil.which(here / program if is_path else program):
-        is_here = os.path.isfile(here / program)  # noqa: PTH113 - any name is safe
+    if shutil.which(folder / program if is_path else program):
+        return Bot(words, str(folder))
+    if os.path.isfile(folder / program):  # noqa: PTH113 - Path raises for a very long name.
         advice = "write its interpreter before it, or make it executable and give its path"
-        raise SimulationError(
-            f"cannot run {program!r:.60}: {advice if is_here else 'there is no such program'}"
-        )
-    return Bot(words, str(here))
+    else:
+        advice = "there is no such program"
+    raise SimulationError(f"cannot run {program!r:.60}: {advice}")
+
+
+def _split_command(command: str) -> list[str]:
+    """Split a command into words as a shell does. On Windows a backslash escapes nothing."""
+    splitter = shlex.shlex(command, posix=True)
+    splitter.whitespace_split = True
+    splitter.commenters = ""
+    if sys.platform == "win32":
+        splitter.escape = ""
+    try:
+        return list(splitter)
+    except ValueError as error:
+        raise SimulationError(f"cannot split the command {command!r:.60}: {error}") from None
 
 
 class BotError(Exception):
@@ -113,7 +130,7 @@ class BotError(Exception):
 
 
 class _ExitedError(BotError):
-    """It had exited before it read the question."""
+    """The bot had exited before it read the question."""
 
 
 class _Process:
@@ -122,10 +139,11 @@ class _Process:
     def __init__(self, command: Sequence[str], folder: str | None) -> None:
         # The bot's end of its input stays open here too, which shows what it has left unread.
         self._unread, self._input = os.pipe()
-        theirs, self._lifeline = os.pipe()
-        self._open = [self._unread, self._input, self._lifeline]
+        # The lifeline is a pipe that tells the supervisor when to end the bot.
+        supervisors_end, self._lifeline = os.pipe()
+        self._open_descriptors = [self._unread, self._input, self._lifeline]
         try:
-            lifeline, options = _passing(theirs)
+            lifeline, options = _pass_to_child(supervisors_end)
             self._supervisor = subprocess.Popen(
                 [sys.executable, "-I", "-S", str(_SUPERVISOR), str(lifeline), *command],
                 stdin=self._unread,
@@ -135,21 +153,22 @@ class _Process:
                 **options,
             )
         except OSError:
-            self._close(*self._open)
+            self._close(*self._open_descriptors)
             raise
         finally:
-            os.close(theirs)
-        #: What it has written and no one has taken, then b"" at its end.
+            os.close(supervisors_end)
+        #: The bot's output that has not been taken yet. An empty chunk marks its end.
         self._output: SimpleQueue[bytes] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
     @property
     def is_quiet(self) -> bool:
-        """Whether it is running, and has written nothing since its last answer."""
+        """Whether the bot is running, and has written nothing since its last answer."""
         return self._output.empty()
 
     def ask(self, question: bytes) -> bytes:
-        is_early = not self.is_quiet
+        """Send a line and return the line that answers it. Any other reply raises BotError."""
+        wrote_unasked = not self.is_quiet
         os.write(self._input, question)
         answer = b""
         while b"\n" not in answer:
@@ -157,20 +176,21 @@ class _Process:
             if len(answer) > _LONGEST_LINE and b"\n" not in answer[:_LONGEST_LINE]:
                 raise BotError(f"the bot wrote over {_LONGEST_LINE:,} bytes for a move")
         line, _, more = answer.partition(b"\n")
-        if more or is_early:
+        if more or wrote_unasked:
             shown = line.decode(errors="replace").strip()
             raise BotError(f"the bot wrote more than one line for a move, from {shown!r:.24}")
         return line
 
     def end(self, *, at_once: bool) -> None:
-        """Return when the bot and all that it started are gone."""
-        if at_once and self._lifeline in self._open:
+        """End the bot and every process that it started, and wait until they are gone."""
+        if at_once and self._lifeline in self._open_descriptors:
             with suppress(OSError):
                 os.write(self._lifeline, b"!")
-        self._close(*self._open)
+        self._close(*self._open_descriptors)
         self._supervisor.wait()
 
     def _next_output(self, question: bytes) -> bytes:
+        """Wait for more of the bot's output and return it, or raise if the bot has exited."""
         output = None
         while output is None:
             with suppress(Empty):
@@ -178,25 +198,34 @@ class _Process:
         if output:
             return output
         self._close(self._input)
-        kind = _ExitedError if os.read(self._unread, len(question)) == question else BotError
-        raise kind(f"the bot exited with status {self._supervisor.wait()}")
+        is_question_unread = os.read(self._unread, len(question)) == question
+        message = f"the bot exited with status {self._supervisor.wait()}"
+        if is_question_unread:
+            raise _ExitedError(message)
+        raise BotError(message)
 
     def _listen(self) -> None:
+        """Copy the bot's output to the queue until it ends. This runs in a thread of its own."""
         assert self._supervisor.stdout
         with self._supervisor.stdout as output:
-            # Reading stops at a flood, which then waits in the pipe and takes no memory.
-            while self._output.qsize() < _LONGEST_LINE and (chunk := output.read(_LONGEST_LINE)):
+            while self._output.qsize() < _MOST_WAITING_CHUNKS:
+                chunk = output.read(_LONGEST_LINE)
+                if not chunk:
+                    break
                 self._output.put(chunk)
         self._output.put(b"")
 
     def _close(self, *descriptors: int) -> None:
         for descriptor in descriptors:
-            self._open.remove(descriptor)
+            self._open_descriptors.remove(descriptor)
             os.close(descriptor)
 
 
-def _passing(descriptor: int) -> tuple[int, dict[str, Any]]:
-    """A pipe's number in a child, and the options that pass it on and keep Ctrl-C from it."""
+def _pass_to_child(descriptor: int) -> tuple[int, dict[str, Any]]:
+    """Return the number that a pipe will have in a child process, and options for `Popen`.
+
+    The options pass the pipe on, and keep Ctrl-C from reaching the child.
+    """
     if sys.platform == "win32":
         import msvcrt
 

@@ -16,6 +16,7 @@ from pathlib import Path, PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Final
 
+#: A module under a folder with one of these names is installed, and so is not the user's own.
 _INSTALLED: Final = frozenset({"site-packages", "dist-packages"})
 _PICKLE_PROTOCOL: Final = 4
 #: A policy may hold a huge table. The values nearest to it are taken first, and no more than these.
@@ -40,19 +41,19 @@ def own_modules(names: Iterable[str], folder: str) -> dict[str, bytes]:
 
     Source is read and not run, so an import inside a function counts too.
     """
-    found: dict[str, bytes] = {}
+    texts: dict[str, bytes] = {}
     waiting = list(names)
     while waiting:
         for module, path in list(_own_files(waiting.pop(), folder)):
-            if module not in found:
-                found[module] = read_source(path)
+            if module not in texts:
+                texts[module] = read_source(path)
                 package = module if path.stem == "__init__" else module.rpartition(".")[0]
-                waiting += imported_by(found[module], package)
-    return found
+                waiting += imported_by(texts[module], package)
+    return texts
 
 
 def read_source(path: Path) -> bytes:
-    """Return a file's bytes, or none if it cannot be read."""
+    """Return a file's bytes. A file that cannot be read counts as empty."""
     try:
         return path.read_bytes()
     except OSError:
@@ -60,21 +61,29 @@ def read_source(path: Path) -> bytes:
 
 
 def _own_files(name: str, folder: str) -> Iterator[tuple[str, Path]]:
-    """Yield the files that importing `name` runs, unless it is part of Python or is installed."""
-    top, *rest = name.split(".")
-    if top in sys.stdlib_module_names or top in ("", "klondike", "__main__"):
+    """Yield each module and file that importing `name` runs, as far as they are the user's own.
+
+    For ``a.b`` those are the package ``a`` and then the module ``a.b``.
+    """
+    module, *submodules = name.split(".")
+    if module in sys.stdlib_module_names or module in ("", "klondike", "__main__"):
         return
     with suppress(ImportError, ValueError):
-        spec, module = PathFinder.find_spec(top, [folder]), top
-        if not (spec and spec.origin):
-            spec = find_spec(top) or spec
-        while spec and _INSTALLED.isdisjoint(PurePath(spec.origin or "").parts):
+        spec = PathFinder.find_spec(module, [folder])
+        if spec is None or not spec.origin:
+            spec = find_spec(module) or spec
+        while spec and not _is_installed(spec.origin):
             if spec.origin and spec.has_location:
                 yield module, Path(spec.origin)
-            if not rest:
+            if not submodules:
                 return
-            module = f"{module}.{rest[0]}"
-            spec = PathFinder.find_spec(rest.pop(0), list(spec.submodule_search_locations or ()))
+            child = submodules.pop(0)
+            module = f"{module}.{child}"
+            spec = PathFinder.find_spec(child, list(spec.submodule_search_locations or ()))
+
+
+def _is_installed(file: str | None) -> bool:
+    return file is not None and not _INSTALLED.isdisjoint(PurePath(file).parts)
 
 
 def imported_by(text: bytes, package: str = "") -> Iterator[str]:
@@ -147,12 +156,16 @@ def _parts_of(value: Any) -> list[object]:
         used = _globals_used(value)
         return [value.__code__, value.__defaults__, value.__kwdefaults__, used, _closed_over(value)]
     if isinstance(value, type):
-        members = [each for name, each in vars(value).items() if name != "__firstlineno__"]
+        members = [member for name, member in vars(value).items() if name != "__firstlineno__"]
         return [value.__bases__, *members]
     if isinstance(value, property):
         return [value.fget]
+    return _parts_of_instance(value)
+
+
+def _parts_of_instance(value: Any) -> list[object]:
+    """Return an object's class and, if it can be pickled, what pickle would store of it."""
     parts: list[object] = [type(value)]
-    # Any other object is known by what pickle would store of it, if it can be pickled.
     with suppress(Exception):
         stored = value.__reduce_ex__(_PICKLE_PROTOCOL)
         parts += [list(part) if isinstance(part, Iterator) else part for part in stored]
@@ -163,6 +176,7 @@ def _parts_of(value: Any) -> list[object]:
 
 
 def _name_in_set(member: object) -> str:
+    """Return text that stands for a member of a set, and is the same in every process."""
     return repr(member) if isinstance(member, str | int | float | tuple) else type(member).__name__
 
 
@@ -182,9 +196,10 @@ def _globals_used(function: FunctionType) -> list[object]:
     while codes:
         code = codes.pop()
         names += code.co_names
-        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
     values = [function.__globals__[name] for name in names if name in function.__globals__]
-    for module in [each for each in values if isinstance(each, ModuleType)]:
+    modules = [value for value in values if isinstance(value, ModuleType)]
+    for module in modules:
         if _is_users(module.__name__):
             values += [vars(module)[name] for name in names if name in vars(module)]
     return values
@@ -196,4 +211,4 @@ def _is_users(module: object) -> bool:
     if top in sys.stdlib_module_names or top == "klondike":
         return False
     file = getattr(sys.modules.get(top), "__file__", None)
-    return _INSTALLED.isdisjoint(PurePath(file or "").parts)
+    return not _is_installed(file)

@@ -14,10 +14,10 @@ from uuid import uuid4
 
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
+from klondike.simulation.dispatch import Batch, Result
 from klondike.simulation.games import Simulator, Task
 from klondike.simulation.pool import Pool
 from klondike.simulation.rows import Row
-from klondike.simulation.tasks import Batch, Result
 
 try:
     import distributed
@@ -27,8 +27,11 @@ except ImportError:
     ) from None
 
 _CONNECT_SECONDS: Final = 10
+#: Workers come and go, so their threads are counted again this often.
 _RECOUNT_SECONDS: Final = 2
+#: Waiting is done in short spells, because on Windows Ctrl-C cannot break into a wait.
 _WAIT_SECONDS: Final = 0.2
+#: A Dask worker closes a pool that has had no batch for this long.
 _SPARE_SECONDS: Final = 2
 # A second batch waits at each thread, to hide the trip through the scheduler.
 _BATCHES_PER_THREAD: Final = 2
@@ -36,60 +39,76 @@ _BATCHES_PER_THREAD: Final = 2
 _log = logging.getLogger(__name__)
 
 
-#: On a Dask worker: each run's pools that are between batches, with the timers that close them.
-_spare: Final[dict[tuple[str, Timer], Pool]] = {}
+#: A Dask worker keeps its idle pools here, by their run's id and the timer that will close them.
+_spare_pools: Final[dict[tuple[str, Timer], Pool]] = {}
 
 
 def _play(
-    run: str, simulator: Simulator, seconds: float, tasks: list[Task]
+    run_id: str, simulator: Simulator, seconds: float, tasks: list[Task]
 ) -> tuple[list[Row], int]:
-    """Runs on a Dask worker, which outlives the run and cannot tell which batch is its last."""
+    """Play a batch on a Dask worker. Return its rows, and the index of the first one's task."""
     if not simulator.has_time_limit:
         with closing(simulator):
             return simulator.play_for(seconds, tasks), 0
     # A Dask thread cannot be killed, so a policy with a time limit plays in a child process.
-    pool = _take_spare(run) or Pool(simulator, 1, seconds, may_fork=False)
+    pool = _take_spare(run_id) or Pool(simulator, 1, seconds, may_fork=False)
     try:
         pool.send(Batch(0, tasks))
-        return pool.receive()[1:]
-    finally:
-        _keep_spare(run, pool)
+        result = pool.receive()
+    except BaseException:
+        # The pool still counts this batch as under way, so it could not take another.
+        pool.close()
+        raise
+    _keep_spare(run_id, pool)
+    return result.rows, result.start
 
 
-def _keep_spare(run: str, pool: Pool) -> None:
+def _keep_spare(run_id: str, pool: Pool) -> None:
+    """Keep a pool for the run's next batch, or close it if none comes soon.
+
+    A Dask worker outlives the run, and cannot tell which batch is the last.
+    """
+
     def expire() -> None:
-        if _spare.pop((run, timer), None):
+        if _spare_pools.pop((run_id, timer), None):
             pool.close()
 
     timer = Timer(_SPARE_SECONDS, expire)
     timer.daemon = True
-    _spare[run, timer] = pool
+    _spare_pools[run_id, timer] = pool
     timer.start()
 
 
-def _take_spare(run: str) -> Pool | None:
-    for owner, timer in list(_spare):
-        if owner == run and (pool := _spare.pop((owner, timer), None)):
+def _take_spare(run_id: str) -> Pool | None:
+    """Return one of the run's idle pools, or None if it has none."""
+    for owner, timer in list(_spare_pools):
+        if owner != run_id:
+            continue
+        # Another thread may have taken this pool, or its timer may have closed it.
+        if pool := _spare_pools.pop((owner, timer), None):
             timer.cancel()
             return pool
     return None
 
 
 class Cluster:
-    """Dask itself runs a batch again when its worker is lost, and workers may come and go."""
+    """Plays batches on the workers of a Dask scheduler.
+
+    Workers may come and go. Dask itself runs a batch again when its worker is lost.
+    """
 
     batch_seconds = 0.5
 
     def __init__(self, simulator: Simulator, address: str) -> None:
         self._simulator = simulator
-        self._run = uuid4().hex
+        self._run_id = uuid4().hex
         self._address = printable(address)
         self._batches: dict[Any, Batch] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
         # Given no address, Dask would start a cluster of its own.
         if not address.strip():
             raise SimulationError("the scheduler's address is empty")
-        with self._reporting("cannot reach a Dask scheduler"):
+        with self._reporting_errors("cannot reach a Dask scheduler"):
             self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
@@ -98,26 +117,27 @@ class Cluster:
             _log.warning("waiting for a worker to join the scheduler at %s", self._address)
 
     def capacity(self) -> int:
-        if monotonic() > self._counted + _RECOUNT_SECONDS:
+        """Return how many batches should be under way, for the threads that the cluster has now."""
+        if monotonic() > self._counted_at + _RECOUNT_SECONDS:
             self._count_threads()
         return _BATCHES_PER_THREAD * max(1, self._threads)
 
     def send(self, batch: Batch) -> None:
         # Dask looks inside a task's arguments for work to do, but not inside its function.
-        play = partial(_play, self._run, self._simulator, self.batch_seconds, batch.tasks)
-        with self._reporting():
+        play = partial(_play, self._run_id, self._simulator, self.batch_seconds, batch.tasks)
+        with self._reporting_errors():
             future = self._client.submit(play, key=f"klondike-{uuid4().hex}")
             future.add_done_callback(self._done.put)
         self._batches[future] = batch
 
     def receive(self) -> Result:
+        """Wait until any batch ends, and return its result."""
         future = None
         while future is None:
-            # On Windows, Ctrl-C cannot break into a wait.
             with suppress(Empty):
                 future = self._done.get(timeout=_WAIT_SECONDS)
         batch = self._batches.pop(future)
-        with self._reporting():
+        with self._reporting_errors():
             try:
                 return Result(batch, *future.result())
             except distributed.KilledWorker:
@@ -127,13 +147,16 @@ class Cluster:
         self._client.close()
 
     def _count_threads(self) -> None:
-        with self._reporting():
+        with self._reporting_errors():
             self._threads = sum(self._client.nthreads().values())
-        self._counted = monotonic()
+        self._counted_at = monotonic()
 
     @contextmanager
-    def _reporting(self, trouble: str = "cannot go on with the cluster") -> Iterator[None]:
-        """Dask's errors share no base class, and a worker's own come back as they were raised."""
+    def _reporting_errors(self, trouble: str = "cannot go on with the cluster") -> Iterator[None]:
+        """Turn any error in the block into a SimulationError that starts with `trouble`.
+
+        Dask's errors share no base class, and a worker's own come back as they were raised.
+        """
         try:
             yield
         except Exception as error:

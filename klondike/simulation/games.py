@@ -29,7 +29,7 @@ from klondike.values.numbers import whole
 from klondike.values.rules import VEGAS, Rules
 from klondike.values.state import Position
 
-_REASONS: Final[dict[str, Reason]] = {
+_REASON_BY_VERDICT: Final[dict[str, Reason]] = {
     "winnable": "won",
     "unwinnable": "proved lost",
     "unknown": "out of budget",
@@ -37,7 +37,8 @@ _REASONS: Final[dict[str, Reason]] = {
 DEFAULT_MAX_MOVES: Final = 2000
 DEFAULT_MOVE_TIMEOUT: Final = 60.0
 
-#: Is told a game's moves so far whenever a user's policy is about to think, and None at its end.
+#: A function that is given a game's moves so far whenever a user's policy is about to think, and
+#: None when the game ends. A pool watches these beats to keep the time limit for a move.
 Beat: TypeAlias = Callable[[Sequence[str] | None], None]
 
 
@@ -55,13 +56,16 @@ class Task(NamedTuple):
     deals: int | None = None
 
 
-def _limit(value: Any) -> Any:
-    """NumPy's integers become plain ones. Other numbers stay, so 1e6 and infinity are limits."""
+def _plain_limit(value: Any) -> Any:
+    """Return an integer of any kind, such as NumPy's, as an int, and other values as they are.
+
+    So 1e6 and infinity can be limits too.
+    """
     return whole(value) or value
 
 
 def _no_beat(_played: Sequence[str] | None) -> None:
-    pass
+    """Ignore a beat, for a game that no pool is watching."""
 
 
 def _plays_lost_deal(solution: Solution, rules: Rules) -> bool:
@@ -71,54 +75,68 @@ def _plays_lost_deal(solution: Solution, rules: Rules) -> bool:
 
 @frozen
 class Simulator:
-    """All that a worker needs to turn a task into a row."""
+    """Plays tasks into rows. It holds the players and their limits, and is sent to each worker."""
 
     players: tuple[Player, ...]
-    max_moves: int = field(default=DEFAULT_MAX_MOVES, converter=_limit)
-    max_nodes: int = field(default=DEFAULT_MAX_NODES, converter=_limit)
-    move_timeout: float = field(default=DEFAULT_MOVE_TIMEOUT, converter=_limit)
+    max_moves: int = field(default=DEFAULT_MAX_MOVES, converter=_plain_limit)
+    max_nodes: int = field(default=DEFAULT_MAX_NODES, converter=_plain_limit)
+    move_timeout: float = field(default=DEFAULT_MOVE_TIMEOUT, converter=_plain_limit)
     #: Whether to find the losing move of each lost game.
     blame: bool = False
-    #: The rows' settings, which are slow to write anew for each.
+    #: A cache for `settings_of`, which is too slow to run for every row.
     _settings: dict[tuple[int, Rules, int | None], str] = field(factory=dict, init=False, eq=False)
 
     def __attrs_post_init__(self) -> None:
         for name in ("max_moves", "max_nodes", "move_timeout"):
-            if not (isinstance(limit := getattr(self, name), Real) and cast(float, limit) > 0):
+            limit = getattr(self, name)
+            is_positive = isinstance(limit, Real) and cast(float, limit) > 0
+            if not is_positive:
                 raise SimulationError(f"{name} must be a number above 0, not {limit!r:.24}")
 
     @property
     def has_time_limit(self) -> bool:
-        """Only a user's policy has one, and it can be kept only from another process."""
+        """Whether any moves are timed, which needs a worker process. Only a user's policy's are."""
         return self.move_timeout < inf and any(player.is_users for player in self.players)
 
     def settings_of(self, task: Task) -> str:
-        if (key := (task.player, task.rules, task.deals)) not in self._settings:
-            player = self.players[task.player]
-            limit = f"max-moves={self.max_moves}" if player.start else f"max-nodes={self.max_nodes}"
-            own = BEST_SCORE if not player.start and task.rules.scoring == VEGAS else player.setting
-            words = f"{limit} {own}".strip() + (player.labelled and LABELLED + player.labelled)
+        """Return the `settings` of a task's row."""
+        key = task.player, task.rules, task.deals
+        if key not in self._settings:
+            words = self._words_for(self.players[task.player], task.rules)
             deals = None if task.deals is None else f"{task.deals:08x}"
             self._settings[key] = str(Settings(task.rules, deals, words))
         return self._settings[key]
 
+    def _words_for(self, player: Player, rules: Rules) -> str:
+        """Return the part of a row's settings that describes its player."""
+        if player.start is None:
+            words = f"max-nodes={self.max_nodes}"
+            if rules.scoring == VEGAS:
+                words += f" {BEST_SCORE}"
+        else:
+            words = f"max-moves={self.max_moves} {player.setting}".strip()
+        if player.labelled:
+            words += LABELLED + player.labelled
+        return words
+
     def play(self, task: Task, beat: Beat = _no_beat) -> Row:
+        """Play one game, and return its row."""
         player = self.players[task.player]
         started = perf_counter()
-        game = self._deal(task)
+        game = self._new_game(task)
         played: list[Move] = []
         if player.start is None:
             ending = self._solve(game, played)
         elif player.is_users:
-            ending = self._follow_guarded(player, task, game, played, beat)
+            ending = self._play_users_policy(player, task, game, played, beat)
             beat(None)
         else:
             ending = play_out(player.start(), game, played, task.repeat, self.max_moves)
         if player.bot and ending.error:
             player.bot.stop(at_once=True)
-        row = self._row(task, game, ending, perf_counter() - started, played)
+        row = self._row_for(task, game, ending, perf_counter() - started, played)
         if self.blame and row.outcome == "lost":
-            return blamed(row, self._deal(task).state, self.max_nodes)
+            return blamed(row, self._new_game(task).state, self.max_nodes)
         return row
 
     def close(self) -> None:
@@ -133,9 +151,9 @@ class Simulator:
         tasks: list[Task],
         beat: Callable[[int, Sequence[str] | None], None] | None = None,
     ) -> list[Row]:
-        """Rows for the first tasks. The rest are left once time is up, for any free worker.
+        """Play tasks in order until `seconds` have passed, and return their rows.
 
-        `beat` is a Beat that is also told the task's index.
+        At least one task is played. `beat` is a Beat that is first given the task's index.
         """
         deadline = perf_counter() + seconds
         rows = []
@@ -146,7 +164,10 @@ class Simulator:
         return rows
 
     def crashed(self, task: Task) -> Row:
-        """The row of a game that kills each worker that plays it."""
+        """Return the row of a game that kills each worker that plays it.
+
+        Only a user's policy can be to blame. With any other player, this raises SimulationError.
+        """
         player = self.players[task.player]
         if not player.is_users:
             deal = f"{'deal' if task.position else 'seed'} {task.number}"
@@ -154,26 +175,28 @@ class Simulator:
                 f"workers keep dying while {player.name} plays {deal}: is memory short?"
             )
         ending = Ending("policy error", "the process that ran the policy died")
-        return self._row(task, self._deal(task), ending, 0.0, [])
+        return self._row_for(task, self._new_game(task), ending, 0.0, [])
 
     def timed_out(self, task: Task, played: Sequence[str]) -> Row:
-        """The row of a game whose worker had to be ended after these moves."""
-        start = self._deal(task).state
+        """Return the row of a game whose policy gave no answer after the moves `played`."""
+        start = self._new_game(task).state
         game = replayed(start, played, start.seed)
         cause = f"no answer in {self.move_timeout:g} s"
         if self.players[task.player].bot:
             cause += ": does the bot flush its output after each move?"
-        return self._row(task, game, policy_error(game, cause), float(self.move_timeout), played)
+        return self._row_for(
+            task, game, policy_error(game, cause), float(self.move_timeout), played
+        )
 
-    def _deal(self, task: Task) -> Game:
+    def _new_game(self, task: Task) -> Game:
         if task.position:
             return Game.from_position(task.position)
         return Game(task.number, rules=task.rules)
 
-    def _follow_guarded(
+    def _play_users_policy(
         self, player: Player, task: Task, game: Game, played: list[Move], beat: Beat
     ) -> Ending:
-        """Follow a user's policy, whose faults end only this game."""
+        """Play a game with a user's policy. A fault in the policy ends only this game."""
 
         def watched(view: View, rng: Random) -> str | None:
             beat(played)
@@ -190,24 +213,27 @@ class Simulator:
         except BotError as error:
             return policy_error(game, printable(str(error)))
         except BaseException as error:
-            # A worker ignores Ctrl-C, so there even this one is the policy's own.
-            if isinstance(error, KeyboardInterrupt) and beat is _no_beat:
+            # A worker ignores Ctrl-C, so there only the policy can have raised KeyboardInterrupt.
+            is_in_worker = beat is not _no_beat
+            if isinstance(error, KeyboardInterrupt) and not is_in_worker:
                 raise
             return policy_error(game, describe(error))
 
     def _solve(self, game: Game, played: list[Move]) -> Ending:
-        # Not `solve`, which would check again a position that a game has already accepted.
+        """Solve a game, add the solver's line to `played`, and return how the game ends."""
+        # The public `solve` would waste time checking a position that the game has accepted.
         budget = Budget(self.max_nodes)
         solution = finish(Search(game.state).decide(budget))
         if _plays_lost_deal(solution, game.state.rules):
             search = BestLineSearch(game.state, budget, verdict=solution.verdict)
             solution = finish(search.find("score"))
         played += solution.moves
-        return Ending(_REASONS[solution.verdict], solution=solution)
+        return Ending(_REASON_BY_VERDICT[solution.verdict], solution=solution)
 
-    def _row(
+    def _row_for(
         self, task: Task, game: Game, ending: Ending, seconds: float, played: Sequence[str]
     ) -> Row:
+        """Return the row of a game that has ended."""
         player, rules, state = self.players[task.player], task.rules, game.state
         solution = ending.solution
         score = moves = cards_home = length = None
@@ -217,7 +243,7 @@ class Simulator:
         elif not solution and not ending.error:
             score, moves = state.score, state.moves
             cards_home, length = state.cards_home, length_of(game.events)
-        # In the order of the fields, since keywords would double the cost.
+        # The fields are given in order, because keywords would double the cost of making a row.
         return Row(
             state.seed,
             rules.draw,

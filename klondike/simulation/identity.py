@@ -13,6 +13,7 @@ from klondike.formats.files import printable
 from klondike.simulation.rows import BEST_SCORE, LABELLED, Row, counts_in_means, parse_settings
 
 _IMPORTS: Final = "imports="
+#: What it means when a word of the settings that starts in each of these ways has changed.
 _CAUSES: Final = {
     "code=": ": its code has changed",
     _IMPORTS: ": a module that it imports has changed",
@@ -45,10 +46,13 @@ class Roster:
             return None
         if new in (known, _without_imports(known)):
             return None
-        had = " ".join(word for word in known if word not in new) or "none"
-        has = " ".join(word for word in new if word not in known) or "none"
-        causes = (cause for start, cause in _CAUSES.items() if start in had or start in has)
-        return Difference(printable(had), printable(has), next(causes, ""))
+        lost = [word for word in known if word not in new]
+        gained = [word for word in new if word not in known]
+        return Difference(
+            had=printable(" ".join(lost) or "none"),
+            has=printable(" ".join(gained) or "none"),
+            cause=_cause_of(lost + gained),
+        )
 
 
 def result_of(row: Row) -> tuple[str, int | None, int | None, int | None]:
@@ -61,11 +65,24 @@ def result_of(row: Row) -> tuple[str, int | None, int | None, int | None]:
     return row.reason, None, None, None
 
 
+def _cause_of(changed_words: list[str]) -> str:
+    """Return the likely cause of a change to these words, or "" if they explain themselves."""
+    for start, cause in _CAUSES.items():
+        if any(word.startswith(start) for word in changed_words):
+            return cause
+    return ""
+
+
 def _words_for_player(settings: str) -> list[str]:
-    words, labelled, policy = parse_settings(1, settings).policy.partition(LABELLED)
+    """Return the words of a row's settings that identify its player, whatever the rules."""
+    # Any draw will do, since the rules are not used.
+    text, marker, labelled_policy = parse_settings(1, settings).policy.partition(LABELLED)
     # Whether the solver plays for score follows from the rules, so it is still one player.
-    own = [word for word in words.split() if word != BEST_SCORE]
-    return [*own, (labelled + policy).strip()] if labelled else own
+    words = [word for word in text.split() if word != BEST_SCORE]
+    if marker:
+        # What a label stands for counts as one word, though it may have spaces.
+        words.append((marker + labelled_policy).strip())
+    return words
 
 
 def _has_imports(words: list[str]) -> bool:

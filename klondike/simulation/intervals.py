@@ -8,11 +8,12 @@ from typing import Final, NamedTuple, TypeAlias
 Interval: TypeAlias = tuple[float, float]
 #: The normal quantile for a 95% interval.
 _Z: Final = 1.959963984540054
-#: Student's, by degrees of freedom, where the series below is poor.
+#: Student's t quantiles for the few degrees of freedom at which the series in `student` is poor.
 _T: Final = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 
 
 def wilson(wins: float, games: float) -> Interval:
+    """Return Wilson's score interval for a win rate."""
     centre = wins + _Z**2 / 2
     spread = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
     low, high = (centre - spread) / (games + _Z**2), (centre + spread) / (games + _Z**2)
@@ -21,21 +22,23 @@ def wilson(wins: float, games: float) -> Interval:
 
 
 def paired(only_first: float, only_second: float, games: float) -> Interval:
-    """Bonett and Price's interval for the difference of two win rates on the same deals."""
+    """Return Bonett and Price's interval for the difference of two win rates on the same deals."""
     first, second = (only_first + 1) / (games + 2), (only_second + 1) / (games + 2)
     spread = _Z * sqrt((first + second - (first - second) ** 2) / (games + 2))
     return max(-1.0, first - second - spread), min(1.0, first - second + spread)
 
 
 def student(freedom: int) -> float:
-    """Student's t quantile for a 95% interval, by the Cornish-Fisher series."""
+    """Return Student's t quantile for a 95% interval, by the Cornish-Fisher series."""
+    if freedom in _T:
+        return _T[freedom]
     terms = (
         (_Z**3 + _Z) / 4,
         (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
         (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
         (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
     )
-    return _T.get(freedom) or _Z + sum(term / freedom**n for n, term in enumerate(terms, 1))
+    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
 class Sample(NamedTuple):
@@ -67,7 +70,8 @@ class Sample(NamedTuple):
         if self.deals < 2:
             return None
         mean = self.total / self.deals
-        variance = max(self._squared_deviations(), (_Z * jump) ** 2) / (self.deals - 1)
+        least_deviations = (_Z * jump) ** 2
+        variance = max(self._squared_deviations(), least_deviations) / (self.deals - 1)
         spread = student(self.deals - 1) * sqrt(variance / self.deals)
         return mean - spread, mean + spread
 
@@ -81,21 +85,24 @@ class Sample(NamedTuple):
         return paired(*self._effective_counts())
 
     def _squared_deviations(self) -> float:
+        """Return the sum of the squared distances of the deals' values from their mean."""
         return max(0.0, self.squares - self.total**2 / self.deals)
 
     def _effective_counts(self) -> tuple[float, float, float]:
-        """Return the ones, minus ones and games of an independent sample that tells as much.
+        """Return the counts of 1, of -1 and of all games in an equally precise independent sample.
 
-        Games on one deal tend to agree, which is Kish's design effect. So a deal is worth one game
-        if they always do, and at most as much as all of them.
+        Games on one deal tend to agree, so together they tell less than as many separate deals
+        would. This is Kish's design effect. A deal counts as one game if its games always agree,
+        and at most as all of its games.
         """
         deals = self.deals
         variance = self.sizes / deals - (self.total / deals) ** 2
-        worth = float(deals)
+        effective_games = float(deals)
         if variance > 0 and self.games > deals:
-            # One more deal, as uneven as can be, keeps a few that agree by luck from counting much.
+            # The added variance is that of one more deal whose games all agree. Without it, a few
+            # deals that have the same value by luck would count for too much.
             measured = variance * deals**2 / (self._squared_deviations() + variance)
             if_independent = deals**2 / self.inverse_games
-            worth = min(if_independent, max(deals, measured))
+            effective_games = min(if_independent, max(deals, measured))
         ones, minus_ones = (self.sizes + self.total) / 2, (self.sizes - self.total) / 2
-        return ones * worth / deals, minus_ones * worth / deals, worth
+        return ones * effective_games / deals, minus_ones * effective_games / deals, effective_games

@@ -34,6 +34,7 @@ def output_diverted() -> Iterator[None]:
 
 
 def flush_output() -> None:
+    """Flush standard output and standard error, unless they are closed or missing."""
     for stream in filter(None, (sys.__stdout__, sys.stderr)):
         with suppress(OSError, ValueError):
             stream.flush()

@@ -5,9 +5,11 @@ from __future__ import annotations
 import io
 import os
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import cycle, groupby
+from math import inf
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -16,7 +18,7 @@ from klondike.formats.files import printable
 from klondike.saves.atomic import drafted
 from klondike.simulation.rows import LosingKind
 from klondike.simulation.summary import Json, name_of, rules_of
-from klondike.values.rules import DEFAULT_RULES, MAX_PASSES, RULE_NAMES, VEGAS, rule_words
+from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, VEGAS, rule_words
 
 try:
     from matplotlib import font_manager, style
@@ -29,7 +31,7 @@ except ImportError:
         "a picture needs the plot extra: install it with pip install matplotlib"
     ) from None
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
+# These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS: Final = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS: Final = "osD^v"
 #: Each kind's colour, and that of text on it. Grey is for what no policy can help.
@@ -62,31 +64,38 @@ _STYLE: Final[dict[Any, Any]] = {
 _HEADING: Final[dict[str, Any]] = {"x": 0.015, "ha": "left", "size": 11, "weight": "bold"}
 _DOTS_PER_INCH: Final = 120
 _LABEL_WIDTH: Final = 36
-_LEGEND_WIDTH: Final = 4
-#: Past this, in inches, a picture would take more memory than it is worth.
-_LARGEST: Final = 100
-#: Neighbours in a sweep differ in the last of these that varies.
-_ORDER: Final = ("scoring", "pull_back", "draw", "passes")
+_LEGEND_COLUMNS: Final = 4
+#: A picture wider or taller than this would take more memory than it is worth.
+_MOST_INCHES: Final = 100
+#: A sweep is sorted by these rules, so neighbours differ in the last of them that varies.
+_SWEEP_ORDER: Final = ("scoring", "pull_back", "draw", "passes")
+#: An axis of rates ends just past 100%, so that a marker there is not cut in half.
+_HIGHEST_RATE: Final = 1.01
+#: A part of a bar that is smaller than this has no room for its percentage.
+_SMALLEST_LABELLED_SHARE: Final = 0.06
+_ZERO_LINE: Final[dict[str, Any]] = {"color": "#999999", "linewidth": 0.8}
+_REGULAR_WEIGHT: Final = 400
 
 
 class _Measure(NamedTuple):
+    """What a panel plots. `mean` and `interval` are keys in a policy's summary."""
+
     title: str
     mean: str
     interval: str
     is_money: bool
 
     def text(self, value: float) -> str:
-        if self.is_money:
-            return f"{'-' if value < 0 else ''}${abs(value):.2f}"
-        return f"{value:.1%}"
+        """Return a value as it is written beside its point."""
+        return _dollars(value, ".2f") if self.is_money else f"{value:.1%}"
 
-    def mark(self, axis: Axis) -> None:
+    def add_ticks(self, axis: Axis) -> None:
+        """Give an axis round ticks in this measure's unit, and a grid."""
         axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(
-            FuncFormatter(lambda value, _: f"{'-' if value < 0 else ''}${abs(value):g}")
-            if self.is_money
-            else PercentFormatter(1)
-        )
+        if self.is_money:
+            axis.set_major_formatter(FuncFormatter(lambda value, _: _dollars(value, "g")))
+        else:
+            axis.set_major_formatter(PercentFormatter(1))
         axis.grid(visible=True)
 
 
@@ -94,28 +103,40 @@ _WINS: Final = _Measure("Games won", "win_rate", "ci95", is_money=False)
 _MONEY: Final = _Measure("Mean balance", "mean_score", "score_ci95", is_money=True)
 
 
+class _Panel(NamedTuple):
+    """One chart of a picture: the function that draws it, and its height."""
+
+    draw: Callable[[Axes, Sequence[Json]], None]
+    inches: float
+
+
+class _Point(NamedTuple):
+    """One policy's mean under one set of rules in a sweep."""
+
+    x: float
+    mean: float
+    #: How far its interval reaches below and above the mean.
+    below: float
+    above: float
+    summary: Json
+
+
 def figure_of(summaries: Sequence[Json]) -> Figure:
-    """A panel of win rates, one of money if all games are for money, and one of any blame."""
-    summaries = sorted(summaries, key=lambda each: [_rank(each, name) for name in _ORDER])
-    tallies = [tally for summary in summaries for tally in summary["policies"]]
-    measures = [_WINS] + [_MONEY] * all(each.get("scoring") == VEGAS for each in summaries)
-    is_sweep = len(summaries) > 1
-    draw = _across_rules if is_sweep else _by_policy
-    panels = [partial(draw, measure=measure) for measure in measures]
-    heights = [3.4 if is_sweep else 1.0 + 0.35 * len(tallies)] * len(panels)
-    if blamed := sum(bool(tally["losing_kinds"]) for tally in tallies):
-        panels.append(partial(_kinds_of_loss))
-        heights.append(1.25 + 0.28 * blamed)
-    size = max(8, 2.5 + 0.85 * len(summaries)), sum(heights)
-    if max(size) > _LARGEST:
+    """Return the picture of some summaries, with its panels one above another."""
+    summaries = sorted(summaries, key=_place_in_sweep)
+    panels = _panels_for(summaries)
+    heights = [panel.inches for panel in panels]
+    # A long sweep needs a margin, and some inches for each set of rules.
+    width = max(8, 2.5 + 0.85 * len(summaries))
+    if max(width, sum(heights)) > _MOST_INCHES:
         raise SimulationError("there are too many rules and policies for one picture")
-    fonts = {_font_for(letter) for tally in tallies for letter in name_of(tally)}
+    fonts = {_font_for(letter) for policy in _policies_in(summaries) for letter in name_of(policy)}
     with style.context(["default", _STYLE, {"font.family": [_FONT, *filter(None, fonts)]}]):
-        figure = Figure(size, _DOTS_PER_INCH, layout="constrained")
+        figure = Figure((width, sum(heights)), _DOTS_PER_INCH, layout="constrained")
         parts = figure.subfigures(len(panels), squeeze=False, height_ratios=heights)
         for panel, part in zip(panels, parts.flat, strict=True):
-            panel(part.add_subplot(), summaries)
-        # Ticks are made as it is drawn, and must be made in this style.
+            panel.draw(part.add_subplot(), summaries)
+        # Matplotlib makes the ticks only as it draws, and they must be made in this style.
         figure.draw_without_rendering()
     return figure
 
@@ -138,160 +159,236 @@ def save_figure(figure: Figure, path: Path) -> None:
         raise SimulationError(f"cannot write {printable(path)}: {error.strerror}") from None
 
 
-def _by_policy(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
+def _panels_for(summaries: Sequence[Json]) -> list[_Panel]:
+    """Return a panel of win rates, one of money if all games are Vegas, and one of any blame."""
+    policies = _policies_in(summaries)
+    measures = [_WINS]
+    if all(summary.get("scoring") == VEGAS for summary in summaries):
+        measures.append(_MONEY)
+    # A panel with rows needs room for its title and axis, and some inches for each row.
+    if len(summaries) > 1:
+        draw, inches = _draw_sweep, 3.4
+    else:
+        draw, inches = _draw_policies, 1.0 + 0.35 * len(policies)
+    panels = [_Panel(partial(draw, measure=measure), inches) for measure in measures]
+    blamed = [policy for policy in policies if policy["losing_kinds"]]
+    if blamed:
+        panels.append(_Panel(_draw_kinds_of_loss, 1.25 + 0.28 * len(blamed)))
+    return panels
+
+
+def _draw_policies(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
+    """Draw a single summary, with a row for each policy's mean and its interval."""
     (summary,) = summaries
-    tallies = summary["policies"]
-    for place, (tally, look) in enumerate(zip(tallies, _looks(), strict=False)):
-        if (mean := tally[measure.mean]) is None:
+    policies = summary["policies"]
+    for row, (policy, look) in enumerate(zip(policies, _looks(), strict=False)):
+        mean = policy[measure.mean]
+        if mean is None:
             continue
-        low, high = tally[measure.interval] or (mean, mean)
-        axes.errorbar(mean, place, xerr=[[mean - low], [high - mean]], capsize=3, **look)
-        ends = f"  ({measure.text(low)} to {measure.text(high)})" if low < high else ""
-        axes.annotate(
-            measure.text(mean) + ends,
-            (1.02, place),
-            xycoords=("axes fraction", "data"),
-            va="center",
-        )
-    axes.set_yticks(range(len(tallies)), [_label(tally) for tally in tallies])
-    axes.set_ylim(len(tallies) - 0.5, -0.5)
-    measure.mark(axes.xaxis)
+        low, high = policy[measure.interval] or (mean, mean)
+        axes.errorbar(mean, row, xerr=[[mean - low], [high - mean]], capsize=3, **look)
+        text = measure.text(mean)
+        if low < high:
+            text += f"  ({measure.text(low)} to {measure.text(high)})"
+        axes.annotate(text, (1.02, row), xycoords=("axes fraction", "data"), va="center")
+    axes.set_yticks(range(len(policies)), [_label(policy) for policy in policies])
+    axes.set_ylim(len(policies) - 0.5, -0.5)
+    measure.add_ticks(axes.xaxis)
     if measure.is_money:
-        axes.axvline(0, color="#999999", linewidth=0.8)
+        axes.axvline(0, **_ZERO_LINE)
     else:
-        axes.set_xlim(0, min(1.01, axes.get_xlim()[1]))
-    rules = rules_of(summary)
-    _title(axes, measure, f" at {rules}" if rules else "", summaries)
+        axes.set_xlim(0, min(_HIGHEST_RATE, axes.get_xlim()[1]))
+    _add_title(axes, measure, str(rules_of(summary) or ""), summaries)
 
 
-def _across_rules(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
-    varied = _varied(summaries)
-    outer = [name for name in _ORDER if name in varied][:-1]
-    tallies = {tally["policy"]: tally for each in summaries for tally in each["policies"]}
+def _draw_sweep(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
+    """Draw a sweep, with the sets of rules along the bottom and lines for each policy."""
+    varied = _varied_rules(summaries)
+    labels = {policy["policy"]: _label(policy) for policy in _policies_in(summaries)}
+    # The policies stand side by side, so that their intervals do not hide each other.
+    spacing = min(0.015 * len(summaries), 0.5 / len(labels))
     handles = []
-    for number, (policy, look) in enumerate(zip(tallies, _looks(), strict=False)):
-        # Side by side, so that intervals do not hide each other.
-        shift = (number - (len(tallies) - 1) / 2) * min(0.015 * len(summaries), 0.5 / len(tallies))
-        points = [
-            (place + shift, summary, tally[measure.mean], tally[measure.interval])
-            for place, summary in enumerate(summaries)
-            for tally in summary["policies"]
-            if tally["policy"] == policy and tally[measure.mean] is not None
-        ]
-        for _, line in groupby(points, lambda point: [point[1][name] for name in outer]):
-            places, _, means, intervals = zip(*line, strict=True)
-            spans = [
-                (mean - ends[0], ends[1] - mean) if ends else (0, 0)
-                for mean, ends in zip(means, intervals, strict=True)
-            ]
-            errors = list(zip(*spans, strict=True))
-            axes.errorbar(places, means, errors, capsize=3, linewidth=1.2, **look)
+    for index, (name, look) in enumerate(zip(labels, _looks(), strict=False)):
+        shift = (index - (len(labels) - 1) / 2) * spacing
+        _draw_lines(axes, _points_of(name, summaries, measure, shift), varied, look)
         handles += axes.plot([], [], **look)
-    labels = ["\n".join(_rule_text(each, name) for name in varied) for each in summaries]
-    axes.set_xticks(range(len(summaries)), [x.replace("unlimited ", "unlimited\n") for x in labels])
+    axes.set_xticks(range(len(summaries)), [_tick_label(summary, varied) for summary in summaries])
     axes.set_xlim(-0.4, len(summaries) - 0.6)
-    measure.mark(axes.yaxis)
+    measure.add_ticks(axes.yaxis)
     if measure.is_money:
-        axes.axhline(0, color="#999999", linewidth=0.8)
+        axes.axhline(0, **_ZERO_LINE)
     else:
-        axes.set_ylim(0, min(1.01, axes.get_ylim()[1]))
+        axes.set_ylim(0, min(_HIGHEST_RATE, axes.get_ylim()[1]))
+    # The labels are set afterwards, because a new legend drops any label that starts with _.
     legend = axes.legend(handles, ["."] * len(handles), loc="upper left", bbox_to_anchor=(1.01, 1))
-    # Given to the legend at first, a label that starts with _ would be left out.
-    for text, tally in zip(legend.get_texts(), tallies.values(), strict=True):
-        text.set_text(_label(tally))
-    shared = [
-        _rule_text(summaries[0], name)
-        for name in RULE_NAMES
-        if name not in varied
-        and (name == "draw" or summaries[0][name] != getattr(DEFAULT_RULES, name))
-    ]
-    _title(axes, measure, f" at {', '.join(shared)}" if shared else "", summaries)
+    for text, label in zip(legend.get_texts(), labels.values(), strict=True):
+        text.set_text(label)
+    _add_title(axes, measure, _shared_rules_text(summaries[0], varied), summaries)
 
 
-def _kinds_of_loss(axes: Axes, summaries: Sequence[Json]) -> None:
-    varied = _varied(summaries)
-    bars = [
-        (", ".join([_label(tally), *(_rule_text(each, name) for name in varied)]), kinds)
-        for policy in dict.fromkeys(t["policy"] for each in summaries for t in each["policies"])
-        for each in summaries
-        for tally in each["policies"]
-        if tally["policy"] == policy and (kinds := tally["losing_kinds"])
-    ]
-    totals = [sum(kinds.values()) for _, kinds in bars]
-    starts = [0.0] * len(bars)
+def _points_of(
+    name: str, summaries: Sequence[Json], measure: _Measure, shift: float
+) -> Iterator[_Point]:
+    """Yield one policy's points in a sweep, each moved sideways by `shift`."""
+    for index, summary in enumerate(summaries):
+        for policy in summary["policies"]:
+            mean = policy[measure.mean]
+            if policy["policy"] == name and mean is not None:
+                low, high = policy[measure.interval] or (mean, mean)
+                yield _Point(index + shift, mean, mean - low, high - mean, summary)
+
+
+def _draw_lines(
+    axes: Axes, points: Iterable[_Point], varied: list[str], look: dict[str, Any]
+) -> None:
+    """Draw points with their intervals. A line joins those that differ only in the last rule."""
+    other_rules = [name for name in _SWEEP_ORDER if name in varied][:-1]
+    for _, group in groupby(points, lambda point: [point.summary[name] for name in other_rules]):
+        xs, means, below, above, _ = zip(*group, strict=True)
+        axes.errorbar(xs, means, [below, above], capsize=3, linewidth=1.2, **look)
+
+
+def _draw_kinds_of_loss(axes: Axes, summaries: Sequence[Json]) -> None:
+    """Draw a bar for each policy and set of rules, divided by what lost its games."""
+    labels, counts = zip(*_loss_bars(summaries), strict=True)
+    rows = range(len(labels))
+    totals = [sum(kinds.values()) for kinds in counts]
+    starts = [0.0] * len(rows)
     for kind, (colour, ink) in _KINDS.items():
-        shares = [kinds[kind] / total for (_, kinds), total in zip(bars, totals, strict=True)]
-        if any(shares):
-            drawn = axes.barh(range(len(bars)), shares, 0.74, starts, color=colour, label=kind)
-            texts = [f"{share:.0%}" if share >= 0.06 else "" for share in shares]
-            axes.bar_label(drawn, texts, label_type="center", color=ink, fontsize=8)
-            starts = [start + share for start, share in zip(starts, shares, strict=True)]
-    for place, total in enumerate(totals):
+        shares = [kinds[kind] / total for kinds, total in zip(counts, totals, strict=True)]
+        if not any(shares):
+            continue
+        bars = axes.barh(rows, shares, height=0.74, left=starts, color=colour, label=kind)
+        texts = [f"{share:.0%}" if share >= _SMALLEST_LABELLED_SHARE else "" for share in shares]
+        axes.bar_label(bars, texts, label_type="center", color=ink, fontsize=8)
+        starts = [start + share for start, share in zip(starts, shares, strict=True)]
+    for row, total in enumerate(totals):
         axes.annotate(
-            f"{total:,} lost", (1.01, place), xycoords=("axes fraction", "data"), va="center"
+            f"{total:,} lost", (1.01, row), xycoords=("axes fraction", "data"), va="center"
         )
-    axes.set_yticks(range(len(bars)), [label for label, _ in bars])
-    axes.set(xlim=(0, 1), ylim=(len(bars) - 0.5, -0.5), xticks=[])
+    axes.set_yticks(rows, labels)
+    axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5), xticks=[])
     axes.spines[:].set_visible(False)
     axes.figure.suptitle("How games were lost", **_HEADING)
     # A legend fills its columns first, and this one is to be read across, as the bars are.
-    shown = [
-        each for column in range(_LEGEND_WIDTH) for each in axes.containers[column::_LEGEND_WIDTH]
+    handles = []
+    for column in range(_LEGEND_COLUMNS):
+        handles += axes.containers[column::_LEGEND_COLUMNS]
+    axes.figure.legend(handles=handles, loc="outside lower center", ncols=_LEGEND_COLUMNS)
+
+
+def _loss_bars(summaries: Sequence[Json]) -> list[tuple[str, Json]]:
+    """Return each bar's label and its count of each kind of loss. A policy's bars are together."""
+    varied = _varied_rules(summaries)
+    by_policy: dict[str, list[tuple[str, Json]]] = {}
+    for summary in summaries:
+        rules = [_rule_text(summary, name) for name in varied]
+        for policy in summary["policies"]:
+            bars = by_policy.setdefault(policy["policy"], [])
+            if policy["losing_kinds"]:
+                bars.append((", ".join([_label(policy), *rules]), policy["losing_kinds"]))
+    return [bar for bars in by_policy.values() for bar in bars]
+
+
+def _add_title(axes: Axes, measure: _Measure, rules: str, summaries: Sequence[Json]) -> None:
+    """Give a panel its title, and a caption that says how many games make each point."""
+    games = [
+        policy["games"] - policy["reasons"]["policy error"] for policy in _policies_in(summaries)
     ]
-    axes.figure.legend(handles=shown, loc="outside lower center", ncols=_LEGEND_WIDTH)
+    fewest, most = min(games), max(games)
+    if fewest < most:
+        count = f"{fewest:,} to {most:,} games"
+    elif most == 1:
+        count = "1 game"
+    else:
+        count = f"{most:,} games"
+    axes.figure.suptitle(f"{measure.title} at {rules}" if rules else measure.title, **_HEADING)
+    axes.set_xlabel(f"Each point is {count}, with its 95% interval.", color="#555555", labelpad=6)
 
 
-def _title(axes: Axes, measure: _Measure, under: str, summaries: Sequence[Json]) -> None:
-    games = {
-        tally["games"] - tally["reasons"]["policy error"]
-        for summary in summaries
-        for tally in summary["policies"]
-    }
-    each = f"{min(games):,}" + (f" to {max(games):,}" if len(games) > 1 else "")
-    axes.figure.suptitle(f"{measure.title}{under}", **_HEADING)
-    caption = f"Each point is {each} game{'s' * (each != '1')}, with its 95% interval."
-    axes.set_xlabel(caption, color="#555555", labelpad=6)
+def _policies_in(summaries: Sequence[Json]) -> list[Json]:
+    """Return every policy's part of every summary."""
+    return [policy for summary in summaries for policy in summary["policies"]]
 
 
 def _looks() -> Iterator[dict[str, Any]]:
+    """Yield a colour and a marker for each policy in turn, without end."""
     for colour, marker in zip(cycle(_COLOURS), cycle(_MARKERS)):
         yield {"color": colour, "marker": marker, "markersize": 5}
 
 
-def _rank(summary: Json, name: str) -> Any:
-    """Where a rule's value goes along an axis: unlimited passes last, and pull-back first."""
-    value = summary.get(name)
-    return not value if name == "pull_back" else value or MAX_PASSES + 1
+def _place_in_sweep(summary: Json) -> list[Any]:
+    """Return a summary's key for sorting. Pull-back comes first, and unlimited passes last."""
+    keys = {
+        "scoring": summary.get("scoring"),
+        "pull_back": not summary.get("pull_back"),
+        "draw": summary.get("draw"),
+        "passes": summary.get("passes") or inf,
+    }
+    return [keys[name] for name in _SWEEP_ORDER]
 
 
-def _varied(summaries: Sequence[Json]) -> list[str]:
-    return [name for name in RULE_NAMES if len({each.get(name) for each in summaries}) > 1]
+def _varied_rules(summaries: Sequence[Json]) -> list[str]:
+    """Return the names of the rules that are not the same in all the summaries."""
+    return [name for name in RULE_NAMES if len({summary.get(name) for summary in summaries}) > 1]
+
+
+def _shared_rules_text(summary: Json, varied: list[str]) -> str:
+    """Return the rules that a whole sweep shares: the draw, and any that is not the default."""
+    texts = []
+    for name in RULE_NAMES:
+        is_notable = name == "draw" or summary[name] != getattr(DEFAULT_RULES, name)
+        if is_notable and name not in varied:
+            texts.append(_rule_text(summary, name))
+    return ", ".join(texts)
+
+
+def _tick_label(summary: Json, varied: list[str]) -> str:
+    """Return the rules that set a summary apart in its sweep, on short lines."""
+    label = "\n".join(_rule_text(summary, name) for name in varied)
+    return label.replace("unlimited ", "unlimited\n")
 
 
 def _rule_text(summary: Json, name: str) -> str:
+    """Return one of a summary's rules in words, such as "3 passes" or "vegas"."""
     value = summary[name]
-    if name == "passes":
-        return f"{value} pass{'es' * (value > 1)}" if value else "unlimited passes"
-    return str(value) if name == "scoring" else " ".join(rule_words(name, value))
+    if name == "scoring":
+        return str(value)
+    if name != "passes":
+        return " ".join(rule_words(name, value))
+    if value is None:
+        return "unlimited passes"
+    return "1 pass" if value == 1 else f"{value} passes"
 
 
-def _label(tally: Json) -> str:
-    """A letter that no font has is written as its escape, since boxes all look alike."""
-    name = "".join(c if _font_for(c) else ascii(c)[1:-1] for c in name_of(tally))
+def _dollars(value: float, number_format: str) -> str:
+    sign = "-" if value < 0 else ""
+    return f"{sign}${abs(value):{number_format}}"
+
+
+def _label(policy: Json) -> str:
+    """Return a policy's name, shortened and wrapped to fit beside a chart."""
+    name = "".join(map(_drawable, name_of(policy)))
     if len(name) > 2 * _LABEL_WIDTH:
-        name = f"{name[: _LABEL_WIDTH - 1]}\u2026{name[-_LABEL_WIDTH:]}"
+        name = f"{name[: _LABEL_WIDTH - 1]}\N{HORIZONTAL ELLIPSIS}{name[-_LABEL_WIDTH:]}"
     return textwrap.fill(name, _LABEL_WIDTH)
+
+
+def _drawable(letter: str) -> str:
+    """Return a letter, or its escape if no font has it, since empty boxes all look alike."""
+    return letter if _font_for(letter) else ascii(letter).strip("'")
 
 
 @cache
 def _font_for(letter: str) -> str | None:
+    """Return the name of a font that has a letter, ours if possible, or None if none has it."""
     fonts = font_manager.fontManager.ttflist
-    regular = [font for font in fonts if (font.style, font.weight) == ("normal", 400)]
+    regular = [font for font in fonts if font.style == "normal" and font.weight == _REGULAR_WEIGHT]
     for font in sorted(regular, key=lambda font: font.name != _FONT):
-        if "Last Resort" not in font.name:
-            try:
-                if font_manager.get_font(font.fname).get_char_index(ord(letter)):
-                    return font.name
-            except (OSError, RuntimeError):
-                continue
+        # This font claims every letter, but has only boxes.
+        if "Last Resort" in font.name:
+            continue
+        with suppress(OSError, RuntimeError):
+            if font_manager.get_font(font.fname).get_char_index(ord(letter)):
+                return font.name
     return None

@@ -39,7 +39,20 @@ _BUILT_IN: Final = (*_SIMPLE, _EXPERT, SOLVER)
 _LONGEST_LABEL: Final = 100
 #: A row holds a policy's text, and must stay well within a results file's longest line.
 _LONGEST_TEXT: Final = 4000
-_WITH_ARGUMENTS: Final = re.compile(r"(.*?:[\w.]+) *(\([^/\\]*|\(.*\))")
+#: This splits ``mine.py:play(depth=3)`` into the policy and its arguments.
+_WITH_ARGUMENTS: Final = re.compile(
+    r"""
+    (?P<policy> .*? : [\w.]+ ) [ ]*
+    (?P<arguments>
+        \( [^/\\]*      # The bracket may be left open, unless it is in the name of a folder.
+      | \( .* \)
+    )
+    """,
+    re.VERBOSE,
+)
+#: This matches the ``(depth=3)`` that ends some text.
+_FINAL_BRACKETS: Final = re.compile(r"\([^(]*\)$")
+_MOST_EFFORT_DIGITS: Final = 9
 
 #: Policies, or labels with their policies.
 Policies: TypeAlias = Iterable[str | PolicyOrClass] | Mapping[str, str | PolicyOrClass]
@@ -50,9 +63,10 @@ class Player:
     """A policy under the name that its rows carry."""
 
     name: str
-    #: Gives the policy for one game. The solver has none.
+    #: A function that returns the policy for one game. It is None for the solver.
     start: Callable[[], Policy] | None
     uses_solver: bool = False
+    #: Whether the policy is the user's own, and not built in.
     is_users: bool = False
     #: What decides its play besides its name, for the rows' settings.
     setting: str = ""
@@ -60,17 +74,18 @@ class Player:
     peeking: bool = False
     bot: Bot | None = None
     source: PolicyFile | None = None
-    #: How it was asked for, less any label.
+    #: The text that the user named it by, without any label.
     text: str = ""
     #: If the name is a label, what that stands for.
     labelled: str = ""
 
 
 def players_for(policies: Policies) -> tuple[Player, ...]:
-    # A policy may change the current folder as it loads.
-    here = Path.cwd()
-    pairs = policies.items() if isinstance(policies, Mapping) else map(_split, policies)
-    players = tuple(_player(label, policy, here) for label, policy in pairs)
+    """Return a player for each policy, or raise SimulationError if any could not play."""
+    # The folder is noted first, because a policy may change it as it loads.
+    folder = Path.cwd()
+    pairs = policies.items() if isinstance(policies, Mapping) else map(_split_label, policies)
+    players = tuple(_player_for(label, policy, folder) for label, policy in pairs)
     names = [player.name for player in players]
     if not names:
         raise SimulationError("name at least one policy")
@@ -81,7 +96,7 @@ def players_for(policies: Policies) -> tuple[Player, ...]:
 
 
 def policy(name: str) -> Policy:
-    """A built-in fair policy, by its name on the command line. It is new, for one game."""
+    """Return a built-in fair policy by its name on the command line. Use it for one game only."""
     if str(name).partition(":")[0] == _EXPERT:
         return Expert(_effort_in(str(name)))
     if str(name) not in _SIMPLE:
@@ -91,44 +106,75 @@ def policy(name: str) -> Policy:
     return _SIMPLE[name]
 
 
-def _split(policy: str | PolicyOrClass) -> tuple[str | None, str | PolicyOrClass]:
-    """Any label, and the policy. The label ends at the last = before any colon."""
+def _split_label(policy: str | PolicyOrClass) -> tuple[str | None, str | PolicyOrClass]:
+    """Split ``label=policy`` into its two parts. The label is None if there is none.
+
+    The label ends at the last = before any colon, unless that = is in the name of a file, as in
+    ``lr=0.1/mine.py:play``.
+    """
     if not isinstance(policy, str):
         return None, policy
-    head = policy.partition(":")[0] if ":" in policy else re.sub(r"\([^(]*\)$", "", policy)
+    head = policy.partition(":")[0] if ":" in policy else _FINAL_BRACKETS.sub("", policy)
     label, *parts = head.split("=")
-    # An = may also be in a file's name, as in lr=0.1/mine.py.
     if not parts or _is_file(head):
         return None, policy
     while len(parts) > 1 and not _is_file("=".join(parts)):
         label += f"={parts.pop(0)}"
-    return label.strip(), policy[len(label) + 1 :].strip()
+    return label.strip(), policy.removeprefix(f"{label}=").strip()
 
 
 def _is_file(name: str) -> bool:
-    return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 - any name is safe
+    # Path would raise for a very long name, or for the home of an unknown user.
+    return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113
 
 
-def _player(label: object, policy: str | PolicyOrClass, here: Path) -> Player:
+def _player_for(label: object, policy: str | PolicyOrClass, folder: Path) -> Player:
+    """Return the player for one policy, named by its label if it has one."""
     if isinstance(policy, str) and len(policy) > _LONGEST_TEXT:
         raise SimulationError(f"a policy's text is at most {_LONGEST_TEXT:,} characters")
-    if label is not None and not (
-        isinstance(label, str)
-        and label.isprintable()
-        and 0 < len(label) == len(label.strip()) <= _LONGEST_LABEL
-    ):
+    if label is not None and not _is_good_label(label):
         raise SimulationError(
             f"a label is 1 to {_LONGEST_LABEL} printable characters with no space at either end, "
             f"not {label!r:.40}"
         )
-    player = _named(policy, here) if isinstance(policy, str) else _given(policy)
+    player = _named_player(policy, folder) if isinstance(policy, str) else _callable_player(policy)
     if label in (None, player.name):
         return evolve(player, text=player.name, labelled="")
     labelled = player.labelled or player.name.strip()
     return evolve(player, name=str(label), text=player.name, labelled=labelled)
 
 
-def _named(name: str, here: Path) -> Player:
+def _is_good_label(label: object) -> bool:
+    if not isinstance(label, str):
+        return False
+    return label.isprintable() and label == label.strip() and 1 <= len(label) <= _LONGEST_LABEL
+
+
+def _named_player(name: str, folder: Path) -> Player:
+    """Return the player that some text names: a built-in one, a bot, or one from a file."""
+    if player := _built_in_player(name):
+        return player
+    prefix, colon, rest = name.partition(":")
+    if not colon and not name.endswith(".py"):
+        raise SimulationError(
+            f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or "
+            f"{SOLVER}, or your own as file.py:name, module:name or {_EXEC}:COMMAND"
+        )
+    if not name.isprintable():
+        raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
+    if prefix == _EXEC:
+        # "exec:play" may be a function in the user's own module named exec.
+        is_own_module = rest.isidentifier() and (folder / f"{_EXEC}.py").exists()
+        if not is_own_module:
+            return _bot_player(name, find_bot(rest, folder))
+    if call := _WITH_ARGUMENTS.fullmatch(name):
+        literals = _parse_arguments(call["arguments"])
+        return _file_player(name, find_policy_file(call["policy"], folder), literals)
+    return _file_player(name, find_policy_file(name, folder), {})
+
+
+def _built_in_player(name: str) -> Player | None:
+    """Return the built-in player of that name, or None if there is none."""
     if name.partition("(")[0] in _BUILT_IN and name.endswith(")"):
         raise SimulationError(
             f"only your own policy takes arguments, not {name!r:.40}: an effort is {_EXPERT}:EFFORT"
@@ -137,40 +183,31 @@ def _named(name: str, here: Path) -> Player:
         return Player(name, None, uses_solver=True, peeking=True)
     if name in _SIMPLE:
         return Player(name, partial(_instance, _SIMPLE[name]))
-    first, colon, rest = name.partition(":")
+    prefix, _, rest = name.partition(":")
     # "expert:play" is a function in the user's own module named expert.
-    if first == _EXPERT and not rest.partition("(")[0].isidentifier():
-        # The default depends on whether the solver is compiled, so no worker may use its own.
-        effort = _effort_in(name)
-        setting = f"effort={effort} endgames={MOST_UNKNOWN}"
-        return Player(name, partial(Expert, effort), uses_solver=True, setting=setting)
-    if not colon and not name.endswith(".py"):
-        raise SimulationError(
-            f"no policy is named {name!r:.40}: choose {', '.join(_SIMPLE)}, {_EXPERT} or "
-            f"{SOLVER}, or your own as file.py:name, module:name or {_EXEC}:COMMAND"
-        )
-    if not name.isprintable():
-        raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
-    if first == _EXEC and not (rest.isidentifier() and (here / f"{_EXEC}.py").exists()):
-        return _bot_player(name, find_bot(rest, here))
-    call = _WITH_ARGUMENTS.fullmatch(name)
-    place, arguments = (call[1], _arguments(call[2])) if call else (name, {})
-    return _file_player(name, find_policy_file(place, here), arguments)
+    names_function = rest.partition("(")[0].isidentifier()
+    if prefix != _EXPERT or names_function:
+        return None
+    # The default effort depends on whether the solver is compiled, so no worker may use its own.
+    effort = _effort_in(name)
+    setting = f"effort={effort} endgames={MOST_UNKNOWN}"
+    return Player(name, partial(Expert, effort), uses_solver=True, setting=setting)
 
 
-def _arguments(text: str) -> dict[str, ast.expr]:
-    """The keywords and literals of text such as ``(depth=3)``. Nothing in it is ever run."""
+def _parse_arguments(text: str) -> dict[str, ast.expr]:
+    """Return the literal for each keyword in text such as ``(depth=3)``. Nothing in it is run."""
     with (
         suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError),
         warnings.catch_warnings(action="ignore"),
     ):
-        match ast.parse(f"f{text}", mode="eval").body:
+        match ast.parse(f"function{text}", mode="eval").body:
             case ast.Call(func=ast.Name(), args=[], keywords=keywords):
                 for keyword in keywords:
-                    ast.literal_eval(keyword.value)
-                arguments = {keyword.arg: keyword.value for keyword in keywords if keyword.arg}
-                if len(arguments) == len(keywords):
-                    return arguments
+                    ast.literal_eval(keyword.value)  # This raises unless the value is a literal.
+                literals = {keyword.arg: keyword.value for keyword in keywords if keyword.arg}
+                # There are fewer if a keyword is repeated, or if ** is used.
+                if len(literals) == len(keywords):
+                    return literals
     raise SimulationError(
         f"arguments are keywords, each with a literal, as in (depth=3, mode='a'), not {text:.60}"
     )
@@ -181,9 +218,11 @@ def _bot_player(name: str, bot: Bot) -> Player:
 
 
 def _file_player(name: str, source: PolicyFile, literals: dict[str, ast.expr]) -> Player:
+    """Return the player for a policy in a user's file, with the arguments in `literals`."""
     arguments = {keyword: ast.literal_eval(value) for keyword, value in literals.items()}
     peeking = _peeks(_check_policy(source.load(), source.name, arguments))
-    # The checksum stands for the file, which may be reached by another path next time.
+    # A label's meaning leaves out the file's path, which may differ next time. The checksum in the
+    # settings identifies the file.
     call = ", ".join(f"{keyword}={ast.unparse(literals[keyword])}" for keyword in sorted(literals))
     return Player(
         name,
@@ -196,7 +235,8 @@ def _file_player(name: str, source: PolicyFile, literals: dict[str, ast.expr]) -
     )
 
 
-def _given(policy: PolicyOrClass) -> Player:
+def _callable_player(policy: PolicyOrClass) -> Player:
+    """Return the player for a function, class or object that a program has passed."""
     name = getattr(policy, "__name__", type(policy).__name__)
     start = partial(_instance, _check_policy(policy, name, {}))
     setting = checksum_words(callable_checksum(policy), {})
@@ -204,55 +244,62 @@ def _given(policy: PolicyOrClass) -> Player:
 
 
 def _peeks(policy: PolicyOrClass) -> bool:
-    is_wrapped = isinstance(policy, partial) and _peeks(policy.func)
-    return is_wrapped or getattr(policy, "peeking", False) is True
+    """Say whether a policy asks to see every card, which it does with ``peeking = True``."""
+    if isinstance(policy, partial) and _peeks(policy.func):
+        return True
+    return getattr(policy, "peeking", False) is True
 
 
 def _effort_in(name: str) -> int:
+    """Return the effort in ``expert:EFFORT``, or the default for a bare ``expert``."""
     _, colon, effort = name.partition(":")
     if not colon:
         return DEFAULT_EFFORT
-    if not (effort.isdecimal() and len(effort) < 10 and int(effort)):
+    if not effort.isdecimal() or len(effort) > _MOST_EFFORT_DIGITS or int(effort) == 0:
         raise SimulationError(f"the expert's effort is a whole number from 1, not {effort!r:.40}")
     return int(effort)
 
 
 def _instance(policy: Any) -> Policy:
+    """Return the policy for one game: a new instance of a class, or else `policy` itself."""
     return cast(Policy, policy() if _class_of(policy) else policy)
 
 
 def _class_of(policy: object) -> type | None:
-    """The class, with or without arguments, that makes a new policy for each game."""
+    """Return the class that a policy is, even inside a `partial`, or None if it is no class."""
     inner = policy.func if isinstance(policy, partial) else policy
     return inner if isinstance(inner, type) else None
 
 
 def _instance_from(source: PolicyFile, arguments: dict[str, Any]) -> Policy:
+    """Return the policy for one game, from a user's file and with its arguments."""
     policy: Any = source.load()
     # Each game has its own copy, so that a list that one game changes is new in the next.
     return _instance(partial(policy, **deepcopy(arguments)) if arguments else policy)
 
 
 def _check_policy(policy: object, name: str, arguments: dict[str, Any]) -> PolicyOrClass:
-    """Refuse what could not play a single game."""
-    if kind := _class_of(policy):
-        is_callable = any("__call__" in vars(base) for base in kind.__mro__)
+    """Return `policy`, or raise SimulationError if it could not play a single game."""
+    if policy_class := _class_of(policy):
+        is_callable = any("__call__" in vars(base) for base in policy_class.__mro__)
         if not is_callable:
             raise SimulationError(f"the class {name} must have __call__(self, view, rng)")
-        if misfit := _misfit(policy, (), arguments):
-            raise SimulationError(f"the class {name} cannot be made: {misfit}")
-    elif misfit := _misfit(policy, ("view", "rng"), arguments):
+        if cause := _why_call_fails(policy, (), arguments):
+            raise SimulationError(f"the class {name} cannot be made: {cause}")
+    elif cause := _why_call_fails(policy, ("view", "rng"), arguments):
         wanted = ", ".join(["view", "rng", *arguments])
-        raise SimulationError(f"{name} must be a function of ({wanted}), or a class: {misfit}")
+        raise SimulationError(f"{name} must be a function of ({wanted}), or a class: {cause}")
     return cast(PolicyOrClass, policy)
 
 
-def _misfit(function: object, given: tuple[str, ...], keywords: dict[str, Any]) -> str | None:
-    """Why a call would fail, if it would."""
+def _why_call_fails(
+    function: object, positional: tuple[str, ...], keywords: dict[str, Any]
+) -> str | None:
+    """Return why a call with these arguments would fail, or None if they fit the signature."""
     if not callable(function):
         return "it cannot be called"
     try:
-        inspect.signature(function).bind(*given, **keywords)
+        inspect.signature(function).bind(*positional, **keywords)
     except TypeError as error:
         return str(error)
     except ValueError:

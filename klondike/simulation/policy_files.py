@@ -9,9 +9,10 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, reduce
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from operator import attrgetter
 from pathlib import Path, PurePath
 from types import FunctionType, ModuleType
 from typing import Final, cast
@@ -24,6 +25,7 @@ from klondike.policies.policy import PolicyOrClass
 from klondike.simulation.checksums import checksum_words, imported_by, own_modules, text_checksum
 
 _LONGEST_MESSAGE: Final = 300
+#: These packages' frames in a traceback are not the user's code.
 _MACHINERY: Final = ("klondike", "importlib", "contextlib")
 # The threads of a cluster's worker must not each run the user's file.
 _LOADING: Final = threading.RLock()
@@ -40,28 +42,31 @@ class PolicyFile:
     #: Where the file's own imports are looked for, besides the usual places.
     folder: str
     text: bytes
-    #: The current folder when it was first run, since running it may change that.
+    #: The current folder before the file was first run. The file itself may change folder.
     cwd: str = field(factory=os.getcwd)
 
     @property
-    def place(self) -> str:
+    def shown_name(self) -> str:
+        """The name of the module or file, for a message."""
         return printable(self.module or PurePath(self.file).name)
 
     def load(self) -> PolicyOrClass:
+        """Return the policy. The file is run only the first time in each process."""
         with _LOADING:
             module = _load(self)
         try:
-            return cast(PolicyOrClass, reduce(getattr, self.name.split("."), module))
+            return cast(PolicyOrClass, attrgetter(self.name)(module))
         except AttributeError:
-            raise SimulationError(f"{self.place} has nothing named {self.name}") from None
+            raise SimulationError(f"{self.shown_name} has nothing named {self.name}") from None
 
     def checksums(self) -> str:
         """Return the words of a row's settings that identify this file and its own imports."""
         module = _load(self)
         package = module.__package__ or ""
-        # Its source shows most imports. Others show only in what it holds once it has run.
+        # The source shows most imports. Others show only in the module's globals once it has run.
         names = [*imported_by(self.text, package), package]
         for value in list(vars(module).values()):
+            # Unlike `isinstance`, this cannot run any code of a lazy proxy.
             if issubclass(type(value), ModuleType):
                 names.append(value.__name__)
             elif issubclass(type(value), FunctionType | type):
@@ -71,7 +76,7 @@ class PolicyFile:
         return checksum_words(text_checksum(self.text), imports)
 
 
-def find_policy_file(text: str, here: Path) -> PolicyFile:
+def find_policy_file(text: str, folder: Path) -> PolicyFile:
     """Read the file that ``file.py:name`` or ``module:name`` names, without running it."""
     place, _, name = text.rpartition(":")
     if not place or not all(part.isidentifier() for part in name.split(".")):
@@ -79,9 +84,9 @@ def find_policy_file(text: str, here: Path) -> PolicyFile:
             f"{printable(text)} names no function or class: write file.py:name or module:name"
         )
     if not place.endswith(".py") and PurePath(place).name == place:
-        return _find_module(place, name, str(here))
+        return _find_module(place, name, str(folder))
     try:
-        path = (here / Path(place).expanduser()).resolve()
+        path = (folder / Path(place).expanduser()).resolve()
         if not stat.S_ISREG(path.stat().st_mode):
             raise OSError("it is not a regular file")
     except (OSError, RuntimeError, ValueError) as error:
@@ -95,23 +100,25 @@ def find_policy_file(text: str, here: Path) -> PolicyFile:
 def describe(error: BaseException) -> str:
     """Return an exception from a user's code as one safe line, with where it was raised."""
     message = " ".join(traceback.format_exception_only(error)[-1].split())[:_LONGEST_MESSAGE]
-    places = [
-        (frame.f_code.co_filename, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] not in _MACHINERY
-    ]
+    places = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package not in _MACHINERY:
+            places.append((frame.f_code.co_filename, line))
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places.append((error.filename, error.lineno))
+    if not places:
+        return printable(message)
     # The first file is the policy's own. Any later one may be a library that it called.
-    for file, line in reversed(places):
-        if file == places[0][0]:
-            return printable(f"{message} ({PurePath(file).name} line {line})")
-    return printable(message)
+    own_file, _ = places[0]
+    own_lines = [line for file, line in places if file == own_file]
+    return printable(f"{message} ({PurePath(own_file).name} line {own_lines[-1]})")
 
 
 def _find_module(module: str, name: str, folder: str) -> PolicyFile:
-    _search_in(folder)
-    with _blaming(module):
+    """Read the file of a module that may be in `folder`, or anywhere that Python looks."""
+    _add_to_import_path(folder)
+    with _reporting_load_errors(module):
         spec = find_spec(module)
         if spec is None:
             raise ModuleNotFoundError(f"No module named {module!r}")
@@ -122,13 +129,16 @@ def _find_module(module: str, name: str, folder: str) -> PolicyFile:
 
 @cache
 def _load(source: PolicyFile) -> ModuleType:
-    _search_in(source.folder)
-    with _blaming(source.place):
-        installed = source.module and find_spec(source.module.partition(".")[0])
-        return import_module(source.module) if source.module and installed else _run(source)
+    """Import a policy's module. Its text is run instead if this machine has no such module."""
+    _add_to_import_path(source.folder)
+    with _reporting_load_errors(source.shown_name):
+        if source.module and find_spec(source.module.partition(".")[0]):
+            return import_module(source.module)
+        return _run(source)
 
 
 def _run(source: PolicyFile) -> ModuleType:
+    """Run a policy's text as a new module, and return that."""
     # Under its own name, a file such as random.py would replace the module of that name.
     module = ModuleType(f"policy_{text_checksum(source.text)}")
     module.__file__ = source.file
@@ -137,13 +147,14 @@ def _run(source: PolicyFile) -> ModuleType:
     return module
 
 
-def _search_in(folder: str) -> None:
+def _add_to_import_path(folder: str) -> None:
     if folder not in sys.path:
         sys.path.append(folder)
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _reporting_load_errors(place: str) -> Iterator[None]:
+    """Turn any failure of the user's code in the block into an error that names `place`."""
     try:
         yield
     except (Exception, SystemExit) as error:

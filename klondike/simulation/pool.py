@@ -32,11 +32,14 @@ from attrs import define
 
 from klondike.errors import SimulationError
 from klondike.simulation import worker
+from klondike.simulation.dispatch import MOST_CRASHES, Batch, Result
 from klondike.simulation.games import Simulator
 from klondike.simulation.rows import Row
-from klondike.simulation.tasks import MOST_CRASHES, Batch, Result
 
-_POLL_SECONDS: Final = 0.1
+#: Workers are polled ten times within the limit for a move, but within these bounds.
+_POLLS_PER_LIMIT: Final = 10
+_SHORTEST_POLL_SECONDS: Final = 0.001
+_LONGEST_POLL_SECONDS: Final = 0.1
 _BOT_EXIT_SECONDS: Final = 5
 _DESCRIPTORS_PER_WORKER: Final = 2
 _OTHER_DESCRIPTORS: Final = 100
@@ -49,9 +52,10 @@ pebble.CONSTS.sleep_unit = 0.005
 
 @define
 class _Job:
-    """A batch that has been sent, with the place of its heartbeat."""
+    """A batch that a worker is playing."""
 
     batch: Batch
+    #: The index of its heartbeat in the shared array.
     slot: int
     last_heartbeat: bytes = b""
     seconds_on_this_move: float = 0.0
@@ -68,8 +72,7 @@ class Pool:
         self.batch_seconds = batch_seconds
         self._simulator = simulator
         self._size = jobs
-        method = multiprocessing.get_start_method(allow_none=True)
-        forks = may_fork and (method or multiprocessing.get_all_start_methods()[0]) == "fork"
+        forks = may_fork and _start_method() == "fork"
         self._payload = simulator if forks else worker.PickledSimulator.of(simulator)
         self._heartbeats = RawArray(worker.Heartbeat, jobs)
         self._processes: _Processes | None = None
@@ -78,23 +81,28 @@ class Pool:
         self._results: deque[Result] = deque()
         self._has_overrun = False
         self._failed_starts = 0
-        self._poll_seconds = min(_POLL_SECONDS, max(simulator.move_timeout / 10, 0.001))
+        poll_seconds = max(simulator.move_timeout / _POLLS_PER_LIMIT, _SHORTEST_POLL_SECONDS)
+        self._poll_seconds = min(poll_seconds, _LONGEST_POLL_SECONDS)
         self._next_poll = 0.0
 
     def capacity(self) -> int:
+        """Return how many batches should be under way at once."""
         # Once a move has overrun, the other workers finish their batches and the pool starts again.
         return 0 if self._has_overrun else self._size
 
     def send(self, batch: Batch) -> None:
+        """Start playing a batch. The workers are started first if there are none."""
         if self._processes is None:
             self._processes = _Processes(self._size, self._payload, self._heartbeats)
-        slot = min(set(range(self._size)) - {job.slot for job in self._jobs.values()})
-        self._heartbeats[slot].pid, self._heartbeats[slot].text = 0, b""
+        busy_slots = {job.slot for job in self._jobs.values()}
+        slot = min(set(range(self._size)) - busy_slots)
+        self._heartbeats[slot].clear()
         future = self._processes.submit(slot, batch, self.batch_seconds)
         self._jobs[future] = _Job(batch, slot)
         future.add_done_callback(self._done.put)
 
     def receive(self) -> Result:
+        """Wait until any batch ends, times out or loses its worker, and return its result."""
         while not self._results:
             with suppress(Empty):
                 self._collect(self._done.get(timeout=self._poll_seconds))
@@ -106,6 +114,7 @@ class Pool:
         return self._results.popleft()
 
     def close(self) -> None:
+        """Stop every worker. If the run is complete, bots first have time to exit by themselves."""
         has_bots = any(player.bot for player in self._simulator.players)
         try:
             if self._processes and has_bots and not self._jobs:
@@ -114,6 +123,7 @@ class Pool:
             self._stop()
 
     def _collect(self, future: Future[list[Row]]) -> None:
+        """Take the result of a future that is done, or deal with its failure."""
         if future not in self._jobs:
             return  # Its batch has been timed out, or sent again.
         error = future.exception()
@@ -137,11 +147,15 @@ class Pool:
             else:
                 job.last_heartbeat, job.seconds_on_this_move = heartbeat, 0.0
             if job.seconds_on_this_move >= self._simulator.move_timeout:
-                index, played = worker.game_in(heartbeat)
-                row = self._simulator.timed_out(job.batch.tasks[index], played)
-                self._results.append(Result(job.batch, [row], index))
-                self._has_overrun = True
-                del self._jobs[future]
+                self._time_out(future)
+
+    def _time_out(self, future: Future[list[Row]]) -> None:
+        """End a batch with a row for the game whose move has taken too long."""
+        job = self._jobs.pop(future)
+        index, played = worker.game_in(job.last_heartbeat)
+        row = self._simulator.timed_out(job.batch.tasks[index], played)
+        self._results.append(Result(job.batch, [row], index))
+        self._has_overrun = True
 
     def _start_again(self) -> None:
         """Report the batches whose workers have died, and send the others to new workers."""
@@ -160,9 +174,18 @@ class Pool:
                 self.send(job.batch)
 
     def _stop(self) -> None:
+        """Kill the workers, and forget the batches that they were playing."""
         if self._processes:
             self._processes.stop()
-        self._processes, self._jobs, self._has_overrun = None, {}, False
+        self._processes = None
+        self._jobs = {}
+        self._has_overrun = False
+
+
+def _start_method() -> str:
+    """Return how this program starts processes, without fixing that choice as asking would."""
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    return chosen or multiprocessing.get_all_start_methods()[0]
 
 
 class _Processes:
@@ -182,8 +205,8 @@ class _Processes:
         try:
             # The first lock starts Python's resource tracker, which would unblock the signals.
             self._context.RLock()
-            with _STARTING, _signals_held(), _allowing_children(), _script_hidden(spawns):
-                # Asking is what starts the workers.
+            with _STARTING, _signals_blocked(), _allowing_children(), _script_hidden(spawns):
+                # Pebble starts its workers when it is first asked whether it is active.
                 _ = self._pool.active
         except (OSError, BrokenProcessPool) as error:
             self.stop()
@@ -194,6 +217,7 @@ class _Processes:
             raise
 
     def submit(self, slot: int, batch: Batch, seconds: float) -> Future[list[Row]]:
+        """Give a batch to a worker, and return the future of its rows."""
         future: Future[list[Row]]
         try:
             future = self._pool.schedule(worker.play, (slot, batch.tasks, seconds))
@@ -233,21 +257,22 @@ class _Context:
     def __init__(self, method: str, size: int) -> None:
         self._context: Any = multiprocessing.get_context(method)
         self._size = size
-        self._made: list[BaseProcess] = []
+        self._workers: list[BaseProcess] = []
         self.Pipe, self.RLock = self._context.Pipe, self._context.RLock
         self.get_start_method = self._context.get_start_method
 
     @property
     def processes(self) -> list[BaseProcess]:
         """The workers that have been started."""
-        return [process for process in self._made if process.pid]
+        return [process for process in self._workers if process.pid]
 
     def Process(self, **options: Any) -> BaseProcess:  # noqa: N802
-        if len(self._made) == self._size:
+        """Make a process for pebble, unless all the first workers have been made."""
+        if len(self._workers) == self._size:
             # This makes pebble fail every batch that is under way.
             raise OSError("the pool must start again")
-        self._made.append(self._context.Process(**options))
-        return self._made[-1]
+        self._workers.append(self._context.Process(**options))
+        return self._workers[-1]
 
 
 def _allow_descriptors(count: int) -> None:
@@ -262,7 +287,7 @@ def _allow_descriptors(count: int) -> None:
 
 
 @contextmanager
-def _signals_held() -> Iterator[None]:
+def _signals_blocked() -> Iterator[None]:
     """Block Ctrl-C. A new process inherits that, and so is safe until it can ignore Ctrl-C."""
     with ExitStack() as stack:
         if sys.platform != "win32":
@@ -273,7 +298,10 @@ def _signals_held() -> Iterator[None]:
 
 @contextmanager
 def _allowing_children() -> Iterator[None]:
-    """Let a daemon, such as Dask's worker, start processes. Ours cannot outlive it."""
+    """Let this process start others even if it is a daemon, as Dask's workers are.
+
+    Python forbids that for fear of orphans, but our workers always die with their parent.
+    """
     current = multiprocessing.current_process()
     is_daemon, current.daemon = current.daemon, False
     try:

@@ -9,7 +9,7 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -22,38 +22,59 @@ from klondike.formats.json_output import seed_json
 from klondike.formats.text import text_lines
 from klondike.simulation.players import SOLVER
 from klondike.simulation.rows import LosingKind, Row, impossible_field, parse_settings
-from klondike.simulation.seeds import delimiter_of, plain_number
+from klondike.simulation.spreadsheets import delimiter_of, plain_number
 from klondike.values.rules import RULE_NAMES
 from klondike.values.seeds import check_seed
 
 LONGEST_LINE: Final = 2**16
-# The last column is a word, since a number that is cut short is still a number.
+#: These are a file's columns. The last holds a word, since a number cut short is still a number.
 _FIELDS: Final = tuple(field for field in Row._fields if field != "played")
-#: Release 1.0.0 wrote only these.
+#: Every file has these columns. A file from release 1.0.0 has no others.
 _REQUIRED: Final = tuple(field for field in _FIELDS if field not in Row._field_defaults)
-_PLAYED: Final = Row._fields.index("played")
-_TEXTS: Final = ("policy", "outcome", "reason", "error", "settings", "scoring", "losing_kind")
+_PLAYED_INDEX: Final = Row._fields.index("played")
+_TEXT_FIELDS: Final = ("policy", "outcome", "reason", "error", "settings", "scoring", "losing_kind")
 _MAY_BE_EMPTY: Final = (
-    *("seed", "score", "moves", "cards_home", "length"),
-    *("deal", "passes", "losing_move", "losing_kind"),
+    "seed",
+    "score",
+    "moves",
+    "cards_home",
+    "length",
+    "deal",
+    "passes",
+    "losing_move",
+    "losing_kind",
 )
-_TRUTHS: Final = {"true": True, "1": True, "false": False, "0": False}
-#: The words that can end a row of CSV, now and in release 1.1.0.
-_LAST_WORDS: Final = (*get_args(LosingKind), *_TRUTHS)
+_BOOLEANS: Final = {"true": True, "1": True, "false": False, "0": False}
+#: A row of CSV can end in one of these words. The booleans end a row from release 1.1.0.
+_LAST_WORDS: Final = (*get_args(LosingKind), *_BOOLEANS)
 _JSON_START: Final = '{"seed": '
 _MOST_LINES_ABOVE_HEADER: Final = 100
+#: A header is known by one of these titles, even if a spreadsheet has restyled it: "Cards Home".
+_HEADER_TITLE: Final = re.compile("outcome|cards.home", re.IGNORECASE)
+#: This matches a line that has any words, other than Excel's "sep=;".
+_USERS_TEXT: Final = re.compile(r"(?!\W*sep=)\W*\w")
+#: This matches a carriage return that is not part of CR LF.
+_LONE_RETURN: Final = re.compile(b"\r.")
 
 
 class Format(NamedTuple):
+    """How one kind of results file is written: its first line, if any, and each row's line."""
+
     header: str
     line_of: Callable[[Row], str]
 
 
 def _csv_line(row: Row) -> str:
     # The csv module would take three times as long over a whole row.
-    cells = row[:_PLAYED] + row[_PLAYED + 1 :]
-    texts = [text_cell(c) if isinstance(c, str) else "" if c is None else str(c) for c in cells]
-    return ",".join(texts) + "\n"
+    cells = []
+    for value in row[:_PLAYED_INDEX] + row[_PLAYED_INDEX + 1 :]:
+        if isinstance(value, str):
+            cells.append(text_cell(value))
+        elif value is None:
+            cells.append("")
+        else:
+            cells.append(str(value))
+    return ",".join(cells) + "\n"
 
 
 def _json_line(row: Row) -> str:
@@ -72,7 +93,7 @@ FORMATS: Final = {".csv": _CSV, ".jsonl": _JSON_LINES, ".ndjson": _JSON_LINES}
 def read_rows(path: AnyPath) -> list[Row]:
     """Return the rows of a results file, which a run may still be writing.
 
-    A file that is not one raises KlondikeError.
+    Any other kind of file raises KlondikeError.
     """
     return list(rows_in(path))
 
@@ -111,27 +132,23 @@ class Reader:
         #: The last line, if it is the first part of a row. It is known once all rows are read.
         self.cut_line = ""
         self._is_csv = form is _CSV
-        file.seek(0)
-        head = file.read(LONGEST_LINE)
-        file.seek(0)
-        opening = form.header.encode() or b"{"
         #: Whether the file is as this release writes it, so that rows can be added to it.
-        self.is_native = opening.startswith(head[: len(opening)]) and not re.search(b"\r.", head)
+        self.is_native = _starts_as_ours(file, form)
         self._only_ours = only_ours and not self.is_native
-        self._lines = self._numbered_lines(file)
+        self._lines = self._tracked_lines(file)
         self._delimiter, self._titles = ",", list(_FIELDS)
 
     def __iter__(self) -> Iterator[Row]:
         if self._is_csv:
             self._read_header()
-        blank = f' "\r\n{self._delimiter}'
+        empty_row_characters = f' "\r\n{self._delimiter}'
         for line in self._lines:
-            if not line.strip(blank):
+            if not line.strip(empty_row_characters):
                 continue
             try:
                 row = self._csv_row(self._cells(line)) if self._is_csv else self._json_row(line)
             except KlondikeError as error:
-                if not (self.is_last_line and self._is_cut(line)):
+                if not (self.is_last_line and self._may_start_a_row(line)):
                     raise self._not_a_row(error) from None
                 self.cut_line = line
             else:
@@ -143,43 +160,54 @@ class Reader:
         return not self.line.endswith("\n") and len(self.line.encode()) < LONGEST_LINE
 
     def _not_a_row(self, cause: object) -> SimulationError:
+        """Return the error for the line that was just read."""
         if self.number == 1 and not self.line.lstrip().startswith("{"):
             return SimulationError("it is not a file of simulation results: no row starts it")
         return SimulationError(f"line {self.number} is not a row of results: {cause}")
 
-    def _numbered_lines(self, file: BinaryIO) -> Iterator[str]:
+    def _tracked_lines(self, file: BinaryIO) -> Iterator[str]:
+        """Yield the file's lines, and keep `line` and `number` up to date."""
         lines: Iterator[str]
         if self.is_native:
-            raw = iter(partial(file.readline, LONGEST_LINE), b"")
-            lines = (line.decode(errors="replace") for line in raw)
+            raw_lines = iter(partial(file.readline, LONGEST_LINE), b"")
+            lines = (line.decode(errors="replace") for line in raw_lines)
         else:
             lines = text_lines(file, LONGEST_LINE)
-        for self.number, self.line in enumerate(lines, 1):
-            yield self.line
+        for line in lines:
+            self.line = line
+            self.number += 1
+            yield line
 
     def _read_header(self) -> None:
         """Read as far as the header, and take the delimiter and the columns from it."""
         if self.is_native:
-            self.cut_line = "" if next(self._lines, "\n").endswith("\n") else self.line
+            header = next(self._lines, "")
+            if not header.endswith("\n"):
+                self.cut_line = header
             return
-        first_title = None
-        for line in islice(self._lines, _MOST_LINES_ABOVE_HEADER):
-            if re.search("(?i)outcome|cards.home", line):
-                break
-            if re.match(r"(?!\W*sep=)\W*\w", line):
-                first_title = first_title or self.number
-        else:
-            raise SimulationError(
-                f"it is not a file of simulation results: no header names {_CSV.header:.24}..."
-            )
-        if self._only_ours and first_title:
-            raise SimulationError(f"line {first_title} stands above the header: delete it")
-        self._delimiter = delimiter_of(line.rstrip("\n"))
-        self._titles = [cell.strip().lower().replace(" ", "_") for cell in self._cells(line)]
+        header = self._find_header()
+        self._delimiter = delimiter_of(header.rstrip("\n"))
+        self._titles = [cell.strip().lower().replace(" ", "_") for cell in self._cells(header)]
         for field in _FIELDS:
             count = self._titles.count(field)
             if count > 1 or (count == 0 and field in _REQUIRED):
                 raise SimulationError(f"the header needs one column named {field}, and has {count}")
+
+    def _find_header(self) -> str:
+        """Read past any lines that the user has put above the header, and return the header."""
+        users_lines: list[int] = []
+        for line in islice(self._lines, _MOST_LINES_ABOVE_HEADER):
+            if _HEADER_TITLE.search(line):
+                if self._only_ours and users_lines:
+                    raise SimulationError(
+                        f"line {users_lines[0]} stands above the header: delete it"
+                    )
+                return line
+            if _USERS_TEXT.match(line):
+                users_lines.append(self.number)
+        raise SimulationError(
+            f"it is not a file of simulation results: no header names {_CSV.header:.24}..."
+        )
 
     def _cells(self, line: str) -> list[str]:
         try:
@@ -188,9 +216,12 @@ class Reader:
             raise SimulationError(f"it is not CSV ({error})") from None
 
     def _csv_row(self, cells: list[str]) -> Row:
+        """Return the row that a line's cells hold. Extra cells or titles must be empty."""
         titles = self._titles
-        if len(cells) != len(titles) and (any(cells[len(titles) :]) or any(titles[len(cells) :])):
+        extra_cells, extra_titles = cells[len(titles) :], titles[len(cells) :]
+        if any(extra_cells) or any(extra_titles):
             raise SimulationError(f"it has {len(cells)} cells, and the header has {len(titles)}")
+        # An apostrophe may have been added to keep a spreadsheet from running a cell.
         if "'" in self.line:
             cells = [cell_text(cell) for cell in cells]
         if self._only_ours:
@@ -198,6 +229,7 @@ class Reader:
         return _row_from(zip(titles, cells, strict=False))
 
     def _json_row(self, line: str) -> Row:
+        """Return the row that a line of JSON holds."""
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError):
@@ -213,29 +245,51 @@ class Reader:
             _refuse_other_columns(cells.items())
         return _row_from(cells.items())
 
-    def _is_cut(self, line: str) -> bool:
+    def _may_start_a_row(self, line: str) -> bool:
         """Say whether a line that is not a row could be the first part of one."""
         if not self._is_csv:
-            with suppress(ValueError, RecursionError):
-                json.JSONDecoder().raw_decode(line)
-                return False
-            return _JSON_START.startswith(line[: len(_JSON_START)])
-        *whole, last = self._cells(line)
-        if len(whole) + 1 < len(self._titles):
-            # A line of one cell has only its start to go by.
-            cells = zip(self._titles, whole or [last], strict=False)
-            with suppress(KlondikeError):
-                _values_in(cells)
-                return True
+            return _may_start_json_row(line)
+        *whole_cells, cut_cell = self._cells(line)
+        is_cut_in_last_column = len(whole_cells) + 1 >= len(self._titles)
+        if is_cut_in_last_column:
+            endings = [word for word in _LAST_WORDS if word.startswith(cut_cell.lower())]
+            return any(self._is_csv_row([*whole_cells, ending]) for ending in endings)
+        # A line that is cut in its first cell has nothing else to be judged by.
+        cells = whole_cells or [cut_cell]
+        try:
+            _values_in(zip(self._titles, cells, strict=False))
+        except KlondikeError:
             return False
-        for word in _LAST_WORDS:
-            with suppress(KlondikeError):
-                if word.startswith(last.lower()) and self._csv_row([*whole, word]):
-                    return True
-        return False
+        return True
+
+    def _is_csv_row(self, cells: list[str]) -> bool:
+        try:
+            self._csv_row(cells)
+        except KlondikeError:
+            return False
+        return True
+
+
+def _starts_as_ours(file: BinaryIO, form: Format) -> bool:
+    """Say whether a file starts as this release writes one, and leave it at its start."""
+    file.seek(0)
+    head = file.read(LONGEST_LINE)
+    file.seek(0)
+    expected = form.header.encode() or b"{"
+    return expected.startswith(head[: len(expected)]) and not _LONE_RETURN.search(head)
+
+
+def _may_start_json_row(line: str) -> bool:
+    """Say whether a line starts as our rows of JSON do, and stops before the object is whole."""
+    try:
+        json.JSONDecoder().raw_decode(line)
+    except (ValueError, RecursionError):
+        return _JSON_START.startswith(line[: len(_JSON_START)])
+    return False
 
 
 def _refuse_other_columns(cells: Iterable[tuple[str, str]]) -> None:
+    """Raise SimulationError if a column that the user has added holds anything."""
     for name, cell in cells:
         if name not in _FIELDS and cell.strip():
             raise SimulationError(f"the column {name!r:.24} is not ours: delete it")
@@ -247,33 +301,37 @@ def _value(field: str, cell: str) -> object:
     try:
         if not text and field in _MAY_BE_EMPTY:
             return None
-        if field in _TEXTS:
+        if field in _TEXT_FIELDS:
             return text
         if field in ("peeking", "pull_back"):
-            return _TRUTHS[text.lower()]
+            return _BOOLEANS[text.lower()]
         if field == "seconds":
             return float(text.replace(",", "."))
-        return int(text if text.isdigit() else plain_number(" ".join(text.split())))
+        if not text.isdigit():
+            # Splitting turns any kind of space between thousands into a plain one.
+            return int(plain_number(" ".join(text.split())))
+        return int(text)
     except (ValueError, KeyError):
         raise SimulationError(f"{field} cannot be {text!r:.24}") from None
     except DealError:
         raise SimulationError(f"a spreadsheet has rounded the {field} to {text:.24}") from None
 
 
-#: Most cells are like earlier ones of their column, and then share their memory too.
+#: Each column has a cached reader. Most cells repeat an earlier one, so this saves time and memory.
 _READERS: Final[dict[str, Callable[[str], Any]]] = {
     field: lru_cache(maxsize=4096)(partial(_value, field)) for field in _FIELDS
 }
 
 
 def _values_in(cells: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    """Return the value of each of our columns, from pairs of a title and a cell."""
     return {title: _READERS[title](cell) for title, cell in cells if title in _READERS}
 
 
 def _row_from(cells: Iterable[tuple[str, str]]) -> Row:
     """Return the row that some cells hold, or raise if no game could have made it."""
     values = _values_in(cells)
-    # Earlier releases had the rules in the settings alone.
+    # An older file has the rules only in its settings. A newer one's columns must agree with them.
     rules = parse_settings(values["draw"], values["settings"]).rules
     for name in RULE_NAMES:
         rule = getattr(rules, name)

@@ -21,7 +21,8 @@ class ResultsFile:
     """Writes rows to a file. A file that exists is left as it is until `begin` or a first row."""
 
     def __init__(self, path: Path, if_exists: IfExists) -> None:
-        # A policy may change the current folder, and a rewrite must replace a link's target.
+        # The path is resolved now, because a policy may change the current folder, and because a
+        # rewrite must replace a link's target and not the link.
         self.path = Path(os.path.realpath(path))
         self.name = printable(path)
         self.format = FORMATS[path.suffix.lower()]
@@ -42,11 +43,12 @@ class ResultsFile:
             yield Reader(file, self.format, only_ours=True)
 
     def keep_lines(self, *, drop_last: bool) -> None:
-        """Plan to add rows after the lines that are there, less an unfinished last one."""
+        """Plan to add rows after the file's lines. `drop_last` drops an unfinished last line."""
         size = self._file.seek(0, os.SEEK_END)
         if drop_last:
             self._file.seek(max(0, size - LONGEST_LINE))
-            size -= len(self._file.read().rpartition(b"\n")[2])
+            _, _, unfinished_line = self._file.read().rpartition(b"\n")
+            size -= len(unfinished_line)
         self._prepare = lambda: self._cut_to(size)
 
     def keep_rows(self, is_kept: Callable[[Row, Reader], bool]) -> None:
@@ -61,16 +63,19 @@ class ResultsFile:
             self._prepare = None
 
     def write(self, row: Row) -> None:
+        """Add a row to the end of the file."""
         self.begin()
         try:
             self._append(self.format.line_of(row))
         except OSError:
+            # The block is entered only on failure, since it would slow every row.
             with failing_to("write", self.name):
                 raise
 
     def close(self) -> None:
+        """Flush and unlock the file. A new file that was never written to is deleted."""
         with failing_to("write", self.name):
-            with self._held:
+            with self._file_and_lock:
                 if not self._file.closed:
                     os.fsync(self._file.fileno())
             # An empty file would only stand in the way of the next try.
@@ -78,13 +83,14 @@ class ResultsFile:
                 self.path.unlink(missing_ok=True)
 
     def _open(self, mode: Literal["x+b", "r+b"]) -> None:
+        """Open and lock the file, or raise OSError with the cause."""
         with ExitStack() as stack:
             if self.path.exists() and not self.path.is_file():
                 raise OSError("it is not a regular file")
             self._file = stack.enter_context(self.path.open(mode, buffering=0))
             if not stack.enter_context(locked(self.path, wait=False)):
                 raise OSError("another simulation is writing it")
-            self._held = stack.pop_all()
+            self._file_and_lock = stack.pop_all()
 
     def _cut_to(self, size: int) -> None:
         """Keep so many bytes, and make sure that they have the header and end a line."""
@@ -96,6 +102,8 @@ class ResultsFile:
             self._append("\n")
 
     def _rewrite(self, is_kept: Callable[[Row, Reader], bool]) -> None:
+        """Replace the file in one step with a copy that has only the kept rows, and open that."""
+
         def lines() -> Iterator[bytes]:
             yield self.format.header.encode()
             with self.reader() as reader:
@@ -104,7 +112,7 @@ class ResultsFile:
                         line = reader.line if reader.is_native else self.format.line_of(row)
                         yield line.removesuffix("\n").encode() + b"\n"
 
-        with self._held, drafted(lines(), self.path) as put_in_place:
+        with self._file_and_lock, drafted(lines(), self.path) as put_in_place:
             # Windows cannot replace a file that is open.
             self._file.close()
             put_in_place(self.path)
@@ -112,6 +120,7 @@ class ResultsFile:
         self._file.seek(0, os.SEEK_END)
 
     def _append(self, text: str) -> None:
+        """Write all of `text`. An unbuffered file may take only a part of it at a time."""
         data = text.encode()
         while data:
             data = data[self._file.write(data) :]

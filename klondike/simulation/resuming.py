@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from random import Random
 from typing import Final, Protocol
 
@@ -15,16 +15,18 @@ from attrs import evolve
 from klondike.errors import SimulationError
 from klondike.simulation.games import Simulator, Task
 from klondike.simulation.identity import Roster, result_of
+from klondike.simulation.plan import Plan
 from klondike.simulation.results import Reader, failing_to
 from klondike.simulation.results_file import ResultsFile
 from klondike.simulation.rows import Row, deal_name, number_of, parse_settings
-from klondike.simulation.tasks import Plan
 from klondike.values.rules import RULE_NAMES, Rules, rule_words
 
 #: Each of a user's policies plays again up to so many of its games, and for about so long.
 _GAMES_PLAYED_AGAIN: Final = 50
 _SECONDS_PLAYED_AGAIN: Final = 5
 _SPREADSHEET_DIGITS: Final = 15
+#: This matches the seed that starts a line of CSV or JSON: ``42,`` or ``{"seed": 42,``.
+_LEADING_SEED: Final = re.compile(r'(?:\{"seed": "?)?(\d{1,21})\D')
 
 
 class Play(Protocol):
@@ -43,7 +45,7 @@ def earlier_rows(
     A game that ended in a policy error is not kept, so it is played again. If this run would not
     have made the other rows, SimulationError is raised and the file is left as it is.
     """
-    check = _Check(results, simulator, plan)
+    check = _ResumeCheck(results, simulator, plan)
     with failing_to("resume", results.name):
         with results.reader() as reader:
             yield from check.rows(reader)
@@ -57,7 +59,9 @@ def earlier_rows(
         results.begin()
 
 
-class _Check:
+class _ResumeCheck:
+    """Checks that a file's rows belong to this run, and counts those kept and the policy errors."""
+
     def __init__(self, results: ResultsFile, simulator: Simulator, plan: Plan) -> None:
         self.kept = self.errors = 0
         self._line_of = results.format.line_of
@@ -67,104 +71,146 @@ class _Check:
         self._roster = Roster()
         self._agreed_settings: set[tuple[str, str]] = set()
         #: For each policy, how many of its rows have been seen, and a random sample of them.
-        self._seen: defaultdict[str, int] = defaultdict(int)
+        self._rows_seen: defaultdict[str, int] = defaultdict(int)
         self._samples: defaultdict[str, list[Row]] = defaultdict(list)
         self._random = Random(0)
 
     def rows(self, reader: Reader) -> Iterator[Row]:
-        absent = set(self._players)
+        """Yield the rows to keep, and mark each as done. A row from another run raises."""
+        absent_policies = set(self._players)
         for row in reader:
             if self._is_cut_short(row, reader):
                 reader.cut_line = reader.line
                 continue
             if conflict := self._conflict(row):
                 raise SimulationError(f"it was made with other settings ({conflict})")
-            absent.discard(row.policy)
+            absent_policies.discard(row.policy)
             if row.reason == "policy error":
                 self.errors += 1
                 continue
             if not self._plan.mark_done(self._task_of(row)):
-                repeated = f"{deal_name(row)}{_if_rounded(row)}"
+                repeated = f"{deal_name(row)}{_rounding_note(row)}"
                 raise SimulationError(f"line {reader.number} repeats {repeated}")
             self.kept += 1
             self._add_to_sample(row)
             yield row
         if reader.cut_line and not self._starts_a_row(reader):
             raise SimulationError(f"line {reader.number} is not a row of this run: delete it")
-        # Every policy plays the first deal before any plays the second.
-        if absent and self.kept + self.errors > len(self._players) - len(absent):
-            raise SimulationError(f"it was made with other settings (no policy {min(absent)})")
+        # Every policy plays once before any plays twice, so by then none may be absent.
+        policies_present = len(self._players) - len(absent_policies)
+        has_any_played_twice = self.kept + self.errors > policies_present
+        if absent_policies and has_any_played_twice:
+            absent = min(absent_policies)
+            raise SimulationError(f"it was made with other settings (no policy {absent})")
 
     def is_kept(self, row: Row, reader: Reader) -> bool:
+        """Say whether a row stays when the file is rewritten."""
         return row.reason != "policy error" and not self._is_cut_short(row, reader)
 
     def play_some_again(self, play: Play) -> None:
-        """Refuse a player that now ends a recorded game differently.
+        """Raise SimulationError if a player now ends a recorded game differently.
 
         This finds the changes that no checksum covers, such as a file that a bot loads.
         """
-        simulator = evolve(self._simulator, blame=False)
-
-        def play_again(rows: list[Row], *, may_fork: bool) -> Iterator[tuple[Row, Row]]:
-            tasks = [self._plan.with_deal(self._task_of(row)) for row in rows]
-            with closing(play(simulator, tasks, may_fork=may_fork)) as played:
-                pairs = list(zip(rows, played, strict=True))
-            return ((old, new) for old, new in pairs if new.reason != "policy error")
-
         for name, sample in self._samples.items():
-            pairs = play_again(_within_limits(sample), may_fork=True)
-            changed = [new for old, new in pairs if result_of(old) != result_of(new)]
+            changed = self._changed_games(_first_few(sample), play, may_fork=True)
             if not changed:
                 continue
             # A player that uses chance of its own does not agree even with itself, so its games
             # prove nothing. New processes also show up one that depends on the order of a set.
-            pairs = play_again(_within_limits(cycle(changed)), may_fork=False)
-            if all(result_of(old) == result_of(new) for old, new in pairs):
+            is_erratic = self._changed_games(_first_few(cycle(changed)), play, may_fork=False)
+            if not is_erratic:
                 raise SimulationError(
                     f"{name} has changed: it now plays {deal_name(changed[0])} differently"
                 )
 
+    def _changed_games(self, rows: list[Row], play: Play, *, may_fork: bool) -> list[Row]:
+        """Play the games of `rows` again, and return the new rows that have another result.
+
+        A policy error is no result, so it does not count as a change.
+        """
+        simulator = evolve(self._simulator, blame=False)
+        tasks = [self._plan.with_deal(self._task_of(row)) for row in rows]
+        with closing(play(simulator, tasks, may_fork=may_fork)) as new_rows:
+            return [
+                new
+                for old, new in zip(rows, new_rows, strict=True)
+                if new.reason != "policy error" and result_of(new) != result_of(old)
+            ]
+
     def _add_to_sample(self, row: Row) -> None:
         """Keep a fair sample of a user's policy's rows, by reservoir sampling."""
-        if self._simulator.players[self._players[row.policy]].is_users:
-            self._seen[row.policy] += 1
-            sample = self._samples[row.policy]
-            if len(sample) < _GAMES_PLAYED_AGAIN:
-                sample.append(row)
-            elif (place := self._random.randrange(self._seen[row.policy])) < len(sample):
-                sample[place] = row
+        if not self._simulator.players[self._players[row.policy]].is_users:
+            return
+        self._rows_seen[row.policy] += 1
+        sample = self._samples[row.policy]
+        if len(sample) < _GAMES_PLAYED_AGAIN:
+            sample.append(row)
+            return
+        index = self._random.randrange(self._rows_seen[row.policy])
+        if index < len(sample):
+            sample[index] = row
 
     def _task_of(self, row: Row) -> Task:
         return Task(number_of(row), self._players[row.policy], row.rules, row.repeat)
 
     def _conflict(self, row: Row) -> str | None:
-        """Say why this run would not make a row, or return None."""
-        plan, number = self._plan, number_of(row)
+        """Return why this run would not make a row, or None if it would."""
         if row.policy not in self._players:
             return f"policy {row.policy}"
-        if (row.deal is None) == bool(plan.files):
-            return "seeds, not a file of deals" if plan.files else "a file of deals, not seeds"
-        deals = parse_settings(row.draw, row.settings).deals
-        if plan.files and all(deals != f"{file.checksum:08x}" for file in plan.files):
-            return "other deals: the file of deals has changed"
-        if number not in plan.numbers:
-            return f"{deal_name(row)}, which is not asked for now{_if_rounded(row)}"
+        return (
+            self._deal_conflict(row)
+            or self._rules_conflict(row)
+            or self._blame_conflict(row)
+            or self._player_conflict(row)
+        )
+
+    def _deal_conflict(self, row: Row) -> str | None:
+        """Return why this run would not play a row's deal, or not so often, or else None."""
+        plan = self._plan
+        if plan.files:
+            if row.deal is None:
+                return "seeds, not a file of deals"
+            checksum = parse_settings(row.draw, row.settings).deals
+            if all(checksum != f"{file.checksum:08x}" for file in plan.files):
+                return "other deals: the file of deals has changed"
+        elif row.deal is not None:
+            return "a file of deals, not seeds"
+        if number_of(row) not in plan.numbers:
+            return f"{deal_name(row)}, which is not asked for now{_rounding_note(row)}"
         if row.repeat > plan.repeats:
             return f"--repeat {row.repeat} or more, not {plan.repeats}"
-        if row.rules not in (in_force := plan.rules_of(number)):
-            nearest = min((_differences(row.rules, wanted) for wanted in in_force), key=len)
-            return "; ".join(nearest)
-        if row.outcome == "lost" and (row.losing_kind is None) == self._simulator.blame:
-            return "no --blame" if self._simulator.blame else "--blame"
-        if (row.policy, row.settings) not in self._agreed_settings:
-            for settings in (row.settings, self._settings_for(row)):
-                if difference := self._roster.difference(row.policy, settings):
-                    had, has, cause = difference
-                    return f"{row.policy} with {had}, not {has}{cause}"
-            self._agreed_settings.add((row.policy, row.settings))
+        return None
+
+    def _rules_conflict(self, row: Row) -> str | None:
+        """Return how a row's rules differ from the nearest in this run, or None if it has them."""
+        rule_sets = self._plan.rules_of(number_of(row))
+        if row.rules in rule_sets:
+            return None
+        differences = [_differences(row.rules, wanted) for wanted in rule_sets]
+        fewest = min(differences, key=len)
+        return "; ".join(fewest)
+
+    def _blame_conflict(self, row: Row) -> str | None:
+        """Return how a lost game's row was made if --blame has changed since, or else None."""
+        has_blame = row.losing_kind is not None
+        if row.outcome != "lost" or has_blame == self._simulator.blame:
+            return None
+        return "--blame" if has_blame else "no --blame"
+
+    def _player_conflict(self, row: Row) -> str | None:
+        """Return how a row's player differs from this run's player of that name, or None."""
+        if (row.policy, row.settings) in self._agreed_settings:
+            return None
+        for settings in (row.settings, self._settings_for(row)):
+            if difference := self._roster.difference(row.policy, settings):
+                had, has, cause = difference
+                return f"{row.policy} with {had}, not {has}{cause}"
+        self._agreed_settings.add((row.policy, row.settings))
         return None
 
     def _settings_for(self, row: Row) -> str:
+        """Return the settings that this run would record for a row's policy and rules."""
         return self._simulator.settings_of(Task(0, self._players[row.policy], row.rules))
 
     def _is_cut_short(self, row: Row, reader: Reader) -> bool:
@@ -176,29 +222,40 @@ class _Check:
             return False
         if reader.line.endswith(",") and self._simulator.blame:
             return row.outcome == "lost"
-        whole = self._settings_for(row).partition(" imports=")[0]
-        is_part = whole.startswith(row.settings) and whole != row.settings
-        return is_part and reader.line.endswith(f",{row.settings}")
+        whole_settings = self._settings_for(row).partition(" imports=")[0]
+        has_part = whole_settings.startswith(row.settings) and whole_settings != row.settings
+        return has_part and reader.line.endswith(f",{row.settings}")
 
     def _starts_a_row(self, reader: Reader) -> bool:
         """Say whether the unfinished last line starts as the header or a row of this run does."""
-        if reader.number == 1 and reader.is_native and not reader.line.startswith("{"):
+        is_header = reader.number == 1 and reader.is_native and not reader.line.startswith("{")
+        if is_header:
             return True
-        plan, line = self._plan, reader.cut_line.removesuffix("\ufffd")
-        numbers = [task.number for task in islice(plan.remaining(), 1)]
-        numbers += map(int, re.findall(r'^(?:\{"seed": "?)?(\d{1,21})\D', line))
-        in_force = {rules for file in plan.files for rules in file.rules} or plan.rules_of(0)
-        blanks = (
-            Row(seed, rules.draw, name, "lost", "stuck", 0, 0, 0, 0.0, "", "")
-            for seed in ([None] if plan.files else numbers)
-            for rules in in_force
-            for name in self._players
-        )
-        starts = (self._line_of(row).rpartition("lost")[0] for row in blanks)
+        # A cut in the middle of a character leaves a replacement character.
+        line = reader.cut_line.removesuffix("\N{REPLACEMENT CHARACTER}")
+        starts = self._row_starts(line)
         return any(line.startswith(start) or start.startswith(line) for start in starts)
 
+    def _row_starts(self, cut_line: str) -> Iterator[str]:
+        """Yield each way that the cut row could begin in this run: its seed, draw and policy."""
+        plan = self._plan
+        seeds: list[int | None]
+        if plan.files:
+            seeds = [None]
+            draws = {rules.draw for file in plan.files for rules in file.rules}
+        else:
+            # The seed is the next to be played, or else the one that the line gives in full.
+            seeds = [task.number for task in islice(plan.remaining(), 1)]
+            if match := _LEADING_SEED.match(cut_line):
+                seeds.append(int(match[1]))
+            draws = {rules.draw for rules in plan.rules_for_seeds}
+        for seed, draw, name in product(seeds, draws, self._players):
+            # The outcome is the first field that cannot be foreseen, so the line is cut there.
+            example = Row(seed, draw, name, "lost", "stuck", 0, 0, 0, 0.0, "", "")
+            yield self._line_of(example).rpartition("lost")[0]
 
-def _within_limits(rows: Iterable[Row]) -> list[Row]:
+
+def _first_few(rows: Iterable[Row]) -> list[Row]:
     """Return the first rows that can be played again in a few seconds, and at least one."""
     taken, seconds = [], 0.0
     for row in islice(rows, _GAMES_PLAYED_AGAIN):
@@ -209,15 +266,19 @@ def _within_limits(rows: Iterable[Row]) -> list[Row]:
     return taken
 
 
-def _if_rounded(row: Row) -> str:
-    looks_rounded = set(str(row.seed)[_SPREADSHEET_DIGITS:]) == {"0"}
-    return f"; a spreadsheet keeps only {_SPREADSHEET_DIGITS} digits" if looks_rounded else ""
+def _rounding_note(row: Row) -> str:
+    """Return a note for an error message if a row's seed looks rounded, and otherwise ""."""
+    later_digits = str(row.seed)[_SPREADSHEET_DIGITS:]
+    if set(later_digits) == {"0"}:
+        return f"; a spreadsheet keeps only {_SPREADSHEET_DIGITS} digits"
+    return ""
 
 
 def _differences(had: Rules, wanted: Rules) -> list[str]:
-    values = ((name, getattr(had, name), getattr(wanted, name)) for name in RULE_NAMES)
-    return [
-        f"{' '.join(rule_words(name, old))}, not {rule_words(name, new)[-1]}"
-        for name, old, new in values
-        if old != new
-    ]
+    """Return a phrase such as "draw 1, not 3" for each rule that differs."""
+    phrases = []
+    for name in RULE_NAMES:
+        old, new = getattr(had, name), getattr(wanted, name)
+        if old != new:
+            phrases.append(f"{' '.join(rule_words(name, old))}, not {rule_words(name, new)[-1]}")
+    return phrases

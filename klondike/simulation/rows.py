@@ -39,15 +39,16 @@ LosingKind: TypeAlias = Literal[
     "given up while winnable",
     "undecided",
 ]
-#: In the solver's settings where it plays lost deals too.
+#: The solver's settings have this word when it plays lost deals too, for their best score.
 BEST_SCORE: Final = "best=score"
-#: Leads what a label stands for. That may have spaces, so it ends the settings.
+#: In the settings, this comes before what a label stands for. That may have spaces, so it is last.
 LABELLED: Final = " policy="
 #: Only the solver's rows have this limit. Any other player's is on its moves.
 _SOLVERS_LIMIT: Final = "max-nodes="
 _KINDS: Final = frozenset(get_args(LosingKind))
-#: More moves, repeats or seconds than any run has, and less time than any clock can tell.
+#: No run has this many moves, repeats or seconds.
 _TOO_MANY: Final = 10**12
+#: No clock can measure so few seconds.
 _SHORTEST_TIME: Final = 1e-10
 _FACE_DOWN: Final = len(DECK) - STOCK_SIZE - COLUMNS
 
@@ -91,10 +92,11 @@ class Row(NamedTuple):
 
     @property
     def rules(self) -> Rules:
-        return _rules(self.draw, self.passes, self.scoring, self.pull_back)
+        """The rules that the game was played by."""
+        return _cached_rules(self.draw, self.passes, self.scoring, self.pull_back)
 
 
-_rules = lru_cache(maxsize=1024)(Rules)
+_cached_rules = lru_cache(maxsize=1024)(Rules)
 
 
 def number_of(row: Row) -> int:
@@ -103,17 +105,24 @@ def number_of(row: Row) -> int:
 
 
 def deal_name(row: Row) -> str:
+    """Return a row's deal as a message names it: "seed 42", or "deal 3" for one from a file."""
     return f"{'deal' if row.deal else 'seed'} {number_of(row)}"
 
 
 def plays_for_score(row: Row) -> bool:
-    """Say whether the row's player tried for a score, which the solver does only under Vegas.
+    """Say whether the row's player tried for a score.
 
-    Elsewhere its line is the first win that it finds. Before release 2.0.0 it played no lost deal.
+    Every policy does. The solver does only under Vegas, and otherwise stops at its first win.
     """
-    if _SOLVERS_LIMIT not in row.settings.partition(LABELLED)[0]:
+    is_solver = _SOLVERS_LIMIT in row.settings.partition(LABELLED)[0]
+    if not is_solver:
         return True
-    return row.scoring == VEGAS and (row.reason != "proved lost" or BEST_SCORE in row.settings)
+    return row.scoring == VEGAS and not _is_unplayed_loss(row)
+
+
+def _is_unplayed_loss(row: Row) -> bool:
+    """Say whether the solver proved the deal lost, and did not go on to play it for a score."""
+    return row.reason == "proved lost" and BEST_SCORE not in row.settings
 
 
 def counts_in_means(row: Row) -> bool:
@@ -137,29 +146,34 @@ def impossible_field(row: Row, rules: Rules) -> str | None:
         return "length"
     if row.losing_kind is not None and (row.outcome != "lost" or row.losing_kind not in _KINDS):
         return "losing_kind"
-    if row.losing_move is not None and not (
-        row.losing_kind and 0 <= row.losing_move <= (row.moves or 0)
-    ):
-        return "losing_move"
+    if row.losing_move is not None:
+        is_in_game = 0 <= row.losing_move <= (row.moves or 0)
+        if not is_in_game or row.losing_kind is None:
+            return "losing_move"
     return _impossible_figure(row, rules)
 
 
 def _impossible_figure(row: Row, rules: Rules) -> str | None:
+    """Return "score", "moves" or "cards_home" if no game could give that figure, or None."""
     score, moves, cards_home = row.score, row.moves, row.cards_home
     if score is None or moves is None or cards_home is None:
-        may_be_unplayed = row.outcome == "unknown" or (
-            row.reason == "proved lost" and BEST_SCORE not in row.settings
-        )
-        if may_be_unplayed and score is moves is cards_home is None:
+        figures = ("score", "moves", "cards_home")
+        missing = [name for name in figures if getattr(row, name) is None]
+        may_be_unplayed = row.outcome == "unknown" or _is_unplayed_loss(row)
+        if may_be_unplayed and len(missing) == len(figures):
             return None
-        return next(name for name in ("score", "moves", "cards_home") if getattr(row, name) is None)
+        return missing[0]
     if not 0 <= moves < _TOO_MANY:
         return "moves"
-    if not 0 <= cards_home <= len(DECK) or (cards_home == len(DECK)) != (row.outcome == "won"):
+    is_all_home = cards_home == len(DECK)
+    is_won = row.outcome == "won"
+    if not 0 <= cards_home <= len(DECK) or is_all_home != is_won:
         return "cards_home"
     points = rules.points
-    least = points.start + min(points.pull_back, points.recycle) * moves
-    return None if least <= score <= top_score(rules, cards_home) else "score"
+    worst_move = min(points.pull_back, points.recycle)
+    if not points.start + worst_move * moves <= score <= top_score(rules, cards_home):
+        return "score"
+    return None
 
 
 def top_score(rules: Rules, cards_home: int = len(DECK)) -> int:
@@ -179,23 +193,32 @@ class Settings(NamedTuple):
     policy: str
 
     def __str__(self) -> str:
-        fields = rule_fields(self.rules).items()
-        rules = ["=".join(rule_words(name, value)) for name, value in fields if name != "draw"]
-        # The rules lead, so that no row is another's with its end cut off.
-        return " ".join([*rules, *([f"deals={self.deals}"] if self.deals else []), self.policy])
+        # The rules come first, so that no row is another's with its end cut off.
+        words = []
+        for name, value in rule_fields(self.rules).items():
+            if name != "draw":
+                words.append("=".join(rule_words(name, value)))
+        if self.deals:
+            words.append(f"deals={self.deals}")
+        return " ".join([*words, self.policy])
 
 
 @lru_cache(maxsize=1024)
 def parse_settings(draw: int, settings: str) -> Settings:
-    words, labelled, policy = settings.partition(LABELLED)
+    """Return the parts of a row's `settings`. They leave out the draw, which has its own field."""
+    words, marker, labelled_policy = settings.partition(LABELLED)
     rules: dict[str, Any] = {"draw": draw}
-    deals, others = None, []
+    deals = None
+    policy_words = []
     for word in words.split():
         key, _, value = word.replace("-", "_").partition("=")
-        if (name := key.removeprefix("no_")) in RULE_NAMES:
-            rules[name] = parse_rule(name, value or name == key)
+        name = key.removeprefix("no_")
+        if name in RULE_NAMES:
+            # A word with no value is a switch, such as "no-pull-back".
+            is_on = not key.startswith("no_")
+            rules[name] = parse_rule(name, value or is_on)
         elif key == "deals":
             deals = value
         else:
-            others.append(word)
-    return Settings(rules_from(rules), deals, " ".join(others) + labelled + policy)
+            policy_words.append(word)
+    return Settings(rules_from(rules), deals, " ".join(policy_words) + marker + labelled_policy)

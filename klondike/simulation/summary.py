@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import combinations
+from itertools import combinations, islice
 from math import inf
 from typing import Any, TypeAlias, get_args
 
@@ -14,7 +14,7 @@ from klondike.errors import SimulationError
 from klondike.formats.files import printable
 from klondike.simulation.intervals import Interval
 from klondike.simulation.rows import OUTCOMES, LosingKind, Row, top_score
-from klondike.simulation.totals import Totals
+from klondike.simulation.totals import Group, Totals
 from klondike.values.cards import DECK
 from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, Rules, rule_fields
 
@@ -36,16 +36,20 @@ def summarize(rows: Iterable[Row]) -> list[Json]:
                 raise _not_rows(row)
             totals.add(row)
         _check_comparable(totals)
-        each_rules = [None] if _is_one_file_of_mixed_rules(totals) else list(totals.groups)
-        return [
-            summary_of(totals, rules, in_sweep=len(each_rules) > 1)
-            | {"complete": not totals.has_missing_games(rules)}
-            for rules in each_rules
-        ]
+        rule_sets = [None] if _is_one_file_of_mixed_rules(totals) else list(totals.groups)
+        summaries = []
+        for rules in rule_sets:
+            summary = summary_of(totals, rules, in_sweep=len(rule_sets) > 1)
+            summary["complete"] = not totals.has_missing_games(rules)
+            summaries.append(summary)
+        return summaries
 
 
 def summary_of(totals: Totals, rules: Rules | None, *, in_sweep: bool) -> Json:
-    """Return the summary under one set of rules, or with None under each deal's own."""
+    """Return the summary of the games under `rules`, or of all games if that is None.
+
+    In a sweep the summary names every rule. Otherwise it leaves out those at their defaults.
+    """
     policies, seconds = [], 0.0
     for name in totals.policies:
         if rules is None or name in totals.groups[rules].entrants:
@@ -68,8 +72,9 @@ def summary_of(totals: Totals, rules: Rules | None, *, in_sweep: bool) -> Json:
 
 def rules_of(summary: Json) -> Rules | None:
     """Return a summary's rules, or None if each deal had its own."""
-    named = {name: summary[name] for name in RULE_NAMES if name in summary}
-    return Rules(**named) if summary["draw"] else None
+    if summary["draw"] is None:
+        return None
+    return Rules(**{name: summary[name] for name in RULE_NAMES if name in summary})
 
 
 def name_of(policy: Json) -> str:
@@ -78,15 +83,25 @@ def name_of(policy: Json) -> str:
 
 
 def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
-    groups = totals.groups.values() if rules is None else [totals.groups[rules]]
+    """Return one policy's part of a summary."""
+    groups = totals.groups_under(rules)
     entrants = [group.entrants[name] for group in groups if name in group.entrants]
-    has_means = all(entrant.plays_for_score for entrant in entrants)
-    means = ["score", "moves", "cards_home"] if has_means else ["NULL"] * 3
-    won, may_win, score, moves, cards_home = totals.samples(["won", "may_win", *means], rules, name)
     counts = totals.counts(name, rules)
-    games, top = counts.reasons.total(), top_score(rules or DEFAULT_RULES)
+    if all(entrant.plays_for_score for entrant in entrants):
+        means = ["score", "moves", "cards_home"]
+        histogram = [counts.cards_home[cards] for cards in range(len(DECK) + 1)]
+    else:
+        # A measure of NULL gives an empty sample, so the policy has no means.
+        means = ["NULL", "NULL", "NULL"]
+        histogram = [0] * (len(DECK) + 1)
+    won, may_win, score, moves, cards_home = totals.samples(["won", "may_win", *means], rules, name)
+    games = counts.reasons.total()
+    top = top_score(rules or DEFAULT_RULES)
     kinds = {kind: counts.kinds[kind] for kind in get_args(LosingKind)}
-    histogram = [counts.cards_home[cards] if has_means else 0 for cards in range(len(DECK) + 1)]
+    # The lower end counts every undecided game as lost, and the upper end as won.
+    win_interval = [won.as_rate()[0], may_win.as_rate()[1]] if won.deals else [0.0, 1.0]
+    score_interval = score.as_mean(jump=top - (score.mean or 0))
+    home_interval = cards_home.as_mean(jump=len(DECK) - (cards_home.mean or 0))
     return {
         "policy": name,
         "peeking": entrants[0].peeking,
@@ -96,16 +111,14 @@ def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
         "wins": counts.reasons["won"],
         "unknown": counts.reasons["out of budget"] + counts.reasons["policy error"],
         "win_rate": won.mean,
-        "ci95": [won.as_rate()[0], may_win.as_rate()[1]] if won.deals else [0.0, 1.0],
+        "ci95": win_interval,
         "played": score.games,
         "mean_score": score.mean,
-        "score_ci95": _within(score.as_mean(top - (score.mean or 0)), most=top),
+        "score_ci95": _clipped(score_interval, most=top),
         "mean_moves": moves.mean,
-        "moves_ci95": _within(moves.as_mean(), least=0),
+        "moves_ci95": _clipped(moves.as_mean(), least=0),
         "mean_cards_home": cards_home.mean,
-        "cards_home_ci95": _within(
-            cards_home.as_mean(len(DECK) - (cards_home.mean or 0)), least=0, most=len(DECK)
-        ),
+        "cards_home_ci95": _clipped(home_interval, least=0, most=len(DECK)),
         "games_per_second": games / counts.seconds if counts.seconds else None,
         "reasons": {reason: counts.reasons[reason] for reason in OUTCOMES},
         "losing_kinds": kinds if counts.kinds else None,
@@ -116,9 +129,10 @@ def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
 
 def _difference(totals: Totals, rules: Rules | None, first: Json, second: Json) -> Json | None:
     """Compare two policies on the games that both have played. Return None if there are none."""
+    # In these measures `a` is the first policy's game, and `b` is the second's on the same deal.
     measures = [
         "a.won - b.won",
-        # The lead in wins if undecided games go against the first policy, and if they go for it.
+        # These two are the lead if undecided games go against the first policy, and if for it.
         "a.won - b.may_win",
         "a.may_win - b.won",
         # These two count only the games that one policy alone has won.
@@ -132,6 +146,7 @@ def _difference(totals: Totals, rules: Rules | None, first: Json, second: Json) 
     if not lead.games:
         return None
     lower_mean = min(first["mean_score"] or 0, second["mean_score"] or 0)
+    score_interval = score.as_mean(jump=top_score(rules or DEFAULT_RULES) - lower_mean)
     return {
         "first": first["policy"],
         "second": second["policy"],
@@ -143,32 +158,42 @@ def _difference(totals: Totals, rules: Rules | None, first: Json, second: Json) 
         "ci95": [least.as_difference()[0], most.as_difference()[1]],
         "played": score.games,
         "score_difference": score.mean,
-        "score_ci95": _within(score.as_mean(top_score(rules or DEFAULT_RULES) - lower_mean)),
+        "score_ci95": _clipped(score_interval),
     }
 
 
-def _within(
+def _clipped(
     interval: Interval | None, least: float = -inf, most: float = inf
 ) -> list[float] | None:
-    return [max(interval[0], least), min(interval[1], most)] if interval else None
+    """Return an interval as a list for JSON, cut to the values that are possible."""
+    if interval is None:
+        return None
+    low, high = interval
+    return [max(low, least), min(high, most)]
 
 
 def _check_comparable(totals: Totals) -> None:
     """Refuse policies that have no rules in common, directly or by way of another policy."""
-    met = set(list(totals.policies)[:1])
-    apart = dict(totals.groups)
-    while linked := [rules for rules, group in apart.items() if met & group.entrants.keys()]:
-        for rules in linked:
-            met.update(apart.pop(rules).entrants)
-    if apart:
-        first, second = (
-            f"{printable(next(iter(totals.groups[rules].entrants)))} at {rules}"
-            for rules in (next(iter(totals.groups)), next(iter(apart)))
-        )
-        raise SimulationError(
-            f"cannot pair {first} with {second}: play them under the same rules, "
-            "or report them one at a time"
-        )
+    # Starting from the first policy, each round links the rules that a linked policy has played.
+    linked_policies = set(islice(totals.policies, 1))
+    unlinked = dict(totals.groups)
+    while unlinked:
+        reached = [
+            rules for rules, group in unlinked.items() if linked_policies & group.entrants.keys()
+        ]
+        if not reached:
+            raise SimulationError(
+                f"cannot pair {_first_entrant(totals.groups)} with {_first_entrant(unlinked)}: "
+                "play them under the same rules, or report them one at a time"
+            )
+        for rules in reached:
+            linked_policies.update(unlinked.pop(rules).entrants)
+
+
+def _first_entrant(groups: dict[Rules, Group]) -> str:
+    """Return the first policy of the first group, as in "greedy at draw 3"."""
+    rules, group = next(iter(groups.items()))
+    return f"{printable(next(iter(group.entrants)))} at {rules}"
 
 
 def _is_one_file_of_mixed_rules(totals: Totals) -> bool:

@@ -19,42 +19,53 @@ from pathlib import Path
 
 #: A bot's time to exit by itself once its input has closed.
 _GRACE_SECONDS = 0.5
+# These statuses are a shell's: for a command that cannot be run, and to add to a fatal signal.
 _CANNOT_RUN = 126
 _SIGNALLED = 128
 
 if sys.platform == "win32":
     import msvcrt
 
-    _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
+    _EXTENDED_LIMITS = 9
+    _KILL_ON_JOB_CLOSE = 0x2000
+    # JOBOBJECT_EXTENDED_LIMIT_INFORMATION has this many 32-bit words, and its flags are in one.
+    _WORDS_IN_LIMITS = 36 if sys.maxsize > 2**32 else 28
+    _FLAGS_WORD = 4
+    _THIS_PROCESS = ctypes.c_void_p(-1)
 
-    def _adopt_orphans(lifeline: int) -> int:
+    def _descriptor_of(lifeline: int) -> int:
+        """Return a file descriptor for the lifeline, which Windows passes as a handle."""
+        return msvcrt.open_osfhandle(lifeline, os.O_RDONLY)
+
+    def _adopt_orphans() -> None:
         """Join a job, whose processes all end when this one does."""
         kernel = ctypes.windll.kernel32
         kernel.CreateJobObjectW.restype = ctypes.c_void_p
         job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
-        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose fifth word holds the flags.
-        limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()
-        limits[4] = _KILL_ON_JOB_CLOSE
+        limits = (ctypes.c_uint32 * _WORDS_IN_LIMITS)()
+        limits[_FLAGS_WORD] = _KILL_ON_JOB_CLOSE
         kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
-        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))
-        return msvcrt.open_osfhandle(lifeline, os.O_RDONLY)
+        kernel.AssignProcessToJobObject(job, _THIS_PROCESS)
 
     def _kill_descendants(bot: int) -> None:
-        """The job does that."""
+        """Do nothing, since the job ends them all when this process exits."""
 
 else:
     _SET_CHILD_SUBREAPER = 36
 
-    def _adopt_orphans(lifeline: int) -> int:
+    def _descriptor_of(lifeline: int) -> int:
+        return lifeline
+
+    def _adopt_orphans() -> None:
         """On Linux, inherit the bot's orphans, which may have left its process group."""
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        return lifeline
 
     def _kill_descendants(bot: int) -> None:
+        """Kill the bot's process group, and then every orphan that this process has adopted."""
         with suppress(OSError):
             os.killpg(bot, signal.SIGKILL)
-        # Each one that dies leaves its own children to this process.
+        # Each one that dies leaves its children to this process. `wait` raises once none is left.
         with suppress(OSError):
             while True:
                 for child in _children():
@@ -62,16 +73,21 @@ else:
                 os.wait()
 
     def _children() -> list[int]:
+        """Return the ids of this process's children. Only Linux lists them."""
         children = []
-        for stat in Path("/proc").glob("[0-9]*"):
+        for folder in Path("/proc").glob("[0-9]*"):
             with suppress(OSError, IndexError):
-                if int((stat / "stat").read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
-                    children.append(int(stat.name))
+                # The file reads "id (name) state parent ...", and the name may hold any character.
+                after_name = (folder / "stat").read_bytes().rpartition(b")")[2]
+                parent = int(after_name.split()[1])
+                if parent == os.getpid():
+                    children.append(int(folder.name))
         return children
 
 
 def _supervise(lifeline: int, command: list[str]) -> int:
-    lifeline = _adopt_orphans(lifeline)
+    """Run the bot until it exits or the lifeline ends it, and return its exit status."""
+    _adopt_orphans()
     # Left to itself, Windows would look beside this Python first, and only for an .exe.
     program = shutil.which(command[0]) or command[0]
     try:
@@ -80,7 +96,7 @@ def _supervise(lifeline: int, command: list[str]) -> int:
         sys.stderr.write(f"klondike: cannot run {command[0]!r}: {error.strerror}\n")
         return _CANNOT_RUN
 
-    def watch() -> None:
+    def watch_lifeline() -> None:
         with suppress(OSError, subprocess.TimeoutExpired):
             if not os.read(lifeline, 1):
                 bot.wait(_GRACE_SECONDS)
@@ -88,12 +104,14 @@ def _supervise(lifeline: int, command: list[str]) -> int:
 
     # A batch system sends this to every process of a job.
     signal.signal(signal.SIGTERM, lambda *_: bot.kill())
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch_lifeline, daemon=True).start()
     status = bot.wait()
     _kill_descendants(bot.pid)
     return status if status >= 0 else _SIGNALLED - status
 
 
 if __name__ == "__main__":
-    # Windows would wait at a usual exit for the thread that is reading.
-    os._exit(ctypes.c_int(_supervise(int(sys.argv[1]), sys.argv[2:])).value)
+    exit_status = _supervise(_descriptor_of(int(sys.argv[1])), sys.argv[2:])
+    # Windows would wait at a usual exit for the thread that is reading. Its statuses have no sign,
+    # and may be too large for `_exit` as they are.
+    os._exit(ctypes.c_int(exit_status).value)

@@ -32,6 +32,7 @@ _SCHEMA: Final = """
 """
 _VALUES: Final = "INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _ADD_IF_NEW: Final = f"INSERT OR IGNORE {_VALUES}"
+#: SQLite holds no larger integer, so a larger seed is stored as text.
 _LARGEST_INTEGER: Final = 2**63 - 1
 
 
@@ -77,12 +78,17 @@ class Totals:
         #: Each policy's number in the database, in the order in which they came.
         self.policies: dict[str, int] = {}
         self._roster = Roster()
+        #: For each kind of row seen so far: its policy's number, its group's, and its entrant.
         self._admitted: dict[tuple[object, ...], tuple[int, int, Entrant]] = {}
         self._database = sqlite3.connect("")
         self._database.executescript(_SCHEMA)
 
     def close(self) -> None:
         self._database.close()
+
+    def groups_under(self, rules: Rules | None) -> list[Group]:
+        """Return the group for `rules` alone, or every group if that is None."""
+        return list(self.groups.values()) if rules is None else [self.groups[rules]]
 
     def admit(self, policy: str, rules: Rules, settings: str, *, peeking: bool) -> Entrant:
         """Give a policy its place under some rules, even if none of its games ever comes."""
@@ -101,52 +107,66 @@ class Totals:
         return group.entrants.setdefault(policy, Entrant(peeking))
 
     def add(self, row: Row) -> None:
-        source = row.policy, row.settings, row.draw, row.passes, row.scoring, row.pull_back
-        if source not in self._admitted:
-            entrant = self.admit(row.policy, row.rules, row.settings, peeking=row.peeking)
-            numbers = self.policies[row.policy], self.groups[row.rules].number
-            self._admitted[source] = (*numbers, entrant)
-        policy, rules, entrant = self._admitted[source]
+        """Count a row's game. A second row of one game replaces the first only if it tells more."""
+        policy_number, group_number, entrant = self._place_of(row)
         if not plays_for_score(row):
             entrant.plays_for_score = False
         deal = number_of(row)
-        key = policy, rules, deal if deal <= _LARGEST_INTEGER else str(deal), row.repeat
+        stored_deal = deal if deal <= _LARGEST_INTEGER else str(deal)
+        key = policy_number, group_number, stored_deal, row.repeat
         won = may_win = None
         if row.reason != "policy error":
             won, may_win = int(row.outcome == "won"), int(row.outcome != "lost")
         game = (*key, *result_of(row), row.losing_kind, row.seconds, won, may_win)
         try:
-            if not self._database.execute(_ADD_IF_NEW, game).rowcount and self._is_better(row, key):
+            is_new = self._database.execute(_ADD_IF_NEW, game).rowcount > 0
+            if not is_new and self._tells_more(row, key):
                 self._database.execute(f"REPLACE {_VALUES}", game)
         except sqlite3.Error as error:
             raise _no_room(error) from None
 
-    def _is_better(self, row: Row, key: tuple[object, ...]) -> bool:
-        """Say whether a second row of one game tells more than the row that is kept."""
-        *result, kind = self._database.execute(
+    def _place_of(self, row: Row) -> tuple[int, int, Entrant]:
+        """Return the numbers of a row's policy and group, and its entrant, admitting it if new."""
+        kind = row.policy, row.settings, row.draw, row.passes, row.scoring, row.pull_back
+        if kind not in self._admitted:
+            entrant = self.admit(row.policy, row.rules, row.settings, peeking=row.peeking)
+            self._admitted[kind] = self.policies[row.policy], self.groups[row.rules].number, entrant
+        return self._admitted[kind]
+
+    def _tells_more(self, row: Row, key: tuple[object, ...]) -> bool:
+        """Say whether a second row of one game tells more than the row that is kept.
+
+        A result tells more than a policy error, and blame more than none. Two rows with different
+        results raise SimulationError.
+        """
+        kept_reason, *kept_figures, kept_kind = self._database.execute(
             "SELECT reason, score, moves, cards_home, kind FROM games "
             "WHERE (policy, rules, deal, repeat) = (?, ?, ?, ?)",
             key,
         ).fetchone()
-        if "policy error" in (row.reason, result[0]):
-            return row.reason != "policy error"
-        if tuple(result) != result_of(row):
+        if row.reason == "policy error":
+            return False
+        if kept_reason == "policy error":
+            return True
+        if (kept_reason, *kept_figures) != result_of(row):
             raise SimulationError(
                 f"{printable(row.policy)} has two different results on {deal_name(row)} at "
                 f"{row.rules}: if they are two policies, give one a label of its own"
             )
-        return row.losing_kind is not None and kind in (None, "undecided")
+        return row.losing_kind is not None and kept_kind in (None, "undecided")
 
     def counts(self, policy: str, rules: Rules | None) -> Counts:
+        """Count one policy's games by how they ended, what lost them and their cards home."""
         reasons: Counter[str] = Counter()
         kinds: Counter[str] = Counter()
         cards_home: Counter[int] = Counter()
         most_repeats, seconds = 1, 0.0
         with self._query(
             "SELECT reason, kind, cards_home, count(*), max(repeat), total(seconds) "
-            f"FROM games a WHERE {self._filter(policy, rules)} GROUP BY reason, kind, cards_home"
-        ) as found:
-            for reason, kind, cards, games, repeats, time in found:
+            f"FROM games a WHERE {self._condition_for(policy, rules)} "
+            "GROUP BY reason, kind, cards_home"
+        ) as cursor:
+            for reason, kind, cards, games, repeats, time in cursor:
                 reasons[reason] += games
                 if kind:
                     kinds[kind] += games
@@ -169,6 +189,7 @@ class Totals:
                 " AND (b.rules, b.deal, b.repeat) = (a.rules, a.deal, a.repeat)"
             )
         for_each_deal, over_deals = [], []
+        # The inner query gives a row for each deal, and the outer one sums those rows.
         for n, measure in enumerate(measures):
             for_each_deal.append(
                 f"count({measure}) AS games{n}, avg({measure}) AS mean{n}, "
@@ -182,15 +203,14 @@ class Totals:
         with self._query(
             f"SELECT {', '.join(over_deals)} FROM ("
             f"SELECT {', '.join(for_each_deal)} FROM {games} "
-            f"WHERE {self._filter(policy, rules)} GROUP BY a.rules, a.deal)"
-        ) as found:
-            sums, width = found.fetchone(), len(Sample._fields)
+            f"WHERE {self._condition_for(policy, rules)} GROUP BY a.rules, a.deal)"
+        ) as cursor:
+            sums, width = cursor.fetchone(), len(Sample._fields)
         return [Sample(*sums[start : start + width]) for start in range(0, len(sums), width)]
 
     def has_missing_games(self, rules: Rules | None) -> bool:
         """Say whether one policy lacks a game that another has played under these rules."""
-        groups = self.groups.values() if rules is None else [self.groups[rules]]
-        policies = len({policy for group in groups for policy in group.entrants})
+        policies = len({policy for group in self.groups_under(rules) for policy in group.entrants})
         where = "" if rules is None else f"WHERE rules = {self.groups[rules].number}"
         return policies > 1 and self._exists(
             f"SELECT 1 FROM games {where} GROUP BY rules, deal, repeat HAVING count(*) < {policies}"
@@ -200,10 +220,12 @@ class Totals:
         return self._exists("SELECT 1 FROM games GROUP BY deal HAVING min(rules) < max(rules)")
 
     def _exists(self, query: str) -> bool:
-        with self._query(f"SELECT EXISTS ({query})") as found:
-            return bool(found.fetchone()[0])
+        """Say whether a query gives any row."""
+        with self._query(f"SELECT EXISTS ({query})") as cursor:
+            return bool(cursor.fetchone()[0])
 
-    def _filter(self, policy: str, rules: Rules | None) -> str:
+    def _condition_for(self, policy: str, rules: Rules | None) -> str:
+        """Return the SQL condition that picks one policy's games `a` under `rules`."""
         condition = f"a.policy = {self.policies[policy]}"
         if rules is not None:
             condition += f" AND a.rules = {self.groups[rules].number}"
@@ -211,6 +233,7 @@ class Totals:
 
     @contextmanager
     def _query(self, query: str) -> Iterator[sqlite3.Cursor]:
+        """Give a query's cursor for a `with` block, and report a failure as a lack of room."""
         try:
             yield self._database.execute(query)
         except sqlite3.Error as error:

@@ -22,22 +22,30 @@ from klondike.simulation.rows import Row
 
 #: A game that hangs after more moves than this is reported as it stood at this move.
 _MOST_MOVES: Final = 10_000
+#: This is ample room for a move's text and the space after it.
+_BYTES_PER_MOVE: Final = 8
 
 
 class Heartbeat(ctypes.Structure):
     """A batch's progress, in memory that the worker shares with its parent."""
 
-    _fields_ = (("pid", ctypes.c_int64), ("text", ctypes.c_char * (8 * _MOST_MOVES)))
+    _fields_ = (("pid", ctypes.c_int64), ("text", ctypes.c_char * (_BYTES_PER_MOVE * _MOST_MOVES)))
     #: The worker that has taken the batch, or 0 if none has yet.
     pid: int
     #: The game that a user's policy is thinking about. It is empty between games.
     text: bytes
+
+    def clear(self) -> None:
+        """Make the heartbeat ready for a new batch."""
+        self.pid = 0
+        self.text = b""
 
     def beat(self, index: int, played: Sequence[str] | None) -> None:
         """Record the moves so far of the batch's game at `index`. None ends that game."""
         if played is None:
             self.text = b""
         else:
+            # The count makes the text change with every move, even past the last one listed.
             self.text = f"{index} {len(played)} {' '.join(played[:_MOST_MOVES])}".encode()
 
 
@@ -58,6 +66,7 @@ class PickledSimulator(NamedTuple):
 
     @classmethod
     def of(cls, simulator: Simulator) -> PickledSimulator:
+        """Pickle a simulator, or raise SimulationError if one of its policies cannot be."""
         import cloudpickle  # type: ignore[import-untyped]
 
         script = getattr(sys.modules["__main__"], "__file__", None)
@@ -86,6 +95,7 @@ class PickledSimulator(NamedTuple):
         return simulator
 
     def _unpickle(self) -> Simulator:
+        """Return the simulator, after running the user's script again if that is needed."""
         try:
             simulator: Simulator = pickle.loads(self.data)
         except AttributeError:
@@ -121,7 +131,7 @@ def is_loading() -> bool:
 def start(simulator: Simulator | PickledSimulator, heartbeats: ctypes.Array[Heartbeat]) -> None:
     """Make this process ready to play. The pool has already made it ignore Ctrl-C."""
     _ThisProcess.simulator, _ThisProcess.heartbeats = simulator, heartbeats
-    signal.signal(signal.SIGTERM, _finish)
+    signal.signal(signal.SIGTERM, _close_and_exit)
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT, signal.SIGTERM])
         # Whatever a policy starts joins this process group, and so is killed with the worker.
@@ -154,7 +164,7 @@ def kill_group(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _finish(*_signal: object) -> None:
+def _close_and_exit(*_signal: object) -> None:
     """Let any bots exit by themselves, and then end this process."""
     try:
         if isinstance(_ThisProcess.simulator, Simulator):
@@ -170,15 +180,15 @@ def _die_with_parent() -> None:
     if sys.platform == "linux":
         import fcntl
 
-        # No thread runs during a long call to compiled code, so the kernel is asked too. The
-        # sentinel is a pipe that the parent holds open.
+        # The thread below cannot run during a long call to compiled code, so the kernel is also
+        # asked to send SIGKILL when the sentinel closes. That is a pipe which the parent holds.
         with suppress(OSError):
             fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, -os.getpid())
             fcntl.fcntl(parent.sentinel, fcntl.F_SETSIG, signal.SIGKILL)
             fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
 
-    def watch() -> None:
+    def kill_after_parent() -> None:
         parent.join()
         kill_group(os.getpid())
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=kill_after_parent, daemon=True).start()

@@ -12,7 +12,7 @@ import pytest
 
 from klondike import Game, Rules, view_of
 from klondike.errors import SimulationError
-from klondike.simulation import simulate, tasks, worker
+from klondike.simulation import dispatch, simulate, worker
 from klondike.simulation.games import Simulator, Task
 from klondike.simulation.players import players_for
 from tests.simulation.support import (
@@ -287,14 +287,14 @@ class LatestFirst:
 
     def receive(self):
         batch = self.batches.pop()
-        return tasks.Result(batch, self.simulator.play_for(0, batch.tasks))
+        return dispatch.Result(batch, self.simulator.play_for(0, batch.tasks))
 
 
 def test_only_so_many_rows_wait_behind_a_slow_game(monkeypatch):
-    monkeypatch.setattr(tasks, "_LEAD_PER_WORKER", 10)
+    monkeypatch.setattr(dispatch, "_LEAD_PER_WORKER", 10)
     simulator = Simulator(players_for(["greedy"]), max_moves=1)
     workers = LatestFirst(simulator)
-    rows = tasks.Dispatcher(
+    rows = dispatch.Dispatcher(
         simulator, (Task(seed, 0, Rules()) for seed in range(100)), workers
     ).rows()
     for given, row in enumerate(rows):

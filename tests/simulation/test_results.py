@@ -11,12 +11,12 @@ import pytest
 from klondike.errors import SimulationError
 from klondike.simulation import read_rows, run, simulate, summarize
 from klondike.simulation.games import Simulator
+from klondike.simulation.plan import Plan
 from klondike.simulation.players import players_for
 from klondike.simulation.results import FORMATS, rows_in
 from klondike.simulation.results_file import ResultsFile
 from klondike.simulation.resuming import earlier_rows
 from klondike.simulation.seeds import parse_seeds
-from klondike.simulation.tasks import Plan
 from klondike.values.rules import Rules
 from tests.simulation.support import posix_only, table
 

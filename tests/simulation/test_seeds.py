@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from klondike.errors import DealError
 from klondike.simulation import simulate
-from klondike.simulation.seeds import Seeds, first_games, parse_seeds, read_seeds
+from klondike.simulation.seed_files import read_seeds
+from klondike.simulation.seeds import Seeds, first_games, parse_seeds
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""`klondike deal`"""
+"""`klondike deal`, which prints a deal as a board or in a file format."""
 
 from __future__ import annotations
 
@@ -57,6 +57,8 @@ def _refuse_to_drop(rules: Rules, changes: Changes, format_name: str) -> NoRetur
     advice = f"{cause}: use --format position, or for the cards alone"
     if rules_from(changes) != DEFAULT_RULES:
         raise click.UsageError(f"{advice} leave out the rule flags")
-    defaults = asdict(DEFAULT_RULES).items()
-    flags = [w for n, usual in defaults if getattr(rules, n) != usual for w in flag_words(n, usual)]
+    flags = []
+    for name, default in asdict(DEFAULT_RULES).items():
+        if getattr(rules, name) != default:
+            flags += flag_words(name, default)
     raise DealError(f"{advice} give {' '.join(flags)}")

@@ -1,4 +1,4 @@
-"""`klondike games`"""
+"""`klondike games`, which lists the saved games as a table or as JSON."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from klondike.saves.statistics import Record
 from klondike.values.rules import Rules, rule_fields
 
 _HEADINGS: Final = ("Seed", "Draw", "Date", "Moves", "Score", "Result", "Player", "Rules")
+_RIGHT_ALIGNED: Final = ("Seed", "Draw", "Moves", "Score")
 
 
 @click.command()
@@ -44,6 +45,7 @@ def games(as_json: bool, folder: Path | None) -> None:
 
 
 def _fields(entry: Entry, record: Record) -> dict[str, object]:
+    """Return one game's entry in the JSON listing."""
     game = dated(entry.overview)
     return {
         "seed": seed_json(game.seed),
@@ -55,40 +57,53 @@ def _fields(entry: Entry, record: Record) -> dict[str, object]:
         "player": _player(game),
         "helped": record.had_help(game),
         "file": entry.file,
-        "daily": game.daily and str(game.daily),
+        "daily": str(game.daily) if game.daily else None,
     }
 
 
 def _player(game: Overview) -> str:
-    return game.policy or ("script" if game.seconds is None else "you")
+    """Return who played a game. Only a game played in a terminal has a time."""
+    if game.policy:
+        return game.policy
+    return "script" if game.seconds is None else "you"
 
 
 def _table(rows: list[tuple[str, ...]]) -> str:
-    columns = zip(_HEADINGS, ">><>><<<", *rows, strict=True)
-    padded = [
-        [f"{cell:{side}{width}}" for cell in (heading, *cells)]
-        for heading, side, *cells in columns
-        # A newcomer's games all have the default rules and one player.
-        if not {"", "you"}.issuperset(cells)
-        for width in [max(len(heading), *map(len, cells))]
-    ]
-    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+    """Return the rows as aligned text under their headings."""
+    columns = []
+    for heading, *cells in zip(_HEADINGS, *rows, strict=True):
+        # A newcomer's games all have the default rules and one player, so those columns go.
+        if all(cell in ("", "you") for cell in cells):
+            continue
+        width = max(len(heading), *map(len, cells))
+        align = str.rjust if heading in _RIGHT_ALIGNED else str.ljust
+        columns.append([align(cell, width) for cell in (heading, *cells)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
 def _row(game: Overview, record: Record) -> tuple[str, ...]:
+    """Return a game's cells, in the order of the headings."""
     seed = "none" if game.seed is None else str(game.seed)
     if game.daily:
         seed = f"daily {game.daily}"
     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.saved // MICROSECONDS))
-    result = {"playing": "unfinished"}.get(game.status, game.status)
-    if game.status == "won" and game.seconds is not None and record.had_help(game):
-        result = "won with help"
-    draw, others = _rule_cells(game.rules)
+    draw, other_rules = _rule_cells(game.rules)
     score = amount(game.score, game.rules)
-    return seed, draw, date, str(game.moves), score, result, printable(_player(game)), others
+    player = printable(_player(game))
+    return seed, draw, date, str(game.moves), score, _result(game, record), player, other_rules
+
+
+def _result(game: Overview, record: Record) -> str:
+    """Return how a game stands, as the table words it."""
+    if game.status == "playing":
+        return "unfinished"
+    if game.status == "won" and game.seconds is not None and record.had_help(game):
+        return "won with help"
+    return game.status
 
 
 @cache
 def _rule_cells(rules: Rules) -> tuple[str, str]:
+    """Return the draw and the other rules: "draw 3 passes 2" gives "3" and "passes 2"."""
     _, draw, *others = str(rules).split()
     return draw, " ".join(others)

@@ -1,4 +1,4 @@
-"""`klondike report`"""
+"""`klondike report`, which sums up the results files of simulations."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from klondike.formats.files import printable
 from klondike.simulation.results import rows_in
 from klondike.simulation.summary import summarize
 
-_PICTURES = (".png", ".svg", ".pdf")
+_PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 
 
 @click.command()
@@ -29,11 +29,11 @@ _PICTURES = (".png", ".svg", ".pdf")
 def report(files: tuple[str, ...], as_json: bool, picture: Path | None) -> None:
     """Sum up the results files of simulations, paired across files."""
     if picture:
-        if picture.suffix.lower() not in _PICTURES:
+        if picture.suffix.lower() not in _PICTURE_ENDINGS:
             raise click.BadParameter(
                 "its name must end in .png, .svg or .pdf", param_hint="'--plot'"
             )
-        # Before the files are read, so that a missing extra is told at once.
+        # This is imported before the files are read, so that a missing extra is told at once.
         from klondike.simulation.pictures import figure_of, save_figure
     summaries = summarize(chain.from_iterable(map(rows_in, files)))
     if not summaries:

@@ -1,4 +1,4 @@
-"""`klondike stats`"""
+"""`klondike stats`, which shows the player's statistics."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from klondike.cli.render.display import Display, ThemeName
 from klondike.cli.render.statistics import statistics_blocks, statistics_words
 from klondike.cli.streams import is_terminal
 from klondike.saves.statistics import Daily, Statistics
-from klondike.values.rules import rule_fields
+from klondike.values.rules import Rules, rule_fields
 
 
 @click.command()
@@ -30,29 +30,38 @@ def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path
     Only games played in a terminal count, and wins with help are shown apart.
     """
     record = read_record(open_library(folder))
-    each, daily = record.statistics(), record.daily(date.today())
+    by_rules = record.statistics()
+    daily = record.daily(date.today())
     if as_json:
-        parts = [rule_fields(rules) | _fields(part) for rules, part in each.items()]
-        click.echo(json.dumps({"by_rules": parts, "daily": _daily_fields(daily)}))
+        entries = [_fields(rules, statistics) for rules, statistics in by_rules.items()]
+        click.echo(json.dumps({"by_rules": entries, "daily": _daily_fields(daily)}))
         return
     if theme is None and is_terminal(sys.stdout):
         from klondike.cli.preferences import settings_for
 
         theme = settings_for(in_terminal=True).theme
-    if (display := Display.detect(ascii_only, theme)).words:
+    display = Display.detect(ascii_only, theme)
+    if display.words:
         from klondike.cli.render.speech import spoken_lines
 
-        click.echo("\n".join(spoken_lines(statistics_words(each, daily, display))))
+        click.echo("\n".join(spoken_lines(statistics_words(by_rules, daily, display))))
     else:
-        click.echo(display.text(chain.from_iterable(statistics_blocks(each, daily, display))))
+        click.echo(display.text(chain.from_iterable(statistics_blocks(by_rules, daily, display))))
 
 
-def _fields(part: Statistics) -> dict[str, object]:
-    recent = [game._asdict() for game in part.recent]
-    return part._asdict() | {"win_rate": part.win_rate, "recent": recent}
+def _fields(rules: Rules, statistics: Statistics) -> dict[str, object]:
+    """Return the statistics under one set of rules, for JSON."""
+    return {
+        **rule_fields(rules),
+        **statistics._asdict(),
+        "win_rate": statistics.win_rate,
+        "recent": [game._asdict() for game in statistics.recent],
+    }
 
 
 def _daily_fields(daily: Daily) -> dict[str, object]:
-    fields = {"won": list(map(str, daily.days("won"))), "streak": daily.streak}
-    helped = list(map(str, daily.days("helped")))
-    return fields | {"helped": helped} if helped else fields
+    """Return the record of daily deals, for JSON. It has "helped" only if there are such days."""
+    fields = {"won": [str(day) for day in daily.days("won")], "streak": daily.streak}
+    if helped := daily.days("helped"):
+        fields["helped"] = [str(day) for day in helped]
+    return fields

@@ -1,4 +1,4 @@
-"""`klondike verify`"""
+"""`klondike verify`, which checks saved games."""
 
 from __future__ import annotations
 

@@ -1,9 +1,10 @@
-"""`klondike simulate`"""
+"""`klondike simulate`: checking its options, and setting up and ending the run."""
 
 from __future__ import annotations
 
 import atexit
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -14,30 +15,27 @@ from click.core import ParameterSource
 
 from klondike.cli.arguments import source_of
 from klondike.cli.commands.simulate.printing import print_summaries
-from klondike.cli.commands.simulate.recording import (
-    ERRORS_SHOWN,
-    KEPT_OUTCOMES,
-    Recording,
-    SavedGames,
-)
+from klondike.cli.commands.simulate.recording import ERRORS_SHOWN, Recording
+from klondike.cli.commands.simulate.saved_games import KEPT_OUTCOMES, SavedGames
 from klondike.cli.options import dir_option, sweep_options
 from klondike.cli.phrases.text import counted
 from klondike.cli.streams import BAD_DATA, INTERRUPTED, mention_slow_solver, tell
 from klondike.errors import DealError, SimulationError
 from klondike.saves import Library
 from klondike.saves.library import SIMULATED
-from klondike.saves.sources import read_deals
+from klondike.saves.sources import DealFile, read_deals
 from klondike.simulation import run
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
 from klondike.simulation.output import divert_output, output_diverted
+from klondike.simulation.plan import Plan, sweep
 from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
 from klondike.simulation.results import FORMATS
 from klondike.simulation.results_file import IfExists, ResultsFile
 from klondike.simulation.resuming import earlier_rows
-from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds, read_seeds
-from klondike.simulation.tasks import Plan, sweep
+from klondike.simulation.seed_files import read_seeds
+from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds
 from klondike.solver import DEFAULT_MAX_NODES
-from klondike.values.rules import rules_from
+from klondike.values.rules import Changes, Rules, rules_from
 
 _COUNT = click.IntRange(min=1)
 
@@ -138,13 +136,7 @@ def simulate(
             "give --jobs or --scheduler, not both: a cluster has its own workers"
         )
     if_exists = _if_exists(out, resume, overwrite)
-    if deals is not None and (specs or games):
-        raise click.UsageError("--deals cannot go with --seeds or --games: use --only to pick some")
-    if deals is None and only is not None:
-        raise click.UsageError("--only needs --deals FILE")
-    points = sweep(choices)
-    files = [] if deals is None else read_deals(source_of(deals), *points)
-    numbers = _picked(only, len(files[0])) if files else _seeds(specs, games)
+    numbers, variants = _deals_and_rules(specs, games, deals, only, sweep(choices))
     if scheduler is not None:
         _hide_dask_tracebacks()
     with ExitStack() as stack:
@@ -154,42 +146,64 @@ def simulate(
         simulator = Simulator(_players(policies), max_moves, max_nodes, move_timeout, blame)
         if any(player.uses_solver for player in simulator.players):
             mention_slow_solver()
-        plan = Plan(numbers, len(simulator.players), files or [*map(rules_from, points)], repeat)
+        plan = Plan(numbers, len(simulator.players), variants, repeat)
         saved = None
         if games_folder and save_games:
-            saved = stack.enter_context(
-                closing(SavedGames(games_folder, save_games, results, plan))
-            )
-        job = Recording(simulator, plan, numbers.count, deals, results, saved)
-        stack.callback(job.close)
+            saved = SavedGames(games_folder, save_games, results, plan)
+            stack.callback(saved.close)
+        recording = Recording(simulator, plan, numbers.count, deals, results, saved)
+        stack.callback(recording.close)
         play = partial(run, jobs=jobs, scheduler=scheduler)
         if results and resume:
             with output_diverted():
                 for row in earlier_rows(results, simulator, plan, play):
-                    job.count(row)
-        earlier = job.games
-        job.record(play(simulator, plan.tasks()))
-        summaries = job.summaries()
+                    recording.count(row)
+        earlier_games = recording.games
+        recording.record(play(simulator, plan.tasks()))
+        summaries = recording.summaries()
     print_summaries(summaries, as_json=as_json)
     if not as_json:
-        played = counted(job.games - earlier, "game", grouped=True)
-        click.echo(f"\nPlayed {played} in {job.seconds:.1f} s.")
+        played = counted(recording.games - earlier_games, "game", grouped=True)
+        click.echo(f"\nPlayed {played} in {recording.seconds:.1f} s.")
     # A policy may have left words in a C library's buffer, or print as the program ends.
     atexit.register(divert_output)
-    return _conclude(job, resumable=out is not None)
+    return _conclude(recording, resumable=out is not None)
 
 
 def _if_exists(out: Path | None, resume: bool, overwrite: bool) -> IfExists:
+    """Check the options for the results file, and return what to do if that file exists."""
     if resume and overwrite:
         raise click.UsageError("give --resume or --overwrite, not both")
-    if out is None and (resume or overwrite):
-        raise click.UsageError(f"--{'resume' if resume else 'overwrite'} needs --out FILE")
     if out is not None and out.suffix.lower() not in FORMATS:
         raise click.BadParameter("its name must end in .csv or .jsonl", param_hint="'--out'")
-    return "resume" if resume else "overwrite" if overwrite else "refuse"
+    if not resume and not overwrite:
+        return "refuse"
+    choice: IfExists = "resume" if resume else "overwrite"
+    if out is None:
+        raise click.UsageError(f"--{choice} needs --out FILE")
+    return choice
 
 
-def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
+def _deals_and_rules(
+    specs: tuple[str, ...],
+    games: int | None,
+    deals: str | None,
+    only: str | None,
+    combinations: list[Changes],
+) -> tuple[Seeds, Sequence[Rules | DealFile]]:
+    """Return the numbers of the deals to play, and a plan's variant for each set of rules."""
+    if deals is None:
+        if only is not None:
+            raise click.UsageError("--only needs --deals FILE")
+        return _chosen_seeds(specs, games), [rules_from(changes) for changes in combinations]
+    if specs or games:
+        raise click.UsageError("--deals cannot go with --seeds or --games: use --only to pick some")
+    files = read_deals(source_of(deals), *combinations)
+    return _chosen_deals(only, len(files[0])), files
+
+
+def _chosen_seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
+    """Return the seeds that --seeds or --games asks for. Exactly one of them must be given."""
     if bool(specs) == bool(games):
         raise click.UsageError(
             "give either --seeds SPEC or --games N or --deals FILE, as in --games 1000"
@@ -197,34 +211,42 @@ def _seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
     if any(spec.startswith("@") for spec in specs):
         if len(specs) > 1:
             raise click.UsageError("--seeds @FILE cannot be mixed with other seeds")
-        return read_seeds(os.path.expanduser(specs[0][1:]))  # noqa: PTH111 - Path would raise with no home
+        name = specs[0].removeprefix("@")
+        return read_seeds(os.path.expanduser(name))  # noqa: PTH111 - Path raises with no home.
     try:
         return first_games(games) if games else parse_seeds(", ".join(specs))
     except DealError as error:
-        raise click.BadParameter(
-            str(error), param_hint="'--games'" if games else "'--seeds'"
-        ) from None
+        option = "'--games'" if games else "'--seeds'"
+        raise click.BadParameter(str(error), param_hint=option) from None
 
 
-def _picked(only: str | None, count: int) -> Seeds:
+def _chosen_deals(only: str | None, count: int) -> Seeds:
+    """Return the numbers that --only picks from a file of `count` deals, or else all of them."""
+    if only is None:
+        return Seeds([range(1, count + 1)])
     try:
-        numbers = Seeds([range(1, count + 1)]) if only is None else parse_seeds(only)
+        numbers = parse_seeds(only)
     except DealError as error:
         cause = f"write it as 1-100 or 5,7,20-30 ({error})"
         raise click.BadParameter(cause, param_hint="'--only'") from None
-    if (beyond := next((n for n in numbers if not 1 <= n <= count), None)) is not None:
-        raise click.UsageError(f"there is no deal {beyond}: the file has {count:,}")
+    missing = next((number for number in numbers if not 1 <= number <= count), None)
+    if missing is not None:
+        raise click.UsageError(f"there is no deal {missing}: the file has {count:,}")
     return numbers
 
 
 def _games_folder(folder: Path | None) -> Path:
-    """Simulated games stay apart from the player's, unless the command itself names a folder."""
+    """Return the folder for --save-games.
+
+    Simulated games stay apart from the player's, unless the command itself names a folder.
+    """
     source = click.get_current_context().get_parameter_source("folder")
     own = Library(folder).folder.absolute()
     return own if source is ParameterSource.COMMANDLINE else own / SIMULATED
 
 
 def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
+    """Return a player for each distinct --policy. What one prints as it loads is diverted."""
     try:
         with output_diverted():
             return players_for(list(dict.fromkeys(policies)))
@@ -233,18 +255,19 @@ def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
 
 
 def _hide_dask_tracebacks() -> None:
-    """Dask logs one for a lost connection, which is also reported as an error of our own."""
+    """Hide the traceback that Dask logs for a lost connection, which we report ourselves."""
     import logging
 
     logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
 
 
-def _conclude(job: Recording, *, resumable: bool) -> int:
-    if job.errors:
-        shown = f"; the first {ERRORS_SHOWN} are above" if job.errors > ERRORS_SHOWN else ""
-        tell(f"{counted(job.errors, 'game', grouped=True)} ended in a policy error{shown}")
-    if job.interrupted:
+def _conclude(recording: Recording, *, resumable: bool) -> int:
+    """Tell of any policy errors or an interruption, and return the exit status."""
+    if recording.errors:
+        shown = f"; the first {ERRORS_SHOWN} are above" if recording.errors > ERRORS_SHOWN else ""
+        tell(f"{counted(recording.errors, 'game', grouped=True)} ended in a policy error{shown}")
+    if recording.interrupted:
         advice = ": run it again with --resume to finish" if resumable else ""
-        tell(f"stopped at {job.games:,} of {job.total:,} games{advice}")
+        tell(f"stopped at {recording.games:,} of {recording.total:,} games{advice}")
         return INTERRUPTED
-    return BAD_DATA if job.errors else 0
+    return BAD_DATA if recording.errors else 0

@@ -15,138 +15,167 @@ from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Json, name_of, rules_of
 from klondike.values.rules import Rules
 
+#: The first and last count of cards home in each bar of the histogram.
 _BINS: Final = ((0, 9), (10, 19), (20, 29), (30, 39), (40, 51), (52, 52))
 _BAR_WIDTH: Final = 40
+_TITLE_WIDTH: Final = 11
+_KIND_WIDTH: Final = len("given up while winnable")
+_INTERVAL_WIDTH: Final = len("(99.9% to 100.0%)")
+#: From this many games a second, a speed is shown with no decimals.
+_FAST: Final = 100
 
 
 def print_summaries(summaries: Sequence[Json], *, as_json: bool) -> None:
+    """Print each summary as a line of JSON, or as a paragraph for each policy and each pair."""
     if as_json:
         click.echo("\n".join(map(json.dumps, summaries)))
         return
-    parts: list[Iterator[str]] = []
+    paragraphs: list[Iterator[str]] = []
     for summary in summaries:
-        rules, tallies = rules_of(summary), {each["policy"]: each for each in summary["policies"]}
-        parts += [_tally_lines(tally, rules) for tally in tallies.values()]
-        parts += [_difference_lines(pair, tallies, rules) for pair in summary["differences"]]
+        rules = rules_of(summary)
+        policies = {policy["policy"]: policy for policy in summary["policies"]}
+        paragraphs += [_policy_lines(policy, rules) for policy in policies.values()]
+        paragraphs += [_difference_lines(pair, policies, rules) for pair in summary["differences"]]
     if len(summaries) > 1:
-        parts.append(_sweep_lines(summaries))
-    click.echo("\n\n".join("\n".join(lines) for lines in parts))
+        paragraphs.append(_sweep_lines(summaries))
+    click.echo("\n\n".join("\n".join(lines) for lines in paragraphs))
 
 
-def _tally_lines(tally: Json, rules: Rules | None) -> Iterator[str]:
-    games, played, errors = tally["games"], tally["played"], tally["reasons"]["policy error"]
+def _policy_lines(policy: Json, rules: Rules | None) -> Iterator[str]:
+    """Yield the paragraph about one policy's games."""
     under = f"at {rules}" if rules else "under each deal's own rules"
-    yield f"{name_of(tally)}: {_games(games)} {under}{_repeats(tally)}"
-    if not games:
+    yield f"{name_of(policy)}: {_games(policy['games'])} {under}{_repeats(policy)}"
+    if not policy["games"]:
         return
-    if tally["win_rate"] is not None:
-        low, high = tally["ci95"]
-        yield f"  win rate    {tally['win_rate']:.2%}  (95% interval {low:.2%} to {high:.2%})"
-    if errors:
+    reasons = policy["reasons"]
+    if policy["win_rate"] is not None:
+        low, high = policy["ci95"]
+        yield f"  win rate    {policy['win_rate']:.2%}  (95% interval {low:.2%} to {high:.2%})"
+    if errors := reasons["policy error"]:
         yield f"  left out    {_games(errors)} that ended in a policy error"
-    if undecided := tally["reasons"]["out of budget"]:
+    if undecided := reasons["out of budget"]:
         yield f"  undecided   {undecided:,}, which the interval allows to go either way"
-    endings = (f"{count:,} {reason}" for reason, count in tally["reasons"].items() if count)
+    endings = (f"{count:,} {reason}" for reason, count in reasons.items() if count)
     yield f"  endings     {', '.join(endings)}"
-    if played:
-        yield from _titled("means", _mean_lines(tally, rules))
-    if speed := tally["games_per_second"]:
-        yield f"  speed       {speed:,.{0 if speed >= 100 else 2}f} games a second on each core"
-    if played:
-        yield from _titled("cards home", _histogram_lines(tally))
-    if tally["losing_kinds"]:
-        yield from _titled("lost by", _kind_lines(tally))
+    if policy["played"]:
+        yield from _titled("means", _mean_lines(policy, rules))
+    if speed := policy["games_per_second"]:
+        decimals = 0 if speed >= _FAST else 2
+        yield f"  speed       {speed:,.{decimals}f} games a second on each core"
+    if policy["played"]:
+        yield from _titled("cards home", _histogram_lines(policy))
+    if policy["losing_kinds"]:
+        yield from _titled("lost by", _kind_lines(policy))
 
 
-def _repeats(tally: Json) -> str:
+def _repeats(policy: Json) -> str:
     """Say how many games were played on each deal, if that is more than one."""
-    most = tally["repeat"]
+    most = policy["repeat"]
     if most == 1:
         return ""
-    if tally["games"] == most * tally["deals"]:
+    if policy["games"] == most * policy["deals"]:
         return f", {most:,} on each deal"
-    return f", up to {most:,} on a deal; each of the {tally['deals']:,} deals has the same weight"
+    return f", up to {most:,} on a deal; each of the {policy['deals']:,} deals has the same weight"
 
 
-def _mean_lines(tally: Json, rules: Rules | None) -> Iterator[str]:
-    in_dollars = bool(rules and for_money(rules))
+def _mean_lines(policy: Json, rules: Rules | None) -> Iterator[str]:
+    """Yield a policy's mean score, moves and cards home, each with its interval."""
     for key in ("score", "moves", "cards_home"):
-        is_money = in_dollars and key == "score"
-        ends = [_amount(end, is_money) for end in tally[f"{key}_ci95"] or ()]
+        is_money = key == "score" and _is_for_money(rules)
         title = "balance" if is_money else key.replace("_", " ")
-        interval = f"  ({' to '.join(ends)})" if ends else ""
-        yield f"{title} {_amount(tally[f'mean_{key}'], is_money)}{interval}"
-    if tally["played"] < tally["games"]:
-        yield f"over the {_games(tally['played'])} played to an end"
+        line = f"{title} {_amount(policy[f'mean_{key}'], is_money)}"
+        if interval := policy[f"{key}_ci95"]:
+            low, high = (_amount(end, is_money) for end in interval)
+            line += f"  ({low} to {high})"
+        yield line
+    if policy["played"] < policy["games"]:
+        yield f"over the {_games(policy['played'])} played to an end"
 
 
-def _histogram_lines(tally: Json) -> Iterator[str]:
-    width = len(f"{tally['played']:,}")
+def _histogram_lines(policy: Json) -> Iterator[str]:
+    """Yield a bar chart of how many cards the policy's games ended with at home."""
+    width = len(f"{policy['played']:,}")
     for first, last in _BINS:
-        games = sum(tally["histogram"][first : last + 1])
-        bar = "#" * round(_BAR_WIDTH * games / tally["played"])
+        games = sum(policy["histogram"][first : last + 1])
+        bar = "#" * round(_BAR_WIDTH * games / policy["played"])
         span = f"{first}-{last}" if first < last else str(last)
         yield f"{span:>5} {games:>{width},} {bar}".rstrip()
 
 
-def _kind_lines(tally: Json) -> Iterator[str]:
-    kinds = tally["losing_kinds"]
+def _kind_lines(policy: Json) -> Iterator[str]:
+    """Yield the count and the share of each kind of loss."""
+    kinds = policy["losing_kinds"]
     blamed = sum(kinds.values())
+    width = len(f"{blamed:,}")
     for kind, count in kinds.items():
         if count:
-            yield f"{kind:<23} {count:>{len(f'{blamed:,}')},} {count / blamed:>6.1%}"
-    lost = sum(count for why, count in tally["reasons"].items() if OUTCOMES[why] == "lost")
+            yield f"{kind:<{_KIND_WIDTH}} {count:>{width},} {count / blamed:>6.1%}"
+    lost = sum(count for reason, count in policy["reasons"].items() if OUTCOMES[reason] == "lost")
     if blamed < lost:
         yield f"in the {blamed:,} of its {lost:,} lost games that have blame"
 
 
-def _difference_lines(pair: Json, tallies: dict[str, Json], rules: Rules | None) -> Iterator[str]:
-    low, high = pair["ci95"]
-    first, second = (tallies[pair[side]] for side in ("first", "second"))
+def _difference_lines(pair: Json, policies: dict[str, Json], rules: Rules | None) -> Iterator[str]:
+    """Yield the paragraph that compares two policies on the same deals."""
+    first, second = policies[pair["first"]], policies[pair["second"]]
     deals = counted(pair["deals"], "deal", grouped=True)
     yield f"{name_of(first)} minus {name_of(second)}, on the same {deals}"
+    low, high = pair["ci95"]
     yield (
         f"  win rate    {100 * pair['difference']:+.2f} points  "
         f"(paired 95% interval {100 * low:+.2f} to {100 * high:+.2f})"
     )
     if pair["played"]:
-        is_money = bool(rules and for_money(rules))
-        ends = [_amount(end, is_money, "+") for end in pair["score_ci95"] or ()]
-        interval = f"  (paired 95% interval {' to '.join(ends)})" if ends else ""
-        lead = _amount(pair["score_difference"], is_money, "+")
-        yield f"  {'balance' if is_money else 'score':<11} {lead}{interval}"
-        if pair["played"] < pair["games"]:
-            yield f"{'':14}over the {_games(pair['played'])} that both played to an end"
+        is_money = _is_for_money(rules)
+        yield from _titled("balance" if is_money else "score", _lead_lines(pair, is_money))
     yield (
         f"  won alone   {pair['only_first']:,} by {printable(pair['first'])}, "
         f"{pair['only_second']:,} by {printable(pair['second'])}"
     )
 
 
+def _lead_lines(pair: Json, is_money: bool) -> Iterator[str]:
+    """Yield the first policy's mean lead in score, with its interval."""
+    line = _amount(pair["score_difference"], is_money, plus="+")
+    if pair["score_ci95"]:
+        low, high = (_amount(end, is_money, plus="+") for end in pair["score_ci95"])
+        line += f"  (paired 95% interval {low} to {high})"
+    yield line
+    if pair["played"] < pair["games"]:
+        yield f"over the {_games(pair['played'])} that both played to an end"
+
+
 def _sweep_lines(summaries: Sequence[Json]) -> Iterator[str]:
+    """Yield a table of every policy's win rate under every set of rules."""
     yield "Win rates, with 95% intervals"
-    rows = [
-        (str(rules_of(summary)), tally)
-        for summary in summaries
-        for tally in summary["policies"]
-        if tally["win_rate"] is not None
-    ]
+    rows = []
+    for summary in summaries:
+        for policy in summary["policies"]:
+            if policy["win_rate"] is not None:
+                rows.append((str(rules_of(summary)), policy))
     width = max((len(rules) for rules, _ in rows), default=0)
-    for rules, tally in rows:
-        low, high = tally["ci95"]
-        interval = f"({low:.1%} to {high:.1%})"
-        yield f"  {rules:<{width}} {tally['win_rate']:>6.1%} {interval:<17} {name_of(tally)}"
+    for rules, policy in rows:
+        low, high = policy["ci95"]
+        interval = f"({low:.1%} to {high:.1%})".ljust(_INTERVAL_WIDTH)
+        yield f"  {rules:<{width}} {policy['win_rate']:>6.1%} {interval} {name_of(policy)}"
 
 
 def _titled(title: str, lines: Iterator[str]) -> Iterator[str]:
-    for number, line in enumerate(lines):
-        yield f"  {'' if number else title:<11} {line}"
+    """Yield indented lines, with a title in the margin of the first."""
+    for index, line in enumerate(lines):
+        margin = title if index == 0 else ""
+        yield f"  {margin:<{_TITLE_WIDTH}} {line}"
 
 
 def _games(count: int) -> str:
     return counted(count, "game", grouped=True)
 
 
+def _is_for_money(rules: Rules | None) -> bool:
+    return rules is not None and for_money(rules)
+
+
 def _amount(value: float, is_money: bool, plus: str = "") -> str:
+    """Return a mean as points or as dollars. `plus` is the sign for one that is not negative."""
     sign = "-" if value < 0 else plus
     return f"{sign}${abs(value):.2f}" if is_money else f"{sign}{abs(value):.1f}"

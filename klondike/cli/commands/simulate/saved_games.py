@@ -1,0 +1,66 @@
+"""Saving a simulation's games, so that they can be replayed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import zlib
+from pathlib import Path
+from typing import Final
+
+from klondike.engine.game import replayed
+from klondike.saves import Recorder
+from klondike.saves.atomic import retry_on_windows
+from klondike.saves.library import SUFFIX
+from klondike.simulation.plan import Plan
+from klondike.simulation.results_file import ResultsFile
+from klondike.simulation.rows import Row, number_of
+
+#: The outcomes that each choice of --save-games keeps.
+KEPT_OUTCOMES: Final = {"wins": ("won",), "losses": ("lost",), "all": ("won", "lost", "unknown")}
+#: A file's name has at most this many characters of its policy's name, taken from the end.
+_LONGEST_POLICY_NAME: Final = 40
+
+
+class SavedGames:
+    """Saves a run's games. A game that a resumed run plays again replaces its earlier file."""
+
+    def __init__(self, folder: Path, keep: str, results: ResultsFile | None, plan: Plan) -> None:
+        self._folder = folder
+        self._outcomes = KEPT_OUTCOMES[keep]
+        self._plan = plan
+        # A run is known by its results file. Without one it cannot be resumed.
+        self._run_id = os.fsencode(results.path) if results else os.urandom(16)
+        #: Games are written here and then moved, so that what a kill leaves can be cleared away.
+        self._drafts = folder / f".simulation-{self._tag()}"
+        self._clear_drafts()
+
+    def add(self, row: Row) -> None:
+        """Save a row's game, if its outcome is one of those kept."""
+        if row.outcome not in self._outcomes:
+            return
+        start = self._plan.start_of(number_of(row), row.rules)
+        game = replayed(start, row.played.split(), row.seed)
+        name = self._file_name(row)
+        Recorder(self._drafts / name, policy=row.policy).write(game)
+        retry_on_windows(lambda: (self._drafts / name).replace(self._folder / name))
+
+    def close(self) -> None:
+        self._clear_drafts()
+
+    def _clear_drafts(self) -> None:
+        shutil.rmtree(self._drafts, ignore_errors=True)
+
+    def _file_name(self, row: Row) -> str:
+        """Return the name for a game's file, made of its deal, policy, any repeat, and a tag."""
+        deal = f"deal{row.deal}" if row.deal else str(number_of(row))
+        letters = row.policy[-_LONGEST_POLICY_NAME:]
+        parts = [deal, "".join(letter if letter.isalnum() else "_" for letter in letters)]
+        if row.repeat > 1:
+            parts.append(str(row.repeat))
+        parts.append(self._tag(row.policy, row.draw, row.settings))
+        return "-".join(parts) + SUFFIX
+
+    def _tag(self, *details: object) -> str:
+        """Return eight hexadecimal digits that depend only on this run and on `details`."""
+        return f"{zlib.crc32(self._run_id + ascii(details).encode()):08x}"

@@ -1,0 +1,74 @@
+"""The positions to solve, from the command's DEAL arguments."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import Final, NamedTuple
+
+import click
+from attrs import evolve
+
+from klondike.cli.arguments import resolve_deals
+from klondike.engine.game import Game
+from klondike.errors import DealError
+from klondike.formats.deals import Deal
+from klondike.saves.sources import DealFile
+from klondike.values.cards import Card
+from klondike.values.rules import Changes
+from klondike.values.state import State
+
+#: This matches a range of seeds, such as 1-100.
+_RANGE: Final = re.compile(r"\s*[0-9]+-[0-9]+\s*")
+
+
+class Problem(NamedTuple):
+    """One position to solve, and where it came from."""
+
+    #: The argument, as it was typed.
+    source: str
+    state: State
+    #: In a file of several deals, the "number" and "line" of this one. Otherwise it is empty.
+    place: dict[str, int]
+    #: The next stock card of a typed deal, which shows its author from which end it was read.
+    next_card: Card | None
+
+
+class Argument(NamedTuple):
+    """One DEAL argument, with the deals that it stands for."""
+
+    text: str
+    deal_count: int
+    deals: Iterable[Deal]
+
+    def problems(self) -> Iterator[Problem]:
+        """Yield a problem for each of the deals."""
+        is_file = isinstance(self.deals, DealFile)
+        for deal in self.deals:
+            state = Game.from_position(deal.position, seed=deal.seed).state
+            next_card = None
+            # Only a saved game has a score. Any other file was typed.
+            if deal.score is not None:
+                state = evolve(state, score=deal.score)
+            elif is_file and state.stock:
+                next_card = state.stock[0]
+            place = {}
+            if is_file and self.deal_count > 1:
+                place = {"number": deal.number, "line": deal.line}
+            yield Problem(self.text, state, place, next_card)
+
+
+def read_argument(text: str, changes: Changes) -> Argument:
+    """Read a DEAL argument. A range's seeds are dealt only as they are needed."""
+    if not _RANGE.fullmatch(text) or os.path.lexists(text):
+        deals = resolve_deals(text, changes)
+        return Argument(text, len(deals), deals)
+    from klondike.simulation.seeds import parse_seeds
+
+    try:
+        seeds = parse_seeds(text)
+    except DealError as error:
+        raise click.UsageError(str(error)) from None
+    lazy_deals = (deal for seed in seeds for deal in resolve_deals(str(seed), changes))
+    return Argument(text, seeds.count, lazy_deals)

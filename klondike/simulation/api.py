@@ -1,0 +1,141 @@
+"""`klondike.simulate`, which checks a program's arguments and turns them into a run."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+from itertools import chain, islice
+from typing import Any, TypedDict, Unpack
+
+from klondike.errors import DealError, SimulationError
+from klondike.formats.deals import Deal
+from klondike.policies.policy import PolicyOrClass
+from klondike.saves.sources import DealFile
+from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
+from klondike.simulation.plan import Plan, sweep
+from klondike.simulation.players import DEFAULT_POLICY, Policies, players_for
+from klondike.simulation.rows import Row
+from klondike.simulation.running import run
+from klondike.simulation.seeds import parse_seeds
+from klondike.solver import DEFAULT_MAX_NODES
+from klondike.values import seeds
+from klondike.values.checks import checked
+from klondike.values.numbers import whole
+from klondike.values.rules import Changes, Rules, rules_from
+from klondike.values.state import PartialPosition, Position
+
+
+class _SweepKeywords(TypedDict, total=False):
+    """The rules that `simulate` takes, each as one value or as several."""
+
+    rules: Rules | Iterable[Rules] | None
+    draw: int | Iterable[int]
+    passes: int | str | Iterable[int | str | None] | None
+    scoring: str | Iterable[str]
+    pull_back: bool | Iterable[bool]
+
+
+def simulate(
+    deals: Iterable[int | Position] | str,
+    policies: str | PolicyOrClass | Policies = DEFAULT_POLICY,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    max_moves: int = DEFAULT_MAX_MOVES,
+    max_nodes: int | None = None,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    repeat: int = 1,
+    blame: bool = False,
+    **rules: Unpack[_SweepKeywords],
+) -> Generator[Row, None, None]:
+    """Play each policy on each deal `repeat` times, and yield the rows in order as they come.
+
+    `deals` are seeds or positions, or text such as ``"5,7,20-30"``. A policy is text, as on the
+    command line, or a function of ``(view, rng)``, or a class whose instances are such functions.
+    A dict gives the policies labels. A list of values for a rule is a sweep: every combination is
+    played. `blame` finds the move that lost each game.
+
+    `jobs` is all cores by default, and `scheduler` is the address of a Dask scheduler to use
+    instead. Your own policy plays in this process only with ``jobs=1, move_timeout=math.inf``.
+    Closing the generator stops the workers.
+    """
+    if isinstance(policies, str) or not isinstance(policies, Iterable):
+        policies = [policies]
+    if max_nodes is None:
+        max_nodes = DEFAULT_MAX_NODES
+    simulator = Simulator(players_for(policies), max_moves, max_nodes, move_timeout, bool(blame))
+    jobs = _checked_jobs(jobs, scheduler)
+    repeats = whole(repeat)
+    if repeats is None or repeats < 1:
+        raise SimulationError("repeat must be a whole number from 1")
+    if not isinstance(deals, Iterable):
+        raise SimulationError(
+            "give the deals as a list of seeds or positions, a range, or text such as '1-1000'"
+        )
+    combinations = sweep(rules)
+    if isinstance(deals, str):
+        deals = parse_seeds(deals)
+    all_deals, has_positions = _look_for_positions(deals)
+
+    if not has_positions:
+        rule_sets = [rules_from(changes) for changes in combinations]
+        plan = Plan(all_deals, len(simulator.players), rule_sets, repeats)
+        return run(simulator, plan.tasks(), jobs, scheduler)
+
+    # A position has no seed, so the deals are numbered, as those of a file are.
+    numbered = dict(enumerate(all_deals, 1))
+    seed_by_number = {
+        number: seeds.check_seed(deal)
+        for number, deal in numbered.items()
+        if not isinstance(deal, Position)
+    }
+    files = [DealFile(_checked_deals(numbered, changes)) for changes in combinations]
+    plan = Plan(numbered, len(simulator.players), files, repeats)
+    return _with_seeds(run(simulator, plan.tasks(), jobs, scheduler), seed_by_number)
+
+
+def _checked_jobs(jobs: object, scheduler: str | None) -> int | None:
+    """Return the number of processes as a plain integer, or None if it was not given."""
+    if jobs is None:
+        return None
+    count = whole(jobs)
+    if count is None or count < 1 or scheduler is not None:
+        raise SimulationError(
+            "jobs must be a whole number from 1, and cannot be given with a scheduler"
+        )
+    return count
+
+
+def _look_for_positions(deals: Iterable[Any]) -> tuple[Iterable[Any], bool]:
+    """Return the same deals, and whether there are positions among them.
+
+    Anything but a list or a tuple may go on for ever, so it is judged by its first deal.
+    """
+    if isinstance(deals, list | tuple):
+        return deals, any(isinstance(deal, Position) for deal in deals)
+    rest = iter(deals)
+    first = list(islice(rest, 1))
+    return chain(first, rest), any(isinstance(deal, Position) for deal in first)
+
+
+def _checked_deals(numbered: Mapping[int, int | Position], changes: Changes) -> Iterator[Deal]:
+    """Yield each seed or position as a deal under the changed rules, or raise for a bad one."""
+    for number, deal in numbered.items():
+        try:
+            position = deal if isinstance(deal, Position) else seeds.deal(deal)
+            position = checked(position, changes)
+        except DealError as error:
+            raise DealError(f"deal {number}: {error}") from None
+        yield Deal(PartialPosition(position))
+
+
+def _with_seeds(
+    rows: Generator[Row, None, None], seed_by_number: Mapping[int, int]
+) -> Generator[Row, None, None]:
+    """Yield the rows, with the seed filled in for each deal that was given as a seed."""
+    with closing(rows):
+        for row in rows:
+            if row.deal is not None and row.deal in seed_by_number:
+                yield row._replace(seed=seed_by_number[row.deal])
+            else:
+                yield row

@@ -1,0 +1,142 @@
+"""Sharing a run's games among workers, so that the rows still come back in order."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Final, NamedTuple, Protocol
+
+from klondike.simulation.games import Simulator, Task
+from klondike.simulation.rows import Row
+
+#: A game that has killed this many workers in turn is given up.
+MOST_CRASHES: Final = 3
+#: How far each worker may run ahead of a slow game. This bounds the rows that wait in memory.
+_LEAD_PER_WORKER: Final = 20_000
+#: No game is taken to be quicker than this, since a row may record its time as 0.
+_FEWEST_SECONDS: Final = 1e-6
+
+
+class Batch(NamedTuple):
+    """Consecutive tasks that go to one worker together."""
+
+    #: The index in the whole run of the first task.
+    first: int
+    tasks: list[Task]
+    #: How many workers have died while playing it.
+    crashes: int = 0
+
+
+class Result(NamedTuple):
+    """Rows for consecutive tasks of a batch, from index `start`. A lost worker leaves no rows."""
+
+    batch: Batch
+    rows: list[Row]
+    start: int = 0
+
+
+class Workers(Protocol):
+    """Anything that plays batches: a pool of processes, or a cluster."""
+
+    #: How long a batch should take: long beside the cost of sending it, short for the user.
+    batch_seconds: float
+
+    def capacity(self) -> int:
+        """Return how many batches should be under way at once."""
+
+    def send(self, batch: Batch) -> None:
+        """Start playing a batch."""
+
+    def receive(self) -> Result:
+        """Wait until any batch ends, and return its result."""
+
+    def close(self) -> None:
+        """Stop at once, whatever is under way."""
+
+
+class Dispatcher:
+    """Sends tasks to workers in batches, and sends again whatever they did not play."""
+
+    def __init__(self, simulator: Simulator, tasks: Iterable[Task], workers: Workers) -> None:
+        self._simulator = simulator
+        self._workers = workers
+        self._tasks = iter(tasks)
+        self._batch_size = 1
+        #: A heap of the batches to send again, with the earliest on top.
+        self._requeued: list[Batch] = []
+        #: Rows that wait for earlier ones, by the index in the run of the first in each list.
+        self._finished: dict[int, list[Row]] = {}
+        self._batches_under_way = 0
+        self._tasks_taken = 0
+        self._rows_given = 0
+
+    def rows(self) -> Iterator[Row]:
+        """Yield a row for each task, in the order of the tasks."""
+        self._send_more()
+        while self._batches_under_way:
+            self._accept(self._workers.receive())
+            ready: list[Row] = []
+            while rows := self._finished.pop(self._rows_given, None):
+                self._rows_given += len(rows)
+                ready += rows
+            # Workers get their next batch first, so that none waits while the rows are used.
+            self._send_more()
+            yield from ready
+
+    def _send_more(self) -> None:
+        """Send batches until the workers are all busy, or there is nothing to send."""
+        capacity = self._workers.capacity()
+        while self._batches_under_way < capacity:
+            batch = self._next_batch(capacity)
+            if batch is None:
+                return
+            self._workers.send(batch)
+            self._batches_under_way += 1
+
+    def _next_batch(self, capacity: int) -> Batch | None:
+        """Return the batch to send next, or None if the tasks are over or too many rows wait."""
+        if self._requeued:
+            return heapq.heappop(self._requeued)
+        if self._tasks_taken - self._rows_given > capacity * _LEAD_PER_WORKER:
+            return None
+        batch = Batch(self._tasks_taken, list(islice(self._tasks, self._batch_size)))
+        self._tasks_taken += len(batch.tasks)
+        return batch if batch.tasks else None
+
+    def _accept(self, result: Result) -> None:
+        """Keep a result's rows, and queue the rest of its batch to be sent again."""
+        self._batches_under_way -= 1
+        batch, rows, start = result
+        if not rows:
+            self._recover_from_crash(batch)
+            return
+        self._finished[batch.first + start] = rows
+        self._batch_size = self._next_batch_size(batch, rows)
+        self._requeue(batch, 0, start, self._batch_size)
+        self._requeue(batch, start + len(rows), len(batch.tasks), self._batch_size)
+
+    def _next_batch_size(self, batch: Batch, rows: list[Row]) -> int:
+        """Return how many games like these should fill the time of a batch."""
+        seconds_per_game = sum(row.seconds for row in rows) / len(rows)
+        fitting = int(self._workers.batch_seconds / max(seconds_per_game, _FEWEST_SECONDS))
+        # A row's time leaves out its blame, so a batch that ran out of time is the better guide.
+        ran_out_of_time = len(rows) < len(batch.tasks)
+        most = len(rows) if ran_out_of_time else 2 * self._batch_size
+        return max(1, min(fitting, most))
+
+    def _recover_from_crash(self, batch: Batch) -> None:
+        """Try a batch again after its worker has died, or give up on a game that keeps killing."""
+        if len(batch.tasks) > 1:
+            # Played one by one, a game that kills its worker takes no other with it.
+            self._requeue(batch, 0, len(batch.tasks), 1)
+        elif batch.crashes + 1 < MOST_CRASHES:
+            heapq.heappush(self._requeued, batch._replace(crashes=batch.crashes + 1))
+        else:
+            self._finished[batch.first] = [self._simulator.crashed(batch.tasks[0])]
+
+    def _requeue(self, batch: Batch, start: int, stop: int, size: int) -> None:
+        """Queue a batch's tasks from `start` up to `stop` again, as batches of `size`."""
+        for index in range(start, stop, size):
+            part = Batch(batch.first + index, batch.tasks[index : min(index + size, stop)])
+            heapq.heappush(self._requeued, part)

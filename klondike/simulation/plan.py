@@ -1,0 +1,115 @@
+"""Which games a run plays, and which of them are already done."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from typing import Any, Final, TypeAlias
+
+from klondike.errors import SimulationError
+from klondike.saves.sources import DealFile
+from klondike.simulation.games import Task
+from klondike.values import seeds
+from klondike.values.rules import DEFAULT_RULES, Changes, Rules
+from klondike.values.state import Position
+
+_GAMES_PER_BLOCK: Final = 1024
+#: A block of consecutive games is known by its player, its rules and its number.
+_Block: TypeAlias = tuple[int, Rules, int]
+
+
+def sweep(rules: Mapping[str, Any]) -> list[Changes]:
+    """Return every combination of the rules, each of which is given as one value or several."""
+    choices = {}
+    for name, given in rules.items():
+        is_several = isinstance(given, Iterable) and not isinstance(given, str)
+        choices[name] = list(given) if is_several else [given]
+        if not choices[name]:
+            raise SimulationError(f"the list for {name} is empty")
+    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+
+
+class Plan:
+    """The games of a run: each deal under each set of rules, `repeats` times by each player.
+
+    `variants` has an entry for each combination of rules in the sweep. If the entries are rules,
+    `numbers` are seeds. Otherwise each entry is the file of deals as read under that combination,
+    and `numbers` count its deals from 1.
+    """
+
+    def __init__(
+        self,
+        numbers: Iterable[int],
+        player_count: int,
+        variants: Sequence[Rules | DealFile] = (DEFAULT_RULES,),
+        repeats: int = 1,
+    ) -> None:
+        self.numbers = numbers
+        self.repeats = repeats
+        self.files = [variant for variant in variants if isinstance(variant, DealFile)]
+        #: The rules that every seed is played under. It is empty if the deals come from a file.
+        self.rules_for_seeds: dict[Rules, None] = dict.fromkeys(
+            variant for variant in variants if isinstance(variant, Rules)
+        )
+        self._player_count = player_count
+        #: Each game that is done has one bit, so a long range of seeds takes little memory.
+        self._done: defaultdict[_Block, int] = defaultdict(int)
+
+    def rules_of(self, number: int) -> Mapping[Rules, DealFile | None]:
+        """Return each set of rules that a deal is played under, with its file if it has one."""
+        if self.rules_for_seeds:
+            return self.rules_for_seeds
+        return {file.rules[number - 1]: file for file in self.files}
+
+    def deals_by_rules(self, deal_count: int) -> Counter[Rules]:
+        """Return how many of the run's `deal_count` deals are played under each set of rules."""
+        if self.rules_for_seeds:
+            return Counter(dict.fromkeys(self.rules_for_seeds, deal_count))
+        return Counter(rules for number in self.numbers for rules in self.rules_of(number))
+
+    def start_of(self, number: int, rules: Rules) -> Position:
+        """Return the position that a deal starts from under `rules`."""
+        file = self.rules_of(number)[rules]
+        return file.deal(number).position if file else seeds.deal(number, rules)
+
+    def with_deal(self, task: Task) -> Task:
+        """Return a task with the position and checksum from its file of deals, if it has one."""
+        if file := self.rules_of(task.number)[task.rules]:
+            return task._replace(position=file.deal(task.number).position, deals=file.checksum)
+        return task
+
+    def mark_done(self, task: Task) -> bool:
+        """Mark a game as done. Return False if it was marked already."""
+        block, bit = self._bit_of(task)
+        before = self._done[block]
+        self._done[block] = before | bit
+        return not before & bit
+
+    def remaining(self) -> Iterator[Task]:
+        """Yield the games that are not done, without marking them."""
+        for task in self._every_task():
+            block, bit = self._bit_of(task)
+            if not self._done[block] & bit:
+                yield task
+
+    def tasks(self) -> Iterator[Task]:
+        """Yield the games that are not done, and mark each, so that none is played twice."""
+        return filter(self.mark_done, self._every_task())
+
+    def _every_task(self) -> Iterator[Task]:
+        repeats = range(1, self.repeats + 1)
+        players = range(self._player_count)
+        for number in map(seeds.check_seed, self.numbers):
+            for rules, file in self.rules_of(number).items():
+                position = file.deal(number).position if file else None
+                checksum = file.checksum if file else None
+                for repeat in repeats:
+                    for player in players:
+                        yield Task(number, player, rules, repeat, position, checksum)
+
+    def _bit_of(self, task: Task) -> tuple[_Block, int]:
+        """Return the block that records whether a game is done, and the mask of its bit there."""
+        game_number = task.number * self.repeats + task.repeat - 1
+        block, offset = divmod(game_number, _GAMES_PER_BLOCK)
+        return (task.player, task.rules, block), 1 << offset
