@@ -52,8 +52,8 @@ if TYPE_CHECKING:
     from klondike.values.rules import Rules
     from klondike.values.state import Column, Position, State
 else:
-    # Each is imported on first use, so that a program pays only for what it needs.
-    _HOMES = {
+    # Each name is imported on first use, so that a program pays only for what it needs.
+    _NAMES_BY_MODULE = {
         "advice.progress": ("advise",),
         "advice.review": ("Review", "review"),
         "engine.decide": ("legal_moves", "step"),
@@ -70,13 +70,17 @@ else:
         "values.state": ("Column", "Position", "State"),
     }
 
+    #: These public names differ from the names in their own modules.
+    _ORIGINAL_NAMES = {"advise": "advise_view"}
+
     def __getattr__(name: str) -> object:
+        """Import a public name, and keep it here so that it is looked up only once."""
         if name == "events":
             return import_module(f"{__name__}.events")
-        for home, names in _HOMES.items():
+        for module_name, names in _NAMES_BY_MODULE.items():
             if name in names:
-                module = import_module(f"{__name__}.{home}")
-                globals()[name] = getattr(module, "advise_view" if name == "advise" else name)
+                module = import_module(f"{__name__}.{module_name}")
+                globals()[name] = getattr(module, _ORIGINAL_NAMES.get(name, name))
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -25,22 +25,26 @@ from klondike.values import seeds
 from klondike.values.rules import Changes, rules_from
 from klondike.values.state import PartialPosition
 
+#: This matches a blank, or text that is meant as a number even if it is no seed: 42, -1, 1.5, 1e6.
 _NUMBER: Final = re.compile(r"\s*([-+]?\d[\d.,_e^]*)?\s*")
+#: This matches a game's number as PySolFC shows it: #1234, ms24 or 1234-5678.
 _SHOWN_NUMBER: Final = re.compile(r"\s*(#\s*(ms)?\d[\d-]*|ms\d+|\d+(-\d+)+)\s*", re.IGNORECASE)
 
 seed_option = click.option("--seed", type=SeedType(), help="A seed, in place of the argument.")
 
 
 def one_argument(text: str | None, seed: int | None, name: str) -> str:
-    """The text of an argument that --seed may stand in for."""
-    if (text is None) == (seed is None):
-        both = "" if text is None else ", not both"
-        raise click.UsageError(f"give a {name} (a seed or a file) or --seed{both}")
+    """Return an argument's text, or the --seed that stands in for it. Exactly one is needed."""
+    request = f"give a {name} (a seed or a file) or --seed"
+    if text is None and seed is None:
+        raise click.UsageError(request)
+    if text is not None and seed is not None:
+        raise click.UsageError(f"{request}, not both")
     return str(seed) if text is None else text
 
 
 def open_library(folder: Path | None, *, followed: bool = False) -> Library:
-    """The folder of saved games, with a warning for each damaged file that is passed over."""
+    """Return the library of saved games, which warns of each damaged file that it skips."""
     return Library(folder, warn=lambda fault: tell(f"skipped {fault}"), followed=followed)
 
 
@@ -56,14 +60,17 @@ def resolve_game(text: str, folder: Path | None, *, to_resume: bool = False) -> 
     games of policies, and prefers a game that is unfinished.
     """
     day = None if os.path.lexists(text) else day_in(text)
-    if (seed := _seed_played_for(day, folder) if day else seed_in(text)) is None:
+    seed = _seed_played_for(day, folder) if day else seed_in(text)
+    if seed is None:
         return Path(text)
     library = open_library(folder)
     return library.latest_to_resume(seed) if to_resume else library.latest(seed)
 
 
 def _seed_played_for(day: date, folder: Path | None) -> int | None:
+    """Return the seed of the latest saved game of a day's daily deal, or raise SaveError."""
     for game, _ in reversed(Library(folder).entries()):
+        # A daily seed starts with its date. That is tested first, since `dated` can be slow.
         if str(game.seed).startswith(f"{day:%Y%m%d}") and dated(game).daily == day:
             return game.seed
     raise SaveError(
@@ -74,24 +81,25 @@ def _seed_played_for(day: date, folder: Path | None) -> int | None:
 def resolve_deal(
     text: str, changes: Changes, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT
 ) -> Game:
-    """A new game at the position that a DEAL argument means. `changes` override its rules."""
-    deal = _numbered(text, changes) or read_deal(source_of(text), changes)
+    """Return a new game at the position that a DEAL argument means, with `changes` to its rules."""
+    deal = _deal_by_number(text, changes) or read_deal(source_of(text), changes)
     return Game.from_position(deal.position, seed=deal.seed, undo_limit=undo_limit)
 
 
 def resolve_deals(text: str, changes: Changes) -> list[Deal] | DealFile:
-    """Every deal that a DEAL argument means, where a file may have several."""
-    deal = _numbered(text, changes)
+    """Return every deal that a DEAL argument means. A file may have several."""
+    deal = _deal_by_number(text, changes)
     return [deal] if deal else read_deals(source_of(text), changes)[0]
 
 
 def resolve_board(text: str, changes: Changes) -> PartialPosition:
-    """The board that a DEAL argument means, where cards may be unknown."""
-    deal = _numbered(text, changes) or read_deal(source_of(text), changes, allow_unknown=True)
+    """Return the board that a DEAL argument means. Some of its cards may be unknown."""
+    deal = _deal_by_number(text, changes) or read_deal(source_of(text), changes, allow_unknown=True)
     return deal.partial
 
 
 def source_of(text: str) -> Source:
+    """Return what to read for a file argument: the file's name, or standard input for `-`."""
     if text != "-":
         return text
     if is_terminal(sys.stdin):
@@ -99,27 +107,33 @@ def source_of(text: str) -> Source:
     return OpenFile("standard input", sys.stdin.buffer)
 
 
-def _numbered(text: str, changes: Changes) -> Deal | None:
-    """The deal of a seed or of another program's number, or None for a file."""
-    try:
-        if not os.path.lexists(text) and (deal := numbered_deal(text, changes)):
+def _deal_by_number(text: str, changes: Changes) -> Deal | None:
+    """Return the deal of a seed or of another program's number, or None if `text` names a file."""
+    if not os.path.lexists(text):
+        try:
+            deal = numbered_deal(text, changes)
+        except DealError as error:
+            raise click.UsageError(str(error)) from None
+        if deal:
             return deal
-    except DealError as error:
-        raise click.UsageError(str(error)) from None
-    if (seed := seed_in(text)) is None:
+    seed = seed_in(text)
+    if seed is None:
         return None
     return Deal(PartialPosition(seeds.deal(seed, rules_from(changes))), seed=seed)
 
 
 def seed_in(text: str) -> int | None:
-    """The seed, or None for a file. Plain digits are a seed even if a file has that name."""
-    if not (
-        _NUMBER.fullmatch(text) or (_SHOWN_NUMBER.fullmatch(text) and not os.path.lexists(text))
-    ):
+    """Return the seed that an argument gives, or None if it names a file.
+
+    Plain digits are a seed even if a file has that name.
+    """
+    is_file = os.path.lexists(text)
+    is_shown_number = _SHOWN_NUMBER.fullmatch(text) is not None and not is_file
+    if not _NUMBER.fullmatch(text) and not is_shown_number:
         return None
     try:
         return seeds.parse_seed(text)
     except DealError as error:
-        if os.path.lexists(text):
+        if is_file:
             return None
         raise click.UsageError(str(error)) from None

@@ -35,6 +35,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import the command of that name and return it, or return None if there is none."""
         if cmd_name not in _COMMANDS:
             return None
         # Importing makes no garbage, so collecting meanwhile would only delay the start.
@@ -50,6 +51,7 @@ class _Commands(click.Group):
         return super().parse_args(ctx, _command_first(args))
 
     def invoke(self, ctx: click.Context) -> object:
+        """Run the command. An argument such as -5 is refused as a seed, and not as an option."""
         try:
             return super().invoke(ctx)
         except click.NoSuchOption as error:
@@ -59,6 +61,7 @@ class _Commands(click.Group):
 
 
 def _command_first(args: list[str]) -> list[str]:
+    """Return the arguments with a command at their start. It is `play` if none is named."""
     match args:
         case ["play", seed, *_] | [seed, *_] if seed.isdecimal():
             raise click.UsageError(f"to play that deal, write: klondike --seed {seed:.40}")
@@ -73,6 +76,7 @@ def _command_first(args: list[str]) -> list[str]:
 
 
 def _show_version(ctx: click.Context, _option: click.Parameter, asked: bool) -> None:
+    """Print the version and exit, if --version was given."""
     if not asked:
         return
     from importlib.metadata import version
@@ -99,6 +103,7 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    """Run the command line, and exit with its status. An error becomes one line of text."""
     guard_streams()
     try:
         status = cli.main(prog_name="klondike", standalone_mode=False)

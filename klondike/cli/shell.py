@@ -9,43 +9,59 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
+#: A word of only these characters needs no quotes in cmd or in PowerShell.
 _BARE_ON_WINDOWS = re.compile(r"[\w./:\\+-]+")
+#: This matches a quote or the end of a word, with any backslashes before it.
+_QUOTE_OR_END = re.compile(r'(\\*)("|\Z)')
+#: This matches the first % of %NAME%, with any backslashes before it.
+_START_OF_VARIABLE = re.compile(r"(\\*)%(?=[^%]+%)")
 
 
 def command_line(words: Iterable[str | os.PathLike[str]], *, windows: bool | None = None) -> str:
-    """`words` as one printable line, which the shell splits into the same words again."""
+    """Return `words` as one printable line, which the shell splits into the same words again."""
     on_windows = os.name == "nt" if windows is None else windows
-    quoted = _windows_word if on_windows else _posix_word
-    return " ".join(quoted(os.fspath(word)) for word in words)
+    quote = _quote_for_windows if on_windows else _quote_for_posix
+    return " ".join(quote(os.fspath(word)) for word in words)
 
 
 def as_argument(path: Path) -> str:
+    """Return a path as an argument that cannot be mistaken for a seed or an option."""
     name = str(path)
-    # A bare number would be read as a seed, and a leading dash as an option.
     return f"./{name}" if name.isdigit() or name.startswith("-") else name
 
 
 def folder_flags(folder: Path | None) -> list[str]:
-    """The arguments that name a folder of saved games, unless it would be used without them."""
-    is_usual = folder is None or folder == Path(os.environ.get("KLONDIKE_DIR") or os.devnull)
-    return [] if folder is None or is_usual else ["--dir", as_argument(folder)]
+    """Return the arguments that name a folder of saved games, or none if it is the usual one."""
+    if folder is None:
+        return []
+    usual = os.environ.get("KLONDIKE_DIR")
+    if usual and folder == Path(usual):
+        return []
+    return ["--dir", as_argument(folder)]
 
 
-def _posix_word(word: str) -> str:
-    runs = (("".join(run), printable) for printable, run in groupby(word, str.isprintable))
-    return "".join(shlex.quote(run) if shown else _as_bytes(run) for run, shown in runs) or "''"
+def _quote_for_posix(word: str) -> str:
+    """Return a word quoted for a POSIX shell, with escapes for whatever cannot be printed."""
+    if not word:
+        return "''"
+    parts = []
+    for is_printable, characters in groupby(word, str.isprintable):
+        text = "".join(characters)
+        parts.append(shlex.quote(text) if is_printable else _octal_escapes(text))
+    return "".join(parts)
 
 
-def _as_bytes(text: str) -> str:
-    """Control characters, and bytes that are not text, in the $'...' quotes of POSIX.1-2024."""
+def _octal_escapes(text: str) -> str:
+    """Return the bytes of some text as escapes, in the $'...' quotes of POSIX.1-2024."""
     return "$'" + "".join(f"\\{byte:03o}" for byte in os.fsencode(text)) + "'"
 
 
-def _windows_word(word: str) -> str:
-    """Double quotes, which cmd and PowerShell both take. Each gives `,`, `@` or `&` a meaning."""
+def _quote_for_windows(word: str) -> str:
+    """Return a word in double quotes if it needs any. Both cmd and PowerShell take those."""
     if _BARE_ON_WINDOWS.fullmatch(word):
         return word
-    # Backslashes are special only before a quote, the closing one included.
-    escaped = re.sub(r'(\\*)("|\Z)', lambda end: end[1] * 2 + end[2] * 2, word)
+    # A quote is doubled, and so are the backslashes before one or before the closing quote.
+    escaped = _QUOTE_OR_END.sub(r"\1\1\2\2", word)
     # cmd expands %NAME% even between quotes, unless a caret outside them breaks the name.
-    return '"' + re.sub(r"(\\*)%(?=[^%]+%)", r'\1\1"^%"', escaped) + '"'
+    escaped = _START_OF_VARIABLE.sub(r'\1\1"^%"', escaped)
+    return f'"{escaped}"'

@@ -11,37 +11,43 @@ from typing import Any, Final, TextIO
 
 import click
 
+# These are exit statuses. Click itself gives 2 for a mistake in the command line.
 BAD_DATA: Final = 1
 INTERRUPTED: Final = 130
 
+# Windows reports a closed pipe as an invalid argument.
+_CLOSED_PIPE: Final = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+#: A Windows console needs ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING.
+_ESCAPE_CODES_MODE: Final = 0x1 | 0x4
+
 
 def tell(message: str) -> None:
+    """Print a message on standard error, after the program's name."""
     click.echo(f"klondike: {message}", err=True)
 
 
 def slow_solver_notice() -> str:
-    """What to install, if the solver is not compiled. It fits one row of the screen."""
+    """Return one row of text on what to install to compile the solver, or "" if it is compiled."""
     from klondike.solver import COMPILED
 
+    if COMPILED:
+        return ""
     tools = {"win32": "the C++ Build Tools", "darwin": "Xcode's compiler"}
     lacking = tools.get(sys.platform, "gcc and python3-dev")
-    return "" if COMPILED else f"the solver is interpreted, so slow: get {lacking}, and reinstall"
+    return f"the solver is interpreted, so slow: get {lacking}, and reinstall"
 
 
 def mention_slow_solver() -> None:
+    """Tell the user if the solver is not compiled."""
     if notice := slow_solver_notice():
         tell(notice)
 
 
-# Windows reports a closed pipe as an invalid argument.
-_CLOSED_PIPE: Final = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
-_ESCAPE_CODES_MODE: Final = 0x5
-
-
 class _Outlet(io.FileIO):
-    """Drops all that is written after a failure, so that a command ends with its own status.
+    """A file that drops all that is written after a failure, so the command can still finish.
 
-    The failure is raised once, unless the reader has merely left or it is standard error's.
+    A failure of standard output is raised once, unless the reader has merely left. One of standard
+    error is never raised.
     """
 
     broken = False
@@ -58,47 +64,61 @@ class _Outlet(io.FileIO):
 
 
 def guard_streams() -> None:
-    """After this no stream is missing, and neither a closed pipe nor an encoding fails a write."""
+    """Make the standard streams safe to use.
+
+    Afterwards none is missing, and no write fails for a closed pipe or for a character that the
+    encoding lacks.
+    """
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name)
-        if stream is None:  # closed by the shell, as `>&-` does
-            setattr(sys, name, _nowhere(mode))
-        elif mode == "w" and stream is getattr(sys, f"__{name}__"):
+        original = getattr(sys, f"__{name}__")
+        if stream is None:
+            # The shell has closed it, as `>&-` does.
+            setattr(sys, name, _open_null_device(mode))
+        elif mode == "w" and stream is original:
             setattr(sys, name, _guarded(stream))
 
 
 def reader_has_left() -> bool:
-    """Whether output is being dropped. A command that only prints may as well stop then."""
-    outlet = getattr(getattr(sys.stdout, "buffer", None), "raw", None)
+    """Say whether output is being dropped. A command that only prints may as well stop then."""
+    buffer = getattr(sys.stdout, "buffer", None)
+    outlet = getattr(buffer, "raw", None)
     return isinstance(outlet, _Outlet) and outlet.broken
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """`isatty` alone is true of NUL on Windows."""
+    """Say whether a stream is a terminal. On Windows, `isatty` alone is true of NUL too."""
     return stream.isatty() and (os.name != "nt" or console_mode(stream.fileno()) is not None)
 
 
 def takes_escape_codes() -> bool:
-    """Whether standard output obeys them. A Windows console is told to, until the program ends."""
+    """Say whether standard output obeys escape codes.
+
+    A Windows console that does not is told to, until the program ends.
+    """
     if not is_terminal(sys.stdout) or os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
         return False
     screen = sys.stdout.fileno()
     mode = console_mode(screen)
-    if mode is None or mode & _ESCAPE_CODES_MODE == _ESCAPE_CODES_MODE:
+    if mode is None:
+        return True  # It is not a Windows console.
+    needed_mode = mode | _ESCAPE_CODES_MODE
+    if mode == needed_mode:
         return True
     atexit.register(console_mode, screen, mode)
-    return console_mode(screen, mode | _ESCAPE_CODES_MODE) is not None
+    return console_mode(screen, needed_mode) is not None
 
 
-def _nowhere(mode: str) -> Any:
+def _open_null_device(mode: str) -> Any:
     descriptor = os.open(os.devnull, os.O_RDWR)
     return os.fdopen(descriptor, mode, encoding="utf-8", errors="backslashreplace")
 
 
 def _guarded(stream: io.TextIOWrapper) -> io.TextIOWrapper:
+    """Return a stream like `stream` that writes through an `_Outlet`."""
     stream.reconfigure(errors="backslashreplace")
     if os.name == "nt" and is_terminal(stream):
-        return stream  # a console takes Unicode through calls of its own
+        return stream  # A console takes Unicode through calls of its own.
     outlet = _Outlet(stream.fileno(), "w", closefd=False)
     outlet.name = stream.name
     return io.TextIOWrapper(

@@ -1,4 +1,7 @@
-"""Keeps escape sequences whole. Read as keys, the Up arrow's ESC [ A would play A, and collect."""
+"""Joining the characters of an escape sequence, so that they are not taken for keys.
+
+The Up arrow sends ESC [ A. Read one at a time, its A would collect cards.
+"""
 
 from __future__ import annotations
 
@@ -6,19 +9,30 @@ import re
 from typing import Final
 
 ESCAPE: Final = "\x1b"
-# The prefix of a sequence: CSI or SS3 with parameters, a function key of the Linux console, or an
-# X10 mouse report, which ends in three raw bytes.
-_UNFINISHED: Final = re.compile(r"\x1b(\[\[|\[M.{0,2}|[\[O][0-?]{0,32})", re.DOTALL)
+#: This matches an escape sequence that has begun and is not yet whole.
+_UNFINISHED: Final = re.compile(
+    r"""
+    \x1b (
+        \[\[                # a function key of the Linux console, before its letter
+      | \[M .{0,2}          # an X10 mouse report, which ends in three raw bytes
+      | [\[O] [0-?]{0,32}   # CSI or SS3, with its parameters so far
+    )
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
 class EscapeJoiner:
-    """Esc itself passes at once, since what follows it in a sequence is never a game's key."""
+    """Takes characters one at a time, and holds back those of an unfinished sequence.
+
+    Esc itself passes at once, since what follows it in a sequence is never a game's key.
+    """
 
     def __init__(self) -> None:
         self._begun = ""
 
     def feed(self, character: str) -> str:
-        """The character itself, the whole sequence that it ends, or "" in the middle of one."""
+        """Return the character itself, the whole sequence that it ends, or "" within a sequence."""
         begun, self._begun = self._begun, ""
         if character == ESCAPE:
             self._begun = ESCAPE
@@ -31,7 +45,7 @@ class EscapeJoiner:
 
     @property
     def holds_bracket(self) -> bool:
-        """Whether it has Esc and [, which are two keys unless more follows."""
+        """Whether the last characters were Esc and [, which are two keys unless more follows."""
         return self._begun == f"{ESCAPE}["
 
     def abandon(self) -> None:

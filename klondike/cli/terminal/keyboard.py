@@ -6,7 +6,6 @@ This is half of the program's imports, so a terminal loads it only once a pictur
 from __future__ import annotations
 
 import asyncio
-import math
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -25,23 +24,35 @@ from klondike.cli.terminal.inputs import Click, Drag, Input
 _ESCAPE_WAIT: Final = 0.005
 #: Seconds after which an unfinished escape sequence is abandoned.
 _LONGEST_PAUSE_IN_SEQUENCE: Final = 1.0
-_SGR_MOUSE: Final = re.compile(r"\x1b\[<(\d+);(\d+);(\d+)([Mm])")
+#: This matches a comment in pasted text, from # to the end of the line.
+_COMMENT: Final = re.compile(r"#[^\r\n]*")
+
+#: Most terminals report the mouse as ESC [<0;12;5M. A final m is a release.
+_SGR_MOUSE: Final = re.compile(r"\x1b\[<(?P<button>\d+);(?P<x>\d+);(?P<y>\d+)(?P<end>[Mm])")
+#: Older ones send ESC [M and then a byte each for the button, the column and the row.
 _X10_MOUSE: Final = re.compile(r"\x1b\[M(.)(.)(.)", re.DOTALL)
-_WINDOWS_MOUSE: Final = re.compile(r"(?:(LEFT|RIGHT);MOUSE_DOWN|\w+;MOUSE_(UP));(\d+);(\d+)")
-_WINDOWS_DRAG: Final = re.compile(r"LEFT;MOUSE_MOVE;(\d+);(\d+)")
-_X10_MOUSE_OFFSET: Final = 32
-_X10_MOUSE_RELEASE: Final = 3
+#: On Windows, prompt_toolkit reports it as LEFT;MOUSE_DOWN;11;4.
+_WINDOWS_MOUSE: Final = re.compile(r"(?P<button>\w+);MOUSE_(?P<action>\w+);(?P<x>\d+);(?P<y>\d+)")
+#: X10 adds this to each number, to make a printable byte.
+_X10_OFFSET: Final = 32
+
+# These are the codes for buttons in a terminal's reports.
+_LEFT_BUTTON: Final = 0
 _RIGHT_BUTTON: Final = 2
+_X10_RELEASE: Final = 3
 _LEFT_BUTTON_MOVED: Final = 32
 _SHIFT_ALT_CONTROL: Final = 0b11100
 
 
 class Keyboard:
+    """Waits for a terminal's keys, clicks and signals."""
+
     def __init__(self, file: TextIO) -> None:
         self._input = create_input(file if file.isatty() else None, always_prefer_tty=True)
         self._decoder = Decoder()
         self._loop = asyncio.new_event_loop()
         self._woken = asyncio.Event()
+        #: When to take the keys that prompt_toolkit is holding back as a possible sequence.
         self._flush_at: float | None = None
 
     @property
@@ -52,7 +63,10 @@ class Keyboard:
         self._loop.close()
 
     def on_signal(self, number: int, handler: Callable[[int], None] | None) -> None:
-        """A handler runs inside `listen` only, so that it never cuts a move or a save short."""
+        """Set a signal's handler, or remove it with None.
+
+        A handler runs only inside `listen`, so that it never cuts a move or a save short.
+        """
 
         def handle() -> None:
             assert handler
@@ -69,19 +83,30 @@ class Keyboard:
         return self._input.raw_mode()
 
     def listen(self, timeout: float | None, *, takes_bracket: bool) -> list[Input | Drag]:
-        """All that has come, waiting up to `timeout` seconds for an input or a signal."""
+        """Wait up to `timeout` seconds for an input or a signal, and return all inputs so far.
+
+        With `takes_bracket`, a [ after Esc counts as a key once nothing has followed it.
+        """
         if self._flush_at is not None:
-            timeout = min(_ESCAPE_WAIT, math.inf if timeout is None else timeout)
+            timeout = _ESCAPE_WAIT if timeout is None else min(timeout, _ESCAPE_WAIT)
         self._loop.run_until_complete(self._wait(timeout))
-        presses, paused = self._input.read_keys(), False
+        presses = self._input.read_keys()
+        has_paused = False
         if presses or self._woken.is_set():
             self._flush_at = self._loop.time() + _ESCAPE_WAIT
         elif self._flush_at is not None and self._loop.time() >= self._flush_at:
-            presses, self._flush_at, paused = self._input.flush_keys(), None, True
-        inputs = [each for press in presses for each in self._decoder.decode(press)]
-        return [*inputs, *(self._decoder.release_bracket() if paused and takes_bracket else ())]
+            presses = self._input.flush_keys()
+            self._flush_at = None
+            has_paused = True
+        inputs: list[Input | Drag] = []
+        for press in presses:
+            inputs += self._decoder.decode(press)
+        if has_paused and takes_bracket:
+            inputs += self._decoder.release_bracket()
+        return inputs
 
     async def _wait(self, timeout: float | None) -> None:
+        """Wait until there is input to read, a signal has been handled, or the time is up."""
         self._woken.clear()
         with self._input.attach(self._woken.set), suppress(TimeoutError):
             async with asyncio.timeout(timeout):
@@ -100,28 +125,32 @@ class Decoder:
         self._last_press = 0.0
 
     def decode(self, press: KeyPress) -> Iterator[Input | Drag]:
+        """Yield the inputs that one key press gives, which may be none or several."""
         previous, self._last_press = self._last_press, time.monotonic()
         if self._last_press - previous > _LONGEST_PAUSE_IN_SEQUENCE:
             self._joiner.abandon()
         if press.key is Keys.BracketedPaste:
             # A pasted game starts with a comment, whose letters are not meant as keys.
-            for each in self._characters(re.sub(r"#[^\r\n]*", "", press.data)):
-                yield Pasted(each) if isinstance(each, str) else each
+            for pasted in self._characters(_COMMENT.sub("", press.data)):
+                yield Pasted(pasted) if isinstance(pasted, str) else pasted
         elif press.key in (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent):
             self._joiner.abandon()
             yield from _clicks(press.data)
         elif not isinstance(press.key, Keys) or press.data == ESCAPE:
             yield from self._characters(press.data)
-        elif press.key is not Keys.Escape:  # which here stands for Alt, held with the next key
+        elif press.key is not Keys.Escape:
+            # Any other Escape stands for Alt, held with the next key, and is ignored.
             self._joiner.abandon()
             yield press.key.value
 
     def release_bracket(self) -> Iterator[str]:
+        """Yield a [ that was held back after Esc, if there is one."""
         if self._joiner.holds_bracket:
             self._joiner.abandon()
             yield "["
 
     def _characters(self, text: str) -> Iterator[Input | Drag]:
+        """Yield the keys in some text, and the clicks of any mouse reports that it completes."""
         for whole in map(self._joiner.feed, text):
             if len(whole) == 1:
                 yield "escape" if whole == ESCAPE else whole
@@ -132,17 +161,39 @@ class Decoder:
 def _clicks(report: str) -> Iterator[Click | Drag]:
     """Yield the click or drag in a mouse report. The middle button and the wheel give none."""
     if match := _SGR_MOUSE.fullmatch(report):
-        if (button := int(match[1]) & ~_SHIFT_ALT_CONTROL) in (0, _RIGHT_BUTTON):
-            yield Click(int(match[2]) - 1, int(match[3]) - 1, match[4] == "m", bool(button))
-        elif button == _LEFT_BUTTON_MOVED:
-            yield Drag(int(match[2]) - 1, int(match[3]) - 1)
+        yield from _sgr_clicks(match)
     elif match := _X10_MOUSE.fullmatch(report):
-        button, x, y = (ord(byte) % 256 - _X10_MOUSE_OFFSET for byte in match.groups())
-        if button in (0, _RIGHT_BUTTON, _X10_MOUSE_RELEASE):
-            yield Click(x - 1, y - 1, button == _X10_MOUSE_RELEASE, button == _RIGHT_BUTTON)
-        elif button == _LEFT_BUTTON_MOVED:
-            yield Drag(x - 1, y - 1)
+        yield from _x10_clicks(match)
     elif match := _WINDOWS_MOUSE.fullmatch(report):
-        yield Click(int(match[3]), int(match[4]), bool(match[2]), match[1] == "RIGHT")
-    elif match := _WINDOWS_DRAG.fullmatch(report):
-        yield Drag(int(match[1]), int(match[2]))
+        yield from _windows_clicks(match)
+
+
+def _sgr_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
+    button = int(report["button"]) & ~_SHIFT_ALT_CONTROL
+    # A terminal counts its cells from 1.
+    x, y = int(report["x"]) - 1, int(report["y"]) - 1
+    if button in (_LEFT_BUTTON, _RIGHT_BUTTON):
+        yield Click(x, y, released=report["end"] == "m", right=button == _RIGHT_BUTTON)
+    elif button == _LEFT_BUTTON_MOVED:
+        yield Drag(x, y)
+
+
+def _x10_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
+    # A byte that is not text arrives as a surrogate, whose low byte is its value.
+    button, column, row = ((ord(byte) & 0xFF) - _X10_OFFSET for byte in report.groups())
+    x, y = column - 1, row - 1
+    if button in (_LEFT_BUTTON, _RIGHT_BUTTON, _X10_RELEASE):
+        yield Click(x, y, released=button == _X10_RELEASE, right=button == _RIGHT_BUTTON)
+    elif button == _LEFT_BUTTON_MOVED:
+        yield Drag(x, y)
+
+
+def _windows_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
+    button, action = report["button"], report["action"]
+    x, y = int(report["x"]), int(report["y"])
+    if action == "UP":
+        yield Click(x, y, released=True)
+    elif action == "DOWN" and button in ("LEFT", "RIGHT"):
+        yield Click(x, y, right=button == "RIGHT")
+    elif action == "MOVE" and button == "LEFT":
+        yield Drag(x, y)
