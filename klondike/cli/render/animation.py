@@ -9,6 +9,7 @@ from typing import Final
 from attrs import define, evolve
 
 from klondike.cli.render.display import Spans
+from klondike.cli.render.layout import Layout
 from klondike.cli.render.stage import Stage
 from klondike.cli.render.theme import Marks
 from klondike.events.log import transfer_of
@@ -17,119 +18,154 @@ from klondike.events.types import Drew, Event, Recycled
 from klondike.values.cards import ACE, KING, SUITS, Card, card_of
 from klondike.values.state import Column, Position, State
 
-#: A card's flight takes fewer frames the more cards there are, to keep near the total.
-_FLIGHT_FRAMES: Final = range(2, 7)
+#: A card's flight takes fewer frames the more cards there are, to keep near this total.
 _TOTAL_FRAMES: Final = 60
-# The cascade's physics, per frame. Vertical figures are shares of the table's height, and
-# horizontal ones of its width.
+_FEWEST_FLIGHT_FRAMES: Final = 2
+_MOST_FLIGHT_FRAMES: Final = 6
+
+# These are the cascade's physics, for one frame. Vertical figures are shares of the table's height,
+# and horizontal ones of its width.
 _GRAVITY: Final = 0.011
 _HARDEST_THROW: Final = 0.09
-_SPEEDS: Final = (0.022, 0.05)
+_SIDEWAYS_SPEEDS: Final = (0.022, 0.05)
+#: A card keeps this share of its speed when it bounces.
 _BOUNCE: Final = 0.78
+#: Home is on the right of the table, so two cards in three leap to the left.
+_DIRECTIONS: Final = (-1, -1, 1)
 
 
 def play_out(stage: Stage, state: State, events: Sequence[Event]) -> Iterator[list[Spans]]:
-    """The events of any number of moves from `state` on, each card flying to its place."""
+    """Yield the frames that show `events` happen to `state`, each card flying to its place."""
     flights = sum(transfer_of(event) is not None for event in events)
-    frames = min(max(_TOTAL_FRAMES // max(1, flights), _FLIGHT_FRAMES[0]), _FLIGHT_FRAMES[-1])
+    frames = _TOTAL_FRAMES // max(1, flights)
+    frames = min(max(frames, _FEWEST_FLIGHT_FRAMES), _MOST_FLIGHT_FRAMES)
     for event in events:
         before, state = state, advance(state, [event])
         if isinstance(event, Drew | Recycled):
             yield stage.show(state)
-        elif moved := transfer_of(event):
-            yield from _flight(stage, before, state, moved.cards, frames)
+        elif transfer := transfer_of(event):
+            yield from _flight(stage, before, state, transfer.cards, frames)
 
 
 def _flight(
     stage: Stage, before: Position, after: Position, cards: Sequence[Card], frames: int
 ) -> Iterator[list[Spans]]:
+    """Yield the frames in which `cards` fly in a straight line to their places in `after`."""
     start, end = stage.lay(before), stage.lay(after)
-    # While the cards are in the air, each pile is the lesser of what it was and what it will be.
-    between = evolve(
-        after,
-        columns=tuple(
-            min(pair, key=lambda column: len(column.up))
-            for pair in zip(before.columns, after.columns, strict=True)
-        ),
-        foundations=tuple(map(min, before.foundations, after.foundations)),
-    )
+    if start is None or end is None:
+        return
+    in_flight = _position_in_flight(before, after)
     for frame in range(1, frames + 1):
-        if not (start and end and (layout := stage.lay(between))):
+        layout = stage.lay(in_flight)
+        if layout is None:
             return
-        height, share = layout.height, frame / (frames + 1)
+        # A flying card may make the layout taller, and the window must not grow with it.
+        height = layout.height
+        progress = frame / (frames + 1)
         for card in cards:
-            ends = zip(start.places[card], end.places[card], strict=True)
-            x, y = (round(first + (last - first) * share) for first, last in ends)
+            start_x, start_y = start.places[card]
+            end_x, end_y = end.places[card]
+            x = round(start_x + (end_x - start_x) * progress)
+            y = round(start_y + (end_y - start_y) * progress)
             layout.put(x, y, layout.theme.flying(card, layout.size).rows)
         yield stage.around(layout, height)
+
+
+def _position_in_flight(before: Position, after: Position) -> Position:
+    """Return the table while cards are in the air: each pile is the smaller of its two states."""
+    columns = tuple(
+        old if len(old.up) <= len(new.up) else new
+        for old, new in zip(before.columns, after.columns, strict=True)
+    )
+    foundations = tuple(map(min, before.foundations, after.foundations))
+    return evolve(after, columns=columns, foundations=foundations)
 
 
 def carrying(
     stage: Stage, position: Position, marks: Marks, card: Card, shift: tuple[int, int]
 ) -> list[Spans]:
-    """The table with `card`, and any that lie on it, lifted and moved by so many cells."""
-    cards: Sequence[Card] = (card,)
-    columns = list(position.columns)
-    for index, column in enumerate(columns):
-        if card in column.up:
-            at = column.up.index(card)
-            cards, columns[index] = column.up[at:], Column(column.down, column.up[:at])
-    left = evolve(
-        position,
-        columns=tuple(columns),
-        waste=tuple(each for each in position.waste if each != card),
-        foundations=tuple(
-            rank - (card == card_of(rank, suit)) if rank else 0
-            for suit, rank in zip(SUITS, position.foundations, strict=True)
-        ),
-    )
-    start, layout = stage.lay(position), stage.lay(left, marks)
-    if not (start and layout):
+    """Return the screen with `card`, and any that lie on it, dragged by `shift` cells."""
+    lifted_cards, left_behind = _lift(position, card)
+    start, layout = stage.lay(position), stage.lay(left_behind, marks)
+    if start is None or layout is None:
         return stage.show(position)
     height = layout.height
-    for each in cards:
-        x, y = start.places[each]
-        # A card's rim would cover the name of the one before it in a tight column.
-        y = max(y, start.places[card][1] + cards.index(each) * (1 + layout.size.rim))
-        layout.float_over(x + shift[0], y + shift[1], layout.theme.flying(each, layout.size).rows)
+    shift_x, shift_y = shift
+    _, first_y = start.places[card]
+    for index, lifted in enumerate(lifted_cards):
+        x, y = start.places[lifted]
+        # A tight column is spread out, or each card's rim would cover the name of the one before.
+        y = max(y, first_y + index * (1 + layout.size.rim))
+        layout.float_over(x + shift_x, y + shift_y, layout.theme.flying(lifted, layout.size).rows)
     return stage.around(layout, height)
 
 
+def _lift(position: Position, card: Card) -> tuple[Sequence[Card], Position]:
+    """Return `card` with any cards that lie on it, and the position without them."""
+    columns = list(position.columns)
+    for index, column in enumerate(columns):
+        if card in column.up:
+            start = column.up.index(card)
+            columns[index] = Column(column.down, column.up[:start])
+            return column.up[start:], evolve(position, columns=tuple(columns))
+    waste = tuple(other for other in position.waste if other != card)
+    foundations = list(position.foundations)
+    suit_index = SUITS.index(card.suit)
+    if foundations[suit_index] == card.rank:
+        foundations[suit_index] -= 1
+    return [card], evolve(position, waste=waste, foundations=tuple(foundations))
+
+
 @define
-class _Falling:
+class _FallingCard:
+    """A card in the cascade. Its speeds are in cells a frame."""
+
     card: Card
     x: float
     y: float
-    across: float
-    down: float
+    x_speed: float
+    y_speed: float
+
+    def move(self, gravity: float, floor: int) -> None:
+        """Move on by one frame, and bounce off the floor."""
+        self.y_speed += gravity
+        self.x += self.x_speed
+        self.y += self.y_speed
+        if self.y > floor:
+            self.y = floor
+            self.y_speed *= -_BOUNCE
 
 
 def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
-    """The cards leap from home, kings first, and bounce away to the sides."""
-    if (full := stage.lay(won)) is None:
+    """Yield the frames in which the cards leap from home, kings first, and bounce away."""
+    table = stage.lay(won)
+    if table is None:
         return
-    rng, size = Random(0), full.size
-    floor = full.height - size.height
+    rng, size = Random(0), table.size
     waiting = [card_of(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS]
     heights = dict.fromkeys(SUITS, KING)
-    falling: list[_Falling] = []
+    falling: list[_FallingCard] = []
     while True:
         if waiting:
             card = waiting.pop()
             heights[card.suit] -= 1
-            across = rng.uniform(*_SPEEDS) * full.width * rng.choice((-1, -1, 1))
-            down = rng.uniform(0, _HARDEST_THROW) * full.height
-            falling.append(_Falling(card, *full.places[card_of(KING, card.suit)], across, down))
-        falling = [each for each in falling if -size.width < each.x < full.width]
+            falling.append(_thrown(card, table, rng))
+        falling = [sprite for sprite in falling if -size.width < sprite.x < table.width]
         if not falling:
             return
         layout = stage.lay(evolve(won, foundations=tuple(heights.values())))
         assert layout is not None
         layout.lay_banner()
-        for each in falling:
-            each.down += _GRAVITY * full.height
-            each.x, each.y = each.x + each.across, each.y + each.down
-            if each.y > floor:
-                each.y, each.down = floor, -each.down * _BOUNCE
-            layout.put(round(each.x), round(each.y), layout.theme.flying(each.card, size).rows)
-        yield stage.around(layout, full.height)
+        for sprite in falling:
+            sprite.move(gravity=_GRAVITY * table.height, floor=table.height - size.height)
+            picture = layout.theme.flying(sprite.card, size)
+            layout.put(round(sprite.x), round(sprite.y), picture.rows)
+        yield stage.around(layout, table.height)
+
+
+def _thrown(card: Card, table: Layout, rng: Random) -> _FallingCard:
+    """Return a card as it leaves its foundation, with a random speed and direction."""
+    x, y = table.places[card_of(KING, card.suit)]
+    x_speed = rng.uniform(*_SIDEWAYS_SPEEDS) * table.width * rng.choice(_DIRECTIONS)
+    y_speed = rng.uniform(0, _HARDEST_THROW) * table.height
+    return _FallingCard(card, x, y, x_speed, y_speed)

@@ -71,21 +71,48 @@ _LETTERS: Final = """
     ..#..  #...#  #...#  #.#.#  #..##
     ..#..  .###.  .###.  .#.#.  #...#
 """
-#: The pips in each of seven rows, from the two to the ten. One is in the middle, two at the sides.
-_PIPS: Final = "1000001 1001001 2000002 2001002 2002002 2012002 2012102 2021202 2120212"
-#: The same in five rows.
-_CROWDED_PIPS: Final = "10001 10101 20002 20102 20202 21202 21212 22122 23032"
+#: The pips in each of a card's seven rows, by its rank. One is in the middle, two at the sides.
+_PIPS_IN_SEVEN_ROWS: Final = {
+    2: "1000001",
+    3: "1001001",
+    4: "2000002",
+    5: "2001002",
+    6: "2002002",
+    7: "2012002",
+    8: "2012102",
+    9: "2021202",
+    10: "2120212",
+}
+_PIPS_IN_FIVE_ROWS: Final = {
+    2: "10001",
+    3: "10101",
+    4: "20002",
+    5: "20102",
+    6: "20202",
+    7: "21202",
+    8: "21212",
+    9: "22122",
+    10: "23032",
+}
 
 
 def _cut(names: str, sheet: str) -> dict[str, Sprite]:
-    sprites = zip(*map(str.split, sheet.strip().splitlines()), strict=True)
+    """Return the sprites that stand side by side in a sheet, each under one letter of `names`."""
+    rows = [line.split() for line in sheet.strip().splitlines()]
+    sprites = zip(*rows, strict=True)
     return dict(zip(names, sprites, strict=True))
 
 
 def _doubled(small: Sprite) -> Sprite:
-    return ["".join(pixel * 2 for pixel in row) for row in small for _ in range(2)]
+    """Return a sprite at twice the width and twice the height."""
+    rows = []
+    for row in small:
+        wide_row = "".join(pixel * 2 for pixel in row)
+        rows += [wide_row, wide_row]
+    return rows
 
 
+#: Every sprite by its name, in sets from the largest to the smallest.
 _SHEETS: Final = (
     {letter: _doubled(small) for letter, small in _cut("YOUWN", _LETTERS).items()},
     _cut(SUITS, _LARGE_SUITS) | _cut("JQK", _LARGE_COURT),
@@ -94,16 +121,28 @@ _SHEETS: Final = (
 
 
 def sprite(name: str, width: int, rows: int) -> Sprite | None:
-    """The largest picture of a suit, a court card or a letter that fits so many cells."""
-    found = (sheet[name] for sheet in _SHEETS if name in sheet)
-    return next((each for each in found if len(each) <= 2 * rows and len(each[0]) <= width), None)
+    """Return the largest sprite of a suit, court card or letter that fits, or None if none does."""
+    for sheet in _SHEETS:
+        pixels = sheet.get(name)
+        if pixels and len(pixels) <= 2 * rows and len(pixels[0]) <= width:
+            return pixels
+    return None
 
 
 def pips(rank: int, symbol: str, width: int, rows: int) -> list[str]:
-    """A number card's pips, as on a real card. With too few rows there is one, in the middle."""
-    if rows < 5:
+    """Return a number card's rows of pips, as on a real card. A small card has a single pip."""
+    if rows >= 7:
+        counts = _PIPS_IN_SEVEN_ROWS[rank]
+    elif rows >= 5:
+        counts = _PIPS_IN_FIVE_ROWS[rank]
+    else:
         return [symbol]
-    counts = (_PIPS if rows >= 7 else _CROWDED_PIPS).split()[rank - 2]
-    space = " " * (width // 5)
-    forms = ("", symbol, f"{symbol}{space} {space}{symbol}", space.join(symbol * 3))
-    return [forms[int(count)] for count in counts]
+    # The gap between pips grows with the card.
+    gap = " " * (width // 5)
+    row_by_count = {
+        "0": "",
+        "1": symbol,
+        "2": gap.join([symbol, " ", symbol]),
+        "3": gap.join([symbol, symbol, symbol]),
+    }
+    return [row_by_count[count] for count in counts]

@@ -23,7 +23,7 @@ from klondike.cli.render.display import (
 from klondike.cli.render.theme import Mark, Picture, Size
 from klondike.values.cards import ACE, SUIT_SYMBOLS, Card
 
-# Indexes into xterm's 256 colours. Ink is the foreground, and paper the background.
+# Every colour is an index into xterm's 256. Ink is the foreground, and paper the background.
 FELT: Final = 29
 DARK_FELT: Final = 23
 #: The table in a line of play that is not the game.
@@ -43,6 +43,8 @@ _INKS: Final = {
 
 
 class _Highlight(NamedTuple):
+    """How a mark looks: the card's colour, and the characters to its left and right."""
+
     paper: int
     pointers: str
 
@@ -56,12 +58,15 @@ _MARKED: Final = {
     Mark.STUCK: _Highlight(217, "!!"),
     Mark.NEEDED: _Highlight(228, "><"),
 }
+#: The paper of a face-down card whose name is shown.
 _REVEALED: Final = 153
-#: The papers of a dimmed card, face up and face down, and its inks, black and red.
-_DIMMED_PAPERS: Final = (108, 109)
-_DIMMED_INKS: Final = (236, 88)
+_DIMMED_FACE_UP: Final = 108
+_DIMMED_FACE_DOWN: Final = 109
+_DIMMED_PAPERS: Final = (_DIMMED_FACE_UP, _DIMMED_FACE_DOWN)
+_DIMMED_BLACK: Final = 236
+_DIMMED_RED: Final = 88
 _TWO_COLOURS: Final = {"C": BLACK, "D": CRIMSON, "H": CRIMSON, "S": BLACK}
-#: Warm and cool, so that it is still plain which cards alternate.
+#: The red suits stay warm and the black ones cool, so that it is still plain which alternate.
 _FOUR_COLOURS: Final = _TWO_COLOURS | {"C": 26, "D": 166}
 _SPRITE_COLOURS: Final = {"g": 178, "h": 94, "k": BLACK, "r": CRIMSON, "s": 223, "w": 250}
 _BACK: Final = 18
@@ -69,6 +74,7 @@ _BACK_PATTERN: Final = 68
 _LATTICE: Final = "\N{BOX DRAWINGS LIGHT DIAGONAL CROSS}"
 _FAINT_INK: Final = 72
 _SHADE: Final = 253
+#: The ink of the line between two cards of one paper. Any other paper has `_EDGE`.
 _EDGES: Final[Mapping[int, int]] = {
     _BACK: _BACK_PATTERN,
     _REVEALED: _BACK_PATTERN,
@@ -76,36 +82,53 @@ _EDGES: Final[Mapping[int, int]] = {
 }
 _EDGE: Final = 250
 _FLYING_EDGE: Final = 242
-#: Cards are drawn for the green table. These colours of theirs change with it.
+#: Cards are drawn for the green table. On the other table, these colours of theirs change.
 _ON_OTHER_FELT: Final = {FELT: OTHER_FELT, DARK_FELT: 237, _FAINT_INK: 103}
+#: This matches each colour in a style from `paint`: the 16 and the 231 in "38;5;16;48;5;231".
+_COLOUR_IN_STYLE: Final = re.compile(r"(?<=8;5;)\d+")
+#: The widest name of a card, which is a ten's, takes this many cells.
+_NAME_WIDTH: Final = 3
 
 
 @cache
 def paint(ink: int, paper: int, *, bold: bool = False) -> str:
-    return mixed(f"38;5;{ink};48;5;{paper}", BOLD * bold)
+    """Return the style for text of one colour on a background of another."""
+    colours = f"38;5;{ink};48;5;{paper}"
+    return mixed(colours, BOLD) if bold else colours
 
 
 def on_background(line: Spans, paper: int, width: int) -> Spans:
-    """`line` on a background of `paper`, which fills `width` cells."""
+    """Return `line` on a background of `paper`, filled out to `width` cells."""
     spans = (*line, Span(" " * (width - width_of(line))))
-    return [Span(text, _on(paper, style), spot) for text, style, spot in spans if text]
+    return [Span(text, _style_on(paper, style), spot) for text, style, spot in spans if text]
 
 
 @cache
-def _on(paper: int, style: str) -> str:
-    if style.startswith("38;"):
-        if paper == OTHER_FELT:
-            return re.sub(
-                r"(?<=8;5;)\d+", lambda m: f"{_ON_OTHER_FELT.get(int(m[0]), m[0])}", style
-            )
-        return style
+def _style_on(paper: int, style: str) -> str:
+    """Return a style as it must be on `paper`. One that is already painted keeps its own paper."""
+    is_painted = style.startswith("38;")
+    if is_painted:
+        return _COLOUR_IN_STYLE.sub(_for_other_felt, style) if paper == OTHER_FELT else style
     codes = style.split(";")
-    ink = next((ink for code, ink in _INKS[paper].items() if code in codes), WHITE)
-    return paint(ink, paper, bold=BOLD in codes)
+    for code, ink in _INKS[paper].items():
+        if code in codes:
+            return paint(ink, paper, bold=BOLD in codes)
+    return paint(WHITE, paper, bold=BOLD in codes)
+
+
+def _for_other_felt(match: re.Match[str]) -> str:
+    colour = int(match[0])
+    return str(_ON_OTHER_FELT.get(colour, colour))
+
+
+def _pointer_spans(highlight: _Highlight) -> tuple[Span, Span]:
+    """Return the cells to the left and the right of a marked card."""
+    style = paint(highlight.paper, FELT, bold=True)
+    return Span(highlight.pointers[0], style), Span(highlight.pointers[1], style)
 
 
 class Felt:
-    """See `Theme` for what each method draws."""
+    """Draws solid cards for a green table. See `Theme` for what each method draws."""
 
     sizes: Sequence[Size] = (
         Size(17, 13, gap=6, rows=50, above=1, between=1, rim=1),
@@ -117,9 +140,7 @@ class Felt:
         Size(7, 4),
     )
     pointers: Mapping[Mark, tuple[Span, Span]] = {
-        mark: (Span(highlight.pointers[0], style), Span(highlight.pointers[1], style))
-        for mark, highlight in _MARKED.items()
-        for style in [paint(highlight.paper, FELT, bold=True)]
+        mark: _pointer_spans(highlight) for mark, highlight in _MARKED.items()
     }
     narrowest_fanned = 1
 
@@ -131,43 +152,52 @@ class Felt:
         return _face(card, size, *self._colours(card, mark, face_down=False))
 
     def revealed(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
-        """A scrap of the back's pattern follows the name."""
+        """Draw a blank card whose first row has its name, and a scrap of the back's pattern."""
         ink, paper = self._colours(card, mark, face_down=True)
-        name = Span(self._display.spell(card).ljust(3), paint(ink, paper, bold=True))
-        scrap = Span(_LATTICE * (size.width - 6), paint(_EDGES.get(paper, _EDGE), paper))
         blank = Span(" ", paint(ink, paper))
-        body = _centred([], size.width, size.height - 2 * size.rim, blank.style)
-        return _rimmed([[blank, name, blank, scrap, blank], *body[1:]], size, paper)
+        name = Span(self._display.spell(card).ljust(_NAME_WIDTH), paint(ink, paper, bold=True))
+        scrap_width = size.width - width_of([blank, name, blank, blank])
+        scrap = Span(_LATTICE * scrap_width, paint(_EDGES.get(paper, _EDGE), paper))
+        body = _centred([], size.width, size.body_height, blank.style)
+        body[0] = [blank, name, blank, scrap, blank]
+        return _rimmed(body, size, paper)
 
     def chip(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
         style = paint(*self._colours(card, mark, face_down), bold=True)
-        return Span(self._display.spell(card).rjust(3).center(width), style)
+        return Span(self._display.spell(card).rjust(_NAME_WIDTH).center(width), style)
 
     def flying(self, card: Card, size: Size) -> Picture:
-        """Outlined, so that it stands out from the white cards behind it."""
-        edge, inside = paint(_FLYING_EDGE, WHITE), size.width - 2
-        left, right = "││" if size.rim else "▏▕"
-        rows: list[Spans] = [
-            [Span(left + first.text[1:], edge), *middle, Span(last.text[:-1] + right, edge)]
-            for first, *middle, last in self.face(card, size).rows[
-                size.rim : size.height - size.rim
-            ]
-        ]
+        """Draw the face with an outline, so that it stands out from the white cards behind it."""
+        edge = paint(_FLYING_EDGE, WHITE)
+        left, right = ("│", "│") if size.rim else ("▏", "▕")
+        body = self.face(card, size).rows[size.rim : size.height - size.rim]
+        rows: list[Spans] = []
+        for first, *middle, last in body:
+            # The outline takes the outermost cell of the margin on each side.
+            left_margin = Span(left + first.text[1:], edge)
+            right_margin = Span(last.text[:-1] + right, edge)
+            rows.append([left_margin, *middle, right_margin])
         if size.rim:
-            rows = [[Span(f"╭{'─' * inside}╮", edge)], *rows, [Span(f"╰{'─' * inside}╯", edge)]]
+            line = "─" * (size.width - 2)
+            rows = [[Span(f"╭{line}╮", edge)], *rows, [Span(f"╰{line}╯", edge)]]
         return Picture(rows, WHITE)
 
     def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
         return _back(size, mark, label)
 
     def empty_place(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
-        # A marked place is outlined, since filled with colour it would pass for a card.
-        ink = _MARKED[mark].paper if mark else FELT if size.rim else _FAINT_INK
+        if mark:
+            ink = _MARKED[mark].paper
+        elif size.rim:
+            ink = FELT
+        else:
+            ink = _FAINT_INK
         if label in SUIT_SYMBOLS:
             middle = _emblem(label, SUIT_SYMBOLS[label], size, ink, DARK_FELT)
         else:
             middle = _text(label.split(), WHITE, DARK_FELT)
         if mark:
+            # A marked place is outlined, since filled with colour it would pass for a card.
             middle = _outlined(middle, size.width - 2, _inner_rows(size), paint(ink, DARK_FELT))
         return _card(size, DARK_FELT, middle)
 
@@ -177,36 +207,39 @@ class Felt:
         return _card(size, GOLD, _emblem(letter, letter, size, BLACK, GOLD))
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
-        # With no room for an edge, shades tell one card from the next.
-        paper = _SHADE if width < 3 and depth % 2 else WHITE
-        name, edge = self._display.spell(card), "▕" * (width >= 3)
-        inside = width - len(edge)
-        if inside > len("10S"):
-            names = [f" {name}"]
+        if width >= _NAME_WIDTH:
+            edge, paper = "▕", WHITE
         else:
-            names = [name[:-1] if inside > 1 else card[0], name[-1]]
+            # With no room for an edge, every other card is shaded to tell it from the next.
+            edge = ""
+            paper = _SHADE if depth % 2 else WHITE
+        inside = width - len(edge)
+        lines = self._name_in_fan(card, inside)
+        lines += [""] * (size.body_height - len(lines))
         style = paint(self._inks[card.suit], paper, bold=True)
-        body = [
-            [Span(row.ljust(inside), style), Span(edge, paint(_EDGE, paper))]
-            for row in (names + [""] * size.height)[: size.height - 2 * size.rim]
-        ]
+        edge_span = Span(edge, paint(_EDGE, paper))
+        body = [[Span(line.ljust(inside), style), edge_span] for line in lines]
+        # The rims are one cell too wide, so that the next card covers their right corners.
         return _rimmed(body, size._replace(width=width + 1), paper)
 
     def overlapping(
         self, lower: Picture, upper: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
         edge = paint(_EDGES.get(upper.paper, _EDGE), upper.paper)
+        # Two cards of one colour need a line between them.
+        needs_line = lower.paper == upper.paper
         if size.rim and not tight:
-            if lower.paper == upper.paper:
-                return [[Span(f"╭{'─' * (size.width - 2)}╮", edge)], *upper.rows[1:]]
-            return [[Span(upper.rows[0][0].text, paint(upper.paper, lower.paper))], *upper.rows[1:]]
+            (rim,), *body = upper.rows
+            if needs_line:
+                return [[Span(f"╭{'─' * (size.width - 2)}╮", edge)], *body]
+            return [[Span(rim.text, paint(upper.paper, lower.paper))], *body]
         first, *rest = upper.rows[size.rim :]
-        if lower.paper == upper.paper:
-            first = [Span("▔" * len(s.text), edge) if s.text.isspace() else s for s in first]
+        if needs_line:
+            first = [_overlined(span, edge) for span in first]
         return [first, *rest]
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
-        """Clipped, as if the card ran off the table."""
+        """Cut off the lower rows, as if the card ran off the table."""
         return rows[:height]
 
     def label(self, key: str, name: str, mark: Mark | None) -> Spans:
@@ -215,12 +248,22 @@ class Felt:
         badge = Span(f" {key.strip()}{name} ", paint(BLACK, _MARKED[mark].paper, bold=True))
         return [Span(" " * ((len(key) - len(badge.text)) // 2)), badge]
 
+    def _name_in_fan(self, card: Card, width: int) -> list[str]:
+        """Return a card's name as lines of `width` cells. If they are few, it runs downwards."""
+        name = self._display.spell(card)
+        if width > _NAME_WIDTH:
+            return [f" {name}"]
+        # In a single cell, a ten has room only as a T.
+        rank = name[:-1] if width > 1 else card[0]
+        return [rank, name[-1]]
+
     def _colours(self, card: Card, mark: Mark | None, face_down: bool) -> tuple[int, int]:
-        """A card's ink and paper."""
+        """Return a card's ink and paper."""
         if mark is None:
             return self._inks[card.suit], _REVEALED if face_down else WHITE
         if mark is Mark.DIMMED:
-            return _DIMMED_INKS[card.is_red], _DIMMED_PAPERS[face_down]
+            ink = _DIMMED_RED if card.is_red else _DIMMED_BLACK
+            return ink, _DIMMED_FACE_DOWN if face_down else _DIMMED_FACE_UP
         if mark is Mark.STUCK:
             return WHITE, CRIMSON
         return self._inks[card.suit], _MARKED[mark].paper
@@ -228,19 +271,23 @@ class Felt:
 
 @cache
 def _face(card: Card, size: Size, ink: int, paper: int) -> Picture:
+    """Draw a face-up card: its name in two corners, and pips or a picture between them."""
     symbol, rows = SUIT_SYMBOLS[card.suit], _inner_rows(size)
     name = Span(Display().spell(card), paint(ink, paper, bold=True))
     if paper in _DIMMED_PAPERS:
         middle = []
-    elif 1 < card.rank <= 10:
+    elif card.rank == ACE:
+        middle = _emblem(card.suit, symbol, size, ink, paper)
+    elif card.rank <= 10:
         middle = _text(artwork.pips(card.rank, symbol, size.width, rows), ink, paper)
     else:
-        middle = _emblem(card.suit if card.rank == ACE else card[0], symbol, size, ink, paper)
+        middle = _emblem(card[0], symbol, size, ink, paper)
     return _card(size, paper, middle, name, name)
 
 
 @cache
 def _back(size: Size, mark: Mark | None, label: str) -> Picture:
+    """Draw a face-down card. One with a label has no pattern."""
     paper = _MARKED[mark].paper if mark else _BACK
     inside = size.width - 2 - 2 * size.rim
     pattern = _text([_LATTICE * inside] * _inner_rows(size), _BACK_PATTERN, paper)
@@ -251,8 +298,8 @@ def _back(size: Size, mark: Mark | None, label: str) -> Picture:
 
 
 def _inner_rows(size: Size) -> int:
-    """The rows between the names in the corners."""
-    return size.height - 2 * size.rim - 2
+    """Return how many rows a card has between the names in its corners."""
+    return size.body_height - 2
 
 
 def _card(
@@ -262,8 +309,9 @@ def _card(
     top: Span | None = None,
     foot: Span | None = None,
 ) -> Picture:
+    """Draw a card with `middle` at its centre, `top` at top left and `foot` at bottom right."""
     blank, width = paint(BLACK, paper), size.width
-    body = _centred(middle, width, size.height - 2 * size.rim, blank)
+    body = _centred(middle, width, size.body_height, blank)
     if top and top.text:
         body[0] = _padded([top], 1, width, blank)
     if foot:
@@ -272,16 +320,23 @@ def _card(
 
 
 def _padded(row: Spans, left: int, width: int, style: str) -> Spans:
+    """Return a row with `left` blanks before it, and enough after it to fill `width`."""
     return [Span(" " * left, style), *row, Span(" " * (width - left - width_of(row)), style)]
 
 
 def _centred(rows: Sequence[Spans], width: int, height: int, style: str) -> list[Spans]:
-    blank: list[Spans] = [[]]
-    rows = [*blank * ((height - len(rows) + 1) // 2), *rows, *blank * height][:height]
-    return [_padded(row, (width - width_of(row)) // 2, width, style) for row in rows]
+    """Return a block of blanks with `rows` at its centre. Rows that do not fit are dropped."""
+    blank_rows_above = max(0, (height - len(rows) + 1) // 2)
+    block = []
+    for y in range(height):
+        index = y - blank_rows_above
+        row = rows[index] if 0 <= index < len(rows) else []
+        block.append(_padded(row, (width - width_of(row)) // 2, width, style))
+    return block
 
 
 def _outlined(rows: Sequence[Spans], width: int, height: int, style: str) -> list[Spans]:
+    """Return `rows` at the centre of a box whose inside is `width` by `height`."""
     side = Span("│", style)
     return [
         [Span(f"╭{'─' * width}╮", style)],
@@ -290,33 +345,42 @@ def _outlined(rows: Sequence[Spans], width: int, height: int, style: str) -> lis
     ]
 
 
+def _overlined(span: Span, style: str) -> Span:
+    """Return a blank span as a thin line along the top of its cells, and any other as it is."""
+    return Span("▔" * len(span.text), style) if span.text.isspace() else span
+
+
 def _rimmed(body: Sequence[Spans], size: Size, paper: int) -> Picture:
-    """`body` with half a row of card above and below it, and the corners cut."""
+    """Return a card's picture. A size with rims adds half a row, with cut corners, at each end."""
     if not size.rim:
         return Picture(body, paper)
     inside, style = size.width - 2, paint(paper, FELT)
-    return Picture(
-        [[Span(f"▗{'▄' * inside}▖", style)], *body, [Span(f"▝{'▀' * inside}▘", style)]], paper
-    )
+    top, bottom = Span(f"▗{'▄' * inside}▖", style), Span(f"▝{'▀' * inside}▘", style)
+    return Picture([[top], *body, [bottom]], paper)
 
 
 def _text(rows: Sequence[str], ink: int, paper: int) -> list[Spans]:
     return [[Span(row, paint(ink, paper))] for row in rows]
 
 
-def _emblem(name: str, otherwise: str, size: Size, ink: int, paper: int) -> list[Spans]:
+def _emblem(name: str, fallback: str, size: Size, ink: int, paper: int) -> list[Spans]:
+    """Draw the sprite of that name, or the text `fallback` if the card is too small for one."""
     sprite = artwork.sprite(name, size.width - 2, _inner_rows(size))
-    return _pixels(sprite, ink, paper) if sprite else _text([otherwise], ink, paper)
+    return _pixels(sprite, ink, paper) if sprite else _text([fallback], ink, paper)
 
 
 def _pixels(sprite: artwork.Sprite, ink: int, paper: int) -> list[Spans]:
+    """Draw a sprite in half blocks, with two rows of pixels in each row of cells."""
     colours = _SPRITE_COLOURS | {"#": ink, ".": paper}
-    rows = [*sprite, "." * len(sprite[0])]
-    return [
-        [
+    rows = list(sprite)
+    if len(rows) % 2:
+        rows.append("." * len(rows[0]))
+    lines: list[Spans] = []
+    for upper_row, lower_row in zip(rows[::2], rows[1::2], strict=True):
+        line = []
+        for upper, lower in zip(upper_row, lower_row, strict=True):
             # Two equal pixels are a space, since some fonts' half blocks leave a seam.
-            Span(" " if high == low else "▄", paint(colours[low], colours[high]))
-            for high, low in zip(upper, lower, strict=True)
-        ]
-        for upper, lower in zip(rows[::2], rows[1::2], strict=False)
-    ]
+            character = " " if upper == lower else "▄"
+            line.append(Span(character, paint(colours[lower], colours[upper])))
+        lines.append(line)
+    return lines

@@ -6,69 +6,35 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
+from klondike.cli.render.canvas import Canvas
 from klondike.cli.render.display import BOLD, DIM, PLAIN, Span, Spans, Spot
 from klondike.cli.render.theme import Faces, Mark, Marks, Picture, Size, Theme
 from klondike.values.cards import SUITS, Card, card_of
 from klondike.values.state import COLUMNS, Column, Position
 
+#: The piles along the top stand in slots, one above each column. Home starts at this slot.
 _FIRST_FOUNDATION: Final = COLUMNS - len(SUITS)
 #: The most cells that show of a card in the waste's fan.
 _FAN_STEP: Final = 5
-#: Four rows of so many hold the whole stock and waste.
+#: The fan leaves this many cells free before home, for two pointers and a gap.
+_FAN_MARGIN: Final = 3
+#: A chip is a card drawn as just its name. Four rows of so many hold the whole stock and waste.
 _CHIPS_IN_A_ROW: Final = 7
-
-#: A cell's style, and what a click on it means.
-_Attributes: TypeAlias = tuple[str, Spot | None]
-
-
-class Canvas:
-    """A grid of cells that grows downwards as needed, and clips at its other edges."""
-
-    def __init__(self, width: int) -> None:
-        self.width = width
-        self._rows: list[tuple[list[str], list[_Attributes]]] = []
-
-    @property
-    def height(self) -> int:
-        return len(self._rows)
-
-    def put(self, x: int, y: int, picture: Sequence[Spans], spot: Spot | None = None) -> None:
-        while len(self._rows) < y + len(picture):
-            self._rows.append(([" "] * self.width, [(PLAIN, None)] * self.width))
-        start = max(0, x)
-        shown = slice(start - x, max(0, self.width - x))
-        for row, line in zip(self._rows[max(0, y) :], picture[max(0, -y) :], strict=False):
-            text = ""
-            attributes: list[_Attributes] = []
-            for part, style, its_spot in line:
-                text += part
-                attributes += [(style, spot or its_spot)] * len(part)
-            text = text[shown]
-            row[0][start : start + len(text)] = text
-            row[1][start : start + len(text)] = attributes[shown]
-
-    def float_over(self, x: int, y: int, picture: Sequence[Spans]) -> None:
-        """As `put`, but the mouse still finds what lies beneath."""
-        rows = self._rows[max(0, y) : max(0, y + len(picture))]
-        beneath = [[spot for _, spot in attributes] for _, attributes in rows]
-        self.put(x, y, picture)
-        for (_, attributes), spots in zip(rows, beneath, strict=True):
-            attributes[:] = zip([style for style, _ in attributes], spots, strict=True)
-
-    def lines(self) -> list[Spans]:
-        return [_spans(*row) for row in self._rows]
+#: This splits text into runs of spaces and runs of other characters.
+_SPACES_OR_WORD: Final = re.compile(r" +|\S+")
 
 
-def _spans(characters: list[str], attributes: list[_Attributes]) -> Spans:
-    text, spans, start = "".join(characters), [], 0
-    for shared, run in groupby(attributes):
-        end = start + len(list(run))
-        spans.append(Span(text[start:end], *shared))
-        start = end
-    return spans
+class _Drawn(NamedTuple):
+    """One card of a column as a whole, before any other covers it."""
+
+    picture: Picture
+    marks: Sequence[Mark] = ()
+    #: The card, if its name shows.
+    card: Card | None = None
+    #: Whether it has a name or a count, which must stay in view.
+    has_writing: bool = False
 
 
 class _Layer(NamedTuple):
@@ -78,7 +44,7 @@ class _Layer(NamedTuple):
     marks: Sequence[Mark]
     #: Which of the rows has the card's name.
     name_row: int
-    #: None if it has no name showing.
+    #: The card, if its name shows.
     card: Card | None = None
 
 
@@ -104,234 +70,314 @@ class Layout(Canvas):
         self.theme, self.size = theme, size
         #: The top left cell of each card in view.
         self.places: dict[Card, tuple[int, int]] = {}
-        self._marks = [marked for marked in marks if marked.mark in theme.pointers]
-        self._lifted = any(marked.mark is Mark.LIFTED for marked in marks)
-        self._faces, self._crowded = faces or {}, crowded
+        self._marks = [marking for marking in marks if marking.mark in theme.pointers]
+        self._is_waste_lifted = any(marking.mark is Mark.LIFTED for marking in marks)
+        self._faces = faces or {}
+        self._crowded = crowded
+        # Both the top piles and the columns have a row of labels above them.
         self._top = size.above + 1
+        self._columns_top = self._top + size.height + size.between + 1
+        #: The rows that a column should fit in, or None if there is no limit.
+        self._room = None if height is None else height - self._columns_top
+
         if any(card in self._faces for card in (*position.stock, *position.waste)):
             self._spread_stock_and_waste(position)
         else:
             self._lay_stock(position)
             self._lay_waste(position)
         self._lay_foundations(position)
-        y = self._columns_top = self._top + size.height + size.between + 1
-        room = None if height is None else height - y
-        for index, layers in enumerate(self._squeezed(position.columns, room)):
-            self._lay_column(index, position.columns[index], layers, y, room)
+        for index, layers in enumerate(self._fitted_columns(position.columns)):
+            self._lay_column(index, position.columns[index], layers)
         if position.won:
             self.lay_banner()
 
     def lay_banner(self) -> None:
+        """Spell YOU WON in the places of the columns."""
         for slot, letter in enumerate("YOU WON"):
-            self.put(
-                self._left_of(slot), self._columns_top, self.theme.letter(letter, self.size).rows
-            )
+            picture = self.theme.letter(letter, self.size)
+            self.put(self._left_of(slot), self._columns_top, picture.rows)
 
     def lay_note(self, note: Span) -> None:
-        """A few words in the top right corner of the table, which no pile uses."""
+        """Write a few words in the top right corner of the table, which no pile uses."""
         right = self._left_of(COLUMNS - 1) + self.size.width
         self.put(right - len(note.text), self._top - 1, [[note]])
 
     def _left_of(self, slot: int) -> int:
-        return (self.width - self.size.table_width) // 2 + 1 + slot * self.size.pitch
+        """Return the x of the left edge of a column, or of the pile above it."""
+        margin = (self.width - self.size.table_width) // 2
+        # The table's first cell is kept for a pointer.
+        return margin + 1 + slot * self.size.pitch
 
     def _lay_stock(self, position: Position) -> None:
         x, marks = self._left_of(0), self._marks_on("d")
         if position.stock:
             picture = self.theme.back(self.size, _first(marks))
         else:
-            label = "no more" if position.recycles_left == 0 else "turn over"
-            picture = self.theme.empty_place(
-                self.size, _first(marks), label if position.waste else ""
-            )
-        self._label(x, self._top, "D", " stock", Spot("d"))
-        self._card(x, self._top, _Layer(picture.rows, marks, self.size.rim), Spot("d"))
+            picture = self.theme.empty_place(self.size, _first(marks), _empty_stock_label(position))
+        self._put_label(x, self._top, "D", " stock", Spot("d"))
+        self._put_card(x, self._top, _Layer(picture.rows, marks, self.size.rim), Spot("d"))
 
     def _lay_waste(self, position: Position) -> None:
-        theme, size, marks = self.theme, self.size, self._marks_on("w")
-        left = x = self._left_of(1)
-        # The fan may use the empty slot beside the waste, less two pointers and a gap.
-        room = 2 * size.pitch - size.width - 3
-        peeking = self._lifted and position.draw == 1
-        drawn = position.waste[-position.draw - peeking : -1]
-        fanned = drawn[-(room // theme.narrowest_fanned) :]
-        more = f" +{len(drawn) - len(fanned)}" if fanned != drawn else ""
-        self._label(x, self._top, "W", f" waste{more}", Spot("w"))
-        for depth, card in zip(range(len(fanned), 0, -1), fanned, strict=True):
-            # Even steps. If those are of one cell, the spare cells go to the latest cards.
-            step = max(min(_FAN_STEP, room // len(fanned)), min(2, (left + room - x) // depth))
-            edge = theme.fanned(card, size, step, depth)
-            # The top card lay here until it was picked, so a second click is still meant for it.
-            self.put(x, self._top, edge.rows, Spot("w", covered=not peeking))
-            x += step
+        """Lay out the waste's top card, after a fan of the others from its draw."""
+        size, marks = self.size, self._marks_on("w")
+        left = self._left_of(1)
+        # The fan may use the empty slot beside the waste.
+        fan_width = 2 * size.pitch - size.width - _FAN_MARGIN
+        # A single card has no fan, except that lifting it shows the one beneath.
+        is_peeking = self._is_waste_lifted and position.draw == 1
+        cards_in_view = 2 if is_peeking else position.draw
+        covered = position.waste[-cards_in_view:-1]
+        most_fanned = fan_width // self.theme.narrowest_fanned
+        fanned = covered[-most_fanned:]
+        left_out = len(covered) - len(fanned)
+        name = f" waste +{left_out}" if left_out else " waste"
+        self._put_label(left, self._top, "W", name, Spot("w"))
+
+        # A lifted card lay where the fan now is, so a second click there is still meant for it.
+        x = self._lay_fan(fanned, left, fan_width, Spot("w", covered=not is_peeking))
         top = position.waste[-1] if position.waste else None
-        self.put(x, self._top, self._top_card(top, marks).rows, Spot("w"))
-        self._point(left, x + size.width, self._top + size.rim, marks)
+        self.put(x, self._top, self._face_or_place(top, marks).rows, Spot("w"))
+        self._put_pointers(left, x + size.width, self._top + size.rim, marks)
         if top:
             self.places[top] = x, self._top
 
+    def _lay_fan(self, cards: Sequence[Card], left: int, width: int, spot: Spot) -> int:
+        """Lay out the edges of the waste's covered cards, and return the x of the top card."""
+        x = left
+        for index, card in enumerate(cards):
+            depth = len(cards) - index
+            step = min(_FAN_STEP, width // len(cards))
+            # Where the steps are of one cell, the latest cards get two if there is room.
+            cells_left = left + width - x
+            if cells_left >= 2 * depth:
+                step = max(step, 2)
+            self.put(x, self._top, self.theme.fanned(card, self.size, step, depth).rows, spot)
+            x += step
+        return x
+
     def _spread_stock_and_waste(self, position: Position) -> None:
-        """All their cards by name, in the order of drawing, with a bar where the stock begins."""
+        """Lay out the waste and the stock as chips in the order of drawing, with a bar between."""
         left, size = self._left_of(0), self.size
+        waste, stock = position.waste, position.stock
+        cards: list[Card | None] = [*waste, *stock]
+        if waste and stock:
+            title = "waste | stock"
+            cards.insert(len(waste), None)
+        else:
+            title = "waste" if waste else "stock"
+        self.put(left, self._top - 1, [[Span(title, DIM)]])
+
         pitch = (_FIRST_FOUNDATION * size.pitch - 1) // _CHIPS_IN_A_ROW
-        names = ["waste"] * bool(position.waste) + ["stock"] * bool(position.stock)
-        self.put(left, self._top - 1, [[Span(" | ".join(names), DIM)]])
-        cards = [*position.waste, *[None] * (len(names) - 1), *position.stock]
-        spaced = 2 * math.ceil(len(cards) / _CHIPS_IN_A_ROW) - 1 <= size.height - size.rim
-        for place, card in enumerate(cards):
-            row, slot = divmod(place, _CHIPS_IN_A_ROW)
-            x, y = left + slot * pitch, self._top + size.rim + row * (1 + spaced)
+        rows = math.ceil(len(cards) / _CHIPS_IN_A_ROW)
+        has_room_for_gaps = 2 * rows - 1 <= size.height - size.rim
+        row_pitch = 2 if has_room_for_gaps else 1
+        for index, card in enumerate(cards):
+            row, slot = divmod(index, _CHIPS_IN_A_ROW)
+            x, y = left + slot * pitch, self._top + size.rim + row * row_pitch
             if card is None:
                 self.put(x, y, [[Span("|".center(pitch - 1), BOLD)]])
-            else:
-                marks = self._marks_on("w") if position.waste[-1:] == (card,) else []
-                marks += self._marks_on("d") if position.stock[:1] == (card,) else []
-                self._chip(x, y, pitch - 1, card, marks, face_down=card in position.stock)
+                continue
+            marks = []
+            if waste and card == waste[-1]:
+                marks = self._marks_on("w")
+            elif stock and card == stock[0]:
+                marks = self._marks_on("d")
+            self._put_chip(x, y, pitch - 1, card, marks, face_down=card in stock)
 
     def _lay_foundations(self, position: Position) -> None:
-        homes = [f"b{suit.lower()}" for suit in SUITS]
-        is_place = any(Mark.PLACE in self._marks_on(keys) for keys in homes)
-        self._label(self._left_of(_FIRST_FOUNDATION), self._top, "F", " home", None, is_place)
-        for slot, (suit, rank) in enumerate(zip(SUITS, position.foundations, strict=True)):
-            x, marks = self._left_of(_FIRST_FOUNDATION + slot), self._marks_on(homes[slot])
+        pile_keys = [f"b{suit.lower()}" for suit in SUITS]
+        is_place = any(Mark.PLACE in self._marks_on(keys) for keys in pile_keys)
+        self._put_label(self._left_of(_FIRST_FOUNDATION), self._top, "F", " home", None, is_place)
+        piles = zip(SUITS, position.foundations, pile_keys, strict=True)
+        for slot, (suit, rank, keys) in enumerate(piles, _FIRST_FOUNDATION):
+            x = self._left_of(slot)
             top = card_of(rank, suit) if rank else None
-            marks = self._with_face_mark(top, marks)
-            layer = _Layer(self._top_card(top, marks, suit).rows, marks, self.size.rim)
-            self._card(x, self._top, layer, Spot(homes[slot]))
+            marks = self._marks_for(top, self._marks_on(keys))
+            picture = self._face_or_place(top, marks, suit)
+            self._put_card(x, self._top, _Layer(picture.rows, marks, self.size.rim), Spot(keys))
             if top:
                 self.places[top] = x, self._top
 
-    def _lay_column(
-        self, index: int, column: Column, layers: list[_Layer], y: int, room: int | None
-    ) -> None:
-        x, key, width = self._left_of(index), str(index + 1), self.size.width
+    def _lay_column(self, index: int, column: Column, layers: list[_Layer]) -> None:
+        """Lay out a column's label and its layers, from the top of the table down."""
+        x, y = self._left_of(index), self._columns_top
+        key, width = str(index + 1), self.size.width
         is_place = Mark.PLACE in self._marks_on(key)
-        self._label(x, y, key.center(width), "", Spot(key), is_place)
-        self.put(x, y, [[Span(" " * width)]] * (room or 0), Spot(key, bare=True))
-        named = [layer.card for layer in layers[:-1] if layer.card]
-        pairs = min(len(layers) - room, len(named) // 2) if self._crowded and room else 0
-        paired = named[: 2 * max(0, pairs)]
+        self._put_label(x, y, key.center(width), "", Spot(key), is_place)
+        # A dragged card may be dropped anywhere below the label.
+        self.put(x, y, [[Span(" " * width)]] * (self._room or 0), Spot(key, bare=True))
+        paired = self._cards_to_pair(layers)
         for layer in layers:
-            card = layer.card
-            spot = Spot(key, layer is not layers[-1], card or "")
+            card, is_last = layer.card, layer is layers[-1]
+            spot = Spot(key, covered=not is_last, card=card or "")
             if card and card in paired:
-                half, second = width // 2, paired.index(card) % 2
-                self._chip(
-                    x + second * (half + 1), y, half, card, layer.marks, card in column.down, spot
-                )
-                y += second
+                half = width // 2
+                is_on_right = paired.index(card) % 2 == 1
+                chip_x = x + half + 1 if is_on_right else x
+                self._put_chip(chip_x, y, half, card, layer.marks, card in column.down, spot)
+                if is_on_right:
+                    y += 1
                 continue
-            if layer is layers[-1] and room is not None:
-                # The top card may be cut off at the edge of the table.
-                height = min(len(layer.rows), max(layer.name_row + 1, self.height - y))
-                layer = layer._replace(rows=self.theme.shortened(layer.rows, height))
-            self._card(x, y, layer, spot)
+            if is_last and self._room is not None:
+                layer = self._cut_at_table_edge(layer, y)
+            self._put_card(x, y, layer, spot)
             if card:
                 self.places[card] = x, y + layer.name_row - self.size.rim
             y += len(layer.rows)
 
-    def _squeezed(self, columns: Sequence[Column], room: int | None) -> list[list[_Layer]]:
-        """To fit, the cards of all columns overlap more, so that more cards always stand taller.
+    def _cards_to_pair(self, layers: list[_Layer]) -> list[Card]:
+        """Return the cards of a crowded column that must go two to a row for it to fit."""
+        if not self._crowded or not self._room:
+            return []
+        covered = [layer.card for layer in layers[:-1] if layer.card]
+        rows_to_save = max(0, len(layers) - self._room)
+        pairs = min(rows_to_save, len(covered) // 2)
+        return covered[: 2 * pairs]
 
-        Then the face-down cards of a column that is still too tall fold into a count.
+    def _cut_at_table_edge(self, layer: _Layer, y: int) -> _Layer:
+        """Return a column's last card without the rows below the table. Its name always stays."""
+        height = min(len(layer.rows), max(layer.name_row + 1, self.height - y))
+        return layer._replace(rows=self.theme.shortened(layer.rows, height))
+
+    def _fitted_columns(self, columns: Sequence[Column]) -> list[list[_Layer]]:
+        """Return the layers of each column, squeezed if any column is too tall.
+
+        All the columns are squeezed together, so that one with more cards always stands taller.
         """
-
-        def excess(layers: list[_Layer]) -> int:
-            return 0 if room is None else sum(len(layer.rows) for layer in layers) - room
-
-        def fitted(index: int, column: Column) -> list[_Layer]:
-            layers, rim = self._layers(index, column, tight=True), self.size.rim
-            backs = sum(card not in self._faces for card in column.down)
-            if excess(layers) <= 0 or backs <= 1 + rim:
-                return layers
-            return self._layers(index, column, True, folded=min(backs, excess(layers) + 1 + rim))
-
         loose = [self._layers(index, column, tight=False) for index, column in enumerate(columns)]
-        if max(map(excess, loose)) <= 0:
+        if all(self._excess_rows(layers) <= 0 for layers in loose):
             return loose
-        return [fitted(index, column) for index, column in enumerate(columns)]
+        return [self._squeezed(index, column) for index, column in enumerate(columns)]
 
-    def _layers(self, index: int, column: Column, tight: bool, folded: int = 0) -> list[_Layer]:
-        theme, size = self.theme, self.size
-        # Each card's picture and marks, the card if it is named, and whether it has any writing.
-        pile: list[tuple[Picture, Sequence[Mark], Card | None, bool]] = []
-        if folded:
-            pile.append((theme.back(size, label=f" x{folded} "), (), None, True))
-        for card in column.down[folded:]:
-            if card in self._faces:
-                marks = self._with_face_mark(card, [])
-                pile.append((theme.revealed(card, size, _first(marks)), marks, card, True))
-            else:
-                pile.append((theme.back(size), (), None, False))
-        for depth, card in zip(range(len(column.up), 0, -1), column.up, strict=True):
-            marks = self._with_face_mark(card, self._marks_on(str(index + 1), depth))
-            pile.append((self._top_card(card, marks), marks, card, True))
-        if not pile:
-            marks = self._marks_on(str(index + 1))
-            pile.append((self._top_card(None, marks), marks, None, False))
-        layers: list[_Layer] = []
-        for place, (picture, its_marks, named, has_writing) in enumerate(pile):
-            rows = picture.rows
-            if place:
-                is_tight = tight and layers[-1].card is not None
-                rows = theme.overlapping(pile[place - 1][0], picture, size, is_tight)
-            name_row = size.rim - (len(picture.rows) - len(rows))
-            shown = rows if place == len(pile) - 1 else rows[: 1 + name_row * has_writing]
-            layers.append(_Layer(shown, its_marks, name_row, named))
+    def _squeezed(self, index: int, column: Column) -> list[_Layer]:
+        """Return a column's layers drawn tight, with backs folded into a count if need be."""
+        layers = self._layers(index, column, tight=True)
+        excess = self._excess_rows(layers)
+        backs = sum(card not in self._faces for card in column.down)
+        rows_of_count = 1 + self.size.rim
+        if excess <= 0 or backs <= rows_of_count:
+            return layers
+        return self._layers(index, column, tight=True, folded=min(backs, excess + rows_of_count))
+
+    def _excess_rows(self, layers: list[_Layer]) -> int:
+        """Return by how many rows a column is too tall. It is 0 or less if the column fits."""
+        if self._room is None:
+            return 0
+        return sum(len(layer.rows) for layer in layers) - self._room
+
+    def _layers(self, index: int, column: Column, *, tight: bool, folded: int = 0) -> list[_Layer]:
+        """Return what shows of each card in a column, once the later cards cover it."""
+        cards = self._drawn_cards(str(index + 1), column, folded)
+        layers = []
+        beneath: _Drawn | None = None
+        for drawn in cards:
+            rows = drawn.picture.rows
+            if beneath is not None:
+                is_tight = tight and beneath.card is not None
+                rows = self.theme.overlapping(beneath.picture, drawn.picture, self.size, is_tight)
+            rows_lost = len(drawn.picture.rows) - len(rows)
+            name_row = self.size.rim - rows_lost
+            if drawn is not cards[-1]:
+                rows = rows[: name_row + 1] if drawn.has_writing else rows[:1]
+            layers.append(_Layer(rows, drawn.marks, name_row, drawn.card))
+            beneath = drawn
         return layers
 
-    def _with_face_mark(self, card: Card | None, marks: Sequence[Mark]) -> list[Mark]:
-        mark = self._faces.get(card) if card else None
-        return [mark] if mark else list(marks)
+    def _drawn_cards(self, key: str, column: Column, folded: int) -> list[_Drawn]:
+        """Draw each card of a column whole. The first `folded` become one back with a count."""
+        theme, size = self.theme, self.size
+        cards = []
+        if folded:
+            cards.append(_Drawn(theme.back(size, label=f" x{folded} "), has_writing=True))
+        for card in column.down[folded:]:
+            if card in self._faces:
+                marks = self._marks_for(card, [])
+                picture = theme.revealed(card, size, _first(marks))
+                cards.append(_Drawn(picture, marks, card, has_writing=True))
+            else:
+                cards.append(_Drawn(theme.back(size)))
+        for index, card in enumerate(column.up):
+            marks = self._marks_for(card, self._marks_on(key, depth=len(column.up) - index))
+            picture = theme.face(card, size, _first(marks))
+            cards.append(_Drawn(picture, marks, card, has_writing=True))
+        if not cards:
+            marks = self._marks_on(key)
+            cards.append(_Drawn(theme.empty_place(size, _first(marks)), marks))
+        return cards
 
-    def _chip(
+    def _marks_on(self, keys: str, depth: int = 1) -> list[Mark]:
+        """Return a pile's marks that reach the card at `depth`, where the top card is 1."""
+        return [
+            marking.mark
+            for marking in self._marks
+            if marking.keys == keys and marking.depth >= depth
+        ]
+
+    def _marks_for(self, card: Card | None, pile_marks: Sequence[Mark]) -> list[Mark]:
+        """Return a card's own mark from `faces` if it has one, and otherwise those of its pile."""
+        own_mark = self._faces.get(card) if card else None
+        return [own_mark] if own_mark else list(pile_marks)
+
+    def _face_or_place(self, card: Card | None, marks: Sequence[Mark], label: str = "") -> Picture:
+        """Draw a pile's top card, or its empty place if it has none."""
+        if card is None:
+            return self.theme.empty_place(self.size, _first(marks), label)
+        return self.theme.face(card, self.size, _first(marks))
+
+    def _put_chip(
         self,
         x: int,
         y: int,
         width: int,
         card: Card,
-        marks: Sequence[Mark],
+        pile_marks: Sequence[Mark],
         face_down: bool,
         spot: Spot | None = None,
     ) -> None:
-        marks = self._with_face_mark(card, marks)
+        """Put a card on the table as just its name, with pointers if it is marked."""
+        marks = self._marks_for(card, pile_marks)
         self.put(x, y, [[self.theme.chip(card, width, _first(marks), face_down)]], spot)
-        self._point(x, x + width, y, marks)
+        self._put_pointers(x, x + width, y, marks)
         self.places[card] = x, y
 
-    def _marks_on(self, keys: str, depth: int = 1) -> list[Mark]:
-        return [each.mark for each in self._marks if each.keys == keys and each.depth >= depth]
-
-    def _top_card(self, card: Card | None, marks: Sequence[Mark], label: str = "") -> Picture:
-        if card is None:
-            return self.theme.empty_place(self.size, _first(marks), label)
-        return self.theme.face(card, self.size, _first(marks))
-
-    def _label(
+    def _put_label(
         self, x: int, pile_y: int, key: str, name: str, spot: Spot | None, is_place: bool = False
     ) -> None:
+        """Put a pile's key and name above it. They are lit if the picked card can go there."""
         label = self.theme.label(key, name, Mark.PLACE if is_place else None)
         self.put(x, pile_y - 1, [_as_button(tuple(label), spot, is_place)])
 
-    def _card(self, x: int, y: int, layer: _Layer, spot: Spot) -> None:
+    def _put_card(self, x: int, y: int, layer: _Layer, spot: Spot) -> None:
         self.put(x, y, layer.rows, spot)
-        self._point(x, x + self.size.width, y + layer.name_row, layer.marks)
+        self._put_pointers(x, x + self.size.width, y + layer.name_row, layer.marks)
 
-    def _point(self, left: int, right: int, y: int, marks: Sequence[Mark]) -> None:
+    def _put_pointers(self, left: int, right: int, y: int, marks: Sequence[Mark]) -> None:
+        """Put the first mark's pointer on the left of a card, and the last one's on its right."""
         if marks and marks[0] in self.theme.pointers:
-            self.put(left - 1, y, [[self.theme.pointers[marks[0]][0]]])
-            self.put(right, y, [[self.theme.pointers[marks[-1]][1]]])
+            left_pointer, _ = self.theme.pointers[marks[0]]
+            _, right_pointer = self.theme.pointers[marks[-1]]
+            self.put(left - 1, y, [[left_pointer]])
+            self.put(right, y, [[right_pointer]])
+
+
+def _empty_stock_label(position: Position) -> str:
+    """Return the words for an empty stock, which say whether the waste can be turned over."""
+    if not position.waste:
+        return ""
+    return "no more" if position.recycles_left == 0 else "turn over"
 
 
 @cache
 def _as_button(label: tuple[Span, ...], spot: Spot | None, is_lit: bool) -> Spans:
-    """Only a label's letters, or its lit badge, can be clicked. Its blanks are bare table."""
-    bare = spot and spot._replace(bare=True)
-    return [
-        Span(text, style, bare if text.isspace() and not (is_lit and style) else spot)
-        for whole, style, _ in label
-        for text in re.findall(r" +|\S+", whole)
-    ]
+    """Return a label whose letters, or whose lit badge, can be clicked. The rest is bare table."""
+    bare_spot = spot._replace(bare=True) if spot else None
+    spans = []
+    for span in label:
+        is_badge = is_lit and span.style != PLAIN
+        for text in _SPACES_OR_WORD.findall(span.text):
+            is_bare = text.isspace() and not is_badge
+            spans.append(Span(text, span.style, bare_spot if is_bare else spot))
+    return spans
 
 
 def _first(marks: Sequence[Mark]) -> Mark | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from klondike.cli.render.display import (
     BLUE,
@@ -23,17 +23,26 @@ from klondike.cli.render.display import (
 from klondike.cli.render.theme import Mark, Picture, Size
 from klondike.values.cards import SUIT_NAMES, Card
 
-# A frame is a card of three cells by three, row by row: first in Unicode, then in ASCII.
-_Frame = tuple[str, str]
-_FACE: Final = ("╭─╮│ │╰─╯", "+-+| |+-+")
-_BACK: Final = ("╭┬╮├┼┤╰┴╯", "+/+|/|+/+")
-_EMPTY_PLACE: Final = ("╭╌╮╎ ╎╰╌╯", "...: :'''")
-_MARKED: Final[Mapping[Mark | None, _Frame]] = {
-    Mark.PICKED: ("┏━┓┃ ┃┗━┛", "#=## ##=#"),
-    Mark.HINTED: ("╔═╗║ ║╚═╝", "*=*| |*=*"),
-    Mark.LOSING: ("┏╍┓╏ ╏┗╍┛", "x=x| |x=x"),
-    Mark.STUCK: ("┏━┓┃ ┃┗━┛", "#=## ##=#"),
-    Mark.NEEDED: ("╔═╗║ ║╚═╝", "*=*| |*=*"),
+
+class _Frame(NamedTuple):
+    """The outline of a card, as the three rows of a card that is three cells wide."""
+
+    unicode: tuple[str, str, str]
+    ascii: tuple[str, str, str]
+
+
+_FACE: Final = _Frame(("╭─╮", "│ │", "╰─╯"), ("+-+", "| |", "+-+"))
+_BACK: Final = _Frame(("╭┬╮", "├┼┤", "╰┴╯"), ("+/+", "|/|", "+/+"))
+_EMPTY_PLACE: Final = _Frame(("╭╌╮", "╎ ╎", "╰╌╯"), ("...", ": :", "'''"))
+_HEAVY: Final = _Frame(("┏━┓", "┃ ┃", "┗━┛"), ("#=#", "# #", "#=#"))
+_DOUBLE: Final = _Frame(("╔═╗", "║ ║", "╚═╝"), ("*=*", "| |", "*=*"))
+_DASHED: Final = _Frame(("┏╍┓", "╏ ╏", "┗╍┛"), ("x=x", "| |", "x=x"))
+_MARKED_FRAMES: Final[Mapping[Mark | None, _Frame]] = {
+    Mark.PICKED: _HEAVY,
+    Mark.HINTED: _DOUBLE,
+    Mark.LOSING: _DASHED,
+    Mark.STUCK: _HEAVY,
+    Mark.NEEDED: _DOUBLE,
 }
 _FRAME_INKS: Final[Mapping[Mark | None, str]] = {
     Mark.HINTED: GREEN,
@@ -54,7 +63,10 @@ _FOUR_COLOURS: Final = {"C": BLUE, "D": YELLOW}
 
 
 class Plain:
-    """A covered card shows only its first row, so its name is there."""
+    """Draws cards as outlines. See `Theme` for what each method draws.
+
+    A covered card shows only its top edge, so that is where its name is written.
+    """
 
     sizes: Sequence[Size] = (Size(7, 5, rows=26, between=1), Size(7, 4))
     pointers: Mapping[Mark, tuple[Span, Span]] = {
@@ -66,20 +78,20 @@ class Plain:
         self._display = display
 
     def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
-        display, ink, inside = self._display, self._ink(card), size.width - 2
+        display, ink = self._display, self._ink(card)
+        name = display.spell(card)
         # Where colour cannot tell red from black, parentheses do.
-        form = "({})" if card.is_red and not display.colour else " {} "
-        style = self._name_style(card, mark)
-        pip = Span(
-            f"{display.suit(card.suit)} ".rjust(inside), mixed(ink, DIM * (mark is Mark.DIMMED))
-        )
-        body = [Span(" " * inside)] * (size.height - 3) + [pip]
-        return self._framed(Span(form.format(display.spell(card)), style), body, _FACE, ink, mark)
+        title = f"({name})" if card.is_red and not display.colour else f" {name} "
+        inside = size.width - 2
+        pip_style = mixed(ink, DIM) if mark is Mark.DIMMED else ink
+        # The pip is in the lower right corner, on the last row inside the frame.
+        body = [Span(" " * inside)] * (size.height - 2)
+        body[-1] = Span(f"{display.suit(card.suit)} ".rjust(inside), pip_style)
+        return self._framed(Span(title, self._name_style(card, mark)), body, _FACE, ink, mark)
 
     def revealed(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
         name = Span(f"<{self._display.spell(card)}>", self._name_style(card, mark))
-        pattern = Span(self._cells(_BACK)[4] * (size.width - 2), CYAN)
-        return self._framed(name, [pattern] * (size.height - 2), _BACK, CYAN, mark)
+        return self._titled_back(name, size, mark)
 
     def chip(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
         return Span(self._display.spell(card).rjust(3).center(width), self._name_style(card, mark))
@@ -88,28 +100,30 @@ class Plain:
         return self.face(card, size)
 
     def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
-        pattern = Span(self._cells(_BACK)[4] * (size.width - 2), CYAN)
-        return self._framed(Span(label, CYAN), [pattern] * (size.height - 2), _BACK, CYAN, mark)
+        return self._titled_back(Span(label, CYAN), size, mark)
 
     def empty_place(
         self, size: Size, mark: Mark | None = None, label: str = "", ink: str = DIM
     ) -> Picture:
         words = [self._display.suit(label)] if label in SUIT_NAMES else label.split()
-        rows = [""] * ((size.height - 1 - len(words)) // 2) + words + [""] * size.height
-        body = [Span(row.center(size.width - 2), ink) for row in rows[: size.height - 2]]
+        height = size.height - 2
+        blank_rows_above = (height - len(words) + 1) // 2
+        rows = _filled_to(height, [""] * blank_rows_above + words)
+        body = [Span(row.center(size.width - 2), ink) for row in rows]
         return self._framed(Span(""), body, _EMPTY_PLACE, ink, mark)
 
     def letter(self, letter: str, size: Size) -> Picture:
         return self.empty_place(size, label=letter, ink=mixed(BOLD, GREEN))
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
+        # With room for the edge and the widest rank, the card's usual title shows enough.
         if width > len("|(10"):
             return self.face(card, size)
         # The name runs down the edge, where a ten has room only as a T.
         rank = self._display.spell(card)[:-1] if width > 2 else card[0]
-        name = [rank, self._display.suit(card.suit), *[""] * (size.height - 4)]
+        rows = _filled_to(size.height - 2, [rank, self._display.suit(card.suit)])
         ink = self._ink(card)
-        body = [Span(row.ljust(size.width - 2), mixed(ink, BOLD)) for row in name]
+        body = [Span(row.ljust(size.width - 2), mixed(ink, BOLD)) for row in rows]
         return self._framed(Span(""), body, _FACE, ink, None)
 
     def overlapping(
@@ -118,13 +132,15 @@ class Plain:
         return upper.rows
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
-        """The middle rows go first, and then the lower edge."""
-        return [rows[0], *rows[len(rows) - height + 1 :]]
+        """Keep the top edge, which has the name, and drop the rows that come next."""
+        dropped = len(rows) - height
+        return [rows[0], *rows[1 + dropped :]]
 
     def label(self, key: str, name: str, mark: Mark | None) -> Spans:
         return [Span(key, BOLD), Span(name, DIM)]
 
     def _ink(self, card: Card) -> str:
+        """Return the style that gives a card's suit its colour."""
         usual = RED if card.is_red else PLAIN
         return _FOUR_COLOURS.get(card.suit, usual) if self._display.four_colour else usual
 
@@ -134,19 +150,29 @@ class Plain:
         weight = DIM if mark is Mark.DIMMED else BOLD
         return mixed(self._ink(card), weight, REVERSE if mark is Mark.PICKED else PLAIN)
 
-    def _cells(self, frame: _Frame) -> str:
-        return frame[0] if self._display.unicode else frame[1]
+    def _rows_of(self, frame: _Frame) -> tuple[str, str, str]:
+        return frame.unicode if self._display.unicode else frame.ascii
+
+    def _titled_back(self, title: Span, size: Size, mark: Mark | None) -> Picture:
+        """Draw a card's back, which is filled with the cell at the centre of its frame."""
+        _, middle, _ = self._rows_of(_BACK)
+        pattern = Span(middle[1] * (size.width - 2), CYAN)
+        return self._framed(title, [pattern] * (size.height - 2), _BACK, CYAN, mark)
 
     def _framed(
         self, title: Span, body: list[Span], frame: _Frame, ink: str, mark: Mark | None
     ) -> Picture:
-        cells, ink = self._cells(_MARKED.get(mark, frame)), _FRAME_INKS.get(mark, ink)
-        top, middle, bottom = cells[:3], cells[3:6], cells[6:]
+        """Draw a frame around `body`, with `title` in its top edge. A mark may change its look."""
+        top, middle, bottom = self._rows_of(_MARKED_FRAMES.get(mark, frame))
+        ink = _FRAME_INKS.get(mark, ink)
         inside = len(body[0].text)
-        return Picture(
-            [
-                [Span(top[0], ink), title, Span(top[1] * (inside - len(title.text)) + top[2], ink)],
-                *([Span(middle[0], ink), row, Span(middle[2], ink)] for row in body),
-                [Span(bottom[0] + bottom[1] * inside + bottom[2], ink)],
-            ]
-        )
+        after_title = top[1] * (inside - len(title.text)) + top[2]
+        rows = [[Span(top[0], ink), title, Span(after_title, ink)]]
+        rows += [[Span(middle[0], ink), row, Span(middle[2], ink)] for row in body]
+        rows.append([Span(bottom[0] + bottom[1] * inside + bottom[2], ink)])
+        return Picture(rows)
+
+
+def _filled_to(height: int, rows: list[str]) -> list[str]:
+    """Return the rows with enough empty ones after them to make `height`."""
+    return rows + [""] * (height - len(rows))

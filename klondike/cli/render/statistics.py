@@ -12,6 +12,7 @@ from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, Display, Span, 
 from klondike.saves.statistics import Daily, Result, Statistics
 from klondike.values.rules import Rules
 
+#: The letter and the style that stand for each result, in the chart and the calendar.
 _RESULTS: Final = {"won": ("W", GREEN), "helped": ("h", PLAIN), "not-won": (".", DIM)}
 DAY_IS: Final[Mapping[Result, str]] = {
     "won": "is won",
@@ -20,46 +21,61 @@ DAY_IS: Final[Mapping[Result, str]] = {
 }
 _NO_GAMES: Final = "No games yet. Those that you play in a terminal are counted here."
 _NO_DAILY: Final = "Today's daily deal is not won yet: klondike --daily deals it."
-_LABEL: Final = 8
+_CHART_LABEL_WIDTH: Final = 8
 _WEEKDAYS: Final = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
-#: The widths of each column's names and figures.
-_COLUMNS: Final = ((11, 9), (14, 12), (16, 0))
+_DAY_WIDTH: Final = 5
+#: The table of figures has three columns. These are the widths of each one's names and values.
+_COLUMN_WIDTHS: Final = ((11, 9), (14, 12), (16, 0))
+#: This stands for a best figure that the player has not set yet.
+_NO_FIGURE: Final = "-"
 
 
 def statistics_blocks(
-    each: Mapping[Rules, Statistics], daily: Daily, display: Display
+    by_rules: Mapping[Rules, Statistics], daily: Daily, display: Display
 ) -> list[list[Spans]]:
-    """A block for each set of rules, and a last one with the daily deal."""
-    days = _calendar(daily) if daily.results else [[Span(_NO_DAILY)]]
-    if not each:
-        return [[[Span(_NO_GAMES)], *days]]
+    """Return a block of lines for each set of rules, and a last one for the daily deal."""
+    daily_lines = _calendar(daily) if daily.results else [[Span(_NO_DAILY)]]
+    if not by_rules:
+        return [[[Span(_NO_GAMES)], *daily_lines]]
+    blocks = [_block(rules, statistics, display) for rules, statistics in by_rules.items()]
     legend = Span("W: won.  h: won with help, such as Z or a hint that peeked.", DIM)
-    return [*(_block(rules, part, display) for rules, part in each.items()), [*days, [], [legend]]]
+    blocks.append([*daily_lines, [], [legend]])
+    return blocks
 
 
-def statistics_words(each: Mapping[Rules, Statistics], daily: Daily, display: Display) -> list[str]:
-    """For a listener, with no chart, and the calendar as a list."""
-    lines = [] if each else [_NO_GAMES]
-    for rules, part in each.items():
-        figures = _figures(rules, part, display).items()
-        lines.append(sentence(rules_in_words(rules)))
-        lines.append(" ".join(f"{name} {n}." for name, n in figures if n not in ("-", None)))
+def statistics_words(
+    by_rules: Mapping[Rules, Statistics], daily: Daily, display: Display
+) -> list[str]:
+    """Return the statistics for a screen reader, with no chart, and the calendar as a list."""
+    lines = [] if by_rules else [_NO_GAMES]
+    for rules, statistics in by_rules.items():
+        figures = _figures(rules, statistics, display).items()
+        spoken = [f"{name} {value}." for name, value in figures if value not in (_NO_FIGURE, None)]
+        lines += [sentence(rules_in_words(rules)), " ".join(spoken)]
     if not daily.results:
         return [*lines, _NO_DAILY]
     lines.append(" ".join(_daily_words(daily)))
-    month = daily.today.replace(day=1)
-    for result, words in (("won", "Won"), ("helped", "Won with help")):
-        days = [day for day, each in sorted(daily.results.items()) if each == result]
-        if numbers := ", ".join(str(day.day) for day in days if day.replace(day=1) == month):
-            lines.append(f"{words} in {month:%B}: {numbers}.")
+    if days := _days_this_month(daily, "won"):
+        lines.append(f"Won in {daily.today:%B}: {days}.")
+    if days := _days_this_month(daily, "helped"):
+        lines.append(f"Won with help in {daily.today:%B}: {days}.")
     return lines
 
 
 def streak_words(daily: Daily) -> str:
+    """Return a sentence that gives the streak of daily deals."""
     return f"Daily streak: {counted(daily.streak, 'day')}."
 
 
+def _days_this_month(daily: Daily, result: Result) -> str:
+    """Return the days of this month that have a result, as in "2, 5, 6"."""
+    month = daily.today.replace(day=1)
+    days = [day for day in sorted(daily.days(result)) if day.replace(day=1) == month]
+    return ", ".join(str(day.day) for day in days)
+
+
 def _daily_words(daily: Daily) -> list[str]:
+    """Return a sentence each on today's deal, the streak, and the days won."""
     return [
         f"Today's deal {DAY_IS[daily.results.get(daily.today, 'not-won')]}.",
         streak_words(daily),
@@ -68,73 +84,85 @@ def _daily_words(daily: Daily) -> list[str]:
 
 
 def _calendar(daily: Daily) -> list[Spans]:
-    """This month, with a letter on each day that was played, and the words beside it."""
-    # Imported late, since the first board should not wait for it.
+    """Return this month's calendar, with the sentences on the daily deal beside its first weeks."""
+    # This is imported late, since the first board should not wait for it.
     from calendar import Calendar
 
     today = daily.today
-
-    def cell(day: date) -> Span:
-        if day.month != today.month:
-            return Span(" " * 5)
-        letter, style = _RESULTS[daily.results[day]] if day in daily.results else (" ", DIM)
-        number = f"{'>' * (day == today)}{day.day}"
-        return Span(f"{number:>3}{letter} ", mixed(BOLD, style) if day == today else style)
-
-    rows: list[Spans] = [
-        [Span("".join(f"{name:>3}  " for name in _WEEKDAYS), DIM)],
-        *(list(map(cell, week)) for week in Calendar().monthdatescalendar(today.year, today.month)),
+    weeks = [
+        [_calendar_cell(day, daily) for day in week]
+        for week in Calendar().monthdatescalendar(today.year, today.month)
     ]
-    for at, words in enumerate(_daily_words(daily), 1):
-        rows[at] = [*rows[at], Span(f"   {words}")]
-    return [[Span(f"The daily deal, {today:%B %Y}", BOLD)], *rows]
+    for week, words in zip(weeks, _daily_words(daily), strict=False):
+        week.append(Span(f"   {words}"))
+    title = Span(f"The daily deal, {today:%B %Y}", BOLD)
+    weekdays = Span("".join(f"{name:>3}".ljust(_DAY_WIDTH) for name in _WEEKDAYS), DIM)
+    return [[title], [weekdays], *weeks]
 
 
-def _figures(rules: Rules, part: Statistics, display: Display) -> dict[str, object]:
-    """A hidden figure is None, and keeps its place in the table."""
+def _calendar_cell(day: date, daily: Daily) -> Span:
+    """Return a day's number with the letter of any result. Today is bold, and has a > before it."""
+    if day.month != daily.today.month:
+        return Span(" " * _DAY_WIDTH)
+    letter, style = _RESULTS[daily.results[day]] if day in daily.results else (" ", DIM)
+    number = str(day.day)
+    if day == daily.today:
+        number = f">{number}"
+        style = mixed(BOLD, style)
+    return Span(f"{number:>3}{letter}".ljust(_DAY_WIDTH), style)
+
+
+def _figures(rules: Rules, statistics: Statistics, display: Display) -> dict[str, object]:
+    """Return the figures by name. One that the player hides is None, and so keeps its place."""
+    best_score, best_seconds = statistics.best_score, statistics.best_seconds
     figures: dict[str, object] = {
-        "Games": part.games,
-        "Wins": f"{part.wins} ({part.win_rate:.0%})",
-        "Wins with help": part.helped_wins,
-        "Streak": part.streak,
-        "Best streak": part.best_streak,
-        "Best score": "-" if part.best_score is None else amount(part.best_score, rules),
-        "Best time": "-" if part.best_seconds is None else clock_time(part.best_seconds),
-        "Fewest moves": part.fewest_moves or "-",
+        "Games": statistics.games,
+        "Wins": f"{statistics.wins} ({statistics.win_rate:.0%})",
+        "Wins with help": statistics.helped_wins,
+        "Streak": statistics.streak,
+        "Best streak": statistics.best_streak,
+        "Best score": _NO_FIGURE if best_score is None else amount(best_score, rules),
+        "Best time": _NO_FIGURE if best_seconds is None else clock_time(best_seconds),
+        "Fewest moves": statistics.fewest_moves or _NO_FIGURE,
     }
-    if part.balance is not None:
-        figures["Balance"] = amount(part.balance, rules)
-    hidden = () if display.score else ("Best score", "Balance")
-    return {name: None if name in hidden else value for name, value in figures.items()}
+    if not display.score:
+        figures["Best score"] = None
+    elif statistics.balance is not None:
+        figures["Balance"] = amount(statistics.balance, rules)
+    return figures
 
 
-def _block(rules: Rules, part: Statistics, display: Display) -> list[Spans]:
-    pairs = list(_figures(rules, part, display).items())
-    rows: list[Spans] = [
-        [
-            span
-            for (name, value), (left, right) in zip(pairs[at : at + 3], _COLUMNS, strict=False)
-            if value is not None
-            for span in (Span(name.ljust(left), DIM), Span(str(value).ljust(right), BOLD))
-        ]
-        for at in range(0, len(pairs), 3)
-    ]
-    return [
-        [Span(sentence(rules_in_words(rules))[:-1], BOLD)],
-        *rows,
-        [],
-        *_chart(part, rules, display),
-        [],
-    ]
+def _block(rules: Rules, statistics: Statistics, display: Display) -> list[Spans]:
+    """Return the title, the figures and the chart for one set of rules."""
+    title = Span(sentence(rules_in_words(rules)).removesuffix("."), BOLD)
+    table = _figure_table(_figures(rules, statistics, display))
+    return [[title], *table, [], *_chart(rules, statistics, display), []]
 
 
-def _chart(part: Statistics, rules: Rules, display: Display) -> list[Spans]:
-    bars, floor = display.bars, rules.points.start
-    span = max(1, *(game.score - floor for game in part.recent))
-    scores, results = [Span("Scores".ljust(_LABEL), DIM)], [Span("Results".ljust(_LABEL), DIM)]
-    for game in part.recent:
+def _figure_table(figures: Mapping[str, object]) -> list[list[Span]]:
+    """Return named figures as a table that is filled row by row."""
+    rows: list[list[Span]] = []
+    for index, (name, value) in enumerate(figures.items()):
+        column = index % len(_COLUMN_WIDTHS)
+        if column == 0:
+            rows.append([])
+        if value is not None:
+            name_width, value_width = _COLUMN_WIDTHS[column]
+            rows[-1].append(Span(name.ljust(name_width), DIM))
+            rows[-1].append(Span(str(value).ljust(value_width), BOLD))
+    return rows
+
+
+def _chart(rules: Rules, statistics: Statistics, display: Display) -> list[Spans]:
+    """Return a row of bars for the latest games' scores, above a row of their results."""
+    bars = display.bars
+    gains = [max(0, game.score - rules.points.start) for game in statistics.recent]
+    best_gain = max(1, *gains)
+    scores = [Span("Scores".ljust(_CHART_LABEL_WIDTH), DIM)]
+    results = [Span("Results".ljust(_CHART_LABEL_WIDTH), DIM)]
+    for game, gain in zip(statistics.recent, gains, strict=True):
         letter, style = _RESULTS[game.result]
-        height = max(0, game.score - floor) * (len(bars) - 1) // span
+        height = gain * (len(bars) - 1) // best_gain
         scores.append(Span(f"{bars[height]} ", style))
         results.append(Span(f"{letter} ", style))
     return [scores, results] if display.score else [results]

@@ -14,6 +14,8 @@ from klondike.values.state import COLUMNS
 
 
 class Mark(Enum):
+    """The ways in which a card or a pile can be highlighted."""
+
     PICKED = auto()
     #: Somewhere that the picked card can go.
     PLACE = auto()
@@ -29,7 +31,7 @@ class Mark(Enum):
 
 
 class Marking(NamedTuple):
-    """The top `depth` cards of the pile that `keys` name: "d", "w", "3" or "bh"."""
+    """A mark on the top `depth` cards of the pile that `keys` name: "d", "w", "3" or "bh"."""
 
     keys: str
     mark: Mark
@@ -43,14 +45,14 @@ Faces: TypeAlias = Mapping[Card, Mark | None]
 
 
 def keys_of(pile: Pile, card: Card) -> str:
-    """The keys of the pile that `card` leaves or joins."""
+    """Return the keys that name a pile. `card` tells which foundation is meant by home."""
     if isinstance(pile, int):
         return str(pile + 1)
     return f"b{card.suit.lower()}" if pile == HOME else "w"
 
 
 def move_marks(event: Event, mark: Mark) -> list[Marking]:
-    """Both ends of a move that has not been made, from its first event."""
+    """Return a marking for each end of a move that has not been made, from its first event."""
     match event:
         case Moved(source, target, cards):
             return [
@@ -78,58 +80,69 @@ class Size(NamedTuple):
 
     @property
     def pitch(self) -> int:
+        """The distance from one pile's left edge to the next one's."""
         return self.width + self.gap
 
     @property
+    def body_height(self) -> int:
+        """The rows of a card without its rims."""
+        return self.height - 2 * self.rim
+
+    @property
     def table_width(self) -> int:
-        """With a cell on each side, for the pointers at a marked card."""
+        """The width of all the columns, with a cell on each side for a marked card's pointers."""
         return self.pitch * COLUMNS - self.gap + 2
 
 
 class Picture(NamedTuple):
+    """A card as it is drawn."""
+
     rows: Sequence[Spans]
     #: The background colour of a solid card, for drawing the edge of one that lies on it.
     paper: int = 0
 
 
 class Theme(Protocol):
-    #: The largest first.
+    """A way of drawing cards."""
+
+    #: The sizes of card that it can draw, the largest first.
     sizes: Sequence[Size]
     #: The cells on either side of a marked card.
     pointers: Mapping[Mark, tuple[Span, Span]]
     #: The fewest cells of a card in the waste's fan.
     narrowest_fanned: int
 
-    def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture: ...
+    def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
+        """Draw a face-up card."""
 
     def revealed(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
-        """A face-down card with its name showing."""
+        """Draw a face-down card with its name showing."""
 
     def chip(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
-        """A card as no more than its name, in three cells or more."""
+        """Draw a card as no more than its name, in three cells or more."""
 
     def flying(self, card: Card, size: Size) -> Picture:
-        """A card in an animation, which may pass over any other."""
+        """Draw a card in an animation, where it may pass over any other."""
 
     def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
-        """A face-down card, with `label` where a name would be."""
+        """Draw a face-down card, with `label` where a name would be."""
 
     def empty_place(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
-        """A place with no card. `label` is a suit's letter, or a word for each row."""
+        """Draw a place with no card. `label` is a suit's letter, or a word for each row."""
 
     def letter(self, letter: str, size: Size) -> Picture:
-        """A card of the winner's banner."""
+        """Draw one letter of the winner's banner as a card."""
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
-        """The left `width` cells of a card in the waste's fan, with `depth` others on it."""
+        """Draw the left `width` cells of a card in the waste's fan, with `depth` others on it."""
 
     def overlapping(
         self, lower: Picture, upper: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
-        """The rows of `upper` where it overlaps `lower`. `tight` asks for no rim between them."""
+        """Return the rows of `upper` as it lies on `lower`. `tight` leaves out its top rim."""
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
-        """A card cut down to `height` rows."""
+        """Return a card's rows, cut down to `height`."""
 
     def label(self, key: str, name: str, mark: Mark | None) -> Spans:
-        """The key and name above a pile."""
+        """Draw the key and the name that go above a pile."""
