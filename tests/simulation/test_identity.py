@@ -8,6 +8,7 @@ from math import inf
 import pytest
 
 from klondike import KlondikeError, simulate, summarize
+from klondike.simulation.identity import Roster
 
 SOURCE = """
 import functools, threading
@@ -70,6 +71,13 @@ def test_other_arguments_make_another_player(wrap):
 def test_a_function_that_is_defined_again_in_the_same_way_is_the_same_player():
     (summary,) = joined(defined(), defined("# A comment moves every line.\n" + SOURCE))
     assert summary["policies"][0]["games"] == 2
+
+
+def test_an_argument_named_code_is_not_taken_for_a_change_of_code():
+    roster = Roster()
+    assert roster.difference("mine", "max-moves=9 code=0a policy=play(code=1)") is None
+    difference = roster.difference("mine", "max-moves=9 code=0a policy=play(code=2)")
+    assert difference == ("policy=play(code=1)", "policy=play(code=2)", "")
 
 
 def test_a_function_is_the_same_player_in_every_process(monkeypatch):
