@@ -1,4 +1,7 @@
-"""klondike simulate --games 1000 --policy 'examples/patient.py:play(lead=2)'"""
+"""A policy that takes an argument, and builds on another.
+
+klondike simulate --games 1000 --policy 'examples/patient.py:play(lead=2)'
+"""
 
 from types import SimpleNamespace
 
@@ -6,7 +9,7 @@ import simple
 
 
 def play(view, rng, lead):
-    """Plays as simple.py does, but keeps each foundation within `lead` cards of the lowest."""
+    """Play as simple.py does, but keep each foundation within `lead` cards of the lowest."""
 
     def is_too_soon(move):
         pile = view.waste if move.source == "waste" else view.columns[move.source].up

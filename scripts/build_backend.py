@@ -1,4 +1,4 @@
-"""Builds as setuptools does, but where no C compiler works it asks for Zig's and uses that."""
+"""A build backend that works as setuptools does, but uses Zig where no C compiler works."""
 
 import os
 import platform
@@ -17,18 +17,23 @@ from setuptools.build_meta import *  # noqa: F403 (the hooks that stay as they a
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-# Capped because Zig's minor releases break things. `zig_target` knows this one's wheels.
+# Zig is capped because its minor releases break things. `zig_target` knows this one's wheels.
 ZIG = "ziglang>=0.16,<0.17"
 FLAGS = [
     # By default Zig compiles for this very processor, and traps on undefined behaviour.
     *("-mcpu=baseline", "-fno-sanitize=undefined"),
     *("-O3", "-DNDEBUG", "-fwrapv", "-fomit-frame-pointer", "-s"),
 ]
+# Zig needs macOS 13 on both processors, although its wheels are tagged for macOS 12. Darwin's
+# number is used because an old Python misreports that of macOS.
+DARWIN_OF_MACOS_13 = 22
+MOST_COMPILERS = 4
 HEADERS = Path(sysconfig.get_path("include"))
 PROBE = "#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return PyLong_FromLong(0); }\n"
 
 
 def get_requires_for_build_wheel(config_settings: dict[str, Any] | None = None) -> list[str]:
+    """Return the packages that a build needs, with Zig among them if it must be the compiler."""
     requirements = build_meta.get_requires_for_build_wheel(config_settings)
     return [*requirements, ZIG] if needs_zig() else requirements
 
@@ -37,11 +42,15 @@ get_requires_for_build_editable = get_requires_for_build_wheel
 
 
 def needs_zig() -> bool:
+    """Say whether the system's compiler fails, and Zig could do the job instead."""
     return (HEADERS / "Python.h").exists() and zig_target() is not None and not compiler_works()
 
 
 def compiler_works() -> bool:
-    """Builds an extension, since a compiler can be there and not work, as macOS's stub does."""
+    """Say whether the system's compiler can build a tiny extension.
+
+    A compiler can be there and not work, as macOS's stub shows.
+    """
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source = Path(folder, "probe.c")
         source.write_text(PROBE)
@@ -53,7 +62,7 @@ def compiler_works() -> bool:
         command.inplace = False
         try:
             project.run_command("build_ext")
-        except Exception:  # each system fails in its own way
+        except Exception:  # Each system fails in its own way.
             return False
         return True
 
@@ -63,13 +72,12 @@ def zig_target() -> str | None:
     if sys.platform == "win32":
         processors = {"win-amd64": "x86_64", "win-arm64": "aarch64", "win32": "x86"}
         processor = processors.get(sysconfig.get_platform())
-        return processor and f"{processor}-windows-gnu"
+        return f"{processor}-windows-gnu" if processor else None
     processor = platform.machine().replace("arm64", "aarch64")
-    if processor not in ("x86_64", "aarch64") or sys.maxsize < 2**32:
+    is_32_bit = sys.maxsize < 2**32
+    if processor not in ("x86_64", "aarch64") or is_32_bit:
         return None
-    # Zig needs macOS 13 on both processors, although its wheels are tagged for macOS 12.
-    # That is Darwin 22, which is asked for because an old Python misreports macOS's own number.
-    if sys.platform == "darwin" and int(platform.release().split(".")[0]) >= 22:
+    if sys.platform == "darwin" and int(platform.release().split(".")[0]) >= DARWIN_OF_MACOS_13:
         return f"{processor}-macos.11.0"
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         return f"{processor}-linux-gnu.2.17"
@@ -81,7 +89,7 @@ def zig_target() -> str | None:
 def compile_with_zig(
     extensions: list[Extension], target: str, headers: Path, folder: Path
 ) -> list[Path]:
-    """Returns the modules, built in `folder`, or raises CalledProcessError.
+    """Build the extensions in `folder` and return their files, or raise CalledProcessError.
 
     Zig is run directly, since setuptools would give it the flags of whatever compiled Python.
     """
@@ -101,11 +109,12 @@ def compile_with_zig(
         subprocess.run(command, env=os.environ | caches, check=True)
         return module
 
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(MOST_COMPILERS, os.cpu_count() or 1)) as pool:
         return list(pool.map(build, extensions))
 
 
 def system_flags(target: str, headers: Path) -> list[str]:
+    """Return the flags with which Zig finds Python's headers and symbols on the target system."""
     if "macos" in target:
         return ["-undefined", "dynamic_lookup"]
     if "linux" in target:
@@ -128,6 +137,7 @@ class BuildExt(build_ext):
     command_name = "build_ext"
 
     def run(self) -> None:
+        """Build the extensions. If any fails, warn and leave the package interpreted."""
         # The mapping holds the copies that an editable install puts beside the source.
         modules = [*self.get_outputs(), *self.get_output_mapping().values()]
         try:
@@ -147,6 +157,7 @@ class BuildExt(build_ext):
             super().build_extensions()
 
     def build_with_zig(self, target: str) -> None:
+        """Compile every extension with Zig, and copy each to where setuptools expects it."""
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             modules = compile_with_zig(self.extensions, target, HEADERS, Path(folder))
             for extension, module in zip(self.extensions, modules, strict=True):
