@@ -5,20 +5,32 @@ from klondike import policy, step, view_of
 greedy = policy("greedy")
 
 
-def left_down(state, move, rng):
-    while move and any(column.down for column in state.columns):
-        move = greedy(view_of(state := step(state, move)), rng)
-    return sum(len(column.down) for column in state.columns)
+def left_down(guesses, first_move, rng):
+    """Return how many cards stay face down in all the guesses, if greedy follows `first_move`."""
+    total = 0
+    for state in guesses:
+        move = first_move
+        while move and any(column.down for column in state.columns):
+            state = step(state, move)
+            move = greedy(view_of(state), rng)
+        total += sum(len(column.down) for column in state.columns)
+    return total
 
 
 def play(view, rng):
     if view.stock and not view.known_stock and view.recycles_left is None:
         return "d"  # A first look through the stock leaves less to guess.
     usual = greedy(view, rng)
-    rivals = [] if usual == "d" else [m for m in view.legal if m != usual and m.source != "home"]
+    rivals = [move for move in view.legal if move != usual and move.source != "home"]
+    if usual == "d" or not rivals:
+        return usual
     for count in (10, 40):  # One win over the usual move may be luck, so it takes two.
-        guesses = [view.sample(rng) for _ in range(count if rivals else 0)]
-        to_beat = sum(left_down(g, usual, rng) for g in guesses)
-        left = {m: sum(left_down(g, m, rng) for g in guesses) for m in rivals if to_beat}
-        rivals = [m for m in sorted(left, key=left.get) if left[m] < to_beat]
-    return rivals[0] if rivals else usual
+        guesses = [view.sample(rng) for _ in range(count)]
+        to_beat = left_down(guesses, usual, rng)
+        if to_beat == 0:
+            return usual
+        left = {move: left_down(guesses, move, rng) for move in rivals}
+        rivals = [move for move in sorted(rivals, key=left.get) if left[move] < to_beat]
+        if not rivals:
+            return usual
+    return rivals[0]

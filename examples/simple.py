@@ -5,10 +5,14 @@ def play(view, rng):
     for move in view.legal:
         if move.target == "home" or move.source == "waste":
             return move
-        if isinstance(move.source, int):
-            down, up = view.columns[move.source]
-            base = view.columns[move.target].up
-            # Move a whole run only: that turns up a card or empties a column.
-            if up[0].fits_on(base[-1]) if base else down:
-                return move
+        if isinstance(move.source, int) and moves_whole_run(move, view.columns):
+            return move
     return "d" if "d" in view.legal else None
+
+
+def moves_whole_run(move, columns):
+    """Say whether a move between columns turns up a card or empties a column."""
+    source, target = columns[move.source], columns[move.target]
+    if not target.up:
+        return source.down > 0
+    return source.up[0].fits_on(target.up[-1])
