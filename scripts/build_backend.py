@@ -150,6 +150,7 @@ class BuildExt(build_ext):
             self.extensions = []
 
     def build_extensions(self) -> None:
+        """Compile with Zig if it is installed and needed, and otherwise as setuptools does."""
         target = zig_target()
         if target and find_spec("ziglang") and needs_zig():
             self.build_with_zig(target)

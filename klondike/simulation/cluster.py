@@ -123,6 +123,7 @@ class Cluster:
         return _BATCHES_PER_THREAD * max(1, self._threads)
 
     def send(self, batch: Batch) -> None:
+        """Give a batch to the scheduler."""
         # Dask looks inside a task's arguments for work to do, but not inside its function.
         play = partial(_play, self._run_id, self._simulator, self.batch_seconds, batch.tasks)
         with self._reporting_errors():

@@ -98,6 +98,7 @@ class Plan:
         return filter(self.mark_done, self._every_task())
 
     def _every_task(self) -> Iterator[Task]:
+        """Yield every game of the run in order: by deal, then rules, repeat and player."""
         repeats = range(1, self.repeats + 1)
         players = range(self._player_count)
         for number in map(seeds.check_seed, self.numbers):

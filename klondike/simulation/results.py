@@ -65,6 +65,7 @@ class Format(NamedTuple):
 
 
 def _csv_line(row: Row) -> str:
+    """Return a row as a line of CSV, without its moves."""
     # The csv module would take three times as long over a whole row.
     cells = []
     for value in row[:_PLAYED_INDEX] + row[_PLAYED_INDEX + 1 :]:
@@ -78,6 +79,7 @@ def _csv_line(row: Row) -> str:
 
 
 def _json_line(row: Row) -> str:
+    """Return a row as a line of JSON, without its moves."""
     record = row._asdict()
     del record["played"]
     record["seed"] = seed_json(row.seed)

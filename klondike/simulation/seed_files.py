@@ -51,6 +51,7 @@ def read_seeds(path: AnyPath) -> Seeds:
 
 
 def _parse_file(data: bytes) -> Seeds:
+    """Return the seeds in a file's bytes, read as a table if it has a header and else as a list."""
     text = decode(data)
     if "\0" in text:
         raise DealError("this is not a text file: save a spreadsheet as CSV")
@@ -78,6 +79,7 @@ def _find_header(lines: _Lines) -> int | None:
 
 
 def _has_seed(line: str) -> bool:
+    """Say whether any cell of a line is meant as a seed, so that the line is no title."""
     if line == _PANDAS_HEADER:
         return False
     return any(_MEANT_AS_SEED.match(cell) for cell in re.split(f"[{DELIMITERS}]", line))

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -10,9 +11,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from klondike import Game
+from klondike import Game, Rules
 from klondike.errors import SimulationError
 from klondike.simulation import simulate
+from klondike.simulation.games import Simulator, Task
+from klondike.simulation.players import players_for
 from tests.simulation.support import policy_file, untimed, wait_until
 
 not_under_wine = pytest.mark.skipif(
@@ -108,6 +111,17 @@ def test_an_absent_scheduler_is_named(monkeypatch):
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(SimulationError, match=f"cannot reach a Dask scheduler at {address}"):
             next(simulate([1], scheduler=address))
+
+
+@not_under_wine
+def test_a_worker_whose_batch_failed_gives_the_same_cause_for_the_next(tmp_path):
+    from klondike.simulation.cluster import _play
+
+    text = f"import os\nassert os.getpid() == {os.getpid()}, 'not here'\ndef play(view, rng): pass"
+    simulator = Simulator(players_for([policy_file(tmp_path, text)]))
+    for seed in (1, 2):
+        with pytest.raises(SimulationError, match="not here"):
+            _play("one run", simulator, 1, [Task(seed, 0, Rules())])
 
 
 def test_without_dask_the_error_says_what_to_install(monkeypatch):

@@ -109,6 +109,7 @@ class Layout(Canvas):
         return margin + 1 + slot * self.size.pitch
 
     def _lay_stock(self, position: Position) -> None:
+        """Lay out the stock as a card's back, or as an empty place."""
         x, marks = self._left_of(0), self._marks_on("d")
         if position.stock:
             picture = self.theme.back(self.size, _first(marks))
@@ -185,6 +186,7 @@ class Layout(Canvas):
             self._put_chip(x, y, pitch - 1, card, marks, face_down=card in stock)
 
     def _lay_foundations(self, position: Position) -> None:
+        """Lay out the top card of each foundation, under one label for them all."""
         pile_keys = [f"b{suit.lower()}" for suit in SUITS]
         is_place = any(Mark.PLACE in self._marks_on(keys) for keys in pile_keys)
         self._put_label(self._left_of(_FIRST_FOUNDATION), self._top, "F", " home", None, is_place)

@@ -169,6 +169,7 @@ def _clicks(report: str) -> Iterator[Click | Drag]:
 
 
 def _sgr_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
+    """Yield the click or drag, if any, in a match of `_SGR_MOUSE`."""
     button = int(report["button"]) & ~_SHIFT_ALT_CONTROL
     # A terminal counts its cells from 1.
     x, y = int(report["x"]) - 1, int(report["y"]) - 1
@@ -179,6 +180,7 @@ def _sgr_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
 
 
 def _x10_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
+    """Yield the click or drag, if any, in a match of `_X10_MOUSE`."""
     # A byte that is not text arrives as a surrogate, whose low byte is its value.
     button, column, row = ((ord(byte) & 0xFF) - _X10_OFFSET for byte in report.groups())
     x, y = column - 1, row - 1
@@ -189,6 +191,7 @@ def _x10_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
 
 
 def _windows_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
+    """Yield the click or drag, if any, in a match of `_WINDOWS_MOUSE`."""
     button, action = report["button"], report["action"]
     x, y = int(report["x"]), int(report["y"])
     if action == "UP":

@@ -41,6 +41,7 @@ class Interruption:
                     signal.signal(number, handler)
 
     def _handle(self, *_signal: object) -> None:
+        """Note a signal and raise KeyboardInterrupt, unless it is deferred or within the grace."""
         if self._time is None:
             self._time = perf_counter()
         elif perf_counter() < self._time + _GRACE_SECONDS:

@@ -125,6 +125,7 @@ class Recording:
         self._interruption.is_deferred = False
 
     def _report_error(self, row: Row) -> None:
+        """Tell the user of a policy error, with a command that repeats it."""
         if self._bar is not None:
             self._bar.clear()
         tell(

@@ -35,6 +35,7 @@ class Answer(NamedTuple):
     why: Why | None
 
     def as_json(self) -> dict[str, object]:
+        """Return the object that --json prints."""
         problem, solution = self.problem, self.solution
         fields: dict[str, object] = {
             "deal": problem.source,
