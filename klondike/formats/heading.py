@@ -1,11 +1,11 @@
 """The rules, seed and position that a title, a comment or a heading names in words.
 
-Text is read by four rules:
+A heading is a line such as "klondike seed 42 draw 3". Text is read by four rules:
 
-1. The phrases in `_PHRASES` are rules. A few count only on a line that has nothing but rules.
+1. The phrases in `rule_phrases` are rules. A few count only on a line that has nothing but rules.
 2. A rule's word beside a number, a colon or a rule is otherwise refused. So is any word that is
    not understood in a heading.
-3. A line that names a pile is read or refused. `deals.lines` sees to that.
+3. A line that names a pile is read or refused, which is the job of `deals.lines`.
 4. Anything else is a title.
 
 The patterns are left for `re` to compile on first use, since piped play imports this module
@@ -17,219 +17,191 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple
 
 from attrs import asdict
 
 from klondike.errors import DealError
-from klondike.values.rules import parse_rule, rule_words, rules_from
+from klondike.formats.rule_phrases import (
+    COUNT,
+    NUMBER,
+    RULE_PHRASE,
+    StatedRules,
+    counts_anywhere,
+    rule_of,
+)
+from klondike.values.rules import rule_words, rules_from
 from klondike.values.seeds import parse_seed
-
-#: Names, each with its value. A name may come twice, for `agreed` to check.
-Facts: TypeAlias = tuple[tuple[str, Any], ...]
 
 
 class Heading(NamedTuple):
+    """The deal and the rules that the comments above a game name."""
+
     #: A seed, the JSON of a position, or None if neither is named.
     origin: int | str | None
     rules: dict[str, Any]
 
 
-class _Phrase(NamedTuple):
-    rule: str
-    #: Its one group is the value.
-    pattern: str
-    #: False if it counts only on a line of rules, since "won in 2 passes" gives no rule.
-    counts_anywhere: bool = True
+# These patterns find the deal that a heading names.
 
-
-# Rule 1: the phrases that are rules.
-
-_NUMBER: Final = r"(?:\d++|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen)"
-#: The rest of a value such as "3.5" or "1 or 3". It is taken in, so that the whole is refused.
-_MORE: Final = rf"(?:[-.,/]| (?:or|and|to|/) ){_NUMBER}\b(?![- ](?:pass|re-?deal))"
-_END: Final = rf"(?!{_MORE}| times| of | ?[♣♦♥♠])"
-_COUNT: Final = rf"{_NUMBER}(?:{_MORE}){{0,3}}+"
-_IS: Final = r"""(?:[\s:="'*|(]*+(?:- |is )?|[-_])"""
-_CARDS: Final = r"(?:[- ]cards?)?(?: at a time)?"
-#: In "Moves: 9 Passes: 3", the word after the 9 starts a new label.
-_NOT_A_LABEL: Final = rf"\b(?!(?: \w++)? ?[:=]| (?:{_NUMBER}|unlimited)\b(?![- ](?:card|move)))"
-_PHRASES: Final = (
-    _Phrase("draw", rf"draw(?:[-_ ]?(?:count|mode|size)| of)?{_IS}({_COUNT}){_END}{_CARDS}"),
-    _Phrase("draw", rf"(?:turn|flip|deal(?= \w+ cards?\b)){_IS}(1|3|one|three){_END}{_CARDS}"),
-    _Phrase("draw", rf"({_COUNT})[- ]card[- ](?:draw|turn|flip){_NOT_A_LABEL}"),
-    _Phrase("draw", rf"({_COUNT}) cards? (?:at a time|per draw|per turn)", False),
-    _Phrase("draw", r"(1|3|one|three)[- ]card (?:klondike|solitaire)", False),
-    _Phrase("passes", rf"(?:max[-_ ]?)?passes{_IS}({_COUNT}|unlimited|infinite){_END}"),
-    _Phrase("passes", rf"(unlimited|infinite) passes{_NOT_A_LABEL}"),
-    _Phrase("passes", rf"({_COUNT}|single)[- ]pass(?:es)?{_NOT_A_LABEL}", False),
-    _Phrase("passes", rf"(once|twice|{_COUNT}(?= times))(?: times)? through the deck", False),
-    _Phrase("redeals", rf"(?:max[-_ ]?)?re-?deals{_IS}({_COUNT}|unlimited|infinite|none){_END}"),
-    _Phrase("redeals", rf"(no|unlimited|infinite)[- ]re-?(?:deal|cycle)s?{_NOT_A_LABEL}"),
-    _Phrase("redeals", rf"({_COUNT})[- ]re-?deals?{_NOT_A_LABEL}", False),
-    _Phrase("scoring", rf"scoring{_IS}(vegas|standard)"),
-    _Phrase("scoring", r"(vegas|standard)[- ]scoring"),
-    _Phrase("scoring", r"(vegas)[- ](?:rules|style|mode)"),
-    _Phrase("scoring", r"(vegas)", False),
-    _Phrase("pull_back", rf"pull[-_ ]?back{_IS}(true|false|yes|no(?![-_]| re)|on|off|0|1)"),
-    _Phrase("pull_back", r"(no|without)[-_ ]?pull[-_ ]?backs?(?! ?[:=])"),
-    _Phrase("pull_back", r"()pull[-_ ]?back(?! ?[:=])", False),
+#: A position, with its JSON as the group: 'position {"draw": 3, ...}'.
+_POSITION: Final = r"\bposition[ :=]*+(\{(?:.*\}|.*))"
+#: A seed, with its number as the group: "seed 42", "Seed: #ms42".
+_SEED: Final = (
+    r"\bseed[ :=]*+(#? ?(?:ms|-)?\d\w*"
+    # More digits are taken in, so that "1,000" or "100 001" is refused and never read in part.
+    r"(?:[-.,'\u2019]\d+|, 0\d+"
+    # A date, a time or a count such as "139 moves" is no part of the seed.
+    r"| \d+\b(?![-/:.]\d|[- ]?(?:moves|points|card|pass|re-?deal)))*)"
 )
-#: Any phrase. The number of the group that matches is the phrase's place in the table.
-RULE: Final = rf"\b(?:{'|'.join(phrase.pattern for phrase in _PHRASES)})\b"
-_SYNONYMS: Final = {
-    "passes": {"single": "1", "once": "1", "twice": "2", "infinite": "unlimited"},
-    "redeals": {"no": "0", "none": "0", "infinite": "unlimited"},
-    "pull_back": {"": "yes", "on": "yes", "1": "yes", "without": "no", "off": "no", "0": "no"},
-}
-
-# Rule 2: what is refused.
-
-#: Stands in for each character of a rule that has been read.
-_READ: Final = "\0"
-_RULE_WORD: Final = (
-    r"\b(?:draw(?:s|n|ing)?|turns?|flips?|pass(?:es)?|re-?deals?|(?:re-?)?cycles?|scoring"
-    r"|pull[- ]?backs?|(?<!las )vegas|at a time)"
-    r"(?:[-_ ]?(?:count|mode|size|type|limit|allowed|left|remaining|used))?\b"
+_POSITION_OR_SEED: Final = f"{_POSITION}|{_SEED}"
+#: A comment whose first words name a deal: "seed 42", but not "copied from seed 7".
+_STARTS_WITH_DEAL: Final = r"\W*+(?:seed[ :=#]*+(?:ms)?\d|position[ :=]*+\{)"
+_STARTS_WITH_KLONDIKE: Final = r"\W*+klondike\b"
+#: The heading that `solve` writes: "seed 42 draw 3: winnable in 90 moves". Its name may be a
+#: file's, with any words in it.
+_VERDICT: Final = (
+    r"(?P<name>.*) (?P<rules>draw \d+(?: [-\w]+){0,9}): (?:winnable|unwinnable|unknown)\b.*"
 )
-#: Spaces and signs, but not the end of a clause.
-_BESIDE: Final = r"(?:(?![,;.] )\W){1,4}"
-_UNCLEAR: Final = "|".join(
-    (
-        rf"{_RULE_WORD}{_BESIDE}{_COUNT}\b",
-        rf"\b{_COUNT}(?:[- ]cards?)?{_BESIDE}{_RULE_WORD}",
-        rf"{_RULE_WORD} ?[:=] ?\w*|\brules ?[:=] ?\w+|[:=] ?{_RULE_WORD}",
-        rf"{_RULE_WORD}\W{{1,3}}{_READ}++|(?<!{_READ}){_READ}++\W{{1,3}}{_RULE_WORD}",
-    )
-)
-#: A number with its name, such as "Score: 30", "game #12" or "139 moves".
+
+# These patterns tell a heading from a title.
+
+_FIRST_WORD_OF_HEADING: Final = r"\W*+(?:klondike|seed)(?![a-z])"
+#: A number, a position or a rule. "One" is left out, for the sake of "Klondike, a hard one".
+_DETAIL_OF_HEADING: Final = rf"\d|\b(?!one){NUMBER}\b|\bposition\W*\{{|{RULE_PHRASE}"
+
+# These patterns find the words that cannot be a rule.
+
+#: A number with its name.
 FIGURE: Final = (
+    # The name comes first: "Score: 30", "game #12", "Time 3:20".
     r"\b(?:deal|game|board|number|no|id|seed|score|points|balance|best|moves?|time|level|puzzle"
     r"|day|version|difficulty)[\s:=#.]*+[-+$]{0,2}\d++(?:[-:.,/]\d++)*+(?!\w)"
+    # The number comes first: "won in 139 moves".
     r"|\b(?:(?:won|lost|solved) in )?\d++ (?:moves|points|deals|games)\b(?!(?: \w++)? ?[:=]| \d)"
 )
 _MONTH: Final = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+#: A date: "2026-01-02", "3 March", "March 3".
 _DATE: Final = rf"\d{{1,4}}[-./]\d\d?[-./]\d{{1,4}}|\d\d? {_MONTH}|{_MONTH} \d\d?"
-#: What may stand in a heading or on a line of rules. A long number cannot be a rule.
+#: What may stand in a heading or on a line of rules: a figure, a date, a number too long to be a
+#: rule's, or a common word.
 _HARMLESS: Final = (
     rf"{FIGURE}|#\d++\b|\b(?:{_DATE}|\d{{3,}}+"
     r"|klondike|solitaire|patience|play|rules?|mode|style|variant|type|deals?|games?|cards?"
     r"|standard|classic|daily|easy|medium|hard|a|an|and|at|is|my|of|per|the|this|with"
     r"|through the deck)\b"
 )
-_STARTS_HEADING: Final = r"\W*+(?:klondike|seed)(?![a-z])"
-#: "One" is left out, for the sake of "Klondike, a hard one".
-_HEADING_GOES_ON: Final = rf"\d|\b(?!one){_NUMBER}\b|\bposition\W*\{{|{RULE}"
-#: In a heading this may name the draw, as it does in the names of some programs' games.
+#: Words that follow one another: "drow 3".
+_RUN_OF_WORDS: Final = r"\w++(?:[-'. ]\w++)*+"
+
+# These patterns find what may be a rule, but is not one of the phrases.
+
+#: This character stands in for each one of a phrase that has been read.
+_READ: Final = "\0"
+#: A word that rules are stated with: "turn", "recycles", "redeals left".
+_RULE_WORD: Final = (
+    r"\b(?:draw(?:s|n|ing)?|turns?|flips?|pass(?:es)?|re-?deals?|(?:re-?)?cycles?|scoring"
+    r"|pull[- ]?backs?|(?<!las )vegas|at a time)"
+    r"(?:[-_ ]?(?:count|mode|size|type|limit|allowed|left|remaining|used))?\b"
+)
+#: The spaces and signs between two words of one clause.
+_GAP: Final = r"(?:(?![,;.] )\W){1,4}"
+_UNCLEAR_RULE: Final = "|".join(
+    (
+        # A rule's word is beside a number: "Turn 5", "won in 2 passes".
+        rf"{_RULE_WORD}{_GAP}{COUNT}\b",
+        rf"\b{COUNT}(?:[- ]cards?)?{_GAP}{_RULE_WORD}",
+        # It is beside a colon: "Draw: thre", "Rules: casino", "Mode: Vegas".
+        rf"{_RULE_WORD} ?[:=] ?\w*|\brules ?[:=] ?\w+|[:=] ?{_RULE_WORD}",
+        # It is beside a rule that has been read: "Vegas, draw 3, on my phone".
+        rf"{_RULE_WORD}\W{{1,3}}{_READ}++|(?<!{_READ}){_READ}++\W{{1,3}}{_RULE_WORD}",
+    )
+)
+#: "Klondike (Deal Three)" may mean draw 3, as it does in some programs, or a third deal.
 _DEAL_THREE: Final = r"\bdeal (?:3|three)\b"
-
-# How a heading names its deal.
-
-_POSITION: Final = r"\bposition[ :=]*+(\{(?:.*\}|.*))"
-# Digits that follow are taken in, so that "100 001" is refused whole and never read as 100.
-_SEED: Final = (
-    r"\bseed[ :=]*+(#? ?(?:ms|-)?\d\w*(?:[-.,'\u2019]\d+|, 0\d+"
-    r"| \d+\b(?![-/:.]\d|[- ]?(?:moves|points|card|pass|re-?deal)))*)"
-)
-_STARTS_WITH_DEAL: Final = r"\W*+(?:seed[ :=#]*+(?:ms)?\d|position[ :=]*+\{)"
-#: The heading that `solve` writes. Its name may be a file's, with any words in it.
-_SOLVED: Final = (
-    r"(?P<name>.*) (?P<rules>draw \d+(?: [-\w]+){0,9}): (?:winnable|unwinnable|unknown)\b.*"
-)
 
 
 @lru_cache(maxsize=64)
-def rules_in(text: str) -> Facts:
-    """Return the rules that a title, a comment or a heading names, or refuse it as unclear."""
+def rules_in(text: str) -> StatedRules:
+    """Return the rules that a title, a comment or a heading states, or refuse it as unclear."""
     text = _without_verdict(" ".join(text.split()))
-    words = _blanked(f"{_POSITION}|{_SEED}", text)
-    phrases = list(re.finditer(RULE, words, re.I))
-    others = _blanked(RULE, words) if phrases else words
-    unknown = _first_unknown(others)
-    if _is_heading(text) and (unclear := re.search(_DEAL_THREE, others, re.I) or unknown):
-        raise _refusal(unclear[0], "every word of a heading counts, so take it out")
-    if unknown:
-        phrases = [match for match in phrases if _phrase_of(match).counts_anywhere]
-        _refuse_rule_words(text, words, phrases)
-    return tuple(map(_fact, phrases))
+    without_deal = _struck_out(_POSITION_OR_SEED, text)
+    phrases = list(re.finditer(RULE_PHRASE, without_deal, re.IGNORECASE))
+    other_words = _struck_out(RULE_PHRASE, without_deal) if phrases else without_deal
+    unknown_words = re.search(_RUN_OF_WORDS, _struck_out(_HARMLESS, other_words))
+    if _is_heading(text):
+        unclear = re.search(_DEAL_THREE, other_words, re.IGNORECASE) or unknown_words
+        if unclear:
+            raise _unclear_rule(unclear[0], "every word of a heading counts, so take it out")
+    if unknown_words:
+        # The text is a remark, and not a line of rules.
+        phrases = [phrase for phrase in phrases if counts_anywhere(phrase)]
+        unclear = re.search(_UNCLEAR_RULE, _marked_as_read(without_deal, phrases), re.IGNORECASE)
+        if unclear:
+            raise _unclear_rule(text[unclear.start() : unclear.end()], "take it out")
+    return tuple(map(rule_of, phrases))
 
 
 def _is_heading(text: str) -> bool:
-    return bool(re.match(_STARTS_HEADING, text, re.I) and re.search(_HEADING_GOES_ON, text, re.I))
+    """Return whether a text starts with "klondike" or "seed", and goes on to a number or a rule."""
+    if not re.match(_FIRST_WORD_OF_HEADING, text, re.IGNORECASE):
+        return False
+    return bool(re.search(_DETAIL_OF_HEADING, text, re.IGNORECASE))
 
 
-def _first_unknown(text: str) -> re.Match[str] | None:
-    """Return the first run of words that are not harmless."""
-    return re.search(r"\w++(?:[-'. ]\w++)*+", _blanked(_HARMLESS, text))
+def _struck_out(pattern: str, text: str) -> str:
+    """Return the text with a semicolon and spaces for each match, so the rest keeps its place."""
+    return re.sub(pattern, lambda match: ";".ljust(len(match[0])), text, flags=re.IGNORECASE)
 
 
-def _blanked(pattern: str, text: str) -> str:
-    """Return the text with each match struck out. All else keeps its place."""
-    return re.sub(pattern, lambda match: ";".ljust(len(match[0])), text, flags=re.I)
+def _marked_as_read(text: str, phrases: list[re.Match[str]]) -> str:
+    """Return the text with _READ in place of each character of the phrases."""
+    characters = list(text)
+    for phrase in phrases:
+        characters[phrase.start() : phrase.end()] = _READ * len(phrase[0])
+    return "".join(characters)
 
 
-def _refuse_rule_words(text: str, words: str, phrases: list[re.Match[str]]) -> None:
-    """Refuse a rule's word that no phrase has read, if it seems to have a value."""
-    characters = list(words)
-    for match in phrases:
-        characters[match.start() : match.end()] = _READ * len(match[0])
-    if unclear := re.search(_UNCLEAR, "".join(characters), re.I):
-        raise _refusal(text[unclear.start() : unclear.end()], "take it out")
-
-
-def _refusal(words: str, advice: str) -> DealError:
+def _unclear_rule(words: str, advice: str) -> DealError:
+    """Return the error for words that may be a rule."""
     return DealError(
         f"{words.strip()!r:.50} may be a rule, but is not clear: {advice}, or write the rules "
         "by themselves, as in 'draw 3 passes 3 scoring vegas no-pull-back'"
     )
 
 
-def _phrase_of(match: re.Match[str]) -> _Phrase:
-    assert match.lastindex
-    return _PHRASES[match.lastindex - 1]
-
-
-def _fact(match: re.Match[str]) -> tuple[str, Any]:
-    """Return the name and the value of the rule that a phrase gives."""
-    name, word = _phrase_of(match).rule, match[match.lastindex or 0].lower()
-    word = _SYNONYMS.get(name, {}).get(word, word)
-    if name != "redeals":
-        return name, parse_rule(name, word)
-    # The first pass is no redeal.
-    redeals = 0 if word == "0" else parse_rule("passes", word)
-    return "passes", None if redeals is None else redeals + 1
-
-
 def _without_verdict(text: str) -> str:
     """Return only the seed and the rules of a heading from `solve`, or any other text whole."""
-    if not (solved := re.fullmatch(_SOLVED, text)):
+    verdict = re.fullmatch(_VERDICT, text)
+    if not verdict:
         return text
-    if re.fullmatch(r"seed \d+", solved["name"]):
-        return f"{solved['name']} {solved['rules']}"
-    return solved["rules"]
+    if re.fullmatch(r"seed \d+", verdict["name"]):
+        return f"{verdict['name']} {verdict['rules']}"
+    return verdict["rules"]
 
 
 def read(comments: Iterable[str]) -> Heading:
     """Return the deal and the rules that the comments above a list of moves name."""
-    facts: list[tuple[str, Any]] = []
+    stated: list[tuple[str, Any]] = []
     is_below_verdict = False
     for comment in comments:
         # Below its verdict, `solve` gives reasons such as "could be won at draw 1".
         if is_below_verdict and not starts_game(comment):
             continue
-        is_below_verdict = bool(re.fullmatch(_SOLVED, comment))
-        facts += [("origin", origin) for origin in _origins(_without_verdict(comment))]
-        facts += rules_in(comment)
-    found = agreed(facts)
-    return Heading(found.pop("origin", None), found)
+        is_below_verdict = bool(re.fullmatch(_VERDICT, comment))
+        stated += [("origin", origin) for origin in _origins(_without_verdict(comment))]
+        stated += rules_in(comment)
+    rules = merge_stated(stated)
+    origin = rules.pop("origin", None)
+    return Heading(origin, rules)
 
 
 def _origins(comment: str) -> Sequence[int | str]:
     """Return the positions that a comment names, or else its seeds."""
     # A position's own comment may say which seed it came from.
-    if positions := re.findall(_POSITION, comment, re.I):
+    if positions := re.findall(_POSITION, comment, re.IGNORECASE):
         return positions
-    return [parse_seed(seed) for seed in re.findall(_SEED, comment, re.I)]
+    return [parse_seed(seed) for seed in re.findall(_SEED, comment, re.IGNORECASE)]
 
 
 def game_heading(comments: Sequence[str]) -> Heading | None:
@@ -240,7 +212,7 @@ def game_heading(comments: Sequence[str]) -> Heading | None:
     """
     comments = [" ".join(comment.split()) for comment in comments]
     is_ours = any(map(starts_game, comments))
-    if not is_ours and not any(re.match(_STARTS_WITH_DEAL, each, re.I) for each in comments):
+    if not is_ours and not any(map(_starts_with_deal, comments)):
         return None
     origin, rules = read(comments)
     if is_ours and not isinstance(origin, str):
@@ -248,29 +220,37 @@ def game_heading(comments: Sequence[str]) -> Heading | None:
     return Heading(origin, rules)
 
 
+def _starts_with_deal(comment: str) -> bool:
+    """Return whether a comment's first words name a seed or a position."""
+    return bool(re.match(_STARTS_WITH_DEAL, comment, re.IGNORECASE))
+
+
 def names_deal(comment: str) -> bool:
     """Return whether a comment names a seed or a position."""
-    return bool(re.search(f"{_POSITION}|{_SEED}", comment, re.I))
+    return bool(re.search(_POSITION_OR_SEED, comment, re.IGNORECASE))
 
 
 def starts_game(comment: str) -> bool:
     """Return whether a comment is a heading of the kind that `replay --keys` or `solve` writes."""
-    if re.match(r"\W*+klondike\b", comment, re.I) and names_deal(comment):
+    if re.match(_STARTS_WITH_KLONDIKE, comment, re.IGNORECASE) and names_deal(comment):
         return True
-    return bool(re.fullmatch(_SOLVED, comment))
+    return bool(re.fullmatch(_VERDICT, comment))
 
 
-def agreed(facts: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """Return each name's value. A name that has two values is refused."""
-    found: dict[str, Any] = {}
-    for name, value in facts:
-        if found.setdefault(name, value) != value:
-            first, second = _in_words(name, found[name]), _in_words(name, value)
-            raise DealError(f"it has both {first} and {second}: keep one")
-    return found
+def merge_stated(stated: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Return pairs of names and values as a dict. A name with two different values is refused."""
+    values: dict[str, Any] = {}
+    for name, value in stated:
+        earlier = values.setdefault(name, value)
+        if earlier != value:
+            raise DealError(
+                f"it has both {_in_words(name, earlier)} and {_in_words(name, value)}: keep one"
+            )
+    return values
 
 
 def _in_words(name: str, value: object) -> str:
+    """Return a rule or an origin as a message names it: "draw 3", "seed 42"."""
     if name == "origin":
         return f"seed {value}" if isinstance(value, int) else "a position"
     return " ".join(rule_words(name, value))

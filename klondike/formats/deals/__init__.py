@@ -1,23 +1,31 @@
-"""Deals as text: the four formats that are written, and the way in to all that is read.
+"""Deals as text: reading every form that people and programs write, and writing four of them.
 
-`reading` cuts a text into deals. A typed or printed board goes through `lines`, `tokens` and
-`layouts`, and the other forms through `decks`, `json_forms` or `kpat`. Each gives a `piles.Board`.
+A text is read in four steps, which `reading` runs in turn:
+
+1. Text to lines. `lines` says what each line is: a pile, a deck's digits, a JSON object, a title.
+   It leaves a pile's label to `labels`, its cards to `tokens` and `spellings`, a title or a comment
+   to `remarks`, and the syntax of JSON to `json_objects`.
+2. Lines to deals. `grouping` finds where one deal of a file ends and the next begins.
+3. Lines to piles. For a typed board, `layouts` decides which line is which pile and which way the
+   piles run, with `upright` for columns that run down the page and `programs` for the habits of
+   other programs. The other forms have a reader each: `decks`, `json_forms` and `kpat`.
+4. Piles to a position. `piles` fills in the unknown cards, and checks that the result is possible.
+
+The steps hand each other the values in `types`. `writing` goes the other way.
 """
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterator
-from typing import Final, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from klondike.errors import DealError
 from klondike.formats.deals import decks
-from klondike.formats.json_output import position_json
+from klondike.formats.deals.writing import FORMATS, write_deal
 from klondike.formats.text import unquote
-from klondike.values.cards import Card
 from klondike.values.rules import Changes
 from klondike.values.seeds import SMALL_GENERATOR_SEEDS, ms_number
-from klondike.values.state import PartialPosition, Position, cards_at_home
+from klondike.values.state import PartialPosition, Position
 
 __all__ = [
     "FORMATS",
@@ -37,7 +45,7 @@ class Deal(NamedTuple):
     number: int = 1
     line: int = 1
     seed: int | None = None
-    #: Only where the deal is a game's last position.
+    #: The score so far, if the deal is a game's last position.
     score: int | None = None
 
     @property
@@ -48,10 +56,11 @@ class Deal(NamedTuple):
 
 def parse_deals(text: str, changes: Changes, *, allow_unknown: bool = False) -> Iterator[Deal]:
     """Return each deal in a text of any form. `changes` override its rules."""
-    # Its patterns take 10 ms to compile, which a game from a seed should not wait for.
+    # The reader's patterns take 10 ms to compile, which a game from a seed should not wait for.
     from klondike.formats.deals.reading import deals_in
 
-    return (Deal(*found) for found in deals_in(unquote(text), changes, allow_unknown))
+    deals = deals_in(unquote(text), changes, allow_unknown)
+    return (Deal(partial, number, line) for partial, number, line in deals)
 
 
 def parse_deal(text: str, changes: Changes | None = None) -> Position:
@@ -60,52 +69,21 @@ def parse_deal(text: str, changes: Changes | None = None) -> Position:
 
 
 def the_only(deals: Iterator[Deal]) -> Deal:
+    """Return the only deal of a file. A file of several is refused, with their count."""
     first = next(deals)
-    if others := sum(1 for _ in deals):
-        raise DealError(f"it holds {others + 1:,} deals, and only one is wanted here")
+    count = 1 + sum(1 for _ in deals)
+    if count > 1:
+        raise DealError(f"it holds {count:,} deals, and only one is wanted here")
     return first
 
 
 def numbered_deal(text: str, changes: Changes) -> Deal | None:
     """Return another program's game, such as `kpat:1`, or None for any other text."""
-    if not decks.is_numbered(text):
+    if not decks.is_game_number(text):
         return None
-    partial, number = decks.numbered(text).checked(changes), ms_number(text)
-    return Deal(partial, seed=number if number and number in SMALL_GENERATOR_SEEDS else None)
-
-
-def write_deal(at: Position, format_name: str) -> str:
-    """Return a position in one of FORMATS. A format that cannot hold its cards is refused."""
-    return _WRITERS[format_name](at)
-
-
-def _solvitaire(at: Position) -> str:
-    def name(card: Card) -> str:
-        return card.replace("T", "10")
-
-    columns = [
-        [*(name(card)[:-1] + card.suit.lower() for card in column.down), *map(name, column.up)]
-        for column in at.columns
-    ]
-    fields = {"tableau piles": columns, "stock": [name(card) for card in reversed(at.stock)]}
-    others = {"waste": at.waste, "foundations": cards_at_home(at.foundations)}
-    return json.dumps(fields | {key: [*map(name, cards)] for key, cards in others.items() if cards})
-
-
-def _pysol(at: Position) -> str:
-    if at.waste or at.cards_home or not all(column.up for column in at.columns):
-        raise DealError(
-            "the pysol format has no waste, foundations or empty columns: "
-            "use position or solvitaire for a game in progress"
-        )
-    columns = ([*(f"<{card}>" for card in column.down), *column.up] for column in at.columns)
-    return "\n".join(map(" ".join, (["Talon:", *at.stock], *columns)))
-
-
-_WRITERS: Final[dict[str, Callable[[Position], str]]] = {
-    "position": lambda at: json.dumps(position_json(at)),
-    "solvitaire": _solvitaire,
-    "pysol": _pysol,
-    "deck": decks.write_digits,
-}
-FORMATS: Final = tuple(_WRITERS)
+    partial = decks.read_game_number(text).checked(changes)
+    number = ms_number(text)
+    # PySolFC's low `ms` games are the deals of our seeds with the same numbers.
+    if number and number in SMALL_GENERATOR_SEEDS:
+        return Deal(partial, seed=number)
+    return Deal(partial)

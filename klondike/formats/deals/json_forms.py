@@ -2,213 +2,251 @@
 
 from __future__ import annotations
 
-import json
-import re
 from contextlib import suppress
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
 from klondike.errors import DealError
-from klondike.formats.deals.lines import rules_in_remark
-from klondike.formats.deals.piles import Board, Places, Sides, columns_of, heights
-from klondike.formats.deals.tokens import card_named
-from klondike.formats.heading import Facts, agreed, rules_in
-from klondike.values.cards import DECK, KING, SUIT_SYMBOLS, SUITS
+from klondike.formats.deals.json_objects import Fields
+from klondike.formats.deals.piles import (
+    Board,
+    BoardColumn,
+    Cards,
+    MarkedCard,
+    MarkedPile,
+    foundation_heights,
+    split_columns,
+)
+from klondike.formats.deals.remarks import rules_in_remark
+from klondike.formats.deals.spellings import card_named
+from klondike.formats.heading import merge_stated, rules_in
+from klondike.formats.rule_phrases import StatedRules
+from klondike.values.cards import DECK, KING, SUIT_SYMBOLS, SUITS, Card
 from klondike.values.rules import MAX_PASSES, RULE_NAMES, parse_rule, rule_named
 
-Fields: TypeAlias = dict[str, object]
-
-_SOLVITAIRE: Final = "tableau piles"
-#: Shown with a refusal of JSON in another shape.
+_SOLVITAIRE_COLUMNS: Final = "tableau piles"
+#: Refusals of JSON in another shape end with this advice.
 _EXAMPLE: Final = (
     'write it as {"columns": [{"down": [], "up": ["8D"]}, {"down": ["AD"], "up": ["TD"]}, ...], '
     '"stock": ["KH", "QD", ...]}'
 )
-# What a state says of its game, and names that people give a deal. None of it is a card or a rule.
-_SKIPPED: Final = {
+#: These keys hold no card or rule: they are what a state says of its game, and labels for a deal.
+_SKIPPED_KEYS: Final = {
     *("seed", "moves", "score", "best", "status", "outlook", "legal", "error", "hint", "new_game"),
     *("id", "number", "date", "time"),
 }
-_TITLES: Final = {"name", "title", "comment", "note", "notes", "description", "source", "author"}
-_COMMENT: Final = r"(?>(?:#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))"
-_LAST: Final = rf"(?:\s++|{_COMMENT}){{0,9}}[\]}}]"
-_STRICT: Final = rf'"(?:[^"\\\n]+|\\.)*"?|[^"#/,]+|/(?![/*])|,(?!{_LAST})'
-#: A stretch of plain JSON, and then any comment or last comma that editing has left.
-_EDITED: Final = re.compile(rf"((?:{_STRICT}){{0,999}})({_COMMENT}|,(?={_LAST})|)")
+#: These keys hold a title or a comment, which may state rules.
+_TITLE_KEYS: Final = {
+    "name",
+    "title",
+    "comment",
+    "note",
+    "notes",
+    "description",
+    "source",
+    "author",
+}
+#: The suit for each key that "foundations" may have: a letter in lower case, or a sign.
+_SUIT_KEYS: Final = {
+    **{suit.lower(): suit for suit in SUITS},
+    **{symbol: suit for suit, symbol in SUIT_SYMBOLS.items()},
+}
+
+# Only the start of a long key or value is searched for rules, so that a huge one is not slow.
+_LONGEST_KEY: Final = 40
+_LONGEST_VALUE: Final = 200
+_LONGEST_TITLE: Final = 1000
 
 
-class Objects:
-    """Finds the JSON objects in a text that may hold other things too."""
+def read(fields: Fields) -> tuple[Board, StatedRules]:
+    """Return the board in a JSON object, and its rules.
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        #: The text with spaces for comments and last commas, once an object has needed that.
-        self._strict: str | None = None
-        self._decode = json.JSONDecoder(object_pairs_hook=_fields).raw_decode
-
-    def at(self, start: int) -> tuple[Fields, int, Facts]:
-        """Return the object that starts there, where it ends, and any rules in its comments."""
-        try:
-            fields, end = self._decode(self._strict or self._text, start)
-        except json.JSONDecodeError as error:
-            if self._strict:
-                where = f"line {error.lineno} column {error.colno}"
-                raise DealError(f"not valid JSON: {error.msg}: {where}") from None
-            self._strict = self._text[:start] + _EDITED.sub(_blanked, self._text[start:])
-            return self.at(start)
-        except (ValueError, RecursionError):
-            raise DealError("its JSON has a huge number or is nested too deeply") from None
-        edits = _EDITED.findall(self._text, start, end) if self._strict else []
-        return fields, end, tuple(rule for _, comment in edits for rule in rules_in_remark(comment))
-
-
-def _blanked(match: re.Match[str]) -> str:
-    return match[1] + re.sub(".", " ", match[2])
-
-
-def _fields(pairs: list[tuple[str, object]]) -> Fields:
-    fields: Fields = {}
-    for key, value in pairs:
-        # No key of ours is in camel case, so such a key stays as it is for a refusal to quote.
-        name = key if re.search("[a-z][A-Z]", key) else key.strip().lower()
-        if name in fields:
-            raise DealError(f"the key {key!r:.24} is repeated")
-        fields[name] = value
-    return fields
-
-
-def read(fields: Fields) -> tuple[Board, Facts]:
-    """Return the board and its rules. Each reader takes out the keys that it knows."""
-    if ("columns" in fields) == (_SOLVITAIRE in fields):
+    The keys of the piles are taken out of `fields` as they are read. What is left must be rules.
+    """
+    is_ours = "columns" in fields
+    is_solvitaires = _SOLVITAIRE_COLUMNS in fields
+    if is_ours == is_solvitaires:
         raise DealError(
-            f'not a deal: its JSON must have either "columns" or "{_SOLVITAIRE}": {_EXAMPLE}'
+            'not a deal: its JSON must have either "columns" or '
+            f'"{_SOLVITAIRE_COLUMNS}": {_EXAMPLE}'
         )
-    board = _position(fields) if "columns" in fields else _solvitaire(fields)
-    turns = {key: fields.pop(key) for key in ("recycles", "recycles_left") if key in fields}
-    rules = agreed(_rules(fields))
-    used = _number(turns.get("recycles"), '"recycles"', MAX_PASSES)
-    # A state gives the turns that are left, in place of those used.
-    if "recycles_left" in turns:
-        passes = None
-        if turns["recycles_left"] is not None:
-            left = _number(turns["recycles_left"], '"recycles_left"', MAX_PASSES)
-            if turns.get("recycles") is None and rules.get("passes"):
-                used = max(0, rules["passes"] - 1 - left)
-            passes = used + left + 1
-        if rules.setdefault("passes", passes) != passes:
+    board = _take_our_board(fields) if is_ours else _take_solvitaire_board(fields)
+    counts: Fields = {}
+    for key in ("recycles", "recycles_left"):
+        if key in fields:
+            counts[key] = fields.pop(key)
+    rules = merge_stated(_rules_in_fields(fields))
+    recycles, passes = _recycles_and_passes(counts, rules.get("passes"))
+    if "recycles_left" in counts:
+        if "passes" in rules and rules["passes"] != passes:
             raise DealError('"recycles_left" does not agree with "passes"')
-    return board._replace(recycles=used), tuple(rules.items())
+        rules["passes"] = passes
+    return board._replace(recycles=recycles), tuple(rules.items())
 
 
-def _rules(fields: Fields) -> list[tuple[str, Any]]:
-    found: list[tuple[str, Any]] = []
+def _recycles_and_passes(counts: Fields, stated_passes: int | None) -> tuple[int, int | None]:
+    """Return the recycles used, and the limit on passes that "recycles_left" implies, if any.
+
+    A position gives the recycles that have been used, and a state gives those that are left.
+    """
+    used = _whole_number(counts.get("recycles"), '"recycles"', MAX_PASSES)
+    if counts.get("recycles_left") is None:
+        return used, None
+    left = _whole_number(counts["recycles_left"], '"recycles_left"', MAX_PASSES)
+    if counts.get("recycles") is None and stated_passes:
+        used = max(0, stated_passes - 1 - left)
+    return used, used + left + 1
+
+
+def _rules_in_fields(fields: Fields) -> list[tuple[str, Any]]:
+    """Return the rules that some fields state. A key that is not understood is refused."""
+    rules: list[tuple[str, Any]] = []
     for key, value in fields.items():
-        if (name := rule_named(key)) in RULE_NAMES:
+        name = rule_named(key)
+        if name in RULE_NAMES:
             # Null is no limit on passes, but it is no value for any other rule.
             if value is None and name != "passes":
                 raise DealError(f'"{key}" cannot be null: give it a value, or take it out')
-            found.append((name, parse_rule(name, value)))
+            rules.append((name, parse_rule(name, value)))
         elif key == "rules" and isinstance(value, dict) and "rules" not in value:
-            found += _rules(value)
-        elif key in _TITLES:
-            found += rules_in_remark(f"{value!s:.1000}")
-        elif key not in _SKIPPED:
-            found += _other_key(key, value)
-    return found
+            rules += _rules_in_fields(value)
+        elif key in _TITLE_KEYS:
+            rules += rules_in_remark(str(value)[:_LONGEST_TITLE])
+        elif key not in _SKIPPED_KEYS:
+            rules += _rules_in_other_key(key, value)
+    return rules
 
 
-def _other_key(key: str, value: object) -> Facts:
-    """Return the rule that a key such as "drawCount" names. Any other key is refused."""
+def _rules_in_other_key(key: str, value: object) -> StatedRules:
+    """Return the rule in a field such as `"drawCount": 3`. A field that has none is refused."""
+    key_words = key[:_LONGEST_KEY]
     with suppress(DealError):
         # A key that is a rule by itself, as in "vegas": false, would lose its value.
-        is_phrase = isinstance(value, str | int | float) and not rules_in(key[:40])
-        if is_phrase and (rules := rules_in(f"{key:.40} {str(value).removesuffix('.0'):.200}")):
-            return rules
+        if isinstance(value, str | int | float) and not rules_in(key_words):
+            value_words = str(value).removesuffix(".0")[:_LONGEST_VALUE]
+            if rules := rules_in(f"{key_words} {value_words}"):
+                return rules
     raise DealError(
         f"the key {key!r:.40} is not understood: take it out, "
         f"or write a rule as one of {', '.join(RULE_NAMES)}"
     )
 
 
-def _position(fields: Fields) -> Board:
-    listed = enumerate(_list(fields.pop("columns"), '"columns"'), 1)
-    columns = [_column(sides, f"column {number}") for number, sides in listed]
-    stock, waste, known = (
-        _places(fields.pop(key, None), f'"{key}"') for key in ("stock", "waste", "known_stock")
-    )
-    return Board(columns, known or stock, waste, _foundations(fields.pop("foundations", None)))
+def _take_our_board(fields: Fields) -> Board:
+    """Take the piles of a position, a state or a bot's view out of `fields`, and return them."""
+    listed = _list(fields.pop("columns"), '"columns"')
+    columns = [_our_column(value, f"column {number}") for number, value in enumerate(listed, 1)]
+    stock = _take_cards(fields, "stock")
+    waste = _take_cards(fields, "waste")
+    known_stock = _take_cards(fields, "known_stock")
+    foundations = _our_foundations(fields.pop("foundations", None))
+    return Board(columns, known_stock or stock, waste, foundations)
 
 
-def _column(sides: object, what: str) -> Sides:
-    if not isinstance(sides, dict):
+def _our_column(value: object, what: str) -> BoardColumn:
+    """Return the column in an object such as {"down": ["AD"], "up": ["TD"]}."""
+    if not isinstance(value, dict):
         raise DealError(f'{what} must be a JSON object, with "down" and "up": {_EXAMPLE}')
-    for key in sides.keys() - {"down", "up"}:
-        raise DealError(f"the key {key!r:.40} is not understood in {what}: {_EXAMPLE}")
-    down, up = (_places(sides.get(side), f'"{side}" of {what}') for side in ("down", "up"))
-    return down, up
+    if other_keys := value.keys() - {"down", "up"}:
+        raise DealError(f"the key {min(other_keys)!r:.40} is not understood in {what}: {_EXAMPLE}")
+    down = _cards(value.get("down"), f'"down" of {what}')
+    up = _cards(value.get("up"), f'"up" of {what}')
+    return BoardColumn(down, up)
 
 
-def _foundations(given: object) -> tuple[int, ...]:
-    if isinstance(given, list) and len(given) == len(SUITS):
-        given = dict(zip(SUITS.lower(), given, strict=True))
-    if given and not isinstance(given, dict):
+def _our_foundations(value: object) -> tuple[int, ...]:
+    """Return the heights in an object such as {"C": 2, "H": 1}, or in a list of all four."""
+    if not value:
+        value = {}
+    elif isinstance(value, list) and len(value) == len(SUITS):
+        value = dict(zip(SUITS.lower(), value, strict=True))
+    if not isinstance(value, dict):
         raise DealError('"foundations" must be a JSON object, with a height for C, D, H and S')
-    suits = {name.lower(): suit for suit, symbol in SUIT_SYMBOLS.items() for name in (suit, symbol)}
-    found: dict[str, int] = {}
-    for name, height in given.items() if isinstance(given, dict) else ():
-        if name not in suits:
-            raise DealError(f'unknown suit {name!r:.24} in "foundations": write C, D, H or S')
-        if (suit := suits[name]) in found:
+    heights: dict[str, int] = {}
+    for key, height in value.items():
+        if key not in _SUIT_KEYS:
+            raise DealError(f'unknown suit {key!r:.24} in "foundations": write C, D, H or S')
+        suit = _SUIT_KEYS[key]
+        if suit in heights:
             raise DealError(f'the suit {suit} is repeated in "foundations"')
-        found[suit] = _number(height, f"the height of foundation {suit}", KING)
-    return tuple(found.get(suit, 0) for suit in SUITS)
+        heights[suit] = _whole_number(height, f"the height of foundation {suit}", KING)
+    return tuple(heights.get(suit, 0) for suit in SUITS)
 
 
-def _solvitaire(fields: Fields) -> Board:
-    """Return Solvitaire's board. Its stock's next card is last, and lower case is face down."""
-    listed = enumerate(_list(fields.pop(_SOLVITAIRE), f'"{_SOLVITAIRE}"'), 1)
-    piles = [
-        [(card_named(name), not set(name).isdisjoint("cdhs")) for name in names]
-        for names in (_names(value, f"column {number}") for number, value in listed)
-    ]
-    if all(down for pile in piles for _, down in pile):
-        piles = [[(card, False) for card, _ in pile] for pile in piles]
-    stock, waste = (_places(fields.pop(key, None), f'"{key}"') for key in ("stock", "waste"))
-    # Solvitaire has one flat list, and lonelybot a list for each suit.
+def _take_solvitaire_board(fields: Fields) -> Board:
+    """Take Solvitaire's piles out of `fields`, and return them. Its stock's next card is last."""
+    piles = _solvitaire_columns(fields.pop(_SOLVITAIRE_COLUMNS))
+    stock = _take_cards(fields, "stock")
+    waste = _take_cards(fields, "waste")
+    home = _take_solvitaire_foundations(fields)
+    columns = split_columns(piles, may_be_opening=not waste and not any(home))
+    return Board(columns, stock[::-1], waste, home)
+
+
+def _solvitaire_columns(value: object) -> list[MarkedPile]:
+    """Return Solvitaire's columns, in which a card with its suit in lower case is face down."""
+    piles = []
+    for number, column in enumerate(_list(value, f'"{_SOLVITAIRE_COLUMNS}"'), 1):
+        names = _card_names(column, f"column {number}")
+        piles.append([MarkedCard(card_named(name), _has_lower_case_suit(name)) for name in names])
+    # If every card is in lower case, that is only a way of writing cards.
+    if all(marked.is_face_down for pile in piles for marked in pile):
+        return [[marked._replace(is_face_down=False) for marked in pile] for pile in piles]
+    return piles
+
+
+def _has_lower_case_suit(name: str) -> bool:
+    return not set(name).isdisjoint("cdhs")
+
+
+def _take_solvitaire_foundations(fields: Fields) -> tuple[int, ...]:
+    """Take the cards at home out of `fields`, and return the heights of the foundations."""
     key = "foundations" if "foundations" in fields else "foundation"
-    home = heights(
-        card
-        for item in _list(fields.pop(key, None), f'"{key}"')
-        for card in _places(item if isinstance(item, list) else [item], f'"{key}"')
-    )
-    return Board(columns_of(piles, untouched=not (waste or any(home))), stock[::-1], waste, home)
+    cards: list[Card | None] = []
+    for item in _list(fields.pop(key, None), f'"{key}"'):
+        # Solvitaire has one flat list, and lonelybot has a list for each suit.
+        cards += _cards(item if isinstance(item, list) else [item], f'"{key}"')
+    return foundation_heights(cards)
 
 
-def _list(value: object, what: str) -> list[Any]:
-    """Return a list. One that is left out or null is empty, and its cards will be missed."""
-    if not isinstance(value, list | None):
-        raise DealError(f"{what} must be a list: {_EXAMPLE}")
-    return value or []
+def _take_cards(fields: Fields, key: str) -> Cards:
+    """Take a pile out of `fields`, and return its cards. A pile that is left out is empty."""
+    return _cards(fields.pop(key, None), f'"{key}"')
 
 
-def _names(value: object, what: str) -> list[str]:
+# In the functions below, `what` names the value for a refusal.
+
+
+def _cards(value: object, what: str) -> Cards:
+    """Return the cards in a list, or as many unknown cards as a number gives."""
+    if type(value) is int:
+        return [None] * _whole_number(value, what, len(DECK))
+    return [card_named(name) for name in _card_names(value, what)]
+
+
+def _card_names(value: object, what: str) -> list[str]:
+    """Return a value that must be a list of strings."""
     names = _list(value, what)
     if not all(isinstance(name, str) for name in names):
         raise DealError(f'{what} must be a list of cards, such as "TD": {_EXAMPLE}')
     return names
 
 
-def _places(value: object, what: str) -> Places:
-    """Return the cards in a list, or as many unknown cards as a number gives."""
-    if type(value) is int:
-        return [None] * _number(value, what, len(DECK))
-    return [card_named(name) for name in _names(value, what)]
+def _list(value: object, what: str) -> list[Any]:
+    """Return a value that must be a list. Null is an empty one."""
+    if value is None:
+        return []
+    if not isinstance(value, list):
+        raise DealError(f"{what} must be a list: {_EXAMPLE}")
+    return value
 
 
-def _number(value: object, what: str, most: int) -> int:
+def _whole_number(value: object, what: str, largest: int) -> int:
     """Return a whole number, which other tools may have written as 3.0 or "3". Null is 0."""
     if value is None:
         return 0
-    digits = str(value).strip().removesuffix(".0") if isinstance(value, int | float | str) else ""
-    if not (digits.isdecimal() and len(digits) <= len(str(most)) and int(digits) <= most):
-        raise DealError(f"{what} must be a whole number from 0 to {most}")
-    return int(digits)
+    if isinstance(value, int | float | str):
+        digits = str(value).strip().removesuffix(".0")
+        # The length is checked first, because `int` raises an error for thousands of digits.
+        if digits.isdecimal() and len(digits) <= len(str(largest)) and int(digits) <= largest:
+            return int(digits)
+    raise DealError(f"{what} must be a whole number from 0 to {largest}")

@@ -6,81 +6,111 @@ from typing import Final
 from xml.parsers import expat
 
 from klondike.errors import DealError
-from klondike.formats.deals.piles import Board, Marked, columns_of, heights
-from klondike.formats.deals.tokens import card_named
-from klondike.formats.heading import Facts
+from klondike.formats.deals.piles import (
+    Board,
+    MarkedCard,
+    MarkedPile,
+    foundation_heights,
+    split_columns,
+)
+from klondike.formats.deals.spellings import card_named
+from klondike.formats.rule_phrases import StatedRules
 from klondike.values.cards import DECK, SUITS, Card
 from klondike.values.rules import parse_rule
 from klondike.values.state import COLUMNS
 
-_ROOT: Final = "kpat-game"
+# These are KPat's names for its piles.
 _STOCK: Final = "talon"
 _WASTE: Final = "pile"
 _COLUMNS: Final = [f"play{number}" for number in range(COLUMNS)]
-_HOME: Final = [f"target{number}" for number in range(len(SUITS))]
-_PLACES: Final = {str(place): place for place in range(len(DECK))}
+_FOUNDATIONS: Final = [f"target{number}" for number in range(len(SUITS))]
+#: Each place that a card can have in a pile, as the file writes it.
+_PLACES: Final = {str(place) for place in range(len(DECK))}
 
 
-def read(text: str) -> tuple[Board, Facts]:
-    """The board where the player stands, and the draw."""
-    table, parser = _Table(), expat.ParserCreate()
-    parser.StartElementHandler = table.enter
-    parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
+def read(text: str) -> tuple[Board, StatedRules]:
+    """Return the board where the player of a saved game stands, and its draw."""
+    table = _Table()
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = table.read_element
+    parser.EntityDeclHandler = _refuse_declaration
+    parser.AttlistDeclHandler = _refuse_declaration
     try:
         parser.Parse(text, True)
     except expat.ExpatError as error:
         raise DealError(f"not valid XML: {error}") from None
-    piles = table.piles
-    columns: list[Marked] = [
-        [(card, card not in table.face_up) for card in piles[name]] for name in _COLUMNS
-    ]
-    home = heights(card for name in _HOME for card in piles[name])
-    board = Board(columns_of(columns, untouched=False), piles[_STOCK][::-1], piles[_WASTE], home)
-    return board, table.rules
+    return table.board(), table.rules
 
 
 def _refuse_declaration(*_: object) -> None:
-    # KPat writes none, and they let a small file expand to gigabytes.
+    """Refuse a declaration. KPat writes none, and they let a small file expand to gigabytes."""
     raise DealError("not a KPat saved game: its XML declares entities or attributes")
 
 
 class _Table:
-    """Plays the file's moves as the parser meets them."""
+    """KPat's piles, on which the file's moves are played as the parser meets them."""
 
     def __init__(self) -> None:
-        self.piles: dict[str, list[Card]] = {n: [] for n in (_STOCK, _WASTE, *_COLUMNS, *_HOME)}
-        self.face_up: set[Card] = set()
-        self.rules: Facts = ()
+        #: The rules, which are empty until the first element has been read.
+        self.rules: StatedRules = ()
+        names = (_STOCK, _WASTE, *_COLUMNS, *_FOUNDATIONS)
+        self._piles: dict[str, list[Card]] = {name: [] for name in names}
+        self._face_up: set[Card] = set()
         self._pile_of: dict[Card, list[Card]] = {}
+        # The next card goes to this place in this pile.
         self._target: list[Card] = []
         self._place = 0
-        self._is_current = self._is_undone = False
+        self._has_reached_current_state = False
+        self._is_state_undone = False
 
-    def enter(self, tag: str, fields: dict[str, str]) -> None:
+    def board(self) -> Board:
+        """Return the piles as they stand."""
+        home = foundation_heights(card for name in _FOUNDATIONS for card in self._piles[name])
+        columns = split_columns([self._marked(name) for name in _COLUMNS], may_be_opening=False)
+        return Board(columns, self._piles[_STOCK][::-1], self._piles[_WASTE], home)
+
+    def _marked(self, name: str) -> MarkedPile:
+        """Return a pile's cards, each with whether it is face down."""
+        return [MarkedCard(card, card not in self._face_up) for card in self._piles[name]]
+
+    def read_element(self, tag: str, attributes: dict[str, str]) -> None:
+        """Act on the start of an element. A game has states, which have moves, which have cards."""
         if not self.rules:
-            if tag != _ROOT or fields.get("game-type") != "klondike":
-                raise DealError("this XML is not a game of Klondike in KPat's current format")
-            self.rules = (("draw", parse_rule("draw", fields.get("game-type-options", ""))),)
+            self._start_game(tag, attributes)
         elif tag == "state":
-            # The states after the current one are there to be redone.
-            self._is_undone |= self._is_current
-            self._is_current = fields.get("current") == "true"
+            # The states after the current one have been undone, and are there to be redone.
+            self._is_state_undone = self._has_reached_current_state
+            if attributes.get("current") == "true":
+                self._has_reached_current_state = True
         elif tag == "move":
-            pile, place = fields.get("pile", ""), fields.get("position", "")
-            if pile not in self.piles or place not in _PLACES:
-                raise DealError(f"KPat has no place {place!r:.24} in a pile {pile!r:.24}")
-            self._target, self._place = self.piles[pile], _PLACES[place]
-        elif tag == "card" and not self._is_undone:
-            card = card_named(f"{fields.get('rank')} of {fields.get('suit')}")
-            assert card
-            self._move(card, fields.get("turn"))
+            self._start_move(attributes)
+        elif tag == "card" and not self._is_state_undone:
+            self._move_card(attributes)
 
-    def _move(self, card: Card, turn: str | None) -> None:
-        self._pile_of.get(card, [card]).remove(card)
+    def _start_game(self, tag: str, attributes: dict[str, str]) -> None:
+        """Read the draw from the outermost element, which must be a game of Klondike."""
+        if tag != "kpat-game" or attributes.get("game-type") != "klondike":
+            raise DealError("this XML is not a game of Klondike in KPat's current format")
+        draw = parse_rule("draw", attributes.get("game-type-options", ""))
+        self.rules = (("draw", draw),)
+
+    def _start_move(self, attributes: dict[str, str]) -> None:
+        """Read where the cards of a move go."""
+        pile, place = attributes.get("pile", ""), attributes.get("position", "")
+        if pile not in self._piles or place not in _PLACES:
+            raise DealError(f"KPat has no place {place!r:.24} in a pile {pile!r:.24}")
+        self._target, self._place = self._piles[pile], int(place)
+
+    def _move_card(self, attributes: dict[str, str]) -> None:
+        """Move a card to the next place of the move, and turn it over if the file says so."""
+        card = card_named(f"{attributes.get('rank')} of {attributes.get('suit')}")
+        assert card
+        if card in self._pile_of:
+            self._pile_of[card].remove(card)
         self._pile_of[card] = self._target
         self._target.insert(self._place, card)
         self._place += 1
-        if turn == "face-up":
-            self.face_up.add(card)
-        elif turn == "face-down":
-            self.face_up.discard(card)
+        if attributes.get("turn") == "face-up":
+            self._face_up.add(card)
+        elif attributes.get("turn") == "face-down":
+            self._face_up.discard(card)

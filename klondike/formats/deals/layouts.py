@@ -1,378 +1,366 @@
-"""A board from its lines: which pile each one is, and which way the piles run."""
+"""Step 3 of reading, for a typed board: which line is which pile, and which way the piles run.
+
+Some boards can be read in several ways. Their columns may run along the lines or down the page,
+and "??" may be one unknown card or two. Every reading is tried, and the board is taken only if
+exactly one position comes of them.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, pairwise, takewhile
-from typing import Final, NamedTuple
+from enum import Enum
+from itertools import groupby
+from typing import Final
 
 from klondike.errors import DealError
+from klondike.formats.deals import upright
+from klondike.formats.deals.labels import STOCK_NUMBER
 from klondike.formats.deals.piles import (
     OPENING_SIZES,
     Board,
-    Marked,
-    Places,
-    columns_of,
-    heights,
-    runs_top_first,
+    Cards,
+    MarkedCard,
+    MarkedPile,
+    foundation_heights,
+    is_run,
+    split_columns,
 )
-from klondike.formats.deals.tokens import (
-    FACE_DOWN,
-    LONGEST_LINE,
+from klondike.formats.deals.programs import REVERSED_TALONS, pile_orders
+from klondike.formats.deals.tokens import read_pile
+from klondike.formats.deals.types import (
+    SIMPLEST_FORM,
     THE_REST,
     TOP_ONLY,
     Line,
+    Order,
     Role,
-    Written,
-    pile_line,
+    WrittenCard,
 )
-from klondike.values.cards import DECK, SUITS
+from klondike.values.cards import DECK
 from klondike.values.rules import Changes
 from klondike.values.state import COLUMNS, STOCK_SIZE, PartialPosition
 
-SIMPLEST: Final = (
-    "the simplest form is 'Talon:' and the stock from its next card, "
-    "then a line for each column, ending with its face-up card"
-)
+
+class _Direction(Enum):
+    """Which way the columns run on the page, in the words of a refusal."""
+
+    ACROSS = "a column to a line"
+    DOWN = "columns down the page"
 
 
-class _Layout(NamedTuple):
-    #: A pattern for the labels, as `_signature` writes them.
-    signature: str
-    #: Whether each kind of pile starts with its top card, or None if that cannot be told.
-    columns: bool
-    stock: bool | None
-    waste: bool | None
-
-
-#: The first is taken whose labels match, and whose columns run as the marks and runs show.
-_LAYOUTS: Final = (
-    _Layout(r"^(?=.*#8).*#(?:0|9|1\d|\d-)", True, True, True),  # Klondike-Solver
-    _Layout(r"stock clubs diamonds spades hearts|tableau\d-", True, True, True),  # KSolve
-    _Layout(r"nalot|nolat", True, True, None),  # KSolve's reversed input
-    _Layout(r"^(?=.*stock).*tableau\d\|", False, False, False),  # sigoden's solver
-    _Layout(r"tableau\d|#8|\[", False, None, False),  # some other program
-    _Layout(r"tableau\d|#8|\[", True, None, None),
-    _Layout("", False, True, False),  # PySol, and people
-    _Layout("", True, True, None),
-)
-_TALONS: Final = ("talon", "nalot", "nolat")
-_SIDE_BY_SIDE: Final = "stock | waste"
-_CELL: Final = re.compile(r"\[ *\]|(?:[a-zA-Z]{3,} )?[^\s|,;]+")
-# In a column, these may be card backs or only decoration.
+#: A stock with one of these labels starts with its next card, whichever program wrote it.
+_TALONS: Final = ("talon", *REVERSED_TALONS)
+#: Question marks that may be more than one card: "???", "??KS".
+_JOINED_QUESTION_MARKS: Final = re.compile(r"\?\?[?\w]")
+#: A blank that may be a card's back or only decoration: "[ ]", "**", "--", "__".
 _BLANK: Final = re.compile(r"\[[ *]?\]|(?<!\S)(?:\*\*|--|__)(?= )")
-_A_CARD: Final = re.compile(
+#: A card within a sentence: "5h", "KD", "K♦", "five of hearts". The word "as" is not one.
+_CARD_IN_SENTENCE: Final = re.compile(
     r"\b(?:\d\d?[CDHScdhs]|[ATJQK][CDHS])\b|\w[♣♦♥♠]| of (?:clu|dia|hea|spa)"
 )
 
 
-def read(group: list[Line], rules: Changes) -> PartialPosition:
-    """Return the one position that some reading of the lines gives."""
-    lines = [line for line in group if line.role is not Role.TEXT]
-    _refuse_stray_cards(
-        [line for line in group if line.role is Role.TEXT and not line.label], lines
-    )
-    found: list[tuple[PartialPosition, str]] = []
-    faults = []
-    for spelling, respelled in _spellings(lines):
-        for is_upright in _directions(respelled):
-            try:
-                at = _board(_upright(respelled) if is_upright else respelled).checked(rules)
-            except DealError as fault:
-                faults.append(fault)
-                continue
-            if all(at != other for other, _ in found):
-                direction = "columns down the page" if is_upright else "a column to a line"
-                found.append((at, spelling or direction))
-    if found[1:]:
+def read(lines: list[Line], rules: Changes) -> PartialPosition:
+    """Return the one position that some reading of a typed board's lines gives."""
+    _refuse_cards_in_titles(lines)
+    lines = [line for line in lines if line.role is not Role.TEXT]
+    positions: list[PartialPosition] = []
+    descriptions = []
+    errors = []
+    for description, direction, respelled in _readings(lines):
+        try:
+            piles = upright.gather_piles(respelled) if direction is _Direction.DOWN else respelled
+            position = _board(piles).checked(rules)
+        except DealError as error:
+            errors.append(error)
+            continue
+        if position not in positions:
+            positions.append(position)
+            descriptions.append(description)
+
+    if len(positions) == 1:
+        return positions[0]
+    if positions:
         raise DealError(
-            f"it may be read with {found[0][1]}, or with {found[1][1]}: "
+            f"it may be read with {descriptions[0]}, or with {descriptions[1]}: "
             "number each column's line, and put a ? and a space for each unknown card"
         )
-    if found:
-        return found[0][0]
     if _is_bare_pack(lines):
-        raise DealError(f"a bare pack of 52 may be dealt by rows or by columns: {SIMPLEST}")
-    raise faults[0]
+        raise DealError(f"a bare pack of 52 may be dealt by rows or by columns: {SIMPLEST_FORM}")
+    # The likeliest reading was tried first, so its error is the most helpful.
+    raise errors[0]
 
 
-def _refuse_stray_cards(titles: list[Line], lines: list[Line]) -> None:
+def _refuse_cards_in_titles(lines: list[Line]) -> None:
     """Refuse a card in a title if a pile takes up all cards left, since it would not be missed."""
     if not any(line.label in (THE_REST, TOP_ONLY) for line in lines):
         return
-    for title in titles:
-        if _A_CARD.search(title.text):
-            raise DealError(f"line {title.number} names a card, but is not a pile: {SIMPLEST}")
+    for line in lines:
+        is_title = line.role is Role.TEXT and not line.label
+        if is_title and _CARD_IN_SENTENCE.search(line.text):
+            raise DealError(f"line {line.number} names a card, but is not a pile: {SIMPLEST_FORM}")
 
 
 def _is_bare_pack(lines: list[Line]) -> bool:
+    """Return whether the lines only list the 52 cards, with nothing to show the piles."""
     sizes = [len(line.cards) for line in lines]
-    cards = {card for line in lines for card, _, _ in line.cards if card}
-    has_no_piles = not any(line.label for line in lines[1:]) and STOCK_SIZE not in sizes
-    is_even = len(set(sizes[1:-1])) <= 1
-    return has_no_piles and is_even and len(cards) == sum(sizes) == len(DECK)
+    if STOCK_SIZE in sizes or any(line.label for line in lines[1:]):
+        return False
+    # A list that was wrapped has lines of one length, apart from its first and last.
+    if len(set(sizes[1:-1])) > 1:
+        return False
+    known_cards = {written.card for line in lines for written in line.cards if written.card}
+    return len(known_cards) == len(DECK) and sum(sizes) == len(DECK)
 
 
-def _spellings(lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
-    """Yield the lines under each way to count their unknown cards."""
+# These functions list the ways in which a board may be read.
+
+
+def _readings(lines: list[Line]) -> Iterator[tuple[str, _Direction, list[Line]]]:
+    """Yield each way to read a board, the likeliest first: its description, direction and lines."""
+    for description, respelled in _ways_to_count_unknown_cards(lines):
+        for direction in _directions(respelled):
+            yield description or direction.value, direction, respelled
+
+
+def _ways_to_count_unknown_cards(lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
+    """Yield a description of each way to count the unknown cards, with the lines read that way."""
     text = "\n".join([line.text for line in lines if line.label != THE_REST])
-    if re.search(r"\?\?[?\w]", text):
-        runs = set(map(len, re.findall(r"\?+", text)))
-        for width in sorted({1, 2, min(runs)}):
-            if runs == {width} or (width <= 2 and not any(run % width for run in runs)):
-                again = [_read_again(line, line.text, width) for line in lines]
-                yield f"{'?' * width!r:.9} as one card", again
-        return
-    yield "", lines
-    if _BLANK.search(text):
-        yield "blanks as face-down cards", [_with_backs(line) for line in lines]
+    if _JOINED_QUESTION_MARKS.search(text):
+        for marks_per_card in _possible_marks_per_card(text):
+            respelled = [_read_again(line, line.text, marks_per_card) for line in lines]
+            yield f"{'?' * marks_per_card!r:.9} as one card", respelled
+    else:
+        yield "", lines
+        if _BLANK.search(text):
+            yield "blanks as face-down cards", [_with_blanks_as_cards(line) for line in lines]
 
 
-def _with_backs(line: Line) -> Line:
+def _possible_marks_per_card(text: str) -> list[int]:
+    """Return each number of question marks that may stand for one card in a text."""
+    lengths = {len(marks) for marks in re.findall(r"\?+", text)}
+    possible = {1}
+    if all(length % 2 == 0 for length in lengths):
+        possible.add(2)
+    if len(lengths) == 1:
+        possible |= lengths
+    return sorted(possible)
+
+
+def _with_blanks_as_cards(line: Line) -> Line:
     """Return a pile with its blanks as unseen cards. At home a blank is only an empty place."""
     if not line.cards or line.role is Role.HOME:
         return line
     return _read_again(line, _BLANK.sub("? ", line.text))
 
 
-def _read_again(line: Line, text: str, width: int = LONGEST_LINE) -> Line:
+def _read_again(line: Line, text: str, marks_per_card: int | None = None) -> Line:
     """Return a pile as read from another spelling, or as it was if that cannot be read."""
     with suppress(DealError):
-        return pile_line(line.number, text, width) or line
+        return read_pile(line.number, text, marks_per_card) or line
     return line
 
 
-def _directions(lines: list[Line]) -> list[bool]:
-    """Return each way that the columns may run, the likelier first. True is down the page."""
-    rows = [line for line in lines if _is_bare(line) and line.cards]
-    if any(_names_columns(line) or line.label == _SIDE_BY_SIDE for line in lines):
-        return [True]
-    if not rows or not _may_be_top_row(next((r for r in rows if len(r.cards) <= COLUMNS), rows[0])):
-        return [False]
-    return [True, False] if len({row.cards[0].x for row in rows}) > 3 else [False, True]
+def _directions(lines: list[Line]) -> list[_Direction]:
+    """Return each way that the columns may run, the likelier first."""
+    if upright.must_be_upright(lines):
+        return [_Direction.DOWN]
+    if not upright.may_be_upright(lines):
+        return [_Direction.ACROSS]
+    if upright.looks_like_staircase(lines):
+        return [_Direction.DOWN, _Direction.ACROSS]
+    return [_Direction.ACROSS, _Direction.DOWN]
 
 
-def _is_bare(line: Line) -> bool:
-    return line.role is Role.COLUMN and not line.label
-
-
-def _names_columns(line: Line) -> bool:
-    return line.role is Role.HEADING and line.label == "#"
-
-
-def _may_be_top_row(row: Line) -> bool:
-    counts = len(row.cards), len(_CELL.findall(row.text)), row.text.count("\t") + 1
-    return COLUMNS in counts and len(row.cards) <= COLUMNS
-
-
-def _upright(lines: list[Line]) -> list[Line]:
-    """Return the lines, with a line for each pile that ran down the page."""
-    headings = [place for place, line in enumerate(lines) if line.role is Role.HEADING]
-    tops = [place for place, line in enumerate(lines) if _is_bare(line) and _may_be_top_row(line)]
-    start = headings[-1] + 1 if headings else tops[0] if tops else len(lines)
-    rows = list(takewhile(lambda row: _is_bare(row) and len(row.cards) <= COLUMNS, lines[start:]))
-    # A blank line ends the columns, unless every line has one.
-    steps = [below.number - row.number for row, below in pairwise(rows)]
-    rows = rows[: next((n for n, step in enumerate(steps, 1) if step > min(steps)), None)]
-    above, below = lines[:start], lines[start + len(rows) :]
-    names = above[-1] if above and _names_columns(above[-1]) else None
-    if names and names.text.split()[0] == "F":
-        return _minimal_klondike(above[:-1], names, rows, below)
-    for place, line in enumerate(below):
-        if line.label == _SIDE_BY_SIDE:
-            # Solvitaire prints both from the bottom card down.
-            stock, waste = _transposed(below[place + 1 :], None, 2)
-            below[place:] = [_pile(Role.STOCK, stock, False), _pile(Role.WASTE, waste, False)]
-    return [*above, *_columns(rows, names), *below]
-
-
-def _minimal_klondike(
-    above: list[Line], names: Line, rows: list[Line], below: list[Line]
-) -> list[Line]:
-    """Return the piles of a board that MinimalKlondike printed.
-
-    Its top row has the playable waste card and home. A + marks any other face-up card.
-    """
-    shown, *home = _transposed(above[1:], above[0] if above else None, 1 + len(SUITS))
-    marked = [
-        row._replace(
-            cards=[w._replace(mark=not row.text.startswith("+", w.x - 2)) for w in row.cards]
-        )
-        for row in rows
-    ]
-    stock, waste = (
-        [card for row in below if ("+" in row.text) == is_waste for card in row.cards]
-        for is_waste in (False, True)
-    )
-    return [
-        *_columns(marked, names),
-        *(_pile(Role.HOME, cards, False) for cards in home),
-        _pile(Role.STOCK, stock, True),
-        _pile(Role.WASTE, shown + waste, True),
-    ]
-
-
-def _pile(role: Role, cards: list[Written], top_first: bool, pile: int | None = None) -> Line:
-    return Line(0, role, "", "upright", pile, cards, top_first)
-
-
-def _columns(rows: list[Line], names: Line | None) -> list[Line]:
-    sizes = [len(row.cards) for row in rows]
-    if sizes == OPENING_SIZES[::-1] and all(a.cards[0].x < b.cards[0].x for a, b in pairwise(rows)):
-        # A staircase is an opening deal, however roughly it lines up.
-        piles = [[rows[row].cards[n - row] for row in range(n + 1)] for n in range(COLUMNS)]
-    else:
-        piles = _transposed(rows, names, COLUMNS)
-    return [_pile(Role.COLUMN, cards, False, number) for number, cards in enumerate(piles, 1)]
-
-
-def _transposed(rows: list[Line], names: Line | None, count: int) -> list[list[Written]]:
-    """Return the piles in some rows. A card joins the pile whose name or first cell is above it."""
-    piles: list[list[Written]] = [[] for _ in range(count)]
-    if not rows:
-        return piles
-    top = (names or rows[0]).text
-    rule = next((sign for sign in "\t,;|" if count - 1 <= top.count(sign) <= count + 1), None)
-
-    def place(text: str, x: int) -> int:
-        return text.count(rule, 0, x) if rule else len(text[:x].expandtabs())
-
-    cells = [sum(cell.span()) // 2 for cell in _CELL.finditer(top)]
-    cells = cells if len(cells) == count else [card.x for card in rows[0].cards]
-    places = [place(top, x) for x in cells] if len(cells) == count else rule and range(count)
-    for depth, row in enumerate(rows):
-        for card in row.cards:
-            at = place(row.text, card.x)
-            nearest = min(((abs(at - x), n) for n, x in enumerate(places or ())), default=None)
-            if nearest is None or len(piles[nearest[1]]) != depth:
-                raise DealError(f"line {row.number} does not line up with the columns: {SIMPLEST}")
-            piles[nearest[1]].append(card)
-    return piles
+# These functions make a board of one reading.
 
 
 def _board(lines: list[Line]) -> Board:
-    lines = _with_pile_zero(_unwrapped(lines))
-    piles = _in_order([line for line in lines if line.role is Role.COLUMN])
-    layout = _layout(lines, piles)
-    home = heights(card for line in lines if line.role is Role.HOME for card, _, _ in line.cards)
-    waste = _from_top(lines, Role.WASTE, layout.waste)[::-1]
-    stock = _from_top(lines, Role.STOCK, layout.stock)
-    untouched = not (waste or any(home))
-    columns = columns_of([p[::-1] for p in piles] if layout.columns else piles, untouched=untouched)
-    sizes = list(map(len, piles))
-    # Someone who has seen only the deal has nothing to say of the stock.
-    is_new = untouched and sizes == OPENING_SIZES and None in columns[-1][0]
-    labels = {line.label for line in lines}
-    cards_left = len(DECK) - sum(sizes) - len(stock) - len(waste) - sum(home)
-    if not stock and (is_new or THE_REST in labels):
-        stock = [None] * cards_left
-    elif waste and TOP_ONLY in labels and any(line.role is Role.STOCK for line in lines):
-        waste = [*[None] * cards_left, *waste]
-    return Board(columns, stock, waste, home)
+    """Return the board in some lines, none of whose piles runs down the page."""
+    lines = _label_bare_stock(lines)
+    lines = _join_wrapped_piles(lines)
+    lines = _settle_pile_zero(lines)
+    piles = _mark_face_down(_cards_of_columns(lines))
+    orders = pile_orders(lines, _order_of_columns(lines, piles))
+    if orders.columns is Order.TOP_FIRST:
+        piles = [pile[::-1] for pile in piles]
+
+    home_lines = [line for line in lines if line.role is Role.HOME]
+    home = foundation_heights(written.card for line in home_lines for written in line.cards)
+    waste = _cards_from_top(lines, Role.WASTE, orders.waste)[::-1]
+    stock = _cards_from_top(lines, Role.STOCK, orders.stock)
+    columns = split_columns(piles, may_be_opening=not waste and not any(home))
+    return _with_cards_left_over(Board(columns, stock, waste, home), lines)
 
 
-def _unwrapped(lines: list[Line]) -> list[Line]:
-    """Return the lines, with each bare one that is not a column joined to its pile."""
-    bare = list(filter(_is_bare, lines))
-    numbered = any(line.role is Role.COLUMN and line.pile is not None for line in lines)
-    if bare and not any(line.role is Role.STOCK for line in lines):
-        is_stock = numbered and sum(len(line.cards) for line in bare) == STOCK_SIZE
-        first = next((line for line in bare if is_stock or len(line.cards) == STOCK_SIZE), None)
-        lines = [line._replace(role=Role.STOCK) if line is first else line for line in lines]
-    has_columns = numbered or sum(line.role is Role.COLUMN for line in lines) > COLUMNS
+def _has_numbered_columns(lines: list[Line]) -> bool:
+    return any(line.role is Role.COLUMN and line.pile is not None for line in lines)
+
+
+def _has_stock(lines: list[Line]) -> bool:
+    return any(line.role is Role.STOCK for line in lines)
+
+
+def _label_bare_stock(lines: list[Line]) -> list[Line]:
+    """Return the lines, with 24 cards that have no label as the stock if there is no other."""
+    bare_lines = [line for line in lines if line.is_bare]
+    if not bare_lines or _has_stock(lines):
+        return lines
+    bare_cards = sum(len(line.cards) for line in bare_lines)
+    stock: Line | None
+    if bare_cards == STOCK_SIZE and _has_numbered_columns(lines):
+        # The stock may be wrapped, and the lines after its first are joined to it later.
+        stock = bare_lines[0]
+    else:
+        stock = next((line for line in bare_lines if len(line.cards) == STOCK_SIZE), None)
+    return [line._replace(role=Role.STOCK) if line is stock else line for line in lines]
+
+
+def _join_wrapped_piles(lines: list[Line]) -> list[Line]:
+    """Return the lines, with each bare one that cannot be a column joined to the pile above it."""
+    are_numbered = _has_numbered_columns(lines)
+    if not are_numbered and sum(line.role is Role.COLUMN for line in lines) <= COLUMNS:
+        return lines
     joined: list[Line] = []
-    for is_bare, group in groupby(lines, _is_bare):
-        run, last = list(group), joined[-1] if joined else None
-        if is_bare and has_columns and last and (numbered or last.role is not Role.HEADING):
-            # The columns may follow a wrapped pile directly.
-            extra = len(run) if numbered or len(run) < COLUMNS else len(run) - COLUMNS
-            cards = [card for line in (last, *run[:extra]) for card in line.cards]
-            if last.role is Role.COLUMN or len(last.cards) < STOCK_SIZE:
-                joined[-1], run = last._replace(cards=cards), run[extra:]
-        joined += run
+    for are_bare, group in groupby(lines, lambda line: line.is_bare):
+        block = list(group)
+        if are_bare and joined and _may_be_wrapped(joined[-1], are_numbered):
+            wrapped = len(block)
+            if not are_numbered and len(block) >= COLUMNS:
+                # The seven columns follow the wrapped pile directly.
+                wrapped -= COLUMNS
+            cards = [written for line in (joined[-1], *block[:wrapped]) for written in line.cards]
+            joined[-1] = joined[-1]._replace(cards=cards)
+            block = block[wrapped:]
+        joined += block
     return joined
 
 
-def _with_pile_zero(lines: list[Line]) -> list[Line]:
-    """Return the lines, with pile 0 as the waste if the stock is pile 8, or else as column 1."""
+def _may_be_wrapped(line: Line, are_columns_numbered: bool) -> bool:
+    """Return whether the bare lines under a line may be more of its cards."""
+    if line.role is Role.HEADING and not are_columns_numbered:
+        return False
+    return line.role is Role.COLUMN or len(line.cards) < STOCK_SIZE
+
+
+def _settle_pile_zero(lines: list[Line]) -> list[Line]:
+    """Return the lines, with pile 0 as the waste if there is a pile 7 or 8, or else as column 1."""
     numbers = {line.pile for line in lines}
     if 0 not in numbers:
         return lines
-    if COLUMNS in numbers or COLUMNS + 1 in numbers:
+    if COLUMNS in numbers or STOCK_NUMBER in numbers:
         return [line._replace(role=Role.WASTE) if line.pile == 0 else line for line in lines]
     return [line if line.pile is None else line._replace(pile=line.pile + 1) for line in lines]
 
 
-def _in_order(columns: list[Line]) -> list[Marked]:
-    if columns and all(line.pile is None for line in columns):
+def _cards_of_columns(lines: list[Line]) -> list[Sequence[WrittenCard]]:
+    """Return the cards of the seven columns, by their numbers or else in the order written."""
+    columns = [line for line in lines if line.role is Role.COLUMN]
+    if columns and not _has_numbered_columns(columns):
         if len(columns) != COLUMNS:
             raise DealError(
                 f"a deal has {COLUMNS} columns, not {len(columns)}: "
-                f"{SIMPLEST}, or - for an empty one"
+                f"{SIMPLEST_FORM}, or - for an empty one"
             )
-        piles = [line.cards for line in columns]
-    else:
-        for line in columns:
-            if line.pile not in OPENING_SIZES:
-                raise DealError(f"line {line.number} needs the number of a column, 1 to {COLUMNS}")
-        # A column that is left out is empty: any cards that it held will be missed.
-        by_number = {line.pile: line.cards for line in columns}
-        piles = [by_number.get(number, ()) for number in OPENING_SIZES]
-    # A mark that every card has is only a way of writing cards.
-    plain = min([mark for pile in piles for card, mark, _ in pile if card], default=0)
-    return [[(card, mark > plain) for card, mark, _ in pile] for pile in piles]
+        return [line.cards for line in columns]
+    # A column that is left out is empty. Any cards that it held will be missed by the last check.
+    piles: list[Sequence[WrittenCard]] = [()] * COLUMNS
+    for line in columns:
+        if line.pile is None or not 1 <= line.pile <= COLUMNS:
+            raise DealError(f"line {line.number} needs the number of a column, 1 to {COLUMNS}")
+        piles[line.pile - 1] = line.cards
+    return piles
 
 
-def _layout(lines: list[Line], piles: list[Marked]) -> _Layout:
-    shown = runs_top_first(piles)
-    said = {line.top_first for line in lines if line.role in (Role.COLUMN, Role.HEADING)}
-    if len(ways := {shown, *said} - {None}) > 1:
+def _mark_face_down(piles: list[Sequence[WrittenCard]]) -> list[MarkedPile]:
+    """Return the piles, with each card face down if it has more marks than the plainest card.
+
+    Marks that every card has, as in "[*AD] [TD]", are only a way of writing cards.
+    """
+    markings = [written.marking for pile in piles for written in pile if written.card]
+    plainest = min(markings, default=(0, 0))
+    return [
+        [MarkedCard(written.card, written.marking > plainest) for written in pile] for pile in piles
+    ]
+
+
+def _order_of_columns(lines: list[Line], piles: list[MarkedPile]) -> Order:
+    """Return the order that the columns' cards and notes show. They must all agree."""
+    shown = _order_shown_by_cards(piles)
+    noted = {line.order for line in lines if line.role in (Role.COLUMN, Role.HEADING)}
+    orders = {shown, *noted} - {Order.UNKNOWN}
+    if len(orders) > 1:
         raise DealError("its columns do not all run one way: end each with its face-up card")
-    if shown is not False and list(map(len, piles)) == OPENING_SIZES[::-1]:
-        raise DealError(f"these lines may be rows, or columns from the right: {SIMPLEST}")
-    signature = " ".join(map(_signature, lines))
-    fitting = (layout for layout in _LAYOUTS if ways <= {layout.columns})
-    return next(layout for layout in fitting if re.search(layout.signature, signature))
+    if shown is not Order.TOP_LAST and [len(pile) for pile in piles] == OPENING_SIZES[::-1]:
+        raise DealError(f"these lines may be rows, or columns from the right: {SIMPLEST_FORM}")
+    return orders.pop() if orders else Order.UNKNOWN
 
 
-def _signature(line: Line) -> str:
-    """Return a line's label and number, with a sign for face-down cards or a stock in brackets."""
-    if line.role is Role.STOCK:
-        sign = "[" if line.text.count("[") == 1 else ""
-    elif line.text.count("|") == 1:
-        sign = "|"
-    else:
-        sign = "-" if "-" in line.text and any(w.mark >= FACE_DOWN for w in line.cards) else ""
-    return f"{line.label}{'' if line.pile is None else line.pile}{sign}"
+def _order_shown_by_cards(piles: list[MarkedPile]) -> Order:
+    """Return the order that the columns' hidden cards show, or else that their runs show."""
+    ends = [(pile[0], pile[-1]) for pile in piles if pile]
+    hidden_first = sum(first.is_hidden and not last.is_hidden for first, last in ends)
+    hidden_last = sum(last.is_hidden and not first.is_hidden for first, last in ends)
+    if hidden_first or hidden_last:
+        return Order.TOP_FIRST if hidden_last > hidden_first else Order.TOP_LAST
+    runs_forward = all(is_run(pile) for pile in piles)
+    runs_backward = all(is_run(pile[::-1]) for pile in piles)
+    if runs_forward == runs_backward:
+        return Order.UNKNOWN
+    return Order.TOP_LAST if runs_forward else Order.TOP_FIRST
 
 
-def _from_top(lines: list[Line], role: Role, usual: bool | None) -> Places:
-    """Return the stock or the waste, from its top card."""
-    found = [line for line in lines if line.role is role and line.cards]
-    if not found:
+def _cards_from_top(lines: list[Line], role: Role, usual_order: Order) -> Cards:
+    """Return the cards of the stock or the waste, starting with its top card."""
+    name = role.name.lower()
+    own_lines = [line for line in lines if line.role is role]
+    piles = [line for line in own_lines if line.cards]
+    if not piles:
         return []
-    line, name = found[-1], role.name.lower()
-    if found[1:]:
-        raise DealError(f"line {line.number} is a second {name}")
-    cards = [card for card, _, _ in line.cards]
-    if line.top_first is not None:
-        top_first: bool | None = line.top_first
-    elif line.label == TOP_ONLY:
-        top_first = None
-    else:
-        top_first = line.label in _TALONS or usual
-    for note in lines:
-        if note.role is role and note.top_first not in (None, top_first):
+    pile = piles[-1]
+    if len(piles) > 1:
+        raise DealError(f"line {pile.number} is a second {name}")
+    order = _order_of_pile(pile, usual_order)
+    for line in own_lines:
+        if line.order not in (Order.UNKNOWN, order):
             raise DealError(
-                f"line {note.number} gives the order of the {name} apart from its cards: "
+                f"line {line.number} gives the order of the {name} apart from its cards: "
                 "put that in the pile's label, as in 'Stock (next card last):'"
             )
-    if top_first is None and cards != cards[::-1]:
+    cards = [written.card for written in pile.cards]
+    if order is Order.UNKNOWN and cards != cards[::-1]:
         top = "next" if role is Role.STOCK else "top"
         raise DealError(
-            f"the {name} on line {line.number} may run either way: label it "
+            f"the {name} on line {pile.number} may run either way: label it "
             f"'{name.title()} ({top} card first):' or '{name.title()} ({top} card last):'"
         )
-    return cards if top_first else cards[::-1]
+    return cards if order is Order.TOP_FIRST else cards[::-1]
+
+
+def _order_of_pile(pile: Line, usual_order: Order) -> Order:
+    """Return the order that a stock's or a waste's note or label gives, or else the usual one."""
+    if pile.order is not Order.UNKNOWN:
+        return pile.order
+    if pile.label == TOP_ONLY:
+        return Order.UNKNOWN
+    if pile.label in _TALONS:
+        return Order.TOP_FIRST
+    return usual_order
+
+
+def _with_cards_left_over(board: Board, lines: list[Line]) -> Board:
+    """Return the board with its missing cards unseen in the stock or waste, if the lines say so."""
+    sizes = [len(down) + len(up) for down, up in board.columns]
+    placed = sum(sizes) + len(board.stock) + len(board.waste) + sum(board.foundations)
+    left_over = [None] * (len(DECK) - placed)
+    labels = {line.label for line in lines}
+    is_opening = sizes == OPENING_SIZES and not board.waste and not any(board.foundations)
+    # Someone who has seen only the face-up cards of the deal has nothing to say of the stock.
+    is_unseen_opening = is_opening and None in board.columns[-1].down
+    if not board.stock and (is_unseen_opening or THE_REST in labels):
+        return board._replace(stock=left_over)
+    if board.waste and TOP_ONLY in labels and _has_stock(lines):
+        return board._replace(waste=[*left_over, *board.waste])
+    return board

@@ -1,198 +1,201 @@
-"""What each line of a deal file is: piles, a deck, a title or a comment.
+"""Step 1 of reading: what each line of a text is, such as a pile, a deck or a title.
 
-This is the third of the rules in `formats.heading`: a line that names a pile is read or refused,
-and never skipped. The line is split at its labels, and `tokens` reads each pile.
+A line that names a pile is read or refused, and never skipped. That is the third of the rules in
+`formats.heading`.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
 from klondike.errors import DealError
-from klondike.formats import heading
 from klondike.formats.deals import decks
-from klondike.formats.deals.tokens import (
-    LONGEST_LINE,
-    NTH,
-    PILE_NAMES,
-    TOP_FIRST,
-    TOP_LAST,
-    Line,
-    Role,
-    pattern,
-    pile_line,
-)
+from klondike.formats.deals.json_objects import JsonObjects
+from klondike.formats.deals.labels import ORDINAL, PILE_NAMES
+from klondike.formats.deals.remarks import rules_in_remark, split_comment
+from klondike.formats.deals.spellings import any_case
+from klondike.formats.deals.tokens import read_pile
+from klondike.formats.deals.types import COMMENT, NUMBER_ONLY, Line, Role
+from klondike.formats.heading import FIGURE
+from klondike.formats.rule_phrases import RULE_PHRASE
 from klondike.values.state import COLUMNS
 
-_COMMENT: Final = pattern(r"#|//|/\*")
-# A "#" starts no comment in "Pile #3:" or "Game #12".
-_NUMBER_SIGN: Final = pattern(r"[a-z]{3}:? ?#(?=\d++\b)|[a-z] ?#(?=\d\d? ?:)")
-# Nor does "##" as a card's back. Words after it make it a comment, unless they are another label.
-_CARD_BACKS: Final = pattern(r"(?!##$|(?:\s*+##|[^#]*+##(?!.*:)).*[a-z]{3})(?:[^#]*+##(?!#))+")
+_LONGEST_LINE: Final = 10_000
 
-# "1 2 3 ..." or "T1 T2 T3 ...", or the letters that MinimalKlondike puts above its two rows.
-_COLUMN_NAMES: Final = pattern(
-    r"\W*+(?:([a-z]*+ ?)1"
-    + "".join(rf"\W++\1[{n}]" for n in range(2, COLUMNS + 1))
-    + r"|a +b +c +d +e(?: +f +g)?|f +g +h +i +j +k +l)\W*+"
-)
-_DECK_LABEL: Final = pattern(r"\W*+(?:(?:deal|deck|game) ?#?\d* ?[:=]|(?:deal|deck) )?")
-_SEPARATORS: Final = pattern(r"""[\s,;"'`]+""")
-# Too many digits for a seed or a date: a deck, whatever else has got in among them.
-_MANY_DIGITS: Final = pattern("[0-9]{22}")
+# These patterns find the forms that take many lines.
 
+#: What stands before a JSON object, such as "[" or ", ", or the indent before KPat's XML.
+_BEFORE_DOCUMENT: Final = re.compile(r"[ \t\[\],]*+(?=\{)|[ \t]*+(?=<(?:\?xml|!DOCTYPE|kpat-game))")
+_END_OF_XML: Final = re.compile(r"</kpat-game\s*>|\Z")
+
+# These patterns find the lines that are only numbers.
+
+#: The numbers of the columns, each after the same word if any: "1 2 3 ...", "T1 T2 T3 ...".
+_COLUMN_NUMBERS: Final = r"([a-z]*+ ?)1" + "".join(rf"\W++\1[{n}]" for n in range(2, COLUMNS + 1))
+#: The letters "A B C D E F G", or either row of those that MinimalKlondike puts above its piles.
+_COLUMN_LETTERS: Final = r"a +b +c +d +e(?: +f +g)?|f +g +h +i +j +k +l"
+_COLUMN_NAMES: Final = any_case(rf"\W*+(?:{_COLUMN_NUMBERS}|{_COLUMN_LETTERS})\W*+")
+#: What stands before a deck's digits, which may be nothing: "Deal: ", "Game #2 = ".
+_DECK_LABEL: Final = any_case(r"\W*+(?:(?:deal|deck|game) ?#?\d* ?[:=]|(?:deal|deck) )?")
+_BETWEEN_DIGITS: Final = any_case(r"""[\s,;"'`]+""")
+#: More digits than a seed or a date has. They are a deck, whatever else has got in among them.
+_MANY_DIGITS: Final = any_case(f"[0-9]{{{decks.LONGEST_SEED + 1}}}")
+
+# These patterns find the piles on a line such as "Score: 0 | Stock: 23 | Waste: AD | Draw: 3".
+
+#: The names that always mean a pile, unlike "home" or "deck".
 _PILE_WORD: Final = r"(?:stock|talon|waste|foundation|tableau|column)s?"
+#: A pile's label anywhere in a line.
 _PILE_LABEL: Final = (
-    # Any name with a colon. A word after a plain one is part of the label, as in "Stock size:".
-    rf"(?<!\w)(?:{NTH} )?"
+    rf"(?<!\w)(?:{ORDINAL} )?"
+    # The name may have a second word, as in "Stock size" or "Stock and waste".
     rf"(?:{_PILE_WORD}(?: |/| and | ?[&+] ?)[a-z]++|{'|'.join(PILE_NAMES.values())})"
+    # A number or a note may come before the colon: " #3 (top first):".
     r"(?:[ _.#]{0,3}\d\d?| [a-g])?[*_ ]*+(?:\([^()]{0,80}+\)[*_ ]*+)?[:=]"
-    # A plain name needs no colon before its count or its card.
+    # The plainest names need no colon before a count or a card: "Stock 23", "Waste AD".
     r"|\b(?:stock|talon|waste|foundations?) ++(?=[\d?]|[atjqk][cdhs♣♦♥♠](?!\w))"
 )
-_NAMES_PILE: Final = pattern(rf"\b{_PILE_WORD}\b|{_PILE_LABEL}")
-_COLUMN_NUMBER: Final = pattern(r"(?<![^\s|,;])[1-7]:(?!\d\d\b)")
-#: A word of a label such as "Moves made:". Those left out are words that a pile may hold.
-_LABEL_WORD: Final = (
+_MENTION_OF_PILE: Final = any_case(rf"\b{_PILE_WORD}\b|{_PILE_LABEL}")
+#: A column's number as its label: "3:", but not the start of the time "3:20".
+_COLUMN_NUMBER: Final = any_case(r"(?<![^\s|,;])[1-7]:(?!\d\d\b)")
+#: A word of a figure's name. The words left out are those that a pile may hold.
+_FIGURE_WORD: Final = (
     r"\b(?!(?:down|hidden|unknown|unseen|top|card|club|diamond|heart|spade)s?\b)[a-z]{3,20}+"
 )
-_FIGURE: Final = (
-    rf"(?:(?<![a-z] ){_LABEL_WORD} (?!{_PILE_LABEL}))?{_LABEL_WORD}\**+:"
-    rf"[\s*]*+[-+$]{{0,2}}\d++(?:[:.,/]\d++)*+(?![\w♣♦♥♠])|{heading.FIGURE}"
+#: A number after any name of one or two words and a colon: "Moves made: 12", "**Balance:** -$52".
+_LABELLED_FIGURE: Final = (
+    rf"(?:(?<![a-z] ){_FIGURE_WORD} (?!{_PILE_LABEL}))?{_FIGURE_WORD}\**+:"
+    r"[\s*]*+[-+$]{0,2}\d++(?:[:.,/]\d++)*+(?![\w♣♦♥♠])"
 )
-_LABEL_OR_FIGURE: Final = pattern(rf"(?P<label>{_PILE_LABEL})|{_FIGURE}")
-#: Most lines are only cards, after at most a simple label, and need no splitting.
-_ONE_PILE: Final = pattern(
+#: A pile's label is tried first, so that "Stock: 23" is not taken for a figure.
+_LABEL_OR_FIGURE: Final = any_case(rf"(?P<label>{_PILE_LABEL})|{_LABELLED_FIGURE}|{FIGURE}")
+#: At most a simple label, and then no word of over two letters: "Pile 2: <AD> TD".
+_ONE_SIMPLE_PILE: Final = any_case(
     rf"\s*+(?:(?:{_PILE_WORD}|pile)? ?\d?:)?(?:[^a-z:]|[a-z]{{1,2}}+(?![a-z]))*+"
 )
-#: What may stand before a label, as in "Cards left in the stock:".
-_LEAD_IN: Final = pattern(r"\W*+(?:(?:klondike|solitaire|cards|left|in|at|the|my)\b\W*+)*+")
+#: The words that may lead up to a label: the "Cards left in the" of "Cards left in the stock:".
+_LEAD_IN: Final = any_case(r"\W*+(?:(?:klondike|solitaire|cards|left|in|at|the|my)\b\W*+)*+")
 _BETWEEN_PILES: Final = " \t|│┃,;/"
 
-#: The words for each pile, and whether it usually starts with its top card.
-_USUALLY_TOP_FIRST: Final = (
-    (pattern(r"\b(?:stock|talon|deck|next card|drawn)"), True),
-    (pattern(r"\b(?:waste|foundation|tableau|column|face.?up|playable)"), False),
-)
-_ANY_PILE: Final = pattern(r"\b(?:piles?|cards|(?:top|last) card)\b")
-_ORDER: Final = pattern(
-    rf"\b(?:(?P<first>{TOP_FIRST}|top to bottom)|(?P<last>{TOP_LAST}|last card is)"
-    r"|(?:in )?revers(?:ed?|ing)(?: order)?|backwards?|right.to.left|from the right)\b"
-)
+
+def read_lines(text: str) -> Iterator[Line]:
+    """Yield what each line of a text says. A JSON object or a KPat game counts as one line."""
+    objects = JsonObjects(text)
+    json_list = _JsonList()
+    start, number = 0, 1
+    while start < len(text):
+        try:
+            if before := _BEFORE_DOCUMENT.match(text, start):
+                document, end = _read_document(number, before, objects)
+                lines = [document]
+                json_list.read_brackets(before[0])
+            else:
+                end = _end_of_line(text, start)
+                written = text[start:end].rstrip("\n")
+                lines = _read_line(number, written)
+                json_list.read_line(written, lines)
+        except DealError as error:
+            raise DealError(f"line {number}: {error}") from None
+        yield from lines
+        number += text.count("\n", start, end)
+        start = end
+    if json_list.is_open:
+        raise DealError("not valid JSON: it ends within a list")
 
 
-def read_line(number: int, whole: str) -> list[Line]:
+class _JsonList:
+    """Follows the square brackets around JSON objects, so that a broken list is refused."""
+
+    def __init__(self) -> None:
+        self.is_open = False
+
+    def read_brackets(self, text: str) -> None:
+        """Open or close the list, as the last square bracket in a text says."""
+        if "[" in text or "]" in text:
+            self.is_open = text.rfind("[") > text.rfind("]")
+
+    def read_line(self, written: str, lines: list[Line]) -> None:
+        """Follow the brackets on a line between objects, and refuse any other deal in the list."""
+        if all(line.label in (COMMENT, NUMBER_ONLY) for line in lines):
+            self.read_brackets(written.partition("#")[0])
+        elif self.is_open:
+            raise DealError("a deal in a list must be a JSON object")
+
+
+def _end_of_line(text: str, start: int) -> int:
+    """Return the index at which the next line starts, or the length of the text."""
+    newline = text.find("\n", start)
+    return len(text) if newline == -1 else newline + 1
+
+
+def _read_document(number: int, before: re.Match[str], objects: JsonObjects) -> tuple[Line, int]:
+    """Return the JSON object or the KPat game that follows a match, and the index of its end."""
+    text, start = before.string, before.end()
+    if text[start] == "{":
+        fields, end, rules = objects.read(start)
+        return Line(number, Role.JSON, text[before.start() : end], rules=rules, fields=fields), end
+    end = next(_END_OF_XML.finditer(text, start)).end()
+    return Line(number, Role.XML, text[start:end]), end
+
+
+def _read_line(number: int, written: str) -> list[Line]:
     """Return what a line says: a Line for each of its piles, one for other text, or none."""
-    if len(whole) > LONGEST_LINE:
-        raise DealError(f"not a deal: it is over {LONGEST_LINE:,} characters long")
-    text, comment = _split_comment(whole)
-    lines = _classified(number, text) if text.strip() else []
-    if comment and (rules := rules_in_remark(comment, lines)):
-        first, *others = lines or [Line(number, Role.TEXT, whole, "#")]
-        return [first._replace(rules=first.rules + rules), *others]
-    return lines
+    if len(written) > _LONGEST_LINE:
+        raise DealError(f"not a deal: it is over {_LONGEST_LINE:,} characters long")
+    text, comment = split_comment(written)
+    lines = _read_before_comment(number, text) if text.strip() else []
+    rules = rules_in_remark(comment, lines) if comment else ()
+    if not rules:
+        return lines
+    if not lines:
+        return [Line(number, Role.TEXT, written, COMMENT, rules=rules)]
+    first, *others = lines
+    return [first._replace(rules=first.rules + rules), *others]
 
 
-def rules_in_remark(text: str, beside: Sequence[Line] = ()) -> heading.Facts:
-    """Return the rules in a title or a comment. One that turns a pile round is refused."""
-    _refuse_other_order(text, beside)
-    return heading.rules_in(text)
-
-
-def _refuse_other_order(text: str, beside: Sequence[Line]) -> None:
-    """Refuse words that give a pile any order but its usual one.
-
-    The pile is the one that they name, or else the one that they stand `beside`. Words of order
-    with nothing else around them may be about any pile.
-    """
-    orders_beside = {line.role is Role.STOCK for line in beside if line.cards}
-    orders_in_line = _usual_orders(text) or orders_beside
-    if not (orders_in_line or _ANY_PILE.search(text) or _ORDER.fullmatch(text.strip(" \t()[]."))):
-        return
-    for clause in re.split(r"[,;.]", text):
-        usual = _usual_orders(clause) or orders_in_line
-        for note in _ORDER.finditer(clause):
-            if not note.lastgroup or usual != {note.lastgroup == "first"}:
-                raise DealError(
-                    f"{note[0]!r} may give the order of a pile: "
-                    "put that in the pile's label, as in 'Stock (next card last):'"
-                )
-
-
-def _usual_orders(text: str) -> set[bool]:
-    """Return, for each pile that a text names, whether it usually starts with its top card."""
-    return {top_first for words, top_first in _USUALLY_TOP_FIRST if words.search(text)}
-
-
-def _split_comment(whole: str) -> tuple[str, str]:
-    """Return the text before a line's comment, and the comment's own text."""
-    if not _COMMENT.search(whole):
-        return whole, ""
-    searched = _NUMBER_SIGN.sub(lambda sign: sign[0].replace("#", " "), whole)
-    backs = _CARD_BACKS.match(searched)
-    if mark := _COMMENT.search(searched, backs.end() if backs else 0):
-        return whole[: mark.start()], whole[mark.end() :]
-    return whole, ""
-
-
-def _classified(number: int, text: str) -> list[Line]:
-    """Return the Lines of a text that has no comment."""
-    if line := _line_of_numbers(number, text):
+def _read_before_comment(number: int, text: str) -> list[Line]:
+    """Return the Lines of the part of a line that is not a comment."""
+    if line := _read_numbers(number, text):
         return [line]
-    if _ONE_PILE.fullmatch(text) and (line := pile_line(number, text)):
-        return [line]
-    rest, asides = _without_asides(text)
+    # Most lines are one simple pile, and need none of the splitting below.
+    if _ONE_SIMPLE_PILE.fullmatch(text):
+        line = read_pile(number, text)
+        if line:
+            return [line]
+    rest, asides = _take_out_asides(text)
     parts = _split_at_labels(rest)
-    if _NAMES_PILE.search(text) or _is_unnamed_pile(pile_line(number, parts[0]), asides):
-        first, *others = _piles(number, text, parts)
+    if _MENTION_OF_PILE.search(text) or _is_pile(number, parts[0], has_asides=bool(asides)):
+        first, *others = _read_piles(number, text, parts)
         rules = tuple(rule for aside in asides for rule in rules_in_remark(aside))
         return [first._replace(rules=rules), *others]
-    if re.search(r"\w", text):
+    has_words = re.search(r"\w", text)
+    if has_words:
         return [Line(number, Role.TEXT, text, rules=rules_in_remark(text))]
     return []
 
 
-def _line_of_numbers(number: int, text: str) -> Line | None:
+def _read_numbers(number: int, text: str) -> Line | None:
     """Return the Line of the columns' numbers, a game's number or a deck's digits, or None."""
     if _COLUMN_NAMES.fullmatch(text):
-        return Line(number, Role.HEADING, text, "#")
-    if decks.is_numbered(text.strip('",; ')):
-        return Line(number, Role.NUMBERED, text.strip('",; '))
-    digits = _SEPARATORS.sub("", text)
+        return Line(number, Role.HEADING, text, NUMBER_ONLY)
+    unquoted = text.strip('",; ')
+    if decks.is_game_number(unquoted):
+        return Line(number, Role.GAME_NUMBER, unquoted)
+    digits = _BETWEEN_DIGITS.sub("", text)
     if digits.isdecimal():
-        return Line(number, Role.DIGITS, text, value=digits)
-    if _MANY_DIGITS.search(digits) and (label := _DECK_LABEL.match(text)):
-        digits = _SEPARATORS.sub("", text[label.end() :])
-        return Line(number, Role.DIGITS, text, label[0], value=digits)
+        return Line(number, Role.DIGITS, text, digits=digits)
+    if _MANY_DIGITS.search(digits):
+        label = _DECK_LABEL.match(text)
+        assert label
+        digits = _BETWEEN_DIGITS.sub("", text[label.end() :])
+        return Line(number, Role.DIGITS, text, label[0], digits=digits)
     return None
 
 
-def _is_unnamed_pile(line: Line | None, asides: list[str]) -> bool:
-    """Return whether a line with no pile's name is a pile. "- Draw 3" is not an empty column."""
-    if line is None:
-        return False
-    has_known_card = any(written.card for written in line.cards)
-    is_numbered = line.pile is not None and bool(line.cards)
-    return not asides or has_known_card or is_numbered
-
-
-def _piles(number: int, text: str, parts: list[str]) -> list[Line]:
-    """Return the pile in each part of a line, or refuse the line."""
-    lines = []
-    for part in parts:
-        if line := pile_line(number, part):
-            lines.append(line)
-        elif not _LEAD_IN.fullmatch(part):
-            raise _unreadable(text)
-    if not lines:
-        raise _unreadable(text)
-    return lines
-
-
-def _without_asides(text: str) -> tuple[str, list[str]]:
+def _take_out_asides(text: str) -> tuple[str, list[str]]:
     """Return the text with spaces in place of its rules and figures, and a list of those."""
     asides = []
 
@@ -202,25 +205,53 @@ def _without_asides(text: str) -> tuple[str, list[str]]:
         asides.append(match[0])
         return " " * len(match[0])
 
-    text = re.sub(heading.RULE, take_out, text, flags=re.IGNORECASE)
+    text = re.sub(RULE_PHRASE, take_out, text, flags=re.IGNORECASE)
     return _LABEL_OR_FIGURE.sub(take_out, text), asides
 
 
 def _split_at_labels(text: str) -> list[str]:
     """Return the parts of a line, each from one pile's label up to the next."""
     starts = {label.start() for label in re.finditer(_PILE_LABEL, text, re.IGNORECASE)}
+    # A number and a colon are a label only on a line that starts with such a label.
     if _COLUMN_NUMBER.match(text.strip(_BETWEEN_PILES)):
         starts.update(label.start() for label in _COLUMN_NUMBER.finditer(text))
     parts = [text[start:end] for start, end in pairwise([0, *sorted(starts), len(text)])]
     if starts and not re.search(r"[\w?#]", parts[0]):
-        # What stands before the first label is only a bullet or a border.
+        # What stands before the first label has no word or card, so it is a bullet or a border.
         del parts[0]
     if len(parts) == 1:
         return parts
     return [part.rstrip(_BETWEEN_PILES) for part in parts]
 
 
-def _unreadable(text: str) -> DealError:
+def _is_pile(number: int, text: str, *, has_asides: bool) -> bool:
+    """Return whether a text that mentions no pile by name is a pile all the same."""
+    line = read_pile(number, text)
+    if line is None:
+        return False
+    if not has_asides:
+        return True
+    # Beside a rule or a figure a pile needs cards, since "- Draw 3" is not an empty column.
+    if line.pile is not None and line.cards:
+        return True
+    return any(written.card for written in line.cards)
+
+
+def _read_piles(number: int, text: str, parts: list[str]) -> list[Line]:
+    """Return the pile in each part of a line, or refuse the line."""
+    lines = []
+    for part in parts:
+        if line := read_pile(number, part):
+            lines.append(line)
+        elif not _LEAD_IN.fullmatch(part):
+            raise _unreadable_pile(text)
+    if not lines:
+        raise _unreadable_pile(text)
+    return lines
+
+
+def _unreadable_pile(text: str) -> DealError:
+    """Return the error for a line that names a pile and is not one."""
     return DealError(
         f"{text.strip()!r:.80} names a pile, but cannot be read as one: "
         "write a pile as in 'Waste: 5H KD', or put a # before a remark"

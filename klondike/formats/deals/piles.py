@@ -1,10 +1,10 @@
-"""Piles as they were read, and the checks that make a position of them."""
+"""Step 4 of reading: piles as they were read, and the checks that make a position of them."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Final, NamedTuple, TypeAlias
 
 from klondike.errors import DealError
@@ -20,115 +20,161 @@ from klondike.values.state import (
     cards_at_home,
 )
 
-#: None is a card that has not been seen.
-Places: TypeAlias = Sequence[Card | None]
-#: A column's cards, each with whether it is marked as face down.
-Marked: TypeAlias = list[tuple[Card | None, bool]]
-#: A column's face-down and face-up cards.
-Sides: TypeAlias = tuple[Places, Places]
+#: The cards of a pile, with None for each one that has not been seen.
+Cards: TypeAlias = Sequence[Card | None]
 
+#: How many cards each column is dealt.
 OPENING_SIZES: Final = list(range(1, COLUMNS + 1))
 
 
-class Board(NamedTuple):
-    """Its piles run as those of a Position do. It never leaves the reader."""
+class MarkedCard(NamedTuple):
+    """A card of a column, or None for an unseen one, and whether it is marked as face down."""
 
-    columns: list[Sides]
-    stock: Places
-    waste: Places = ()
+    card: Card | None
+    is_face_down: bool
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.is_face_down or self.card is None
+
+
+MarkedPile: TypeAlias = list[MarkedCard]
+
+
+class BoardColumn(NamedTuple):
+    """A column's face-down and face-up cards, of which some may be unknown."""
+
+    down: Cards
+    up: Cards
+
+
+class Board(NamedTuple):
+    """A deal that has been read but not yet checked. Its piles run as those of a Position do."""
+
+    columns: list[BoardColumn]
+    stock: Cards
+    waste: Cards = ()
     foundations: tuple[int, ...] = NONE_HOME
     recycles: int = 0
 
     def checked(self, rules: Changes) -> PartialPosition:
-        """The position, or a DealError that names what is wrong."""
-        places = [*chain(*chain(*self.columns), self.stock, self.waste)]
-        unseen = self._unseen(places) if None in places else []
-        stand_ins = iter(unseen)
+        """Return the board's position, or raise a DealError that names what is wrong with it."""
+        unknown = self._unknown_cards()
+        stand_ins = iter(unknown)
 
-        def fill(pile: Places) -> tuple[Card, ...]:
+        def fill(pile: Cards) -> tuple[Card, ...]:
             return tuple([card or next(stand_ins) for card in pile])
 
-        columns = tuple([Column(fill(down), fill(up)) for down, up in self.columns])
-        piles = columns, fill(self.stock), fill(self.waste), self.foundations
-        at = checked(Position(None, *piles, recycles=self.recycles), rules)
-        return PartialPosition(at, frozenset(unseen))
+        position = Position(
+            columns=tuple([Column(fill(down), fill(up)) for down, up in self.columns]),
+            stock=fill(self.stock),
+            waste=fill(self.waste),
+            foundations=self.foundations,
+            recycles=self.recycles,
+        )
+        return PartialPosition(checked(position, rules), frozenset(unknown))
 
-    def _unseen(self, places: Places) -> list[Card]:
-        for number, (_, up) in enumerate(self.columns, 1):
-            if None in up:
+    def _unknown_cards(self) -> list[Card]:
+        """Return the cards that the board's unseen places must hold, one for each place."""
+        cards = [*self.stock, *self.waste]
+        for down, up in self.columns:
+            cards += down
+            cards += up
+        if None not in cards:
+            return []
+        for number, column in enumerate(self.columns, 1):
+            if None in column.up:
                 raise DealError(f"column {number} is impossible: a face-up card cannot be unknown")
-        counts = Counter([*places, *cards_at_home(self.foundations)])
+        counts = Counter([*cards, *cards_at_home(self.foundations)])
         if repeated := [card for card in DECK if counts[card] > 1]:
             raise DealError(f"not a whole deck (repeated: {' '.join(repeated)})")
-        if (total := counts.total()) != len(DECK):
+        total, unknown = counts.total(), counts[None]
+        if total != len(DECK):
             raise DealError(
-                f"not a whole deck ({total - counts[None]} known and {counts[None]} unknown cards "
+                f"not a whole deck ({total - unknown} known and {unknown} unknown cards "
                 f"make {total}, not {len(DECK)})"
             )
         return [card for card in DECK if card not in counts]
 
 
-def heights(cards: Iterable[Card | None]) -> tuple[int, ...]:
-    """The foundations that hold these cards, of which each suit's top one is enough."""
-    tops = dict.fromkeys(SUITS, 0)
+def foundation_heights(cards: Iterable[Card | None]) -> tuple[int, ...]:
+    """Return the heights of the foundations that hold these cards. Their top cards are enough."""
+    heights = dict.fromkeys(SUITS, 0)
     for card in cards:
         if card is None:
             raise DealError("a card at home cannot be unknown")
-        tops[card.suit] = max(tops[card.suit], card.rank)
-    return tuple(tops.values())
+        heights[card.suit] = max(heights[card.suit], card.rank)
+    return tuple(heights.values())
 
 
-def runs_top_first(piles: list[Marked]) -> bool | None:
-    """Whether the piles start with their face-up ends, or None if nothing in them shows it."""
-    votes = [_is_hidden(*pile[-1]) - _is_hidden(*pile[0]) for pile in piles if pile]
-    if any(votes):
-        return sum(votes) > 0
-    forward, backward = (all(_is_run(pile[::step]) for pile in piles) for step in (1, -1))
-    return None if forward == backward else backward
+def is_run(pile: MarkedPile) -> bool:
+    """Return whether each card of a pile is known to fit on the one before it."""
+    for (lower, _), (upper, _) in pairwise(pile):
+        if lower is None or upper is None or not upper.fits_on(lower):
+            return False
+    return True
 
 
-def columns_of(piles: list[Marked], *, untouched: bool) -> list[Sides]:
-    """The columns of piles listed bottom first. `untouched` is for an empty waste and home."""
-    if not any(down for pile in piles for _, down in pile):
-        shown = [pile[_covered(pile) :] for pile in piles]
-        opening = untouched and list(map(len, piles)) == OPENING_SIZES
-        broken = [number for number, cards in enumerate(shown, 1) if not _is_run(cards)]
-        longer = [number for number, cards in enumerate(shown, 1) if cards[1:]]
-        if broken and not opening:
-            raise DealError(
-                f"column {broken[0]} is not a run, and this is not an opening deal "
-                "(columns of 1 to 7 cards, none in the waste or at home): "
-                "mark the face-down cards, as in <AD> TD, or Ad in JSON"
-            )
-        if broken:
-            piles = [[(card, True) for card, _ in pile[:-1]] + pile[-1:] for pile in piles]
-        elif opening and longer and shown != piles:
-            raise DealError(
-                f"column {longer[0]} may have one card face up or more: "
-                "put a | between its face-down and face-up cards"
-            )
-    return [_sides(number, pile) for number, pile in enumerate(piles, 1)]
+def split_columns(piles: list[MarkedPile], *, may_be_opening: bool) -> list[BoardColumn]:
+    """Return the face-down and face-up cards of piles that end with their top cards.
+
+    `may_be_opening` says that the waste and the foundations are empty.
+    """
+    has_marks = any(marked.is_face_down for pile in piles for marked in pile)
+    if not has_marks:
+        is_opening = may_be_opening and [len(pile) for pile in piles] == OPENING_SIZES
+        piles = _infer_marks(piles, is_opening)
+    return [_split_column(number, pile) for number, pile in enumerate(piles, 1)]
 
 
-def _sides(number: int, pile: Marked) -> Sides:
-    down = _covered(pile)
-    while down < len(pile) and pile[down][1]:
-        down += 1
-    for card, face_down in pile[down:]:
-        if face_down:
+def _infer_marks(piles: list[MarkedPile], is_opening: bool) -> list[MarkedPile]:
+    """Return piles that came with no marks, with the cards marked that must be face down.
+
+    Known cards that form runs are face up. Any others make sense only in an opening deal, where
+    each column has one card face up.
+    """
+    known_tops = [pile[_depth_of_unknown(pile) :] for pile in piles]
+    for number, cards in enumerate(known_tops, 1):
+        if is_run(cards):
+            continue
+        if is_opening:
+            return [_with_only_top_face_up(pile) for pile in piles]
+        raise DealError(
+            f"column {number} is not a run, and this is not an opening deal "
+            "(columns of 1 to 7 cards, none in the waste or at home): "
+            "mark the face-down cards, as in <AD> TD, or Ad in JSON"
+        )
+    has_unknown_cards = known_tops != piles
+    if is_opening and has_unknown_cards:
+        for number, cards in enumerate(known_tops, 1):
+            if len(cards) > 1:
+                raise DealError(
+                    f"column {number} may have one card face up or more: "
+                    "put a | between its face-down and face-up cards"
+                )
+    return piles
+
+
+def _with_only_top_face_up(pile: MarkedPile) -> MarkedPile:
+    *covered, top = pile
+    return [*(MarkedCard(marked.card, is_face_down=True) for marked in covered), top]
+
+
+def _split_column(number: int, pile: MarkedPile) -> BoardColumn:
+    """Return a pile as its face-down and face-up cards. It is refused if the two are mixed."""
+    depth = _depth_of_unknown(pile)
+    while depth < len(pile) and pile[depth].is_face_down:
+        depth += 1
+    for card, is_face_down in pile[depth:]:
+        if is_face_down:
             raise DealError(f"column {number} is impossible: {card} is face down on a face-up card")
-    cards = [card for card, _ in pile]
-    return cards[:down], cards[down:]
+    cards = [marked.card for marked in pile]
+    return BoardColumn(down=cards[:depth], up=cards[depth:])
 
 
-def _covered(pile: Marked) -> int:
-    """How many cards reach up to the last unknown one. They can only be face down."""
-    return max([0, *[place for place, (card, _) in enumerate(pile, 1) if card is None]])
-
-
-def _is_hidden(card: Card | None, face_down: bool) -> bool:
-    return face_down or card is None
-
-
-def _is_run(pile: Marked) -> bool:
-    return all(under and over and over.fits_on(under) for (under, _), (over, _) in pairwise(pile))
+def _depth_of_unknown(pile: MarkedPile) -> int:
+    """Return how many cards a pile has up to its last unknown one. They can only be face down."""
+    depth = len(pile)
+    while depth and pile[depth - 1].card is not None:
+        depth -= 1
+    return depth

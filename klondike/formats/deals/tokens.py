@@ -1,319 +1,302 @@
-"""The tokenizer: one pile of a typed or printed board, as its label and its marked cards.
+"""One pile of a typed or printed board: its cards, their marks, and any note on their order.
 
-Whatever is not a token is decoration, and is dropped. That is safe because a board is taken only
-if it has 52 different cards.
+The text after the pile's label is cut into tokens. Whatever is not a token is decoration, and is
+dropped. That is safe because a board is taken only if it has 52 different cards.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from enum import Enum, auto
-from functools import lru_cache
-from typing import Any, Final, NamedTuple
+from typing import Final, TypeAlias
 
 from klondike.errors import DealError
-from klondike.formats.heading import Facts
-from klondike.values.cards import ACE, RANKS, SUIT_NAMES, SUITS, Card, card_of
+from klondike.formats.deals.labels import Label, read_label
+from klondike.formats.deals.spellings import (
+    ANY_RANK,
+    CARD_SPELLINGS,
+    HIDDEN_COUNT,
+    PLAIN_SIGNS,
+    RANK_SPELLINGS,
+    SHORT_RANK,
+    SHORT_SUIT,
+    SPACED_CARD,
+    SUIT_NAME,
+    SUIT_SIGNS,
+    SUIT_SPELLINGS,
+    WORD_CHARACTER,
+    any_case,
+    cards_in,
+)
+from klondike.formats.deals.types import (
+    NUMBER_ONLY,
+    THE_REST,
+    TOP_ONLY,
+    UNSEEN_CARD,
+    Line,
+    Order,
+    Role,
+    WrittenCard,
+)
+from klondike.values.cards import card_of
 
+Token: TypeAlias = re.Match[str]
 
-class Role(Enum):
-    COLUMN = auto()
-    STOCK = auto()
-    WASTE = auto()
-    HOME = auto()
-    #: It stands above the columns: "Tableau:", or their numbers in a row.
-    HEADING = auto()
-    DIGITS = auto()
-    NUMBERED = auto()
-    JSON = auto()
-    XML = auto()
-    #: A title, a comment or a line of rules.
-    TEXT = auto()
-
-
-class Written(NamedTuple):
-    #: None is a card that has not been seen.
-    card: Card | None
-    #: The brackets around it, plus FACE_DOWN for any other mark.
-    mark: int = 0
-    #: Where its middle is in the line.
-    x: int = 0
-
-
-class Line(NamedTuple):
-    number: int
-    role: Role
-    text: str
-    #: A pile's name in lower case, or "#" for a number or a colon alone.
-    label: str = ""
-    pile: int | None = None
-    cards: Sequence[Written] = ()
-    #: Whether a note puts the card that is played or drawn next first, or last.
-    top_first: bool | None = None
-    rules: Facts = ()
-    #: The digits of a deck, or a JSON object.
-    value: Any = None
-
-
-FACE_DOWN: Final = 100
-#: The label of a stock that is all the cards left.
-THE_REST: Final = "unknown"
-#: The label of a waste that shows only its top card.
-TOP_ONLY: Final = "waste top"
-LONGEST_LINE: Final = 10_000
-
-_SIGNS: Final = "♣♦♥♠♧♢♡♤"
-_RANK_NAMES: Final = "ace|two|three|four|five|six|seven|eight|nine|ten|jack|queen|king"
-_RANKS: Final = {"0": 10} | {
-    name: rank
-    for rank, word in enumerate(_RANK_NAMES.split("|"), ACE)
-    for name in (word, str(rank), RANKS[rank - 1].lower())
-}
-_SUITS: Final = {
-    name: suit
-    for n, suit in enumerate(SUITS)
-    for name in (suit.lower(), SUIT_NAMES[suit], *_SIGNS[n :: len(SUITS)])
-}
-_CARDS: Final = {
-    name: card_of(_RANKS[rank], _SUITS[suit])
-    for rank in _RANKS
-    for suit in _SUITS
-    # Otherwise "aces" and "tend" would be cards.
-    if not (rank[2:] and suit in SUITS.lower())
-    for name in (rank + suit, suit + rank)
-}
-_RANK: Final = "(?:1[0-3]?|[02-9atjqk])"
-_SUIT: Final = f"[cdhs{_SIGNS}]"
-_RANK_WORD: Final = f"(?:{_RANK_NAMES}|{_RANK})"
-_SUIT_WORD: Final = f"(?:{'|'.join(SUIT_NAMES.values())})"
-_LETTER: Final = rf"[\w?🂠{_SIGNS}]"
-_TOP: Final = "(?:next|top|first drawn|playable|face.?up)(?: card)?(?: is)?"
-#: Notes which say that a pile starts with its top card, or ends with it.
-TOP_FIRST: Final = rf"{_TOP} (?:first|(?:on|at) the left)|top down|from the top"
-TOP_LAST: Final = (
-    rf"{_TOP} (?:last|(?:on|at) the (?:right|end))"
+#: The words for a pile's top card: "next card", "top", "face-up card is".
+_TOP_CARD: Final = "(?:next|top|first drawn|playable|face.?up)(?: card)?(?: is)?"
+#: A note that a pile starts with its top card: "next card first", "from the top".
+TOP_FIRST_NOTE: Final = rf"{_TOP_CARD} (?:first|(?:on|at) the left)|top down|from the top"
+#: A note that a pile ends with its top card: "top card last", "bottom to top".
+TOP_LAST_NOTE: Final = (
+    rf"{_TOP_CARD} (?:last|(?:on|at) the (?:right|end))"
     r"|(?:from )?bottom (?:to top|up|(?:card )?first)"
 )
 
-#: Tried in this order at each place in a line.
-_TOKENS: Final = {
-    "card": f"[2-9atjqk][cdhs](?!{_LETTER})",
+#: The kinds of token, which are tried in this order at each place in a line.
+_TOKEN_KINDS: Final = {
+    # "TD" is by far the commonest token, so it is tried first.
+    "card": f"[2-9atjqk][cdhs](?!{WORD_CHARACTER})",
+    # Any bracket counts, except the one that opens a count such as "(24)".
     "bracket": r"[<>\[\])]|\((?!\d\d?\))",
-    "spelled": rf"(?:{_RANK_WORD} +(?:of +)?(?:{_SUIT_WORD}|{_SUIT})"
-    rf"|(?:{_SUIT_WORD}|[{_SIGNS}]) +{_RANK_WORD})(?!{_LETTER})",
-    "hidden": r"\d\d? (?:cards? )?(?:face.?down|down|hidden|unknown|unseen)(?: cards?)?\b(?!:)",
-    # Notes on a pile's order. A column's top is at the bottom of the screen.
-    "screen": r"(?:from )?top to bottom",
-    "first": TOP_FIRST,
-    "last": TOP_LAST,
-    "drawn": r"(?:in )?(?:the )?(?:draw(?:ing)? order|order drawn)|in order|as drawn",
-    "face_up": r"face.?up:|\|",
-    "filler": rf"\(\d\d?\)|(?:\d\d? cards?(?: left| remaining)?|face.?down(?=:)|then|and|is|empty"
-    rf"|none|nothing|yet|all|_+|[{_SIGNS}]+)(?!{_LETTER})",
-    "word": f"{_LETTER}+",
+    "spaced_card": SPACED_CARD,
+    "hidden_count": HIDDEN_COUNT,
+    "top_to_bottom": r"(?:from )?top to bottom",
+    "top_first": TOP_FIRST_NOTE,
+    "top_last": TOP_LAST_NOTE,
+    "as_drawn": r"(?:in )?(?:the )?(?:draw(?:ing)? order|order drawn)|in order|as drawn",
+    # The cards before "face up:" or a bar are face down.
+    "divider": r"face.?up:|\|",
+    # These say nothing that the cards do not: "(24)", "24 cards", "and", "empty", a lone "♣".
+    "filler": (
+        r"\(\d\d?\)|(?:\d\d? cards?(?: left| remaining)?|face.?down(?=:)|then|and|is|empty"
+        rf"|none|nothing|yet|all|_+|[{SUIT_SIGNS}]+)(?!{WORD_CHARACTER})"
+    ),
+    # Any other word may yet be cards, as "10♦", "??" and "AD7S" are.
+    "word": f"{WORD_CHARACTER}+",
 }
+#: Looking for a token's first character skips spaces without trying every kind on them.
+_TOKEN_AHEAD: Final = rf"(?=[<>\[\]()|]|{WORD_CHARACTER})"
+_ANY_KIND: Final = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKEN_KINDS.items())
+_TOKEN: Final = any_case(f"{_TOKEN_AHEAD}(?:{_ANY_KIND})")
 
-
-def pattern(text: str) -> re.Pattern[str]:
-    """Return a compiled pattern that ignores case."""
-    return re.compile(text, re.IGNORECASE)
-
-
-_TOKEN: Final = pattern(
-    rf"(?=[<>\[\]()|]|{_LETTER})(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _TOKENS.items())})"
+#: A token of the foundations, where a suit and its ranks may stand apart: "clubs up to 4".
+_HOME_TOKEN: Final = any_case(
+    # The words that mean nothing here are in no group.
+    r"\b(?:up|to|through|of|and|all|empty|none|nothing|yet|_+|(?:\d+|top) cards?)\b"
+    rf"|(?P<suit_name>{SUIT_NAME})|(?P<card>{SHORT_RANK}{SHORT_SUIT}|{SHORT_SUIT}(?!0){SHORT_RANK})"
+    rf"|(?P<rank>{ANY_RANK})\b|(?P<short_suit>{SHORT_SUIT})|(?P<word>[\w?]+)"
 )
-# Cards may be run together, but then they all have their rank at the same end.
-_RUNS: Final = [pattern(rf"\?+|🂠|{name}") for name in (_RANK + _SUIT, _SUIT + _RANK)]
-_ORDINALS: Final = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh"]
-NTH: Final = rf"(?:[1-7](?:st|nd|rd|th)|{'|'.join(_ORDINALS)})"
-PILE_NAMES: Final = {
-    Role.STOCK: r"talon|nalot|nolat|stock(?: ?pile| \| waste)?|draw ?pile|deck|hand"
-    r"|(?<![a-z] )remaining(?: cards)?",
-    Role.WASTE: r"(?:(?:waste|discards?)(?: ?pile)? \(?top(?: card)?\)?"
-    r"|top (?:card )?of (?:the )?waste)(?= *:)|waste(?: ?pile)?|discards?(?: ?pile)?",
-    Role.HOME: r"foundations?(?: piles?)?|home|aces|(?:ace|suit) piles?|f(?=\d+ *:)"
-    rf"|{_SUIT_WORD}(?= *[-:=])|[{_SIGNS}](?= *:)",
-    Role.COLUMN: r"tableau(?: piles?| columns?)?|columns?|col|piles?|stack|row|[ctp](?=\d+ *:)",
-}
-_LABEL: Final = pattern(
-    r"""[\s"'*_•+=|-]*+(?:"""
-    # A name, as in "2nd column", "Foundation 2:", "Pile 2" or "Pile B:",
-    rf"(?:(?P<nth>{NTH}) )?"
-    rf"(?:{'|'.join(f'(?P<{role.name}>{names})' for role, names in PILE_NAMES.items())})"
-    r"(?: (?:cards|count|size|left|remaining)(?= *:))?"
-    r"(?(HOME)(?:[ _]*\d\d?(?= *:))?)"
-    r"(?(COLUMN)(?:[ _.]*(?P<pile>\d\d?(?!\w)|(?<= )[a-g](?= ?:| - )))?)(?![a-z])"
-    # or a number that is not a card's or a count, or a colon alone.
-    rf"|(?!{_TOKENS['spelled']}|{_TOKENS['hidden']})(?P<number>\d\d?(?!{_LETTER})|(?=:)))"
-    # A colon, even after a note, shows that the name is not just the first word of a title.
-    r"[-.)]?(?P<colon>(?=[*_ ]*+(?:\([^()]*+\))?[*_ ]*+:))?"
-)
-#: Klondike-Solver numbers all its piles, the columns among them.
-_PILE_NUMBERS: Final = {8: Role.STOCK, **dict.fromkeys(range(9, 13), Role.HOME)}
-_EMPTY: Final = pattern(r"--?|\||[<\[(] *[>\])]|\W*(?:empty|none)\W*")
-# All that may follow the label of a pile that has not been seen.
-_COUNT: Final = pattern(
+
+#: An empty column that has no label: "-", "[ ]", "(empty)".
+_EMPTY_PILE: Final = any_case(r"--?|\||[<\[(] *[>\])]|\W*(?:empty|none)\W*")
+#: A count in place of a pile's cards, as the group: ": 24", ": 9 cards left".
+_COUNT_ONLY: Final = any_case(
     r"""[\s:=*,;|[-]*+(\d\d?)(?: cards?)?(?: left| remaining)?[\s.,;"*|()[\]-]*+"""
 )
-_UNSEEN: Final = pattern(
+#: A word or a sign in place of a stock that has not been seen: ": unknown", ": ???".
+_UNSEEN_STOCK: Final = any_case(
     r"[^\w?🂠]*+(?:(?:all )?(?:unknown|unseen|hidden|not seen)(?: yet)?|\?|\?{3}|🂠)[^\w?🂠]*+"
 )
-_AT_HOME: Final = pattern(
-    r"\b(?:up|to|through|of|and|all|empty|none|nothing|yet|_+|(?:\d+|top) cards?)\b"
-    rf"|(?P<suit>{_SUIT_WORD})|(?P<card>{_RANK}{_SUIT}|{_SUIT}(?!0){_RANK})"
-    rf"|(?P<rank>{_RANK_WORD})\b|(?P<sign>{_SUIT})|(?P<other>[\w?]+)"
-)
-_NUMBER_SIGN: Final = pattern(r"(?<!#)#(?=\d++\b)")
-_BACKS: Final = pattern(rf"[#█▓▒░■]|\bx++(?={_RANK}{_SUIT}|\b)")
-# These follow a suit sign that was typed as an emoji.
-_PLAIN_SIGNS: Final = str.maketrans("│┃", "||", "\ufe0e\ufe0f")
+#: The sign in "Pile #3", which is not a card's back.
+_NUMBER_SIGN: Final = any_case(r"(?<!#)#(?=\d++\b)")
+#: The other ways to write a question mark: "##", "░░", "XX", or the x's of "xxAD".
+_CARD_BACK: Final = any_case(rf"[#█▓▒░■]|\bx++(?={SHORT_RANK}{SHORT_SUIT}|\b)")
+_FACE_DOWN_BULLETS: Final = ("*", "•")
+#: Some solvers point at the next card of the stock: "Talon: ==> KH QD".
+_ARROW: Final = "==>"
 
 
-def card_named(name: str) -> Card | None:
-    """Return the card that has this name in any spelling, or None for `?` or `??`."""
-    if card := _CARDS.get(name.lower()):
-        return card
-    name = name.strip().translate(_PLAIN_SIGNS)
-    if name in ("?", "??"):
-        return None
-    return _CARDS.get(name.lower().replace(" of ", "").replace(" ", "")) or Card(name)
+def read_pile(number: int, written: str, marks_per_card: int | None = None) -> Line | None:
+    """Return the pile that is written on line `number`, or None if the text is mostly other words.
 
-
-def pile_line(number: int, written: str, width: int = LONGEST_LINE) -> Line | None:
-    """Return a text as a pile, or None if it is mostly other words.
-
-    `width` is the number of question marks that stand for one card.
+    `marks_per_card` question marks stand for one card. By default a whole run of them does.
     """
-    written = written.translate(_PLAIN_SIGNS)
-    # Each character keeps its place, so that a refusal can quote what was written.
-    text = _BACKS.sub(lambda back: "?" * len(back[0]), _NUMBER_SIGN.sub(" ", written))
-    label = _LABEL.match(text)
-    line = _labelled(number, text, label) if label else Line(number, Role.COLUMN, text)
-    start = label.end() if label else 0
-    has_colon = label is not None and label["colon"] is not None
-    if label and label["HOME"]:
-        # A suit that is the label is also part of its cards' names.
-        tops, words = _home(text, label.start("HOME") if line.label in _SUITS else start)
-        line = line._replace(cards=tops)
-    elif line.role is Role.STOCK and _UNSEEN.fullmatch(text, start):
-        return line._replace(label=THE_REST)
-    elif _may_be_counted(line, has_colon) and (count := _COUNT.fullmatch(text, start)):
-        return line._replace(cards=[Written(None)] * int(count[1]))
+    written = written.translate(PLAIN_SIGNS)
+    text = _with_backs_as_question_marks(written)
+    label = read_label(text)
+    line = Line(number, label.role, text, label.name, label.pile)
+    if unseen := _as_unseen_pile(line, label):
+        return unseen
+    if label.role is Role.HOME and label.name != NUMBER_ONLY:
+        line, other_words = _read_home(line, label.cards_start)
     else:
-        line, words = _with_cards(line, start, width)
-    if words and (len(line.cards) >= len(words) or (has_colon and line.label != "#")):
-        word = written[words[0].start() : words[0].end()]
-        raise DealError(f"unknown card {word!r:.24}: write rank then suit, as in TD")
-    if words or not (line.cards or line.label or _EMPTY.fullmatch(text.strip('",; \t'))):
+        line, other_words = _CardReader(line, label.cards_start, marks_per_card).read()
+
+    if other_words:
+        is_clearly_labelled = label.has_colon and label.name != NUMBER_ONLY
+        if is_clearly_labelled or len(line.cards) >= len(other_words):
+            word = written[other_words[0].start() : other_words[0].end()]
+            raise DealError(f"unknown card {word!r:.24}: write rank then suit, as in TD")
         return None
-    if line.role is Role.COLUMN and line.pile is None and not line.cards:
-        is_heading = line.label.startswith(("tableau", "columns", "piles"))
-        return line._replace(role=Role.HEADING) if is_heading else line
-    return line
+    if _is_heading(line):
+        return line._replace(role=Role.HEADING)
+    if line.cards or line.label or _EMPTY_PILE.fullmatch(text.strip('",; \t')):
+        return line
+    return None
 
 
-def _may_be_counted(line: Line, has_colon: bool) -> bool:
-    """Return whether a number alone after the line's label is a count of unseen cards."""
+def _with_backs_as_question_marks(text: str) -> str:
+    """Return the text with "?" for each character of a card's back.
+
+    Every character keeps its place, so that a refusal can quote what was written there.
+    """
+    text = _NUMBER_SIGN.sub(" ", text)
+    return _CARD_BACK.sub(lambda back: "?" * len(back[0]), text)
+
+
+def _as_unseen_pile(line: Line, label: Label) -> Line | None:
+    """Return the pile of a line such as "Stock: unknown" or "Waste: 9", or None for any other."""
     if line.role not in (Role.STOCK, Role.WASTE) or line.label == TOP_ONLY:
+        return None
+    if line.role is Role.STOCK and _UNSEEN_STOCK.fullmatch(line.text, label.cards_start):
+        return line._replace(label=THE_REST)
+    # Without a colon, "Deck 2" or "Hand 2" is more likely a title than a count.
+    if label.has_colon or line.label in ("stock", "talon", "waste"):
+        count = _COUNT_ONLY.fullmatch(line.text, label.cards_start)
+        if count:
+            return line._replace(cards=[UNSEEN_CARD] * int(count[1]))
+    return None
+
+
+def _is_heading(line: Line) -> bool:
+    """Return whether a line such as "Tableau:" names all the columns, and not an empty one."""
+    if line.cards or line.pile is not None:
         return False
-    return has_colon or line.label in ("stock", "talon", "waste")
+    return line.label.startswith(("tableau", "columns", "piles"))
 
 
-def _labelled(number: int, text: str, label: re.Match[str]) -> Line:
-    if label["number"] is not None:
-        pile = int(label["number"]) if label["number"] else None
-        return Line(number, _PILE_NUMBERS.get(pile or 0, Role.COLUMN), text, "#", pile)
-    role = next(role for role in PILE_NAMES if label[role.name])
-    name, pile = (label["pile"] or label["nth"] or "").casefold(), None
-    if digits := re.match(r"\d+", name):
-        pile = int(digits[0])
-    elif name in (names := _ORDINALS if label["nth"] else list("abcdefg")):
-        pile = names.index(name) + 1
-    words = label[role.name].lower()
-    return Line(number, role, text, TOP_ONLY if "top" in words else words, pile)
+class _CardReader:
+    """Reads a pile's tokens from left to right, and keeps track of the marks that are open."""
 
+    def __init__(self, line: Line, start: int, marks_per_card: int | None) -> None:
+        self._line = line
+        self._start = start
+        self._marks_per_card = marks_per_card
+        self._cards: list[WrittenCard] = []
+        self._other_words: list[Token] = []
+        self._order = Order.UNKNOWN
+        self._open_brackets = 0
+        self._is_in_angle_brackets = False
+        self._is_dashed = False
+        self._end_of_last_word: int | None = None
 
-def _with_cards(line: Line, start: int, width: int) -> tuple[Line, list[re.Match[str]]]:
-    """Return the line with its cards and notes, and the words in it that are neither."""
-    text, top_first = line.text, None
-    has_one_bar = text.count("|", start) == 1
-    cards: list[Written] = []
-    words = []
-    depth, angled, dashed, last_end = 0, False, False, -2
-    for token in _TOKEN.finditer(text, start):
-        kind, word, (begin, end) = token.lastgroup, token[0], token.span()
-        if kind in ("card", "spelled", "word"):
-            before = text[begin - 1] if begin > start else " "
-            # A dash marks cards in "-7S-AS", but only parts them in "7S-AS".
-            dashed, last_end = before == "-" and (dashed or begin != last_end + 1), end
-            is_down = angled or dashed or before in "*•" or text[end : end + 1] in ("*", "•")
-            named = _cards_in(word, width)
-            mark = depth + FACE_DOWN if is_down else depth
-            cards += [Written(card, mark, (begin + end) // 2) for card in named]
-            if not named:
-                words.append(token)
-        elif kind == "bracket":
-            if word in "<>":
-                angled = word == "<"
-            else:
-                depth = depth + 1 if word in "[(" else max(0, depth - 1)
-        elif kind == "face_up" and (word != "|" or has_one_bar):
-            cards, depth = [card._replace(mark=card.mark + FACE_DOWN) for card in cards], 0
-        elif kind == "hidden":
-            # Cards that are only counted lie under the rest, wherever the count stands.
-            cards[:0] = [Written(None)] * int(word.split()[0])
-        elif kind in ("screen", "drawn") and line.role not in (Role.STOCK, Role.WASTE):
-            if line.label and (cards or kind == "screen"):
-                raise DealError(
-                    f"{word!r} may be of the screen or of the pile: "
-                    "write 'face-up card last' or 'face-up card first' there"
-                )
-            words.append(token)
-        elif kind in ("first", "last", "screen", "drawn"):
-            top_first = line.role is Role.STOCK if kind == "drawn" else kind != "last"
-    if line.role is Role.STOCK and (arrow := text.find("==>")) >= 0:
-        if cards and cards[0].x < arrow:
+    def read(self) -> tuple[Line, list[Token]]:
+        """Return the line with its cards and their order, and the words that are neither."""
+        text = self._line.text
+        # Several bars are the borders of a table, and divide nothing.
+        has_one_bar = text.count("|", self._start) == 1
+        for token in _TOKEN.finditer(text, self._start):
+            match token.lastgroup:
+                case "card" | "spaced_card" | "word":
+                    self._read_word(token)
+                case "bracket":
+                    self._read_bracket(token[0])
+                case "divider" if token[0] != "|" or has_one_bar:
+                    self._mark_cards_so_far_as_face_down()
+                case "hidden_count":
+                    # Cards that are only counted lie under the rest, wherever the count stands.
+                    count = int(token[0].split()[0])
+                    self._cards = [UNSEEN_CARD] * count + self._cards
+                case "top_first":
+                    self._order = Order.TOP_FIRST
+                case "top_last":
+                    self._order = Order.TOP_LAST
+                case "top_to_bottom" | "as_drawn":
+                    self._read_loose_note(token)
+        if self._line.role is Role.STOCK and _ARROW in text:
+            self._read_arrow()
+        return self._line._replace(cards=self._cards, order=self._order), self._other_words
+
+    def _read_word(self, token: Token) -> None:
+        """Add the cards that a word spells, with their marks, or else keep it as another word."""
+        text = self._line.text
+        start, end = token.span()
+        before = text[start - 1] if start > self._start else ""
+        after = text[end : end + 1]
+        # A dash marks the cards of "-7S-AS" as face down, but only joins those of "7S-AS".
+        if before != "-":
+            self._is_dashed = False
+        elif self._end_of_last_word != start - 1:
+            self._is_dashed = True
+        self._end_of_last_word = end
+        has_bullet = before in _FACE_DOWN_BULLETS or after in _FACE_DOWN_BULLETS
+        down_signs = 1 if self._is_in_angle_brackets or self._is_dashed or has_bullet else 0
+
+        cards = cards_in(token[0], self._marks_per_card)
+        if not cards:
+            self._other_words.append(token)
+        middle = (start + end) // 2
+        for card in cards:
+            self._cards.append(WrittenCard(card, down_signs, self._open_brackets, middle))
+
+    def _read_bracket(self, bracket: str) -> None:
+        """Open or close a bracket around the cards that follow."""
+        if bracket in "<>":
+            self._is_in_angle_brackets = bracket == "<"
+        elif bracket in "[(":
+            self._open_brackets += 1
+        elif self._open_brackets:
+            self._open_brackets -= 1
+
+    def _mark_cards_so_far_as_face_down(self) -> None:
+        self._cards = [card._replace(down_signs=card.down_signs + 1) for card in self._cards]
+        # The bracket in "AD (face up: TD)" is no mark on TD.
+        self._open_brackets = 0
+
+    def _read_loose_note(self, token: Token) -> None:
+        """Read "top to bottom" or "as drawn", whose meaning depends on the kind of pile."""
+        is_as_drawn = token.lastgroup == "as_drawn"
+        if self._line.role is Role.STOCK:
+            self._order = Order.TOP_FIRST
+        elif self._line.role is Role.WASTE:
+            self._order = Order.TOP_LAST if is_as_drawn else Order.TOP_FIRST
+        elif self._line.label and (self._cards or not is_as_drawn):
+            # A column's top card is at the bottom of the screen.
+            raise DealError(
+                f"{token[0]!r} may be of the screen or of the pile: "
+                "write 'face-up card last' or 'face-up card first' there"
+            )
+        else:
+            self._other_words.append(token)
+
+    def _read_arrow(self) -> None:
+        """Take the card after the arrow as the stock's next one. No card may come before it."""
+        if self._cards and self._cards[0].middle < self._line.text.index(_ARROW):
             raise DealError(
                 "the cards before ==> may run either way: "
                 "put them on a line 'Waste:', with the playable one last"
             )
-        top_first = True
-    return line._replace(cards=cards, top_first=top_first), words
+        self._order = Order.TOP_FIRST
 
 
-@lru_cache(maxsize=1024)
-def _cards_in(word: str, width: int) -> list[Card | None]:
-    """Return the cards that a word is made of, or none if it is some other word."""
-    if card := _CARDS.get(word.lower().replace(" of ", "").replace(" ", "")):
-        return [card]
-    for run in _RUNS:
-        if "".join(names := run.findall(word.lower())) == word.lower():
-            sizes = [(name, -(-len(name) // width) if name[0] == "?" else 1) for name in names]
-            return [_CARDS.get(name) for name, size in sizes for _ in range(size)]
-    return []
+def _read_home(line: Line, start: int) -> tuple[Line, list[Token]]:
+    """Return a line of foundations with its cards, and the words in it that are not cards.
 
-
-def _home(text: str, start: int) -> tuple[list[Written], list[re.Match[str]]]:
-    """Return the cards at home, and any other words.
-
-    They may be written as "H-5 C-0", "clubs up to 4" or "A-4 of clubs".
+    The cards may be written as "5H 2C", "H-5 C-0", "clubs up to 4" or "A-4 of clubs".
     """
-    tokens = [token for token in _AT_HOME.finditer(text, start) if token.lastgroup]
+    cards = []
+    other_words = []
+    suit = None
+    for token in _home_tokens(line.text, start):
+        word = token[0].lower()
+        if card := CARD_SPELLINGS.get(word):
+            cards.append(WrittenCard(card))
+            suit = card.suit
+        elif word in SUIT_SPELLINGS:
+            suit = SUIT_SPELLINGS[word]
+        elif word == "0":
+            # Here a zero is an empty foundation, and not a ten.
+            continue
+        elif suit and token.lastgroup == "rank" and word in RANK_SPELLINGS:
+            cards.append(WrittenCard(card_of(RANK_SPELLINGS[word], suit)))
+        else:
+            other_words.append(token)
+    return line._replace(cards=cards), other_words
+
+
+def _home_tokens(text: str, start: int) -> list[Token]:
+    """Return the tokens of the foundations, reversed if that puts each suit before its ranks."""
+    tokens = [token for token in _HOME_TOKEN.finditer(text, start) if token.lastgroup]
     kinds = [token.lastgroup for token in tokens if token.lastgroup != "card"]
-    # Each suit must be read before its ranks.
     if not kinds or kinds[0] == "rank":
         tokens.reverse()
-    tops, words, suit = [], [], None
-    for token in tokens:
-        word = token[0].lower()
-        if card := _CARDS.get(word):
-            tops.append(Written(card))
-            suit = card.suit
-        elif word in _SUITS:
-            suit = _SUITS[word]
-        elif suit and token.lastgroup == "rank" and word in _RANKS and word != "0":
-            tops.append(Written(card_of(_RANKS[word], suit)))
-        elif word != "0":
-            words.append(token)
-    return tops, words
+    return tokens
