@@ -1,4 +1,4 @@
-"""Everything that the package raises on purpose. Each message is fit to show to a player."""
+"""The errors that the package raises on purpose. Each message is fit to show to a player."""
 
 
 class KlondikeError(Exception):
@@ -18,7 +18,7 @@ class IllegalMoveError(MoveError):
 
 
 class AmbiguousMoveError(MoveError):
-    """Two foundation cards fit, and the move names no suit."""
+    """A move from the foundations names no suit, and two of their cards would fit."""
 
 
 class DealError(KlondikeError):
@@ -30,4 +30,4 @@ class SaveError(KlondikeError):
 
 
 class SimulationError(KlondikeError):
-    """A batch cannot start or go on."""
+    """A batch of simulated games cannot start or go on."""

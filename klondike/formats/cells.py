@@ -1,4 +1,4 @@
-"""Text as a cell of CSV, which a spreadsheet will not run."""
+"""Text as a cell of CSV, written so that a spreadsheet will not run it as a formula."""
 
 from __future__ import annotations
 
@@ -8,19 +8,25 @@ import re
 from functools import lru_cache
 from typing import Final
 
-# A spreadsheet runs a cell that starts with = + - or @, unless an apostrophe comes first.
-# In many locales it starts a cell at each semicolon.
+# A spreadsheet runs a cell that starts with = + - or @, unless an apostrophe comes first. In many
+# locales it also starts a new cell at each semicolon.
+
+#: The start of a cell that looks like a formula, as "=1+1" does, or that has its own apostrophe.
 _NEEDS_APOSTROPHE: Final = re.compile(r"""(^|;)(?=[ "]*[=+\-@]|')""")
+#: The start of a cell, with the apostrophe that was added there.
 _ADDED_APOSTROPHE: Final = re.compile("(^|;)'")
 
 
 @lru_cache(maxsize=1024)
 def text_cell(text: str) -> str:
+    """Return a text as one cell of CSV, with quotes and apostrophes where it needs them."""
+    escaped = _NEEDS_APOSTROPHE.sub(r"\1'", text)
     line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow([_NEEDS_APOSTROPHE.sub(r"\1'", text), ""])
+    # The row has a second cell because the csv module puts quotes around a lone empty one.
+    csv.writer(line, lineterminator="\n").writerow([escaped, ""])
     return line.getvalue().removesuffix(",\n")
 
 
 def cell_text(cell: str) -> str:
-    """What `text_cell` was given, from the cell as the csv module reads it."""
+    """Return the text that `text_cell` was given, from the cell as the csv module reads it."""
     return _ADDED_APOSTROPHE.sub(r"\1", cell)

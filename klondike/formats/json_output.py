@@ -1,4 +1,4 @@
-"""Boards and seeds as programs read them. Each function gives a value for `json.dumps`."""
+"""Boards and seeds as programs read them. Each function returns a value for `json.dumps`."""
 
 from __future__ import annotations
 
@@ -11,19 +11,24 @@ from klondike.values.cards import SUITS
 from klondike.values.rules import rule_fields
 from klondike.values.state import Position, State
 
-#: jq and JavaScript read numbers as doubles, which round from here up.
+#: jq and JavaScript read numbers as doubles, which cannot hold every integer from here up.
 _FIRST_INEXACT: Final = 2**53
 
 
 def seed_json(seed: int | None) -> int | str | None:
-    return str(seed) if seed is not None and seed >= _FIRST_INEXACT else seed
+    """Return a seed as a number, or as a string if other programs would round that number."""
+    if seed is not None and seed >= _FIRST_INEXACT:
+        return str(seed)
+    return seed
 
 
 def position_json(position: Position) -> dict[str, Any]:
-    """Every card, and the rules."""
-    recycles = position.position.recycles
-    turns = {"recycles": recycles} if recycles else {}
-    return {**rule_fields(position.rules), **turns, **_piles(position)}
+    """Return a position in the `position` format, which has its rules and every card."""
+    fields = rule_fields(position.rules)
+    # A state counts its recycles under any rules, but its position only under a limit on passes.
+    if recycles := position.position.recycles:
+        fields["recycles"] = recycles
+    return fields | _piles(position)
 
 
 def state_json(
@@ -34,28 +39,37 @@ def state_json(
     outlook: str | None = None,
     error: str | None = None,
 ) -> dict[str, Any]:
-    """A line of `play --json`. `outlook` is the solver's verdict, if it was asked."""
+    """Return a line of `play --json`. `outlook` is the solver's verdict, if it was asked."""
     view = view_of(state)
-    return {
+    fields = {
         "seed": seed_json(state.seed),
         "draw": state.draw,
         "moves": state.moves,
         "score": state.score,
         "best": best,
-        "status": "won" if state.won else "dead-end" if dead_end else "playing",
+        "status": _status(state, dead_end),
         "outlook": outlook,
         **_piles(view),
-        **({"known_stock": view.known_stock} if view.known_stock else {}),
-        "legal": view.legal,
-        "error": error,
-        "scoring": state.rules.scoring,
-        "recycles_left": state.recycles_left,
-        **({} if state.rules.pull_back else {"pull_back": False}),
     }
+    if view.known_stock:
+        fields["known_stock"] = view.known_stock
+    fields["legal"] = view.legal
+    fields["error"] = error
+    fields["scoring"] = state.rules.scoring
+    fields["recycles_left"] = state.recycles_left
+    if not state.rules.pull_back:
+        fields["pull_back"] = False
+    return fields
+
+
+def _status(state: State, dead_end: bool) -> str:
+    if state.won:
+        return "won"
+    return "dead-end" if dead_end else "playing"
 
 
 def view_json(view: View) -> dict[str, Any]:
-    """What a bot reads, which mirrors the View that a policy in Python gets."""
+    """Return the line that a bot reads, which mirrors the View that a policy in Python gets."""
     return {
         "new_game": not view.moves,
         "draw": view.draw,
@@ -71,7 +85,7 @@ def view_json(view: View) -> dict[str, Any]:
 
 
 def _piles(board: Position | View) -> dict[str, Any]:
-    """A view has a count wherever a position has hidden cards."""
+    """Return the fields of a board's piles. A view has counts in place of its hidden cards."""
     return {
         "columns": [{"down": column.down, "up": column.up} for column in board.columns],
         "stock": board.stock,

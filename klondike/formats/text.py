@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO, Final
 
-# These are tried in order, after any byte-order mark. Latin-1 takes any bytes, so the library
+# These are tried in order, after any byte-order mark. Latin-1 takes any bytes, so UnicodeDammit
 # never goes on to a declaration in the text, or to a guess.
 _ENCODINGS: Final = ["utf-8", "windows-1252", "latin-1"]
-# The library takes an empty text for a failure, and logs a warning.
+# UnicodeDammit takes an empty text for a failure, and logs a warning.
 _EMPTY_FILES: Final = (
     b"",
     codecs.BOM_UTF8,
@@ -22,16 +22,27 @@ _EMPTY_FILES: Final = (
     codecs.BOM_UTF32_BE,
 )
 _NOT_ASCII: Final = bytes(range(128, 256))
+#: A line end of any system, or the "\r\r\n" of a file that was converted to Windows twice.
 _LINE_END: Final = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
-# Byte-order marks, zero-width characters, the end-of-file mark of DOS, and the NUL that pads each
-# letter of unmarked UTF-16. Other NULs stay, to show that a file is binary.
-_INVISIBLE: Final = re.compile(r"[\ufeff\u200b-\u200f\u2060]|\x1a\Z|\0(?:(?<=[\t-~]\0)|(?=[\t-~]))")
-_WIDE_SPACE: Final = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_INVISIBLE: Final = re.compile(
+    # These are byte-order marks and zero-width characters,
+    r"[\ufeff\u200b-\u200f\u2060]"
+    # the end-of-file mark of DOS,
+    r"|\x1a\Z"
+    # and the NUL beside each letter of unmarked UTF-16. Other NULs stay, to show a binary file.
+    r"|\0(?:(?<=[\t-~]\0)|(?=[\t-~]))"
+)
+#: A space that does not break, or that has another width.
+_SPECIAL_SPACE: Final = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+#: A terminal's code for a colour: "\x1b[31m".
 _COLOUR_CODE: Final = re.compile(r"\x1b\[[0-9;]*m")
-# A mail program's quote marks, and Markdown's fences. Indentation stays, for columns that line up.
-_QUOTING: Final = re.compile(r"^[ \t>]*> ?|```\w*+[ \t]*+$|^[ \t]*+(?:```|~~~\w*+$)", re.M)
+#: A mail's "> > ", or Markdown's "```json" or "~~~". Indentation stays, for columns that line up.
+_QUOTING: Final = re.compile(r"^[ \t>]*> ?|```\w*+[ \t]*+$|^[ \t]*+(?:```|~~~\w*+$)", re.MULTILINE)
+#: Unicode has a full-width twin of each printable ASCII character, this many places further on.
+_FULL_WIDTH_OFFSET: Final = 0xFEE0
+#: This turns full-width characters, curly quotes and long dashes into ASCII.
 _PLAIN_FORMS: Final = {
-    **{code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)},
+    **{code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)},
     **str.maketrans("“”\u2013\u2014", '""--'),
 }
 
@@ -56,22 +67,24 @@ def text_lines(file: BinaryIO, longest: int) -> Iterator[str]:
 
 def _decoded(data: bytes) -> tuple[str, str]:
     """Return the text in some bytes, and the name of its encoding."""
-    # Imported late, since a command that reads no text should not wait for it.
+    # The import is late, since a command that reads no text should not wait for it.
     from bs4 import UnicodeDammit
 
     if data in _EMPTY_FILES:
         return "", "utf-8"
-    found = UnicodeDammit(data, user_encodings=_ENCODINGS)
-    return found.unicode_markup or "", found.original_encoding or "utf-8"
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
 
 
 def clean_up(text: str) -> str:
     """Return the text with "\\n" line ends, plain spaces and no invisible characters."""
     text = _INVISIBLE.sub("", text)
     text = _LINE_END.sub("\n", text)
-    return _WIDE_SPACE.sub(" ", text)
+    return _SPECIAL_SPACE.sub(" ", text)
 
 
 def unquote(text: str) -> str:
     """Return the text without what a terminal or a message adds. Its lines keep their numbers."""
-    return _QUOTING.sub("", _COLOUR_CODE.sub("", text).translate(_PLAIN_FORMS))
+    text = _COLOUR_CODE.sub("", text)
+    text = text.translate(_PLAIN_FORMS)
+    return _QUOTING.sub("", text)
