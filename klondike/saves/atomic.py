@@ -1,4 +1,4 @@
-"""Keeping two programs from writing in one place at once."""
+"""Writing a file in one step, and keeping two programs from writing in one place at once."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Final, TypeVar
 
 _POLL_SECONDS: Final = 0.005
+#: With a pause of _POLL_SECONDS after each, these retries take a second.
 _RETRIES: Final = 200 if sys.platform == "win32" else 0
 
 _T = TypeVar("_T")
@@ -18,21 +19,23 @@ _T = TypeVar("_T")
 
 @contextmanager
 def locked(path: Path, *, wait: bool) -> Iterator[bool]:
-    """Lock a file or folder that exists. Gives False if another has it and `wait` is off.
+    """Lock a file or folder that exists, and yield whether the caller may go on.
 
-    A file system without locks is no reason to stop, so there it gives True.
+    It may not if another program has the lock and `wait` is off. A file system without locks is no
+    reason to stop, so there it may.
     """
-    # Imported late, since a command that writes nothing should not pay for it.
+    # The import is late, since a command that writes nothing should not pay for it.
     from filelock import lock_descriptor, unlock_descriptor
 
     with ExitStack() as stack:
-        ours = True
+        may_go_on = True
         with suppress(OSError):
-            handle = stack.enter_context(_handle_for(path))
-            if ours := lock_descriptor(handle, blocking=wait, poll_interval=_POLL_SECONDS):
-                # Closing would not do, since a forked process shares the lock.
+            handle = stack.enter_context(_open_for_locking(path))
+            may_go_on = lock_descriptor(handle, blocking=wait, poll_interval=_POLL_SECONDS)
+            if may_go_on:
+                # Closing the handle would not free the lock, since a forked process shares it.
                 stack.callback(unlock_descriptor, handle)
-        yield ours
+        yield may_go_on
 
 
 def retry_on_windows(action: Callable[[], _T]) -> _T:
@@ -48,16 +51,14 @@ def retry_on_windows(action: Callable[[], _T]) -> _T:
 
 
 @contextmanager
-def _handle_for(path: Path) -> Iterator[int]:
+def _open_for_locking(path: Path) -> Iterator[int]:
+    """Yield a file descriptor whose lock stands for the lock on a file or folder."""
     with ExitStack() as stack:
         if sys.platform == "win32":
-            # A folder cannot be locked there, nor a locked file read, so another stands in.
-            path = path.resolve()
-            path = (
-                path / ".klondike.lock" if path.is_dir() else path.with_name(f".{path.name}.lock")
-            )
-            handle = retry_on_windows(lambda: os.open(path, os.O_RDWR | os.O_CREAT))
-            stack.callback(_remove_if_free, path)
+            # Windows cannot lock a folder or read a locked file, so a hidden file is locked.
+            lock_file = _lock_file_for(path.resolve())
+            handle = retry_on_windows(lambda: os.open(lock_file, os.O_RDWR | os.O_CREAT))
+            stack.callback(_remove_if_free, lock_file)
         else:
             # Over NFS, a file can be locked only if it is open for writing.
             handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
@@ -65,44 +66,60 @@ def _handle_for(path: Path) -> Iterator[int]:
         yield handle
 
 
+def _lock_file_for(path: Path) -> Path:
+    """Return the hidden file that is locked in place of a folder or a file."""
+    if path.is_dir():
+        return path / ".klondike.lock"
+    return path.with_name(f".{path.name}.lock")
+
+
 def _remove_if_free(path: Path) -> None:
-    # Windows refuses while another program has it open, so the last one removes it.
+    """Remove a lock file. Windows refuses while another program has it open, so the last does."""
     with suppress(OSError):
         path.unlink()
 
 
 def unique_token() -> str:
+    """Return eight random hexadecimal digits."""
     return os.urandom(4).hex()
 
 
 def unique_name() -> str:
-    """One that sorts by the time it was made."""
+    """Return a new name that sorts by the time it was made: "20260102-153000-1a2b3c4d"."""
     return f"{time.strftime('%Y%m%d-%H%M%S')}-{unique_token()}"
 
 
 @contextmanager
 def drafted(data: bytes | Iterable[bytes], target: Path) -> Iterator[Callable[[Path], object]]:
-    """Write a hidden draft beside `target`, and give the function that puts it under a name."""
+    """Write a hidden draft beside `target`, and yield a function that renames it to a given path.
+
+    The draft is on the disk before it is renamed, and is removed if it never is.
+    """
     # If a file is in the folder's place, writing the draft gives the clearer reason.
     with suppress(FileExistsError):
         target.parent.mkdir(parents=True)
     draft = target.with_name(f".klondike-{unique_token()}.tmp")
+
+    def put_in_place(path: Path) -> None:
+        retry_on_windows(lambda: draft.replace(path))
+
     try:
         with draft.open("xb") as file:
+            # The draft takes the permissions of the file that it replaces, if there is one.
             with suppress(OSError):
                 draft.chmod(target.stat().st_mode)
             file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
-        yield lambda name: retry_on_windows(lambda: draft.replace(name))
-        _sync(target.parent)
+        yield put_in_place
+        _sync_folder(target.parent)
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
-def _sync(folder: Path) -> None:
-    """Make a new name last, where the system can."""
+def _sync_folder(folder: Path) -> None:
+    """Flush a folder's names to the disk, where the system allows it, so that a rename lasts."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:

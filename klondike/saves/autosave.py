@@ -11,44 +11,50 @@ from attrs import define
 
 from klondike.engine.following import FollowedGame
 from klondike.errors import SaveError
-from klondike.saves.contents import NO_MARKS, HelpMarks, Overview, SavedGame, timestamp
 from klondike.saves.library import Library
 from klondike.saves.recorder import Recorder
+from klondike.saves.saved_game import NO_MARKS, HelpMarks, Overview, SavedGame, timestamp
+from klondike.values.cards import Card
 from klondike.values.state import State
 
 
 @define
 class Progress:
-    """How far a game's file has come."""
+    """What has been saved of one game, so that a change to it can be noticed."""
 
     recorder: Recorder | None = None
     #: The moves and the time on file. `moves` is None until this run has written it.
     moves: int | None = None
     seconds: int = 0
-    # The game as it was when it was opened, or when a save was last tried.
+    # These describe the game as it was when it was opened, or when a save was last tried.
     _state: State | None = None
-    _unknown: object = None
+    _unknown: frozenset[Card] | None = None
     _marks: HelpMarks = NO_MARKS
     _had_clock: bool = False
     _was_lost: bool = False
 
     def remember(self, saved: SavedGame) -> None:
-        """Take the game as it stands for the one that later changes are measured from."""
-        self._state, self._unknown = saved.game.state, _unknown(saved)
-        self._marks, self._had_clock = saved.marks, saved.seconds is not None
+        """Record the game as it stands, so that later changes are measured from here."""
+        self._state = saved.game.state
+        self._unknown = _unknown_cards(saved)
+        self._marks = saved.marks
+        self._had_clock = saved.seconds is not None
         self._was_lost = saved.lost_after is not None
 
     def has_new_log(self, saved: SavedGame) -> bool:
-        # By identity, since different moves can lead to equal states.
-        return saved.game.state is not self._state or _unknown(saved) != self._unknown
+        """Return whether the game's moves, or the cards named in a followed game, have changed."""
+        # States are compared by identity, since different moves can lead to equal ones.
+        return saved.game.state is not self._state or _unknown_cards(saved) != self._unknown
 
     def has_been_played(self, saved: SavedGame) -> bool:
-        """Return whether the player has done more than look. A first move counts if undone."""
+        """Return whether the player has done more than look. An undone first move counts."""
         has_first_move = saved.seconds is not None and not self._had_clock
         return self.has_new_log(saved) or has_first_move or saved.marks != self._marks
 
     def has_new_status(self, saved: SavedGame) -> bool:
-        return (saved.lost_after is not None) != self._was_lost
+        """Return whether the game has been found to be lost, or is no longer known to be."""
+        is_lost = saved.lost_after is not None
+        return is_lost != self._was_lost
 
 
 class Autosave:
@@ -70,9 +76,12 @@ class Autosave:
         self.last: SavedGame | None = None
         #: Where the game that was in `file` went.
         self.displaced: Path | None = None
-        self._folder, self._followed, self._enabled = folder, followed, enabled
+        self._folder = folder
+        self._followed = followed
+        self._enabled = enabled
         self._on_saved = on_saved
-        self._unused = Recorder(file) if file else None
+        #: The recorder of `file`, until a game has taken it.
+        self._file_recorder = Recorder(file) if file else None
         self._progress: WeakKeyDictionary[SavedGame, Progress] = WeakKeyDictionary()
         #: The games whose files lack a change, each with the reason.
         self._behind: dict[SavedGame, str] = {}
@@ -80,6 +89,7 @@ class Autosave:
 
     @property
     def library(self) -> Library:
+        """Return the library that new games go to."""
         return Library(self._folder, followed=self._followed)
 
     @property
@@ -88,25 +98,31 @@ class Autosave:
         return bool(self._behind)
 
     def is_behind(self, saved: SavedGame) -> bool:
+        """Return whether a change to this game is not on file, because saving it failed."""
         return saved in self._behind
 
     def is_in_library(self, path: Path) -> bool:
+        """Return whether a file is in the library's folder."""
         try:
             return path.parent == self.library.folder
         except SaveError:
             return False
 
     def progress(self, saved: SavedGame) -> Progress:
+        """Return what has been saved of a game."""
         return self._progress.setdefault(saved, Progress())
 
     def resume(self, saved: SavedGame, recorder: Recorder | None = None) -> None:
         """Take up a game that needs no save until it changes. `recorder` is that of its file."""
-        progress, asked = self.progress(saved), self._unused
-        if asked and not (recorder and _same_file(recorder.path, asked.path)):
+        progress = self.progress(saved)
+        if self._file_recorder and not _have_same_file(recorder, self._file_recorder):
+            # The game is to go to `file`, which does not hold it yet, so it counts as changed.
             return
         progress.remember(saved)
         if recorder and self._enabled:
-            progress.recorder, self.last, self._unused = recorder, saved, None
+            progress.recorder = recorder
+            self.last = saved
+            self._file_recorder = None
 
     def keep(self, saved: SavedGame) -> None:
         """Bring a game's file up to date. A failure is tried again after the next change."""
@@ -114,20 +130,24 @@ class Autosave:
             self._write(saved)
 
     def leave(self, saved: SavedGame) -> None:
-        """Do as `keep` does, and also save the clock if this run has written the game."""
+        """Bring a game's file up to date, and its clock too if this run has written the game."""
         self.keep(saved)
         progress = self.progress(saved)
-        if progress.moves is not None and progress.seconds != int(saved.seconds or 0):
+        if progress.moves is not None and progress.seconds != _whole_seconds(saved):
             self._write(saved)
 
     def close(self, saved: SavedGame) -> None:
-        """Try once more what failed. A new `file` is made even if no game had a move."""
+        """Leave the last game, and try once more each save that failed.
+
+        A `file` that does not exist yet is made even if no game had a move.
+        """
         self.leave(saved)
+        # Saving an earlier game again must not make it the one that was last changed.
         last = self.last
-        for each in list(self._behind):
-            self._write(each)
+        for unsaved in list(self._behind):
+            self._write(unsaved)
         self.last = last
-        if self._unused and last is None and not os.path.lexists(self._unused.path):
+        if self._file_recorder and last is None and not os.path.lexists(self._file_recorder.path):
             self._write(saved)
 
     def take_warning(self) -> str:
@@ -135,9 +155,11 @@ class Autosave:
         if self._warned or not self._behind:
             return ""
         self._warned = True
-        return f"{next(iter(self._behind.values()))}; the game goes on"
+        first_reason = next(iter(self._behind.values()))
+        return f"{first_reason}; the game goes on"
 
     def _needs_saving(self, saved: SavedGame) -> bool:
+        """Return whether a game has changed in a way that is worth writing."""
         progress = self.progress(saved)
         if progress.recorder is None and saved.seconds is None:
             # Such a game is in no statistics, so only its moves are worth a new file.
@@ -148,6 +170,7 @@ class Autosave:
         return progress.moves is not None and progress.has_new_status(saved)
 
     def _write(self, saved: SavedGame) -> None:
+        """Write a game to its file. A failure is recorded, and not raised."""
         progress = self.progress(saved)
         if not self._enabled:
             saved.saved_at = timestamp()
@@ -164,28 +187,39 @@ class Autosave:
                 self._behind[saved] = str(error)
         else:
             self._behind.pop(saved, None)
-            progress.moves, progress.seconds = saved.game.state.moves, int(saved.seconds or 0)
+            progress.moves = saved.game.state.moves
+            progress.seconds = _whole_seconds(saved)
             if written:
                 self._on_saved(written)
         progress.remember(saved)
 
     def _new_recorder(self, saved: SavedGame) -> Recorder:
-        if self._unused is None:
+        """Return a recorder for a game that has no file: that of `file` if it is still free."""
+        if self._file_recorder is None:
             return Recorder(self.library.new_path(saved.game))
-        if os.path.lexists(self._unused.path):
-            self.displaced = self.library.keep_displaced(self._unused.path, saved.game)
-        recorder, self._unused = self._unused, None
+        if os.path.lexists(self._file_recorder.path):
+            self.displaced = self.library.keep_displaced(self._file_recorder.path, saved.game)
+        recorder = self._file_recorder
+        self._file_recorder = None
         return recorder
 
 
-def _unknown(saved: SavedGame) -> object:
+def _unknown_cards(saved: SavedGame) -> frozenset[Card] | None:
+    """Return the cards that a followed game has not seen, or None for any other game."""
     return saved.game.unknown if isinstance(saved.game, FollowedGame) else None
 
 
+def _whole_seconds(saved: SavedGame) -> int:
+    """Return the time on a game's clock as its file stores it, or 0 if it has no clock."""
+    return int(saved.seconds or 0)
+
+
 def _is_begun(saved: SavedGame) -> bool:
-    game = saved.game
-    return game.is_begun if isinstance(game, FollowedGame) else bool(game.state.moves)
+    """Return whether a game has got beyond its deal."""
+    if isinstance(saved.game, FollowedGame):
+        return saved.game.is_begun
+    return saved.game.state.moves > 0
 
 
-def _same_file(first: Path, second: Path) -> bool:
-    return os.path.realpath(first) == os.path.realpath(second)
+def _have_same_file(first: Recorder | None, second: Recorder) -> bool:
+    return first is not None and os.path.realpath(first.path) == os.path.realpath(second.path)

@@ -21,95 +21,111 @@ from klondike.values.state import COLUMNS, Column, Position
 
 Record: TypeAlias = tuple[object, ...]
 
-_COLUMNS: Final = {str(index + 1): index for index in range(COLUMNS)}
-_PILES: Final[dict[str, Pile]] = {**_COLUMNS, "w": WASTE, "f": HOME}
-_KEYS: Final = {pile: key for key, pile in _PILES.items()}
-#: Beside the rules, where a reader that does not know them refuses the file.
+# A record names a pile by the key that a player types for it.
+_COLUMN_OF_KEY: Final = {str(index + 1): index for index in range(COLUMNS)}
+_PILE_OF_KEY: Final[dict[str, Pile]] = {**_COLUMN_OF_KEY, "w": WASTE, "f": HOME}
+_KEY_OF_PILE: Final = {pile: key for key, pile in _PILE_OF_KEY.items()}
+#: A deal's terms are its rules and these. They are stored among the rules so that a release that
+#: does not know them refuses the file.
 _OTHER_TERMS: Final = ("recycles", "unknown")
 
 
 def pack(event: Event, unknown: Iterable[Card] | None = None) -> bytes:
+    """Return an event's record as bytes. `unknown` is as for `to_record`."""
     packed: bytes = msgpack.packb(to_record(event, unknown))
     return packed
 
 
 def to_record(event: Event, unknown: Iterable[Card] | None = None) -> Record:
-    """`unknown` are the stand-ins in the deal of a followed game."""
+    """Return an event as a record. `unknown` are the stand-ins in the deal of a followed game."""
     match event:
         case Drew():
             return "d", "".join(event.cards)
         case Moved():
-            return "m", _KEYS[event.source], _KEYS[event.target], "".join(event.cards)
+            return "m", _KEY_OF_PILE[event.source], _KEY_OF_PILE[event.target], "".join(event.cards)
         case TurnedUp():
-            return "t", _KEYS[event.column], str(event.card)
+            return "t", _KEY_OF_PILE[event.column], str(event.card)
         case Recycled():
             return ("r",)
         case Collected():
             return ("c",)
         case Swept():
-            return "s", _KEYS[event.source], str(event.card)
+            return "s", _KEY_OF_PILE[event.source], str(event.card)
         case Dealt():
-            at = event.position
-            # The seed is text because msgpack's integers stop at 2^64, and seeds do not.
-            seed = None if event.seed is None else str(event.seed)
-            columns = tuple(("".join(column.down), "".join(column.up)) for column in at.columns)
-            stock, waste = "".join(at.stock), "".join(at.waste)
-            return "g", _terms(at, unknown), seed, columns, stock, waste, at.foundations
+            return _deal_record(event, unknown)
+
+
+def _deal_record(dealt: Dealt, unknown: Iterable[Card] | None) -> Record:
+    """Return the record of a deal: its terms, its seed and its piles."""
+    position = dealt.position
+    terms = rule_fields(position.rules)
+    if position.recycles:
+        terms["recycles"] = position.recycles
+    if unknown is not None:
+        terms["unknown"] = "".join(sorted(unknown))
+    # The seed is text because msgpack's integers stop at 2^64, and seeds do not.
+    seed = None if dealt.seed is None else str(dealt.seed)
+    columns = tuple(("".join(column.down), "".join(column.up)) for column in position.columns)
+    stock, waste = "".join(position.stock), "".join(position.waste)
+    return "g", terms, seed, columns, stock, waste, position.foundations
 
 
 def from_record(record: object) -> Event:
-    """The event that a record stands for. Whether it could have happened is not checked."""
+    """Return the event that a record stands for. Whether it could have happened is not checked."""
     match record:
         case ("d", str(cards)):
             return Drew(_cards(cards))
-        case ("m", str(source), str(target), str(cards)) if (
-            source != target and source in _PILES and target in _PILES and target != "w" and cards
-        ):
-            return Moved(_PILES[source], _PILES[target], _cards(cards))
-        case ("t", str(column), str(card)) if column in _COLUMNS:
-            return TurnedUp(_COLUMNS[column], Card(card))
+        case ("m", str(source), str(target), str(cards)) if cards and _is_route(source, target):
+            return Moved(_PILE_OF_KEY[source], _PILE_OF_KEY[target], _cards(cards))
+        case ("t", str(column), str(card)) if column in _COLUMN_OF_KEY:
+            return TurnedUp(_COLUMN_OF_KEY[column], Card(card))
         case ("r",):
             return Recycled()
         case ("c",):
             return Collected()
-        case ("s", str(source), str(card)) if source in _PILES:
-            return Swept(_PILES[source], Card(card))
+        case ("s", str(source), str(card)) if source in _PILE_OF_KEY:
+            return Swept(_PILE_OF_KEY[source], Card(card))
         case ("g", dict(terms), _, tuple(columns), str(stock), str(waste), tuple(foundations)):
             seed, rules = seed_and_rules(record)
-            piles = tuple(map(_column, columns)), _cards(stock), _cards(waste), foundations
-            recycles = terms.get("recycles", 0)
-            return Dealt(seed, Position(None, *piles, rules=rules, recycles=recycles))
+            position = Position(
+                columns=tuple(map(_column, columns)),
+                stock=_cards(stock),
+                waste=_cards(waste),
+                foundations=foundations,
+                rules=rules,
+                recycles=terms.get("recycles", 0),
+            )
+            return Dealt(seed, position)
         case (str(tag), *_):
             raise SaveError(f"an event with the tag {tag!r:.12} is unknown or malformed")
     raise SaveError("an event has no tag")
 
 
+def _is_route(source: str, target: str) -> bool:
+    """Return whether two keys name different piles, of which the second can be moved to."""
+    return source in _PILE_OF_KEY and target in _PILE_OF_KEY and target not in (source, "w")
+
+
 def seed_and_rules(record: object) -> tuple[int | None, Rules]:
-    """What a deal's record says of itself, without the cost of reading its cards."""
+    """Return the seed and the rules in a deal's record, without the cost of reading its cards."""
     match record:
-        case ("g", dict(terms), str() | None as seed, *_):
-            return None if seed is None else parse_seed(seed), _rules(terms)
+        case ("g", dict(terms), None, *_):
+            return None, _rules(terms)
+        case ("g", dict(terms), str(seed), *_):
+            return parse_seed(seed), _rules(terms)
     raise SaveError("its events do not start with a deal")
 
 
 def unknown_cards(record: object) -> frozenset[Card] | None:
-    """The stand-ins in a deal's record, or None if it is not that of a followed game."""
+    """Return the stand-ins in a deal's record, or None if it is not that of a followed game."""
     match record:
         case ("g", {"unknown": cards}, *_):
             return frozenset(_cards(str(cards)))
     return None
 
 
-def _terms(at: Position, unknown: Iterable[Card] | None) -> dict[str, Any]:
-    terms = rule_fields(at.rules)
-    if at.recycles:
-        terms["recycles"] = at.recycles
-    if unknown is not None:
-        terms["unknown"] = "".join(sorted(unknown))
-    return terms
-
-
 def _rules(terms: dict[str, Any]) -> Rules:
+    """Return the rules among a deal's terms."""
     # Playing on without a rule would give another game, so one is never passed over.
     for name in terms:
         if name not in RULE_NAMES and name not in _OTHER_TERMS:
@@ -117,18 +133,19 @@ def _rules(terms: dict[str, Any]) -> Rules:
     if "draw" not in terms:
         raise SaveError("its rules do not give the draw")
     try:
-        return _shared(**{name: terms[name] for name in RULE_NAMES if name in terms})
+        return _cached_rules(**{name: terms[name] for name in RULE_NAMES if name in terms})
     except (DealError, TypeError) as error:
         raise SaveError(f"its rules are wrong, or need a newer version: {error}") from None
 
 
 @lru_cache(maxsize=64, typed=True)
-def _shared(**fields: Any) -> Rules:
-    """A listing meets the same few rules thousands of times."""
+def _cached_rules(**fields: Any) -> Rules:
+    """Return the rules with these fields. A listing meets the same few thousands of times."""
     return rules_from(fields)
 
 
 def _column(record: object) -> Column:
+    """Return the column in a pair of strings, of its face-down and its face-up cards."""
     match record:
         case (str(down), str(up)):
             return Column(_cards(down), _cards(up))
@@ -136,4 +153,5 @@ def _column(record: object) -> Column:
 
 
 def _cards(names: str) -> tuple[Card, ...]:
+    """Return the cards whose names are run together, as in "ADTD"."""
     return tuple([Card(names[start : start + 2]) for start in range(0, len(names), 2)])

@@ -1,16 +1,13 @@
-"""The inside of a saved game: an overview for listings, then the event log."""
+"""The inside of a saved game's file: a map of fields for its overview, then its event log."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from datetime import date
 from itertools import islice
-from typing import Any, Final, Literal, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple
 
 import msgpack
-from attrs import define, evolve
 
 from klondike.engine.following import FollowedGame
 from klondike.engine.game import Game
@@ -19,218 +16,137 @@ from klondike.events.log import move_of
 from klondike.events.types import Dealt, Event
 from klondike.saves import codec
 from klondike.saves.envelope import unwrap, wrap
+from klondike.saves.saved_game import MICROSECONDS, HelpMarks, Overview, SavedGame, timestamp
 from klondike.values.cards import Card
-from klondike.values.moves import Move
-from klondike.values.rules import Rules
 from klondike.values.seeds import true_seed
 from klondike.values.state import PartialPosition
 
-Status: TypeAlias = Literal["playing", "won", "dead-end"]
-
-MICROSECONDS: Final = 10**6
+__all__ = [
+    "MICROSECONDS",
+    "Encoder",
+    "HelpMarks",
+    "Overview",
+    "SavedGame",
+    "encode_game",
+    "log_of",
+    "overview_of",
+    "read",
+    "timestamp",
+]
 
 # msgpack sets room aside for whatever length a file claims, so lengths are capped.
 _MAX_ITEMS: Final = 256
 _MAX_TEXT: Final = 2**16
 _LONGEST_ARRAY_HEADER: Final = 5
-# The start of the year 3000, where the clock functions of some systems end.
+#: The start of the year 3000, where the clock functions of some systems end.
 _END_OF_TIME: Final = 32_503_680_000 * MICROSECONDS
+_MAX_SECONDS: Final = 2**32 - 1
 _MALFORMED: Final = "its contents are not those of a saved game"
 #: Release 2.0.0 stored this among its "tips" once the review had shown hidden cards.
 _TIP_FOR_REVIEWED: Final = (0, "", "")
 
-_last_timestamp = 0
 
+class _LogSize(NamedTuple):
+    """How long a packed log is."""
 
-def timestamp() -> int:
-    """Return the time in microseconds since 1970, UTC.
-
-    Each call returns a later time than the one before, however coarse the system's clock is.
-    """
-    global _last_timestamp
-    _last_timestamp = max(_last_timestamp + 1, time.time_ns() // 1000)
-    return _last_timestamp
-
-
-class HelpMarks(NamedTuple):
-    """What a game keeps for the rule of help, which is in `help.py`."""
-
-    #: When the game first took help, or None if it has taken none.
-    helped_at: int | None = None
-    #: Whether the player has seen the game's review, so that the next move is help.
-    reviewed: bool = False
-
-    def joined(self, other: HelpMarks) -> HelpMarks:
-        """Return the marks of both, with the earlier time of help."""
-        times = [marks.helped_at for marks in (self, other) if marks.helped_at is not None]
-        return HelpMarks(min(times, default=None), self.reviewed or other.reviewed)
-
-
-NO_MARKS: Final = HelpMarks()
-
-
-@define(eq=False)
-class SavedGame:
-    """A game, with all that its file holds beside the log. Times are those of `timestamp`."""
-
-    game: Game
-    #: The time on its clock, or None if no move was ever made at a terminal.
-    seconds: float | None = None
-    marks: HelpMarks = NO_MARKS
-    #: The player was told that the game was lost after so many moves.
-    lost_after: int | None = None
-    #: The policy that played it, or None for a person's game.
-    policy: str | None = None
-    #: When the game began, which its copies and branches share. None if it was never in play.
-    began: int | None = None
-    #: When it was last saved, or 0 if it never was.
-    saved_at: int = 0
-    #: The day whose daily deal it is. To work that out takes many games of the novice.
-    daily: date | None = None
-
-    @property
-    def helped(self) -> bool:
-        return self.marks.helped_at is not None
-
-    @property
-    def status(self) -> Status:
-        game = self.game
-        if game.state.won:
-            return "won"
-        if isinstance(game, FollowedGame):
-            return "playing"  # stand-ins prove nothing
-        return "dead-end" if self.lost_after is not None or game.is_stuck() else "playing"
-
-    def branch(self, moves: Sequence[Move]) -> SavedGame:
-        """Return this same game, with `moves` from the deal in place of its own.
-
-        The branch keeps the time when the game began, its clock, its day and its marks of help.
-        """
-        shared = 0
-        for own, wanted in zip(self.game.moves, moves, strict=False):
-            if own != wanted:
-                break
-            shared += 1
-        game = self.game.branch(shared)
-        for move in moves[shared:]:
-            game.play(move)
-        return evolve(self, game=game, lost_after=None, policy=None)
-
-    def overview(self) -> Overview:
-        """Return what the game's file would say of itself."""
-        state = self.game.state
-        return Overview(
-            saved=self.saved_at,
-            began=self.saved_at if self.began is None else self.began,
-            seed=true_seed(self.game.state_at(0)),
-            rules=state.rules,
-            moves=state.moves,
-            score=state.score,
-            status=self.status,
-            seconds=None if self.seconds is None else int(self.seconds),
-            marks=self.marks,
-            policy=self.policy,
-            followed=isinstance(self.game, FollowedGame),
-            daily=self.daily,
-        )
-
-
-class Identity(NamedTuple):
-    """What the files of one game have in common, however it was undone, rewound or branched."""
-
-    began: int
-    seed: int | None
-    rules: Rules
-
-
-class Overview(NamedTuple):
-    """What a file says of itself. Times are those of `timestamp`."""
-
-    saved: int
-    began: int
-    seed: int | None
-    rules: Rules
-    moves: int
-    score: int
-    status: Status
-    seconds: int | None = None
-    marks: HelpMarks = NO_MARKS
-    policy: str | None = None
-    followed: bool = False
-    daily: date | None = None
-
-    @property
-    def identity(self) -> Identity:
-        return Identity(self.began, self.seed, self.rules)
+    byte_count: int
+    event_count: int
 
 
 class Encoder:
-    """Gives one game's file again and again, packing only the moves that are new each time."""
+    """Makes one game's file again and again, packing only the moves that are new each time."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        #: The first state and the unknown cards that the log was started with.
         self._deal: object = None
-
-    def catch_up(self) -> None:
-        start = self.game.state_at(0)
-        unknown = self.game.unknown if isinstance(self.game, FollowedGame) else None
-        # Naming a card changes the deal of a followed game.
-        if self._deal != (start, unknown):
-            self._deal = start, unknown
-            self._packed = bytearray(codec.pack(Dealt(true_seed(start), start.position), unknown))
-            self._moves: list[tuple[Event, ...]] = []
-            # How many bytes and events there are after the deal, and after each move.
-            self._ends = [(len(self._packed), 1)]
-        self._drop_undone()
-        self._add_played()
+        self._packed_log = bytearray()
+        #: The events of each move in the log.
+        self._moves: list[tuple[Event, ...]] = []
+        #: The log's size after the deal, and after each move.
+        self._sizes: list[_LogSize] = []
 
     def encode(self, saved: SavedGame, now: int) -> bytes:
+        """Return the whole file of the game as it stands, with `now` as its time of saving."""
         self.catch_up()
-        state, packer = self.game.state, msgpack.Packer()
-        overview: dict[str, object] = {
-            "saved": now,
-            "moves": state.moves,
-            "score": state.score,
-            "status": saved.status,
-        }
-        if saved.seconds is not None:
-            overview.update(seconds=int(saved.seconds), helped=False)
-        if saved.helped:
-            overview.update(helped=True, helped_at=saved.marks.helped_at)
-        optional: dict[str, object] = {
-            "began": saved.began,
-            "reviewed": saved.marks.reviewed,
-            "policy": saved.policy,
-            "named": self.game.named if isinstance(self.game, FollowedGame) else None,
-            "daily": saved.daily.isoformat() if saved.daily else None,
-        }
-        overview.update({key: value for key, value in optional.items() if value})
-        _, events = self._ends[-1]
-        body = packer.pack(overview) + packer.pack_array_header(events) + self._packed
-        return wrap(body)
+        packer = msgpack.Packer()
+        overview = packer.pack(_overview_fields(saved, now))
+        log_header = packer.pack_array_header(self._sizes[-1].event_count)
+        return wrap(overview + log_header + self._packed_log)
 
-    def _drop_undone(self) -> None:
+    def catch_up(self) -> None:
+        """Bring the packed log up to date with the game."""
+        start = self.game.state_at(0)
+        unknown = self.game.unknown if isinstance(self.game, FollowedGame) else None
+        # Naming a card changes the deal of a followed game, so its log is started again.
+        if self._deal != (start, unknown):
+            self._deal = start, unknown
+            dealt = Dealt(true_seed(start), start.position)
+            self._packed_log = bytearray(codec.pack(dealt, unknown))
+            self._moves = []
+            self._sizes = [_LogSize(len(self._packed_log), event_count=1)]
+        self._drop_undone_moves()
+        self._add_new_moves()
+
+    def _drop_undone_moves(self) -> None:
+        """Cut the packed log back to the last move that the game still has."""
         kept = min(len(self._moves), self.game.state.moves)
         # Each move played makes a new tuple, so the very same tuple has the same moves before it.
         while kept and self._moves[kept - 1] is not self.game.events_of(kept):
             kept -= 1
-        size, _ = self._ends[kept]
-        del self._packed[size:], self._moves[kept:], self._ends[kept + 1 :]
+        del self._packed_log[self._sizes[kept].byte_count :]
+        del self._moves[kept:]
+        del self._sizes[kept + 1 :]
 
-    def _add_played(self) -> None:
-        _, count = self._ends[-1]
+    def _add_new_moves(self) -> None:
+        """Pack the game's moves that the log does not have yet."""
+        event_count = self._sizes[-1].event_count
         for number in range(len(self._moves) + 1, self.game.state.moves + 1):
             events = self.game.events_of(number)
-            self._packed += b"".join(map(codec.pack, events))
-            count += len(events)
+            self._packed_log += b"".join(map(codec.pack, events))
+            event_count += len(events)
             self._moves.append(events)
-            self._ends.append((len(self._packed), count))
+            self._sizes.append(_LogSize(len(self._packed_log), event_count))
+
+
+def encode_game(saved: SavedGame) -> bytes:
+    """Return a game's whole file, with the time at which it was last saved."""
+    return Encoder(saved.game).encode(saved, saved.saved_at)
+
+
+def _overview_fields(saved: SavedGame, now: int) -> dict[str, object]:
+    """Return the map of fields that a file starts with. Those with nothing to say are left out."""
+    game = saved.game
+    fields: dict[str, object] = {
+        "saved": now,
+        "moves": game.state.moves,
+        "score": game.state.score,
+        "status": saved.status,
+    }
+    if saved.seconds is not None:
+        # A reader takes the clock only if "helped" is there too.
+        fields.update(seconds=int(saved.seconds), helped=False)
+    if saved.helped:
+        fields.update(helped=True, helped_at=saved.marks.helped_at)
+    if saved.began:
+        fields["began"] = saved.began
+    if saved.marks.reviewed:
+        fields["reviewed"] = True
+    if saved.policy:
+        fields["policy"] = saved.policy
+    if isinstance(game, FollowedGame) and game.named:
+        fields["named"] = game.named
+    if saved.daily:
+        fields["daily"] = saved.daily.isoformat()
+    return fields
 
 
 def overview_of(data: bytes) -> Overview:
-    """Return what a whole file says of itself. Its moves are not checked."""
-    values = _values(unwrap(data))
-    return _overview(next(values), next(values, None))
+    """Return what a whole file says of its game. Its moves are not checked."""
+    values = _unpack_values(unwrap(data))
+    fields = next(values)
+    deal_record = next(values, None)
+    return _read_overview(fields, deal_record)
 
 
 def log_of(data: bytes) -> bytes:
@@ -240,6 +156,7 @@ def log_of(data: bytes) -> bytes:
     earlier positions.
     """
     body = unwrap(data)
+    # Reading the overview refuses a malformed file, so the unpacking below cannot fail.
     overview_of(data)
     unpacker = _unpacker(body, max_items=len(body))
     unpacker.skip()
@@ -249,19 +166,23 @@ def log_of(data: bytes) -> bytes:
 
 def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
     """Return all that a file holds, with every move played again under the rules."""
-    records = _values(unwrap(data))
-    fields, first = next(records), next(records, None)
-    overview, dealt = _overview(fields, first), codec.from_record(first)
+    values = _unpack_values(unwrap(data))
+    fields = next(values)
+    deal_record = next(values, None)
+    overview = _read_overview(fields, deal_record)
+    dealt = codec.from_record(deal_record)
     assert isinstance(dealt, Dealt)
-    if (unknown := codec.unknown_cards(first)) is None:
+    unknown = codec.unknown_cards(deal_record)
+    if unknown is None:
         game = Game.from_position(dealt.position, seed=dealt.seed, undo_limit=undo_limit)
     else:
-        game = FollowedGame(PartialPosition(dealt.position), _named(fields))
+        game = FollowedGame(PartialPosition(dealt.position), _read_named_cards(fields))
     if true_seed(game.state) != dealt.seed:
         raise SaveError(f"it claims seed {dealt.seed}, but its cards are not that seed's deal")
-    _play_through(game, map(codec.from_record, records))
+    _replay(game, map(codec.from_record, values))
     _check_claims(overview, game)
-    # Only now, since a collect may have been played before a card was taken back.
+    # The cards become unknown only after the replay, because an earlier collect may have relied on
+    # a card whose name the player has since taken back.
     if isinstance(game, FollowedGame) and unknown:
         game.unknown = unknown
     return SavedGame(
@@ -277,31 +198,40 @@ def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
     )
 
 
-def _check_claims(overview: Overview, game: Game) -> None:
-    for what, claimed, found in (
-        ("number of moves", overview.moves, game.state.moves),
-        ("score", overview.score, game.state.score),
-    ):
-        if claimed != found:
-            raise SaveError(f"it claims that its {what} is {claimed}, but its events give {found}")
-    if (overview.status == "won") != game.state.won:
-        raise SaveError(f"it claims that the game is {overview.status}, but its events do not")
-
-
-def _play_through(game: Game, events: Iterator[Event]) -> None:
+def _replay(game: Game, events: Iterator[Event]) -> None:
+    """Play each move of a log. Its stored events must be the ones that the rules give."""
     number = 1
     try:
-        for opening in events:
-            played = game.play(move_of(opening))
-            if played != (opening, *islice(events, len(played) - 1)):
+        for first_event in events:
+            played = game.play(move_of(first_event))
+            stored = (first_event, *islice(events, len(played) - 1))
+            if played != stored:
                 raise SaveError("its events are not those that the rules give")
             number += 1
     except KlondikeError as error:
         raise SaveError(f"move {number} is illegal: {error}") from None
 
 
-def _overview(fields: Any, deal: object) -> Overview:
-    seed, rules = codec.seed_and_rules(deal)
+def _check_claims(overview: Overview, game: Game) -> None:
+    """Refuse a file whose overview does not agree with the game that its events give."""
+    _check_claim("number of moves", overview.moves, game.state.moves)
+    _check_claim("score", overview.score, game.state.score)
+    claims_win = overview.status == "won"
+    if claims_win != game.state.won:
+        raise SaveError(f"it claims that the game is {overview.status}, but its events do not")
+
+
+def _check_claim(what: str, claimed: int, actual: int) -> None:
+    if claimed != actual:
+        raise SaveError(f"it claims that its {what} is {claimed}, but its events give {actual}")
+
+
+def _read_overview(fields: Any, deal_record: object) -> Overview:
+    """Return the overview in a file's fields and its first record.
+
+    A bad value is refused in a field that every file has, and ignored in any other.
+    """
+    seed, rules = codec.seed_and_rules(deal_record)
     match fields:
         case {
             "saved": int(saved),
@@ -309,8 +239,10 @@ def _overview(fields: Any, deal: object) -> Overview:
             "score": int(score),
             "status": "playing" | "won" | "dead-end" as status,
         } if 0 <= saved < _END_OF_TIME:
-            began, policy = fields.get("began"), fields.get("policy")
-            seconds, followed = _seconds(fields), codec.unknown_cards(deal) is not None
+            began = fields.get("began")
+            policy = fields.get("policy")
+            seconds = _read_seconds(fields)
+            followed = codec.unknown_cards(deal_record) is not None
             has_supplied_moves = moves > 0 and seconds is None and not followed
             return Overview(
                 saved=saved,
@@ -321,29 +253,35 @@ def _overview(fields: Any, deal: object) -> Overview:
                 score=score,
                 status=status,
                 seconds=seconds,
-                marks=_marks(fields, has_supplied_moves),
+                marks=_read_marks(fields, has_supplied_moves),
                 policy=policy if isinstance(policy, str) else None,
                 followed=followed,
-                daily=_daily(fields["daily"], seed) if "daily" in fields else None,
+                daily=_read_daily(fields, seed),
             )
     raise SaveError(_MALFORMED)
 
 
-def _daily(claimed: Any, seed: int | None) -> date | None:
-    with suppress(TypeError, ValueError):
-        if (day := date.fromisoformat(claimed)) == date.fromisoformat(str(seed)[:8]):
-            return day
-    return None
+def _read_daily(fields: Any, seed: int | None) -> date | None:
+    """Return the day whose daily deal a file claims to be, if its seed starts with that date."""
+    if "daily" not in fields:
+        return None
+    try:
+        claimed = date.fromisoformat(fields["daily"])
+        day_of_seed = date.fromisoformat(str(seed)[: len("YYYYMMDD")])
+    except (TypeError, ValueError):
+        return None
+    return claimed if claimed == day_of_seed else None
 
 
-def _seconds(fields: object) -> int | None:
+def _read_seconds(fields: object) -> int | None:
+    """Return the time on a file's clock, or None if it has no valid one."""
     match fields:
-        case {"seconds": int(seconds), "helped": bool()} if 0 <= seconds < 2**32:
+        case {"seconds": int(seconds), "helped": bool()} if 0 <= seconds <= _MAX_SECONDS:
             return seconds
     return None
 
 
-def _marks(fields: Any, has_supplied_moves: bool) -> HelpMarks:
+def _read_marks(fields: Any, has_supplied_moves: bool) -> HelpMarks:
     """Return a file's marks of help, with those filled in that it leaves unsaid.
 
     A policy's file, or an older script's, shows its help only by having moves and no clock. Help
@@ -358,24 +296,26 @@ def _marks(fields: Any, has_supplied_moves: bool) -> HelpMarks:
     return HelpMarks(helped_at, reviewed=fields.get("reviewed") is True or has_old_mark)
 
 
-def _named(fields: Any) -> dict[Card, int]:
+def _read_named_cards(fields: Any) -> dict[Card, int]:
+    """Return the cards named in a followed game, each with how many moves had been made by then."""
     try:
         return {Card(card): int(moves) for card, moves in fields.get("named", {}).items()}
     except (AttributeError, TypeError, ValueError, OverflowError):
         raise SaveError(_MALFORMED) from None
 
 
-def _values(body: bytes) -> Iterator[object]:
-    """Yield the overview and then each record, so that a fault stops the reading at once."""
+def _unpack_values(body: bytes) -> Iterator[object]:
+    """Yield the overview's fields and then each record, so that a fault stops the reading early."""
     try:
         overview = _unpacker(body)
         yield overview.unpack()
-        start = overview.tell()
-        header = _unpacker(body[start : start + _LONGEST_ARRAY_HEADER], max_items=len(body))
+        log_start = overview.tell()
+        # The log is the only array that may be long, so its header gets an unpacker of its own.
+        header = _unpacker(body[log_start : log_start + _LONGEST_ARRAY_HEADER], max_items=len(body))
         count = header.read_array_header()
-        packed = body[start + header.tell() :]
+        packed = body[log_start + header.tell() :]
         records = _unpacker(packed)
-        # Iterating the unpacker would drop a cut record without a word.
+        # Iterating the unpacker would silently drop a record that is cut short.
         for _ in range(count):
             yield records.unpack()
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
@@ -385,6 +325,7 @@ def _values(body: bytes) -> Iterator[object]:
 
 
 def _unpacker(packed: bytes, max_items: int = _MAX_ITEMS) -> Any:
+    """Return an unpacker of some bytes, which refuses an array or a map of over `max_items`."""
     unpacker = msgpack.Unpacker(
         use_list=False,
         read_size=len(packed) + 1,

@@ -17,58 +17,73 @@ MAGIC: Final = b"\x96\xa8klondike"
 VERSION: Final = 1
 
 _START: Final = MAGIC + bytes([VERSION])
+#: The largest integer that msgpack writes as one byte.
 _LARGEST_VERSION: Final = 0x7F
-# Size and checksum are four-byte binaries, which every msgpack writer gives the same width.
-_WORD: Final = struct.Struct(">2sI")
-_HEAD_SIZE: Final = len(_START) + _WORD.size
-CHECKSUM_SIZE: Final = _WORD.size
+# The size and the checksum are binaries of four bytes, and not integers, so that every msgpack
+# writer gives them the same width.
+_BINARY_HEADER: Final = b"\xc4\x04"
+_FIXED_NUMBER: Final = struct.Struct(">2sI")
+_HEAD_SIZE: Final = len(_START) + _FIXED_NUMBER.size
+CHECKSUM_SIZE: Final = _FIXED_NUMBER.size
 
 
 def wrap(body: bytes) -> bytes:
-    """The file around a packed overview and events."""
+    """Return the whole file for a packed overview and events."""
     size = _HEAD_SIZE + len(body) + CHECKSUM_SIZE
     if size > MAX_BYTES:
         raise SaveError(f"the game is too long: its file would be over {SIZE_LIMIT}")
-    head = _START + _word(size)
-    return b"".join((head, body, _word(zlib.crc32(body, zlib.crc32(head)))))
-
-
-def is_saved_game(data: bytes) -> bool:
-    """Whether these bytes are meant as a saved game, however cut or damaged."""
-    return (bool(data) and MAGIC.startswith(data[: len(MAGIC)])) or _only_head_differs(data)
+    head = _START + _pack_number(size)
+    checksum = zlib.crc32(body, zlib.crc32(head))
+    return b"".join((head, body, _pack_number(checksum)))
 
 
 def unwrap(data: bytes) -> bytes:
-    """The packed overview and events of a file, once it is known to be as it was written."""
-    body = data[_HEAD_SIZE:-CHECKSUM_SIZE]
-    if data == wrap(body):
-        return body
+    """Return a file's packed overview and events. It is refused unless it is as it was written."""
+    body = _body(data)
+    if data != wrap(body):
+        raise SaveError(_what_is_wrong(data))
+    return body
+
+
+def is_saved_game(data: bytes) -> bool:
+    """Return whether these bytes are meant as a saved game, however cut or damaged."""
+    # A file that is cut short may have only a part of the magic mark.
+    if data and MAGIC.startswith(data[: len(MAGIC)]):
+        return True
+    return _has_intact_body(data)
+
+
+def _what_is_wrong(data: bytes) -> str:
+    """Return the reason why some bytes are not a whole saved game."""
     if not is_saved_game(data):
-        raise SaveError("not a saved game")
-    altered = _only_head_differs(data)
-    if len(data) > len(MAGIC) and VERSION < (version := data[len(MAGIC)]) <= _LARGEST_VERSION:
-        doubt = ", unless it has been altered" if altered else ""
-        raise SaveError(
+        return "not a saved game"
+    is_only_head_altered = _has_intact_body(data)
+    version = data[len(MAGIC)] if len(data) > len(MAGIC) else VERSION
+    if VERSION < version <= _LARGEST_VERSION:
+        doubt = ", unless it has been altered" if is_only_head_altered else ""
+        return (
             f"it needs a newer version of klondike{doubt}: "
             f"its format is version {version}, and this program reads up to {VERSION}"
         )
-    if not altered:
-        _check_size(data)
-    raise SaveError("the file has been altered or damaged: its checksum does not match")
+    if not is_only_head_altered:
+        if len(data) < _HEAD_SIZE:
+            return "the file is cut short: it ends within its header"
+        _, size = _FIXED_NUMBER.unpack_from(data, len(_START))
+        if len(data) < size:
+            return f"the file is cut short: it has {len(data):,} of its {size:,} bytes"
+    return "the file has been altered or damaged: its checksum does not match"
 
 
-def _only_head_differs(data: bytes) -> bool:
-    """Whether the checksum is right for the head that we would write, whatever head is there."""
-    return data.endswith(wrap(data[_HEAD_SIZE:-CHECKSUM_SIZE])[-CHECKSUM_SIZE:])
+def _has_intact_body(data: bytes) -> bool:
+    """Return whether the checksum is the one that this body would get, whatever head is there."""
+    checksum = wrap(_body(data))[-CHECKSUM_SIZE:]
+    return data.endswith(checksum)
 
 
-def _check_size(data: bytes) -> None:
-    if len(data) < _HEAD_SIZE:
-        raise SaveError("the file is cut short: it ends within its header")
-    _, size = _WORD.unpack_from(data, len(_START))
-    if len(data) < size:
-        raise SaveError(f"the file is cut short: it has {len(data):,} of its {size:,} bytes")
+def _body(data: bytes) -> bytes:
+    """Return the bytes between a file's head and its checksum."""
+    return data[_HEAD_SIZE:-CHECKSUM_SIZE]
 
 
-def _word(number: int) -> bytes:
-    return _WORD.pack(b"\xc4\x04", number)
+def _pack_number(number: int) -> bytes:
+    return _FIXED_NUMBER.pack(_BINARY_HEADER, number)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from klondike.saves.contents import SavedGame, timestamp
+from klondike.saves.saved_game import SavedGame, timestamp
 
 
 class Act(Enum):
@@ -12,7 +12,7 @@ class Act(Enum):
 
     #: A move, a redo or a finish, made by hand at a terminal.
     OWN_MOVE = auto()
-    #: The same from a paste, a pipe or a list of moves.
+    #: A move, a redo or a finish that came from a paste, a pipe or a list of moves.
     SUPPLIED_MOVE = auto()
     HINT_THAT_SAW_HIDDEN_CARDS = auto()
     REWIND = auto()

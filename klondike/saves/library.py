@@ -12,25 +12,28 @@ from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import parse_file, printable
 from klondike.saves.atomic import drafted, unique_name
-from klondike.saves.contents import Encoder, Overview, SavedGame, log_of, overview_of
+from klondike.saves.contents import encode_game, log_of, overview_of
 from klondike.saves.envelope import MAGIC
 from klondike.saves.recorder import check_replaceable
+from klondike.saves.saved_game import Overview, SavedGame
 from klondike.saves.upgrade import FOLLOWED_JSON, upgraded, upgraded_overview
 
 SUFFIX: Final = ".klondike"
 #: The folder of followed games, within that of the player's own.
 _FOLLOWED: Final = "advised"
-#: The same for the games that `simulate` keeps.
+#: The folder of the games that `simulate` keeps, within that of the player's own.
 SIMULATED: Final = "simulated"
 
 
 class Entry(NamedTuple):
+    """A game in a folder: its overview, and the path of its file."""
+
     overview: Overview
     file: str
 
 
 def holds_followed_game(path: str) -> bool:
-    """Return whether it is a regular file with a whole followed game. A pipe is left unread."""
+    """Return whether a path is a regular file with a whole followed game. A pipe is not read."""
     try:
         data = check_replaceable(path)
         return data is not None and overview_of(upgraded(data)).followed
@@ -38,10 +41,24 @@ def holds_followed_game(path: str) -> bool:
         return False
 
 
-class Library:
-    """The games in `folder`, or in the user's data folder, or with `followed` those kept by advise.
+def _default_folder() -> Path:
+    """Return the folder that this system has for a program's data."""
+    # The import is late, since a command that is given a folder does not need it.
+    from platformdirs import user_data_path
 
-    `warn` is told of each damaged file that is passed over.
+    try:
+        return user_data_path("klondike", appauthor=False)
+    except RuntimeError:
+        raise SaveError(
+            "there is no home folder for saved games: give --dir, or set KLONDIKE_DIR"
+        ) from None
+
+
+class Library:
+    """The saved games in a folder, which by default is the user's data folder.
+
+    With `followed`, they are the games that `advise` keeps in a folder within that one. `warn` is
+    told of each damaged file that is passed over.
     """
 
     def __init__(
@@ -52,14 +69,7 @@ class Library:
         followed: bool = False,
     ) -> None:
         if folder is None:
-            from platformdirs import user_data_path
-
-            try:
-                folder = user_data_path("klondike", appauthor=False)
-            except RuntimeError:
-                raise SaveError(
-                    "there is no home folder for saved games: give --dir, or set KLONDIKE_DIR"
-                ) from None
+            folder = _default_folder()
         # Path's own method raises for a user that does not exist.
         self._root = Path(os.path.expanduser(folder))  # noqa: PTH111
         self.folder = self._root / _FOLLOWED if followed else self._root
@@ -71,18 +81,25 @@ class Library:
         return self._new_path(game.state.seed)
 
     def _new_path(self, seed: int | None) -> Path:
-        return self.folder / f"{'deal' if seed is None else seed}-{unique_name()}{SUFFIX}"
+        prefix = "deal" if seed is None else seed
+        return self.folder / f"{prefix}-{unique_name()}{SUFFIX}"
 
     def keep_displaced(self, path: Path, newer: Game) -> Path | None:
-        """Copy here the file that `newer` is about to replace at `path`, and say where it went.
+        """Copy into the library the file that `newer` is about to replace, and return the copy.
 
         Asking for a file by name replaces the game in it, but must not cost the player that game.
+        The result is None if nothing would be lost.
         """
-        if not os.access(path, os.W_OK) or (data := check_replaceable(path)) is None:
+        if not os.access(path, os.W_OK):
             return None
-        older = overview_of(current := upgraded(data))
-        same = log_of(current) == log_of(Encoder(newer).encode(SavedGame(newer), 0))
-        if same and older.seconds is None:
+        data = check_replaceable(path)
+        if data is None:
+            return None
+        older_file = upgraded(data)
+        older = overview_of(older_file)
+        has_same_log = log_of(older_file) == log_of(encode_game(SavedGame(newer)))
+        # A game with a clock counts in the statistics, so it is kept even if its log is the same.
+        if has_same_log and older.seconds is None:
             return None
         kept = Library(self._root, followed=older.followed)._new_path(older.seed)
         try:
@@ -106,8 +123,9 @@ class Library:
         """Return the player's latest game of a seed, or else the latest that a policy played."""
         faults: dict[str, str] = {}
         games = [entry for entry in self.scan(faults) if entry.overview.seed == seed]
-        if own := [entry for entry in games if entry.overview.policy is None]:
-            games = own
+        own_games = [entry for entry in games if entry.overview.policy is None]
+        if own_games:
+            games = own_games
         else:
             # That folder may be huge, so only the files named for the seed are opened.
             simulated = Library(self._root / SIMULATED).scan(faults, prefix=f"{seed}-")
@@ -126,8 +144,8 @@ class Library:
         faults: dict[str, str] = {}
         games = [entry for entry in self._own_games(faults) if entry.overview.status != "won"]
         command = "klondike advise" if self._followed else "klondike play"
-        lack = f"no unfinished game in {printable(self.folder)}: start one with '{command}'"
-        return self._latest_of(games, faults, "", lack)
+        if_none = f"no unfinished game in {printable(self.folder)}: start one with '{command}'"
+        return self._latest_of(games, faults, "", if_none)
 
     def scan(self, faults: dict[str, str], prefix: str = "") -> Iterator[Entry]:
         """Yield each whole game whose name starts with `prefix`, in no order.
@@ -143,30 +161,38 @@ class Library:
                 faults[file.name] = str(error)
 
     def _own_games(self, faults: dict[str, str]) -> Iterator[Entry]:
+        """Return the whole games that a person played, and not a policy."""
         return (entry for entry in self.scan(faults) if entry.overview.policy is None)
 
     def _no_game_of(self, seed: int) -> str:
+        """Return the message for a seed that has no saved game."""
         return (
             f"no saved game of seed {seed} in {printable(self.folder)}: start one with "
             f"'klondike play --seed {seed}', or see a solution with 'klondike solve {seed}'"
         )
 
     def _latest_of(
-        self, games: list[Entry], faults: dict[str, str], prefix: str, lack: str
+        self, games: list[Entry], faults: dict[str, str], prefix: str, if_none: str
     ) -> Path:
-        """Return the file of the game saved last. With no games, raise the error `lack`."""
+        """Return the file of the game saved last, or raise the message `if_none` if there is none.
+
+        A damaged file whose name starts with `prefix` gets a warning, or is the error itself.
+        """
         # Only its name can tell whether a damaged file is the one that the player means.
         suspects = [faults[name] for name in sorted(faults) if name.startswith(prefix)]
         if not games:
-            raise SaveError(suspects[-1] if suspects else lack)
+            raise SaveError(suspects[-1] if suspects else if_none)
         for fault in suspects:
             self._warn(fault)
         return Path(max(games, key=_saving_order).file)
 
     def _files(self, prefix: str) -> Iterator[os.DirEntry[str]]:
+        """Yield the folder's files that are meant as games and whose names start with `prefix`."""
         try:
             with os.scandir(self.folder) as files:
-                yield from (f for f in files if f.name.startswith(prefix) and _is_game(f))
+                for file in files:
+                    if file.name.startswith(prefix) and _is_game(file):
+                        yield file
         except FileNotFoundError:
             return
         except OSError as error:
@@ -174,6 +200,7 @@ class Library:
 
 
 def _saving_order(entry: Entry) -> tuple[int, str]:
+    """Return the key that sorts games by when they were saved, and then by name."""
     return entry.overview.saved, entry.file
 
 

@@ -9,10 +9,10 @@ from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import SaveError
 from klondike.formats.files import AnyPath, Source, parse_file
 from klondike.saves import contents
-from klondike.saves.contents import SavedGame
 from klondike.saves.envelope import is_saved_game
 from klondike.saves.help import Act, note_act
 from klondike.saves.recorder import Recorder
+from klondike.saves.saved_game import SavedGame
 from klondike.saves.upgrade import upgraded
 
 
@@ -32,7 +32,7 @@ def open_saved(source: Source, *, allow_followed: bool = False) -> SavedGame:
 def resume(
     path: Path, undo_limit: int | None = None, *, allow_followed: bool = False
 ) -> tuple[SavedGame, Recorder | None]:
-    """Return the game, and a recorder for its file.
+    """Return the game in a file, and a recorder that saves it back there.
 
     A list of moves or a policy's game gets no recorder, since its file is to be left as it is.
     """
@@ -42,8 +42,8 @@ def resume(
         if saved.policy or not is_saved_game(upgraded(data)):
             saved.policy = None
             return saved, None
-        # It knows the very bytes that were read, so no other program's write can go unseen.
-        recorder = Recorder(path, holding=data)
+        # The recorder gets the very bytes that were read, so that it notices any later write.
+        recorder = Recorder(path, known_bytes=data)
         recorder.prepare(saved.game)
         return saved, recorder
 
@@ -51,21 +51,29 @@ def resume(
 
 
 def parse_game(data: bytes, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
+    """Return the game in a file's bytes."""
     return _parse(data, undo_limit, allow_followed=False).game
 
 
 def _parse(data: bytes, undo_limit: int | None, allow_followed: bool) -> SavedGame:
-    if not is_saved_game(data := upgraded(data)):
-        # Imported late, since these bring the readers of deals, which are slow to load.
-        from klondike.formats import movelist, text
-
-        saved = SavedGame(movelist.read(text.decode(data), undo_limit))
-        if saved.game.state.moves:
-            note_act(saved, Act.SUPPLIED_MOVE)
-        return saved
+    """Return the game in the bytes of a saved game or of a list of moves."""
+    data = upgraded(data)
+    if not is_saved_game(data):
+        return _parse_list_of_moves(data, undo_limit)
     saved = contents.read(data, undo_limit)
     if isinstance(saved.game, FollowedGame) and not allow_followed:
         raise SaveError(
             "it is a game followed from elsewhere: open it with klondike advise --resume"
         )
+    return saved
+
+
+def _parse_list_of_moves(data: bytes, undo_limit: int | None) -> SavedGame:
+    """Return the game in a list of moves. It counts as helped, since they were not made by hand."""
+    # The import is late, since it brings the readers of deals, which are slow to load.
+    from klondike.formats import movelist, text
+
+    saved = SavedGame(movelist.read(text.decode(data), undo_limit))
+    if saved.game.state.moves:
+        note_act(saved, Act.SUPPLIED_MOVE)
     return saved

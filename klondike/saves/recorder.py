@@ -10,17 +10,10 @@ from klondike.engine.game import Game
 from klondike.errors import SaveError
 from klondike.formats.files import AnyPath, parse_file, path_text, printable
 from klondike.saves.atomic import drafted, locked, unique_token
-from klondike.saves.contents import (
-    Encoder,
-    Overview,
-    SavedGame,
-    log_of,
-    overview_of,
-    read,
-    timestamp,
-)
+from klondike.saves.contents import Encoder, encode_game, log_of, overview_of, read
 from klondike.saves.envelope import CHECKSUM_SIZE
 from klondike.saves.help import Act, note_act
+from klondike.saves.saved_game import Overview, SavedGame, timestamp
 from klondike.saves.upgrade import upgraded
 
 
@@ -35,14 +28,15 @@ def save(game: Game, path: AnyPath) -> None:
 def check_replaceable(path: AnyPath) -> bytes | None:
     """Return the saved game at `path`, or None if nothing is there. Refuse any other file."""
 
-    def whole(data: bytes) -> bytes:
+    def checked(data: bytes) -> bytes:
+        # Reading the overview raises SaveError unless the file is a whole saved game.
         overview_of(upgraded(data))
         return data
 
-    # Unlike Path's methods, these say no when the folder cannot be read.
+    # Unlike Path's methods, these return False when the folder cannot be read.
     if os.path.isfile(path):  # noqa: PTH113
         try:
-            return parse_file(path, whole, SaveError)
+            return parse_file(path, checked, SaveError)
         except SaveError as error:
             raise SaveError(f"will not overwrite {error}") from None
     if os.path.exists(path):  # noqa: PTH110
@@ -58,16 +52,20 @@ class Recorder:
     """
 
     def __init__(
-        self, path: AnyPath, *, policy: str | None = None, holding: bytes | None = None
+        self, path: AnyPath, *, policy: str | None = None, known_bytes: bytes | None = None
     ) -> None:
-        """`holding` are the bytes that a resumed game was read from."""
+        """Make a recorder for a file. `known_bytes` are those that a resumed game was read from."""
         self.path = Path(path_text(path, SaveError))
         self._policy = policy
-        self._known = holding or check_replaceable(self.path)
+        #: The file as this program last read or wrote it, or None if there was none.
+        self._known_bytes = known_bytes or check_replaceable(self.path)
         self._encoder: Encoder | None = None
 
     def prepare(self, game: Game) -> Encoder:
-        """Pack the moves so far, so that a resumed game's first save is as quick as any."""
+        """Return the game's encoder, with the moves so far packed.
+
+        Calling this when a game is resumed makes its first save as quick as any other.
+        """
         if self._encoder is None or self._encoder.game is not game:
             self._encoder = Encoder(game)
             self._encoder.catch_up()
@@ -87,6 +85,7 @@ class Recorder:
             raise SaveError(f"cannot save to {printable(self.path)}: {reason}") from None
 
     def _store(self, saved: SavedGame) -> Overview | None:
+        """Write the game to its file, unless another program has written there meanwhile."""
         # A link is followed, so that the file it names is replaced and the link stays.
         target = Path(os.path.realpath(self.path))
         # Renaming would replace even a file that its owner has made read-only.
@@ -98,49 +97,57 @@ class Recorder:
             if self._was_written_by_another(target):
                 return self._store_after_another(saved, log_of(data), target)
             put_in_place(target)
-            self._known = data
+            self._known_bytes = data
         return saved.overview()
 
     def _encode(self, saved: SavedGame) -> bytes:
+        """Return the game's file, and set its time of saving to now."""
         saved.saved_at = timestamp()
         return self.prepare(saved.game).encode(saved, saved.saved_at)
 
     def _was_written_by_another(self, target: Path) -> bool:
         """Return whether the file has changed since this program last saw it."""
         with suppress(FileNotFoundError), target.open("rb") as file:
-            # The checksum at its end spares reading a long game after each move.
-            file.seek(max(0, file.seek(0, os.SEEK_END) - CHECKSUM_SIZE))
-            return not self._known or file.read() != self._known[-CHECKSUM_SIZE:]
+            if not self._known_bytes:
+                return True
+            # Comparing only the checksum spares reading a long game after each move.
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, size - CHECKSUM_SIZE))
+            return file.read() != self._known_bytes[-CHECKSUM_SIZE:]
         return False
 
     def _store_after_another(self, saved: SavedGame, log: bytes, target: Path) -> Overview | None:
         """Save a game whose file another program has written. The caller holds the lock."""
-        known_log = log_of(upgraded(self._known)) if self._known else b""
+        known_log = log_of(upgraded(self._known_bytes)) if self._known_bytes else b""
         theirs = _whole_game_at(target)
         if theirs is None or not _may_be_one_game(overview_of(theirs), saved.overview()):
             return self._store_in_new_file(saved, target)
         saved.marks = saved.marks.joined(overview_of(theirs).marks)
-        if not known_log.startswith(log):
+        has_new_move = not known_log.startswith(log)
+        if has_new_move:
             # The move is judged again, since the other program may have opened the review.
             note_act(saved, Act.OWN_MOVE)
         if log_of(theirs) == known_log:
+            # The other program has not played on, so replacing its file loses nothing.
             return self._store_at(saved, target)
         if log == known_log:
-            # A later clock or status is not worth a second file.
+            # Only the other has played on. A later clock or status is not worth a second file.
             return _add_marks(saved, theirs, target)
         return self._store_in_new_file(saved, target)
 
     def _store_in_new_file(self, saved: SavedGame, beside: Path) -> Overview:
+        """Write the game under a new name beside another file, and keep to that name."""
         target = beside.with_stem(f"{beside.stem}-{unique_token()}")
         overview = self._store_at(saved, target)
         self.path = target
         return overview
 
     def _store_at(self, saved: SavedGame, target: Path) -> Overview:
+        """Write the game to `target`, whatever is there. The caller holds the lock."""
         data = self._encode(saved)
         with drafted(data, target) as put_in_place:
             put_in_place(target)
-            self._known = data
+            self._known_bytes = data
         return saved.overview()
 
 
@@ -165,6 +172,6 @@ def _add_marks(saved: SavedGame, theirs: bytes, target: Path) -> Overview | None
     other = read(theirs)
     other.marks = saved.marks
     # The time of saving stays, since it tells which of a game's files was played last.
-    with drafted(Encoder(other.game).encode(other, other.saved_at), target) as put_in_place:
+    with drafted(encode_game(other), target) as put_in_place:
         put_in_place(target)
     return other.overview()

@@ -4,25 +4,35 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import Final
+from typing import Final, NamedTuple
 
 from klondike.errors import DealError
 from klondike.formats import movelist
 from klondike.formats.deals import Deal, parse_deals, the_only
-from klondike.formats.files import MAX_BYTES, Source, check_size, parse_file
+from klondike.formats.files import MAX_BYTES, MEGABYTE, Source, check_size, parse_file
 from klondike.formats.text import decode
 from klondike.saves import envelope
 from klondike.saves.loading import parse_game
 from klondike.saves.upgrade import upgraded
-from klondike.values.cards import DECK
+from klondike.values.cards import DECK, Card
 from klondike.values.checks import checked
 from klondike.values.rules import Changes, Rules
 from klondike.values.seeds import true_seed
 from klondike.values.state import Column, PartialPosition, Position
 
-#: Over a million and a half decks.
-_MOST_BYTES: Final = 256 * 2**20
-_BETWEEN: Final = b"\xff"
+#: A file of deals may be this large, which is over a million and a half decks.
+_MAX_DEAL_FILE_BYTES: Final = 256 * MEGABYTE
+#: This byte parts the piles of a packed position. It is no card's number.
+_SEPARATOR: Final = b"\xff"
+
+
+class _PackedDeal(NamedTuple):
+    """A Deal without its rules and its number, with its position as bytes."""
+
+    cards: bytes
+    line: int
+    seed: int | None
+    score: int | None
 
 
 class DealFile:
@@ -33,16 +43,18 @@ class DealFile:
     """
 
     def __init__(self, deals: Iterable[Deal]) -> None:
-        self._kept: list[tuple[bytes, int, int | None, int | None]] = []
+        self._deals: list[_PackedDeal] = []
         #: Each deal's rules, in order.
         self.rules: list[Rules] = []
-        #: Of the cards alone, so that comments and forms make no difference.
+        #: A checksum of the cards alone, so that comments and forms make no difference.
         self.checksum = 0
-        distinct: dict[Rules, Rules] = {}
+        # Deals with equal rules share one object, to save room.
+        shared_rules: dict[Rules, Rules] = {}
         for deal in deals:
-            at = deal.position
-            self._kept.append((cards := _packed(at), deal.line, deal.seed, deal.score))
-            self.rules.append(distinct.setdefault(at.rules, at.rules))
+            position = deal.position
+            cards = _pack(position)
+            self._deals.append(_PackedDeal(cards, deal.line, deal.seed, deal.score))
+            self.rules.append(shared_rules.setdefault(position.rules, position.rules))
             self.checksum = zlib.crc32(cards, self.checksum)
 
     def __len__(self) -> int:
@@ -52,49 +64,79 @@ class DealFile:
         return map(self.deal, range(1, len(self) + 1))
 
     def deal(self, number: int) -> Deal:
-        """One of them, counting from 1."""
-        cards, line, seed, score = self._kept[number - 1]
-        return Deal(
-            PartialPosition(_unpacked(cards, self.rules[number - 1])), number, line, seed, score
-        )
+        """Return the deal with this number, counting from 1."""
+        cards, line, seed, score = self._deals[number - 1]
+        position = _unpack(cards, self.rules[number - 1])
+        return Deal(PartialPosition(position), number, line, seed, score)
 
 
-def read_deals(source: Source, *readings: Changes) -> list[DealFile]:
-    """A file's deals under each of some changes to their rules. A pipe can be read only once."""
+def read_deals(source: Source, *rule_changes: Changes) -> list[DealFile]:
+    """Return a file's deals once for each set of changes to their rules.
+
+    The file itself is read only once, since it may be a pipe.
+    """
 
     def parse(data: bytes) -> list[DealFile]:
-        return [DealFile(_deals(data, changes)) for changes in readings]
+        return [DealFile(_deals(data, changes)) for changes in rule_changes]
 
-    return parse_file(source, parse, DealError, _MOST_BYTES)
+    return parse_file(source, parse, DealError, _MAX_DEAL_FILE_BYTES)
 
 
 def read_deal(source: Source, changes: Changes, *, allow_unknown: bool = False) -> Deal:
-    """The one deal of a file. A file of several is refused, with the count."""
-    return parse_file(
-        source, lambda data: the_only(_deals(data, changes, allow_unknown)), DealError, _MOST_BYTES
-    )
+    """Return the one deal of a file. A file of several is refused, with their count."""
+
+    def parse(data: bytes) -> Deal:
+        return the_only(_deals(data, changes, allow_unknown))
+
+    return parse_file(source, parse, DealError, _MAX_DEAL_FILE_BYTES)
 
 
 def _deals(data: bytes, changes: Changes, allow_unknown: bool = False) -> Iterator[Deal]:
+    """Return the deals in a file's bytes. A game stands for its last position."""
     is_saved_game = len(data) <= MAX_BYTES and envelope.is_saved_game(upgraded(data))
-    if not is_saved_game and not movelist.matches(text := decode(data)):
-        return parse_deals(text, changes, allow_unknown=allow_unknown)
+    if not is_saved_game:
+        text = decode(data)
+        if not movelist.matches(text):
+            return parse_deals(text, changes, allow_unknown=allow_unknown)
+    return iter([_last_position(data, changes)])
+
+
+def _last_position(data: bytes, changes: Changes) -> Deal:
+    """Return the last position of a saved game or a list of moves, as a deal."""
+    # A game has a lower limit on its size than a file of deals.
     check_size(len(data))
     state = parse_game(data).state
-    at = checked(state, changes)
-    score = state.score if at.rules.scoring == state.rules.scoring else at.rules.points.start
-    return iter([Deal(PartialPosition(at), seed=true_seed(state), score=score)])
+    position = checked(state, changes)
+    # The score so far means nothing under another kind of scoring.
+    has_same_scoring = position.rules.scoring == state.rules.scoring
+    score = state.score if has_same_scoring else position.rules.points.start
+    return Deal(PartialPosition(position), seed=true_seed(state), score=score)
 
 
-def _packed(at: Position) -> bytes:
-    """A position less its rules, in about 70 bytes. Results files store a checksum of them."""
-    sides = [side for column in at.columns for side in (column.down, column.up)]
-    piles = [bytes([card.number for card in pile]) for pile in (*sides, at.stock, at.waste)]
-    return _BETWEEN.join([*piles, bytes(at.foundations), b"%d" % at.recycles])
+def _pack(position: Position) -> bytes:
+    """Return a position without its rules, in about 70 bytes.
+
+    Files of results store a checksum of these bytes, so their layout must not change.
+    """
+    piles: list[tuple[Card, ...]] = []
+    for column in position.columns:
+        piles += column.down, column.up
+    piles += position.stock, position.waste
+    packed_piles = [bytes([card.number for card in pile]) for pile in piles]
+    return _SEPARATOR.join([*packed_piles, bytes(position.foundations), b"%d" % position.recycles])
 
 
-def _unpacked(data: bytes, rules: Rules) -> Position:
-    *piles, home, recycles = data.split(_BETWEEN)
-    *sides, stock, waste = [tuple([DECK[number] for number in pile]) for pile in piles]
-    columns = tuple(map(Column, sides[::2], sides[1::2]))
-    return Position(None, columns, stock, waste, tuple(home), rules=rules, recycles=int(recycles))
+def _unpack(data: bytes, rules: Rules) -> Position:
+    """Return the position that `_pack` was given."""
+    *packed_piles, foundations, recycles = data.split(_SEPARATOR)
+    piles = [tuple([DECK[number] for number in pile]) for pile in packed_piles]
+    *column_parts, stock, waste = piles
+    face_down, face_up = column_parts[::2], column_parts[1::2]
+    return Position(
+        columns=tuple(map(Column, face_down, face_up)),
+        stock=stock,
+        waste=waste,
+        foundations=tuple(foundations),
+        rules=rules,
+        recycles=int(recycles),
+    )

@@ -6,22 +6,28 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from klondike.saves.contents import Identity, Overview
+from klondike.saves.saved_game import Identity, Overview
 from klondike.values.rules import VEGAS, Rules
 
 Result: TypeAlias = Literal["won", "helped", "not-won"]
 
 _BEST_FIRST: Final = ("won", "helped", "not-won")
-_RECENT: Final = 30
+#: How many of the latest games the statistics list one by one.
+_RECENT_GAMES: Final = 30
 
 
 class Finish(NamedTuple):
+    """How one game ended, or how it stands."""
+
     result: Result
     score: int
 
 
 class Statistics(NamedTuple):
-    """Wins with help are counted in `helped_wins` alone. They leave a streak as it is."""
+    """A player's totals and records under one set of rules.
+
+    Wins with help are counted in `helped_wins` alone. They leave a streak as it is.
+    """
 
     games: int
     wins: int
@@ -31,24 +37,27 @@ class Statistics(NamedTuple):
     best_score: int | None
     best_seconds: int | None
     fewest_moves: int | None
+    #: The dollars won or lost in all, or None unless the scoring is Vegas.
     balance: int | None
-    #: The latest last.
+    #: The latest games, with the very latest last.
     recent: tuple[Finish, ...]
 
     @property
     def win_rate(self) -> float:
+        """Return the share of games that were won without help."""
         return self.wins / self.games
 
 
 class Daily(NamedTuple):
-    """A day is won if its deal is, under any rules and on whatever day it was played."""
+    """A player's results in the daily deals. A deal counts for its own day, whenever played."""
 
     today: date
     #: The best result of each day that was played.
     results: Mapping[date, Result]
 
     def days(self, result: Result) -> list[date]:
-        return sorted(day for day, each in self.results.items() if each == result)
+        """Return the days whose best result is this one, in order."""
+        return sorted(day for day, best in self.results.items() if best == result)
 
     @property
     def streak(self) -> int:
@@ -57,11 +66,13 @@ class Daily(NamedTuple):
         Today ends no streak, since it may yet be won. A win with help neither ends nor adds to one.
         """
         day, streak = self.today, 0
-        while (result := self.results.get(day)) in ("won", "helped") or day == self.today:
+        while True:
+            result = self.results.get(day, "not-won")
             if result == "won":
                 streak += 1
+            elif result == "not-won" and day != self.today:
+                return streak
             day -= timedelta(days=1)
-        return streak
 
 
 class Record:
@@ -78,17 +89,19 @@ class Record:
     def add(self, file: Overview) -> None:
         """Take a file into account. Its game counts once it has had a move at a terminal."""
         identity = file.identity
-        if (helped_at := file.marks.helped_at) is not None:
+        helped_at = file.marks.helped_at
+        if helped_at is not None:
             self._first_help[identity] = min(helped_at, self._first_help.get(identity, helped_at))
         if file.seconds is not None:
             games = self._games.setdefault(file.rules, {})
             games[identity] = max(file, games.get(identity, file), key=_precedence)
 
     def had_help(self, file: Overview) -> bool:
-        """Return whether any file of this one's game took help, and for a win, did so by then."""
+        """Return whether a game took help in any of its files. Help after a win is ignored."""
         if file.marks.helped_at is not None:
             return True
-        if (first_help := self._first_help.get(file.identity)) is None:
+        first_help = self._first_help.get(file.identity)
+        if first_help is None:
             return False
         return file.status != "won" or first_help <= file.saved
 
@@ -109,34 +122,43 @@ class Record:
         """Return the statistics of each set of rules, with the one played last first."""
         games = sorted(self._counted(), key=lambda game: (game.began, game.saved))
         last_played_first = sorted(games, key=lambda game: game.saved, reverse=True)
-        return {
-            rules: self._summed([game for game in games if game.rules == rules], latest=games[-1])
-            for rules in dict.fromkeys(game.rules for game in last_played_first)
-        }
+        statistics = {}
+        for rules in dict.fromkeys(game.rules for game in last_played_first):
+            under_rules = [game for game in games if game.rules == rules]
+            statistics[rules] = self._add_up(under_rules, latest=games[-1])
+        return statistics
 
     def _counted(self, rules: Rules | None = None) -> Iterator[Overview]:
+        """Yield the file that counts for each game, under `rules` or else under any."""
         for played_under, games in self._games.items():
             if rules is None or rules == played_under:
                 yield from games.values()
 
     def _result(self, game: Overview) -> Result:
+        """Return whether a game was won, won with help, or not won."""
         if game.status != "won":
             return "not-won"
         return "helped" if self.had_help(game) else "won"
 
-    def _summed(self, games: list[Overview], latest: Overview) -> Statistics:
-        """Add up the games of one set of rules, which are in the order in which they began."""
-        rules = games[0].rules
+    def _streaks(self, games: list[Overview], latest: Overview) -> tuple[int, int]:
+        """Return the current and the best run of wins. The `latest` game may yet be won."""
         streak = best_streak = 0
         for game in games:
+            result = self._result(game)
             may_yet_be_won = game is latest and game.status == "playing"
-            if self._result(game) == "won":
+            if result == "won":
                 streak += 1
                 best_streak = max(best_streak, streak)
-            elif self._result(game) == "not-won" and not may_yet_be_won:
+            elif result == "not-won" and not may_yet_be_won:
                 streak = 0
+        return streak, best_streak
+
+    def _add_up(self, games: list[Overview], latest: Overview) -> Statistics:
+        """Add up the games of one set of rules, which are in the order in which they began."""
+        rules = games[0].rules
+        streak, best_streak = self._streaks(games, latest)
         wins = [game for game in games if self._result(game) == "won"]
-        # A game with no seed may have begun a move from its end.
+        # A game with no seed may have begun a move from its end, so it sets no record for speed.
         whole_wins = [game for game in wins if game.seed is not None]
         return Statistics(
             games=len(games),
@@ -148,12 +170,12 @@ class Record:
             best_seconds=min((game.seconds or 0 for game in whole_wins), default=None),
             fewest_moves=min((game.moves for game in whole_wins), default=None),
             balance=self.balance(rules) if rules.scoring == VEGAS else None,
-            recent=tuple(Finish(self._result(game), game.score) for game in games[-_RECENT:]),
+            recent=tuple(Finish(self._result(game), game.score) for game in games[-_RECENT_GAMES:]),
         )
 
 
 def _precedence(file: Overview) -> tuple[bool, int]:
-    """Rank the files of one game: the first to be won counts, or else the latest saved."""
+    """Return a file's rank among those of its game: the first won is highest, then the latest."""
     if file.status == "won":
         return True, -file.saved
     return False, file.saved

@@ -8,21 +8,32 @@ from typing import Final
 
 from klondike.engine.following import FollowedGame
 from klondike.errors import KlondikeError, SaveError
-from klondike.saves.contents import Encoder, Overview, SavedGame, overview_of
+from klondike.saves.contents import encode_game, overview_of
+from klondike.saves.saved_game import NANOSECONDS_PER_MICROSECOND, Overview, SavedGame
 from klondike.values.cards import Card
 from klondike.values.state import PartialPosition
 
 #: Release 1.1.0 kept a followed game as JSON.
 FOLLOWED_JSON: Final = b'{"start"'
-#: Releases before 2.0 told a simulated game only by the policy at the end of its name.
-_SIMULATED: Final = re.compile(r"\w+-\d{8}-\d{6}-[0-9a-f]{8}-(?![0-9a-f]{8}[-.])(.+)\.klondike")
+#: Releases before 2.0 marked a simulated game only by the policy at the end of its file's name,
+#: as in "42-20260102-153000-1a2b3c4d-greedy.klondike".
+_SIMULATED_NAME: Final = re.compile(
+    r"\w+-\d{8}-\d{6}-[0-9a-f]{8}-"
+    # A second token in the policy's place is that of a file that two programs played on in.
+    r"(?![0-9a-f]{8}[-.])(?P<policy>.+)\.klondike"
+)
 
 
 def upgraded(data: bytes) -> bytes:
-    """A file's bytes in today's format."""
-    if not data.startswith(FOLLOWED_JSON):
-        return data
-    # Imported late, since the readers of deals are slow to load.
+    """Return a file's bytes in today's format."""
+    if data.startswith(FOLLOWED_JSON):
+        return encode_game(SavedGame(_read_followed_json(data)))
+    return data
+
+
+def _read_followed_json(data: bytes) -> FollowedGame:
+    """Return the followed game in a file of release 1.1.0."""
+    # These imports are late, since the readers of deals are slow to load.
     import json
 
     from klondike.formats.deals import parse_deal
@@ -39,14 +50,16 @@ def upgraded(data: bytes) -> bytes:
         raise SaveError("the followed game in it is damaged") from None
     except RecursionError:
         raise SaveError("it is nested too deeply to be a followed game") from None
-    return Encoder(game).encode(SavedGame(game), 0)
+    return game
 
 
 def upgraded_overview(file: os.DirEntry[str], data: bytes) -> Overview:
-    """With what an older file holds only in its name or its date."""
+    """Return a file's overview, with what an older file holds only in its name or its date."""
     overview = overview_of(upgraded(data))
     if data.startswith(FOLLOWED_JSON):
-        return overview._replace(saved=file.stat().st_mtime_ns // 1000)
-    if overview.seconds is None and (name := _SIMULATED.fullmatch(file.name)):
-        return overview._replace(policy=overview.policy or name[1])
+        return overview._replace(saved=file.stat().st_mtime_ns // NANOSECONDS_PER_MICROSECOND)
+    if overview.seconds is None and not overview.policy:
+        name = _SIMULATED_NAME.fullmatch(file.name)
+        if name:
+            return overview._replace(policy=name["policy"])
     return overview

@@ -3,7 +3,7 @@ from itertools import count, permutations
 import pytest
 
 from klondike import Rules
-from klondike.saves.contents import HelpMarks, Overview
+from klondike.saves import HelpMarks, Overview
 from klondike.saves.statistics import Record
 
 CLOCK = count(step=100)
