@@ -40,12 +40,12 @@ def worded(form):
 
 
 def board(text):
-    (found,) = parse_deals(text, {}, allow_unknown=True)
-    return found.partial
+    (parsed,) = parse_deals(text, {}, allow_unknown=True)
+    return parsed.partial
 
 
-def known(found, cards):
-    return tuple(None if card in found.unknown else card for card in cards)
+def known(partial, cards):
+    return tuple(None if card in partial.unknown else card for card in cards)
 
 
 STOCK = " ".join(DEAL.stock)
@@ -216,9 +216,9 @@ MARKS = (
 
 @pytest.mark.parametrize("mark", MARKS)
 def test_a_card_not_seen_is_unknown(mark):
-    found = board(HIDDEN.replace("? ", mark))
+    partial = board(HIDDEN.replace("? ", mark))
     hidden = [card for column in DEAL.columns for card in column.down]
-    assert (found.unknown, found.filled(hidden)) == (set(hidden), DEAL)
+    assert (partial.unknown, partial.filled(hidden)) == (set(hidden), DEAL)
 
 
 @pytest.mark.parametrize(
@@ -245,11 +245,11 @@ def test_a_card_in_a_sentence_is_refused_where_it_would_not_be_missed():
 
 def test_known_and_unknown_cards_mix_in_any_pile():
     text = HIDDEN.replace("? ? 9S", "AS ? 9S").replace("Talon: KH QD TC", "Waste: ? QD\nTalon: ?")
-    found = board(text.replace("? ? ? JH", "? <2H> <5H> JH"))
-    at = found.position
-    piles = at.columns[2].down, at.columns[3].down, at.waste, at.stock[:2]
+    partial = board(text.replace("? ? ? JH", "? <2H> <5H> JH"))
+    whole = partial.position
+    piles = whole.columns[2].down, whole.columns[3].down, whole.waste, whole.stock[:2]
     expected = [("AS", None), (None, "2H", "5H"), (None, "QD"), (None, "9H")]
-    assert [known(found, pile) for pile in piles] == expected
+    assert [known(partial, pile) for pile in piles] == expected
 
 
 @pytest.mark.parametrize("stock", ["", "Stock: 24", "Stock: ???", "Stock:" + " ?" * 24])
@@ -287,9 +287,9 @@ def test_a_line_of_play_or_for_a_bot_gives_what_its_player_sees(game):
     view = view_of(state)
     hidden = covered if view.known_stock else [*covered, *state.stock]
     for fields in (state_json(state) | {"seed": str(2**53), "hint": None}, view_json(view)):
-        found = board(json.dumps(fields))
-        filled = found.filled(hidden)
-        assert found.unknown == set(hidden)
+        partial = board(json.dumps(fields))
+        filled = partial.filled(hidden)
+        assert partial.unknown == set(hidden)
         for name in ("columns", "stock", "waste", "foundations", "draw", "recycles_left"):
             assert getattr(filled, name) == getattr(state, name)
         assert evolve(filled.rules, passes=state.rules.passes) == state.rules
@@ -311,12 +311,12 @@ def test_any_slips_give_a_whole_board_or_one_of_our_errors(text, data):
         slip = "".join(data.draw(st.lists(st.sampled_from(PIECES), max_size=4)))
         text = text[:place] + slip + text[place + data.draw(st.integers(0, 4)) :]
     try:
-        found = [each.position for each in parse_deals(text, {}, allow_unknown=True)]
+        positions = [parsed.position for parsed in parse_deals(text, {}, allow_unknown=True)]
     except DealError as error:
         reason = str(error)
         assert reason.isprintable()
     else:
-        assert found == list(map(checked, found))
+        assert positions == list(map(checked, positions))
 
 
 @pytest.mark.parametrize("note", ["# face-up card first", "# stock: next card last"])

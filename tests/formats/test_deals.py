@@ -1,3 +1,5 @@
+"""Deals in the formats that are written, and files as editors save them."""
+
 import json
 import re
 import textwrap

@@ -1,3 +1,5 @@
+"""Rules and seeds as people state them in titles, comments and headings."""
+
 import pytest
 from attrs import asdict
 

@@ -66,8 +66,11 @@ def test_the_columns_may_share_a_line(label, between):
 
 def test_each_deal_of_a_file_keeps_its_own_status_line():
     text = f"Draw: 3  Stock: 23  Waste: AD\n{COLUMNS}Score: 0  Stock: 23  Waste: AH\n{COLUMNS}"
-    found = [each.position for each in parse_deals(text, {}, allow_unknown=True)]
-    assert [(at.waste, at.draw) for at in found] == [(("AD",), 3), (("AH",), 1)]
+    positions = [deal.position for deal in parse_deals(text, {}, allow_unknown=True)]
+    assert [(position.waste, position.draw) for position in positions] == [
+        (("AD",), 3),
+        (("AH",), 1),
+    ]
 
 
 def test_the_cards_left_over_lie_under_the_top_of_the_waste():

@@ -1,3 +1,5 @@
+"""Games as plain lists of moves."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -1,3 +1,5 @@
+"""Bytes to clean text, in any common encoding."""
+
 import codecs
 import subprocess
 import sys

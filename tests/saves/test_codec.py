@@ -1,3 +1,5 @@
+"""Events as the records that a saved game stores."""
+
 import msgpack
 import pytest
 

@@ -1,3 +1,5 @@
+"""Saved games come back whole, and damaged or forged files are refused."""
+
 import sys
 
 import msgpack

@@ -1,3 +1,5 @@
+"""Finding games in the folder of saved games."""
+
 import pytest
 
 from klondike import Game

@@ -1,3 +1,5 @@
+"""Writing a game safely, through failures, kills and other writers."""
+
 import errno
 import os
 import subprocess

@@ -25,8 +25,8 @@ STORED = {
 def test_a_stored_game_replays_and_is_written_again_byte_for_byte(path):
     data, game = path.read_bytes(), load(path)
     state, digest = game.state, hashlib.sha256(data).hexdigest()[:16]
-    found = digest, state.seed, state.draw, state.moves, state.score, open_saved(path).status
-    assert found == STORED[path.name]
+    loaded = digest, state.seed, state.draw, state.moves, state.score, open_saved(path).status
+    assert loaded == STORED[path.name]
     assert encoded(game, overview_of(data).saved) == data
 
 

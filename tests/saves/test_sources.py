@@ -1,3 +1,5 @@
+"""Files of several deals, and games that stand for a deal."""
+
 import io
 import itertools
 import json
@@ -36,21 +38,21 @@ def deals_in(text, encoding="utf-8"):
 def test_any_form_may_follow_any_other(gap):
     texts = [text for pair in itertools.product(FORMS, repeat=2) for text in pair]
     alone = {text: parse_deal(text) for text in FORMS}
-    assert [each.position for each in deals_in(gap.join(texts))] == list(map(alone.get, texts))
+    assert [entry.position for entry in deals_in(gap.join(texts))] == list(map(alone.get, texts))
 
 
 def test_each_deal_has_its_number_and_line_however_often_the_file_is_read():
-    found = deals_in(f"# three\n{DECK}\n\nDeal 2\n{BOARD}\n{JSON}\n")
+    deals = deals_in(f"# three\n{DECK}\n\nDeal 2\n{BOARD}\n{JSON}\n")
     for _ in range(2):
-        assert [(each.number, each.line) for each in found] == [(1, 2), (2, 5), (3, 13)]
-    assert len(found) == 3
+        assert [(entry.number, entry.line) for entry in deals] == [(1, 2), (2, 5), (3, 13)]
+    assert len(deals) == 3
 
 
 @given(games())
 @settings(max_examples=25)
 def test_a_game_under_way_comes_back_whole_with_its_rules(game):
-    (found,) = deals_in(write_deal(game.state, "position"))
-    assert found.position == game.state.position
+    (only,) = deals_in(write_deal(game.state, "position"))
+    assert only.position == game.state.position
 
 
 def test_deals_may_be_in_a_json_list():
@@ -62,7 +64,7 @@ def test_deals_may_be_in_a_json_list():
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_a_file_longer_than_a_block_is_read_whole(end, encoding):
     text = f"# {'♣' * 2000}\n{PEERS['named-piles']}".replace("\n", end) * 40
-    assert [each.line for each in deals_in(text, encoding=encoding)] == list(range(2, 400, 10))
+    assert [entry.line for entry in deals_in(text, encoding=encoding)] == list(range(2, 400, 10))
 
 
 def test_a_deal_file_may_be_larger_than_a_saved_game():
@@ -87,7 +89,7 @@ def test_the_checksum_that_results_files_store_never_changes():
     ids=range(7),
 )
 def test_a_line_of_rules_goes_with_its_own_deal(text, draws):
-    assert [each.position.draw for each in deals_in(text)] == draws
+    assert [entry.position.draw for entry in deals_in(text)] == draws
 
 
 @pytest.mark.parametrize(
