@@ -23,8 +23,9 @@ from statistics import mean, median, quantiles
 from time import process_time
 
 from klondike import Game, Move, Rules, State, legal_moves, solve, step, view_of
-from klondike.advice.adviser import advise, calibrated
+from klondike.advice.adviser import advise
 from klondike.advice.analysis import analyze
+from klondike.advice.estimator import calibrated
 from klondike.advice.review import Review, judge_move
 from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy

@@ -19,7 +19,8 @@ from tempfile import TemporaryDirectory
 
 from klondike import Game
 from klondike.saves import Library, Recorder, load, save
-from klondike.saves.contents import Encoder, SavedGame
+from klondike.saves.contents import Encoder
+from klondike.saves.saved_game import SavedGame
 
 GAMES = 10_000
 LENGTHS = (1_000, 10_000, 100_000)

@@ -8,7 +8,6 @@ from klondike.advice.estimator import (
     Effort,
     Estimate,
     Estimator,
-    calibrated,
     estimate_from,
     expert_effort,
     is_all_known,
@@ -18,8 +17,6 @@ from klondike.policies.expert import DEFAULT_EFFORT
 from klondike.solver import BestLineSearch, Budget, Verdict, ending, finish, up_to_reveal
 from klondike.values.moves import Move
 from klondike.values.state import PartialPosition, State
-
-__all__ = ["Advice", "Option", "advise", "calibrated"]
 
 
 @frozen

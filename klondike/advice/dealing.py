@@ -16,7 +16,7 @@ from klondike.values.seeds import deal, next_seed, random_seed
 from klondike.values.state import Position
 
 if TYPE_CHECKING:
-    from klondike.saves.contents import Overview
+    from klondike.saves.saved_game import Overview
     from klondike.solver import Verdict, Work
 
 Difficulty: TypeAlias = Literal["any", "easy", "medium", "hard"]

@@ -16,23 +16,10 @@ from klondike.events.log import move_of
 from klondike.events.types import Dealt, Event
 from klondike.saves import codec
 from klondike.saves.envelope import unwrap, wrap
-from klondike.saves.saved_game import MICROSECONDS, HelpMarks, Overview, SavedGame, timestamp
+from klondike.saves.saved_game import MICROSECONDS, HelpMarks, Overview, SavedGame
 from klondike.values.cards import Card
 from klondike.values.seeds import true_seed
 from klondike.values.state import PartialPosition
-
-__all__ = [
-    "MICROSECONDS",
-    "Encoder",
-    "HelpMarks",
-    "Overview",
-    "SavedGame",
-    "encode_game",
-    "log_of",
-    "overview_of",
-    "read",
-    "timestamp",
-]
 
 # msgpack sets room aside for whatever length a file claims, so lengths are capped.
 _MAX_ITEMS: Final = 256

@@ -6,7 +6,8 @@ import msgpack
 from hypothesis import strategies as st
 
 from klondike import Game, MoveError
-from klondike.saves.contents import Encoder, SavedGame
+from klondike.saves.contents import Encoder
+from klondike.saves.saved_game import SavedGame
 from klondike.values.seeds import MAX_SEED
 from tests.support import cases, played
 

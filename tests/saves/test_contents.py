@@ -11,8 +11,9 @@ from klondike import Game, KlondikeError
 from klondike.errors import SaveError
 from klondike.formats.files import MAX_BYTES
 from klondike.saves import load, save
-from klondike.saves.contents import Encoder, SavedGame, overview_of
+from klondike.saves.contents import Encoder, overview_of
 from klondike.saves.loading import parse_game
+from klondike.saves.saved_game import SavedGame
 from tests.saves.support import (
     choices,
     contents,

@@ -17,8 +17,8 @@ from klondike.cli.options import dir_option
 from klondike.cli.phrases.rules import amount
 from klondike.formats.files import printable
 from klondike.formats.json_output import seed_json
-from klondike.saves.contents import MICROSECONDS, Overview
 from klondike.saves.library import Entry
+from klondike.saves.saved_game import MICROSECONDS, Overview
 from klondike.saves.statistics import Record
 from klondike.values.rules import Rules, rule_fields
 

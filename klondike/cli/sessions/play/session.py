@@ -38,8 +38,8 @@ from klondike.engine.decide import decide
 from klondike.engine.game import Game, set_undo_limit
 from klondike.errors import DealError, MoveError
 from klondike.saves.autosave import Autosave
-from klondike.saves.contents import HelpMarks, SavedGame, timestamp
 from klondike.saves.help import Act, note_act
+from klondike.saves.saved_game import HelpMarks, SavedGame, timestamp
 from klondike.solver import Work, carry_on, finish
 from klondike.values.moves import HOME, Move
 from klondike.values.rules import Rules
