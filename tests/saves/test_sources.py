@@ -102,6 +102,7 @@ def test_a_line_of_rules_goes_with_its_own_deal(text, draws):
         (f"# draw 3\n{DECK}\n{DECK}", "'draw 3' on line 1 may be for the first deal or for all"),
         (f"{JSON}\n{JSON[:-9]}\n{JSON}", "line 2: not valid JSON"),
         (f"[{JSON},", "it ends within a list"),
+        ("Stock: KC\n1: [AD TD\n2: KS", "not a whole deck"),
         (f"{BOARD}\ndraw 3\n{BOARD}", "line 9 may go with the deal above it or the one below"),
         ("100001\n100002\n", "a file of seeds goes in 'simulate --seeds @FILE'"),
         ("y\n" * 1000, "line 1 is not a deal"),

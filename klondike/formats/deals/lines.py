@@ -119,8 +119,8 @@ class _JsonList:
 
     def read_line(self, written: str, lines: list[Line]) -> None:
         """Follow the brackets on a line between objects, and refuse any other deal in the list."""
-        # A line of brackets alone has no Lines. A comment or a numbered pile is let through too.
-        if all(line.label in (COMMENT, NUMBER_ONLY) for line in lines):
+        # A line of brackets alone has no Lines. A comment or an item's number may stand there too.
+        if all(line.label in (COMMENT, NUMBER_ONLY) and not line.cards for line in lines):
             self.read_brackets(written.partition("#")[0])
         elif self.is_open:
             raise DealError("a deal in a list must be a JSON object")
