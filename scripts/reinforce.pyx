@@ -33,6 +33,8 @@ cdef struct Record:
 
 
 cdef class Trainer:
+    """Holds the weights as floats, and keeps the network's integer weights in step with them."""
+
     cdef readonly PolicyNetwork network
     cdef float exact[SIZE]
     cdef float gradient[SIZE]
@@ -49,7 +51,7 @@ cdef class Trainer:
             self.exact[at] = weights[at] / <float>SCALE
 
     def play_batch(self, Determinizer determinizer, Node candidate, int samples, double bonus):
-        """Add to the gradient from so many determinizations. `bonus` weighs the entropy."""
+        """Play so many guesses at the cards, and add to the gradient. `bonus` weighs entropy."""
         cdef Features features = Features(determinizer._layout)
         cdef MoveGenerator generator = MoveGenerator(determinizer._layout, True)
         cdef double rewards[TRIES]
@@ -66,19 +68,24 @@ cdef class Trainer:
                 rewards[game] = 1 if home == 52 else determinizer.card_reward * home
                 total += rewards[game]
                 self.games += 1
-                self.wins += home == 52
+                if home == 52:
+                    self.wins += 1
                 self.cards_home += home
-            for at in range(self.recorded if 0 < total < TRIES else 0):
+            if total == 0 or total == TRIES:
+                continue  # All the tries ended alike, so there is nothing to learn from them.
+            for at in range(self.recorded):
                 record = &self.records[at]
                 advantage = rewards[record.game] - total / TRIES
                 self.backpropagate(record, record.policy * advantage + bonus * record.entropy)
 
     def update(self, float rate):
+        """Take one step of Adam along the gradient so far, and clear that gradient."""
         cdef int at
         cdef float slope, weight
         for at in range(SIZE):
             # The epsilon keeps idle features clear of denormal numbers, which are slow.
-            slope, self.gradient[at] = self.gradient[at] + 1e-12, 0
+            slope = self.gradient[at] + 1e-12
+            self.gradient[at] = 0
             self.mean[at] += 0.1 * (slope - self.mean[at])
             self.square[at] += 0.005 * (slope * slope - self.square[at])
             weight = self.exact[at] * (1 - rate * DECAY)
@@ -89,10 +96,10 @@ cdef class Trainer:
     cdef int play(
         self, MoveGenerator generator, Features features, Node node, u64 unseen, int game
     ) except -1:
-        """One episode, with steps sampled from the policy. Returns the cards home."""
+        """Play one game with steps sampled from the policy, and return the cards home."""
         cdef Layout layout = generator.layout
         cdef int slots[200]
-        cdef int first, slot, count, pick
+        cdef int first, slot, count, choices, pick
         generator.top = 0
         while not rollout.is_won(layout, node):
             first, count = generator.top, 0
@@ -104,7 +111,8 @@ cdef class Trainer:
             if not (count or unseen):
                 return bits.count(node.home)
             pick = 0
-            if count > (0 if unseen else 1):
+            choices = count + 1 if unseen else count
+            if choices > 1:
                 pick = self.pick(generator.stack, slots, count, features, node, unseen, game)
             if pick == count:
                 unseen = rollout.draw(layout, node, unseen)
@@ -116,7 +124,7 @@ cdef class Trainer:
     cdef int pick(
         self, list stack, int *slots, int count, Features features, Node node, u64 unseen, int game
     ):
-        """The number of a step, or `count` for a draw."""
+        """Sample a step from the policy and record it. Return its number, or `count` to draw."""
         cdef double odds[201]
         cdef double total = 0, entropy = 0, chance, best
         cdef int number, at, shared, pick = 0, options = count + (unseen != 0)
@@ -148,7 +156,8 @@ cdef class Trainer:
         for number in range(options):
             odds[number] /= total
             entropy -= odds[number] * log(odds[number])
-            pick = number if chance >= 0 else pick
+            if chance >= 0:
+                pick = number
             chance -= odds[number]
         for number in range(count):
             records[number].policy = (number == pick) - odds[number]
@@ -157,6 +166,7 @@ cdef class Trainer:
         return pick
 
     cdef void backpropagate(self, Record *record, float slope) noexcept:
+        """Add to the gradient of each weight, given the slope at one step's output."""
         cdef float back[UNITS]
         cdef float *row
         cdef Py_ssize_t unit, at
