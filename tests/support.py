@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from klondike import Card, Game, Position, Rules
-from klondike.cli.arguments import resolve_deal
+from klondike.saves import sources
 from klondike.values.cards import DECK, SUITS
 from klondike.values.state import COLUMNS, Column
 
@@ -27,7 +27,7 @@ def played(case, **options):
 
 
 def read_deal(path):
-    return resolve_deal(str(path), {}).state.position
+    return sources.read_deal(str(path), {}).position
 
 
 def cards(text):

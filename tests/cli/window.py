@@ -66,14 +66,6 @@ class Window:
             (row.index(phrase), y) for y, row in enumerate(self.screen.display) if phrase in row
         )
 
-    def ink(self, phrase):
-        x, y = self.find(phrase)
-        return self.screen.buffer[y][x].fg
-
-    def paper(self, phrase):
-        x, y = self.find(phrase)
-        return self.screen.buffer[y][x].bg
-
     def click(self, x, y):
         return self.drag((x, y), (x, y))
 

@@ -1,5 +1,6 @@
 """The daily deal's record, the Vegas bankroll, and play with no score."""
 
+import calendar
 import re
 from datetime import date, timedelta
 
@@ -9,22 +10,19 @@ from klondike import Game, Rules, solver
 from klondike.advice import dealing
 from klondike.advice.dealing import daily_date, daily_seed
 from klondike.advice.novice import novice_win
-from klondike.cli.commands.play.ledger import Ledger
-from klondike.cli.commands.play.panels import help_screen, statistics_lines
-from klondike.cli.commands.play.screen import game_screen
-from klondike.cli.commands.play.session import Session
-from klondike.cli.commands.replay.screen import review_screen
-from klondike.cli.commands.replay.session import ReviewSession
-from klondike.cli.render.display import Display, width_of
-from klondike.cli.render.statistics import statistics_blocks
-from klondike.cli.settings import Settings
-from klondike.cli.streams import slow_solver_notice
 from klondike.saves import Library, Recorder, SavedGame
-from klondike.saves.autosave import Autosave
 from klondike.saves.contents import HelpMarks
 from klondike.saves.statistics import Daily
 from tests.cli.invoke import invoke
-from tests.cli.play.test_session import press
+from tests.cli.player import (
+    ESCAPE,
+    Player,
+)
+from tests.cli.table import (
+    QUIET,
+    figure,
+    play,
+)
 from tests.support import klondike
 
 TODAY = date.today()
@@ -42,18 +40,6 @@ def keep_daily(folder, day, rules=DEFAULT, *, won=True, **notes):
     for move in novice_win(game.state) if won else "d":
         game.play(move)
     Recorder(Library(folder).new_path(game)).write(SavedGame(game, **{"seconds": 60, **notes}))
-
-
-def at_table(game, folder, *, saving=True, dead_ends="off", **settings):
-    ledger = Ledger(folder)
-    autosave = Autosave(folder, enabled=saving, on_saved=ledger.record.add)
-    settings = Settings(in_terminal=True, folder=folder, dead_ends=dead_ends, **settings)
-    return Session(game, settings, on_leaving=autosave.leave, ledger=ledger), autosave
-
-
-def screen(session, display=None):
-    display = display or Display()
-    return display.text(game_screen(session, display, (80, 24)))
 
 
 def test_only_a_days_own_seed_under_its_own_rules_is_daily():
@@ -101,19 +87,13 @@ def test_daily_games_count_in_stats_and_go_by_their_dates(games_dir):
 
 def test_the_deal_says_how_its_day_stands_and_its_file_keeps_the_day(games_dir):
     keep_daily(games_dir, ago(1))
-    game = Game(daily_seed(TODAY, DEFAULT))
-    session, autosave = at_table(game, games_dir)
-    assert f"Daily {TODAY}" in screen(session)
-    session.settle()
-    assert f"{TODAY} is not won yet. Daily streak: 1 day." in screen(session)
-    for move in novice_win(game.state):
-        session.press(move)
-    autosave.keep(session.saved)
-    assert "Daily streak: 2 days" in screen(session)
-    session.press("s")
-    assert f"Daily {TODAY}" in screen(session)
-    session.press("\x1b")
-    assert f"{TODAY} is won. Daily streak: 2 days." in screen(session)
+    player = Player("play", "--daily", *QUIET, think=False)
+    assert player.shows(f"Daily {TODAY}")
+    assert player.think().shows(f"{TODAY} is not won yet", "streak: 1 day")
+    player.burst(*novice_win(Game(daily_seed(TODAY, DEFAULT)).state), think=False)
+    assert player.shows("streak: 2 days")
+    assert player.press("s").shows(f"Daily {TODAY}")
+    assert player.press(ESCAPE).shows(f"{TODAY} is won", "streak: 2 days")
     assert Library(games_dir).entries()[-1].overview.daily == TODAY
 
 
@@ -137,71 +117,59 @@ def test_a_doubtful_date_is_refused(args, cause):
     assert invoke("play", *args).is_refusal(2, cause)
 
 
-def test_the_statistics_fit_the_window_in_a_month_of_six_weeks(games_dir):
+def test_the_statistics_fit_the_window_and_show_the_whole_month(games_dir):
     keep_daily(games_dir, TODAY)
     keep_daily(games_dir, TODAY, Rules(3))
-    session, _ = at_table(Game(1), games_dir)
-    lines = statistics_lines(session, Display(), 24)
-    assert f">{TODAY.day}W" in Display().text(lines)
-    assert len(lines) <= 24
-    assert max(map(width_of, lines)) <= 78
-    (block,) = statistics_blocks({}, Daily(date(2025, 3, 31), {DAY: "won"}), Display())
-    assert Display().text(block).splitlines()[-1] == ">31"
+    player = play(1, *QUIET, columns=78).press("t")
+    assert player.shows("Statistics", f">{TODAY.day}W", "Esc goes back")
+    assert player.fits
+    _, days_in_month = calendar.monthrange(TODAY.year, TODAY.month)
+    days = re.findall(r"(?<![\d,])(\d\d?)\b(?! day)|(\d+)W", player.text.partition("daily deal")[2])
+    assert [int(plain or won) for plain, won in days] == list(range(1, days_in_month + 1))
 
 
-def test_the_bankroll_is_the_balance_of_the_statistics(games_dir):
-    def both():
-        session.settle()
-        autosave.keep(session.saved)
+def test_the_bankroll_is_the_balance_of_the_statistics():
+    def bankroll_and_balance():
         (rules,) = invoke("stats", "--json").objects[0]["by_rules"]
-        return session.bankroll, rules["balance"]
+        return figure(player, "Bankroll"), rules["balance"]
 
-    session, autosave = at_table(Game(1, scoring="vegas"), games_dir)
-    assert "Bankroll" not in screen(session)
-    for keys, figure in (("6f", -47), ("n", -47), ("d", -99), ("uu7f", -94), ("s6f", -141)):
-        press(session, keys)
-        assert both() == (figure, figure)
-    session, autosave = at_table(Game(1, scoring="vegas"), games_dir)
-    press(session, "6f")
-    assert both() == (-188, -188)
-    assert re.search(r"Balance -\$47 +Bankroll -\$188", screen(session))
+    player = play(1, *QUIET, "--scoring", "vegas", think=False)
+    assert not player.shows("Bankroll")
+    for keys, balance in (("6f", -47), ("n", -47), ("d", -99), ("uu7f", -94), ("s6f", -141)):
+        player.press(keys)
+        assert bankroll_and_balance() == (balance, balance)
+    player = play(1, *QUIET, "--scoring", "vegas").press("6f")
+    assert bankroll_and_balance() == (-188, -188)
+    assert player.shows("Balance -$47 Bankroll -$188")
 
 
 def test_a_game_that_is_not_saved_has_one_stake_too(games_dir):
-    game = Game(100006, scoring="vegas", undo_limit=3)
-    session, autosave = at_table(game, games_dir, saving=False, dead_ends="proof", undo_limit=3)
-    for keys, bankroll in (("", 0), ("d" * 24, -52), ("z", -52), ("d", -52), ("sd", -104)):
-        press(session, keys).settle()
-        autosave.keep(session.saved)
-        assert (session.error, session.bankroll) == (None, bankroll)
+    player = play(100006, "--scoring", "vegas", "--undo-limit", 3, "--no-save")
+    assert figure(player, "Bankroll") == 0
+    assert player.press("d" * 24).shows("Moves 24 ", "Bankroll -$52")
+    assert player.press("z").shows("Took back", "Bankroll -$52")
+    assert player.press("d").shows("Bankroll -$52")
+    assert player.press("sd").shows("Moves 1 ", "Bankroll -$104")
     assert not games_dir.exists()
 
 
 @pytest.mark.parametrize("scoring", ["standard", "vegas"])
-def test_no_score_hides_it_on_every_screen(scoring, games_dir):
+def test_no_score_hides_it_on_every_screen(scoring):
     rules = Rules(scoring=scoring)
-    game = Game(daily_seed(DAY, rules), rules=rules)
-    session, autosave = at_table(game, games_dir, score=False)
-    display, shown = Display(score=False), []
-    for move in novice_win(game.state):
-        session.press(move)
-        shown.append(session.news)
-    autosave.keep(session.saved)
-    review = ReviewSession(session.saved, game.state.moves)
-    shown += [
-        screen(session, display),
-        display.text(help_screen(rules, display, None)),
-        display.text(statistics_lines(session, display, 24)),
-        display.text(review_screen(review, display, (80, 24))),
-    ]
-    assert "You won" in shown[-4]
-    assert f"Fewest moves  {game.state.moves}" in shown[-2]
-    assert not re.findall(r"(?i)score|point|balance|bankroll|\$|\(\+", "\n".join(shown))
+    seed = daily_seed(DAY, rules)
+    moves = novice_win(Game(seed, rules=rules).state)
+    player = play(seed, *QUIET, "--scoring", scoring, "--no-score")
+    assert player.press("".join(moves), think=False).shows("You won")
+    assert player.press("?", think=False).shows("Klondike", "Esc goes back")
+    assert player.press(ESCAPE + "t", think=False).shows(f"Fewest moves {len(moves)}")
+    assert player.press(ESCAPE + "v", think=False).shows(f"Move {len(moves)} of")
+    assert not re.findall(r"(?i)score|point|balance|bankroll|\$|\(\+", player.output)
 
 
-def test_the_interpreted_solver_is_mentioned_until_the_first_key(games_dir, monkeypatch):
+def test_the_interpreted_solver_is_mentioned_until_the_first_key(monkeypatch):
+    # A first run loads the modules that size their work by the solver's real speed.
+    Player("--seed", 1, *QUIET).press("d")
     monkeypatch.setattr(solver, "COMPILED", False)
-    session, _ = at_table(Game(1), games_dir)
-    session.notice = slow_solver_notice()
-    assert re.search(r"To move.*\n.*and reinstall", screen(session))
-    assert "compiler" not in screen(press(session, "d"))
+    player = Player("--seed", 1, *QUIET)
+    assert re.search(r"To move.*\n.*interpreted.*reinstall", player.text)
+    assert not player.press("d").shows("interpreted")

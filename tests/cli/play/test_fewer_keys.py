@@ -1,64 +1,65 @@
-"""One-key, auto-home, E and S, in a session and from a pipe."""
+"""One-key, auto-home, E and S, at a terminal and from a pipe."""
 
-import json
+import re
 
 import pytest
 
 from klondike import Game, load, solve
 from klondike.advice.shortcuts import all_face_up
-from klondike.cli.commands.play.session import Session
-from klondike.cli.settings import Settings
-from tests.cli.play.test_session import press
-from tests.support import CASES, klondike, position
-
-FINISH = CASES / "deal-files" / "finish-with-stock.json"
-
-
-def session_of(game, **settings):
-    return Session(game, Settings(dead_ends="off", seeds_in_order=True, **settings))
+from tests.cli.invoke import invoke
+from tests.cli.player import (
+    ESCAPE,
+)
+from tests.cli.table import (
+    FINISH,
+    QUIET,
+    figure,
+    games_folder,
+    messages,
+    picked,
+    play,
+    saved_moves,
+)
+from tests.support import klondike, position
 
 
 def states(*args, keys):
-    return list(map(json.loads, klondike("--json", *args, keys=keys).stdout.splitlines()))
+    return invoke("--json", *args, keys=keys).objects
 
 
 def test_one_key_moves_only_a_pile_that_has_one_move():
-    board = position("KS", "KC", "QH", "QD | JD", stock="KH KD")
-    session = session_of(Game.from_position(board), one_key=True)
-    assert (press(session, "3").picked, session.game.moves) == ("3", ())
-    assert press(session, "\x1b4").game.moves == ("4f",)
-    assert press(session, "b").picked == "b"
+    player = play(position("KS", "KC", "QH", "QD | JD", stock="KH KD"), *QUIET, "--one-key")
+    assert (picked(player.press("3")), saved_moves()) == ("Q♥", ())
+    player.press(ESCAPE + "4")
+    assert saved_moves() == ("4f",)
+    assert player.press("b").shows("Picked", "suit")
 
 
 @pytest.mark.parametrize("limit", [1, 50])
 def test_a_move_is_undone_and_redone_with_what_followed_by_itself(limit):
-    session = session_of(Game(1, undo_limit=limit), auto_home=True, undo_limit=limit)
-    moves = press(session, "d").game.moves
+    player = play(1, *QUIET, "--auto-home", "--undo-limit", limit).press("d")
+    moves = saved_moves()
     assert moves[:3] == ("d", "6f", "7f")
-    assert "AH" in session.news
-    assert (press(session, "u").game.moves, session.news) == ((), "Took back: draw")
-    assert press(session, "r").game.moves == moves
+    assert "A♥" in messages(player)[0]
+    assert re.match(r"Took back.* draw", messages(player.press("u"))[0])
+    assert saved_moves() == ()
+    player.press("r")
+    assert saved_moves() == moves
 
 
 def test_a_card_that_the_player_sent_home_is_undone_alone():
-    session = session_of(Game(1), auto_home=True)
-    for key in "d6f":
-        session.press(key, pasted=True)
-    assert press(session, "u").game.moves == ("d",)
+    play(1, *QUIET, "--auto-home").paste("d6f").press("u")
+    assert saved_moves() == ("d",)
 
 
 def test_a_card_brought_back_does_not_go_straight_home_again():
-    board = position("KS", stock="KH QH KD", draw=3)
-    assert press(session_of(Game.from_position(board), auto_home=True), "bd1").game.moves == (
-        "bd1",
-    )
+    play(position("KS", stock="KH QH KD", draw=3), *QUIET, "--auto-home").press("bd1")
+    assert saved_moves() == ("bd1",)
 
 
 def test_a_pasted_list_is_played_as_it_is_written():
-    session = session_of(Game(1), one_key=True, auto_home=True)
-    for key in "6fd":
-        session.press(key, pasted=True)
-    assert session.game.moves == ("6f", "d")
+    play(1, *QUIET, "--one-key", "--auto-home").paste("6fd")
+    assert saved_moves() == ("6f", "d")
 
 
 @pytest.mark.parametrize("mode", ["proof", "off"])
@@ -78,15 +79,17 @@ def test_e_scores_as_much_as_any_win_can():
     best = game.copy()
     for move in solve(game.state, best="score").moves:
         best.play(move)
-    assert press(session_of(game), "e").game.state.score == best.state.score
-    assert game.state.won
+    player = play(game, *QUIET).press("e", think=False)
+    while not player.shows("You won"):
+        assert player.is_thinking
+        player.think(rounds=1)
+    assert figure(player, "Score") == best.state.score
 
 
 def test_e_is_refused_while_a_card_is_face_down_or_no_win_is_left():
-    assert "face down" in press(session_of(Game(1)), "e").error
+    assert play(1, *QUIET).press("e").shows("face down")
     lost = position(waste="TH KH JH QH", passes=1, pull_back=False)
-    session = press(session_of(Game.from_position(lost)), "e")
-    assert ("no win" in session.error, session.game.moves) == (True, ())
+    assert play(lost, *QUIET).press("e").shows("no win", "Moves 0")
 
 
 def test_quitting_a_game_that_only_needs_e_says_so():
@@ -95,14 +98,17 @@ def test_quitting_a_game_that_only_needs_e_says_so():
 
 @pytest.mark.parametrize("keys", ["bs", "be", "bss", "bhe"])
 def test_s_and_e_after_b_leave_the_game_alone(keys):
-    assert press(session_of(Game(1)), "6f" + keys).game.moves == ("6f",)
+    assert play(1, *QUIET).press("6f" + keys).shows("Moves 1 ")
+    assert saved_moves() == ("6f",)
 
 
 @pytest.mark.parametrize("keys", ["nu", "su", "nnuu", "sduu"])
 def test_u_at_the_deal_returns_to_the_game_that_was_left(keys):
-    game = Game(1)
-    assert press(session_of(game), "6f" + keys).game is game
-    assert game.moves == ("6f",)
+    player = play(1, *QUIET).press("6f")
+    (file,) = games_folder().iterdir()
+    assert player.press(keys).shows("Seed 1 ", "Moves 1 ")
+    player.press("d")
+    assert load(file).moves == ("6f", "d")
 
 
 def test_each_game_keeps_one_file_across_s_and_u(games_dir):

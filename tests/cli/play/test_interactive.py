@@ -1,3 +1,5 @@
+"""Play on a real pseudo-terminal: its modes, signals, escape sequences and locale."""
+
 import json
 import re
 import shlex
@@ -40,22 +42,6 @@ def test_a_whole_game_by_keys_is_won_saved_and_sets_the_best_score(start, games_
     assert f"klondike replay {WIN['seed']}" in window.text
 
 
-def test_a_whole_game_by_mouse_is_won(start):
-    window = start("--seed", WIN["seed"], "--draw", 3, *QUIET)
-    left, top = window.find("D stock")
-    places = {"d": (left, top + 2), "w": (left + 11, top + 2), "f": (left + 32, top + 2)}
-    places |= {str(n + 1): (left + 10 * n + 3, top + 8) for n in range(7)}
-    for number, move in enumerate(WIN["moves"].split(), 1):
-        if move[0] == "b":
-            window.click(left + 32 + 10 * "cdhs".index(move[1]), top + 2)
-            move = move[2:]
-        for key in move:
-            window.click(*places[key])
-        if number % 20 == 0:
-            window.wait(f"Moves {number} ")
-    window.wait("You won", f"Score {WIN['score']}")
-
-
 def test_double_click_drag_and_buttons(start):
     window = start("--seed", 1, *QUIET)
     ace = window.find("A♥")
@@ -66,10 +52,18 @@ def test_double_click_drag_and_buttons(start):
     window.click(*window.find("New")).wait("Seed 2 ")
 
 
-def test_no_mouse_neither_asks_for_clicks_nor_obeys_them(start):
-    window = start("--seed", 1, "--no-mouse", *QUIET)
-    window.click(*window.find("Collect")).send("d").wait("Drew", "Moves 1 ")
-    assert b"?1000h" not in window.output
+def test_the_right_button_and_a_moving_pointer_reach_the_game(start):
+    window = start("--seed", 42, *QUIET)
+    window.right_click(*window.find("8♦")).wait("Moves 1 ")
+    x, y = window.find("9♣")
+    window.send(f"\x1b[<0;{x + 1};{y + 1}M").wait("Picked 9♣")
+    window.send(f"\x1b[<32;{x - 19};{y + 4}M").until(lambda _: window.find("9♣") == (x - 20, y + 3))
+
+
+def test_arrows_enter_and_backspace_reach_the_game(start):
+    window = start("--seed", 1, *QUIET)
+    window.send("\x1b[D" * 3 + " ").wait("Picked A♥")
+    window.send("\x1b[A\r").wait("Moves 1 ").send("\x7f").wait("Moves 0 ")
 
 
 def test_special_keys_make_no_move_and_escape_acts_alone(start):
@@ -81,26 +75,10 @@ def test_special_keys_make_no_move_and_escape_acts_alone(start):
     window.send("?").wait("collect every card").send("\x1b").wait("Moves 2 ", "Seed 1 ")
 
 
-def test_a_refusal_names_the_cards_and_red_differs_from_black(start):
-    window = start("--seed", 1, *QUIET)
-    assert (window.ink("Q♥"), window.ink("10♠")) == ("red", "default")
-    window.send("12").wait("Q♥ cannot go on 10♠", "Moves 0")
-
-
 def test_a_resize_redraws_and_too_small_a_window_says_so(start):
     window = start("--seed", 1, *QUIET)
     window.resize(40, 10).wait("too small")
     window.resize(120, 40).wait("Q Quit", "A♠")
-
-
-def test_the_losing_move_is_announced_and_z_and_h_lead_back(start):
-    case = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
-    window = start("--seed", case["seed"], "--draw", case["draw"])
-    moves = case["moves"].split()
-    window.send("".join(moves[:3])).wait("Moves 3 ", "This game can be won")
-    window.send(moves[3]).wait("Moves 4 ", "can no longer be won", "U or Z")
-    window.send("ddz").wait("Moves 3 ", "This game can be won")
-    window.send("h").wait("Hint: ", "hidden cards", "*╔")
 
 
 @pytest.mark.parametrize("env", [{"LANG": "C"}, {"LC_ALL": "C"}])
@@ -108,14 +86,6 @@ def test_a_locale_without_utf8_gets_ascii(start, env):
     window = start("--seed", 1, *QUIET, **env)
     window.send("6").wait("Picked AH")
     assert window.output.isascii()
-
-
-def test_no_color_gets_none_and_marks_red_cards_otherwise(start):
-    window = start("--seed", 1, *QUIET, NO_COLOR="1")
-    assert {cell.fg for row in window.screen.buffer.values() for cell in row.values()} == {
-        "default"
-    }
-    assert "(Q♥)" in window.text
 
 
 def test_a_dumb_terminal_gets_a_board_after_each_move_and_no_escape_codes(start):
@@ -185,16 +155,6 @@ def test_a_kill_leaves_a_whole_file_at_most_one_move_behind(start, games_dir):
     window.child.kill(signal.SIGKILL)
     window.finish()
     assert only_game(games_dir).state.moves in (6, 7)
-
-
-def test_a_failed_save_warns_once_and_the_game_goes_on(start, tmp_path):
-    (tmp_path / "file").touch()
-    window = start("--seed", 1, "--dir", tmp_path / "file" / "games", *QUIET)
-    window.send("d").wait("Cannot save", "the game goes on")
-    window.send("d").wait("Moves 2", "Drew")
-    assert window.send("q").finish() == 1
-    assert window.output.lower().count(b"cannot save") == 1
-    assert "not on file" in window.text
 
 
 def test_keys_from_a_terminal_work_with_the_output_in_a_pipe(start):

@@ -1,53 +1,74 @@
+"""How keys and clicks add up to moves."""
+
 import pytest
 
-from klondike.cli.keys import Command, Refusal, interpret, keys_for_click
-from klondike.cli.render.display import Spot
+from tests.cli.invoke import invoke
+from tests.cli.player import (
+    ESCAPE,
+)
+from tests.cli.table import (
+    QUIET,
+    picked,
+    play,
+    saved_moves,
+)
+from tests.support import position
 
-
-def typed(keys, picked=""):
-    actions = []
-    for key in keys:
-        picked, action = interpret(picked, key)
-        actions += ["refused" if isinstance(action, Refusal) else action] if action else []
-    return actions, picked
+#: The jacks are on top of the foundations.
+BOARD = position("KS", "QH", "KH", "KC QD", "KD", waste="QS", stock="QC")
 
 
 @pytest.mark.parametrize(
-    ("keys", "actions", "picked"),
+    ("keys", "moves", "in_hand"),
     [
-        ("25W3", ["25", "w3"], ""),
-        ("2f22wW", ["2f", "2f", "wf"], ""),
-        ("bd3bH4b5", ["bd3", "bh4", "b5"], ""),
-        ("3d4", ["d"], "4"),
-        ("bhd", ["d"], ""),
-        ("3w", [], "w"),
-        ("3\x1b4", [], "4"),
-        ("3ua", [Command.UNDO, "a"], ""),
-        ("fbbbhf38c", ["refused"] * 5, ""),
+        ("21W3", "21 w3", ""),
+        ("2f44wW", "2f 4f wf", ""),
+        ("w3bd3bC2dw5b5", "w3 bd3 bc2 d w5 bh5", ""),
+        ("3d2", "d", "Q♥"),
+        ("bhd", "d", ""),
+        ("3w", "", "Q♠"),
+        (f"3{ESCAPE}2", "", "Q♥"),
+        ("d3ua", "a", ""),
     ],
 )
-def test_keys_spell_moves(keys, actions, picked):
-    assert typed(keys) == (actions, picked)
+def test_keys_spell_moves(keys, moves, in_hand):
+    player = play(BOARD, *QUIET).press(keys)
+    assert (" ".join(saved_moves()), picked(player)) == (moves, in_hand)
+
+
+def test_keys_that_spell_no_move_are_refused_together():
+    _, *answers = invoke("play", "--seed", 1, *QUIET, "--json", keys="f bb bhf 38 c").objects
+    assert [(bool(answer["error"]), answer["moves"]) for answer in answers] == [(True, 0)] * 5
 
 
 @pytest.mark.parametrize(
-    ("picked", "spot", "actions", "picked_after"),
+    ("keys", "target", "moves", "in_hand"),
     [
-        ("", Spot("3"), [], "3"),
-        ("3", Spot("3"), ["3f"], ""),
-        ("3", Spot("3", covered=True), [], ""),
-        ("3", Spot("5", covered=True), ["35"], ""),
-        ("3", None, [], ""),
-        ("3", Spot("5", bare=True), [], ""),
-        ("3", Spot("3", bare=True), [], ""),
-        ("", Spot("d", bare=True), [], ""),
-        ("w", Spot("bc"), ["wf"], ""),
-        ("", Spot("bh"), [], "bh"),
-        ("bh", Spot("bs"), [], "bs"),
-        ("bh", Spot("bh"), [], ""),
-        ("b", Spot("d"), ["d"], ""),
-        ("b", Spot("h"), [Command.HINT], ""),
+        ("", "Q♥", "", "Q♥"),
+        ("2", "Q♥", "2f", ""),
+        ("4", "K♣", "", ""),
+        ("2", "K♠", "21", ""),
+        ("bc", "K♣", "bc4", ""),
+        ("2", "Seed", "", ""),
+        ("", " stock", "", ""),
+        ("w", "J♣", "wf", ""),
+        ("", "J♥", "", "J♥"),
+        ("bh", "J♠", "", "J♠"),
+        ("bh", "J♥", "", ""),
+        ("b", "D Draw", "d", ""),
     ],
 )
-def test_clicks_stand_for_keys(picked, spot, actions, picked_after):
-    assert typed(keys_for_click(picked, spot), picked) == (actions, picked_after)
+def test_clicks_stand_for_keys(keys, target, moves, in_hand):
+    player = play(BOARD, *QUIET).press(keys).click(target)
+    assert (" ".join(saved_moves()), picked(player)) == (moves, in_hand)
+
+
+@pytest.mark.parametrize("above", ["K♠", "Q♥"])
+def test_a_click_on_the_bare_table_below_a_column_puts_the_card_down(above):
+    player = play(BOARD, *QUIET).press("2")
+    x, _ = player.find(above)
+    assert (picked(player.click((x, 19))), saved_moves()) == ("", ())
+
+
+def test_a_click_on_hint_after_b_does_not_name_hearts():
+    assert play(BOARD, *QUIET).press("b").click("H Hint").shows("Hint:")

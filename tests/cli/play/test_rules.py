@@ -1,28 +1,24 @@
 """Play under rules other than the default."""
 
 import json
+import re
 
 import pytest
 
 from klondike import Game, Rules, save
-from klondike.cli.commands.play.messages import picked_words, standing
-from klondike.cli.commands.play.panels import help_screen
-from klondike.cli.commands.play.session import Session
-from klondike.cli.commands.replay.transcript import transcript
-from klondike.cli.render.board import board_text, figure_line, figures
-from klondike.cli.render.display import Display, width_of
-from klondike.cli.settings import Settings
-from klondike.values.checks import checked
-from tests.cli.invoke import complaints
-from tests.cli.play.test_session import press
+from tests.cli.invoke import complaints, invoke
+from tests.cli.table import (
+    QUIET,
+    figure,
+    messages,
+    on_file,
+    play,
+    saved_games,
+    table_rows,
+)
 from tests.support import klondike, position
 
-QUIET = Settings(dead_ends="off", seeds_in_order=True)
 VEGAS = ("--scoring", "vegas", "--draw", 3, "--dead-end", "off")
-
-
-def words(text):
-    return " ".join(text.split())
 
 
 def test_the_flags_set_the_rules_and_json_counts_the_turns_down():
@@ -35,9 +31,10 @@ def test_the_flags_set_the_rules_and_json_counts_the_turns_down():
 
 
 def test_n_keeps_the_rules():
-    game = Game(1, draw=5, passes=2, scoring="vegas", pull_back=False)
-    state = press(Session(game, QUIET), "n").game.state
-    assert (state.seed, state.rules) == (2, game.state.rules)
+    rules = "--draw", 5, "--passes", 2, "--scoring", "vegas", "--no-pull-back"
+    play(1, *QUIET, *rules).press("nd")
+    state = saved_games()[-1].game.state
+    assert (state.seed, state.rules) == (2, Rules(5, 2, "vegas", pull_back=False))
 
 
 @pytest.mark.parametrize(
@@ -58,51 +55,54 @@ def test_a_resumed_game_keeps_its_rules(tmp_path, flags, refusal):
 
 
 def test_vegas_is_told_in_dollars():
-    session = press(Session(Game(1, draw=3, scoring="vegas"), QUIET), "6f")
-    assert session.news.endswith("(+$5)")
-    told = words(" ".join(transcript(session.saved, Display(), boards=False)))
-    for phrase in ("Balance -$52", "Turns left 2", "(+$5)", "with a balance of -$47"):
-        assert phrase in told
+    assert "(+$5)" in messages(play(1, *VEGAS).press("6f"))[0]
+    transcript = " ".join(invoke("replay").out.split())
+    for phrase in ("Balance -$52", "Turns left 2", "(+$5)", "balance of -$47"):
+        assert phrase in transcript
 
 
 def test_a_vegas_win_is_told_in_dollars():
-    game = Game.from_position(checked(position("KS"), {"scoring": "vegas"}))
-    assert f"You won with -${-game.state.score - 5} " in standing(press(Session(game, QUIET), "1f"))
+    deal = on_file(position("KS", scoring="vegas"))
+    balance = invoke("play", "--deal", deal, "--json", keys="1f").objects[-1]["score"]
+    assert f"You won with -${-balance} " in invoke("play", "--deal", deal, keys="1f").out
 
 
-def test_an_empty_stock_offers_no_turn_after_the_last_pass():
-    for passes, offered in ((1, False), (2, True)):
-        state = press(Session(Game(1, draw=24, passes=passes), QUIET), "d").game.state
-        assert ("over" in board_text(state, Display())) == offered
+@pytest.mark.parametrize(("passes", "offered"), [(1, False), (2, True)])
+def test_an_empty_stock_offers_no_turn_after_the_last_pass(passes, offered):
+    player = play(1, *QUIET, "--draw", 24, "--passes", passes).press("d")
+    assert ("over" in "".join(table_rows(player))) == offered
 
 
 def test_the_longest_figures_fit_the_narrowest_window():
-    state = Game(10**20, draw=24, scoring="vegas").state
-    assert width_of(figure_line(figures(state, Display(), best=208, bankroll=-5200), 69)) <= 69
+    player = play(10**20, *QUIET, "--draw", 24, "--scoring", "vegas", columns=200).press("d")
+    assert player.shows(f"Seed {10**20}", "Draw 24", "Bankroll", "Turns", "Time")
+    for columns in (80, 69):
+        assert player.resize(columns, 24).fits
+        assert figure(player, "Seed") == 10**20
 
 
 @pytest.mark.parametrize(
     ("rules", "said", "unsaid"),
     [
-        (Rules(), "Score: home +10, card turned up +5, off the waste +5, back from home -15,", "$"),
-        (Rules(3, 3, "vegas"), "Balance: the deal -$52, home +$5, back from home -$5.", "+10"),
-        (Rules(passes=3), "twice at most", "$"),
-        (Rules(passes=1), "never turned over", "-20"),
-        (Rules(pull_back=False), "cards stay home", "back from home"),
+        ("", ["Score:", "home +10", "turned up +5", "waste +5", "back from home -15"], "$"),
+        ("--draw 3 --scoring vegas", ["Balance:", "deal -$52", "home +$5", "home -$5"], "+10"),
+        ("--passes 3", ["twice at most"], "$"),
+        ("--passes 1", ["never turned over"], "-20"),
+        ("--no-pull-back", ["cards stay home"], "back from home"),
     ],
 )
 def test_help_speaks_of_the_rules_in_force(rules, said, unsaid):
-    text = words(Display().text(help_screen(rules, Display(), None)))
-    assert said in text
-    assert unsaid not in text
+    player = play(1, *QUIET, *rules.split()).press("?")
+    assert player.shows(*said)
+    assert not player.shows(unsaid)
 
 
 def test_b_says_when_no_card_may_come_back():
-    assert "No card may come back" in picked_words("b", Game(1, pull_back=False).state)
+    assert play(1, *QUIET, "--no-pull-back").press("b").shows("No card may come back")
 
 
 def test_a_proved_loss_under_vegas_still_pays_and_gets_hints():
-    session = press(Session(Game(100030, scoring="vegas", passes=None), Settings()), "h")
-    assert session.assessment.verdict == "unwinnable"
-    assert "money can still be won" in standing(session)
-    assert (session.hint.peeked, session.hint.cards_home) == (True, 5)
+    player = play(100030, "--scoring", "vegas", "--passes", "unlimited")
+    assert player.shows("Dead end", "money can still be won")
+    assert player.press("h").shows("Hint:", "hidden cards")
+    assert re.search(r"\b5 (cards|reach) home", player.prose)
