@@ -55,6 +55,8 @@ _THEMES = {
 _GLANCE_SECONDS = 0.0002
 #: A look this long outlasts the moment for which the program thinks before it draws.
 _LONG_GLANCE_SECONDS = 0.005
+#: A resize takes this long, which is time enough for a thinking program to draw again.
+_RESIZE_SECONDS = 0.25
 #: After this many real seconds, a program that has not come to wait for a key is taken to hang.
 _PATIENCE_SECONDS = 120
 #: A code that is not a style, such as ESC [ 5 H to go to row 5, or ESC [ ? 25 l to set a mode.
@@ -264,6 +266,7 @@ class Player:
 
     def resize(self, columns, rows, *, think=True):
         self.size = columns, rows
+        self._program.now += _RESIZE_SECONDS
         # A terminal reports a new size by a signal, which reaches the program as Ctrl-L does.
         return self._send(["c-l"], think)
 

@@ -7,17 +7,27 @@ from contextlib import contextmanager
 
 import pytest
 
-from klondike.cli.render.speech import Remark, Speech, Voice, spoken, spoken_lines
-from klondike.cli.settings import preferences_path
+from klondike import Game
+from klondike.saves import Recorder, SavedGame
 from klondike.values.cards import DECK
 from tests.cli.invoke import invoke
-from tests.cli.play.conftest import start  # noqa: F401
-from tests.cli.play.test_session import LOST_AT_4
+from tests.cli.player import (
+    Player,
+)
+from tests.cli.table import (
+    LOST_AT_4,
+    QUIET,
+    cards_in,
+    lost_game,
+    play,
+    play_lost_game,
+    preferences_file,
+    review,
+)
 from tests.solver.support import needs_speed
-from tests.support import KLONDIKE, klondike
+from tests.support import KLONDIKE, klondike, position
 
 WORDS = ("--theme", "words")
-QUIET = ("--dead-end", "off")
 CARD = r"(?i:\w+ of (?:clubs|diamonds|hearts|spades))"
 LOST = ("--seed", LOST_AT_4["seed"], "--draw", LOST_AT_4["draw"])
 LOSING_MOVES = " ".join(LOST_AT_4["moves"].split()[:6])
@@ -128,7 +138,7 @@ def test_options_from_a_pipe_last_for_the_run():
     text = heard("--seed", 1, *QUIET, keys="o jj+ \x1b n")
     assert "Scoring: Vegas." in text
     assert "Seed 2. Draw 1. Balance minus 52 dollars." in text
-    assert not preferences_path().exists()
+    assert not preferences_file().exists()
 
 
 def test_a_pipe_keeps_its_heading_its_strictness_and_its_json():
@@ -170,8 +180,8 @@ def test_printed_boards_and_statistics_are_words_too():
     assert "No games yet." in plain(invoke("stats", *WORDS).out)
 
 
-def test_a_terminal_gets_no_escape_code_until_the_theme_is_changed(start):  # noqa: F811
-    preferences_path().write_text('theme = "words"')
+def test_a_terminal_gets_no_escape_code_until_the_theme_is_changed(start):
+    preferences_file().write_text('theme = "words"')
     window = start("--seed", 42, ready="This game can be won.")
     window.send("5f\x1b[A\x1b[C").wait("Column 2: 1 face down, ten of diamonds.  ", "Sent ace")
     window.send("g").wait("Score 15. Moves 1. Time")
@@ -184,35 +194,58 @@ def test_a_terminal_gets_no_escape_code_until_the_theme_is_changed(start):  # no
 
 
 def test_each_card_has_a_name_of_its_own():
-    names = {spoken(card) for card in DECK}
-    assert len(names) == len(DECK)
-    assert all(re.fullmatch(CARD, name) and not re.search(r"\d", name) for name in names)
+    player = review(Game(1), theme="words", think=False).press("c", think=False)
+    deal = plain("\n".join(player.press("g", think=False).said))
+    assert cards_in(deal) == set(DECK)
+    assert len(re.findall(CARD, deal)) == len(DECK)
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("Drew AS TD (-20)", "Drew ace of spades, ten of diamonds, minus 20"),
-        ("Balance -$1, then $208", "Balance minus 1 dollar, then 208 dollars"),
-        ("Time 1:00:01 on 2026-12-30", "Time 1 hour 1 second on December 30, 2026"),
-        ("Esc or ] or ?. Which?", "Escape or right bracket or question mark. Which?"),
-        ("A 2-9 T, or ah. A card", "A, 2 to 9 T, or A, H. A card"),
-        ("cannot save /AS/2026-12-30/$5", "cannot save /AS/2026-12-30/$5"),
-    ],
-)
-def test_signs_are_put_into_words(text, words):
-    assert spoken(text) == words
+def test_cards_points_and_money_are_put_into_words():
+    player = play(position(stock="KS KD", draw=2), *QUIET, theme="words")
+    assert re.search("Drew king of spades, king of diamonds", player.press("d").heard)
+    assert ", minus 20" in player.press("d").heard
+    player = play(position("KS QH", "KH QS", scoring="vegas"), *QUIET, theme="words")
+    assert "Balance minus 52 dollars" in player.heard
+    assert "plus 5 dollars" in player.press("1f").heard
+
+
+def test_times_and_dates_are_put_into_words(tmp_path):
+    game = Game(1)
+    game.play("d")
+    Recorder(tmp_path / "game").write(SavedGame(game, seconds=3601))
+    assert Player("--resume", tmp_path / "game", *QUIET, *WORDS).shows("Time 1 hour 1 second.")
+    assert Player("--daily", "--date", "2026-12-30", *QUIET, *WORDS).shows("December 30, 2026")
+
+
+def test_keys_are_put_into_words():
+    keys = review(Game(1), theme="words", think=False).press("?", think=False).heard.lower()
+    assert all(name in keys for name in ("right bracket", "left bracket", "escape", "plus"))
+    assert not re.search(r"[][+]|\besc\b", keys)
+    adviser = Player("advise", theme="words", think=False)
+    assert adviser.shows("question mark", "7 H is the seven of hearts")
+    assert "A, 2 to 9" in adviser.press("?").heard
+
+
+def test_a_path_is_said_as_it_is(tmp_path):
+    (tmp_path / "AS").touch()
+    folder = tmp_path / "AS" / "2026-12-30" / "$5"
+    assert str(folder) in play(1, *QUIET, "--dir", folder, theme="words").press("d").heard
 
 
 def test_a_long_line_breaks_between_cards():
-    lines = spoken_lines([" ".join(DECK)])
-    assert all(re.fullmatch(rf"({CARD},? ?)+", line) and len(line) <= 78 for line in lines)
+    lines = play(1, *QUIET, "--draw", 24, theme="words").press("d").said
+    assert sum(len(re.findall(CARD, line)) for line in lines) >= 24
+    assert all(len(line) <= 78 and line.endswith((",", ".")) for line in lines)
 
 
 def test_an_answer_is_said_for_each_key_and_a_remark_only_when_it_changes():
-    voice, said = Voice(), []
-    for gist in (1, 1, None, 1, 2):
-        voice.aside("d")
-        voice.speech = Speech(["Answer", *[Remark("Remark", "topic", gist)] * bool(gist)])
-        said.append(len(voice.unsaid() + voice.unsaid()))
-    assert said == [2, 1, 1, 1, 2]
+    player = play_lost_game(2, theme="words")
+    refusals = [player.press("~").said for _ in range(2)]
+    assert refusals[0] == refusals[1]
+    assert len(refusals[0]) == 1
+    assert player.wait(5).resize(100, 30).said == []
+    third, losing = lost_game(4).moves[2:]
+    assert "be won" not in player.press(third).heard
+    assert "Dead end" in player.press(losing).heard
+    assert "Dead end" not in player.press("d").heard
+    assert "can be won" in player.press("uu").heard

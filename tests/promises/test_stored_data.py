@@ -7,9 +7,13 @@ from pathlib import Path
 import pytest
 
 from klondike import Rules, load, read_rows, simulate
-from klondike.cli.settings import read_preferences
 from klondike.saves import Library, open_saved
 from tests.cli.invoke import invoke
+from tests.cli.player import (
+    Player,
+    no_player_left,  # noqa: F401
+)
+from tests.cli.table import options_shown
 from tests.support import klondike
 
 VEGAS = Rules(3, 3, "vegas")
@@ -114,9 +118,27 @@ def test_a_followed_game_resumes_with_every_card_that_was_named():
 
 def test_preferences_are_read(monkeypatch):
     monkeypatch.setenv("KLONDIKE_CONFIG", "1.1.0/config.toml")
-    preferences = read_preferences()
-    assert Rules(**preferences.rules) == Rules(3, None, "vegas", pull_back=False)
-    assert (len(preferences.settings), preferences.fault) == (12, "")
+    player = Player("--seed", 1, theme="felt").press("o")
+    expected = {
+        "Draw": "3",
+        "Passes": "unlimited",
+        "Scoring": "Vegas",
+        "Pull back": "off",
+        "Tell a loss": "if stuck",
+        "Undo limit": "unlimited",
+        "Difficulty": "hard",
+        "Theme": "plain",
+        "Winnable": "on",
+        "One key": "on",
+        "Auto-home": "on",
+        "Four colours": "on",
+        "Animation": "off",
+        "Clock": "off",
+    }
+    assert options_shown(player).items() >= expected.items()
+    assert player.output.isascii()
+    assert "?1000h" not in player.output
+    assert (player.quit(), player.text) == (0, "")
 
 
 @pytest.mark.parametrize("name", RESULTS)

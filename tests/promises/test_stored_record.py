@@ -6,10 +6,13 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from klondike.cli.commands.play.session import Session
-from klondike.cli.settings import Settings
-from klondike.saves import loading, open_saved
+from klondike.saves import open_saved
 from tests.cli.invoke import invoke
+from tests.cli.player import (
+    Player,
+    no_player_left,  # noqa: F401
+)
+from tests.cli.table import figure
 from tests.support import klondike
 
 
@@ -55,14 +58,13 @@ def test_stored_help_stays_and_is_dated_to_the_time_of_saving():
 def test_of_the_stored_tips_only_the_one_for_the_review_makes_the_next_move_help(name, reviewed):
     file = Path(f"2.0.0/games/{name}.klondike")
     assert "tips" in stored_overview(file)
-    saved, recorder = loading.resume(file)
+    saved = open_saved(file)
     assert (saved.marks.reviewed, saved.helped) == (reviewed, False)
-    session = Session(saved, Settings(in_terminal=True))
+    player = Player("--resume", file, "--no-animation")
     # In the game with a dead end, the five of spades going home is the move that its tip names.
     for key in "ua" if name == "dead-end" else "d":
-        session.press(key)
-        assert not session.error
-    recorder.write(saved)
+        moves = figure(player, "Moves")
+        assert figure(player.press(key), "Moves") != moves
     overview = stored_overview(file)
     assert (overview["helped"], overview.get("reviewed", False)) == (reviewed, reviewed)
     assert "tips" not in overview

@@ -1,48 +1,70 @@
-import io
+"""Following a game at a terminal, card by card."""
+
+import re
 from pathlib import Path
 
 import pytest
 
-from klondike import Game, Move, Rules, load
-from klondike.advice.adviser import Advice
-from klondike.cli.commands.advise.screen import screen
-from klondike.cli.commands.advise.session import AdviceSession
-from klondike.cli.commands.advise.speech import advice_speech
-from klondike.cli.render.display import Display
-from klondike.cli.render.speech import Voice
-from klondike.engine.following import FollowedGame
+from klondike import Game, load
 from klondike.engine.game import replayed
 from klondike.errors import SaveError
-from klondike.formats.files import OpenFile
-from klondike.saves import Recorder, open_saved
-from klondike.saves.sources import read_deal
-from klondike.values.state import PartialPosition
 from tests.cli.advise.support import OPENING, showing
+from tests.cli.invoke import invoke
+from tests.cli.player import (
+    ENTER,
+    Player,
+)
+from tests.cli.table import (
+    CARD_NAME,
+    NEARLY_WON,
+    RUN,
+    both_themes,
+    cards_in,
+    on_file,
+    saved_games,
+    saved_moves,
+    table_rows,
+)
 from tests.support import position
 
 # Seed 42 shows 8D TD 9S JH AC 5C 9C.
 
 
-def typed(keys, session=None, **rules):
-    session = session or AdviceSession(FollowedGame.of_a_deal(Rules(**rules)))
-    for key in keys.replace(" ", ""):
-        session.press(key)
-    return session
+def type_in(player, keys):
+    """Press keys, without the spaces between them and without waiting for advice."""
+    return player.press(keys.replace(" ", ""), think=False)
 
 
-def read_board(lines):
-    file = OpenFile("board", io.BytesIO("\n".join(lines).encode()))
-    return read_deal(file, {}, allow_unknown=True).partial
+def typed(keys, *flags, **options):
+    return type_in(Player("advise", *flags, think=False, **options), keys)
 
 
-def known_waste(session):
-    return [None if card in session.game.unknown else card for card in session.game.state.waste]
+def followed_game():
+    """Return the game that was saved last, as its file has it."""
+    return saved_games()[-1].game
+
+
+def known_after(keys):
+    """Return what is known of a game after `keys`, and check that the screen shows the same."""
+    player = typed(keys)
+    assert table_rows(player)[:-1] == table_rows(typed("", "--resume"))[:-1]
+    return followed_game().known
+
+
+def board_file(tmp_path, lines):
+    (tmp_path / "board").write_text("\n".join(lines))
+    return tmp_path / "board"
+
+
+def known_waste():
+    game = followed_game()
+    return [None if card in game.unknown else card for card in game.state.waste]
 
 
 def test_a_card_is_two_keys_and_ten_may_be_three():
-    board = typed("8d 10D 9♠ jh 1c 5c 9c").game.known
+    board = known_after("8d 10D 9♠ jh 1c 5c 9c")
     assert [column.up for column in board.position.columns] == [
-        c.up for c in Game(42).state.columns
+        column.up for column in Game(42).state.columns
     ]
     assert len(board.unknown) == 45
 
@@ -58,9 +80,9 @@ def test_a_card_is_two_keys_and_ten_may_be_three():
     ],
 )
 def test_a_card_that_cannot_be_there_is_refused_with_where_it_is(keys, place):
-    session = typed(OPENING + keys)
-    assert session.error.endswith(f"cannot be there: it is {place}")
-    assert session.game.asked
+    player = typed(OPENING + keys)
+    assert re.search(rf"cannot be there.* is {place}", player.text)
+    assert player.shows("Which")
 
 
 @pytest.mark.parametrize(
@@ -68,167 +90,167 @@ def test_a_card_that_cannot_be_there_is_refused_with_where_it_is(keys, place):
     ["5f jh jd", "5f jsx jd", "5f 2x jd", "5f 2z jd", "dx 5f jd", "5f js u r x jd", "x9c 5fjd"],
 )
 def test_a_slip_is_taken_back(keys):
-    assert typed(OPENING + keys).game.known == typed(OPENING + "5f jd").game.known
+    assert known_after(OPENING + keys) == known_after(OPENING + "5f jd")
 
 
 def test_an_old_slip_is_mended_without_typing_the_later_cards_again():
-    mended = typed(OPENING + "5f js d kh d qd uu x jd rr")
-    assert mended.game.known == typed(OPENING + "5f jd d kh d qd").game.known
+    mended = known_after(OPENING + "5f js d kh d qd uu x jd rr")
+    assert mended == known_after(OPENING + "5f jd d kh d qd")
 
 
 def test_cards_stay_known_after_an_undo():
-    session = typed(OPENING + "5f jd d kh uu")
-    board = session.game.known
-    assert (board.position.columns[4].down[-1], board.position.stock[0], len(board.unknown)) == (
-        "JD",
-        "KH",
-        43,
-    )
-    assert typed("d 5f", session).game.asked is None
+    player = typed(OPENING + "5f jd d kh uu")
+    board = followed_game().known
+    assert (board.position.columns[4].down[-1], board.position.stock[0]) == ("JD", "KH")
+    assert len(board.unknown) == 43
+    assert not type_in(player, "d 5f").shows("Which")
+    assert cards_in("\n".join(player.rows[:-4])) >= {"JD", "KH"}
 
 
-def test_a_collect_stops_at_a_card_that_is_not_known():
-    for other in "2c", "jd":
-        session = typed(OPENING.replace("8D", "3C") + "a")
-        assert (session.game.state.cards_home, session.game.asked.pile) == (1, 4)
-        assert typed(other, session).game.state.cards_home == 1
+@pytest.mark.parametrize("other", ["2c", "jd"])
+def test_a_collect_stops_at_a_card_that_is_not_known(other):
+    player = typed(OPENING.replace("8D", "3C") + "a")
+    assert re.search("Which card .*column 5", player.text)
+    assert followed_game().state.cards_home == 1
+    assert not type_in(player, other).shows("Which")
+    assert followed_game().state.cards_home == 1
 
 
 def test_a_covered_card_may_be_left_until_it_shows():
-    session = typed(OPENING + "d ? ? as", draw=3)
-    assert (known_waste(session), session.news) == ([None, None, "AS"], "Drew ? ? AS")
-    assert typed("wf", session).game.asked.pile == "waste"
-    assert known_waste(typed("kh", session)) == [None, "KH"]
+    player = typed(OPENING + "d ? ? as", "--draw", 3)
+    assert (known_waste(), player.shows("Drew ? ? A♠")) == ([None, None, "AS"], True)
+    assert re.search("Which card .*the waste", type_in(player, "wf").text)
+    type_in(player, "kh")
+    assert known_waste() == [None, "KH"]
 
 
 @pytest.mark.parametrize("keys", ["", "8d", OPENING + "5f", OPENING + "d", OPENING + "d kh"])
 def test_the_screen_shows_no_card_that_was_not_typed(keys):
-    session, display = typed(keys, draw=3), Display(unicode=False)
-    text = display.text(screen(session, display, (80, 24)))
-    assert "Which" in text
-    assert not [card for card in session.game.unknown if display.spell(card) in text]
+    player = typed(keys, "--draw", 3)
+    assert player.shows("Which")
+    # The example of how to type a card is in words, and is not a card of this game.
+    names = " ".join(map("".join, CARD_NAME.findall(player.text)))
+    assert all(card in keys.upper() for card in cards_in(names))
 
 
-def test_a_game_in_progress_is_followed_from_its_board():
-    lines = ["1: ? KH", "2: KD", "Waste: ?", "Home: QC QD QH QS"]
-    deal = read_board(lines)
-    assert typed("ks wf 1f kc 1f 2f", AdviceSession(FollowedGame(deal))).game.state.won
+def test_a_game_in_progress_is_followed_from_its_board(tmp_path):
+    board = board_file(tmp_path, ["1: ? KH", "2: KD", "Waste: ?", "Home: QC QD QH QS"])
+    assert typed("ks wf 1f kc 1f 2f", board, "--follow").shows("You won")
 
 
 @pytest.mark.parametrize("keys", ["nine u", "n n u", "n 7h uu"])
 def test_u_returns_to_a_game_that_n_left(keys):
-    assert typed(OPENING + keys).game.known == typed(OPENING).game.known
+    assert known_after(OPENING + keys + "5f jd") == known_after(OPENING + "5f jd")
 
 
 @pytest.mark.parametrize("keys", ["5f jd u d kh qd", "d ? ? as", "5f js x", "a"])
-def test_a_followed_game_comes_back_from_its_file_as_it_was(keys, tmp_path):
-    session = typed(OPENING + keys, draw=3)
-    Recorder(tmp_path / "game").write(session.saved)
-    game = open_saved(tmp_path / "game", allow_followed=True).game
-    assert (game.known, game.named) == (session.game.known, session.game.named)
-    assert game.asked == session.game.asked
+def test_a_followed_game_comes_back_from_its_file_as_it_was(keys):
+    def without_news(player):
+        return player.rows[:-4] + player.rows[-3:]
+
+    first = typed(OPENING + keys, "--draw", 3)
+    again = typed("", "--resume", "--no-save")
+    # Each card that is taken back shows one more of those that were named.
+    for key in ["", *"x" * 12]:
+        assert without_news(type_in(again, key)) == without_news(type_in(first, key))
 
 
-def test_stand_ins_never_pass_for_a_deal(tmp_path):
-    Recorder(tmp_path / "game").write(typed(OPENING).saved)
+def test_stand_ins_never_pass_for_a_deal(games_dir):
+    typed(OPENING)
+    (file,) = games_dir.rglob("*.klondike")
     with pytest.raises(SaveError, match="advise --resume"):
-        load(tmp_path / "game")
+        load(file)
 
 
-@pytest.mark.parametrize("felt", [False, True])
-def test_the_tallest_column_fits_the_usual_window(felt):
-    run = " ".join(rank + "SH"[n % 2] for n, rank in enumerate("KQJT98765432A"))
-    lines = ["1: ? ? ? ? ? ? " + run, "2: ? ? ? ? KD", "3: ? ? ? KC", "Waste: ?", "Stock: unknown"]
-    deal = read_board(lines)
-    display = Display(felt=felt)
-    rows = screen(AdviceSession(FollowedGame(deal)), display, (80, 24))
-    assert len(rows) <= 24
-    assert "Which card" in display.text(rows)
+@both_themes
+def test_the_tallest_column_fits_the_usual_window(theme, tmp_path):
+    lines = [f"1: ? ? ? ? ? ? {RUN}", "2: ? ? ? ? KD", "3: ? ? ? KC", "Waste: ?", "Stock: unknown"]
+    player = typed("", board_file(tmp_path, lines), "--follow", theme=theme)
+    assert player.shows("Which card")
+    assert cards_in(player.text).issuperset(RUN.split())
+    assert "Quit" in player.rows[-1]
 
 
-def followed(game, **options):
-    """A session that has been told of `game`'s moves, and of the cards that they showed."""
-    session = AdviceSession(FollowedGame.of_a_deal(game.state.rules), **options)
+def keys_to_follow(game):
+    """Return the keys that tell of a game's moves, and of each card when it first shows."""
+    keys, named = "", set()
     for number in range(game.state.moves + 1):
-        typed("".join(game.moves[number - 1 : number]) if number else "", session)
-        for card in showing(replayed(game.state_at(0), game.moves[:number])):
-            if session.game.asked and card in session.game.unknown:
-                typed(card, session)
-    assert session.game.moves == game.moves
-    return session
+        cards = showing(replayed(game.state_at(0), game.moves[:number]))
+        keys += game.moves[number - 1] if number else ""
+        keys += "".join(card for card in cards if card not in named)
+        named.update(cards)
+    return keys
 
 
 def test_u_names_the_move_that_it_took_back():
-    assert typed(OPENING + "5f jd u").news == "took back: AC home"
+    assert re.search("Took back.* A♣ home", typed(OPENING + "5f jd u").text)
 
 
 def test_z_goes_back_to_where_a_win_is_left_and_says_how_far():
     game = load(Path(__file__).parents[3] / "replays" / "dead-end.klondike")
-    session = followed(game)
-    typed("z", session).think()
-    kept = session.game.state.moves
-    assert 0 < session.to_undo == game.state.moves - kept
-    assert f"undo {session.to_undo} moves" in session.news
-    assert ("restart" in session.news) == (kept + 1 < session.to_undo)
-    assert session.advice().chance > 0.3
-    voice = Voice()
-    voice.speech = advice_speech(session, "")
-    assert f"Undo {session.to_undo} moves" in " ".join(voice.unsaid())
-    voice.aside("z")
-    assert voice.unsaid()[0].startswith("Column 1:")
-    assert typed("s", session).game.state.moves == 0
-    assert len(session.game.named) > 20
+    player = typed(keys_to_follow(game), theme="words")
+    assert followed_game().moves == game.moves
+    answer = player.press("z").heard
+    kept = followed_game().state.moves
+    to_undo = game.state.moves - kept
+    assert to_undo > 0
+    assert f"undo {to_undo} moves" in answer.lower()
+    assert ("restart" in answer) == (kept + 1 < to_undo)
+    assert "Column 1:" in answer
+    assert int(re.search(r"Chance of winning\D*(\d+)", answer)[1]) > 30
+    type_in(player, "s")
+    assert followed_game().state.moves == 0
+    assert len(followed_game().named) > 20
 
 
 def test_z_is_refused_while_the_chance_is_good():
-    session = typed(OPENING + "5f jd z")
-    session.think()
-    assert (session.game.state.moves, session.to_undo) == (1, 0)
-    assert "nothing to go back for" in session.error
+    player = typed(OPENING + "5f jd").press("z")
+    assert "nothing to go back for" in player.text.lower()
+    assert followed_game().moves == ("5f",)
 
 
-@pytest.mark.parametrize(("attended", "moves"), [(True, 3), (False, 1)])
-def test_a_run_of_draws_is_one_step_for_a_person(attended, moves):
-    board = PartialPosition.of(position("KS", "KH", stock="KD QS QC QD QH KC", passes=3))
-    session = AdviceSession(FollowedGame(board), attended=attended)
-    session._advice[board] = Advice(tuple(map(Move, ["d", "d", "d", "wf"])), 1)
-    assert typed("y", session).game.moves == ("d",) * moves
+def test_a_run_of_draws_is_one_step_for_a_person_and_not_for_a_program():
+    board = on_file(position(stock="JS QS TS 9S KS", passes=3))
+    Player("advise", board, "--follow").press("y")
+    assert followed_game().moves == ("d",) * 4
+    invoke("advise", board, "--follow", keys="y")
+    assert followed_game().moves == ("d",)
 
 
-def filled_in(*answers, **rules):
-    session = typed("b", AdviceSession(FollowedGame.of_a_deal(Rules(**rules)), attended=True))
-    session.form.answers.update(zip(session.form.answers, answers, strict=False))
-    session.submit_form()
-    return session
+def test_enter_plays_the_advised_move_only_once_there_was_time_to_read_it():
+    player = Player("advise", on_file(NEARLY_WON), "--follow").press(ENTER)
+    assert saved_moves() == ()
+    player.wait(1).press(ENTER)
+    assert len(saved_moves()) == 1
 
 
-PILES = (
-    "8d",
-    "? td 9c",
-    "??9s",
-    "? ? ? jh",
-    "? ? ? jd",
-    "? ? ? ? ? 5c",
-    "? ? ? ? ? 3s",
-    "ac",
-    "kh qd",
-)
+def filled_in(answers, *flags):
+    """Return a Player who has typed the answers into the form, each ended by Enter."""
+    keys = "".join(answer + ENTER for answer in answers)
+    return typed("b", *flags).burst(keys, think=False)
+
+
+PILES = ("8d", "? td 9c", "??9s", "? ? ? jh", "? ? ? jd", "? ? ? ? ? 5c", "? ? ? ? ? 3s", "ac")
 
 
 def test_a_game_in_progress_is_typed_pile_by_pile():
-    state = filled_in(*PILES, "15", "1", draw=3, passes=3).game.state
+    filled_in([*PILES, "kh qd", "15", "1"], "--draw", 3, "--passes", 3)
+    state = followed_game().state
     assert [len(column.down) for column in state.columns] == [0, 1, 2, 3, 3, 5, 5]
     assert (len(state.stock), len(state.waste), state.waste[-2:]) == (15, 9, ("KH", "QD"))
     assert (state.cards_home, state.recycles_left) == (1, 1)
 
 
 def test_a_game_with_no_stock_left_is_typed_too():
-    session = filled_in("kh", "qs", "qh", "", "", "", "", "kc kd jh js", "ks")
-    assert (session.error, session.game.state.cards_home) == ("", 48)
+    filled_in(["kh", "qs", "qh", "", "", "", "", "kc kd jh js", "ks", ""])
+    assert followed_game().state.cards_home == 48
 
 
-@pytest.mark.parametrize(("more", "cause"), [(("9c",), "9C"), (("kh qd", "40"), "0 to 22")])
-def test_a_mistake_in_the_form_is_named_and_nothing_typed_is_lost(more, cause):
-    session = filled_in(*PILES[:-1], *more)
-    assert cause in session.error
-    assert session.form.answers["Column 2"] == "? td 9c"
+@pytest.mark.parametrize(
+    ("waste", "stock", "cause"), [("9c", "", "9♣"), ("kh qd", "40", "0 to 22")]
+)
+def test_a_mistake_in_the_form_is_named_and_nothing_typed_is_lost(waste, stock, cause):
+    player = filled_in([*PILES, waste, stock])
+    _, last_answer = player.find("Stock")
+    assert cause in " ".join(player.rows[last_answer + 1 :])
+    assert player.shows("Column 2 ? 10♦ 9♣")

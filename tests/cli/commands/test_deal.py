@@ -7,14 +7,25 @@ from pysol_cards.deal_game import Game as PysolGame
 from pysol_cards.random_base import RandomBase
 
 from klondike import Game
-from klondike.cli.arguments import resolve_deal
 from klondike.formats.deals import FORMATS, parse_deal
 from klondike.saves import save
 from tests.cli.invoke import invoke
+from tests.cli.table import (
+    QUIET,
+)
 from tests.saves.support import encoded, short_game
 from tests.support import CASES, cases, klondike
 
 FILES = CASES / "deal-files"
+
+
+def dealt(source, *flags):
+    """Return the state of play at the start of a deal, as JSON."""
+    return invoke("play", "--deal", source, *QUIET, "--json", *flags).objects[0]
+
+
+def position_in(source):
+    return parse_deal(invoke("deal", source, "--format", "position").out)
 
 
 def test_the_text_shows_all_52_cards():
@@ -51,19 +62,15 @@ def test_a_saved_game_or_a_list_of_moves_gives_its_current_position(tmp_path):
 def test_a_seed_is_kept_only_for_its_opening_deal(tmp_path):
     save(Game(1), tmp_path / "opening")
     save(short_game(), tmp_path / "later")
-    opening, later = (
-        resolve_deal(str(tmp_path / name), {"draw": 3}).state for name in ("opening", "later")
-    )
-    assert opening == Game(1, draw=3).state
-    assert (later.seed, later.draw, later.moves, later.score) == (None, 3, 0, 0)
+    opening, later = (dealt(tmp_path / name, "--draw", 3) for name in ("opening", "later"))
+    assert opening == invoke("play", "--seed", 1, "--draw", 3, *QUIET, "--json").objects[0]
+    assert [later[name] for name in ("seed", "draw", "moves", "score")] == [None, 3, 0, 0]
 
 
 def test_a_comment_that_names_a_seed_does_not_make_a_deal_file_a_list_of_moves(tmp_path):
     for sample in FILES.glob("100003.*"):
         (tmp_path / "deal").write_text(f"# seed 5\n{sample.read_text()}")
-        assert (
-            resolve_deal(str(tmp_path / "deal"), {}).state.position == Game(100003).state.position
-        )
+        assert position_in(tmp_path / "deal") == Game(100003).state.position
 
 
 def test_a_bad_file_is_refused_in_its_own_terms(tmp_path):
@@ -105,7 +112,7 @@ def test_greenfelt_numbers_give_greenfelts_deals():
 
 @pytest.mark.parametrize(("text", "seed"), [("#ms42", 42), ("ms7", 7), ("#1234-5678", 12345678)])
 def test_pysolfc_numbers_are_seeds(text, seed):
-    assert resolve_deal(text, {}).state == Game(seed).state
+    assert (dealt(text)["seed"], position_in(text)) == (seed, Game(seed).state.position)
 
 
 @pytest.mark.parametrize("number", [32000, 100003, 2**33 - 1])
@@ -113,8 +120,8 @@ def test_a_large_ms_number_has_no_seed_and_is_dealt_as_pysol_cards_deals_it(numb
     theirs = PysolGame("klondike", number, RandomBase.DEALS_MS).calc_layout_string(
         CardRenderer(True)
     )
-    state = resolve_deal(f"#ms{number}", {}).state
-    assert (state.seed, state.position) == (None, parse_deal(theirs))
+    text = f"#ms{number}"
+    assert (dealt(text)["seed"], position_in(text)) == (None, parse_deal(theirs))
 
 
 @pytest.mark.parametrize(

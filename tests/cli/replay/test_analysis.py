@@ -9,11 +9,10 @@ import pytest
 
 from klondike import Game, Rules, review, save
 from klondike.advice.dealing import daily_seed
-from klondike.cli.commands.replay.analysis import Played, share_text
-from klondike.cli.render.display import CARD_NAME, Display
 from klondike.engine.game import replayed
 from tests.advice.test_review import gamble
 from tests.cli.invoke import invoke
+from tests.cli.table import CARD_NAME
 from tests.solver.support import needs_speed
 from tests.support import klondike
 
@@ -92,8 +91,8 @@ def test_games_of_other_deals_or_rules_are_refused_with_the_cause(file, other, c
     assert invoke("replay", file(Game(1)), "--against", file(other)).is_refusal(1, cause)
 
 
-def test_a_daily_deal_is_shared_by_its_date():
+def test_a_daily_deal_is_shared_by_its_date(file):
     game = Game(daily_seed(date(2026, 1, 2), Rules(3)), draw=3)
-    first, *_, last = share_text(Played(game, False), Display(), 1000).splitlines()
+    first, *_, last = invoke("replay", file(game), "--share", "--max-nodes", 1000).out.splitlines()
     assert first == "Klondike, the daily deal for 2026-01-02, draw 3"
     assert last == "klondike play --daily --date 2026-01-02 --draw 3"
