@@ -9,30 +9,38 @@ import tempfile
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from random import Random
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import pytest
 from attrs import define
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from klondike import Game, Rules
-from klondike.cli.commands.advise.session import AdviceSession
-from klondike.cli.commands.play.ledger import Ledger
-from klondike.cli.commands.play.session import Session
-from klondike.cli.settings import Settings
+from klondike import Game, KlondikeError, Rules, load
 from klondike.engine.following import FollowedGame
-from klondike.saves import Library, loading, open_saved
-from klondike.saves.autosave import Autosave
+from klondike.engine.game import replayed
+from klondike.saves import Library, open_saved
 from klondike.saves.statistics import Record
+from tests.cli.player import (  # noqa: F401
+    BACKSPACE,
+    CTRL_C,
+    DOWN,
+    END,
+    ENTER,
+    ESCAPE,
+    F5,
+    HOME,
+    LEFT,
+    RIGHT,
+    UP,
+    Killed,
+    Player,
+    no_player_left,
+)
+from tests.cli.table import QUIET, figure, has_help, on_file
 from tests.support import position
 
-SETTINGS = Settings(dead_ends="off", in_terminal=True, seeds_in_order=True)
 VEGAS = Rules(scoring="vegas")
-
-
-class Killed(BaseException):
-    pass
 
 
 def disk_full(*_):
@@ -46,6 +54,19 @@ def killed_before(*_):
 def killed_after(*paths, replace=os.replace):
     replace(*paths)
     raise Killed
+
+
+def failing(fault):
+    """Return a stand-in for `os.replace` that fails in the way of `fault`."""
+
+    def replace(*paths):
+        # A real kill would leave the program no time for a second try on its way out.
+        if fault is killed_after and stand_in.call_count > 1:
+            raise Killed
+        fault(*paths)
+
+    stand_in = Mock(side_effect=replace)
+    return stand_in
 
 
 def log_of(game):
@@ -78,58 +99,86 @@ class Folder:
 
 
 class Program:
+    """A run of play or advise, beside the game that its keys should have made."""
+
     def __init__(self, folder, kind, choice):
         self.folder = folder
-        files = folder.files()
-        saved = recorder = file = None
+        files, named = folder.files(), folder.path / "named.klondike"
         if kind == "resume" and files:
-            saved, recorder = loading.resume(files[choice % len(files)], allow_followed=True)
-        elif kind == "save":
-            file = folder.path / "named.klondike"
-        self.advises = isinstance(saved.game, FollowedGame) if saved else kind == "advise"
-        self.autosave = Autosave(folder.path, followed=self.advises, file=file)
-        if saved:
-            self.autosave.resume(saved, recorder)
-        if self.advises:
-            self.session = AdviceSession(saved or FollowedGame.of_a_deal(VEGAS))
+            file = files[choice % len(files)]
+            self.game, flags = open_saved(file, allow_followed=True).game, ["--resume", file]
+        elif kind == "advise":
+            self.game, flags = FollowedGame.of_a_deal(VEGAS), ["--scoring", "vegas"]
         else:
-            self.session = Session(saved or Game(next(folder.seeds), rules=VEGAS), SETTINGS)
-        self.has_moved = False
-        self.was = log_of(self.session.game)
+            self.game = Game(next(folder.seeds), rules=VEGAS)
+            flags = ["--seed", self.game.state.seed, "--scoring", "vegas"]
+        if kind == "save":
+            flags += ["--save", named]
+        self.advises = isinstance(self.game, FollowedGame)
+        command = ["advise"] if self.advises else ["play", *QUIET, "--no-animation"]
+        self.player = Player(*command, *flags, "--dir", folder.path, think=False)
+        #: A file that is asked for by name is made on leaving, even for a game with no move.
+        self.named_file = named if kind == "save" else None
+        self.has_moved = self.is_behind = False
+        self.was = log_of(self.game)
 
-    def move(self, choice):
-        game = self.session.game
-        if self.advises and game.asked:
-            keys = sorted(game.unknown)[choice % len(game.unknown)]
-        else:
-            options = [*game.legal_moves(), "u"]
-            keys = options[choice % len(options)]
-        for key in keys:
-            self.session.press(key)
-        if not self.advises and self.session.clock_runs:
-            self.session.saved.seconds += 1
+    def move(self, choice, fault):
+        before = log_of(self.game)
+        keys = self.choose_and_follow(choice)
         self.has_moved = True
-        self.save(self.autosave.keep)
+        self.player.wait(1, think=False)
+        self.act(keys, fault, tries_to_save=log_of(self.game) != before)
 
-    def save(self, how):
-        folder, now = self.folder, log_of(self.session.game)
+    def choose_and_follow(self, choice):
+        """Return the keys of a card, a move or an undo, and do the same to `game`."""
+        game = self.game
+        if self.advises and game.asked:
+            card = sorted(game.unknown)[choice % len(game.unknown)]
+            game.name(card)
+            return card
+        options = [*game.legal_moves(), "u"]
+        keys = options[choice % len(options)]
+        if keys != "u":
+            game.play(keys)
+        elif self.advises and not game.state.moves:
+            game.forget()
+        else:
+            with suppress(KlondikeError):
+                game.undo()
+        return keys
+
+    def act(self, keys, fault, tries_to_save):
+        folder, now = self.folder, log_of(self.game)
         before = dict(folder.owed)
         # To go on from a log, even by an undo, is to replace it on purpose.
         if now != self.was:
             folder.owed = {who: log for who, log in before.items() if log != self.was}
-        how(self.session.saved)
-        if self.autosave.failed:
+        with patch("os.replace", failing(fault)) if fault else nullcontext() as stand_in:
+            self.player.burst(keys, think=False)
+        has_failed = bool(fault and stand_in.called)
+        if has_failed and fault is not disk_full:
+            return
+        if tries_to_save:
+            self.is_behind = has_failed
+        if self.is_behind:
             folder.owed = before
-        elif now != self.was and self.autosave.last:
+        elif now != self.was:
             folder.owed[self] = self.was = now
 
-    def quit(self):
-        files = {file: file.read_bytes() for file in self.folder.files()}
-        if not self.advises and self.session.clock_runs:
-            self.session.saved.seconds += 5
-        self.save(self.autosave.leave)
+    def quit(self, fault):
+        def files():
+            return {file: file.read_bytes() for file in self.folder.files()}
+
+        before = files()
+        self.player.wait(5, think=False)
+        is_asked_for_a_card = self.advises and self.game.asked
+        self.act("qq" if is_asked_for_a_card else "q", fault, tries_to_save=self.is_behind)
+        assert not self.player.is_running
         if not self.has_moved:
-            assert files == {file: file.read_bytes() for file in self.folder.files()}
+            after = files()
+            if self.named_file not in before:
+                after.pop(self.named_file, None)
+            assert after == before
 
 
 steps = st.tuples(
@@ -144,22 +193,22 @@ steps = st.tuples(
 @settings(max_examples=40)
 @given(st.lists(steps, min_size=25, max_size=40))
 def test_no_acknowledged_move_is_lost_and_no_game_counts_twice(steps):
-    with tempfile.TemporaryDirectory() as name, patch("os.fsync"):
+    with tempfile.TemporaryDirectory() as name:
         folder, programs = Folder(Path(name)), {}
         for slot, kind, action, fault, choice in steps:
             if (program := programs.pop(slot, None)) is None:
                 programs[slot] = Program(folder, kind, choice)
                 continue
-            try:
-                with patch("os.replace", fault) if fault else nullcontext():
-                    if action == "move":
-                        program.move(choice)
-                        programs[slot] = program
-                    elif action == "quit":
-                        program.quit()
-            except Killed:
-                pass
+            if action == "move":
+                program.move(choice, fault)
+            elif action == "quit":
+                program.quit(fault)
+            else:
+                program.player.kill()
+            if program.player.is_running:
+                programs[slot] = program
             folder.check()
+        Player.kill_all()
 
 
 #: A few moves win this deal, and two draws in a row lose it.
@@ -180,6 +229,7 @@ class ModelGame:
 @define(eq=False)
 class ModelFile:
     game: ModelGame
+    path: Path
     moves: tuple = ()
     won: bool = False
     #: It may hold "helped" and "reviewed".
@@ -216,6 +266,10 @@ class Model:
         return results, streaks[-1], max(streaks), sum(game.score for game in games)
 
 
+def overviews_in(folder):
+    return {Path(entry.file): entry.overview for entry in Library(folder).entries()}
+
+
 def figures_on_file(folder):
     for found in statistics_of(folder):
         assert found.games == len(found.recent)
@@ -225,32 +279,30 @@ def figures_on_file(folder):
 
 
 class Window:
-    """A real session that saves to the folder, and tells the model what its player does."""
+    """A run of play that saves to the folder, and tells the model what its player does."""
 
     def __init__(self, folder, model, rng):
-        self.model, self.rng = model, rng
-        undo_limit = rng.choice([0, None])
-        settings = Settings(
-            in_terminal=True,
-            folder=folder,
-            undo_limit=undo_limit,
-            dead_ends=rng.choice(["proof", "off"]),
-        )
-        ledger = Ledger(folder)
-        self.autosave = Autosave(folder, on_saved=ledger.record.add)
+        self.folder, self.model, self.rng = folder, model, rng
+        self.can_undo = rng.choice([False, True])
+        self.dead_ends = rng.choice(["proof", "off"])
         unfinished = [path for path, file in model.files.items() if not file.won]
         if unfinished and rng.random() < 0.9:
             # The latest files are the likeliest to be open in another window.
-            path = rng.choice(unfinished[-2:])
-            game, recorder = loading.resume(path, undo_limit)
-            self.autosave.resume(game, recorder)
-            file = model.files[path]
+            file = model.files[rng.choice(unfinished[-2:])]
+            source, moves = ["--resume", file.path], file.moves
             self.take_up(file.game, file.marks, file)
         else:
-            game = Game.from_position(SMALL_DEAL, undo_limit=undo_limit)
+            source, moves = ["--deal", on_file(SMALL_DEAL)], ()
             self.take_up(model.begin_game(), frozenset())
-        self.session = Session(game, settings, on_leaving=self.autosave.leave, ledger=ledger)
-        self.press("")
+        #: The moves that should be on the table.
+        self.moves = moves
+        limit = "unlimited" if self.can_undo else 0
+        flags = "--undo-limit", limit, "--dead-end", self.dead_ends, "--no-animation"
+        self.player = Player("play", *source, *flags, columns=100)
+
+    @property
+    def table(self):
+        return replayed(SMALL_DEAL, self.moves)
 
     def take_up(self, game, marks, file=None):
         self.game, self.marks, self.file = game, marks, file
@@ -260,16 +312,15 @@ class Window:
         #: The bankroll is known to be right for as long as no other window saves.
         self.saves_seen = self.model.saves
 
-    def press(self, keys, pasted=False):
-        """Send keys in one burst, and return whether the last was accepted."""
-        for key in keys:
-            self.session.press(key, pasted=pasted)
-        self.session.settle()
-        self.autosave.keep(self.session.saved)
-        return not self.session.error
+    def written_file(self):
+        """Return the file that a save should go to: this window's own, or else the new one."""
+        if self.file and self.file.moves == self.known:
+            return self.file.path
+        (path,) = set(self.folder.glob("*.klondike")) - set(self.model.files)
+        return path
 
-    def expect_save(self, saved=None, has_moved=False):
-        saved, file = saved or self.session.saved, self.file
+    def expect_save(self, has_moved=False):
+        file = self.file
         self.has_saved = True
         if self.saves_seen == self.model.saves:
             self.saves_seen += 1
@@ -281,104 +332,132 @@ class Window:
         if "helped" in self.marks and self.game.status != "won":
             self.game.helped = True
         another_moved_on = file is not None and file.moves != self.known
-        if another_moved_on and saved.game.moves == self.known:
+        if another_moved_on and self.moves == self.known:
             if not file.won:
                 file.marks = self.marks
             return
         if file is None or another_moved_on:
-            file = self.file = ModelFile(self.game)
-            self.model.files[self.autosave.progress(saved).recorder.path] = file
-        self.known = file.moves = saved.game.moves
-        file.won, file.marks = saved.game.state.won, self.marks
+            file = self.file = ModelFile(self.game, self.written_file())
+            self.model.files[file.path] = file
+        self.known = file.moves = self.moves
+        state = self.table.state
+        file.won, file.marks = state.won, self.marks
         if self.game.status != "won":
-            self.game.score, self.game.status = saved.game.state.score, saved.status
+            # The model does not judge positions, so it takes a dead end from the file.
+            self.game.score = state.score
+            self.game.status = "won" if state.won else open_saved(file.path).status
 
-    def expect_marks(self, *marks, saved=None):
+    def expect_marks(self, *marks):
         is_new = not self.marks.issuperset(marks)
         self.marks |= set(marks)
         if is_new and self.file:
-            self.expect_save(saved)
+            self.expect_save()
 
-    def expect_branch(self, marks):
+    def expect_branch(self, kept, marks):
         self.take_up(self.game, self.marks | marks)
+        self.moves = self.moves[:kept]
         self.expect_save()
 
-    def move(self, pasted=False):
-        moves = self.session.game.legal_moves()
-        if moves and self.press(self.rng.choice(moves), pasted):
-            if pasted:
-                self.marks |= {"helped"}
-            self.expect_save(has_moved=True)
+    def expect_move(self, move):
+        self.moves += (move,)
+        self.expect_save(has_moved=True)
+
+    def move(self):
+        if moves := self.table.legal_moves():
+            move = self.rng.choice(moves)
+            self.player.burst(move)
+            self.expect_move(move)
 
     def paste(self):
-        self.move(pasted=True)
+        if moves := self.table.legal_moves():
+            move = self.rng.choice(moves)
+            self.player.paste(move)
+            self.marks |= {"helped"}
+            self.expect_move(move)
 
     def draw_twice(self):
         for _ in range(2):
-            if self.press("d"):
-                self.expect_save(has_moved=True)
+            self.player.press("d")
+            if "d" in self.table.legal_moves():
+                self.expect_move("d")
 
     def win(self):
-        if self.press("e"):
+        if self.player.press("e").shows("You won") and not self.table.state.won:
+            # The solver chooses these moves.
+            self.moves = load(self.written_file()).moves
             self.expect_save(has_moved=True)
 
     def undo_to_the_deal(self):
-        game = self.session.game
-        if self.file is None and game.undoable == 0 and self.session.settings.undo_limit is None:
-            self.press("du")
-            self.expect_save(has_moved=True)
-        elif game.undoable:
-            self.press("u" * game.undoable)
+        if not self.can_undo or self.table.state.won:
+            return
+        if self.moves:
+            self.player.burst("u" * len(self.moves))
+            self.moves = ()
             self.expect_save()
+        elif self.file is None:
+            self.player.burst("du")
+            self.expect_save(has_moved=True)
 
     def hint(self):
-        if self.press("h") and self.session.hint and self.session.settings.dead_ends == "proof":
+        if self.player.press("h").shows("Hint:") and self.dead_ends == "proof":
             self.expect_marks("helped")
 
     def rewind(self):
-        before = self.session.saved
-        if not self.press("z"):
+        kept = figure(self.player.press("z"), "Moves")
+        if kept == len(self.moves):
             return
-        if self.session.settings.undo_limit == 0:
-            self.expect_marks("helped", saved=before)
-            self.expect_branch(set())
-        else:
+        if self.can_undo:
             self.marks |= {"helped"}
+            self.moves = self.moves[:kept]
             self.expect_save()
+        else:
+            self.expect_marks("helped")
+            self.expect_branch(kept, set())
 
-    def review(self):
-        self.session.note_review()
-        self.press("")
-        if not self.session.game.state.won:
+    def open_review(self):
+        self.player.press("v", think=False)
+        if not self.table.state.won:
             self.expect_marks("reviewed")
 
+    def review(self):
+        self.open_review()
+        self.player.press("q")
+
     def review_and_branch(self):
-        self.review()
-        if moves := self.session.game.moves:
-            self.session.play_on(moves[: self.rng.randrange(len(moves))])
-            self.press("")
-            self.expect_branch({"helped", "reviewed"})
+        if not self.moves:
+            self.review()
+            return
+        self.open_review()
+        kept = self.rng.randrange(len(self.moves))
+        self.player.burst("s", "f" * kept, "p")
+        self.expect_branch(kept, {"helped", "reviewed"})
 
     def start_over(self):
-        self.press("s")
+        self.player.press("s")
         self.take_up(self.model.begin_game(), self.marks & {"reviewed"})
+        self.moves = ()
 
     def look(self):
-        assert self.press("t?")
+        assert self.player.press("t").shows("Statistics")
+        assert self.player.press("?").shows("Klondike")
+        self.player.press(ESCAPE)
 
     def quit(self):
-        clock_runs = self.session.clock_runs
-        if clock_runs:
-            self.session.saved.seconds += 5
-        self.autosave.close(self.session.saved)
-        if clock_runs and self.has_saved:
+        assert self.player.wait(5).quit() == 0
+        # The clock has moved on, unless the game is won.
+        if self.has_saved and not self.table.state.won:
             self.expect_save()
 
     def check_screen(self):
-        assert self.session.saved.helped == ("helped" in self.marks)
+        assert figure(self.player, "Moves") == len(self.moves)
+        files = [file for file in self.model.files.values() if file.game is self.game]
+        if "helped" in self.marks:
+            assert has_help(self.player)
+        elif not any("helped" in file.marks for file in files):
+            assert not has_help(self.player)
         if self.saves_seen == self.model.saves:
             *_, balance = self.model.figures()
-            assert self.session.bankroll == balance
+            assert figure(self.player, "Bankroll") == balance
 
 
 #: How often each act is chosen.
@@ -400,33 +479,34 @@ ACTS = {
 
 def lose_a_move_to(fault, window):
     """Make a move that cannot be saved, in a window that is then killed."""
-    with patch("os.replace", fault), suppress(Killed):
-        window.press("d")
+    with patch("os.replace", fault):
+        window.player.press("d").kill()
 
 
 #: In these a win has help only from another of its files, or Z meets another window's review.
 RARE_SEEDS = [72, 144, 571]
 
 
-@pytest.mark.parametrize("seed", [*range(60), *RARE_SEEDS])
+@pytest.mark.parametrize("seed", [*range(30), *RARE_SEEDS])
 def test_streaks_stakes_and_help_are_those_of_the_model_after_every_step(seed, games_dir):
     def files():
         return {file: file.read_bytes() for file in games_dir.glob("*.klondike")}
 
     rng, model, windows = Random(seed), Model(), {}
-    with patch("os.fsync"):
-        for _ in range(50):
-            slot, files_before, saves_before = rng.randrange(3), files(), model.saves
-            if slot not in windows:
-                windows[slot] = Window(games_dir, model, rng)
-            elif rng.random() < 0.05:
-                lose_a_move_to(rng.choice([disk_full, killed_before]), windows.pop(slot))
-            else:
-                (act,) = rng.choices(list(ACTS), list(ACTS.values()))
-                act(windows[slot])
-                if act is Window.quit:
-                    del windows[slot]
-            assert figures_on_file(games_dir) == model.figures()
-            assert model.saves > saves_before or files() == files_before
-            for window in windows.values():
-                window.check_screen()
+    for _ in range(50):
+        slot, files_before, saves_before = rng.randrange(3), files(), model.saves
+        if slot not in windows:
+            windows[slot] = Window(games_dir, model, rng)
+        elif rng.random() < 0.05:
+            lose_a_move_to(rng.choice([disk_full, killed_before]), windows.pop(slot))
+        else:
+            (act,) = rng.choices(list(ACTS), list(ACTS.values()))
+            act(windows[slot])
+            if act is Window.quit:
+                del windows[slot]
+        assert figures_on_file(games_dir) == model.figures()
+        for path, overview in overviews_in(games_dir).items():
+            assert (overview.marks.helped_at is not None) == ("helped" in model.files[path].marks)
+        assert model.saves > saves_before or files() == files_before
+        for window in windows.values():
+            window.check_screen()

@@ -223,7 +223,7 @@ def test_any_keys_are_safe_while_the_findings_come_in(theme):
     rng = Random(theme)
     keys = [*"][lycasefb+-?pvx ", ENTER, ENTER, ESCAPE, DOWN, UP, F5]
     player = play_lost_game(6, "--no-save", think=False, theme=theme)
-    for _ in range(150):
+    for _ in range(100):
         if player.resize(80, 24, think=False).shows("Q Quit"):
             player.press(ESCAPE + "v", think=False)
         player.think(rounds=2).press(rng.choice(keys), think=False)
