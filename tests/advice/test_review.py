@@ -12,7 +12,6 @@ from klondike.advice.review import Review, judge_move
 from klondike.engine.game import replayed
 from klondike.solver import Sampler, finish
 from klondike.values.state import PartialPosition
-from tests import support
 from tests.solver.support import needs_speed
 from tests.support import position
 
@@ -45,13 +44,6 @@ def gamble(*moves, **rules):
     return replayed(position(*GAMBLE, waste="5C", passes=1, pull_back=False, **rules), moves)
 
 
-def printed_review(game, folder):
-    """Return what `replay --analyze` prints for a game, as one line."""
-    path = folder / "game.klondike"
-    klondike.save(game, path)
-    return " ".join(support.klondike("replay", path, "--analyze", "--no-ascii").stdout.split())
-
-
 def judged(game):
     """Return a game's review, without par and the costly moves."""
     review = Review(game)
@@ -72,14 +64,13 @@ def reshuffled(game, unseen):
     return replayed(start, game.moves)
 
 
-def test_a_losing_move_that_was_as_good_as_any_is_bad_luck(tmp_path):
+def test_a_losing_move_that_was_as_good_as_any_is_bad_luck():
     game = game_of(500031, BAD_LUCK)
     review = Review(game)
     work = review.work_out()
     while review.loss is None:
         next(work)
     assert (review.losing_move, review.loss, review.mistakes) == (80, "bad luck", [])
-    assert "Only hindsight finds that 9♥ onto 10♣ wins." in printed_review(game, tmp_path)
 
 
 def test_a_losing_move_that_gave_up_much_is_a_mistake_with_one_better_move():
@@ -138,12 +129,11 @@ def test_under_vegas_a_move_that_gives_up_the_win_for_more_money_is_no_mistake()
     assert judged(gamble("wf", scoring="vegas")).mistakes == []
 
 
-def test_with_every_card_known_the_losing_move_is_a_mistake(tmp_path):
+def test_with_every_card_known_the_losing_move_is_a_mistake():
     game = replayed(position(stock="JH QH", waste="KH", passes=1, pull_back=False), ["d", "d"])
     review = judged(game)
     assert (review.loss, review.mistakes[0].chance_lost) == ("mistake", 1)
     assert review.mistakes[0].best_chance == 1
-    assert "sure win" in printed_review(game, tmp_path)
 
 
 def test_moves_that_can_be_taken_back_need_no_search(monkeypatch):

@@ -22,8 +22,9 @@ from unittest.mock import patch
 import pytest
 
 from klondike.cli import main
+from klondike.cli.keys import Pasted
 from klondike.cli.terminal.console import Terminal
-from klondike.cli.terminal.inputs import Click, Drag, Pasted
+from klondike.cli.terminal.inputs import Click, Drag
 
 ESCAPE, ENTER, BACKSPACE, CTRL_C = "\x1b", "\r", "\x7f", "\x03"
 UP, DOWN, LEFT, RIGHT, HOME, END = "↑↓←→⇱⇲"

@@ -11,7 +11,7 @@ from klondike.advice import dealing
 from klondike.advice.dealing import daily_date, daily_seed
 from klondike.advice.novice import novice_win
 from klondike.saves import Library, Recorder, SavedGame
-from klondike.saves.contents import HelpMarks
+from klondike.saves.saved_game import HelpMarks
 from klondike.saves.statistics import Daily
 from tests.cli.invoke import invoke
 from tests.cli.player import (

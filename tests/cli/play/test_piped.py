@@ -115,7 +115,7 @@ def test_bad_usage_gets_one_line_and_status_2(args, cause):
 def test_a_pipe_does_without_the_terminal_library():
     command = [sys.executable, "-X", "importtime", *KLONDIKE[1:], "--seed", "1"]
     imports = subprocess.run(command, input="d", capture_output=True, encoding="utf-8").stderr
-    assert "play.piped" in imports
+    assert "click" in imports
     assert "prompt_toolkit" not in imports
 
 

@@ -1,8 +1,9 @@
 """The mouse, the cursor, the panels, the clock and the window."""
 
 from klondike import Game, solve
-from klondike.saves.contents import SavedGame, overview_of
+from klondike.saves.contents import overview_of
 from klondike.saves.recorder import Recorder
+from klondike.saves.saved_game import SavedGame
 from tests.cli.invoke import invoke
 from tests.cli.player import BACKSPACE, ENTER, ESCAPE, LEFT, RIGHT, UP, Player
 from tests.cli.table import (

@@ -42,7 +42,7 @@ def test_the_json_has_the_fields_of_a_review(file):
 
 def test_the_words_give_the_mistake_the_graph_and_the_reason_with_no_keys(file):
     text = invoke("replay", file(gamble("wf")), "--analyze", "--ascii").out
-    assert "Move 1. Mistake: 5C home left no way to win. 5C onto 6D, for 4H onto 5C," in text
+    assert "Move 1. Mistake: 5C home left no way to win. Better: move 5C onto 6D, then" in text
     assert "\nChance 42% -_ 0%\n" in text
     assert "\nWhy: 4H " in text
     assert text.isascii()
