@@ -86,8 +86,11 @@ class PrintingPipe(_Pipe):
             self._answer(session)
         if session.over or self.has_ended or is_first_answer or time.monotonic() > self._print_by:
             return None
-        while (key := self._reader.next_key()) and (page := session.page_for(key)):
+        key = self._reader.next_key()
+        if key and (page := session.page_for(key)):
             click.echo(page.printed(), err=True)
+            # As on a screen, a page puts down any card that was picked.
+            return ESCAPE
         return ESCAPE if key == "\x1b" else key
 
     def show(self, session: Session) -> None:

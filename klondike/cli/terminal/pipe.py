@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 import sys
 from collections import deque
 from typing import Final
@@ -14,6 +15,7 @@ from klondike.cli.terminal.escapes import EscapeJoiner
 _MOST_BYTES_AT_ONCE: Final = 2**16
 #: Keys are ASCII, so without these characters they read the same in UTF-16 and after a BOM.
 _PADDING: Final = str.maketrans("", "", "\0\ufeff")
+_COLOUR_CODE: Final = re.compile(r"\x1b\[[0-9;]*m")
 _LONGEST_COMMENT: Final = 2**13
 
 
@@ -44,7 +46,8 @@ class KeyReader:
         data = os.read(sys.stdin.fileno(), _MOST_BYTES_AT_ONCE)
         self._is_at_end = not data
         # The last line may lack its end.
-        self._characters += self._decoder.decode(data).translate(_PADDING) if data else "\n"
+        text = self._decoder.decode(data).translate(_PADDING) if data else "\n"
+        self._characters += _COLOUR_CODE.sub("", text)
         return True
 
     def next_key(self, *, in_text: bool = False) -> str | None:

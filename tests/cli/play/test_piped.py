@@ -260,6 +260,11 @@ def test_a_flag_that_contradicts_the_heading_is_refused(flags, heading, cause, g
     assert cause in run.stderr
 
 
+def test_a_heading_in_colour_is_read():
+    last = states(*QUIET, keys="\x1b[32m# seed 42 draw 3\x1b[0m\n5f")[-1]
+    assert (last["seed"], last["draw"], last["moves"]) == (42, 3, 1)
+
+
 def test_a_remark_on_the_keys_changes_no_rule():
     last = states(
         "--seed", 1, *QUIET, keys="# turn 2\n# 1st pass: both aces\n6f 7f\n# draw 3\nd d d"
