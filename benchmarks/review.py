@@ -68,7 +68,7 @@ def chance(board: PartialPosition, effort: int) -> float:
         return 0
     # Each call takes at most 1,000 samples.
     calls = 1 + effort // 2000
-    won = mean(decision.share_won(ranked[0], 24 * effort) for _ in range(calls))
+    won = mean(decision.win_rate_of(ranked[0], 24 * effort) for _ in range(calls))
     return calibrated(position, unknown, won)
 
 

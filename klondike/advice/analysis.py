@@ -12,7 +12,7 @@ from typing import Final, TypeAlias
 from klondike.advice.better_move import better_line, win_after
 from klondike.engine.game import Game, Step, step_of
 from klondike.events.log import move_of
-from klondike.solver import USUAL, Budget, Search, Tuning, Verdict, Work, finish
+from klondike.solver import USUAL_TUNING, Budget, Search, Tuning, Verdict, Work, finish
 from klondike.values.moves import Move
 from klondike.values.state import State
 
@@ -31,7 +31,7 @@ def analyze(game: Game, *, max_nodes: int | None = None) -> Analysis:
     return analysis
 
 
-def fresh_search(max_nodes: int | None, tuning: Tuning = USUAL) -> Decider:
+def fresh_search(max_nodes: int | None, tuning: Tuning = USUAL_TUNING) -> Decider:
     """Return a decider that starts a new search for each position, with a budget of `max_nodes`."""
 
     def decide(state: State) -> Work[tuple[Verdict, tuple[Move, ...]]]:

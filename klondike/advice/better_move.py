@@ -19,7 +19,7 @@ from klondike.engine.game import Step, step_of, steps_of
 from klondike.errors import MoveError
 from klondike.events.types import Moved, TurnedUp
 from klondike.solver import (
-    BETWEEN_KEYS,
+    INTERACTIVE_TUNING,
     NARROW_BEAM,
     NODES_PER_SECOND,
     Budget,
@@ -41,7 +41,7 @@ def better_line(
 
     `known_win` is used only if the solver runs out of budget to win the position again.
     """
-    solution = yield from Search(before.position, BETWEEN_KEYS).decide(Budget())
+    solution = yield from Search(before.position, INTERACTIVE_TUNING).decide(Budget())
     line = yield from _short_line(before, solution.moves or known_win)
     search = _PlanSearch(before, mistake, line)
     plan = yield from search.immediate_plan()
@@ -58,7 +58,8 @@ def better_line(
 
 def win_after(state: State) -> Work[list[Step] | None]:
     """Return a short win, or None if none is found in about a second."""
-    solution = yield from Search(state.position, BETWEEN_KEYS).decide(Budget(NODES_PER_SECOND))
+    search = Search(state.position, INTERACTIVE_TUNING)
+    solution = yield from search.decide(Budget(NODES_PER_SECOND))
     if solution.verdict != "winnable":
         return None
     return (yield from _short_line(state, solution.moves))
@@ -201,4 +202,4 @@ def _short_line(state: State, win: Iterable[Move]) -> Work[list[Step]]:
 def _probe(state: State) -> Work[Solution]:
     """Return the solver's answer on a small budget."""
     yield
-    return (yield from Search(state.position, BETWEEN_KEYS).decide(Budget(_PROBE_NODES)))
+    return (yield from Search(state.position, INTERACTIVE_TUNING).decide(Budget(_PROBE_NODES)))

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 from klondike.advice.analysis import Analysis
 from klondike.advice.lines import LineCache
 from klondike.engine.game import Game
-from klondike.solver import BETWEEN_KEYS, NODES_PER_SECOND, Budget, Search, Verdict, Work
+from klondike.solver import INTERACTIVE_TUNING, NODES_PER_SECOND, Budget, Search, Verdict, Work
 from klondike.values.moves import Move
 from klondike.values.state import State
 
@@ -110,7 +110,7 @@ class VerdictCache:
             max_nodes = self._max_nodes
             if self._last_was_unknown and state.moves > 0:
                 max_nodes //= _RETRY_DIVISOR
-            search = Search(state.position, BETWEEN_KEYS)
+            search = Search(state.position, INTERACTIVE_TUNING)
             self._pending = _PendingSearch(state, search, Budget(max_nodes))
         start, search, budget = self._pending
         solution = yield from search.decide(budget)

@@ -104,7 +104,7 @@ def daily_date(seed: int | None, rules: Rules) -> date | None:
     return day if day <= date.today() and _is_daily(seed, day, rules) else None
 
 
-def dated(game: Overview) -> Overview:
+def with_daily_date(game: Overview) -> Overview:
     """Return the overview with its daily date filled in. A saved file need not store the date."""
     if game.daily:
         return game
@@ -157,7 +157,7 @@ def _no_deal_error(kind: str, tried: int) -> DealError:
 
 def _verdict(position: Position, max_nodes: int) -> Work[Verdict]:
     # The solver is imported late, since listing games or totalling them seldom needs it.
-    from klondike.solver import BETWEEN_KEYS, Budget, Search
+    from klondike.solver import INTERACTIVE_TUNING, Budget, Search
 
-    solution = yield from Search(position, BETWEEN_KEYS).decide(Budget(max_nodes))
+    solution = yield from Search(position, INTERACTIVE_TUNING).decide(Budget(max_nodes))
     return solution.verdict

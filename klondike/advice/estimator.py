@@ -26,11 +26,11 @@ from klondike.events.reducer import fold
 from klondike.events.types import Dealt
 from klondike.policies.expert import DRAW_PRICE
 from klondike.solver import (
-    BETWEEN_KEYS,
     ENDGAME_NODES_PER_EFFORT,
+    INTERACTIVE_TUNING,
     MOST_UNKNOWN,
     NODES_PER_SECOND,
-    USUAL,
+    USUAL_TUNING,
     Budget,
     Endgame,
     ExactPlay,
@@ -75,7 +75,7 @@ class Effort(NamedTuple):
     proof_nodes: int
     #: The budget and the tuning of the solver, where every card is known.
     solver_nodes: int = NODES_PER_SECOND
-    tuning: Tuning = BETWEEN_KEYS
+    tuning: Tuning = INTERACTIVE_TUNING
     #: The rollouts that choose the best candidate by sequential halving, which works in short
     #: slices. With None the expert's race chooses, which cannot be interrupted.
     halving_rollouts: int | None = None
@@ -91,7 +91,7 @@ def expert_effort(effort: int) -> Effort:
         endgame_nodes=effort * ENDGAME_NODES_PER_EFFORT,
         proof_nodes=_EXPERT_SOLVER_NODES // 8,
         solver_nodes=_EXPERT_SOLVER_NODES,
-        tuning=USUAL,
+        tuning=USUAL_TUNING,
     )
 
 

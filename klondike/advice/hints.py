@@ -15,7 +15,14 @@ from klondike.advice.lines import LineCache
 from klondike.engine.decide import legal_moves
 from klondike.engine.game import Step, step_of
 from klondike.events.types import Event, Moved, TurnedUp
-from klondike.solver import BETWEEN_KEYS, NODES_PER_SECOND, BestLineSearch, Budget, Verdict, Work
+from klondike.solver import (
+    INTERACTIVE_TUNING,
+    NODES_PER_SECOND,
+    BestLineSearch,
+    Budget,
+    Verdict,
+    Work,
+)
 from klondike.values.cards import ACE
 from klondike.values.moves import DRAW, HOME, WASTE, Move
 from klondike.values.state import State
@@ -129,7 +136,7 @@ def _optimize(lines: LineCache, state: State, verdict: Verdict) -> Work[Verdict]
     The line is a win, or gets the most cards home if `verdict` says that there is no win.
     """
     known = lines.moves_from(state)
-    search = BestLineSearch(state, Budget(_MAX_NODES), BETWEEN_KEYS, known, verdict)
+    search = BestLineSearch(state, Budget(_MAX_NODES), INTERACTIVE_TUNING, known, verdict)
     solution = yield from search.find("home" if verdict == "unwinnable" else None)
     if solution.moves:
         lines.add(state, solution.moves, optimized=True)

@@ -10,7 +10,7 @@ from klondike.engine.game import Step, replayed, step_of, steps_of
 from klondike.errors import MoveError
 from klondike.events.log import length_of, transfer_of
 from klondike.events.types import Moved, Recycled
-from klondike.solver import BETWEEN_KEYS, Budget, Shortening, Work, turn_cost
+from klondike.solver import INTERACTIVE_TUNING, Budget, Shortening, Work, turn_cost
 from klondike.values.cards import DECK, KING, Card
 from klondike.values.moves import DRAW, HOME, Move, Pile, move_between, pile_of
 from klondike.values.state import COLUMNS, Position, State, foundation_tops
@@ -122,7 +122,7 @@ class LineCache:
 def shortened(state: State, moves: Iterable[Move], widths: Iterable[int]) -> Work[tuple[Move, ...]]:
     """Return `moves`, or a cheaper line if beam searches of these `widths` find one."""
     known = replayed(state.position, moves)
-    shortening = Shortening(known, BETWEEN_KEYS, turn_cost=turn_cost(state.rules))
+    shortening = Shortening(known, INTERACTIVE_TUNING, turn_cost=turn_cost(state.rules))
     yield from shortening.sweep(widths, Budget())
     return shortening.played().moves
 

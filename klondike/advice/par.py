@@ -11,9 +11,9 @@ from klondike.advice.lines import LineCache, shortened
 from klondike.engine.game import Game, Step, replayed, step_of
 from klondike.events.log import length_of
 from klondike.solver import (
-    BETWEEN_KEYS,
     COMPILED,
     GOOD_BEAMS,
+    INTERACTIVE_TUNING,
     NARROW_BEAM,
     NODES_PER_SECOND,
     Best,
@@ -64,7 +64,7 @@ def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
 
     def find(best: Best | None, known: tuple[Move, ...] = ()) -> Work[Solution]:
         budget = Budget(max_nodes or _PAR_NODES)
-        return BestLineSearch(start, budget, BETWEEN_KEYS, known).find(best)
+        return BestLineSearch(start, budget, INTERACTIVE_TUNING, known).find(best)
 
     own_wins = [Par(length_of(game.events), game.state.score)] if game.state.won else []
     good = yield from find(None)

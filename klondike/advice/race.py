@@ -92,7 +92,7 @@ class Race:
             moves = (DRAW,) * draws + decision.moves_of(node)
             if must_move and set(moves) == {DRAW}:
                 continue
-            win_rate = partial(decision.share_won, node)
+            win_rate = partial(decision.win_rate_of, node)
             if draws:
                 # The decision knows nothing of the earlier draws, so the line stays as it is.
                 yield Candidate(moves, partial(tuple, moves), win_rate)

@@ -11,7 +11,7 @@ from klondike.advice.par import CostlyMove, Par, costly_moves, find_par
 from klondike.advice.why import Why, explain
 from klondike.engine.game import Game, Step
 from klondike.errors import KlondikeError
-from klondike.solver import BETWEEN_KEYS, Verdict, Work, finish
+from klondike.solver import INTERACTIVE_TUNING, Verdict, Work, finish
 from klondike.values.moves import Move
 from klondike.values.numbers import whole
 
@@ -127,7 +127,7 @@ class Review:
     def judge_play(self) -> Work[None]:
         """Fill in every finding but par and the costly moves."""
         game, chances = self._game, Chances(self._game)
-        yield from self.analysis.work_out(fresh_search(self._max_nodes, BETWEEN_KEYS))
+        yield from self.analysis.work_out(fresh_search(self._max_nodes, INTERACTIVE_TUNING))
         if self.losing_move == 0:
             self.loss = "deal"
         elif self.losing_move:

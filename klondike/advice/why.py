@@ -17,7 +17,7 @@ from klondike.advice.obstacles import (
     places_for,
     twin_of,
 )
-from klondike.solver import BETWEEN_KEYS, NODES_PER_SECOND, Budget, Reachability, Search, Work
+from klondike.solver import INTERACTIVE_TUNING, NODES_PER_SECOND, Budget, Reachability, Search, Work
 from klondike.values.cards import BUILDERS, KING, Card, card_of
 from klondike.values.rules import MAX_PASSES, VEGAS, Rules
 from klondike.values.state import Position, can_go_home
@@ -50,7 +50,7 @@ def explain(
     # A state is reduced to its bare position, whose rules can be changed below.
     position = position.position
     budget = Budget(_MAX_NODES if max_nodes is None else max_nodes, timeout)
-    search = Search(position, BETWEEN_KEYS)
+    search = Search(position, INTERACTIVE_TUNING)
     is_decided = yield from budget.spend_on(search)
     if not is_decided or search.win is not None:
         return None
@@ -70,7 +70,7 @@ def _easier_rules_that_win(position: Position, budget: Budget) -> Work[list[str]
     phrases = []
     for phrase, rules in _easier_rules(position.rules):
         yield
-        search = Search(evolve(position, rules=rules), BETWEEN_KEYS)
+        search = Search(evolve(position, rules=rules), INTERACTIVE_TUNING)
         solution = yield from search.decide(budget, _NODES_FOR_EASIER_RULES)
         if solution.verdict == "winnable":
             phrases.append(phrase)

@@ -11,7 +11,7 @@ from typing import Final
 
 import click
 
-from klondike.advice.dealing import dated
+from klondike.advice.dealing import with_daily_date
 from klondike.cli.options import SeedType, day_in
 from klondike.cli.streams import is_terminal, tell
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
@@ -33,7 +33,7 @@ _SHOWN_NUMBER: Final = re.compile(r"\s*(#\s*(ms)?\d[\d-]*|ms\d+|\d+(-\d+)+)\s*",
 seed_option = click.option("--seed", type=SeedType(), help="A seed, in place of the argument.")
 
 
-def one_argument(text: str | None, seed: int | None, name: str) -> str:
+def argument_or_seed(text: str | None, seed: int | None, name: str) -> str:
     """Return an argument's text, or the --seed that stands in for it. Exactly one is needed."""
     request = f"give a {name} (a seed or a file) or --seed"
     if text is None and seed is None:
@@ -50,7 +50,7 @@ def open_library(folder: Path | None, *, followed: bool = False) -> Library:
 
 def read_record(library: Library) -> Record:
     """Return the player's record, as the games in the folder give it."""
-    return Record(dated(entry.overview) for entry in library.entries())
+    return Record(with_daily_date(entry.overview) for entry in library.entries())
 
 
 def resolve_game(text: str, folder: Path | None, *, to_resume: bool = False) -> Path:
@@ -70,8 +70,8 @@ def resolve_game(text: str, folder: Path | None, *, to_resume: bool = False) -> 
 def _seed_played_for(day: date, folder: Path | None) -> int | None:
     """Return the seed of the latest saved game of a day's daily deal, or raise SaveError."""
     for game, _ in reversed(Library(folder).entries()):
-        # A daily seed starts with its date. That is tested first, since `dated` can be slow.
-        if str(game.seed).startswith(f"{day:%Y%m%d}") and dated(game).daily == day:
+        # A daily seed starts with its date. That is tested first, since the full check is slow.
+        if str(game.seed).startswith(f"{day:%Y%m%d}") and with_daily_date(game).daily == day:
             return game.seed
     raise SaveError(
         f"no saved game of that daily deal: play it with 'klondike --daily --date {day}'"

@@ -19,28 +19,28 @@ from klondike.solver.best.optimize import (
     turn_cost,
 )
 from klondike.solver.solution import Solution, Verdict
-from klondike.solver.verdict.search import BETWEEN_KEYS, USUAL, Search, Tuning
+from klondike.solver.verdict.search import INTERACTIVE_TUNING, USUAL_TUNING, Search, Tuning
 from klondike.solver.work import (
     COMPILED,
     DEFAULT_MAX_NODES,
     NODES_PER_SECOND,
     Budget,
     Work,
-    carry_on,
+    do_slice,
     finish,
 )
 
 __all__ = [
-    "BETWEEN_KEYS",
     "COMPILED",
     "DEFAULT_MAX_NODES",
     "ENDGAME_NODES_PER_EFFORT",
     "ENDING_NODES",
     "GOOD_BEAMS",
+    "INTERACTIVE_TUNING",
     "MOST_UNKNOWN",
     "NARROW_BEAM",
     "NODES_PER_SECOND",
-    "USUAL",
+    "USUAL_TUNING",
     "Best",
     "BestLineSearch",
     "Budget",
@@ -57,7 +57,7 @@ __all__ = [
     "Verdict",
     "Work",
     "best_line",
-    "carry_on",
+    "do_slice",
     "ending",
     "finish",
     "is_reversible",

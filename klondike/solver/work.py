@@ -86,7 +86,7 @@ def finish(work: Work[_Result]) -> _Result:
             return result
 
 
-def carry_on(work: Work[object]) -> bool:
+def do_slice(work: Work[object]) -> bool:
     """Do one slice of some work, and return whether any is left."""
     try:
         next(work)

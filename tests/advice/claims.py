@@ -18,14 +18,14 @@ from attrs import evolve
 
 from klondike import Card, Column, Game, Position, solve
 from klondike.advice.why import explain
-from klondike.solver import BETWEEN_KEYS, Budget, Reachability, Search, Tuning, finish
+from klondike.solver import INTERACTIVE_TUNING, Budget, Reachability, Search, Tuning, finish
 from klondike.values.cards import DECK, KING, SUITS, card_of
 from klondike.values.state import COLUMNS, cards_at_home
 from tests.exhaustive import SOME_RULES, TooManyStatesError, every_state, small_position
 
 #: Small positions are decided before the first restart, so these force the relaxations on them.
 TUNINGS = [
-    BETWEEN_KEYS,
+    INTERACTIVE_TUNING,
     Tuning(first_restart=0, restart_interval=20, prefixes_after=0, prefixes=()),
     Tuning(first_restart=0, restart_interval=20, prefixes_after=0, prefixes=(0, 5)),
 ]

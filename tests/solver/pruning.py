@@ -17,7 +17,7 @@ from functools import partial
 from random import Random
 
 from klondike import Game, solve
-from klondike.solver import USUAL, Budget, Search, Tuning, finish
+from klondike.solver import USUAL_TUNING, Budget, Search, Tuning, finish
 from tests.advice.claims import long_stock_position
 from tests.exhaustive import SOME_RULES, small_position
 
@@ -25,7 +25,7 @@ FIRST_SEED = 900_001
 ENDGAMES = 3
 UNPRUNED_NODES = 30_000
 #: Most of these are decided before the usual first restart, which turns on the rest of the pruning.
-TUNINGS = USUAL, Tuning(first_restart=0, restart_interval=20, prefixes_after=0)
+TUNINGS = USUAL_TUNING, Tuning(first_restart=0, restart_interval=20, prefixes_after=0)
 
 
 def telling_states(game, rng):

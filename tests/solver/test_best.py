@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from klondike import Game, KlondikeError, Rules, solve
-from klondike.solver import BestLineSearch, Budget, Tuning, best_line, carry_on, finish
+from klondike.solver import BestLineSearch, Budget, Tuning, best_line, do_slice, finish
 from tests.exhaustive import SOME_RULES
 from tests.solver.optimal import compare_best
 from tests.solver.support import SHORTEST, after, needs_speed
@@ -98,7 +98,7 @@ def test_a_search_has_a_win_and_a_true_bound_whenever_it_is_stopped():
     deal, fewest = SHORTEST[0]
     search = BestLineSearch(deal, Budget())
     work, seen = search.find("moves"), set()
-    while carry_on(work):
+    while do_slice(work):
         if search.lower_bound is not None and len(seen) < 10:
             seen.add((search.lower_bound, search.so_far().length))
     assert len(seen) > 2

@@ -7,7 +7,7 @@ from typing import NoReturn
 import click
 from attrs import asdict
 
-from klondike.cli.arguments import one_argument, resolve_deal, seed_option
+from klondike.cli.arguments import argument_or_seed, resolve_deal, seed_option
 from klondike.cli.options import rule_options, setting_option
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
@@ -38,7 +38,7 @@ def deal(
     DEAL is a seed, another program's game such as kpat:N, a saved game (its current position),
     a deal file in any format but text, or - for standard input.
     """
-    state = resolve_deal(one_argument(source, seed, "DEAL"), changes).state
+    state = resolve_deal(argument_or_seed(source, seed, "DEAL"), changes).state
     if format_name == "text":
         click.echo(board_text(state, Display.detect(ascii_only), reveal=True))
         # The board's own figures show the draw, but not every other rule.

@@ -11,7 +11,7 @@ from typing import Final
 
 import click
 
-from klondike.advice.dealing import dated
+from klondike.advice.dealing import with_daily_date
 from klondike.cli.arguments import open_library
 from klondike.cli.options import dir_option
 from klondike.cli.phrases.rules import amount
@@ -37,7 +37,7 @@ def games(as_json: bool, folder: Path | None) -> None:
     if as_json:
         click.echo(json.dumps({"games": [_fields(entry, record) for entry in entries]}))
     elif entries:
-        click.echo(_table([_row(dated(entry.overview), record) for entry in entries]))
+        click.echo(_table([_row(with_daily_date(entry.overview), record) for entry in entries]))
         click.echo(f"\nSaved in {printable(library.folder)}")
         click.echo("klondike stats totals the games that you played in a terminal.")
     else:
@@ -46,7 +46,7 @@ def games(as_json: bool, folder: Path | None) -> None:
 
 def _fields(entry: Entry, record: Record) -> dict[str, object]:
     """Return one game's entry in the JSON listing."""
-    game = dated(entry.overview)
+    game = with_daily_date(entry.overview)
     return {
         "seed": seed_json(game.seed),
         **rule_fields(game.rules),

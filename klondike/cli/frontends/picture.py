@@ -9,7 +9,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from klondike.cli.frontends import timeline
-from klondike.cli.render.animation import carrying, cascade, play_out
+from klondike.cli.render.animation import cascade, drag_frame, move_frames
 from klondike.cli.render.board import WIDTH, figure_line
 from klondike.cli.render.display import Display, Span, Spans, fitted_key_line
 from klondike.cli.render.stage import ENOUGH_ROWS, Sidebar, Stage, page
@@ -54,7 +54,7 @@ class Picture:
         position = table.with_gaps or table.position
         if carried:
             places = [marking for marking in table.marks if marking.mark is Mark.PLACE]
-            return carrying(self._stage(table), position, places, *carried)
+            return drag_frame(self._stage(table), position, places, *carried)
         return self._stage(table).show(position, table.marks, table.faces)
 
     def frames(self, playback: Playback) -> Iterator[list[Spans]]:
@@ -62,7 +62,7 @@ class Picture:
         assert self.table
         is_felt, position = self._display.felt, self.table.position
         if playback.moves > 1 or (is_felt and isinstance(playback.events[0], Collected)):
-            yield from play_out(self._stage(self.table), playback.before, playback.events)
+            yield from move_frames(self._stage(self.table), playback.before, playback.events)
         if position.won and is_felt:
             yield from cascade(self._stage(self.table), position)
 

@@ -34,7 +34,7 @@ _BOUNCE: Final = 0.78
 _DIRECTIONS: Final = (-1, -1, 1)
 
 
-def play_out(stage: Stage, state: State, events: Sequence[Event]) -> Iterator[list[Spans]]:
+def move_frames(stage: Stage, state: State, events: Sequence[Event]) -> Iterator[list[Spans]]:
     """Yield the frames that show `events` happen to `state`, each card flying to its place."""
     flights = sum(transfer_of(event) is not None for event in events)
     frames = _TOTAL_FRAMES // max(1, flights)
@@ -81,7 +81,7 @@ def _position_in_flight(before: Position, after: Position) -> Position:
     return evolve(after, columns=columns, foundations=foundations)
 
 
-def carrying(
+def drag_frame(
     stage: Stage, position: Position, marks: Marks, card: Card, shift: tuple[int, int]
 ) -> list[Spans]:
     """Return the screen with `card`, and any that lie on it, dragged by `shift` cells."""

@@ -16,8 +16,8 @@ from klondike.solver.best.counting import MoveMaker, decode_move, encode_move
 from klondike.solver.board.encoding import BIT_OF, CARD_OF, encode_for_counting
 from klondike.solver.solution import Solution, Verdict, points_made, solution_of
 from klondike.solver.verdict.search import (
-    BETWEEN_KEYS,
-    USUAL,
+    INTERACTIVE_TUNING,
+    USUAL_TUNING,
     Hierarchy,
     Search,
     Tuning,
@@ -56,7 +56,7 @@ def turn_cost(rules: Rules) -> int:
 
 
 def best_line(
-    position: Position, best: Best | None, budget: Budget, tuning: Tuning = USUAL
+    position: Position, best: Best | None, budget: Budget, tuning: Tuning = USUAL_TUNING
 ) -> Work[Solution]:
     """Return the best line that the budget finds. `BestLineSearch.find` explains `best`."""
     return BestLineSearch(position, budget, tuning).find(best)
@@ -72,7 +72,7 @@ class BestLineSearch:
         self,
         position: Position,
         budget: Budget,
-        tuning: Tuning = USUAL,
+        tuning: Tuning = USUAL_TUNING,
         known: Iterable[Move] = (),
         verdict: Verdict = "unknown",
     ) -> None:
@@ -268,7 +268,7 @@ def _without_collects(position: Position, moves: Iterable[Move]) -> Iterator[Mov
 def ending(position: Position, max_nodes: int) -> Solution:
     """Return a short win, or else the line that gets most cards home, cut at its highest score."""
     budget = Budget(max_nodes)
-    solution = finish(best_line(position, "home", budget, BETWEEN_KEYS))
+    solution = finish(best_line(position, "home", budget, INTERACTIVE_TUNING))
     if solution.verdict == "winnable":
         return solution
     game = replayed(position, solution.moves)

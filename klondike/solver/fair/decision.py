@@ -26,7 +26,7 @@ from klondike.solver.fair.candidates import (
 from klondike.solver.fair.racing import Arm, race
 from klondike.solver.fair.rollout import Determinizer
 from klondike.solver.fair.weights import kind_of, network_for
-from klondike.solver.verdict.search import BETWEEN_KEYS, Search
+from klondike.solver.verdict.search import INTERACTIVE_TUNING, Search
 from klondike.values.cards import DECK, Card
 from klondike.values.moves import DRAW, Move
 from klondike.values.rules import VEGAS
@@ -143,7 +143,7 @@ class Decision:
                 candidate = changed
         return tuple(executor.moves)
 
-    def share_won(self, candidate: Node, nodes: int) -> float:
+    def win_rate_of(self, candidate: Node, nodes: int) -> float:
         """Return a candidate's win rate, in rollouts that search about `nodes` nodes in all.
 
         A win that needed a peek counts for less, and the cards home in a loss count for nothing.
@@ -238,7 +238,7 @@ def _solver_candidates(
     covers = mask_of(_known_covers(position, unknown))
     candidates = {}
     for _ in range(_SOLVER_SAMPLES):
-        search = Search(_with_columns_shuffled(position, unknown, rng), BETWEEN_KEYS)
+        search = Search(_with_columns_shuffled(position, unknown, rng), INTERACTIVE_TUNING)
         search.run(nodes // _SOLVER_SAMPLES)
         revealing_step = _first_step_to_move(search.win, covers)
         if revealing_step is not None:

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from typing import Final
 
 from klondike.solver.board.encoding import BIT_OF
-from klondike.solver.verdict.search import BETWEEN_KEYS, Goal, Search, Tuning
+from klondike.solver.verdict.search import INTERACTIVE_TUNING, Goal, Search, Tuning
 from klondike.solver.work import Budget, Work
 from klondike.values.cards import KING, Card
 from klondike.values.state import COLUMNS, Position
@@ -27,7 +27,9 @@ class Reachability:
     An answer is None if `most` nodes, or what is left of the budget, do not decide it.
     """
 
-    def __init__(self, position: Position, budget: Budget, tuning: Tuning = BETWEEN_KEYS) -> None:
+    def __init__(
+        self, position: Position, budget: Budget, tuning: Tuning = INTERACTIVE_TUNING
+    ) -> None:
         self._position = position
         self._budget = budget
         self._tuning = tuning

@@ -49,9 +49,9 @@ class Tuning:
     prune: bool = True
 
 
-USUAL: Final = Tuning()
+USUAL_TUNING: Final = Tuning()
 #: For searching between keys: rehashing a table any larger would delay one.
-BETWEEN_KEYS: Final = Tuning(max_bytes=32 << 20, beam_bytes=32 << 20)
+INTERACTIVE_TUNING: Final = Tuning(max_bytes=32 << 20, beam_bytes=32 << 20)
 
 
 class Goal(NamedTuple):
@@ -77,7 +77,7 @@ class Search:
     def __init__(
         self,
         position: Position,
-        tuning: Tuning = USUAL,
+        tuning: Tuning = USUAL_TUNING,
         *,
         goal: Goal | int = _ALL_HOME,
         pulls: int | None = None,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from klondike.cli.arguments import (
-    one_argument,
+    argument_or_seed,
     open_library,
     read_record,
     resolve_game,
@@ -91,7 +91,7 @@ def replay(
     if sources[1:] and not as_csv:
         raise click.UsageError("give one GAME: only --csv takes several")
     if seed is not None:
-        sources = (one_argument(sources[0] if sources else None, seed, "GAME"),)
+        sources = (argument_or_seed(sources[0] if sources else None, seed, "GAME"),)
     files = [_file(text, folder) for text in sources] or [_latest_game(folder)]
     if as_csv:
         allow_one(csv=True, at=at is not None)

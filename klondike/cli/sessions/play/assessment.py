@@ -16,13 +16,13 @@ from klondike.cli.sessions.play.commands import refuse_if_won
 from klondike.cli.settings import Settings
 from klondike.engine.game import Game
 from klondike.solver import (
-    BETWEEN_KEYS,
+    INTERACTIVE_TUNING,
     NODES_PER_SECOND,
     Budget,
     Search,
     Verdict,
     Work,
-    carry_on,
+    do_slice,
     finish,
 )
 
@@ -126,7 +126,7 @@ class Assessment:
         """Tell a mistake from bad luck. Work that is dropped goes on from where it was."""
         if self.losing_move:
             self._judging = self._judging or self._mistake_or_luck(self.losing_move)
-            while carry_on(self._judging):
+            while do_slice(self._judging):
                 yield
 
     def _mistake_or_luck(self, number: int) -> Work[None]:
@@ -158,7 +158,7 @@ class Assessment:
         yield from self.check.work_out()
         state = self._game.state
         if self.verdict == "unwinnable" and for_money(state.rules):
-            one_more = Search(state.position, BETWEEN_KEYS, goal=state.cards_home + 1)
+            one_more = Search(state.position, INTERACTIVE_TUNING, goal=state.cards_home + 1)
             solution = yield from one_more.decide(Budget(_ONE_MORE_CARD_NODES))
             self.played_out = solution.verdict == "unwinnable"
         if self.settings.attended:

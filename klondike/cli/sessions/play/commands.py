@@ -12,7 +12,7 @@ from klondike.cli.phrases.moves import played_in_cards
 from klondike.cli.settings import Settings
 from klondike.engine.game import Game
 from klondike.errors import IllegalMoveError
-from klondike.solver import BETWEEN_KEYS, NODES_PER_SECOND, BestLineSearch, Budget, Work
+from klondike.solver import INTERACTIVE_TUNING, NODES_PER_SECOND, BestLineSearch, Budget, Work
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
 from klondike.values.state import State
@@ -64,7 +64,7 @@ def finishing_line(state: State, verdicts: VerdictCache) -> Work[tuple[Move, ...
         raise IllegalMoveError("cannot finish: could not tell whether the game can be won")
     if verdict == "unwinnable":
         raise IllegalMoveError("cannot finish: no win is left from here")
-    search = BestLineSearch(state, Budget(_FINISH_NODES), BETWEEN_KEYS, known=moves)
+    search = BestLineSearch(state, Budget(_FINISH_NODES), INTERACTIVE_TUNING, known=moves)
     return (yield from search.find("score")).moves
 
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from klondike.advice.dealing import dated
+from klondike.advice.dealing import with_daily_date
 from klondike.errors import SaveError
 from klondike.saves import Library
 from klondike.saves.statistics import Record
-from klondike.solver import Work, carry_on
+from klondike.solver import Work, do_slice
 
 _SLICE_SECONDS: Final = 0.002
 
@@ -36,7 +36,7 @@ class Ledger:
 
     def read_on(self) -> None:
         """Read for a few milliseconds."""
-        if self._reading and not carry_on(self._reading):
+        if self._reading and not do_slice(self._reading):
             self._reading, self.is_read = None, True
 
     def _read(self) -> Work[None]:
@@ -44,7 +44,7 @@ class Ledger:
         # A folder that cannot be read is reported by the first save.
         with suppress(SaveError):
             for entry in Library(self._folder).scan({}):
-                self.record.add(dated(entry.overview))
+                self.record.add(with_daily_date(entry.overview))
                 if time.monotonic() > pause_at:
                     yield
                     pause_at = time.monotonic() + _SLICE_SECONDS

@@ -40,7 +40,7 @@ from klondike.errors import DealError, MoveError
 from klondike.saves.autosave import Autosave
 from klondike.saves.help import Act, note_act
 from klondike.saves.saved_game import HelpMarks, SavedGame, timestamp
-from klondike.solver import Work, carry_on, finish
+from klondike.solver import Work, do_slice, finish
 from klondike.values.moves import HOME, Move
 from klondike.values.rules import Rules
 from klondike.values.seeds import next_seed, true_seed
@@ -379,7 +379,7 @@ class PlaySession(GameSession):
             self._think_about_command(self._awaited_work)
         elif self.ledger.is_reading:
             self.ledger.read_on()
-        elif self._assessment_work and not carry_on(self._assessment_work):
+        elif self._assessment_work and not do_slice(self._assessment_work):
             self._assessment_work = None
         self._note_loss()
 
@@ -395,7 +395,7 @@ class PlaySession(GameSession):
     def _think_about_command(self, work: Work[None]) -> None:
         """Go on with an awaited command. When it is done, play the keys that were held for it."""
         try:
-            if carry_on(work):
+            if do_slice(work):
                 return
         except (MoveError, DealError) as refusal:
             self.error = str(refusal)

@@ -17,7 +17,7 @@ from klondike.cli.session import Page, Session
 from klondike.cli.sessions.review.scene import ReviewScene, help_page
 from klondike.cli.settings import Settings
 from klondike.saves import SavedGame
-from klondike.solver import NODES_PER_SECOND, Work, carry_on
+from klondike.solver import NODES_PER_SECOND, Work, do_slice
 from klondike.values.moves import Move
 
 #: The budget for the reason why a game is lost, when Y has asked for it.
@@ -268,8 +268,8 @@ class ReviewSession(Session):
 
     def think(self) -> None:
         # The reason for a loss comes late in a review, so it goes first once Y has asked for it.
-        is_explaining = self.waiting and self.review.loss and carry_on(self._why_work)
-        if not is_explaining and self._work and not carry_on(self._work):
+        is_explaining = self.waiting and self.review.loss and do_slice(self._why_work)
+        if not is_explaining and self._work and not do_slice(self._work):
             self._work = None
         self._follow_why()
 
