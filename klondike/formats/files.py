@@ -79,7 +79,7 @@ def _read(source: str | OpenFile, limit: int) -> bytes:
         if isinstance(source, OpenFile):
             data = _read_to_end(source.file, limit)
         else:
-            # Making a Path for each file would slow a long listing.
+            # Plain `open` is used because making a Path for each file would slow a long listing.
             with open(source, "rb") as file:  # noqa: PTH123
                 data = _read_to_end(file, limit)
     except OSError as error:
@@ -98,6 +98,6 @@ def _read_to_end(file: BinaryIO, limit: int) -> bytes:
         blocks.append(block)
         size += len(block)
         check_size(size, limit)
-        # After a short block a terminal has had its Ctrl-D, and would wait for another.
+        # A short block is the end. Reading again from a terminal would need a second Ctrl-D.
         if len(block) < _BLOCK_SIZE:
             return b"".join(blocks)

@@ -132,7 +132,7 @@ def rules_in(text: str) -> StatedRules:
     if _is_heading(text):
         unclear = re.search(_DEAL_THREE, other_words, re.IGNORECASE) or unknown_words
         if unclear:
-            raise _unclear_rule(unclear[0], "every word of a heading counts, so take it out")
+            raise _unclear_rule(unclear.group(), "every word of a heading counts, so take it out")
     if unknown_words:
         # The text is a remark, and not a line of rules.
         phrases = [phrase for phrase in phrases if counts_anywhere(phrase)]
@@ -150,15 +150,18 @@ def _is_heading(text: str) -> bool:
 
 
 def _struck_out(pattern: str, text: str) -> str:
-    """Return the text with a semicolon and spaces for each match, so the rest keeps its place."""
-    return re.sub(pattern, lambda match: ";".ljust(len(match[0])), text, flags=re.IGNORECASE)
+    """Return the text with each match overwritten by a semicolon and spaces.
+
+    The spaces keep every index the same, and the semicolon keeps the words on either side apart.
+    """
+    return re.sub(pattern, lambda match: ";".ljust(len(match.group())), text, flags=re.IGNORECASE)
 
 
 def _marked_as_read(text: str, phrases: list[re.Match[str]]) -> str:
     """Return the text with _READ in place of each character of the phrases."""
     characters = list(text)
     for phrase in phrases:
-        characters[phrase.start() : phrase.end()] = _READ * len(phrase[0])
+        characters[phrase.start() : phrase.end()] = _READ * len(phrase.group())
     return "".join(characters)
 
 
@@ -185,7 +188,8 @@ def read(comments: Iterable[str]) -> Heading:
     stated: list[tuple[str, Any]] = []
     is_below_verdict = False
     for comment in comments:
-        # Below its verdict, `solve` gives reasons such as "could be won at draw 1".
+        # Below its verdict, `solve` gives reasons such as "could be won at draw 1". Those are
+        # skipped, so that they are not read as rules.
         if is_below_verdict and not starts_game(comment):
             continue
         is_below_verdict = bool(re.fullmatch(_VERDICT, comment))
@@ -198,7 +202,7 @@ def read(comments: Iterable[str]) -> Heading:
 
 def _origins(comment: str) -> Sequence[int | str]:
     """Return the positions that a comment names, or else its seeds."""
-    # A position's own comment may say which seed it came from.
+    # A position outranks a seed, since its comment may only say which seed it came from.
     if positions := re.findall(_POSITION, comment, re.IGNORECASE):
         return positions
     return [parse_seed(seed) for seed in re.findall(_SEED, comment, re.IGNORECASE)]
@@ -207,8 +211,9 @@ def _origins(comment: str) -> Sequence[int | str]:
 def game_heading(comments: Sequence[str]) -> Heading | None:
     """Return the game that the comments above piped keys name, or None if none is a heading.
 
-    Scripts have remarks such as "# draw 3" on their keys, so only a heading makes them rules. A
-    heading that this program wrote gives every rule, unless a position's JSON holds them.
+    A script may have a remark such as "# draw 3" that only describes its keys, so comments count as
+    rules only beside a heading. If this program wrote the heading, the rules that it leaves out are
+    set to their defaults, unless it names a position, whose JSON has its own rules.
     """
     comments = [" ".join(comment.split()) for comment in comments]
     is_ours = any(map(starts_game, comments))

@@ -25,7 +25,7 @@ def seed_json(seed: int | None) -> int | str | None:
 def position_json(position: Position) -> dict[str, Any]:
     """Return a position in the `position` format, which has its rules and every card."""
     fields = rule_fields(position.rules)
-    # A state counts its recycles under any rules, but its position only under a limit on passes.
+    # Recycles matter only under a limit on passes, and `.position` sets them to 0 otherwise.
     if recycles := position.position.recycles:
         fields["recycles"] = recycles
     return fields | _piles(position)

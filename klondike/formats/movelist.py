@@ -63,7 +63,8 @@ def matches(text: str) -> bool:
         return any(map(heading.names_deal, comments))
     if not _WORD_OF_MOVES.match(first_keys):
         return False
-    # A board may start with a column such as "AD", or a title such as "A hard one".
+    # A board's first word may look like moves, as "AD" and "A hard one" do. So the text is taken
+    # for a board if it has enough cards to give each column one.
     cards = sum(len(_SIGN_OF_CARD.findall(line.keys)) for line in _lines(sample))
     return cards < COLUMNS
 
@@ -84,13 +85,13 @@ def read(text: str, undo_limit: int | None) -> Game:
 
 
 def _moves_in(keys: str) -> Iterator[str]:
-    """Yield the moves on a line. Any other word is yielded whole, to be refused by name."""
+    """Yield the moves on a line. Any other word is yielded whole, for the error to quote."""
     for word in _WORD.finditer(keys):
-        moves = _MOVE.findall(word[0])
-        if "".join(moves) == word[0]:
+        moves = _MOVE.findall(word.group())
+        if "".join(moves) == word.group():
             yield from moves
         else:
-            yield word[0]
+            yield word.group()
 
 
 def _new_game(text: str, undo_limit: int | None) -> Game:

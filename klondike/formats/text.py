@@ -12,7 +12,7 @@ from typing import BinaryIO, Final
 # These are tried in order, after any byte-order mark. Latin-1 takes any bytes, so UnicodeDammit
 # never goes on to a declaration in the text, or to a guess.
 _ENCODINGS: Final = ["utf-8", "windows-1252", "latin-1"]
-# UnicodeDammit takes an empty text for a failure, and logs a warning.
+# These are handled first, because UnicodeDammit logs a warning for a text that is empty.
 _EMPTY_FILES: Final = (
     b"",
     codecs.BOM_UTF8,
@@ -55,7 +55,7 @@ def decode(data: bytes) -> str:
 
 def text_lines(file: BinaryIO, longest: int) -> Iterator[str]:
     """Yield the cleaned lines of a file of any size. A line over `longest` comes in parts."""
-    # The encoding is told from the file's start, which must not end within a character.
+    # The encoding is detected from the file's start, trimmed so as not to end within a character.
     _text, encoding = _decoded(file.read(longest).rstrip(_NOT_ASCII))
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, errors="replace")

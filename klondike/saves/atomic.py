@@ -21,8 +21,8 @@ _T = TypeVar("_T")
 def locked(path: Path, *, wait: bool) -> Iterator[bool]:
     """Lock a file or folder that exists, and yield whether the caller may go on.
 
-    It may not if another program has the lock and `wait` is off. A file system without locks is no
-    reason to stop, so there it may.
+    It yields False only if another program has the lock and `wait` is off. On a file system that
+    has no locks, it yields True without locking.
     """
     # The import is late, since a command that writes nothing should not pay for it.
     from filelock import lock_descriptor, unlock_descriptor
@@ -33,7 +33,7 @@ def locked(path: Path, *, wait: bool) -> Iterator[bool]:
             handle = stack.enter_context(_open_for_locking(path))
             may_go_on = lock_descriptor(handle, blocking=wait, poll_interval=_POLL_SECONDS)
             if may_go_on:
-                # Closing the handle would not free the lock, since a forked process shares it.
+                # Closing alone would not unlock it, since a forked process shares the handle.
                 stack.callback(unlock_descriptor, handle)
         yield may_go_on
 
@@ -74,7 +74,7 @@ def _lock_file_for(path: Path) -> Path:
 
 
 def _remove_if_free(path: Path) -> None:
-    """Remove a lock file. Windows refuses while another program has it open, so the last does."""
+    """Remove a lock file, unless another program has it open. That program removes it later."""
     with suppress(OSError):
         path.unlink()
 
@@ -95,7 +95,7 @@ def drafted(data: bytes | Iterable[bytes], target: Path) -> Iterator[Callable[[P
 
     The draft is on the disk before it is renamed, and is removed if it never is.
     """
-    # If a file is in the folder's place, writing the draft gives the clearer reason.
+    # If a file stands where the folder should be, opening the draft fails with a clearer error.
     with suppress(FileExistsError):
         target.parent.mkdir(parents=True)
     draft = target.with_name(f".klondike-{unique_token()}.tmp")

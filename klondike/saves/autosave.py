@@ -1,4 +1,4 @@
-"""Saving games as they are played or followed: which file each goes to, and when."""
+"""Saving games during `play` and `advise`: which file each goes to, and when."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Progress:
         self._was_lost = saved.lost_after is not None
 
     def has_new_log(self, saved: SavedGame) -> bool:
-        """Return whether the game's moves, or the cards named in a followed game, have changed."""
+        """Return whether the game's moves, or the cards typed in `advise`, have changed."""
         # States are compared by identity, since different moves can lead to equal ones.
         return saved.game.state is not self._state or _unknown_cards(saved) != self._unknown
 
@@ -58,9 +58,10 @@ class Progress:
 
 
 class Autosave:
-    """Saves each game that is changed. Only the first goes to `file`, and the rest to `folder`.
+    """Saves each changed game. The first goes to `file`, if given, and the rest to `folder`.
 
-    `on_saved` is given the overview of each file that is written, or that would be if `enabled`.
+    `on_saved` is given the overview of each save. If `enabled` is off, nothing is written, but
+    `on_saved` is still called. With `followed`, the games are those of `advise`.
     """
 
     def __init__(
@@ -74,7 +75,7 @@ class Autosave:
     ) -> None:
         #: The game that was last changed, or else resumed.
         self.last: SavedGame | None = None
-        #: Where the game that was in `file` went.
+        #: If `file` already held a game, the path of the copy that was kept of it.
         self.displaced: Path | None = None
         self._folder = folder
         self._followed = followed
@@ -113,7 +114,7 @@ class Autosave:
         return self._progress.setdefault(saved, Progress())
 
     def resume(self, saved: SavedGame, recorder: Recorder | None = None) -> None:
-        """Take up a game that needs no save until it changes. `recorder` is that of its file."""
+        """Track a loaded game, and save it only once it changes. `recorder` writes its file."""
         progress = self.progress(saved)
         if self._file_recorder and not _have_same_file(recorder, self._file_recorder):
             # The game is to go to `file`, which does not hold it yet, so it counts as changed.
@@ -162,7 +163,7 @@ class Autosave:
         """Return whether a game has changed in a way that is worth writing."""
         progress = self.progress(saved)
         if progress.recorder is None and saved.seconds is None:
-            # Such a game is in no statistics, so only its moves are worth a new file.
+            # A game with no file and no clock is in no statistics, so only a move is worth saving.
             return progress.has_new_log(saved) and _is_begun(saved)
         if progress.has_been_played(saved):
             return True
@@ -194,7 +195,7 @@ class Autosave:
         progress.remember(saved)
 
     def _new_recorder(self, saved: SavedGame) -> Recorder:
-        """Return a recorder for a game that has no file: that of `file` if it is still free."""
+        """Return a recorder for an unsaved game. The first such game gets the `file` asked for."""
         if self._file_recorder is None:
             return Recorder(self.library.new_path(saved.game))
         if os.path.lexists(self._file_recorder.path):
@@ -205,7 +206,7 @@ class Autosave:
 
 
 def _unknown_cards(saved: SavedGame) -> frozenset[Card] | None:
-    """Return the cards that a followed game has not seen, or None for any other game."""
+    """Return the cards not yet seen in a game from `advise`, or None for any other game."""
     return saved.game.unknown if isinstance(saved.game, FollowedGame) else None
 
 

@@ -25,8 +25,8 @@ Record: TypeAlias = tuple[object, ...]
 _COLUMN_OF_KEY: Final = {str(index + 1): index for index in range(COLUMNS)}
 _PILE_OF_KEY: Final[dict[str, Pile]] = {**_COLUMN_OF_KEY, "w": WASTE, "f": HOME}
 _KEY_OF_PILE: Final = {pile: key for key, pile in _PILE_OF_KEY.items()}
-#: A deal's terms are its rules and these. They are stored among the rules so that a release that
-#: does not know them refuses the file.
+#: A deal's "terms" are a map of its rules and these two other keys. The keys are stored among the
+#: rules so that a release that does not know them refuses the file.
 _OTHER_TERMS: Final = ("recycles", "unknown")
 
 
@@ -37,7 +37,10 @@ def pack(event: Event, unknown: Iterable[Card] | None = None) -> bytes:
 
 
 def to_record(event: Event, unknown: Iterable[Card] | None = None) -> Record:
-    """Return an event as a record. `unknown` are the stand-ins in the deal of a followed game."""
+    """Return an event as a record.
+
+    `unknown` is for the deal of a game from `advise`, and holds the cards not yet seen.
+    """
     match event:
         case Drew():
             return "d", "".join(event.cards)
@@ -56,7 +59,7 @@ def to_record(event: Event, unknown: Iterable[Card] | None = None) -> Record:
 
 
 def _deal_record(dealt: Dealt, unknown: Iterable[Card] | None) -> Record:
-    """Return the record of a deal: its terms, its seed and its piles."""
+    """Return the record of a deal: a map of its rules and `_OTHER_TERMS`, its seed and piles."""
     position = dealt.position
     terms = rule_fields(position.rules)
     if position.recycles:
@@ -117,7 +120,7 @@ def seed_and_rules(record: object) -> tuple[int | None, Rules]:
 
 
 def unknown_cards(record: object) -> frozenset[Card] | None:
-    """Return the stand-ins in a deal's record, or None if it is not that of a followed game."""
+    """Return the unseen cards in a deal's record, or None unless the game is from `advise`."""
     match record:
         case ("g", {"unknown": cards}, *_):
             return frozenset(_cards(str(cards)))
@@ -125,8 +128,8 @@ def unknown_cards(record: object) -> frozenset[Card] | None:
 
 
 def _rules(terms: dict[str, Any]) -> Rules:
-    """Return the rules among a deal's terms."""
-    # Playing on without a rule would give another game, so one is never passed over.
+    """Return the rules in the map that a deal's record starts with."""
+    # An unknown rule is refused, because ignoring it would give a different game.
     for name in terms:
         if name not in RULE_NAMES and name not in _OTHER_TERMS:
             raise SaveError(f"its rule {name!r:.24} needs a newer version of klondike")
@@ -140,7 +143,7 @@ def _rules(terms: dict[str, Any]) -> Rules:
 
 @lru_cache(maxsize=64, typed=True)
 def _cached_rules(**fields: Any) -> Rules:
-    """Return the rules with these fields. A listing meets the same few thousands of times."""
+    """Return the rules with these fields. It is cached because thousands of files share a few."""
     return rules_from(fields)
 
 

@@ -65,7 +65,7 @@ class Encoder:
         """Bring the packed log up to date with the game."""
         start = self.game.state_at(0)
         unknown = self.game.unknown if isinstance(self.game, FollowedGame) else None
-        # Naming a card changes the deal of a followed game, so its log is started again.
+        # In a game from `advise`, naming a card changes the deal, so the log is started again.
         if self._deal != (start, unknown):
             self._deal = start, unknown
             dealt = Dealt(true_seed(start), start.position)
@@ -78,7 +78,8 @@ class Encoder:
     def _drop_undone_moves(self) -> None:
         """Cut the packed log back to the last move that the game still has."""
         kept = min(len(self._moves), self.game.state.moves)
-        # Each move played makes a new tuple, so the very same tuple has the same moves before it.
+        # Playing a move always makes a new tuple of events. So if the game still has the very same
+        # tuple for a move, neither that move nor any before it has been undone.
         while kept and self._moves[kept - 1] is not self.game.events_of(kept):
             kept -= 1
         del self._packed_log[self._sizes[kept].byte_count :]
@@ -102,7 +103,7 @@ def encode_game(saved: SavedGame) -> bytes:
 
 
 def _overview_fields(saved: SavedGame, now: int) -> dict[str, object]:
-    """Return the map of fields that a file starts with. Those with nothing to say are left out."""
+    """Return the map of fields that a file starts with. Optional ones are left out if unset."""
     game = saved.game
     fields: dict[str, object] = {
         "saved": now,
@@ -129,7 +130,7 @@ def _overview_fields(saved: SavedGame, now: int) -> dict[str, object]:
 
 
 def overview_of(data: bytes) -> Overview:
-    """Return what a whole file says of its game. Its moves are not checked."""
+    """Return the overview in a saved game's bytes. The checksum is checked, but not the moves."""
     values = _unpack_values(unwrap(data))
     fields = next(values)
     deal_record = next(values, None)
@@ -137,10 +138,9 @@ def overview_of(data: bytes) -> Overview:
 
 
 def log_of(data: bytes) -> bytes:
-    """Return the packed events of a whole file, one after another.
+    """Return the packed events in a saved game's bytes, one after another.
 
-    Two logs are equal exactly if the games are, and a game's log starts with that of each of its
-    earlier positions.
+    Two logs are equal exactly if the games are. Playing a move only adds to the end of a log.
     """
     body = unwrap(data)
     # Reading the overview refuses a malformed file, so the unpacking below cannot fail.
@@ -178,7 +178,7 @@ def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
         marks=overview.marks,
         lost_after=overview.moves if overview.status == "dead-end" else None,
         policy=overview.policy,
-        # A player's game that goes on from a policy's begins only when it is taken up.
+        # If a player resumes a policy's game, it counts as a new game that begins at that time.
         began=None if overview.policy else overview.began,
         saved_at=overview.saved,
         daily=overview.daily,
@@ -269,10 +269,10 @@ def _read_seconds(fields: object) -> int | None:
 
 
 def _read_marks(fields: Any, has_supplied_moves: bool) -> HelpMarks:
-    """Return a file's marks of help, with those filled in that it leaves unsaid.
+    """Return when a file's game first had help, and whether its review has been opened.
 
-    A policy's file, or an older script's, shows its help only by having moves and no clock. Help
-    with no time of its own is dated to the time of saving.
+    `has_supplied_moves` means that a policy or a script made the moves, which is help even if the
+    file does not say so. If the file gives no time for the help, its time of saving is used.
     """
     helped_at = None
     if fields.get("helped") is True or has_supplied_moves:
@@ -284,7 +284,7 @@ def _read_marks(fields: Any, has_supplied_moves: bool) -> HelpMarks:
 
 
 def _read_named_cards(fields: Any) -> dict[Card, int]:
-    """Return the cards named in a followed game, each with how many moves had been made by then."""
+    """Return the cards that the player typed in `advise`, each with the moves made by then."""
     try:
         return {Card(card): int(moves) for card, moves in fields.get("named", {}).items()}
     except (AttributeError, TypeError, ValueError, OverflowError):
@@ -302,7 +302,7 @@ def _unpack_values(body: bytes) -> Iterator[object]:
         count = header.read_array_header()
         packed = body[log_start + header.tell() :]
         records = _unpacker(packed)
-        # Iterating the unpacker would silently drop a record that is cut short.
+        # Records are counted out, since iterating would silently drop one that is cut short.
         for _ in range(count):
             yield records.unpack()
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):

@@ -38,7 +38,7 @@ def wrap(body: bytes) -> bytes:
 
 
 def unwrap(data: bytes) -> bytes:
-    """Return a file's packed overview and events. It is refused unless it is as it was written."""
+    """Return a file's packed overview and events, or raise SaveError if it is cut or altered."""
     body = _body(data)
     if data != wrap(body):
         raise SaveError(_what_is_wrong(data))
@@ -54,7 +54,7 @@ def is_saved_game(data: bytes) -> bool:
 
 
 def _what_is_wrong(data: bytes) -> str:
-    """Return the reason why some bytes are not a whole saved game."""
+    """Return the reason why some bytes are not an intact saved game."""
     if not is_saved_game(data):
         return "not a saved game"
     is_only_head_altered = _has_intact_body(data)
@@ -75,7 +75,7 @@ def _what_is_wrong(data: bytes) -> str:
 
 
 def _has_intact_body(data: bytes) -> bool:
-    """Return whether the checksum is the one that this body would get, whatever head is there."""
+    """Return whether the body matches the checksum, even if the bytes before it are damaged."""
     checksum = wrap(_body(data))[-CHECKSUM_SIZE:]
     return data.endswith(checksum)
 

@@ -24,7 +24,7 @@ def note_act(saved: SavedGame, act: Act) -> None:
     """Mark the game as played with help if `act` is help. No mark is ever taken away."""
     match act:
         case Act.OPEN_REVIEW:
-            # To look is not yet help, and a won game has no move left to profit from it.
+            # Opening the review is not help, but it makes the next move help. A won game has none.
             if not saved.game.state.won:
                 saved.marks = saved.marks._replace(reviewed=True)
             is_help = False

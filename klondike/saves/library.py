@@ -14,14 +14,14 @@ from klondike.formats.files import parse_file, printable
 from klondike.saves.atomic import drafted, unique_name
 from klondike.saves.contents import encode_game, log_of, overview_of
 from klondike.saves.envelope import MAGIC
-from klondike.saves.recorder import check_replaceable
+from klondike.saves.recorder import existing_game_bytes
 from klondike.saves.saved_game import Overview, SavedGame
 from klondike.saves.upgrade import FOLLOWED_JSON, upgraded, upgraded_overview
 
 SUFFIX: Final = ".klondike"
-#: The folder of followed games, within that of the player's own.
+#: The subfolder for the games that `advise` keeps.
 _FOLLOWED: Final = "advised"
-#: The folder of the games that `simulate` keeps, within that of the player's own.
+#: The subfolder for the games that `simulate` keeps.
 SIMULATED: Final = "simulated"
 
 
@@ -33,9 +33,12 @@ class Entry(NamedTuple):
 
 
 def holds_followed_game(path: str) -> bool:
-    """Return whether a path is a regular file with a whole followed game. A pipe is not read."""
+    """Return whether a path is an intact saved game that `klondike advise` wrote.
+
+    Anything but a regular file gives False without being opened, so that a pipe is not used up.
+    """
     try:
-        data = check_replaceable(path)
+        data = existing_game_bytes(path)
         return data is not None and overview_of(upgraded(data)).followed
     except SaveError:
         return False
@@ -70,7 +73,7 @@ class Library:
     ) -> None:
         if folder is None:
             folder = _default_folder()
-        # Path's own method raises for a user that does not exist.
+        # os.path is used because Path.expanduser raises for a user that does not exist.
         self._root = Path(os.path.expanduser(folder))  # noqa: PTH111
         self.folder = self._root / _FOLLOWED if followed else self._root
         self._followed = followed
@@ -87,12 +90,12 @@ class Library:
     def keep_displaced(self, path: Path, newer: Game) -> Path | None:
         """Copy into the library the file that `newer` is about to replace, and return the copy.
 
-        Asking for a file by name replaces the game in it, but must not cost the player that game.
+        Saving to a named file replaces the game in it, and the player must not lose that game.
         The result is None if nothing would be lost.
         """
         if not os.access(path, os.W_OK):
             return None
-        data = check_replaceable(path)
+        data = existing_game_bytes(path)
         if data is None:
             return None
         older_file = upgraded(data)
@@ -112,7 +115,7 @@ class Library:
         return kept
 
     def entries(self) -> list[Entry]:
-        """Return every whole game, from the one saved longest ago to the latest."""
+        """Return every undamaged game, from the one saved longest ago to the latest."""
         faults: dict[str, str] = {}
         entries = sorted(self.scan(faults), key=_saving_order)
         for name in sorted(faults):
@@ -127,7 +130,7 @@ class Library:
         if own_games:
             games = own_games
         else:
-            # That folder may be huge, so only the files named for the seed are opened.
+            # The folder of simulated games may be huge, so only files with this seed are opened.
             simulated = Library(self._root / SIMULATED).scan(faults, prefix=f"{seed}-")
             games += [entry for entry in simulated if entry.overview.seed == seed]
         return self._latest_of(games, faults, f"{seed}-", self._no_game_of(seed))
@@ -148,9 +151,9 @@ class Library:
         return self._latest_of(games, faults, "", if_none)
 
     def scan(self, faults: dict[str, str], prefix: str = "") -> Iterator[Entry]:
-        """Yield each whole game whose name starts with `prefix`, in no order.
+        """Yield each undamaged game whose name starts with `prefix`, in no order.
 
-        `faults` gets the reason for each file that is not whole, under its name.
+        For each damaged file, the reason is added to `faults` under the file's name.
         """
         for file in self._files(prefix):
             try:
@@ -161,7 +164,7 @@ class Library:
                 faults[file.name] = str(error)
 
     def _own_games(self, faults: dict[str, str]) -> Iterator[Entry]:
-        """Return the whole games that a person played, and not a policy."""
+        """Return the undamaged games that a person played, and not a policy."""
         return (entry for entry in self.scan(faults) if entry.overview.policy is None)
 
     def _no_game_of(self, seed: int) -> str:
@@ -174,9 +177,10 @@ class Library:
     def _latest_of(
         self, games: list[Entry], faults: dict[str, str], prefix: str, if_none: str
     ) -> Path:
-        """Return the file of the game saved last, or raise the message `if_none` if there is none.
+        """Return the file of the game saved last, or raise SaveError(`if_none`) if there is none.
 
-        A damaged file whose name starts with `prefix` gets a warning, or is the error itself.
+        Each damaged file whose name starts with `prefix` gets a warning. If there is no game, the
+        last such fault is raised in place of `if_none`.
         """
         # Only its name can tell whether a damaged file is the one that the player means.
         suspects = [faults[name] for name in sorted(faults) if name.startswith(prefix)]
@@ -205,7 +209,10 @@ def _saving_order(entry: Entry) -> tuple[int, str]:
 
 
 def _is_game(file: os.DirEntry[str]) -> bool:
-    """Return whether a file has our ending or our mark. Hidden files are leftover drafts."""
+    """Return whether a file ends in ".klondike" or starts with the bytes of a saved game.
+
+    Hidden files do not count, because they are drafts that a crash left behind.
+    """
     try:
         if file.name.startswith(".") or not file.is_file():
             return False

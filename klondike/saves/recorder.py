@@ -20,20 +20,28 @@ from klondike.saves.upgrade import upgraded
 def save(game: Game, path: AnyPath) -> None:
     """Write a game to a file, atomically. A failure raises SaveError and changes nothing.
 
-    An existing file is replaced only if it is a whole saved game.
+    An existing file is replaced only if it is an intact saved game.
     """
     Recorder(path).write(game)
 
 
-def check_replaceable(path: AnyPath) -> bytes | None:
-    """Return the saved game at `path`, or None if nothing is there. Refuse any other file."""
+def check_replaceable(path: AnyPath) -> None:
+    """Raise SaveError if `path` exists and is anything but an intact saved game."""
+    existing_game_bytes(path)
+
+
+def existing_game_bytes(path: AnyPath) -> bytes | None:
+    """Return the bytes of the saved game at `path`, or None if nothing is there.
+
+    Any other file raises SaveError, which says that it will not be overwritten.
+    """
 
     def checked(data: bytes) -> bytes:
-        # Reading the overview raises SaveError unless the file is a whole saved game.
+        # Reading the overview raises SaveError unless the file is an intact saved game.
         overview_of(upgraded(data))
         return data
 
-    # Unlike Path's methods, these return False when the folder cannot be read.
+    # os.path is used because Path's methods raise when the folder cannot be read.
     if os.path.isfile(path):  # noqa: PTH113
         try:
             return parse_file(path, checked, SaveError)
@@ -58,7 +66,7 @@ class Recorder:
         self.path = Path(path_text(path, SaveError))
         self._policy = policy
         #: The file as this program last read or wrote it, or None if there was none.
-        self._known_bytes = known_bytes or check_replaceable(self.path)
+        self._known_bytes = known_bytes or existing_game_bytes(self.path)
         self._encoder: Encoder | None = None
 
     def prepare(self, game: Game) -> Encoder:
@@ -86,9 +94,9 @@ class Recorder:
 
     def _store(self, saved: SavedGame) -> Overview | None:
         """Write the game to its file, unless another program has written there meanwhile."""
-        # A link is followed, so that the file it names is replaced and the link stays.
+        # A symbolic link is resolved, so that its target is replaced and the link stays.
         target = Path(os.path.realpath(self.path))
-        # Renaming would replace even a file that its owner has made read-only.
+        # This is checked here, because renaming would replace even a read-only file.
         if target.exists() and not os.access(target, os.W_OK):
             raise SaveError("the file is read-only")
         data = self._encode(saved)
@@ -119,13 +127,13 @@ class Recorder:
     def _store_after_another(self, saved: SavedGame, log: bytes, target: Path) -> Overview | None:
         """Save a game whose file another program has written. The caller holds the lock."""
         known_log = log_of(upgraded(self._known_bytes)) if self._known_bytes else b""
-        theirs = _whole_game_at(target)
+        theirs = _intact_game_at(target)
         if theirs is None or not _may_be_one_game(overview_of(theirs), saved.overview()):
             return self._store_in_new_file(saved, target)
         saved.marks = saved.marks.joined(overview_of(theirs).marks)
         has_new_move = not known_log.startswith(log)
         if has_new_move:
-            # The move is judged again, since the other program may have opened the review.
+            # The other program may have opened the review, which makes this move count as help.
             note_act(saved, Act.OWN_MOVE)
         if log_of(theirs) == known_log:
             # The other program has not played on, so replacing its file loses nothing.
@@ -151,21 +159,24 @@ class Recorder:
         return saved.overview()
 
 
-def _whole_game_at(path: Path) -> bytes | None:
-    """Return the file's bytes in today's format, or None if it is not a whole saved game."""
+def _intact_game_at(path: Path) -> bytes | None:
+    """Return the file's bytes in today's format, or None if it is not an intact saved game."""
     with suppress(SaveError):
-        if data := check_replaceable(path):
+        if data := existing_game_bytes(path):
             return upgraded(data)
     return None
 
 
 def _may_be_one_game(first: Overview, second: Overview) -> bool:
-    """Return whether two files are of one game. A followed game has no identity to tell by."""
+    """Return whether two files may be of one game. Games from `advise` cannot be told apart."""
     return first.identity == second.identity or (first.followed and second.followed)
 
 
 def _add_marks(saved: SavedGame, theirs: bytes, target: Path) -> Overview | None:
-    """Give the game's marks of help to another program's file of it, unless that is won."""
+    """Copy the game's record of help into `theirs`, the file that another program wrote of it.
+
+    Return the overview that was written, or None if their game is won or already has that record.
+    """
     overview = overview_of(theirs)
     if overview.status == "won" or overview.marks == saved.marks:
         return None

@@ -35,7 +35,7 @@ def timestamp() -> int:
 
 
 class HelpMarks(NamedTuple):
-    """What a game keeps for the rule of help, which is in `help.py`."""
+    """The record of whether a game was played with help. `help.py` decides what counts as help."""
 
     #: When the game first took help, or None if it has taken none.
     helped_at: int | None = None
@@ -81,7 +81,7 @@ class SavedGame:
         if self.game.state.won:
             return "won"
         if isinstance(self.game, FollowedGame):
-            # Its unknown cards are only stand-ins, so being stuck with them proves nothing.
+            # In a game from `advise` the unseen cards are guesses, so being stuck proves nothing.
             return "playing"
         if self.lost_after is not None or self.game.is_stuck():
             return "dead-end"
@@ -103,7 +103,7 @@ class SavedGame:
         return evolve(self, game=game, lost_after=None, policy=None)
 
     def overview(self) -> Overview:
-        """Return what the game's file would say of itself."""
+        """Return the summary that a listing would show if the game were saved as it stands."""
         state = self.game.state
         return Overview(
             saved=self.saved_at,

@@ -22,7 +22,7 @@ from klondike.values.state import Column, PartialPosition, Position
 
 #: A file of deals may be this large, which is over a million and a half decks.
 _MAX_DEAL_FILE_BYTES: Final = 256 * MEGABYTE
-#: This byte parts the piles of a packed position. It is no card's number.
+#: This byte separates the piles of a packed position. It is no card's number.
 _SEPARATOR: Final = b"\xff"
 
 
@@ -46,7 +46,7 @@ class DealFile:
         self._deals: list[_PackedDeal] = []
         #: Each deal's rules, in order.
         self.rules: list[Rules] = []
-        #: A checksum of the cards alone, so that comments and forms make no difference.
+        #: A checksum of the cards alone, so that comments and formats make no difference.
         self.checksum = 0
         # Deals with equal rules share one object, to save room.
         shared_rules: dict[Rules, Rules] = {}
@@ -103,7 +103,7 @@ def _deals(data: bytes, changes: Changes, allow_unknown: bool = False) -> Iterat
 
 def _last_position(data: bytes, changes: Changes) -> Deal:
     """Return the last position of a saved game or a list of moves, as a deal."""
-    # A game has a lower limit on its size than a file of deals.
+    # The size is checked again, because a game has a lower limit than a file of deals.
     check_size(len(data))
     state = parse_game(data).state
     position = checked(state, changes)

@@ -63,7 +63,7 @@ class Daily(NamedTuple):
     def streak(self) -> int:
         """Return the days won in a row, counting back from today.
 
-        Today ends no streak, since it may yet be won. A win with help neither ends nor adds to one.
+        If today is not won, the streak stands, since it may yet be. A win with help is skipped.
         """
         day, streak = self.today, 0
         while True:
@@ -110,7 +110,7 @@ class Record:
         return sum(game.score for game in self._games.get(rules, {}).values())
 
     def daily(self, today: date, rules: Rules | None = None) -> Daily:
-        """Return the best result of each daily deal, under `rules` or else under any."""
+        """Return the best result of each daily deal under `rules`, or under any if that is None."""
         results: dict[date, Result] = {}
         for game in self._counted(rules):
             if game.daily:
@@ -123,13 +123,14 @@ class Record:
         games = sorted(self._counted(), key=lambda game: (game.began, game.saved))
         last_played_first = sorted(games, key=lambda game: game.saved, reverse=True)
         statistics = {}
+        # A dict drops repeats and keeps the order.
         for rules in dict.fromkeys(game.rules for game in last_played_first):
             under_rules = [game for game in games if game.rules == rules]
             statistics[rules] = self._add_up(under_rules, latest=games[-1])
         return statistics
 
     def _counted(self, rules: Rules | None = None) -> Iterator[Overview]:
-        """Yield the file that counts for each game, under `rules` or else under any."""
+        """Yield one overview for each game under `rules`, or for every game if that is None."""
         for played_under, games in self._games.items():
             if rules is None or rules == played_under:
                 yield from games.values()
@@ -141,7 +142,7 @@ class Record:
         return "helped" if self.had_help(game) else "won"
 
     def _streaks(self, games: list[Overview], latest: Overview) -> tuple[int, int]:
-        """Return the current and the best run of wins. The `latest` game may yet be won."""
+        """Return the current and the best run of wins. An unfinished `latest` game ends no run."""
         streak = best_streak = 0
         for game in games:
             result = self._result(game)
@@ -159,7 +160,7 @@ class Record:
         streak, best_streak = self._streaks(games, latest)
         wins = [game for game in games if self._result(game) == "won"]
         # A game with no seed may have begun a move from its end, so it sets no record for speed.
-        whole_wins = [game for game in wins if game.seed is not None]
+        wins_from_deal = [game for game in wins if game.seed is not None]
         return Statistics(
             games=len(games),
             wins=len(wins),
@@ -167,15 +168,15 @@ class Record:
             streak=streak,
             best_streak=best_streak,
             best_score=max((game.score for game in wins), default=None),
-            best_seconds=min((game.seconds or 0 for game in whole_wins), default=None),
-            fewest_moves=min((game.moves for game in whole_wins), default=None),
+            best_seconds=min((game.seconds or 0 for game in wins_from_deal), default=None),
+            fewest_moves=min((game.moves for game in wins_from_deal), default=None),
             balance=self.balance(rules) if rules.scoring == VEGAS else None,
             recent=tuple(Finish(self._result(game), game.score) for game in games[-_RECENT_GAMES:]),
         )
 
 
 def _precedence(file: Overview) -> tuple[bool, int]:
-    """Return a file's rank among those of its game: the first won is highest, then the latest."""
+    """Return a key whose maximum picks a game's earliest won file, or else its latest file."""
     if file.status == "won":
         return True, -file.saved
     return False, file.saved

@@ -13,13 +13,13 @@ from klondike.saves.saved_game import NANOSECONDS_PER_MICROSECOND, Overview, Sav
 from klondike.values.cards import Card
 from klondike.values.state import PartialPosition
 
-#: Release 1.1.0 kept a followed game as JSON.
+#: Release 1.1.0 kept a game from `advise` as JSON that starts with these bytes.
 FOLLOWED_JSON: Final = b'{"start"'
 #: Releases before 2.0 marked a simulated game only by the policy at the end of its file's name,
 #: as in "42-20260102-153000-1a2b3c4d-greedy.klondike".
 _SIMULATED_NAME: Final = re.compile(
     r"\w+-\d{8}-\d{6}-[0-9a-f]{8}-"
-    # A second token in the policy's place is that of a file that two programs played on in.
+    # Eight more hex digits are no policy: they mark a copy made when two programs shared a file.
     r"(?![0-9a-f]{8}[-.])(?P<policy>.+)\.klondike"
 )
 
@@ -32,7 +32,7 @@ def upgraded(data: bytes) -> bytes:
 
 
 def _read_followed_json(data: bytes) -> FollowedGame:
-    """Return the followed game in a file of release 1.1.0."""
+    """Return the game in a JSON file that `advise` wrote in release 1.1.0."""
     # These imports are late, since the readers of deals are slow to load.
     import json
 

@@ -36,7 +36,7 @@ def blamed(row: Row, start: Position, max_nodes: int) -> Row:
 def _kind_of(move: Move) -> LosingKind:
     """Return the kind of a losing move.
 
-    Taking a card back from home needs no kind. It can go straight home again, so that never loses.
+    Taking a card back from home has no kind. It never loses, since the card can go home again.
     """
     if move.target == HOME:
         return "home too soon"

@@ -37,7 +37,7 @@ _WAIT_SECONDS: Final = 0.1
 class Bot:
     """A policy that asks another program for each move.
 
-    One process plays game after game. A new one is started after a game ends in the bot's fault.
+    One process plays game after game. A new one is started after any policy error.
     """
 
     def __init__(self, command: list[str], folder: str) -> None:
@@ -59,8 +59,8 @@ class Bot:
     def checksums(self) -> str:
         """Return the words of a row's settings that identify this bot.
 
-        They cover the scripts that its command names, or else the program if it is named by a
-        path, and the user's own modules that Python would import.
+        They are checksums of the scripts that its command names, and of the user's own modules that
+        Python would import. With no script, a program that is named by its path is checksummed.
         """
         program, *arguments = [self._folder / word for word in self._command]
         scripts = [path for path in arguments if path.suffix.lower() in _SCRIPT_ENDINGS.split()]
@@ -85,12 +85,12 @@ class Bot:
         """Return the bot's answer. A process is started if there is none that is fit to play."""
         if self._process and not is_new_game:
             return self._process.ask(question)
-        # A bot that wrote more or exited after its last game is started again, with no blame.
+        # If a bot wrote more or exited after its last game, it is restarted. That is not an error.
         if self._process and self._process.is_quiet:
             with suppress(_ExitedError):
                 return self._process.ask(question)
         self.stop(at_once=True)
-        # A cluster's worker may not have the folder.
+        # A cluster's worker may not have the user's folder, and then runs the bot in its own.
         folder = str(self._folder) if self._folder.is_dir() else None
         self._process = _Process(self._command, folder)
         return self._process.ask(question)
@@ -137,7 +137,8 @@ class _Process:
     """A running bot, which answers a line with a line."""
 
     def __init__(self, command: Sequence[str], folder: str | None) -> None:
-        # The bot's end of its input stays open here too, which shows what it has left unread.
+        # The reading end of the bot's input is kept open here too, so that after the bot exits we
+        # can tell whether it read the last question.
         self._unread, self._input = os.pipe()
         # The lifeline is a pipe that tells the supervisor when to end the bot.
         supervisors_end, self._lifeline = os.pipe()

@@ -19,7 +19,7 @@ from typing import Any, Final
 #: A module under a folder with one of these names is installed, and so is not the user's own.
 _INSTALLED: Final = frozenset({"site-packages", "dist-packages"})
 _PICKLE_PROTOCOL: Final = 4
-#: A policy may hold a huge table. The values nearest to it are taken first, and no more than these.
+#: A policy may hold a huge table, so its checksum covers at most this many values, nearest first.
 _MOST_VALUES: Final = 1_000_000
 
 
@@ -29,7 +29,7 @@ def text_checksum(text: bytes) -> str:
 
 
 def checksum_words(code: str, imports: dict[str, bytes]) -> str:
-    """Return the words of a row's settings for a player's checksum and the modules it imports."""
+    """Return "code=... imports=..." for a row's settings, from a checksum and modules' sources."""
     if not imports:
         return f"code={code}"
     texts = b" ".join(text for _, text in sorted(imports.items()))
@@ -116,7 +116,7 @@ def callable_checksum(policy: object) -> str:
     keeps its checksum.
     """
     checksum = 0
-    # The values are kept, so that no id is used twice.
+    # Each value is kept alive beside its id, so that Python cannot give that id to another.
     seen: dict[int, object] = {}
     waiting = deque([policy])
     for _ in range(_MOST_VALUES):
@@ -144,7 +144,7 @@ def _parts_of(value: Any) -> list[object]:
     if isinstance(value, dict):
         return list(value.items())
     if isinstance(value, set | frozenset):
-        # The order of a set differs from process to process.
+        # The order of a set differs from process to process, so its members are sorted.
         return [*sorted(map(_name_in_set, value))]
     if isinstance(value, CodeType):
         return [value.co_code, value.co_consts, value.co_names]
@@ -169,7 +169,7 @@ def _parts_of_instance(value: Any) -> list[object]:
     with suppress(Exception):
         stored = value.__reduce_ex__(_PICKLE_PROTOCOL)
         parts += [list(part) if isinstance(part, Iterator) else part for part in stored]
-    # A cache or a static method is known by the function that it wraps.
+    # For a cached function or a static method, what matters is the function inside it.
     with suppress(Exception):
         parts.append(inspect.unwrap(value))
     return parts

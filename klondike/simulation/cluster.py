@@ -66,7 +66,7 @@ def _play(
 def _keep_spare(run_id: str, pool: Pool) -> None:
     """Keep a pool for the run's next batch, or close it if none comes soon.
 
-    A Dask worker outlives the run, and cannot tell which batch is the last.
+    A timer does the closing, because a Dask worker cannot tell which batch is the run's last.
     """
 
     def expire() -> None:
@@ -105,7 +105,7 @@ class Cluster:
         self._address = printable(address)
         self._batches: dict[Any, Batch] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
-        # Given no address, Dask would start a cluster of its own.
+        # An empty address is refused, because Dask would start a local cluster for it.
         if not address.strip():
             raise SimulationError("the scheduler's address is empty")
         with self._reporting_errors("cannot reach a Dask scheduler"):
@@ -124,7 +124,8 @@ class Cluster:
 
     def send(self, batch: Batch) -> None:
         """Give a batch to the scheduler."""
-        # Dask looks inside a task's arguments for work to do, but not inside its function.
+        # Dask searches a task's arguments for other tasks to run. Ours are bound into the function
+        # with `partial`, so that Dask passes them on untouched.
         play = partial(_play, self._run_id, self._simulator, self.batch_seconds, batch.tasks)
         with self._reporting_errors():
             future = self._client.submit(play, key=f"klondike-{uuid4().hex}")
@@ -154,9 +155,10 @@ class Cluster:
 
     @contextmanager
     def _reporting_errors(self, trouble: str = "cannot go on with the cluster") -> Iterator[None]:
-        """Turn any error in the block into a SimulationError that starts with `trouble`.
+        """Turn any error in a `with` statement into a SimulationError that starts with `trouble`.
 
-        Dask's errors share no base class, and a worker's own come back as they were raised.
+        It has to catch every Exception, because Dask's errors share no base class, and Dask raises
+        a worker's error again under its original type.
         """
         try:
             yield

@@ -39,7 +39,7 @@ class Result(NamedTuple):
 class Workers(Protocol):
     """Anything that plays batches: a pool of processes, or a cluster."""
 
-    #: How long a batch should take: long beside the cost of sending it, short for the user.
+    #: How long a batch should take. It outweighs the cost of sending, but keeps progress smooth.
     batch_seconds: float
 
     def capacity(self) -> int:
@@ -117,18 +117,19 @@ class Dispatcher:
         self._requeue(batch, start + len(rows), len(batch.tasks), self._batch_size)
 
     def _next_batch_size(self, batch: Batch, rows: list[Row]) -> int:
-        """Return how many games like these should fill the time of a batch."""
+        """Return how many games to put in the next batch, judging by how long `rows` took."""
         seconds_per_game = sum(row.seconds for row in rows) / len(rows)
         fitting = int(self._workers.batch_seconds / max(seconds_per_game, _FEWEST_SECONDS))
-        # A row's time leaves out its blame, so a batch that ran out of time is the better guide.
+        # A row's time leaves out the search for its losing move, so `fitting` may be too many.
+        # After a batch runs out of time, the next gets no more games than that one finished.
         ran_out_of_time = len(rows) < len(batch.tasks)
         most = len(rows) if ran_out_of_time else 2 * self._batch_size
         return max(1, min(fitting, most))
 
     def _recover_from_crash(self, batch: Batch) -> None:
-        """Try a batch again after its worker has died, or give up on a game that keeps killing."""
+        """Try a batch again after its worker has died, or give up a game that kills workers."""
         if len(batch.tasks) > 1:
-            # Played one by one, a game that kills its worker takes no other with it.
+            # The games are sent again one by one, to find which of them kills its worker.
             self._requeue(batch, 0, len(batch.tasks), 1)
         elif batch.crashes + 1 < MOST_CRASHES:
             heapq.heappush(self._requeued, batch._replace(crashes=batch.crashes + 1))

@@ -57,9 +57,9 @@ class Task(NamedTuple):
 
 
 def _plain_limit(value: Any) -> Any:
-    """Return an integer of any kind, such as NumPy's, as an int, and other values as they are.
+    """Return an integer of any kind, such as NumPy's, as an int.
 
-    So 1e6 and infinity can be limits too.
+    Any other value is returned as it is, so that 1e6 and infinity can be limits too.
     """
     return whole(value) or value
 
@@ -95,7 +95,7 @@ class Simulator:
 
     @property
     def has_time_limit(self) -> bool:
-        """Whether any moves are timed, which needs a worker process. Only a user's policy's are."""
+        """Whether moves are timed, which needs a worker process. Only users' policies are timed."""
         return self.move_timeout < inf and any(player.is_users for player in self.players)
 
     def settings_of(self, task: Task) -> str:
@@ -153,7 +153,8 @@ class Simulator:
     ) -> list[Row]:
         """Play tasks in order until `seconds` have passed, and return their rows.
 
-        At least one task is played. `beat` is a Beat that is first given the task's index.
+        At least one task is played. Before each move of a user's policy, `beat` is called with the
+        task's index and the moves so far. It gets None for the moves when that game ends.
         """
         deadline = perf_counter() + seconds
         rows = []
@@ -204,7 +205,7 @@ class Simulator:
 
         assert player.start
         if player.source:
-            # Importing is no part of a move's time, and a failure there stops the run.
+            # The file is loaded first, so that loading is not timed and its failure stops the run.
             player.source.load()
         try:
             beat(played)
@@ -221,7 +222,7 @@ class Simulator:
 
     def _solve(self, game: Game, played: list[Move]) -> Ending:
         """Solve a game, add the solver's line to `played`, and return how the game ends."""
-        # The public `solve` would waste time checking a position that the game has accepted.
+        # `Search` is used directly, because `solve` would waste time checking the position.
         budget = Budget(self.max_nodes)
         solution = finish(Search(game.state).decide(budget))
         if _plays_lost_deal(solution, game.state.rules):

@@ -56,9 +56,9 @@ class Roster:
 
 
 def result_of(row: Row) -> tuple[str, int | None, int | None, int | None]:
-    """Return the part of a row that one player repeats whenever it plays that game.
+    """Return the fields of a row that must be the same whenever its player plays that game again.
 
-    That is the reason, and the score, moves and cards home if they count in the means.
+    They are the reason, and the score, moves and cards home if they count in the means.
     """
     if counts_in_means(row):
         return row.reason, row.score, row.moves, row.cards_home
@@ -77,10 +77,10 @@ def _words_for_player(settings: str) -> list[str]:
     """Return the words of a row's settings that identify its player, whatever the rules."""
     # Any draw will do, since the rules are not used.
     text, marker, labelled_policy = parse_settings(1, settings).policy.partition(LABELLED)
-    # Whether the solver plays for score follows from the rules, so it is still one player.
+    # "best=score" is left out, because it follows from the rules and not from the player.
     words = [word for word in text.split() if word != BEST_SCORE]
     if marker:
-        # What a label stands for counts as one word, though it may have spaces.
+        # The policy behind a label, "policy=play(a=1, b=2)", stays one word despite its spaces.
         words.append((marker + labelled_policy).strip())
     return words
 

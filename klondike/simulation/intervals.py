@@ -17,12 +17,15 @@ def wilson(wins: float, games: float) -> Interval:
     centre = wins + _Z**2 / 2
     spread = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
     low, high = (centre - spread) / (games + _Z**2), (centre + spread) / (games + _Z**2)
-    # Rounding could leave a rate of exactly 0 or 1 outside its own interval.
+    # At a rate of 0 or 1 the end is set exactly, since rounding could leave the rate outside it.
     return (low if wins else 0.0), (high if wins < games else 1.0)
 
 
 def paired(only_first: float, only_second: float, games: float) -> Interval:
-    """Return Bonett and Price's interval for the difference of two win rates on the same deals."""
+    """Return Bonett and Price's interval for the difference of two win rates on the same deals.
+
+    `only_first` and `only_second` count the games that just one of the two policies won.
+    """
     first, second = (only_first + 1) / (games + 2), (only_second + 1) / (games + 2)
     spread = _Z * sqrt((first + second - (first - second) ** 2) / (games + 2))
     return max(-1.0, first - second - spread), min(1.0, first - second + spread)
@@ -52,7 +55,7 @@ class Sample(NamedTuple):
     #: The sum of the deals' values, and the sum of their squares.
     total: float
     squares: float
-    #: The sum over the deals of the mean size of the measure, with no sign.
+    #: The sum over the deals of the measure's mean absolute value.
     sizes: float
     #: The sum over the deals of one over the number of games.
     inverse_games: float

@@ -17,7 +17,7 @@ from klondike.errors import SimulationError
 from klondike.formats.files import printable
 from klondike.saves.atomic import drafted
 from klondike.simulation.rows import LosingKind
-from klondike.simulation.summary import Json, name_of, rules_of
+from klondike.simulation.summary import Json, display_name, rules_of
 from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, VEGAS, rule_words
 
 try:
@@ -34,7 +34,7 @@ except ImportError:
 # These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS: Final = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS: Final = "osD^v"
-#: Each kind's colour, and that of text on it. Grey is for what no policy can help.
+#: Each kind of loss has a colour for its bar and one for its text. Grey blames no move.
 _KINDS: Final[dict[LosingKind, tuple[str, str]]] = {
     "lost deal": ("#bdbdbd", "black"),
     "waste to column": ("#3b5b92", "white"),
@@ -130,13 +130,17 @@ def figure_of(summaries: Sequence[Json]) -> Figure:
     width = max(8, 2.5 + 0.85 * len(summaries))
     if max(width, sum(heights)) > _MOST_INCHES:
         raise SimulationError("there are too many rules and policies for one picture")
-    fonts = {_font_for(letter) for policy in _policies_in(summaries) for letter in name_of(policy)}
+    fonts = {
+        _font_for(letter)
+        for policy_summary in _policy_summaries_in(summaries)
+        for letter in display_name(policy_summary)
+    }
     with style.context(["default", _STYLE, {"font.family": [_FONT, *filter(None, fonts)]}]):
         figure = Figure((width, sum(heights)), _DOTS_PER_INCH, layout="constrained")
         parts = figure.subfigures(len(panels), squeeze=False, height_ratios=heights)
         for panel, part in zip(panels, parts.flat, strict=True):
             panel.draw(part.add_subplot(), summaries)
-        # Matplotlib makes the ticks only as it draws, and they must be made in this style.
+        # Matplotlib makes the ticks only as it draws, so it draws now, while our style applies.
         figure.draw_without_rendering()
     return figure
 
@@ -147,7 +151,7 @@ def save_figure(figure: Figure, path: Path) -> None:
     with style.context(["default", _STYLE]):
         figure.savefig(picture, format=path.suffix[1:].lower())
     try:
-        # A link is followed, so that the file that it names is replaced and the link stays.
+        # A symbolic link is resolved, so that its target is replaced and the link stays.
         target = Path(os.path.realpath(path))
         if not target.parent.is_dir():
             raise OSError(None, "there is no such folder")
@@ -160,8 +164,8 @@ def save_figure(figure: Figure, path: Path) -> None:
 
 
 def _panels_for(summaries: Sequence[Json]) -> list[_Panel]:
-    """Return a panel of win rates, one of money if all games are Vegas, and one of any blame."""
-    policies = _policies_in(summaries)
+    """Return the panels: win rates, money if all games are Vegas, and any kinds of loss."""
+    policy_summaries = _policy_summaries_in(summaries)
     measures = [_WINS]
     if all(summary.get("scoring") == VEGAS for summary in summaries):
         measures.append(_MONEY)
@@ -169,9 +173,11 @@ def _panels_for(summaries: Sequence[Json]) -> list[_Panel]:
     if len(summaries) > 1:
         draw, inches = _draw_sweep, 3.4
     else:
-        draw, inches = _draw_policies, 1.0 + 0.35 * len(policies)
+        draw, inches = _draw_policies, 1.0 + 0.35 * len(policy_summaries)
     panels = [_Panel(partial(draw, measure=measure), inches) for measure in measures]
-    blamed = [policy for policy in policies if policy["losing_kinds"]]
+    blamed = [
+        policy_summary for policy_summary in policy_summaries if policy_summary["losing_kinds"]
+    ]
     if blamed:
         panels.append(_Panel(_draw_kinds_of_loss, 1.25 + 0.28 * len(blamed)))
     return panels
@@ -180,19 +186,24 @@ def _panels_for(summaries: Sequence[Json]) -> list[_Panel]:
 def _draw_policies(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
     """Draw a single summary, with a row for each policy's mean and its interval."""
     (summary,) = summaries
-    policies = summary["policies"]
-    for row, (policy, look) in enumerate(zip(policies, _looks(), strict=False)):
-        mean = policy[measure.mean]
+    policy_summaries = summary["policies"]
+    for row, (policy_summary, point_style) in enumerate(
+        zip(policy_summaries, _point_styles(), strict=False)
+    ):
+        mean = policy_summary[measure.mean]
         if mean is None:
             continue
-        low, high = policy[measure.interval] or (mean, mean)
-        axes.errorbar(mean, row, xerr=[[mean - low], [high - mean]], capsize=3, **look)
+        low, high = policy_summary[measure.interval] or (mean, mean)
+        axes.errorbar(mean, row, xerr=[[mean - low], [high - mean]], capsize=3, **point_style)
         text = measure.text(mean)
         if low < high:
             text += f"  ({measure.text(low)} to {measure.text(high)})"
         axes.annotate(text, (1.02, row), xycoords=("axes fraction", "data"), va="center")
-    axes.set_yticks(range(len(policies)), [_label(policy) for policy in policies])
-    axes.set_ylim(len(policies) - 0.5, -0.5)
+    axes.set_yticks(
+        range(len(policy_summaries)),
+        [_label(policy_summary) for policy_summary in policy_summaries],
+    )
+    axes.set_ylim(len(policy_summaries) - 0.5, -0.5)
     measure.add_ticks(axes.xaxis)
     if measure.is_money:
         axes.axvline(0, **_ZERO_LINE)
@@ -204,14 +215,17 @@ def _draw_policies(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> 
 def _draw_sweep(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
     """Draw a sweep, with the sets of rules along the bottom and lines for each policy."""
     varied = _varied_rules(summaries)
-    labels = {policy["policy"]: _label(policy) for policy in _policies_in(summaries)}
+    labels = {
+        policy_summary["policy"]: _label(policy_summary)
+        for policy_summary in _policy_summaries_in(summaries)
+    }
     # The policies stand side by side, so that their intervals do not hide each other.
     spacing = min(0.015 * len(summaries), 0.5 / len(labels))
     handles = []
-    for index, (name, look) in enumerate(zip(labels, _looks(), strict=False)):
+    for index, (name, point_style) in enumerate(zip(labels, _point_styles(), strict=False)):
         shift = (index - (len(labels) - 1) / 2) * spacing
-        _draw_lines(axes, _points_of(name, summaries, measure, shift), varied, look)
-        handles += axes.plot([], [], **look)
+        _draw_lines(axes, _points_of(name, summaries, measure, shift), varied, point_style)
+        handles += axes.plot([], [], **point_style)
     axes.set_xticks(range(len(summaries)), [_tick_label(summary, varied) for summary in summaries])
     axes.set_xlim(-0.4, len(summaries) - 0.6)
     measure.add_ticks(axes.yaxis)
@@ -231,21 +245,21 @@ def _points_of(
 ) -> Iterator[_Point]:
     """Yield one policy's points in a sweep, each moved sideways by `shift`."""
     for index, summary in enumerate(summaries):
-        for policy in summary["policies"]:
-            mean = policy[measure.mean]
-            if policy["policy"] == name and mean is not None:
-                low, high = policy[measure.interval] or (mean, mean)
+        for policy_summary in summary["policies"]:
+            mean = policy_summary[measure.mean]
+            if policy_summary["policy"] == name and mean is not None:
+                low, high = policy_summary[measure.interval] or (mean, mean)
                 yield _Point(index + shift, mean, mean - low, high - mean, summary)
 
 
 def _draw_lines(
-    axes: Axes, points: Iterable[_Point], varied: list[str], look: dict[str, Any]
+    axes: Axes, points: Iterable[_Point], varied: list[str], point_style: dict[str, Any]
 ) -> None:
-    """Draw points with their intervals. A line joins those that differ only in the last rule."""
+    """Draw points with their intervals, and join those that differ only in the last varied rule."""
     other_rules = [name for name in _SWEEP_ORDER if name in varied][:-1]
     for _, group in groupby(points, lambda point: [point.summary[name] for name in other_rules]):
         xs, means, below, above, _ = zip(*group, strict=True)
-        axes.errorbar(xs, means, [below, above], capsize=3, linewidth=1.2, **look)
+        axes.errorbar(xs, means, [below, above], capsize=3, linewidth=1.2, **point_style)
 
 
 def _draw_kinds_of_loss(axes: Axes, summaries: Sequence[Json]) -> None:
@@ -270,7 +284,7 @@ def _draw_kinds_of_loss(axes: Axes, summaries: Sequence[Json]) -> None:
     axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5), xticks=[])
     axes.spines[:].set_visible(False)
     axes.figure.suptitle("How games were lost", **_HEADING)
-    # A legend fills its columns first, and this one is to be read across, as the bars are.
+    # Matplotlib fills a legend column by column, so the entries are reordered to read across.
     handles = []
     for column in range(_LEGEND_COLUMNS):
         handles += axes.containers[column::_LEGEND_COLUMNS]
@@ -283,17 +297,20 @@ def _loss_bars(summaries: Sequence[Json]) -> list[tuple[str, Json]]:
     by_policy: dict[str, list[tuple[str, Json]]] = {}
     for summary in summaries:
         rules = [_rule_text(summary, name) for name in varied]
-        for policy in summary["policies"]:
-            bars = by_policy.setdefault(policy["policy"], [])
-            if policy["losing_kinds"]:
-                bars.append((", ".join([_label(policy), *rules]), policy["losing_kinds"]))
+        for policy_summary in summary["policies"]:
+            bars = by_policy.setdefault(policy_summary["policy"], [])
+            if policy_summary["losing_kinds"]:
+                bars.append(
+                    (", ".join([_label(policy_summary), *rules]), policy_summary["losing_kinds"])
+                )
     return [bar for bars in by_policy.values() for bar in bars]
 
 
 def _add_title(axes: Axes, measure: _Measure, rules: str, summaries: Sequence[Json]) -> None:
     """Give a panel its title, and a caption that says how many games make each point."""
     games = [
-        policy["games"] - policy["reasons"]["policy error"] for policy in _policies_in(summaries)
+        policy_summary["games"] - policy_summary["reasons"]["policy error"]
+        for policy_summary in _policy_summaries_in(summaries)
     ]
     fewest, most = min(games), max(games)
     if fewest < most:
@@ -306,12 +323,12 @@ def _add_title(axes: Axes, measure: _Measure, rules: str, summaries: Sequence[Js
     axes.set_xlabel(f"Each point is {count}, with its 95% interval.", color="#555555", labelpad=6)
 
 
-def _policies_in(summaries: Sequence[Json]) -> list[Json]:
+def _policy_summaries_in(summaries: Sequence[Json]) -> list[Json]:
     """Return every policy's part of every summary."""
-    return [policy for summary in summaries for policy in summary["policies"]]
+    return [policy_summary for summary in summaries for policy_summary in summary["policies"]]
 
 
-def _looks() -> Iterator[dict[str, Any]]:
+def _point_styles() -> Iterator[dict[str, Any]]:
     """Yield a colour and a marker for each policy in turn, without end."""
     for colour, marker in zip(cycle(_COLOURS), cycle(_MARKERS)):
         yield {"color": colour, "marker": marker, "markersize": 5}
@@ -366,9 +383,9 @@ def _dollars(value: float, number_format: str) -> str:
     return f"{sign}${abs(value):{number_format}}"
 
 
-def _label(policy: Json) -> str:
+def _label(policy_summary: Json) -> str:
     """Return a policy's name, shortened and wrapped to fit beside a chart."""
-    name = "".join(map(_drawable, name_of(policy)))
+    name = "".join(map(_drawable, display_name(policy_summary)))
     if len(name) > 2 * _LABEL_WIDTH:
         name = f"{name[: _LABEL_WIDTH - 1]}\N{HORIZONTAL ELLIPSIS}{name[-_LABEL_WIDTH:]}"
     return textwrap.fill(name, _LABEL_WIDTH)
@@ -385,7 +402,7 @@ def _font_for(letter: str) -> str | None:
     fonts = font_manager.fontManager.ttflist
     regular = [font for font in fonts if font.style == "normal" and font.weight == _REGULAR_WEIGHT]
     for font in sorted(regular, key=lambda font: font.name != _FONT):
-        # This font claims every letter, but has only boxes.
+        # The Last Resort font is skipped: it claims every letter, but draws only boxes.
         if "Last Resort" in font.name:
             continue
         with suppress(OSError, RuntimeError):

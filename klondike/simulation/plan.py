@@ -34,21 +34,22 @@ class Plan:
     """The games of a run: each deal under each set of rules, `repeats` times by each player.
 
     `variants` has an entry for each combination of rules in the sweep. If the entries are rules,
-    `numbers` are seeds. Otherwise each entry is the file of deals as read under that combination,
-    and `numbers` count its deals from 1.
+    `deal_numbers` are seeds. Otherwise each entry is the file of deals as read under that
+    combination, and `deal_numbers` count its deals from 1.
     """
 
     def __init__(
         self,
-        numbers: Iterable[int],
+        deal_numbers: Iterable[int],
         player_count: int,
         variants: Sequence[Rules | DealFile] = (DEFAULT_RULES,),
         repeats: int = 1,
     ) -> None:
-        self.numbers = numbers
+        self.deal_numbers = deal_numbers
         self.repeats = repeats
         self.files = [variant for variant in variants if isinstance(variant, DealFile)]
-        #: The rules that every seed is played under. It is empty if the deals come from a file.
+        #: The rules that every seed is played under, or none if the deals come from a file. Each
+        #: maps to None, which `rules_of` returns to mean "no file".
         self.rules_for_seeds: dict[Rules, None] = dict.fromkeys(
             variant for variant in variants if isinstance(variant, Rules)
         )
@@ -66,7 +67,7 @@ class Plan:
         """Return how many of the run's `deal_count` deals are played under each set of rules."""
         if self.rules_for_seeds:
             return Counter(dict.fromkeys(self.rules_for_seeds, deal_count))
-        return Counter(rules for number in self.numbers for rules in self.rules_of(number))
+        return Counter(rules for number in self.deal_numbers for rules in self.rules_of(number))
 
     def start_of(self, number: int, rules: Rules) -> Position:
         """Return the position that a deal starts from under `rules`."""
@@ -101,7 +102,7 @@ class Plan:
         """Yield every game of the run in order: by deal, then rules, repeat and player."""
         repeats = range(1, self.repeats + 1)
         players = range(self._player_count)
-        for number in map(seeds.check_seed, self.numbers):
+        for number in map(seeds.check_seed, self.deal_numbers):
             for rules, file in self.rules_of(number).items():
                 position = file.deal(number).position if file else None
                 checksum = file.checksum if file else None
@@ -110,7 +111,7 @@ class Plan:
                         yield Task(number, player, rules, repeat, position, checksum)
 
     def _bit_of(self, task: Task) -> tuple[_Block, int]:
-        """Return the block that records whether a game is done, and the mask of its bit there."""
+        """Return where a game's bit is in `_done`: the key of its block, and a mask for the bit."""
         game_number = task.number * self.repeats + task.repeat - 1
         block, offset = divmod(game_number, _GAMES_PER_BLOCK)
         return (task.player, task.rules, block), 1 << offset

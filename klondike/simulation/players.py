@@ -30,7 +30,7 @@ from klondike.simulation.policy_files import PolicyFile, find_policy_file
 from klondike.solver import MOST_UNKNOWN
 
 DEFAULT_POLICY: Final = "greedy"
-#: The one name that is not a Policy: it sees every card, so no view would serve it.
+#: The solver needs to see every card, so it is the one player that is not a Policy.
 SOLVER: Final = "solver"
 _EXPERT: Final = "expert"
 _EXEC: Final = "exec"
@@ -68,7 +68,7 @@ class Player:
     uses_solver: bool = False
     #: Whether the policy is the user's own, and not built in.
     is_users: bool = False
-    #: What decides its play besides its name, for the rows' settings.
+    #: Its words in a row's settings, such as its effort or the checksum of its code.
     setting: str = ""
     #: Whether it is shown the state in place of the view.
     peeking: bool = False
@@ -76,7 +76,7 @@ class Player:
     source: PolicyFile | None = None
     #: The text that the user named it by, without any label.
     text: str = ""
-    #: If the name is a label, what that stands for.
+    #: If the name is a label, the policy behind it, such as "play(depth=3)".
     labelled: str = ""
 
 
@@ -124,7 +124,7 @@ def _split_label(policy: str | PolicyOrClass) -> tuple[str | None, str | PolicyO
 
 
 def _is_file(name: str) -> bool:
-    # Path would raise for a very long name, or for the home of an unknown user.
+    # os.path is used because Path raises for a very long name, or for an unknown user's home.
     return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113
 
 
@@ -163,7 +163,7 @@ def _named_player(name: str, folder: Path) -> Player:
     if not name.isprintable():
         raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
     if prefix == _EXEC:
-        # "exec:play" may be a function in the user's own module named exec.
+        # "exec:play" is a bot, unless the user has a module exec.py for it to be a function of.
         is_own_module = rest.isidentifier() and (folder / f"{_EXEC}.py").exists()
         if not is_own_module:
             return _bot_player(name, find_bot(rest, folder))
@@ -188,7 +188,7 @@ def _built_in_player(name: str) -> Player | None:
     names_function = rest.partition("(")[0].isidentifier()
     if prefix != _EXPERT or names_function:
         return None
-    # The default effort depends on whether the solver is compiled, so no worker may use its own.
+    # The effort is fixed here, because a worker's default differs if its solver is not compiled.
     effort = _effort_in(name)
     setting = f"effort={effort} endgames={MOST_UNKNOWN}"
     return Player(name, partial(Expert, effort), uses_solver=True, setting=setting)
@@ -221,7 +221,7 @@ def _file_player(name: str, source: PolicyFile, literals: dict[str, ast.expr]) -
     """Return the player for a policy in a user's file, with the arguments in `literals`."""
     arguments = {keyword: ast.literal_eval(value) for keyword, value in literals.items()}
     peeking = _peeks(_check_policy(source.load(), source.name, arguments))
-    # A label's meaning leaves out the file's path, which may differ next time. The checksum in the
+    # `labelled` leaves out the file's path, which may differ next time. The checksum in the
     # settings identifies the file.
     call = ", ".join(f"{keyword}={ast.unparse(literals[keyword])}" for keyword in sorted(literals))
     return Player(
@@ -303,6 +303,6 @@ def _why_call_fails(
     except TypeError as error:
         return str(error)
     except ValueError:
-        # Compiled functions may have no signature, so only a game can tell.
+        # A compiled function may have no signature to check, so it is accepted.
         pass
     return None

@@ -27,7 +27,7 @@ from klondike.simulation.checksums import checksum_words, imported_by, own_modul
 _LONGEST_MESSAGE: Final = 300
 #: These packages' frames in a traceback are not the user's code.
 _MACHINERY: Final = ("klondike", "importlib", "contextlib")
-# The threads of a cluster's worker must not each run the user's file.
+# This lock keeps the threads of a cluster's worker from each running the user's file.
 _LOADING: Final = threading.RLock()
 
 
@@ -66,7 +66,7 @@ class PolicyFile:
         # The source shows most imports. Others show only in the module's globals once it has run.
         names = [*imported_by(self.text, package), package]
         for value in list(vars(module).values()):
-            # Unlike `isinstance`, this cannot run any code of a lazy proxy.
+            # `isinstance` is avoided, because it could run the code of a lazy proxy.
             if issubclass(type(value), ModuleType):
                 names.append(value.__name__)
             elif issubclass(type(value), FunctionType | type):
@@ -139,7 +139,7 @@ def _load(source: PolicyFile) -> ModuleType:
 
 def _run(source: PolicyFile) -> ModuleType:
     """Run a policy's text as a new module, and return that."""
-    # Under its own name, a file such as random.py would replace the module of that name.
+    # The module gets a made-up name, so that a file such as random.py replaces no real module.
     module = ModuleType(f"policy_{text_checksum(source.text)}")
     module.__file__ = source.file
     sys.modules[module.__name__] = module
@@ -154,7 +154,7 @@ def _add_to_import_path(folder: str) -> None:
 
 @contextmanager
 def _reporting_load_errors(place: str) -> Iterator[None]:
-    """Turn any failure of the user's code in the block into an error that names `place`."""
+    """Turn any failure inside the `with` statement into an error "cannot load `place`: ..."."""
     try:
         yield
     except (Exception, SystemExit) as error:

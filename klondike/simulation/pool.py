@@ -36,17 +36,17 @@ from klondike.simulation.dispatch import MOST_CRASHES, Batch, Result
 from klondike.simulation.games import Simulator
 from klondike.simulation.rows import Row
 
-#: Workers are polled ten times within the limit for a move, but within these bounds.
+#: Workers are polled this often within a move's time limit, subject to the two bounds below.
 _POLLS_PER_LIMIT: Final = 10
 _SHORTEST_POLL_SECONDS: Final = 0.001
 _LONGEST_POLL_SECONDS: Final = 0.1
 _BOT_EXIT_SECONDS: Final = 5
 _DESCRIPTORS_PER_WORKER: Final = 2
 _OTHER_DESCRIPTORS: Final = 100
-# Starting workers changes globals for a moment, and a cluster's worker has several threads.
+# Starting workers changes globals for a moment, so only one thread at a time may do it.
 _STARTING: Final = threading.Lock()
 
-# A pool takes this long to stop. The default of 0.1 s would double the time of a short run.
+# A pebble pool takes this long to stop. Its default of 0.1 s would double a short run's time.
 pebble.CONSTS.sleep_unit = 0.005
 
 
@@ -141,7 +141,7 @@ class Pool:
             self._start_again()
         for future, job in list(self._jobs.items()):
             heartbeat = self._heartbeats[job.slot].text
-            # Polls are counted in place of the time, which runs on while a run is suspended.
+            # Time is measured by counting polls, so that Ctrl-Z does not make a move time out.
             if heartbeat and heartbeat == job.last_heartbeat:
                 job.seconds_on_this_move += self._poll_seconds
             else:
@@ -152,7 +152,7 @@ class Pool:
     def _time_out(self, future: Future[list[Row]]) -> None:
         """End a batch with a row for the game whose move has taken too long."""
         job = self._jobs.pop(future)
-        index, played = worker.game_in(job.last_heartbeat)
+        index, played = worker.parse_heartbeat(job.last_heartbeat)
         row = self._simulator.timed_out(job.batch.tasks[index], played)
         self._results.append(Result(job.batch, [row], index))
         self._has_overrun = True
@@ -183,7 +183,7 @@ class Pool:
 
 
 def _start_method() -> str:
-    """Return how this program starts processes, without fixing that choice as asking would."""
+    """Return multiprocessing's start method, such as "fork", and leave it free to be set later."""
     chosen = multiprocessing.get_start_method(allow_none=True)
     return chosen or multiprocessing.get_all_start_methods()[0]
 
@@ -199,11 +199,12 @@ class _Processes:
         self._pool: Any = pebble.ProcessPool(
             size, initializer=worker.start, initargs=(payload, heartbeats), context=self._context
         )
-        # A program may end in the middle of a run.
+        # The workers must be stopped even if the program ends in the middle of a run.
         atexit.register(self.stop)
         _allow_descriptors(size * _DESCRIPTORS_PER_WORKER + _OTHER_DESCRIPTORS)
         try:
-            # The first lock starts Python's resource tracker, which would unblock the signals.
+            # Making the first lock starts Python's resource tracker, which unblocks signals. So a
+            # lock is made now, before they are blocked.
             self._context.RLock()
             with _STARTING, _signals_blocked(), _allowing_children(), _script_hidden(spawns):
                 # Pebble starts its workers when it is first asked whether it is active.
@@ -222,7 +223,7 @@ class _Processes:
         try:
             future = self._pool.schedule(worker.play, (slot, batch.tasks, seconds))
         except RuntimeError:
-            # A worker has died since the last poll.
+            # A worker has died since the last poll, so the batch fails as any under way does.
             future = Future()
             future.set_exception(BrokenProcessPool())
         return future
@@ -243,7 +244,7 @@ class _Processes:
         """Kill every worker with all that it has started, and wait for the pool's threads."""
         self._pool.stop()
         for process in self._context.processes:
-            # A worker that is still starting has no process group yet.
+            # A worker that is still starting has no process group yet, so it is killed directly.
             process.kill()
             if process.pid and sys.platform != "win32":
                 worker.kill_group(process.pid)
@@ -288,7 +289,7 @@ def _allow_descriptors(count: int) -> None:
 
 @contextmanager
 def _signals_blocked() -> Iterator[None]:
-    """Block Ctrl-C. A new process inherits that, and so is safe until it can ignore Ctrl-C."""
+    """Block SIGINT and SIGTERM, so that a new worker gets neither before it has its handlers."""
     with ExitStack() as stack:
         if sys.platform != "win32":
             before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])

@@ -27,7 +27,8 @@ from klondike.values.rules import RULE_NAMES
 from klondike.values.seeds import check_seed
 
 LONGEST_LINE: Final = 2**16
-#: These are a file's columns. The last holds a word, since a number cut short is still a number.
+#: These are a file's columns. The last must hold a word, so that a row that is cut short in it can
+#: be recognized. A number that is cut short would still read as a number.
 _FIELDS: Final = tuple(field for field in Row._fields if field != "played")
 #: Every file has these columns. A file from release 1.0.0 has no others.
 _REQUIRED: Final = tuple(field for field in _FIELDS if field not in Row._field_defaults)
@@ -66,7 +67,7 @@ class Format(NamedTuple):
 
 def _csv_line(row: Row) -> str:
     """Return a row as a line of CSV, without its moves."""
-    # The csv module would take three times as long over a whole row.
+    # The cells are joined by hand, because the csv module would take three times as long.
     cells = []
     for value in row[:_PLAYED_INDEX] + row[_PLAYED_INDEX + 1 :]:
         if isinstance(value, str):
@@ -103,7 +104,7 @@ def read_rows(path: AnyPath) -> list[Row]:
 def rows_in(path: AnyPath) -> Iterator[Row]:
     """Yield the rows of a results file one at a time."""
     file = Path(path_text(path, SimulationError))
-    with failing_to("read", printable(file)):
+    with reporting_failure_to("read", printable(file)):
         if file.exists() and not file.is_file():
             raise OSError("it is not a regular file")
         with file.open("rb") as data:
@@ -113,8 +114,8 @@ def rows_in(path: AnyPath) -> Iterator[Row]:
 
 
 @contextmanager
-def failing_to(verb: str, name: str) -> Iterator[None]:
-    """Turn any failure within the block into one that names the file and what was being done."""
+def reporting_failure_to(verb: str, name: str) -> Iterator[None]:
+    """Turn a failure inside the `with` statement into the error "cannot `verb` `name`: ..."."""
     try:
         yield
     except (OSError, KlondikeError) as error:
@@ -125,7 +126,8 @@ def failing_to(verb: str, name: str) -> Iterator[None]:
 class Reader:
     """Reads a results file from its start, a line at a time, and raises at the first bad row.
 
-    With `only_ours`, it refuses a title or a column that rewriting the file would lose.
+    With `only_ours`, it refuses a title or a column that the user has added, because rewriting the
+    file would lose them.
     """
 
     def __init__(self, file: BinaryIO, form: Format, *, only_ours: bool = False) -> None:
@@ -223,7 +225,7 @@ class Reader:
         extra_cells, extra_titles = cells[len(titles) :], titles[len(cells) :]
         if any(extra_cells) or any(extra_titles):
             raise SimulationError(f"it has {len(cells)} cells, and the header has {len(titles)}")
-        # An apostrophe may have been added to keep a spreadsheet from running a cell.
+        # This removes any apostrophe that was added to keep a spreadsheet from running a cell.
         if "'" in self.line:
             cells = [cell_text(cell) for cell in cells]
         if self._only_ours:
@@ -241,7 +243,7 @@ class Reader:
         for field in _REQUIRED:
             if field not in fields:
                 raise SimulationError(f"it has no {field}")
-        # The values are read by way of their text, since int() would take 2.5 and True.
+        # Each value is turned to text and parsed as a cell, since int() would accept 2.5 and True.
         cells = {name: "" if value is None else str(value) for name, value in fields.items()}
         if self._only_ours:
             _refuse_other_columns(cells.items())
@@ -256,7 +258,7 @@ class Reader:
         if is_cut_in_last_column:
             endings = [word for word in _LAST_WORDS if word.startswith(cut_cell.lower())]
             return any(self._is_csv_row([*whole_cells, ending]) for ending in endings)
-        # A line that is cut in its first cell has nothing else to be judged by.
+        # Only the whole cells are checked, unless the line is cut in its very first cell.
         cells = whole_cells or [cut_cell]
         try:
             _values_in(zip(self._titles, cells, strict=False))

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
 from klondike.saves.atomic import drafted, locked
-from klondike.simulation.results import FORMATS, LONGEST_LINE, Reader, failing_to
+from klondike.simulation.results import FORMATS, LONGEST_LINE, Reader, reporting_failure_to
 from klondike.simulation.rows import Row
 
 IfExists: TypeAlias = Literal["refuse", "overwrite", "resume"]
@@ -31,7 +31,7 @@ class ResultsFile:
             raise SimulationError(
                 f"{self.name} exists: add --resume to finish it, or --overwrite to replace it"
             )
-        with failing_to("write", self.name):
+        with reporting_failure_to("write", self.name):
             self._open("x+b" if self._is_new else "r+b")
         #: What makes the file ready for new rows. It is None once that has been done.
         self._prepare: Callable[[], None] | None = lambda: self._cut_to(0)
@@ -58,7 +58,7 @@ class ResultsFile:
     def begin(self) -> None:
         """Make the file ready for new rows, as planned."""
         if self._prepare:
-            with failing_to("write", self.name):
+            with reporting_failure_to("write", self.name):
                 self._prepare()
             self._prepare = None
 
@@ -68,17 +68,17 @@ class ResultsFile:
         try:
             self._append(self.format.line_of(row))
         except OSError:
-            # The block is entered only on failure, since it would slow every row.
-            with failing_to("write", self.name):
+            # The error is reworded here, since a `with` around the write would slow every row.
+            with reporting_failure_to("write", self.name):
                 raise
 
     def close(self) -> None:
         """Flush and unlock the file. A new file that was never written to is deleted."""
-        with failing_to("write", self.name):
+        with reporting_failure_to("write", self.name):
             with self._file_and_lock:
                 if not self._file.closed:
                     os.fsync(self._file.fileno())
-            # An empty file would only stand in the way of the next try.
+            # An empty file is deleted, or the next run would refuse to start because it exists.
             if self._is_new and self._prepare:
                 self.path.unlink(missing_ok=True)
 
@@ -93,7 +93,7 @@ class ResultsFile:
             self._file_and_lock = stack.pop_all()
 
     def _cut_to(self, size: int) -> None:
-        """Keep so many bytes, and make sure that they have the header and end a line."""
+        """Cut the file to `size` bytes. Add the header if it is empty, or a missing newline."""
         self._file.truncate(size)
         self._file.seek(max(0, size - 1))
         if size == 0:
@@ -113,7 +113,7 @@ class ResultsFile:
                         yield line.removesuffix("\n").encode() + b"\n"
 
         with self._file_and_lock, drafted(lines(), self.path) as put_in_place:
-            # Windows cannot replace a file that is open.
+            # The file is closed first, because Windows cannot replace one that is open.
             self._file.close()
             put_in_place(self.path)
         self._open("r+b")

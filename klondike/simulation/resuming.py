@@ -16,12 +16,12 @@ from klondike.errors import SimulationError
 from klondike.simulation.games import Simulator, Task
 from klondike.simulation.identity import Roster, result_of
 from klondike.simulation.plan import Plan
-from klondike.simulation.results import Reader, failing_to
+from klondike.simulation.results import Reader, reporting_failure_to
 from klondike.simulation.results_file import ResultsFile
-from klondike.simulation.rows import Row, deal_name, number_of, parse_settings
+from klondike.simulation.rows import Row, deal_name, deal_number, parse_settings
 from klondike.values.rules import RULE_NAMES, Rules, rule_words
 
-#: Each of a user's policies plays again up to so many of its games, and for about so long.
+#: To show that it has not changed, a user's policy replays some of its games, within these limits.
 _GAMES_PLAYED_AGAIN: Final = 50
 _SECONDS_PLAYED_AGAIN: Final = 5
 _SPREADSHEET_DIGITS: Final = 15
@@ -46,7 +46,7 @@ def earlier_rows(
     have made the other rows, SimulationError is raised and the file is left as it is.
     """
     check = _ResumeCheck(results, simulator, plan)
-    with failing_to("resume", results.name):
+    with reporting_failure_to("resume", results.name):
         with results.reader() as reader:
             yield from check.rows(reader)
         check.play_some_again(play)
@@ -96,7 +96,8 @@ class _ResumeCheck:
             yield row
         if reader.cut_line and not self._starts_a_row(reader):
             raise SimulationError(f"line {reader.number} is not a row of this run: delete it")
-        # Every policy plays once before any plays twice, so by then none may be absent.
+        # A run gives every policy one game before any gets a second. So if one has had two and
+        # another has none, the file was made without the absent policy.
         policies_present = len(self._players) - len(absent_policies)
         has_any_played_twice = self.kept + self.errors > policies_present
         if absent_policies and has_any_played_twice:
@@ -113,12 +114,13 @@ class _ResumeCheck:
         This finds the changes that no checksum covers, such as a file that a bot loads.
         """
         for name, sample in self._samples.items():
-            changed = self._changed_games(_first_few(sample), play, may_fork=True)
+            changed = self._changed_games(_rows_to_replay(sample), play, may_fork=True)
             if not changed:
                 continue
-            # A player that uses chance of its own does not agree even with itself, so its games
-            # prove nothing. New processes also show up one that depends on the order of a set.
-            is_erratic = self._changed_games(_first_few(cycle(changed)), play, may_fork=False)
+            # A player with randomness of its own always differs, so a difference proves nothing.
+            # To detect one, the changed games are played once more. New processes are used, which
+            # also detects a player that depends on the order of a set.
+            is_erratic = self._changed_games(_rows_to_replay(cycle(changed)), play, may_fork=False)
             if not is_erratic:
                 raise SimulationError(
                     f"{name} has changed: it now plays {deal_name(changed[0])} differently"
@@ -152,7 +154,7 @@ class _ResumeCheck:
             sample[index] = row
 
     def _task_of(self, row: Row) -> Task:
-        return Task(number_of(row), self._players[row.policy], row.rules, row.repeat)
+        return Task(deal_number(row), self._players[row.policy], row.rules, row.repeat)
 
     def _conflict(self, row: Row) -> str | None:
         """Return why this run would not make a row, or None if it would."""
@@ -166,7 +168,7 @@ class _ResumeCheck:
         )
 
     def _deal_conflict(self, row: Row) -> str | None:
-        """Return why this run would not play a row's deal, or not so often, or else None."""
+        """Return why this run would not play a row's deal or its repeat, or None if it would."""
         plan = self._plan
         if plan.files:
             if row.deal is None:
@@ -176,7 +178,7 @@ class _ResumeCheck:
                 return "other deals: the file of deals has changed"
         elif row.deal is not None:
             return "a file of deals, not seeds"
-        if number_of(row) not in plan.numbers:
+        if deal_number(row) not in plan.deal_numbers:
             return f"{deal_name(row)}, which is not asked for now{_rounding_note(row)}"
         if row.repeat > plan.repeats:
             return f"--repeat {row.repeat} or more, not {plan.repeats}"
@@ -184,7 +186,7 @@ class _ResumeCheck:
 
     def _rules_conflict(self, row: Row) -> str | None:
         """Return how a row's rules differ from the nearest in this run, or None if it has them."""
-        rule_sets = self._plan.rules_of(number_of(row))
+        rule_sets = self._plan.rules_of(deal_number(row))
         if row.rules in rule_sets:
             return None
         differences = [_differences(row.rules, wanted) for wanted in rule_sets]
@@ -192,7 +194,7 @@ class _ResumeCheck:
         return "; ".join(fewest)
 
     def _blame_conflict(self, row: Row) -> str | None:
-        """Return how a lost game's row was made if --blame has changed since, or else None."""
+        """Return "--blame" or "no --blame" if a row was made that way and this run is not."""
         has_blame = row.losing_kind is not None
         if row.outcome != "lost" or has_blame == self._simulator.blame:
             return None
@@ -216,7 +218,8 @@ class _ResumeCheck:
     def _is_cut_short(self, row: Row, reader: Reader) -> bool:
         """Say whether a last line has lost its end, though what is left reads as a row.
 
-        A line of CSV can lose its blame in that way, or in release 1.0.0 a part of its settings.
+        That happens if a line of CSV is cut just before its kind of loss, or within its settings,
+        which are the last column in a file from release 1.0.0.
         """
         if not reader.is_last_line or row.policy not in self._players:
             return False
@@ -231,7 +234,7 @@ class _ResumeCheck:
         is_header = reader.number == 1 and reader.is_native and not reader.line.startswith("{")
         if is_header:
             return True
-        # A cut in the middle of a character leaves a replacement character.
+        # A cut in the middle of a character leaves a replacement character, which is ignored.
         line = reader.cut_line.removesuffix("\N{REPLACEMENT CHARACTER}")
         starts = self._row_starts(line)
         return any(line.startswith(start) or start.startswith(line) for start in starts)
@@ -247,15 +250,15 @@ class _ResumeCheck:
             # The seed is the next to be played, or else the one that the line gives in full.
             seeds = [task.number for task in islice(plan.remaining(), 1)]
             if match := _LEADING_SEED.match(cut_line):
-                seeds.append(int(match[1]))
+                seeds.append(int(match.group(1)))
             draws = {rules.draw for rules in plan.rules_for_seeds}
         for seed, draw, name in product(seeds, draws, self._players):
-            # The outcome is the first field that cannot be foreseen, so the line is cut there.
+            # A dummy row is written and cut at its outcome, the first field that is not known.
             example = Row(seed, draw, name, "lost", "stuck", 0, 0, 0, 0.0, "", "")
             yield self._line_of(example).rpartition("lost")[0]
 
 
-def _first_few(rows: Iterable[Row]) -> list[Row]:
+def _rows_to_replay(rows: Iterable[Row]) -> list[Row]:
     """Return the first rows that can be played again in a few seconds, and at least one."""
     taken, seconds = [], 0.0
     for row in islice(rows, _GAMES_PLAYED_AGAIN):

@@ -41,9 +41,10 @@ LosingKind: TypeAlias = Literal[
 ]
 #: The solver's settings have this word when it plays lost deals too, for their best score.
 BEST_SCORE: Final = "best=score"
-#: In the settings, this comes before what a label stands for. That may have spaces, so it is last.
+#: In the settings, this comes before the policy behind a label, as in " policy=play(depth=3)". The
+#: policy may have spaces in it, so it is the last part of the settings.
 LABELLED: Final = " policy="
-#: Only the solver's rows have this limit. Any other player's is on its moves.
+#: This word in the settings marks a row as the solver's. Other players have "max-moves=".
 _SOLVERS_LIMIT: Final = "max-nodes="
 _KINDS: Final = frozenset(get_args(LosingKind))
 #: No run has this many moves, repeats or seconds.
@@ -85,9 +86,9 @@ class Row(NamedTuple):
     passes: int | None = None
     scoring: str = STANDARD
     pull_back: bool = True
-    #: With blame, the number of the move that lost the game, or 0 for a lost deal.
+    #: With --blame, the number of the move that lost the game, or 0 for a lost deal.
     losing_move: int | None = None
-    #: With blame, what lost the game. None in any game that was not lost.
+    #: With --blame, what lost the game. None in any game that was not lost.
     losing_kind: LosingKind | None = None
 
     @property
@@ -99,14 +100,14 @@ class Row(NamedTuple):
 _cached_rules = lru_cache(maxsize=1024)(Rules)
 
 
-def number_of(row: Row) -> int:
-    """Return the number that tells a row's deal from the others of its run."""
+def deal_number(row: Row) -> int:
+    """Return the number of a row's deal: its place in a file of deals, or else its seed."""
     return row.deal or row.seed or 0
 
 
 def deal_name(row: Row) -> str:
     """Return a row's deal as a message names it: "seed 42", or "deal 3" for one from a file."""
-    return f"{'deal' if row.deal else 'seed'} {number_of(row)}"
+    return f"{'deal' if row.deal else 'seed'} {deal_number(row)}"
 
 
 def plays_for_score(row: Row) -> bool:
@@ -177,7 +178,7 @@ def _impossible_figure(row: Row, rules: Rules) -> str | None:
 
 
 def top_score(rules: Rules, cards_home: int = len(DECK)) -> int:
-    """Return the most that a game can score with so many cards home."""
+    """Return the most that a game can score if it ends with `cards_home` cards home."""
     points = rules.points
     on_the_way = points.turn_up * _FACE_DOWN + points.off_waste * STOCK_SIZE
     return points.start + on_the_way + points.home * cards_home
@@ -193,7 +194,8 @@ class Settings(NamedTuple):
     policy: str
 
     def __str__(self) -> str:
-        # The rules come first, so that no row is another's with its end cut off.
+        # The rules come first. If they came last, settings that were cut short could pass for
+        # those of the default rules.
         words = []
         for name, value in rule_fields(self.rules).items():
             if name != "draw":

@@ -19,7 +19,7 @@ from klondike.simulation.spreadsheets import DELIMITERS, GROUPED_NUMBER, delimit
 _COMMENT: Final = re.compile(r"#(?!N/A|[A-Z/0]+[!?]|\"?[\t;,|]+\"?\w)")
 #: A line has no data if it is a comment, Excel's "sep=;", a Markdown fence, or only empty cells.
 _NO_DATA: Final = re.compile(rf'[ "]*({_COMMENT.pattern}|sep=|```)|[{DELIMITERS} "]*$')
-#: A cell like these is meant as a seed, so its line must not be passed over as a title.
+#: This matches a cell that is meant as a seed, whose line must not be passed over as a title.
 _MEANT_AS_SEED: Final = re.compile(
     r"""
       \W* ( [a-z]? | (seed|deal|game)s? \W* ) \d    # 42, "seed 42", or a slip such as O42
@@ -67,7 +67,8 @@ def _parse_file(data: bytes) -> Seeds:
 def _find_header(lines: _Lines) -> int | None:
     """Return the number of a table's header line, or None if the file is a plain list.
 
-    Of the lines above the first seed, it is the last that has the word "seed", or else the first.
+    The header is above the first seed. It is the last line there that has the word "seed", or the
+    file's first line if none has.
     """
     header = None
     for number, line in lines.items():
@@ -87,7 +88,7 @@ def _has_seed(line: str) -> bool:
 
 def _read_list(lines: _Lines) -> Iterator[range]:
     """Yield the seeds of a list, but refuse one that may be a table without its header."""
-    # A line with a bracket or a range is not a table's, so it counts as having no columns.
+    # A line with a bracket or a range cannot be a row of a table, so it counts as 0 columns.
     column_counts = set()
     for number, line in lines.items():
         with _on_line(number):
@@ -178,7 +179,7 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 @contextmanager
 def _on_line(number: int) -> Iterator[None]:
-    """Add a line's number to any DealError that is raised in the block."""
+    """Add a line's number to any DealError that is raised inside the `with` statement."""
     try:
         yield
     except DealError as error:

@@ -12,7 +12,7 @@ from klondike.errors import DealError
 from klondike.simulation.spreadsheets import refuse_rounded
 from klondike.values.seeds import check_seed, parse_seed
 
-#: `--games N` starts here, well clear of the small seeds and their weak generator.
+#: `--games N` starts at this seed, because small seeds are dealt by a weak generator.
 FIRST_GAME: Final = 100_001
 
 #: This turns the dashes and the minus sign of a word processor into hyphens.
@@ -55,7 +55,7 @@ def parse_seeds(text: str) -> Seeds:
 
 
 def parse_spans(text: str) -> list[range]:
-    """Return a range for each seed or range in a list. Text with two readings is refused."""
+    """Return a range for each seed or range in a list. Ambiguous text, like 100,001, is refused."""
     text = " ".join(text.translate(_DASHES).split())
     text = re.sub(" ?- ", "-", text)  # "5 - 7" is a range, but "5 -7" is not.
     refuse_rounded(text)

@@ -50,21 +50,21 @@ def summary_of(totals: Totals, rules: Rules | None, *, in_sweep: bool) -> Json:
 
     In a sweep the summary names every rule. Otherwise it leaves out those at their defaults.
     """
-    policies, seconds = [], 0.0
+    policy_summaries, seconds = [], 0.0
     for name in totals.policies:
         if rules is None or name in totals.groups[rules].entrants:
-            policy = _policy_summary(totals, rules, name)
-            seconds += policy.pop("seconds")
-            policies.append(policy)
-    pairs = [_difference(totals, rules, *pair) for pair in combinations(policies, 2)]
+            policy_summary = _policy_summary(totals, rules, name)
+            seconds += policy_summary.pop("seconds")
+            policy_summaries.append(policy_summary)
+    pairs = [_difference(totals, rules, *pair) for pair in combinations(policy_summaries, 2)]
     if rules is None:
         named_rules: Json = {"draw": None}
     else:
         named_rules = asdict(rules) if in_sweep else rule_fields(rules)
     return {
-        "policies": policies,
+        "policies": policy_summaries,
         "differences": [pair for pair in pairs if pair],
-        "repeat": max(policy["repeat"] for policy in policies),
+        "repeat": max(policy_summary["repeat"] for policy_summary in policy_summaries),
         **named_rules,
         "seconds": seconds,
     }
@@ -77,9 +77,9 @@ def rules_of(summary: Json) -> Rules | None:
     return Rules(**{name: summary[name] for name in RULE_NAMES if name in summary})
 
 
-def name_of(policy: Json) -> str:
+def display_name(policy_summary: Json) -> str:
     """Return a policy's name, safe to show, with a mark if it saw every card."""
-    return printable(policy["policy"]) + (" (peeking)" if policy["peeking"] else "")
+    return printable(policy_summary["policy"]) + (" (peeking)" if policy_summary["peeking"] else "")
 
 
 def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
@@ -132,7 +132,7 @@ def _difference(totals: Totals, rules: Rules | None, first: Json, second: Json) 
     # In these measures `a` is the first policy's game, and `b` is the second's on the same deal.
     measures = [
         "a.won - b.won",
-        # These two are the lead if undecided games go against the first policy, and if for it.
+        # These two are the first policy's least and greatest lead, however undecided games go.
         "a.won - b.may_win",
         "a.may_win - b.won",
         # These two count only the games that one policy alone has won.
@@ -173,7 +173,7 @@ def _clipped(
 
 
 def _check_comparable(totals: Totals) -> None:
-    """Refuse policies that have no rules in common, directly or by way of another policy."""
+    """Refuse policies that played under no rules in common, unless other policies link them."""
     # Starting from the first policy, each round links the rules that a linked policy has played.
     linked_policies = set(islice(totals.policies, 1))
     unlinked = dict(totals.groups)
@@ -197,7 +197,10 @@ def _first_entrant(groups: dict[Rules, Group]) -> str:
 
 
 def _is_one_file_of_mixed_rules(totals: Totals) -> bool:
-    """Say whether each deal had its own rules. In a sweep, a deal is played under several."""
+    """Say whether the games come from one file of deals, whose deals differ in their rules.
+
+    That is not a sweep, in which the same deal is played under several sets of rules.
+    """
     files = {group.deals for group in totals.groups.values()}
     is_one_file = len(files) == 1 and None not in files
     return is_one_file and len(totals.groups) > 1 and not totals.has_deal_under_two_rules()

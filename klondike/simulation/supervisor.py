@@ -1,8 +1,8 @@
 """Runs a bot, and ends it with all that it started: ``supervisor.py LIFELINE COMMAND...``
 
-It is a process of its own so that it can still do that after its parent is killed. The lifeline
-is a pipe from the parent. A byte on it ends the bot at once, and its closing does so shortly.
-It imports nothing of klondike's, and exits with the bot's status.
+The supervisor is a process of its own, so that it can end the bot even after klondike is killed.
+The lifeline is a pipe from klondike. A byte on it ends the bot at once. If it closes, the bot first
+has a moment to exit. The supervisor imports nothing of klondike's, and exits with the bot's status.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from pathlib import Path
 
 #: A bot's time to exit by itself once its input has closed.
 _GRACE_SECONDS = 0.5
-# These statuses are a shell's: for a command that cannot be run, and to add to a fatal signal.
+# As in a shell, the status is 126 if the bot cannot be run, or 128 plus the signal that killed it.
 _CANNOT_RUN = 126
 _SIGNALLED = 128
 
@@ -38,7 +38,7 @@ if sys.platform == "win32":
         return msvcrt.open_osfhandle(lifeline, os.O_RDONLY)
 
     def _adopt_orphans() -> None:
-        """Join a job, whose processes all end when this one does."""
+        """Join a Windows job object, so that every descendant ends when this process does."""
         kernel = ctypes.windll.kernel32
         kernel.CreateJobObjectW.restype = ctypes.c_void_p
         job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
@@ -65,7 +65,8 @@ else:
         """Kill the bot's process group, and then every orphan that this process has adopted."""
         with suppress(OSError):
             os.killpg(bot, signal.SIGKILL)
-        # Each one that dies leaves its children to this process. `wait` raises once none is left.
+        # A killed child's own children are adopted in turn, so this repeats until `wait` raises
+        # because there are none left.
         with suppress(OSError):
             while True:
                 for child in _children():
@@ -88,7 +89,7 @@ else:
 def _supervise(lifeline: int, command: list[str]) -> int:
     """Run the bot until it exits or the lifeline ends it, and return its exit status."""
     _adopt_orphans()
-    # Left to itself, Windows would look beside this Python first, and only for an .exe.
+    # The program is looked up here, since Windows would try Python's folder first, and only .exe.
     program = shutil.which(command[0]) or command[0]
     try:
         bot = subprocess.Popen([program, *command[1:]], start_new_session=True)
@@ -102,7 +103,7 @@ def _supervise(lifeline: int, command: list[str]) -> int:
                 bot.wait(_GRACE_SECONDS)
         bot.kill()
 
-    # A batch system sends this to every process of a job.
+    # A batch system sends SIGTERM to every process of a job. This one must outlive it to clean up.
     signal.signal(signal.SIGTERM, lambda *_: bot.kill())
     threading.Thread(target=watch_lifeline, daemon=True).start()
     status = bot.wait()
@@ -112,6 +113,6 @@ def _supervise(lifeline: int, command: list[str]) -> int:
 
 if __name__ == "__main__":
     exit_status = _supervise(_descriptor_of(int(sys.argv[1])), sys.argv[2:])
-    # Windows would wait at a usual exit for the thread that is reading. Its statuses have no sign,
-    # and may be too large for `_exit` as they are.
+    # `_exit` is used because at a usual exit Windows would wait for the thread that is reading. It
+    # takes a signed int, so an unsigned status from Windows is converted.
     os._exit(ctypes.c_int(exit_status).value)

@@ -1,7 +1,7 @@
 """The one accumulator behind `simulate`, `report` and `summarize`.
 
-A game's partner, or a second copy of it, may come at any time, so every game is kept. They are
-kept in a temporary SQLite database, which moves to disk as it grows, so memory stays flat.
+Every game is kept, because another policy's game on its deal, or a second copy of it, may come at
+any time. They go in a temporary SQLite database, which moves to disk so that memory stays flat.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from klondike.errors import SimulationError
 from klondike.formats.files import printable
 from klondike.simulation.identity import Roster, result_of
 from klondike.simulation.intervals import Sample
-from klondike.simulation.rows import Row, deal_name, number_of, parse_settings, plays_for_score
+from klondike.simulation.rows import Row, deal_name, deal_number, parse_settings, plays_for_score
 from klondike.values.rules import Rules
 
 # `won` is 1 for a win and 0 otherwise. `may_win` is also 1 for a game that was left undecided.
@@ -41,7 +41,7 @@ class Entrant:
     """A policy under one set of rules."""
 
     peeking: bool
-    #: Whether its scores are ones that it tried for. The solver's first win is not.
+    #: Whether it tried for a high score in every game. The solver may stop at its first win.
     plays_for_score: bool = True
 
 
@@ -91,7 +91,7 @@ class Totals:
         return list(self.groups.values()) if rules is None else [self.groups[rules]]
 
     def admit(self, policy: str, rules: Rules, settings: str, *, peeking: bool) -> Entrant:
-        """Give a policy its place under some rules, even if none of its games ever comes."""
+        """List a policy under some rules, so that it is summarized even if it plays no game."""
         deals = parse_settings(rules.draw, settings).deals
         group = self.groups.setdefault(rules, Group(len(self.groups), deals))
         if group.deals != deals:
@@ -111,7 +111,7 @@ class Totals:
         policy_number, group_number, entrant = self._place_of(row)
         if not plays_for_score(row):
             entrant.plays_for_score = False
-        deal = number_of(row)
+        deal = deal_number(row)
         stored_deal = deal if deal <= _LARGEST_INTEGER else str(deal)
         key = policy_number, group_number, stored_deal, row.repeat
         won = may_win = None
@@ -136,8 +136,8 @@ class Totals:
     def _tells_more(self, row: Row, key: tuple[object, ...]) -> bool:
         """Say whether a second row of one game tells more than the row that is kept.
 
-        A result tells more than a policy error, and blame more than none. Two rows with different
-        results raise SimulationError.
+        A result tells more than a policy error, and a row with a kind of loss more than one
+        without. Two rows with different results raise SimulationError.
         """
         kept_reason, *kept_figures, kept_kind = self._database.execute(
             "SELECT reason, score, moves, cards_home, kind FROM games "
@@ -189,7 +189,7 @@ class Totals:
                 " AND (b.rules, b.deal, b.repeat) = (a.rules, a.deal, a.repeat)"
             )
         for_each_deal, over_deals = [], []
-        # The inner query gives a row for each deal, and the outer one sums those rows.
+        # The inner query gives a row for each deal, and the outer query sums those rows.
         for n, measure in enumerate(measures):
             for_each_deal.append(
                 f"count({measure}) AS games{n}, avg({measure}) AS mean{n}, "

@@ -41,7 +41,7 @@ class Heartbeat(ctypes.Structure):
         self.text = b""
 
     def beat(self, index: int, played: Sequence[str] | None) -> None:
-        """Record the moves so far of the batch's game at `index`. None ends that game."""
+        """Record the moves `played` in the batch's game at `index`, or None once it has ended."""
         if played is None:
             self.text = b""
         else:
@@ -49,7 +49,7 @@ class Heartbeat(ctypes.Structure):
             self.text = f"{index} {len(played)} {' '.join(played[:_MOST_MOVES])}".encode()
 
 
-def game_in(text: bytes) -> tuple[int, list[str]]:
+def parse_heartbeat(text: bytes) -> tuple[int, list[str]]:
     """Return the index and the moves of the game that a heartbeat's text describes."""
     index, _count, *played = text.decode().split()
     return int(index), played
@@ -73,7 +73,8 @@ class PickledSimulator(NamedTuple):
         try:
             return cls(cloudpickle.dumps(simulator), script)
         except Exception as error:
-            # A policy that uses a lock or an open file can still be sent by name.
+            # A policy that holds a lock or an open file cannot be copied. Plain pickle may still
+            # work, since it sends only the policy's name.
             with suppress(Exception):
                 return cls(pickle.dumps(simulator), script)
             raise _cannot_send(error) from None
@@ -88,7 +89,7 @@ class PickledSimulator(NamedTuple):
             raise _cannot_send(error) from None
         for player in simulator.players:
             if player.source:
-                # A cluster's worker may not have the folder.
+                # A cluster's worker may not have the user's folder, and then stays where it is.
                 with suppress(OSError):
                     os.chdir(player.source.cwd)
                 player.source.load()
@@ -141,7 +142,7 @@ def start(simulator: Simulator | PickledSimulator, heartbeats: ctypes.Array[Hear
 
 
 def play(slot: int, tasks: list[Task], seconds: float) -> list[Row]:
-    """Play tasks for about so many seconds, and report progress in the heartbeat at `slot`."""
+    """Play tasks for about `seconds`, and report progress in the heartbeat at `slot`."""
     heartbeat = _ThisProcess.heartbeats[slot]
     heartbeat.pid = os.getpid()
     if isinstance(_ThisProcess.simulator, PickledSimulator):

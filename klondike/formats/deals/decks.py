@@ -39,7 +39,7 @@ def read_digits(digits: str) -> Board:
     """Return the board that a deck's digits deal."""
     if stray := re.search("[^0-9]", digits):
         number = stray.start() // _DIGITS_PER_CARD + 1
-        raise DealError(f"a deck has only digits, but card {number} has {stray[0]!r}")
+        raise DealError(f"a deck has only digits, but card {number} has {stray.group()!r}")
     if len(digits) % _DIGITS_PER_CARD:
         raise DealError(f"a deck has {DECK_LENGTH} digits, three a card, not {len(digits)}")
     codes = re.findall("." * _DIGITS_PER_CARD, digits)
@@ -53,7 +53,7 @@ def read_digits(digits: str) -> Board:
 
 def _deal(pack: list[Card]) -> Board:
     """Return the board that a pack deals, starting with its first card."""
-    # Too few or too many cards are laid out all the same, for the position's check to name.
+    # A pack of the wrong size is laid out anyway, so that the later check can name the cards.
     piles: list[list[Card]] = [[] for _ in range(COLUMNS)]
     for (column, _), card in zip(_DEALING_ORDER, pack, strict=False):
         piles[column].append(card)

@@ -22,7 +22,7 @@ from klondike.values.state import COLUMNS
 _BOARD_ROLES: Final = (Role.COLUMN, Role.STOCK, Role.WASTE, Role.HOME, Role.HEADING)
 #: No deal takes more lines than this, even with a line for each digit.
 _MOST_LINES: Final = 200
-#: The line above the signature of a mail, which looks like an empty column.
+#: The line above a mail's signature. It looks like an empty column, but is skipped if none fits.
 _SIGNATURE_MARK: Final = "--"
 #: The words that make a line a deal's title, with its number if it has one: "My game", "Deal 2".
 _TITLE: Final = re.compile(r"\b(?:deal|game|board)\W*(?P<number>\d+\b(?! card))?", re.IGNORECASE)
@@ -93,7 +93,7 @@ class _OpenDeal:
         return not line.cards and columns < COLUMNS
 
     def is_only_a_number(self) -> bool:
-        """Return whether the deal so far is no more digits than a seed may have."""
+        """Return whether the deal so far is only a number that is short enough to be a seed."""
         if not self.lines:
             return False
         return self._size <= decks.LONGEST_SEED and may_be_seed(self.lines[-1])
@@ -145,7 +145,7 @@ def _size(line: Line) -> int:
 
 
 def _unique_part(line: Line) -> Hashable | None:
-    """Return a name for what a line gives, if a deal can have only one of it. Else return None."""
+    """Return a key for a line that a deal has only once, such as its stock, or None for others."""
     if line.role is Role.HEADING:
         return line.text.strip()
     is_numbered_pile = line.pile is not None and line.role in _BOARD_ROLES
@@ -192,7 +192,10 @@ def _cuts_at_gaps(lines: list[Line]) -> list[int]:
 
 
 def _latest_cut(above: _OpenDeal, between: list[Line], gaps: list[int]) -> int:
-    """Return the most lines that can go with the deal above. It takes no rule or pile twice."""
+    """Return how many of the lines `between` two deals can at most go with the deal above.
+
+    They end at the first that repeats one of its rules or piles, or that starts the next deal.
+    """
     taken = above.parts | {name for line in above.lines for name, _ in line.rules}
     for index, line in enumerate(between):
         ends_paragraph = index not in gaps and index + 1 in gaps
@@ -204,7 +207,7 @@ def _latest_cut(above: _OpenDeal, between: list[Line], gaps: list[int]) -> int:
 
 
 def _rules_or_part(line: Line) -> set[Hashable]:
-    """Return the names of a line's rules, or else of its unique part if it has one."""
+    """Return keys for what a deal may not repeat in a line: its rules, or its pile or heading."""
     if line.rules:
         return {name for name, _ in line.rules}
     part = _unique_part(line)
@@ -220,6 +223,6 @@ def _starts_next_deal(line: Line, above: _OpenDeal, ends_paragraph: bool) -> boo
         return above.lines[-1].role not in _BOARD_ROLES
     if not line.rules:
         return True
-    # A title or a comment is about what follows it, unless a gap parts it from that alone.
+    # A title or a comment goes with the deal below, unless a gap is under it and none is above it.
     is_title = line.label == COMMENT or bool(_TITLE.search(line.text))
     return is_title and not ends_paragraph

@@ -120,7 +120,7 @@ def _rules_in_other_key(key: str, value: object) -> StatedRules:
     """Return the rule in a field such as `"drawCount": 3`. A field that has none is refused."""
     key_words = key[:_LONGEST_KEY]
     with suppress(DealError):
-        # A key that is a rule by itself, as in "vegas": false, would lose its value.
+        # A key that is a rule by itself is refused, or "vegas": false would be read as Vegas.
         if isinstance(value, str | int | float) and not rules_in(key_words):
             value_words = str(value).removesuffix(".0")[:_LONGEST_VALUE]
             if rules := rules_in(f"{key_words} {value_words}"):
@@ -188,7 +188,7 @@ def _solvitaire_columns(value: object) -> list[MarkedPile]:
     for number, column in enumerate(_list(value, f'"{_SOLVITAIRE_COLUMNS}"'), 1):
         names = _card_names(column, f"column {number}")
         piles.append([MarkedCard(card_named(name), _has_lower_case_suit(name)) for name in names])
-    # If every card is in lower case, that is only a way of writing cards.
+    # If every card is in lower case, the case is only a style, and marks no card as face down.
     if all(marked.is_face_down for pile in piles for marked in pile):
         return [[marked._replace(is_face_down=False) for marked in pile] for pile in piles]
     return piles

@@ -64,7 +64,7 @@ def _lower_case_fields(pairs: list[tuple[str, object]]) -> Fields:
     """Return an object's fields with their keys in lower case. A repeated key is refused."""
     fields: Fields = {}
     for key, value in pairs:
-        # No key of ours is in camel case, so such a key stays as it is for a refusal to quote.
+        # A key in camel case is not one of ours. It keeps its case, for an error to quote it.
         name = key if _CAMEL_CASE.search(key) else key.strip().lower()
         if name in fields:
             raise DealError(f"the key {key!r:.24} is repeated")

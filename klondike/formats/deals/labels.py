@@ -114,7 +114,7 @@ def _pile_number(label: re.Match[str]) -> int | None:
     """Return the number in a label such as "Pile 2", "Pile B" or "second pile", or None."""
     word = (label["pile"] or label["ordinal"] or "").casefold()
     if digits := re.match(r"\d+", word):
-        return int(digits[0])
+        return int(digits.group())
     words_in_order = _ORDINAL_WORDS if label["ordinal"] else _COLUMN_LETTERS
     if word in words_in_order:
         return words_in_order.index(word) + 1

@@ -94,7 +94,11 @@ def read(lines: list[Line], rules: Changes) -> PartialPosition:
 
 
 def _refuse_cards_in_titles(lines: list[Line]) -> None:
-    """Refuse a card in a title if a pile takes up all cards left, since it would not be missed."""
+    """Refuse a title that names a card, if a pile stands for all the cards that are not listed.
+
+    The title may be a pile that was not understood. Its cards would normally be reported missing,
+    but with "Stock: unknown" or "Waste top:" they would silently become unseen cards.
+    """
     if not any(line.label in (THE_REST, TOP_ONLY) for line in lines):
         return
     for line in lines:
@@ -204,7 +208,7 @@ def _has_stock(lines: list[Line]) -> bool:
 
 
 def _label_bare_stock(lines: list[Line]) -> list[Line]:
-    """Return the lines, with 24 cards that have no label as the stock if there is no other."""
+    """Return the lines, with 24 unlabelled cards made the stock if no line is labelled as one."""
     bare_lines = [line for line in lines if line.is_bare]
     if not bare_lines or _has_stock(lines):
         return lines
@@ -219,7 +223,7 @@ def _label_bare_stock(lines: list[Line]) -> list[Line]:
 
 
 def _join_wrapped_piles(lines: list[Line]) -> list[Line]:
-    """Return the lines, with each bare one that cannot be a column joined to the pile above it."""
+    """Return the lines, joining each unlabelled one that cannot be a column to the pile above."""
     are_numbered = _has_numbered_columns(lines)
     if not are_numbered and sum(line.role is Role.COLUMN for line in lines) <= COLUMNS:
         return lines
@@ -239,14 +243,17 @@ def _join_wrapped_piles(lines: list[Line]) -> list[Line]:
 
 
 def _may_be_wrapped(line: Line, are_columns_numbered: bool) -> bool:
-    """Return whether the bare lines under a line may be more of its cards."""
+    """Return whether the unlabelled lines under a line may be more of its cards."""
     if line.role is Role.HEADING and not are_columns_numbered:
         return False
     return line.role is Role.COLUMN or len(line.cards) < STOCK_SIZE
 
 
 def _settle_pile_zero(lines: list[Line]) -> list[Line]:
-    """Return the lines, with pile 0 as the waste if there is a pile 7 or 8, or else as column 1."""
+    """Return the lines, with the meaning of a pile numbered 0 decided.
+
+    Beside a pile 7 or 8 it is the waste. Otherwise the columns count from 0, and are renumbered.
+    """
     numbers = {line.pile for line in lines}
     if 0 not in numbers:
         return lines
@@ -287,7 +294,7 @@ def _mark_face_down(piles: list[Sequence[WrittenCard]]) -> list[MarkedPile]:
 
 
 def _order_of_columns(lines: list[Line], piles: list[MarkedPile]) -> Order:
-    """Return the order that the columns' cards and notes show. They must all agree."""
+    """Return which end of each column is its top, by its cards and notes. They must all agree."""
     shown = _order_shown_by_cards(piles)
     noted = {line.order for line in lines if line.role in (Role.COLUMN, Role.HEADING)}
     orders = {shown, *noted} - {Order.UNKNOWN}
@@ -299,7 +306,7 @@ def _order_of_columns(lines: list[Line], piles: list[MarkedPile]) -> Order:
 
 
 def _order_shown_by_cards(piles: list[MarkedPile]) -> Order:
-    """Return the order that the columns' hidden cards show, or else that their runs show."""
+    """Return which end of each column is its top, judging by hidden cards or else by runs."""
     ends = [(pile[0], pile[-1]) for pile in piles if pile]
     hidden_first = sum(first.is_hidden and not last.is_hidden for first, last in ends)
     hidden_last = sum(last.is_hidden and not first.is_hidden for first, last in ends)
@@ -340,7 +347,7 @@ def _cards_from_top(lines: list[Line], role: Role, usual_order: Order) -> Cards:
 
 
 def _order_of_pile(pile: Line, usual_order: Order) -> Order:
-    """Return the order that a stock's or a waste's note or label gives, or else the usual one."""
+    """Return which end of a stock or waste is its top: as its note or label says, or as usual."""
     if pile.order is not Order.UNKNOWN:
         return pile.order
     if pile.label == TOP_ONLY:
@@ -351,13 +358,17 @@ def _order_of_pile(pile: Line, usual_order: Order) -> Order:
 
 
 def _with_cards_left_over(board: Board, lines: list[Line]) -> Board:
-    """Return the board with its missing cards unseen in the stock or waste, if the lines say so."""
+    """Return the board, with the cards that no line lists added as unseen ones where that is meant.
+
+    They become the stock after "Stock: unknown", or if an opening deal with unseen cards has no
+    stock. After "Waste top:" they go under that card.
+    """
     sizes = [len(down) + len(up) for down, up in board.columns]
     placed = sum(sizes) + len(board.stock) + len(board.waste) + sum(board.foundations)
     left_over = [None] * (len(DECK) - placed)
     labels = {line.label for line in lines}
     is_opening = sizes == OPENING_SIZES and not board.waste and not any(board.foundations)
-    # Someone who has seen only the face-up cards of the deal has nothing to say of the stock.
+    # Someone who has seen only the face-up cards of the deal may leave the stock out.
     is_unseen_opening = is_opening and None in board.columns[-1].down
     if not board.stock and (is_unseen_opening or THE_REST in labels):
         return board._replace(stock=left_over)

@@ -91,7 +91,7 @@ def read_lines(text: str) -> Iterator[Line]:
             if before := _BEFORE_DOCUMENT.match(text, start):
                 document, end = _read_document(number, before, objects)
                 lines = [document]
-                json_list.read_brackets(before[0])
+                json_list.read_brackets(before.group())
             else:
                 end = _end_of_line(text, start)
                 written = text[start:end].rstrip("\n")
@@ -119,7 +119,8 @@ class _JsonList:
 
     def read_line(self, written: str, lines: list[Line]) -> None:
         """Follow the brackets on a line between objects, and refuse any other deal in the list."""
-        # A line of brackets alone has no Lines. A comment or an item's number may stand there too.
+        # Only comments, item numbers and brackets may stand between objects. A line of brackets
+        # alone gives an empty `lines`, and so passes too.
         if all(line.label in (COMMENT, NUMBER_ONLY) and not line.cards for line in lines):
             self.read_brackets(written.partition("#")[0])
         elif self.is_open:
@@ -192,19 +193,19 @@ def _read_numbers(number: int, text: str) -> Line | None:
         label = _DECK_LABEL.match(text)
         assert label
         digits = _BETWEEN_DIGITS.sub("", text[label.end() :])
-        return Line(number, Role.DIGITS, text, label[0], digits=digits)
+        return Line(number, Role.DIGITS, text, label.group(), digits=digits)
     return None
 
 
 def _take_out_asides(text: str) -> tuple[str, list[str]]:
-    """Return the text with spaces in place of its rules and figures, and a list of those."""
+    """Blank out a line's rules and figures, such as "Score: 5". Return the line and their texts."""
     asides = []
 
     def take_out(match: re.Match[str]) -> str:
         if match.lastgroup == "label":
-            return match[0]
-        asides.append(match[0])
-        return " " * len(match[0])
+            return match.group()
+        asides.append(match.group())
+        return " " * len(match.group())
 
     text = re.sub(RULE_PHRASE, take_out, text, flags=re.IGNORECASE)
     return _LABEL_OR_FIGURE.sub(take_out, text), asides
@@ -226,7 +227,10 @@ def _split_at_labels(text: str) -> list[str]:
 
 
 def _is_pile(number: int, text: str, *, has_asides: bool) -> bool:
-    """Return whether a text that mentions no pile by name is a pile all the same."""
+    """Return whether a text that mentions no pile by name is a pile all the same.
+
+    `has_asides` says that a rule or a figure, such as "Score: 5", was taken out of its line.
+    """
     line = read_pile(number, text)
     if line is None:
         return False

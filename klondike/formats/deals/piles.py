@@ -128,10 +128,10 @@ def split_columns(piles: list[MarkedPile], *, may_be_opening: bool) -> list[Boar
 
 
 def _infer_marks(piles: list[MarkedPile], is_opening: bool) -> list[MarkedPile]:
-    """Return piles that came with no marks, with the cards marked that must be face down.
+    """Work out which cards are face down in piles that mark none, and return them marked.
 
-    Known cards that form runs are face up. Any others make sense only in an opening deal, where
-    each column has one card face up.
+    Known cards that form runs are face up. A column that is not a run is accepted only in an
+    opening deal, where each column has one card face up.
     """
     known_tops = [pile[_depth_of_unknown(pile) :] for pile in piles]
     for number, cards in enumerate(known_tops, 1):
@@ -173,7 +173,7 @@ def _split_column(number: int, pile: MarkedPile) -> BoardColumn:
 
 
 def _depth_of_unknown(pile: MarkedPile) -> int:
-    """Return how many cards a pile has up to its last unknown one. They can only be face down."""
+    """Return how many cards a pile has up to its last unknown one, all of which are face down."""
     depth = len(pile)
     while depth and pile[depth - 1].card is not None:
         depth -= 1

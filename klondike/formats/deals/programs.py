@@ -10,7 +10,8 @@ from klondike.formats.deals.types import NUMBER_ONLY, Line, Order, Role
 
 #: A move as KSolve and Klondike-Solver abbreviate it: "DR3", "NEW", "F5", "W5", "76-2".
 _SOLVER_MOVE: Final = r"(?:DR\d+|NEW|F[1-7]|[W1-7CDSH]{2}(?:-\d+)?)"
-#: What solvers print around a board. It has no rule, and no board but a later one of the same game.
+#: What solvers print around a board. It is safe to drop, because it states no rule, and any board
+#: in it is a later position of the same game.
 _REPORTS: Final = (
     # KSolve and Klondike-Solver print their verdict,
     r"Minimum Moves(?: Needed)?: \d+|(?:Minimal solution|Solved) in \d+ moves \+ 21 flips.*",
@@ -44,7 +45,7 @@ def without_reports(text: str) -> str:
 
     def blank_lines(report: re.Match[str]) -> str:
         kept = report["first_board"] or ""
-        return kept + "\n" * report[0].count("\n", len(kept))
+        return kept + "\n" * report.group().count("\n", len(kept))
 
     return _REPORT.sub(blank_lines, text)
 
@@ -87,7 +88,11 @@ def _is_from_klondike_solver(lines: list[Line]) -> bool:
 
 
 def _is_from_ksolve(lines: list[Line]) -> bool:
-    """Return whether a board has columns such as "TABLEAU 2: TD -AD", or KSolve's last labels."""
+    """Return whether a board has a sign that KSolve printed it.
+
+    The signs are a column such as "TABLEAU 2: TD -AD", and labels for the stock and the four suits
+    in KSolve's order.
+    """
     if any(_telltale_sign(line) == _DASH for line in _numbered_piles(lines, "tableau")):
         return True
     labels = " ".join(line.label + _telltale_sign(line) for line in lines)
@@ -124,7 +129,7 @@ def _numbered_piles(lines: list[Line], label: str) -> list[Line]:
 
 
 def _telltale_sign(line: Line) -> str:
-    """Return the bracket around a stock, or the bar or dash that marks face-down cards, or ""."""
+    """Return a sign that hints at a program: "[" around a stock, "|" or "-" in a column, or ""."""
     if line.role is Role.STOCK:
         return _BRACKET if line.text.count(_BRACKET) == 1 else ""
     if line.text.count(_BAR) == 1:

@@ -91,7 +91,10 @@ def _rules_of_deal(
 
 
 def _refuse_doubtful_titles(file_titles: list[Line], rules: Changes) -> None:
-    """Refuse a rule at the top of the file that would change this deal if it were meant for all."""
+    """Refuse a rule in a title above the first deal, if it would change this deal's `rules`.
+
+    The title may be meant for the first deal alone or for every deal, and we cannot tell which.
+    """
     for title in file_titles:
         for name, value in title.rules:
             if name not in rules and value != getattr(DEFAULT_RULES, name):

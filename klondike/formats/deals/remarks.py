@@ -25,7 +25,7 @@ _UP_TO_LAST_CARD_BACK: Final = any_case(
 
 #: The words for a pile that usually starts with its top card.
 _STOCK_WORDS: Final = any_case(r"\b(?:stock|talon|deck|next card|drawn)")
-#: The words for the piles that usually end with it.
+#: The words for the piles that usually end with their top cards.
 _OTHER_PILE_WORDS: Final = any_case(r"\b(?:waste|foundation|tableau|column|face.?up|playable)")
 #: The words that may be about any pile.
 _ANY_PILE_WORDS: Final = any_case(r"\b(?:piles?|cards|(?:top|last) card)\b")
@@ -42,7 +42,9 @@ def split_comment(line: str) -> tuple[str, str]:
     """Return the text before a line's comment, and the comment's own text."""
     if not _COMMENT_MARK.search(line):
         return line, ""
-    without_number_signs = _WORD_WITH_NUMBER_SIGN.sub(lambda word: word[0].replace("#", " "), line)
+    without_number_signs = _WORD_WITH_NUMBER_SIGN.sub(
+        lambda word: word.group().replace("#", " "), line
+    )
     card_backs = _UP_TO_LAST_CARD_BACK.match(without_number_signs)
     mark = _COMMENT_MARK.search(without_number_signs, card_backs.end() if card_backs else 0)
     if not mark:
@@ -51,7 +53,7 @@ def split_comment(line: str) -> tuple[str, str]:
 
 
 def rules_in_remark(text: str, piles_on_line: Sequence[Line] = ()) -> StatedRules:
-    """Return the rules in a title or a comment. One that turns a pile round is refused."""
+    """Return the rules in a title or a comment. Refuse one that says that a pile is reversed."""
     _refuse_unusual_order(text, piles_on_line)
     return heading.rules_in(text)
 
@@ -73,7 +75,7 @@ def _refuse_unusual_order(remark: str, piles_on_line: Sequence[Line]) -> None:
             stated = Order[words.lastgroup] if words.lastgroup else Order.UNKNOWN
             if expected != {stated}:
                 raise DealError(
-                    f"{words[0]!r} may give the order of a pile: "
+                    f"{words.group()!r} may give the order of a pile: "
                     "put that in the pile's label, as in 'Stock (next card last):'"
                 )
 

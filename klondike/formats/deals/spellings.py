@@ -72,7 +72,8 @@ def _card_spellings() -> dict[str, Card]:
     cards = {}
     for rank_name, rank in RANK_SPELLINGS.items():
         for suit_name, suit in SUIT_SPELLINGS.items():
-            # A rank's word takes no suit's letter, or else "aces" and "tend" would be cards.
+            # A rank that is spelled out is not combined with a one-letter suit. If it were, the
+            # words "aces" and "tend" would be read as the ace of spades and the ten of diamonds.
             if rank_name in _RANK_NAMES.split("|") and suit_name == suit.lower():
                 continue
             cards[rank_name + suit_name] = cards[suit_name + rank_name] = card_of(rank, suit)

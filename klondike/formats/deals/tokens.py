@@ -98,7 +98,7 @@ _UNSEEN_STOCK: Final = any_case(
 )
 #: The sign in "Pile #3", which is not a card's back.
 _NUMBER_SIGN: Final = any_case(r"(?<!#)#(?=\d++\b)")
-#: The other ways to write a question mark: "##", "░░", "XX", or the x's of "xxAD".
+#: The ways to write an unseen card besides "?": "##", "░░", "XX", or the x's of "xxAD".
 _CARD_BACK: Final = any_case(rf"[#█▓▒░■]|\bx++(?={SHORT_RANK}{SHORT_SUIT}|\b)")
 _FACE_DOWN_BULLETS: Final = ("*", "•")
 #: Some solvers point at the next card of the stock: "Talon: ==> KH QD".
@@ -140,7 +140,7 @@ def _with_backs_as_question_marks(text: str) -> str:
     Every character keeps its place, so that a refusal can quote what was written there.
     """
     text = _NUMBER_SIGN.sub(" ", text)
-    return _CARD_BACK.sub(lambda back: "?" * len(back[0]), text)
+    return _CARD_BACK.sub(lambda back: "?" * len(back.group()), text)
 
 
 def _as_unseen_pile(line: Line, label: Label) -> Line | None:
@@ -153,12 +153,12 @@ def _as_unseen_pile(line: Line, label: Label) -> Line | None:
     if label.has_colon or line.label in ("stock", "talon", "waste"):
         count = _COUNT_ONLY.fullmatch(line.text, label.cards_start)
         if count:
-            return line._replace(cards=[UNSEEN_CARD] * int(count[1]))
+            return line._replace(cards=[UNSEEN_CARD] * int(count.group(1)))
     return None
 
 
 def _is_heading(line: Line) -> bool:
-    """Return whether a line such as "Tableau:" names all the columns, and not an empty one."""
+    """Return whether a line is a heading such as "Tableau:", and not an empty column."""
     if line.cards or line.pile is not None:
         return False
     return line.label.startswith(("tableau", "columns", "piles"))
@@ -182,19 +182,19 @@ class _CardReader:
     def read(self) -> tuple[Line, list[Token]]:
         """Return the line with its cards and their order, and the words that are neither."""
         text = self._line.text
-        # Several bars are the borders of a table, and divide nothing.
+        # A single bar divides face-down cards from face-up ones. Several are a table's borders.
         has_one_bar = text.count("|", self._start) == 1
         for token in _TOKEN.finditer(text, self._start):
             match token.lastgroup:
                 case "card" | "spaced_card" | "word":
                     self._read_word(token)
                 case "bracket":
-                    self._read_bracket(token[0])
-                case "divider" if token[0] != "|" or has_one_bar:
+                    self._read_bracket(token.group())
+                case "divider" if token.group() != "|" or has_one_bar:
                     self._mark_cards_so_far_as_face_down()
                 case "hidden_count":
                     # Cards that are only counted lie under the rest, wherever the count stands.
-                    count = int(token[0].split()[0])
+                    count = int(token.group().split()[0])
                     self._cards = [UNSEEN_CARD] * count + self._cards
                 case "top_first":
                     self._order = Order.TOP_FIRST
@@ -221,7 +221,7 @@ class _CardReader:
         has_bullet = before in _FACE_DOWN_BULLETS or after in _FACE_DOWN_BULLETS
         down_signs = 1 if self._is_in_angle_brackets or self._is_dashed or has_bullet else 0
 
-        cards = cards_in(token[0], self._marks_per_card)
+        cards = cards_in(token.group(), self._marks_per_card)
         if not cards:
             self._other_words.append(token)
         middle = (start + end) // 2
@@ -239,7 +239,7 @@ class _CardReader:
 
     def _mark_cards_so_far_as_face_down(self) -> None:
         self._cards = [card._replace(down_signs=card.down_signs + 1) for card in self._cards]
-        # The bracket in "AD (face up: TD)" is no mark on TD.
+        # The bracket in "AD (face up: TD)" must not mark TD as face down, so it is forgotten.
         self._open_brackets = 0
 
     def _read_loose_note(self, token: Token) -> None:
@@ -250,9 +250,9 @@ class _CardReader:
         elif self._line.role is Role.WASTE:
             self._order = Order.TOP_LAST if is_as_drawn else Order.TOP_FIRST
         elif self._line.label and (self._cards or not is_as_drawn):
-            # A column's top card is at the bottom of the screen.
+            # A column's top card is at the bottom of the screen, so the note is ambiguous there.
             raise DealError(
-                f"{token[0]!r} may be of the screen or of the pile: "
+                f"{token.group()!r} may be of the screen or of the pile: "
                 "write 'face-up card last' or 'face-up card first' there"
             )
         else:
@@ -277,7 +277,7 @@ def _read_home(line: Line, start: int) -> tuple[Line, list[Token]]:
     other_words = []
     suit = None
     for token in _home_tokens(line.text, start):
-        word = token[0].lower()
+        word = token.group().lower()
         if card := CARD_SPELLINGS.get(word):
             cards.append(WrittenCard(card))
             suit = card.suit

@@ -44,7 +44,7 @@ def must_be_upright(lines: list[Line]) -> bool:
 
 
 def may_be_upright(lines: list[Line]) -> bool:
-    """Return whether a board's first short line without a label has a cell for each column."""
+    """Return whether the columns may run down the page: the first row has a cell for each."""
     for line in lines:
         if line.cards and _may_be_row(line):
             return _may_be_top_row(line)
@@ -101,7 +101,7 @@ def _index_of_top_row(lines: list[Line]) -> int:
 
 
 def _before_blank_line(rows: list[Line]) -> list[Line]:
-    """Return the rows above the first blank line. Blank lines between all of them do not count."""
+    """Return the rows above the first blank line, or the first wider gap if all are spaced out."""
     distances = [lower.number - upper.number for upper, lower in pairwise(rows)]
     for count, distance in enumerate(distances, 1):
         if distance > min(distances):

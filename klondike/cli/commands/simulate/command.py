@@ -136,7 +136,7 @@ def simulate(
             "give --jobs or --scheduler, not both: a cluster has its own workers"
         )
     if_exists = _if_exists(out, resume, overwrite)
-    numbers, variants = _deals_and_rules(specs, games, deals, only, sweep(choices))
+    deal_numbers, variants = _deals_and_rules(specs, games, deals, only, sweep(choices))
     if scheduler is not None:
         _hide_dask_tracebacks()
     with ExitStack() as stack:
@@ -146,12 +146,12 @@ def simulate(
         simulator = Simulator(_players(policies), max_moves, max_nodes, move_timeout, blame)
         if any(player.uses_solver for player in simulator.players):
             mention_slow_solver()
-        plan = Plan(numbers, len(simulator.players), variants, repeat)
+        plan = Plan(deal_numbers, len(simulator.players), variants, repeat)
         saved = None
         if games_folder and save_games:
             saved = SavedGames(games_folder, save_games, results, plan)
             stack.callback(saved.close)
-        recording = Recording(simulator, plan, numbers.count, deals, results, saved)
+        recording = Recording(simulator, plan, deal_numbers.count, deals, results, saved)
         stack.callback(recording.close)
         play = partial(run, jobs=jobs, scheduler=scheduler)
         if results and resume:
@@ -165,7 +165,7 @@ def simulate(
     if not as_json:
         played = counted(recording.games - earlier_games, "game", grouped=True)
         click.echo(f"\nPlayed {played} in {recording.seconds:.1f} s.")
-    # A policy may have left words in a C library's buffer, or print as the program ends.
+    # A policy's output may still come at exit, as from a C library's buffer, so it is diverted too.
     atexit.register(divert_output)
     return _conclude(recording, resumable=out is not None)
 
@@ -191,7 +191,10 @@ def _deals_and_rules(
     only: str | None,
     combinations: list[Changes],
 ) -> tuple[Seeds, Sequence[Rules | DealFile]]:
-    """Return the numbers of the deals to play, and a plan's variant for each set of rules."""
+    """Return the numbers of the deals to play, and an entry for each combination of rules.
+
+    For seeds, an entry is the rules. With --deals, it is the file as read under those rules.
+    """
     if deals is None:
         if only is not None:
             raise click.UsageError("--only needs --deals FILE")
@@ -225,14 +228,14 @@ def _chosen_deals(only: str | None, count: int) -> Seeds:
     if only is None:
         return Seeds([range(1, count + 1)])
     try:
-        numbers = parse_seeds(only)
+        deal_numbers = parse_seeds(only)
     except DealError as error:
         cause = f"write it as 1-100 or 5,7,20-30 ({error})"
         raise click.BadParameter(cause, param_hint="'--only'") from None
-    missing = next((number for number in numbers if not 1 <= number <= count), None)
+    missing = next((number for number in deal_numbers if not 1 <= number <= count), None)
     if missing is not None:
         raise click.UsageError(f"there is no deal {missing}: the file has {count:,}")
-    return numbers
+    return deal_numbers
 
 
 def _games_folder(folder: Path | None) -> Path:
@@ -246,10 +249,12 @@ def _games_folder(folder: Path | None) -> Path:
 
 
 def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
-    """Return a player for each distinct --policy. What one prints as it loads is diverted."""
+    """Return a player for each distinct --policy. What one prints as it loads goes to stderr."""
+    # A dict drops repeats and keeps the order.
+    distinct_policies = list(dict.fromkeys(policies))
     try:
         with output_diverted():
-            return players_for(list(dict.fromkeys(policies)))
+            return players_for(distinct_policies)
     except SimulationError as error:
         raise click.BadParameter(str(error), param_hint="'--policy'") from None
 

@@ -35,13 +35,13 @@ class Interruption:
         except KeyboardInterrupt:
             self._time = perf_counter()
         finally:
-            # After an interruption our handler stays, so that the grace covers the summary too.
+            # After an interruption our handler stays, so a second Ctrl-C does not cut the summary.
             if not self.has_come:
                 for number, handler in earlier_handlers.items():
                     signal.signal(number, handler)
 
     def _handle(self, *_signal: object) -> None:
-        """Note a signal and raise KeyboardInterrupt, unless it is deferred or within the grace."""
+        """Note a signal. Raise KeyboardInterrupt unless it is deferred or soon after the first."""
         if self._time is None:
             self._time = perf_counter()
         elif perf_counter() < self._time + _GRACE_SECONDS:

@@ -12,7 +12,7 @@ from klondike.cli.phrases.rules import for_money
 from klondike.cli.phrases.text import counted
 from klondike.formats.files import printable
 from klondike.simulation.rows import OUTCOMES
-from klondike.simulation.summary import Json, name_of, rules_of
+from klondike.simulation.summary import Json, display_name, rules_of
 from klondike.values.rules import Rules
 
 #: The first and last count of cards home in each bar of the histogram.
@@ -33,93 +33,110 @@ def print_summaries(summaries: Sequence[Json], *, as_json: bool) -> None:
     paragraphs: list[Iterator[str]] = []
     for summary in summaries:
         rules = rules_of(summary)
-        policies = {policy["policy"]: policy for policy in summary["policies"]}
-        paragraphs += [_policy_lines(policy, rules) for policy in policies.values()]
-        paragraphs += [_difference_lines(pair, policies, rules) for pair in summary["differences"]]
+        policy_summaries = {
+            policy_summary["policy"]: policy_summary for policy_summary in summary["policies"]
+        }
+        paragraphs += [
+            _policy_lines(policy_summary, rules) for policy_summary in policy_summaries.values()
+        ]
+        paragraphs += [
+            _difference_lines(pair, policy_summaries, rules) for pair in summary["differences"]
+        ]
     if len(summaries) > 1:
         paragraphs.append(_sweep_lines(summaries))
     click.echo("\n\n".join("\n".join(lines) for lines in paragraphs))
 
 
-def _policy_lines(policy: Json, rules: Rules | None) -> Iterator[str]:
+def _policy_lines(policy_summary: Json, rules: Rules | None) -> Iterator[str]:
     """Yield the paragraph about one policy's games."""
     under = f"at {rules}" if rules else "under each deal's own rules"
-    yield f"{name_of(policy)}: {_games(policy['games'])} {under}{_repeats(policy)}"
-    if not policy["games"]:
+    games = _games(policy_summary["games"])
+    yield f"{display_name(policy_summary)}: {games} {under}{_repeats(policy_summary)}"
+    if not policy_summary["games"]:
         return
-    reasons = policy["reasons"]
-    if policy["win_rate"] is not None:
-        low, high = policy["ci95"]
-        yield f"  win rate    {policy['win_rate']:.2%}  (95% interval {low:.2%} to {high:.2%})"
+    reasons = policy_summary["reasons"]
+    if policy_summary["win_rate"] is not None:
+        low, high = policy_summary["ci95"]
+        win_rate = policy_summary["win_rate"]
+        yield f"  win rate    {win_rate:.2%}  (95% interval {low:.2%} to {high:.2%})"
     if errors := reasons["policy error"]:
         yield f"  left out    {_games(errors)} that ended in a policy error"
     if undecided := reasons["out of budget"]:
         yield f"  undecided   {undecided:,}, which the interval allows to go either way"
     endings = (f"{count:,} {reason}" for reason, count in reasons.items() if count)
     yield f"  endings     {', '.join(endings)}"
-    if policy["played"]:
-        yield from _titled("means", _mean_lines(policy, rules))
-    if speed := policy["games_per_second"]:
+    if policy_summary["played"]:
+        yield from _titled("means", _mean_lines(policy_summary, rules))
+    if speed := policy_summary["games_per_second"]:
         decimals = 0 if speed >= _FAST else 2
         yield f"  speed       {speed:,.{decimals}f} games a second on each core"
-    if policy["played"]:
-        yield from _titled("cards home", _histogram_lines(policy))
-    if policy["losing_kinds"]:
-        yield from _titled("lost by", _kind_lines(policy))
+    if policy_summary["played"]:
+        yield from _titled("cards home", _histogram_lines(policy_summary))
+    if policy_summary["losing_kinds"]:
+        yield from _titled("lost by", _kind_lines(policy_summary))
 
 
-def _repeats(policy: Json) -> str:
+def _repeats(policy_summary: Json) -> str:
     """Say how many games were played on each deal, if that is more than one."""
-    most = policy["repeat"]
+    most = policy_summary["repeat"]
     if most == 1:
         return ""
-    if policy["games"] == most * policy["deals"]:
+    if policy_summary["games"] == most * policy_summary["deals"]:
         return f", {most:,} on each deal"
-    return f", up to {most:,} on a deal; each of the {policy['deals']:,} deals has the same weight"
+    deals = policy_summary["deals"]
+    return f", up to {most:,} on a deal; each of the {deals:,} deals has the same weight"
 
 
-def _mean_lines(policy: Json, rules: Rules | None) -> Iterator[str]:
+def _mean_lines(policy_summary: Json, rules: Rules | None) -> Iterator[str]:
     """Yield a policy's mean score, moves and cards home, each with its interval."""
     for key in ("score", "moves", "cards_home"):
         is_money = key == "score" and _is_for_money(rules)
         title = "balance" if is_money else key.replace("_", " ")
-        line = f"{title} {_amount(policy[f'mean_{key}'], is_money)}"
-        if interval := policy[f"{key}_ci95"]:
+        line = f"{title} {_amount(policy_summary[f'mean_{key}'], is_money)}"
+        if interval := policy_summary[f"{key}_ci95"]:
             low, high = (_amount(end, is_money) for end in interval)
             line += f"  ({low} to {high})"
         yield line
-    if policy["played"] < policy["games"]:
-        yield f"over the {_games(policy['played'])} played to an end"
+    if policy_summary["played"] < policy_summary["games"]:
+        yield f"over the {_games(policy_summary['played'])} played to an end"
 
 
-def _histogram_lines(policy: Json) -> Iterator[str]:
+def _histogram_lines(policy_summary: Json) -> Iterator[str]:
     """Yield a bar chart of how many cards the policy's games ended with at home."""
-    width = len(f"{policy['played']:,}")
+    width = len(f"{policy_summary['played']:,}")
     for first, last in _BINS:
-        games = sum(policy["histogram"][first : last + 1])
-        bar = "#" * round(_BAR_WIDTH * games / policy["played"])
+        games = sum(policy_summary["histogram"][first : last + 1])
+        bar = "#" * round(_BAR_WIDTH * games / policy_summary["played"])
         span = f"{first}-{last}" if first < last else str(last)
         yield f"{span:>5} {games:>{width},} {bar}".rstrip()
 
 
-def _kind_lines(policy: Json) -> Iterator[str]:
-    """Yield the count and the share of each kind of loss."""
-    kinds = policy["losing_kinds"]
+def _kind_lines(policy_summary: Json) -> Iterator[str]:
+    """Yield a line for each kind of loss that --blame found, with its count and its share.
+
+    A report may also have lost games from a run without --blame. A last line then says how many
+    games the shares cover.
+    """
+    kinds = policy_summary["losing_kinds"]
     blamed = sum(kinds.values())
     width = len(f"{blamed:,}")
     for kind, count in kinds.items():
         if count:
             yield f"{kind:<{_KIND_WIDTH}} {count:>{width},} {count / blamed:>6.1%}"
-    lost = sum(count for reason, count in policy["reasons"].items() if OUTCOMES[reason] == "lost")
+    lost = sum(
+        count for reason, count in policy_summary["reasons"].items() if OUTCOMES[reason] == "lost"
+    )
     if blamed < lost:
         yield f"in the {blamed:,} of its {lost:,} lost games that have blame"
 
 
-def _difference_lines(pair: Json, policies: dict[str, Json], rules: Rules | None) -> Iterator[str]:
+def _difference_lines(
+    pair: Json, policy_summaries: dict[str, Json], rules: Rules | None
+) -> Iterator[str]:
     """Yield the paragraph that compares two policies on the same deals."""
-    first, second = policies[pair["first"]], policies[pair["second"]]
+    first, second = policy_summaries[pair["first"]], policy_summaries[pair["second"]]
     deals = counted(pair["deals"], "deal", grouped=True)
-    yield f"{name_of(first)} minus {name_of(second)}, on the same {deals}"
+    yield f"{display_name(first)} minus {display_name(second)}, on the same {deals}"
     low, high = pair["ci95"]
     yield (
         f"  win rate    {100 * pair['difference']:+.2f} points  "
@@ -150,14 +167,15 @@ def _sweep_lines(summaries: Sequence[Json]) -> Iterator[str]:
     yield "Win rates, with 95% intervals"
     rows = []
     for summary in summaries:
-        for policy in summary["policies"]:
-            if policy["win_rate"] is not None:
-                rows.append((str(rules_of(summary)), policy))
+        for policy_summary in summary["policies"]:
+            if policy_summary["win_rate"] is not None:
+                rows.append((str(rules_of(summary)), policy_summary))
     width = max((len(rules) for rules, _ in rows), default=0)
-    for rules, policy in rows:
-        low, high = policy["ci95"]
+    for rules, policy_summary in rows:
+        low, high = policy_summary["ci95"]
         interval = f"({low:.1%} to {high:.1%})".ljust(_INTERVAL_WIDTH)
-        yield f"  {rules:<{width}} {policy['win_rate']:>6.1%} {interval} {name_of(policy)}"
+        win_rate = policy_summary["win_rate"]
+        yield f"  {rules:<{width}} {win_rate:>6.1%} {interval} {display_name(policy_summary)}"
 
 
 def _titled(title: str, lines: Iterator[str]) -> Iterator[str]:

@@ -18,7 +18,7 @@ from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, S
 from klondike.simulation.output import output_diverted
 from klondike.simulation.plan import Plan
 from klondike.simulation.results_file import ResultsFile
-from klondike.simulation.rows import Row, deal_name, number_of
+from klondike.simulation.rows import Row, deal_name, deal_number
 from klondike.simulation.summary import Json, summary_of
 from klondike.simulation.totals import Totals
 from klondike.values.rules import Rules
@@ -26,7 +26,7 @@ from klondike.values.rules import Rules
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-#: Only so many policy errors are told one by one.
+#: Only this many policy errors are shown in full. The rest are only counted.
 ERRORS_SHOWN: Final = 5
 
 
@@ -78,7 +78,9 @@ class Recording:
         repeats = self._plan.repeats
         for rules, deals in self._deals_by_summary.items():
             summary = summary_of(self._totals, rules, in_sweep=len(self._deals_by_summary) > 1)
-            is_complete = all(policy["games"] == deals * repeats for policy in summary["policies"])
+            is_complete = all(
+                policy_summary["games"] == deals * repeats for policy_summary in summary["policies"]
+            )
             summary.update(repeat=repeats, seconds=self.seconds, complete=is_complete)
             summaries.append(summary)
         return summaries
@@ -97,7 +99,7 @@ class Recording:
         started = perf_counter()
         with self._interruption.caught(), self._progress_bar(), output_diverted(), closing(rows):
             for row in rows:
-                # A policy that catches Ctrl-C plays on, but not as it would have.
+                # A policy may catch Ctrl-C and play on differently, so its row is then dropped.
                 if not self.interrupted:
                     self._record_row(row)
                 if self.interrupted:
@@ -112,9 +114,9 @@ class Recording:
             self._totals.admit(player.name, rules, settings, peeking=player.peeking)
 
     def _record_row(self, row: Row) -> None:
-        """Take a row everywhere that it goes. Ctrl-C waits until that is done."""
+        """Save a row's game, write the row and count it. Ctrl-C waits until all that is done."""
         self._interruption.is_deferred = True
-        # The game is saved first, since a row in the file is never played again.
+        # The game is saved first, since --resume never plays a game again once its row is written.
         if self._saved_games:
             self._saved_games.add(row)
         if self._results:
@@ -138,9 +140,9 @@ class Recording:
         simulator = self._simulator
         words = ["klondike", "simulate"]
         if self._deals_file:
-            words += ["--deals", self._deals_file, "--only", str(number_of(row))]
+            words += ["--deals", self._deals_file, "--only", str(deal_number(row))]
         else:
-            words += ["--seeds", str(number_of(row))]
+            words += ["--seeds", str(deal_number(row))]
         player = next(player for player in simulator.players if player.name == row.policy)
         words += ["--policy", player.text, *rule_flags(row.rules)]
         if row.repeat > 1:
@@ -159,7 +161,7 @@ class Recording:
             return
         from tqdm import tqdm
 
-        # The monitor that tqdm starts is a thread, and forking beside a thread is unsafe.
+        # tqdm's monitor thread is turned off, because forking beside a thread is unsafe.
         tqdm.monitor_interval = 0
         # Rows come in bursts, so the time left goes by the mean rate of the whole run.
         self._bar = tqdm(

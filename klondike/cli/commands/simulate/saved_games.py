@@ -14,7 +14,7 @@ from klondike.saves.atomic import retry_on_windows
 from klondike.saves.library import SUFFIX
 from klondike.simulation.plan import Plan
 from klondike.simulation.results_file import ResultsFile
-from klondike.simulation.rows import Row, number_of
+from klondike.simulation.rows import Row, deal_number
 
 #: The outcomes that each choice of --save-games keeps.
 KEPT_OUTCOMES: Final = {"wins": ("won",), "losses": ("lost",), "all": ("won", "lost", "unknown")}
@@ -29,7 +29,8 @@ class SavedGames:
         self._folder = folder
         self._outcomes = KEPT_OUTCOMES[keep]
         self._plan = plan
-        # A run is known by its results file. Without one it cannot be resumed.
+        # A resumed run must name its files as before, so its id is the path of its results file.
+        # A run with no results file cannot be resumed, and gets a random id.
         self._run_id = os.fsencode(results.path) if results else os.urandom(16)
         #: Games are written here and then moved, so that what a kill leaves can be cleared away.
         self._drafts = folder / f".simulation-{self._tag()}"
@@ -39,7 +40,7 @@ class SavedGames:
         """Save a row's game, if its outcome is one of those kept."""
         if row.outcome not in self._outcomes:
             return
-        start = self._plan.start_of(number_of(row), row.rules)
+        start = self._plan.start_of(deal_number(row), row.rules)
         game = replayed(start, row.played.split(), row.seed)
         name = self._file_name(row)
         Recorder(self._drafts / name, policy=row.policy).write(game)
@@ -53,7 +54,7 @@ class SavedGames:
 
     def _file_name(self, row: Row) -> str:
         """Return the name for a game's file, made of its deal, policy, any repeat, and a tag."""
-        deal = f"deal{row.deal}" if row.deal else str(number_of(row))
+        deal = f"deal{row.deal}" if row.deal else str(deal_number(row))
         letters = row.policy[-_LONGEST_POLICY_NAME:]
         parts = [deal, "".join(letter if letter.isalnum() else "_" for letter in letters)]
         if row.repeat > 1:

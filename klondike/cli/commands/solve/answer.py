@@ -65,7 +65,8 @@ class Answer(NamedTuple):
             comment = textwrap.fill(reason, _WIDTH, initial_indent="# ", subsequent_indent="# ")
             heading += f"\n{comment}"
         elif reason:
-            # A reason may name other rules. In a comment of its own, they would be read as ours.
+            # The reason stays on the verdict's line. It may name other rules, and `play` could take
+            # those for the deal's own if they stood in a separate comment.
             heading += f"; {reason}"
         lines = [heading, movelist.wrapped(self.solution.moves), *self._each_move_lines()]
         return "\n".join(filter(None, lines))

@@ -162,7 +162,7 @@ def _save(start: State, solution: Solution, path: Path, folder: Path | None) -> 
         return
     game = replayed(start, solution.moves, start.seed)
     recorder = Recorder(path, policy="solver")
-    # The games folder is needed only to keep a game that is replaced, and there may be none.
+    # The library is opened only if a game is replaced, since the user may have no home folder.
     kept = Library(folder).keep_displaced(path, game) if path.exists() else None
     recorder.write(game)
     if kept:

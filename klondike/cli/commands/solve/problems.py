@@ -31,7 +31,7 @@ class Problem(NamedTuple):
     state: State
     #: In a file of several deals, the "number" and "line" of this one. Otherwise it is empty.
     place: dict[str, int]
-    #: The next stock card of a typed deal, which shows its author from which end it was read.
+    #: The next stock card of a typed deal. It lets the user check which way the stock was read.
     next_card: Card | None
 
 
