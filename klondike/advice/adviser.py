@@ -70,35 +70,38 @@ def advise(
 
 
 def _with_all_known(start: State, estimate: Estimate, limits: Effort) -> Advice:
-    """Return a short win, or else the line that scores most."""
+    """Return the advice for a board with no unknown card: a short win, or the best-scoring loss."""
     if estimate.chance == 1:
         search = BestLineSearch(start, Budget(limits.solver_nodes), known=estimate.moves or ())
         return Advice(finish(search.find(None)).moves, estimate.chance, verdict="winnable")
     solution = ending(start, limits.solver_nodes // 8)
     if estimate.basis == "exact":
         return Advice(solution.moves, estimate.chance, verdict="unwinnable")
-    # The search for the ending may decide what the first search could not.
+    # The first search gave no verdict, so the chance comes from this second search, which may have.
     estimate = estimate_from(solution.verdict, solution.moves)
-    return Advice(solution.moves, _figure_of(estimate), verdict=solution.verdict)
+    return Advice(solution.moves, _chance_to_report(estimate), verdict=solution.verdict)
 
 
 def _with_no_card_in_reach(
     start: State, board: PartialPosition, estimate: Estimate, limits: Effort, sees_covered: bool
 ) -> Advice:
-    """Return whatever still scores, on a board where no line to an unknown card was found."""
+    """Return advice to make the moves that still score, when no line to an unknown card was found.
+
+    It has a verdict only if no card that the player is about to see could change the outcome.
+    """
     scoring_moves = ending(start, limits.solver_nodes // 4).moves
     line = up_to_reveal(start, board.unknown, scoring_moves, sees_covered)
     top_is_unknown = not board.unknown.isdisjoint(start.waste[-1:])
     if line.shown or (top_is_unknown and estimate.chance > 0):
-        return Advice(line.moves, _figure_of(estimate))
-    return Advice(line.moves, _figure_of(estimate), verdict=_verdict_of(estimate))
+        return Advice(line.moves, _chance_to_report(estimate))
+    return Advice(line.moves, _chance_to_report(estimate), verdict=_verdict_of(estimate))
 
 
-def _figure_of(estimate: Estimate) -> float | None:
-    """Return the chance to tell the player, who is never given a guess."""
+def _chance_to_report(estimate: Estimate) -> float | None:
+    """Return the chance to tell the player, or None if it is only a guess."""
     return None if estimate.basis == "guessed" else estimate.chance
 
 
 def _verdict_of(estimate: Estimate) -> Verdict:
-    """Return the verdict for a last line that does not win."""
+    """Return the verdict for advice that ends the game without a win."""
     return "unwinnable" if estimate.chance == 0 else "unknown"

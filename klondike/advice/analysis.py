@@ -75,7 +75,7 @@ class Analysis:
 
     @property
     def plan(self) -> list[Step]:
-        """The better line as far as its key move."""
+        """The better line, up to the move that makes the losing move impossible or harmless."""
         if self.key_move is None:
             return []
         return self.better_line[: self.better_line.index(self.key_move) + 1]
@@ -97,7 +97,7 @@ class Analysis:
             self.record(position, verdict, moves)
 
     def work_out(self, decide: Decider) -> Work[None]:
-        """Find the losing move, and then the better line."""
+        """Find the losing move, and then a winning line to play in its place."""
         yield from self.find_losing_move(decide)
         number = self.losing_move
         if number and not self.better_line:
@@ -107,7 +107,10 @@ class Analysis:
             self._set_better_line(plan, rest)
 
     def prefer(self, plan: list[Step]) -> Work[None]:
-        """Make the better line start with a plan that the player could have found, if it wins."""
+        """Make the better line start with the steps of `plan`, if a win is found after them.
+
+        This lets a review recommend moves that the player could have found without hidden cards.
+        """
         if self.better_line[: len(plan)] == plan:
             return
         rest = yield from win_after(plan[-1].after)
@@ -119,7 +122,7 @@ class Analysis:
         last = self._last_position
         if len(self._undecided) >= _MAX_UNDECIDED:
             return None
-        # If the last position can still be won, one search settles everything.
+        # The last position comes first, because if it can be won then no move lost the game.
         if self.verdict == "unknown" and not self._undecided:
             return last
         lower = self._lower_bound
@@ -143,6 +146,7 @@ class Analysis:
             self._undecided.append(position)
 
     def _set_better_line(self, plan: list[Step], rest: list[Step]) -> None:
+        """Store a win in which `plan` averts the losing move, and `rest` finishes the game."""
         self.better_line = plan + rest
         self.key_move = plan[-1]
         self.winning_moves = tuple(step.move for step in self.better_line)

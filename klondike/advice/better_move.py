@@ -37,9 +37,10 @@ _PROBE_NODES: Final = NODES_PER_SECOND // 100
 def better_line(
     before: State, mistake: Step, known_win: Iterable[Move]
 ) -> Work[tuple[list[Step], list[Step]]]:
-    """Return a win from `before` in two parts: a plan that ends with the key move, and the rest.
+    """Return a win to play from `before` in place of `mistake`, as a plan and the remaining steps.
 
-    `known_win` is used only if the solver runs out of budget to win the position again.
+    The plan ends with the move that makes the mistake impossible or harmless.
+    `known_win` is a fallback, in case the solver cannot find a win of its own within its budget.
     """
     solution = yield from Search(before.position, INTERACTIVE_TUNING).decide(Budget())
     line = yield from _short_line(before, solution.moves or known_win)
@@ -66,7 +67,7 @@ def win_after(state: State) -> Work[list[Step] | None]:
 
 
 class _PlanSearch:
-    """Looks for a plan that keeps the win and averts the mistake.
+    """Looks for a plan: steps that keep the win, and make a mistake impossible or harmless.
 
     It tries the moves of `line` first. That line is a short win, so none of its moves is idle.
     """
@@ -77,10 +78,14 @@ class _PlanSearch:
         self._line = line
 
     def immediate_plan(self) -> Work[list[Step]]:
-        """Return a key move that can be made at once, or else after draws alone, or else []."""
+        """Return one card move that keeps the win and averts the mistake, or [] if none does.
+
+        The result includes any draws that bring up the card. A move that needs none is preferred.
+        """
         legal_steps = [step_of(self._before, move) for move in legal_moves(self._before)]
+        useful_steps = [step for step in legal_steps if _is_progress(step)]
         plans: list[list[Step]] = []
-        for moved in _card_moves([*self._line, *filter(_is_progress, legal_steps)]):
+        for moved in _card_moves(self._line + useful_steps):
             plan = _replay(self._before, [moved])
             if plan and plan != [self._mistake] and plan not in plans:
                 plans.append(plan)
@@ -92,8 +97,8 @@ class _PlanSearch:
         return []
 
     def prepared_plan(self) -> Work[list[Step]]:
-        """Return the line as far as its key move, without the moves that this does not need."""
-        plan = yield from self._line_to_key_move()
+        """Return the winning line up to the move that averts the mistake, less needless moves."""
+        plan = yield from self._line_until_averted()
         needed = list(_card_moves(plan))
         # Later moves are tried first, so that a move is dropped before those that only served it.
         for index in reversed(range(len(needed) - 1)):
@@ -105,13 +110,16 @@ class _PlanSearch:
         return plan
 
     def win_from(self, state: State) -> Work[tuple[Move, ...]]:
-        """Return moves that win a position near the line, or () if they are not soon found."""
+        """Return moves that win from `state`, or () if they are not soon found.
+
+        It first tries to move the same cards as the known winning line, and then a small search.
+        """
         steps = list(adapted(state, self._line))
         if steps and steps[-1].after.won:
             return tuple(step.move for step in steps)
         return (yield from _probe(state)).moves
 
-    def _line_to_key_move(self) -> Work[list[Step]]:
+    def _line_until_averted(self) -> Work[list[Step]]:
         """Return the start of the line, as far as the move that averts the mistake."""
         line = self._line
         # The mistake is there at the start of the line and gone by its end, so bisection applies.
@@ -122,7 +130,7 @@ class _PlanSearch:
                 high = middle
             else:
                 low = middle
-        # A draw may be what averts it, but a plan ends with the card that the draws are for.
+        # If a draw averts the mistake, the plan goes on to the card move that the draws lead to.
         while not isinstance(line[high - 1].events[0], Moved):
             high += 1
         return line[:high]
@@ -148,8 +156,10 @@ class _PlanSearch:
         event = mistake.events[0]
         if isinstance(event, Moved):
             steps = _replay(state, [event])
-            # Draws are free only with unlimited passes. Under a limit, a card drawn past is gone.
-            return steps if len(steps) == 1 or state.recycles_left is None else []
+            # Under a limit on passes, draws use up the stock. So the same card move is not the same
+            # mistake if it now needs draws.
+            needs_draws = len(steps) > 1
+            return [] if needs_draws and state.recycles_left is not None else steps
         if mistake.move is DRAW and (state.stock, state.waste) != (before.stock, before.waste):
             return []
         try:
@@ -186,7 +196,7 @@ def _kind_of_pile(pile: Pile | None) -> str | None:
 def _is_progress(step: Step) -> bool:
     """Return whether a step plays from the waste, sends a card home or turns one up.
 
-    Any other move can be taken back, and so only seems to block the mistake.
+    Any other move can be taken back, so it cannot prevent a mistake for good.
     """
     move = step.move
     return move.source == WASTE or move.target == HOME or isinstance(step.events[-1], TurnedUp)

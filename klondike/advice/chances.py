@@ -25,11 +25,12 @@ from klondike.values.state import PartialPosition, State
 
 
 def _effort(*, breadth: int, nodes: int, rollouts: int, samples: int, seed: int) -> Effort:
-    """Return an effort that works in short slices, so that a review never holds up a key."""
+    """Return an effort that works in short slices, so that a review never delays a key press."""
     return Effort(breadth, nodes, nodes, halving_rollouts=rollouts, samples=samples, seed=seed)
 
 
-# Every position gets the first look. A move that seems a mistake also gets the second.
+# The first look is a quick estimate, which every position gets. The second look is a thorough one,
+# for a move that seems to be a mistake.
 if COMPILED:
     _FIRST_LOOK = _effort(breadth=400, nodes=60_000, rollouts=240, samples=400, seed=0)
     _SECOND_LOOK = _effort(breadth=2500, nodes=300_000, rollouts=2000, samples=1000, seed=1)
@@ -41,8 +42,8 @@ else:
 _CLEAR_LOSS: Final = 0.07
 #: When the chance is already low, losing half of it is a mistake, but never a loss below this.
 _LEAST_LOSS: Final = 0.03
-#: The loss must pass its threshold by this many standard errors. The samples that are cut from one
-#: shuffle are alike, so three of these errors are worth about two true ones.
+#: The loss must pass its threshold by this many standard errors. Samples from one shuffle are
+#: correlated, so the computed error is too small, and three of them amount to about two true ones.
 _STANDARD_ERRORS: Final = 3
 #: A board shows at most this many cards of its waste.
 _WASTE_CARDS_SHOWN: Final = 3
@@ -90,7 +91,7 @@ class Chances:
         board = PartialPosition(before, self._unknown_at(number - 1))
         played = step_of(before, move_of(self._game.events_of(number)[0]))
 
-        # 1. The first look clears most moves.
+        # 1. A quick estimate shows that most moves lost too little to be mistakes.
         best = yield from self._estimate_at(number - 1)
         if board.unknown == self._unknown_at(number):
             taken = yield from self._estimate_at(number)
@@ -103,7 +104,7 @@ class Chances:
         if not could_reach_threshold or rough.chance_lost < _LEAST_LOSS:
             return None
 
-        # 2. The second look must confirm the loss on new samples.
+        # 2. A thorough estimate must confirm the loss on new samples.
         cost = yield from Estimator(board, _SECOND_LOOK).cost_of(_single_moves(played))
         if cost.chance_lost - _STANDARD_ERRORS * cost.standard_error < threshold:
             return None
@@ -122,7 +123,11 @@ class Chances:
         return Mistake(number, line[0].move, best.chance, taken.chance, line)
 
     def _estimate_at(self, number: int) -> Work[Estimate]:
-        """Return a position's estimate. A run of reversible moves shares that of its start."""
+        """Return the estimate for the position after `number` moves.
+
+        A reversible move that reveals no card cannot change the chance. So the position after one
+        reuses the estimate of the position before it.
+        """
         unknown = self._unknown_at(number)
         first, state = number, self._game.state_at(number)
         while first not in self._estimates:
@@ -143,6 +148,7 @@ class Chances:
 
 
 def _first_look(board: PartialPosition, after: tuple[Move, ...] = ()) -> Work[Estimate]:
+    """Return a quick, rounded estimate of the chance on `board`, or `after` some moves from it."""
     estimate = yield from Estimator(board, _FIRST_LOOK).estimate(after)
     return estimate._replace(chance=rounded(estimate.chance))
 
@@ -162,7 +168,10 @@ def _single_moves(played: Step) -> tuple[Move, ...]:
 def _line_to_recommend(
     before: State, unknown: frozenset[Card], played: Step, best_moves: tuple[Move, ...]
 ) -> Work[list[Step]]:
-    """Return the better line: as far as the next unknown card, or a whole win if there is none."""
+    """Return the steps to recommend in place of the move that was `played`.
+
+    They go as far as the next unknown card. If every card is known, they are a whole win.
+    """
     if unknown:
         return _without_needless_homing(before, up_to_reveal(before, unknown, best_moves).moves)
     plan, rest = yield from better_line(before, played, best_moves)
@@ -188,7 +197,7 @@ def _without_needless_homing(state: State, moves: Iterable[Move]) -> list[Step]:
 def _first_seen(game: Game) -> dict[Card, int]:
     """Return the number of the position in which the player first saw each card.
 
-    A game that starts from a position shows only the last draw of its waste, and none of its stock.
+    At the start, the player has seen the face-up cards and only the last draw of the waste.
     """
     start = game.state_at(0)
     buried = start.waste[: -min(start.draw, _WASTE_CARDS_SHOWN)]
@@ -200,7 +209,7 @@ def _first_seen(game: Game) -> dict[Card, int]:
             break
         shown = list(_cards_shown(game.events_of(number)))
         if any(card not in seen_at for card in buried):
-            # No event names a buried card when a move uncovers it.
+            # No event names a waste card when a move uncovers it, so it is read from the board.
             shown += game.state_at(number).waste[-1:]
         for card in shown:
             seen_at.setdefault(card, number)
@@ -208,6 +217,7 @@ def _first_seen(game: Game) -> dict[Card, int]:
 
 
 def _cards_shown(events: Iterable[Event]) -> Iterator[Card]:
+    """Yield the cards that the events bring into the player's view."""
     for event in events:
         if isinstance(event, Drew):
             yield from event.cards

@@ -1,4 +1,4 @@
-"""Whether a game in progress can still be won, worked out in slices between keys.
+"""Whether a game in progress can still be won, worked out in slices between key presses.
 
 Budgets count nodes, so the answers never depend on the clock.
 """
@@ -42,7 +42,10 @@ class DeadEndCheck:
         return None if self.loss is None else self.loss.losing_move
 
     def forget(self) -> None:
-        """Drop the answers that may no longer hold. A loss holds until it is taken back."""
+        """Drop the answers after a change to the game, unless the game is sure to be still lost.
+
+        A lost game stays lost until the player undoes the move to its first known lost position.
+        """
         lost_by = None if self.loss is None else self.loss.first_unwinnable
         if lost_by is None or self._game.state.moves < lost_by:
             self.verdict = self.loss = None
@@ -59,7 +62,7 @@ class DeadEndCheck:
 
 
 class _PendingSearch(NamedTuple):
-    """A search that has been started, kept so that it can go on after a key interrupts it."""
+    """A search that has been started, kept so that it can go on after a key press."""
 
     start: State
     search: Search
@@ -103,7 +106,7 @@ class VerdictCache:
     def _search(self, state: State) -> Work[None]:
         """Search `state`, and store its winning line or its verdict."""
         key = _transposition_key(state)
-        # A search that a key interrupted is resumed if that key only drew cards.
+        # An interrupted search is resumed if the player has only drawn cards since it began.
         if self._pending is None or _transposition_key(self._pending.start) != key:
             # The old search is dropped first, to free its table before the new one is made.
             self._pending = None
@@ -128,11 +131,12 @@ class VerdictCache:
 def _transposition_key(state: State) -> Hashable:
     """Return a key that is equal for positions that draws alone turn into each other.
 
-    Such positions have the same verdict.
+    Those positions have the same verdict, so one search serves them all.
     """
     if state.recycles_left is not None:
         return state.position
     drawn = len(state.waste)
     recurs_each_pass = drawn % state.draw == 0 or not state.stock
+    # How far the stock is drawn matters only if the next pass would not come back to this point.
     cursor = 0 if recurs_each_pass else drawn
     return state.rules, state.columns, state.foundations, state.waste + state.stock, cursor

@@ -1,4 +1,4 @@
-"""Choosing a deal: one that can be won, one of a grade, or the day's."""
+"""Choosing a deal: one that can be won, one of a given difficulty, or the daily deal."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ Difficulty: TypeAlias = Literal["any", "easy", "medium", "hard"]
 #: To grade a deal, the novice plays it this many times, and overlooks moves at this rate.
 _TRIES: Final = 12
 _OVERLOOK_RATE: Final = 0.08
-#: The number of those games that the novice wins, for each grade.
+#: For each grade, how many of its tries the novice must win.
 _WINS_BY_GRADE: Final = {"easy": range(8, _TRIES + 1), "medium": range(2, 8), "hard": range(2)}
 #: The solver's budget for proving that a hard deal can be won, if the novice never won it.
 _PROOF_NODES: Final = 3_000
@@ -45,9 +45,10 @@ _DAILY_SEEDS: Final = range(10**11, 10**13)
 def first_seed(
     start: int | None, accepts: Callable[[int], Work[bool]], most: int, kind: str
 ) -> Work[int]:
-    """Return the first seed that `accepts` passes, counting from `start` or else picked at random.
+    """Try seeds until `accepts` returns True for one, and return that seed.
 
-    After `most` seeds it raises DealError, whose message names the `kind` of deal that was wanted.
+    The seeds count up from `start`, or are random if it is None. After `most` seeds it raises
+    DealError, whose message names the `kind` of deal that was wanted.
     """
     seed = random_seed() if start is None else start
     for _ in range(most):
@@ -58,7 +59,10 @@ def first_seed(
 
 
 def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
-    """Return whether a deal is of this grade, and is known to be winnable."""
+    """Return whether a deal is of this grade, and is known to be winnable.
+
+    The grade depends on how often the novice, a simple player that overlooks moves, wins the deal.
+    """
     position, rng = deal(seed, rules), Random(seed)
     wins = 0
     for tries in range(1, _TRIES + 1):
@@ -73,19 +77,22 @@ def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
 
 
 def _misses_grade(wanted: range, wins: int, tries: int) -> bool:
-    """Return whether to give up on a deal that has had so many `wins` in its first `tries`."""
+    """Return whether a deal with `wins` in its first `tries` is set to miss the `wanted` wins."""
     fewest, most = wanted[0], wanted[-1]
     tries_left = _TRIES - tries
     if wins > most or wins + tries_left < fewest:
         return True
-    # A deal whose first win is overdue seldom comes up to the grade, and another deal is cheap.
+    # At the rate that the grade needs, there should have been a win by now. A deal with none seldom
+    # catches up, so it is quicker to try another.
     return wins == 0 and fewest > 0 and tries >= _TRIES // fewest
 
 
 def daily_seed(day: date, rules: Rules) -> int:
-    """Return the first of the day's seeds that the novice wins, or else the first winnable one.
+    """Return the seed of the daily deal for a day and a set of rules.
 
-    The solver runs with no budget, so the answer does not depend on its speed or its version.
+    It is the first of the day's seeds that the novice player wins. If the novice wins none, it is
+    the first that the solver wins. The solver runs with no budget, so the answer does not depend on
+    its speed or its version.
     """
     seed = _novices_choice(day, rules) or _solvers_choice(day, rules, _JUDGED_A_DAY)
     if seed is None:
@@ -94,7 +101,7 @@ def daily_seed(day: date, rules: Rules) -> int:
 
 
 def daily_date(seed: int | None, rules: Rules) -> date | None:
-    """Return the day whose daily deal this is, or None if it is that of no day up to today."""
+    """Return the date on which `seed` was the daily deal, or None if it has not been one yet."""
     if seed is None or seed not in _DAILY_SEEDS:
         return None
     try:
@@ -117,8 +124,8 @@ def _is_daily(seed: int, day: date, rules: Rules) -> bool:
     """Return whether `daily_seed` would give this seed, with as little search as possible."""
     if chosen := _novices_choice(day, rules):
         return seed == chosen
-    # Solving the day's earlier seeds can take seconds. Under rules this hard few deals can be won,
-    # so the seed's own verdict usually settles the question.
+    # Solving the day's earlier seeds can take seconds, so this seed is solved first. The novice won
+    # no deal under these rules, so this one is probably lost, and then it is not the daily deal.
     if not _is_winnable(seed, rules):
         return False
     counter = int(str(seed)[_DATE_DIGITS:])

@@ -14,7 +14,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import islice
 from math import exp, log, sqrt
 from statistics import fmean
 from typing import Final, Literal, NamedTuple
@@ -52,14 +51,14 @@ from klondike.values.state import PartialPosition, Position, State
 #: A chance that is not proved stays this far from 0 and from 1.
 _MARGIN: Final = 0.001
 #: Good play wins more often than rollouts do, and the gap grows with the decisions that are left.
-#: For each kind of game, this is the fitted gain in log odds for each unknown face-down card.
+#: So each unknown face-down card adds this fitted amount to the log odds, by the kind of game.
 _CALIBRATION: Final = {
     "single": 0.0,
     "several": 0.012,
     "single-limited": 0.0,
     "several-limited": 0.02,
 }
-#: In an endgame, the runners-up are the best among this many of the expert's candidates.
+#: In an endgame, this many of the expert's other candidates are evaluated as runners-up.
 _ENDGAME_RIVALS: Final = 6
 _EXPERT_SOLVER_NODES: Final = max(NODES_PER_SECOND * 2 // 3, 20_000)
 
@@ -103,7 +102,7 @@ class Estimate(NamedTuple):
     basis: Literal["exact", "sampled", "guessed"]
     #: The line that has this chance, or None if the method gave no line.
     moves: tuple[Move, ...] | None = None
-    #: Whether the line is an endgame's last, which reveals no card and leaves nothing to gain.
+    #: Whether the line finishes an endgame: it reveals no card, and nothing can be gained after it.
     is_last_line: bool = False
     #: The reward in each of a fixed number of rollouts, from which a standard error follows.
     rewards: Sequence[float] = ()
@@ -151,32 +150,34 @@ class Estimator:
         return (yield from self._sampled(after))[0]
 
     def candidates(self, most: int) -> Work[list[Estimate]]:
-        """Return the best line and its runners-up, `most` at most, with the chance of each.
+        """Return estimates for up to `most` lines of play, best first.
 
-        The first always has the chance of the board. Its moves are None if no line reveals a card.
+        The list is never empty, and its first chance is the chance of winning the board. If no line
+        reveals a card, that first estimate's moves are None.
         """
-        exact = yield from self._exact(())
+        exact = yield from self._exact()
         if exact is None:
-            return (yield from self._sampled((), most))
+            return (yield from self._sampled(most=most))
         if is_all_known(self._board):
             return [exact]
         if lines := (yield from self._endgame_candidates(exact.chance, most)):
             return lines
         # The budget was enough for the chance but not for a line, so rollouts choose the line.
-        (best,) = yield from self._sampled(())
+        (best,) = yield from self._sampled()
         return [exact._replace(moves=best.moves)]
 
     def cost_of(self, moves: Sequence[Move]) -> Work[Cost]:
         """Return the best candidate's chance minus the chance after `moves`.
 
-        Both are exact or both are sampled, since rollouts fall short of best play.
+        The two chances are both exact or both sampled. Rollouts fall short of best play, so mixing
+        the methods would show a loss where there is none.
         """
         moves = self._play(moves).moves
-        exact_best = yield from self._exact(())
+        exact_best = yield from self._exact()
         exact_after = yield from self._exact(moves)
         if exact_best and exact_after and is_all_known(self._board):
             return cost_between(exact_best, exact_after)
-        (sampled_best,) = yield from self._sampled(())
+        (sampled_best,) = yield from self._sampled()
         if exact_best and exact_after:
             proposals = [sampled_best.moves or ()]
             if line := (yield from self._endgame.best_line(self._endgame_budget, proposals)):
@@ -184,8 +185,11 @@ class Estimator:
         (sampled_after,) = yield from self._sampled(moves)
         return cost_between(sampled_best, sampled_after)
 
-    def _exact(self, after: Sequence[Move]) -> Work[Estimate | None]:
-        """Return the chance by search, or None if it is out of reach and has to be sampled."""
+    def _exact(self, after: Sequence[Move] = ()) -> Work[Estimate | None]:
+        """Return the chance by search, from the board or `after` some moves.
+
+        Return None if the unknown cards make the search too large, so that rollouts are needed.
+        """
         if is_all_known(self._board):
             search = Search(self._play(after).end, self._effort.tuning)
             solution = yield from search.decide(Budget(self._effort.solver_nodes))
@@ -210,16 +214,22 @@ class Estimator:
         if best.is_last_line or chance == 0:
             return [best]
         rival_lines = [self._play(moves) for moves in play.candidates.values()]
-        rivals = dict.fromkeys(rival.moves for rival in rival_lines if rival.shown and rival.moves)
-        rivals.pop(line.moves, None)
+        rivals: list[tuple[Move, ...]] = []
+        for rival in rival_lines:
+            is_new = rival.moves != line.moves and rival.moves not in rivals
+            if rival.shown and rival.moves and is_new:
+                rivals.append(rival.moves)
         others = []
-        for moves in islice(rivals, _ENDGAME_RIVALS):
+        for moves in rivals[:_ENDGAME_RIVALS]:
             if other := (yield from self._exact(moves)):
                 others.append(other._replace(moves=moves))
         return [best, *_best_first(others)][:most]
 
-    def _sampled(self, after: Sequence[Move], most: int = 1) -> Work[list[Estimate]]:
-        """Return at least one estimate by rollouts, best first. Only a race gives runners-up."""
+    def _sampled(self, after: Sequence[Move] = (), most: int = 1) -> Work[list[Estimate]]:
+        """Return estimates by rollouts for the best lines, from the board or `after` some moves.
+
+        The best comes first. There is always one, and up to `most` if the expert's race is used.
+        """
         line = self._play(after)
         if line.shown:
             return [(yield from self._measure_reveal(line.moves))]
@@ -252,7 +262,7 @@ class Estimator:
         return [best, *_best_first(others.values())]
 
     def _choose_by_halving(self, state: State, rollouts: int) -> Work[list[Estimate]]:
-        """Return the best candidate alone, or nothing if there is no candidate."""
+        """Return one estimate, for the candidate that sequential halving picks, or [] if none."""
         chooser = Sampler(state, self._unknown, self._effort.breadth, 2 * self._effort.seed)
         leader = yield from chooser.leader(rollouts)
         if leader is None:
@@ -270,13 +280,15 @@ class Estimator:
         return self._from_rewards(state, rewards, moves)
 
     def _measurer(self, state: State) -> Sampler:
-        # Its seed is odd and the chooser's is even, because the leader was partly chosen for its
-        # luck in the chooser's samples. It needs no candidates of its own, and so has no effort.
+        """Return a sampler for measuring the chance of a line that has been chosen already."""
+        # A line is chosen partly for its luck, so it must be measured on other samples. Hence this
+        # seed is odd, and the one for choosing is even. Effort is needed only to find candidates.
         return Sampler(state, self._unknown, effort=0, seed=2 * self._effort.seed + 1)
 
     def _from_rewards(
         self, state: State, rewards: Sequence[float], moves: tuple[Move, ...]
     ) -> Estimate:
+        """Return the estimate for `moves`, given their reward in each rollout from `state`."""
         chance = calibrated(state, self._unknown, win_rate(rewards))
         return Estimate(chance, "sampled", moves, rewards=rewards)
 
@@ -292,6 +304,7 @@ class Estimator:
         return Estimate(_MARGIN, "guessed")
 
     def _play(self, moves: Sequence[Move]) -> Line:
+        """Play `moves` from the board, and stop at the first that reveals an unknown card."""
         return up_to_reveal(self._start, self._unknown, moves, self._sees_covered)
 
 
@@ -331,6 +344,7 @@ def rounded(chance: float) -> float:
 
 
 def _short_of_certain(chance: float) -> float:
+    """Return a chance rounded to three places, and kept just above 0 and just below 1."""
     return min(max(round(chance, 3), _MARGIN), 1 - _MARGIN)
 
 
@@ -338,7 +352,7 @@ def _standard_error(values: Sequence[float]) -> float:
     if not values:
         return 0
     mean = fmean(values)
-    # Half a sample is added, since two lines that have always tied may yet differ.
+    # The 0.5 keeps the error above zero, since values that have all been equal may yet differ.
     return sqrt(sum((value - mean) ** 2 for value in values) + 0.5) / len(values)
 
 

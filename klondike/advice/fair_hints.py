@@ -15,7 +15,7 @@ from klondike.policies.greedy import greedy
 from klondike.values.moves import DRAW, Move
 from klondike.values.state import STOCK_SIZE, State
 
-#: The effort is low enough that a hint does not hold up the next key.
+#: The effort is low enough that a hint does not delay the next key press.
 _HINT_EFFORT: Final = DEFAULT_EFFORT // 10
 #: A person would rather play a card than go round the stock again for a slightly better chance.
 _DRAW_PRICE: Final = 0.001
@@ -30,11 +30,12 @@ class FairHints:
         self._reset()
 
     def _reset(self) -> None:
+        """Forget the expert's plan and the hints given so far."""
         self._player = Expert(_HINT_EFFORT, draw_price=_DRAW_PRICE, patient=False)
         self._rng = Random(0)
         #: The hints that the player has followed in a row, so that a cycle can be detected.
         self._given: dict[Hashable, Hint | None] = {}
-        #: Where the latest hint leads.
+        #: The key of the position that the latest hint leads to.
         self._expected: Hashable = None
 
     def hint(self, state: State) -> Hint | None:
@@ -65,7 +66,7 @@ class FairHints:
         return self._player(view, self._rng) or greedy(view, self._rng)
 
     def _follow_up(self, draw: Step) -> Event | None:
-        """Return the first event of the card move that the hints would draw on to, if any."""
+        """Return the first event of the next card move that is hinted after `draw`, if any."""
         step = draw
         for _ in range(_MAX_DRAWS):
             move = self._choose(step.after)

@@ -55,8 +55,9 @@ class Hint:
 
 
 def solver_hint(cache: VerdictCache, state: State, *, lost: bool) -> Work[Hint | None]:
-    """Return the first move of the best known line, or the obvious move if that is no worse.
+    """Return a hint for the first move of the best known line, or an obvious move that is no worse.
 
+    A move is obvious if it sends an ace or a two home, or turns up a card.
     In a game that is `lost`, the result is None once no line is found that gets more cards home.
     """
     lines = cache.lines
@@ -81,7 +82,8 @@ def solver_hint(cache: VerdictCache, state: State, *, lost: bool) -> Work[Hint |
         return hint_along(lines.steps_from(state))
     if lost or lines.wins(after):
         return hint_along(line, PassedUp(obvious.events, "costs more"))
-    # Only a position that is proved lost has an optimized line that does not win.
+    # No win is known after the obvious move. A line that does not win is optimized only once its
+    # position is proved lost, so an optimized line here also proves the loss.
     is_proved_lost = verdict == "unwinnable" or lines.is_optimized(after)
     return hint_along(line, PassedUp(obvious.events, "loses" if is_proved_lost else "may lose"))
 
@@ -123,7 +125,7 @@ def reason_for(step: Step, follow_up: Event | None) -> str:
 
 
 def _obviousness(step: Step) -> int:
-    """Return 2 for an ace or a two sent home, 1 for another move that turns up a card, else 0."""
+    """Return how strongly a player would expect to make this move, from 0 to 2."""
     moved = step.events[0]
     if isinstance(moved, Moved) and moved.target == HOME and moved.cards[0].rank <= _SAFE_RANK:
         return 2
@@ -135,8 +137,8 @@ def _optimize(lines: LineCache, state: State, verdict: Verdict) -> Work[Verdict]
 
     The line is a win, or gets the most cards home if `verdict` says that there is no win.
     """
-    known = lines.moves_from(state)
-    search = BestLineSearch(state, Budget(_MAX_NODES), INTERACTIVE_TUNING, known, verdict)
+    known_line = lines.moves_from(state)
+    search = BestLineSearch(state, Budget(_MAX_NODES), INTERACTIVE_TUNING, known_line, verdict)
     solution = yield from search.find("home" if verdict == "unwinnable" else None)
     if solution.moves:
         lines.add(state, solution.moves, optimized=True)

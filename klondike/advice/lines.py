@@ -78,7 +78,10 @@ class LineCache:
         return tuple(step.move for step in self.steps_from(state))
 
     def add(self, start: State, moves: Iterable[Move], *, optimized: bool = False) -> None:
-        """Store a line wherever it is the best known. It may end where a known line starts."""
+        """Store a line from `start`, for each position on it that has no better line already.
+
+        The moves need not finish the game. If they reach a known line, that line continues them.
+        """
         steps = list(steps_of(start, moves))
         self._evict_if_full(steps[-1].after if steps else start)
         self._store(start, steps, optimized)
@@ -86,7 +89,7 @@ class LineCache:
     def adapt(self, start: State, guide: State) -> bool:
         """Try to win from `start` by moving the cards that win from `guide`, in the same order.
 
-        Return whether that works. If it does, the new line is stored.
+        Return whether a win was found. If so, the new line is stored.
         """
         self._evict_if_full(guide)
         steps = []
@@ -121,8 +124,8 @@ class LineCache:
 
 def shortened(state: State, moves: Iterable[Move], widths: Iterable[int]) -> Work[tuple[Move, ...]]:
     """Return `moves`, or a cheaper line if beam searches of these `widths` find one."""
-    known = replayed(state.position, moves)
-    shortening = Shortening(known, INTERACTIVE_TUNING, turn_cost=turn_cost(state.rules))
+    game = replayed(state.position, moves)
+    shortening = Shortening(game, INTERACTIVE_TUNING, turn_cost=turn_cost(state.rules))
     yield from shortening.sweep(widths, Budget())
     return shortening.played().moves
 
@@ -191,11 +194,11 @@ def play_card(state: State, card: Card, target: Pile) -> Step | None:
 
 
 def _is_done(state: State, moved: Moved) -> bool:
-    """Return whether the player has already made this move, or one that serves as well."""
+    """Return whether a line's move can be skipped, as its card is already somewhere as good."""
     card = moved.cards[0]
     pile = pile_of(card, state)
     if pile == HOME:
-        # A card at home needs no more moves, unless the line pulls it back and it is free to come.
+        # A card at home needs no more moves, unless this move takes it back and it is on top.
         return moved.source != HOME or card not in foundation_tops(state.foundations)
     if not isinstance(pile, int) or moved.target == HOME:
         return False

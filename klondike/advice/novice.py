@@ -98,9 +98,10 @@ class _Piles:
         self._find_column_moves()
 
     def _find_column_moves(self) -> None:
-        """List the moves from the columns, which stay the same until a card is played.
+        """Store the moves from the columns, and the column that each card could be played on.
 
-        Whole runs come first, starting with the column that hides most cards. Moves home follow.
+        Draws change neither, so this is called only when a card is played. Moves of whole runs come
+        first, starting with the column that hides most cards. Moves home follow.
         """
         self._column_for: dict[Card, Pile] = {}
         for index, up in enumerate(self._up):

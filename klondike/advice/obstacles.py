@@ -63,7 +63,7 @@ class Kind(Enum):
     UNDER_STUCK = auto()
 
 
-#: How much a clause of each kind leaves a reader to work out.
+#: How hard each kind of obstacle is for a reader to follow. The reason with the lowest sum is told.
 _OBSCURITY: Final = {
     Kind.UNDER_IT: 0,
     Kind.CARRIES_TWIN: 0,
@@ -104,8 +104,8 @@ class Reason(NamedTuple):
 
     card: Card
     others: tuple[Card, ...]
-    #: The obstacles to its places, and then the one on its way home. An ace that is never drawn
-    #: has none.
+    #: Why it cannot move onto each card that it fits on, and then why it cannot go home. This is
+    #: empty for an ace that is never drawn.
     obstacles: tuple[Obstacle, ...]
     #: For a king, the numbers of the columns that are cleared in some line that turns it up.
     cleared: tuple[int, ...] = ()
@@ -136,7 +136,7 @@ def _plainest(position: Position, reasons: list[Reason]) -> Reason:
             obscurity = sum(_OBSCURITY[kind] for kind, _ in clauses)
         else:
             obscurity = _OBSCURITY_WITHOUT_OBSTACLES
-        # One stuck card stops others, so it is a better answer than those that blame it.
+        # A card that is stuck only because another is stuck explains less, so it gets a penalty.
         obscurity += _OBSCURITY[Kind.UNDER_STUCK] * len(_cards_blamed(reason) & root_causes)
         return obscurity, len(cards_on(position, reason.card))
 
@@ -176,7 +176,10 @@ def cards_on(position: Position, card: Card) -> tuple[Card, ...]:
 
 
 class _ObstacleSearch:
-    """Finds the obstacles of one stuck card, in the lines that also move the `others`."""
+    """Finds why one stuck card can neither move to a column nor go home.
+
+    Only the lines of play that also move the `others` are considered.
+    """
 
     def __init__(
         self,
@@ -196,7 +199,7 @@ class _ObstacleSearch:
         self._above = reachability.covers_of(stuck)
 
     def reason(self) -> Work[Reason]:
-        """Return the stuck card's reason, with an obstacle on each of its routes."""
+        """Return what keeps the stuck card off each card that it fits on, and from going home."""
         stuck = self._stuck
         if stuck.rank == ACE:
             return Reason(stuck, self._others, ())
@@ -221,7 +224,10 @@ class _ObstacleSearch:
         return tuple(cleared)
 
     def _obstacle_to_place(self, place: Card) -> Work[Obstacle]:
-        """Return what keeps the stuck card from moving onto `place`, trying the plainest first."""
+        """Return what keeps the stuck card from moving onto the card `place`.
+
+        The causes that are easiest to follow are tried first.
+        """
         position, stuck = self._position, self._stuck
         if hidden := (yield from self._never_shown(place)):
             return hidden
@@ -231,7 +237,8 @@ class _ObstacleSearch:
         if self._comes_later(place):
             return Obstacle(place, Kind.COMES_LATER)
         if place in self._stock:
-            # A stuck card that is face up already would move as soon as its place was played.
+            # A stuck card that is face up already would move as soon as `place` was played. It
+            # never moves, so `place` never reaches a column, and no search is needed to prove it.
             is_waiting = not (self._above or self._others or stuck in self._stock)
             under = yield from self._covers_of_places_for(place)
             if is_waiting or under or (yield from self._cannot_move([place])):
@@ -243,7 +250,7 @@ class _ObstacleSearch:
         return Obstacle(place, (yield from self._why_not_free_in_time(place)))
 
     def _why_not_free_in_time(self, place: Card) -> Work[Kind]:
-        """Return why `place` is not free once the stuck card, in a column, is face up."""
+        """Return why a stuck column card cannot move onto the card `place` once it is face up."""
         is_in_stock = place in self._stock
         to_free_place = [place] if is_in_stock else self._reachability.covers_of(place)
         to_free_both = [*self._above, *to_free_place]
@@ -260,7 +267,7 @@ class _ObstacleSearch:
         return Kind.TAKEN_OR_HOME
 
     def _obstacle_to_home(self) -> Work[Obstacle]:
-        """Return what keeps the stuck card from going home, trying the plainest first."""
+        """Return what keeps the stuck card from going home, trying the plainest causes first."""
         stuck = self._stuck
         height = self._position.foundations[SUIT_INDEX[stuck.suit]]
         lower_cards = [card_of(rank, stuck.suit) for rank in range(height + 1, stuck.rank)]
@@ -285,7 +292,7 @@ class _ObstacleSearch:
         return Obstacle(next_lower, Kind.NOT_HOME_IN_TIME)
 
     def _never_shown(self, card: Card) -> Work[Obstacle | None]:
-        """Return the obstacle if `card` is never face up in a column or on top of the waste."""
+        """Return why `card` is never turned up or drawn to the top, or None if it may be."""
         covers = self._reachability.covers_of(card)
         if self._stuck in covers:
             return Obstacle(card, Kind.UNDER_IT, (self._stuck,))
@@ -299,7 +306,10 @@ class _ObstacleSearch:
         return None
 
     def _covers_of_places_for(self, card: Card) -> Work[tuple[Card, ...]]:
-        """Return the stuck cards that cover both places for `card`, or () if one is not covered."""
+        """Return the stuck cards that bury the two cards that `card` fits on.
+
+        Return () unless both of those two are buried under a stuck card.
+        """
         covers: list[Card] = []
         for place in places_for(card):
             obstacle = yield from self._never_shown(place)

@@ -26,7 +26,7 @@ from klondike.values.moves import Move
 from klondike.values.state import State
 
 #: The budget for each of three searches: for a first win, the best score and the least length.
-#: A larger one would prove more figures but seldom improve one, and a pipe has to wait for it.
+#: A larger one would prove more figures but seldom improve one, and would delay piped output.
 _PAR_NODES: Final = NODES_PER_SECOND * 2 // 3
 _COSTLY_MOVES_NAMED: Final = 3
 #: Each move takes a search, so a longer game gets no list of costly moves.
@@ -57,14 +57,14 @@ def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
     """Return the par of a game's deal, or None if no win is known.
 
     The search depends on the deal alone, and its budget counts nodes, so every caller gets the same
-    figures unless the user gives `max_nodes`. Only a won game that beats the search puts its own
-    figure in that place.
+    figures unless the user gives `max_nodes`. But if the game itself was won with a better length
+    or score than the search found, that figure is used.
     """
     start = game.state_at(0).position
 
-    def find(best: Best | None, known: tuple[Move, ...] = ()) -> Work[Solution]:
+    def find(best: Best | None, known_line: tuple[Move, ...] = ()) -> Work[Solution]:
         budget = Budget(max_nodes or _PAR_NODES)
-        return BestLineSearch(start, budget, INTERACTIVE_TUNING, known).find(best)
+        return BestLineSearch(start, budget, INTERACTIVE_TUNING, known_line).find(best)
 
     own_wins = [Par(length_of(game.events), game.state.score)] if game.state.won else []
     good = yield from find(None)
@@ -107,7 +107,8 @@ def costly_moves(
         return []
     costs = _MoveCosts(game, last_winnable)
     yield from costs.find_lines(winning_moves)
-    # A move can look costly only because the narrow beam missed the best line after it.
+    # A good move looks costly if the quick search missed the best line after it. So the costliest
+    # moves are searched again more widely, and only those that have been rechecked are named.
     checked: set[int] = set()
     for _ in range(_MAX_RECHECKS):
         suspects = costs.costliest(range(1, last_winnable + 1))
@@ -149,7 +150,7 @@ class _MoveCosts:
         return self._lines.value_via(played).cost - self._lines.value(before).cost
 
     def costliest(self, numbers: Iterable[int]) -> list[int]:
-        """Return the few of these moves that cost most, the costliest first."""
+        """Return the numbers of the few costliest moves among `numbers`, the costliest first."""
         return sorted(numbers, key=self.cost_of, reverse=True)[:_COSTLY_MOVES_NAMED]
 
     def describe(self, number: int) -> CostlyMove:
@@ -165,6 +166,7 @@ class _MoveCosts:
         )
 
     def _shorten(self, state: State, widths: Iterable[int]) -> Work[None]:
+        """Shorten the best known line from `state` by beam searches, and store the result."""
         moves = yield from shortened(state, self._lines.moves_from(state), widths)
         self._lines.add(state, moves)
         yield

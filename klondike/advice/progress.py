@@ -2,9 +2,9 @@
 
 The adviser plans afresh on every board, so two of its plans can undo each other. Most moves cannot
 be part of such a circle: they turn up a card, take one from the stock, or use up a limited pass.
-Sending cards home and emptying columns cannot go on for ever either. So a circle must have a
-retreat, which is a pull-back or a slide of part of a run, or else it has nothing but draws. There
-is a check here for each of those two kinds.
+Sending cards home and emptying columns cannot go on for ever either. That leaves two kinds of
+circle, and there is a check here for each. One kind takes a card back from home or slides part of a
+run. The other has nothing but draws.
 """
 
 from __future__ import annotations
@@ -44,61 +44,69 @@ def advise_with_progress(board: PartialPosition, effort: int = DEFAULT_EFFORT) -
     """
     board = PartialPosition.of(board.position, board.unknown)
     adviser = cache(partial(advise, effort=effort))
-    advice = _without_circling_retreat(board, adviser)
+    advice = _advice_avoiding_circles(board, adviser)
     if advice.moves[:1] == (DRAW,) and _has_play_on_every_pass(board):
         return _play_planned_for_this_pass(board, adviser) or advice
     return advice
 
 
-def _without_circling_retreat(board: PartialPosition, adviser: _Adviser) -> Advice:
-    """Return the adviser's advice, or the nearest way out if it retreats into a circle.
+def _advice_avoiding_circles(board: PartialPosition, adviser: _Adviser) -> Advice:
+    """Return the usual advice, or a replacement if following it would move cards in a circle.
 
-    The search is breadth first, over the choices of each board, for a move that cannot be undone.
-    The next board is then one step nearer to such a move, so the way out has no circle of its own.
+    The replacement starts the shortest path to a move that cannot be undone, or to the end of the
+    game. Each later board is one move nearer to that point, so the player cannot go in a circle.
+    If there is no path, the advice has no moves.
     """
-    if not _retreats_into_circle(board, adviser):
+    if not _moves_cards_in_circle(board, adviser):
         return adviser(board)
     seen = {board}
-    queue = deque((choice, board, choice.moves) for choice in _choices(board, adviser))
+    # The search is breadth first. Each entry holds the advice that its path started with, the board
+    # that the path has reached, and the moves that are advised there.
+    queue = deque(
+        (advice, board, advice.moves) for advice in _advice_and_alternatives(board, adviser)
+    )
     while queue:
-        first_choice, reached, moves = queue.popleft()
+        first_advice, reached, moves = queue.popleft()
         if not moves or _is_irreversible(reached, moves[0]):
-            return first_choice
+            return first_advice
         after = _after(reached, moves[0])
         if after not in seen:
             seen.add(after)
-            for choice in _choices(after, adviser):
-                queue.append((first_choice, after, choice.moves))
+            for advice in _advice_and_alternatives(after, adviser):
+                queue.append((first_advice, after, advice.moves))
     return Advice(moves=(), chance=None, verdict="unknown")
 
 
-def _choices(board: PartialPosition, adviser: _Adviser) -> Iterator[Advice]:
-    """Yield the adviser's advice, and what can replace it if it retreats into a circle."""
+def _advice_and_alternatives(board: PartialPosition, adviser: _Adviser) -> Iterator[Advice]:
+    """Yield the usual advice. If it moves cards in a circle, also yield advice that is as good."""
     advice = adviser(board)
     yield advice
-    if not _retreats_into_circle(board, adviser):
+    if not _moves_cards_in_circle(board, adviser):
         return
-    # Some later advice may take the retreat back, and then go on in another way.
-    for later in _walk_into_circle(board, adviser):
-        yield from _remainders(board, later, adviser(later))
+    # The advice for a later board of the circle may come back to this board and go on differently.
+    for later in _boards_until_repeat(board, adviser):
+        yield from _rest_of_advice_at(board, later, adviser(later))
     for other in advice.others:
         if other.chance == advice.chance:
             yield Advice(other.moves, other.chance)
 
 
-def _retreats_into_circle(board: PartialPosition, adviser: _Adviser) -> bool:
-    """Return whether the advice starts with a retreat, and its first moves then go in a circle."""
+def _moves_cards_in_circle(board: PartialPosition, adviser: _Adviser) -> bool:
+    """Return whether the advice starts with a card move that gains nothing and leads to a circle.
+
+    A card move gains nothing if it takes a card back from home or slides part of a run.
+    """
     moves = adviser(board).moves
     if not moves or moves[0] == DRAW:
         return False
-    is_retreat = _progress_of(_after(board, moves[0]).position) <= _progress_of(board.position)
-    return is_retreat and bool(_walk_into_circle(board, adviser))
+    gains_nothing = _progress_of(_after(board, moves[0]).position) <= _progress_of(board.position)
+    return gains_nothing and bool(_boards_until_repeat(board, adviser))
 
 
-def _walk_into_circle(board: PartialPosition, adviser: _Adviser) -> list[PartialPosition]:
-    """Return the boards that the adviser's first moves lead through, if they go in a circle.
+def _boards_until_repeat(board: PartialPosition, adviser: _Adviser) -> list[PartialPosition]:
+    """Play the first advised move on each board until a board repeats, and return the boards.
 
-    The list is empty if they come to an end, or to a move that cannot be part of a circle.
+    Return [] if there is no circle, because the advice ends or makes a move that cannot be undone.
     """
     boards: list[PartialPosition] = []
     while board not in boards:
@@ -110,8 +118,13 @@ def _walk_into_circle(board: PartialPosition, adviser: _Adviser) -> list[Partial
     return boards
 
 
-def _remainders(board: PartialPosition, start: PartialPosition, advice: Advice) -> Iterator[Advice]:
-    """Yield what is left of the advice for `start`, each time that its moves lead to `board`."""
+def _rest_of_advice_at(
+    board: PartialPosition, start: PartialPosition, advice: Advice
+) -> Iterator[Advice]:
+    """Play the advised moves from `start`, and yield the rest of them whenever they reach `board`.
+
+    The play stops at the first move that cannot be undone.
+    """
     for count, move in enumerate(advice.moves, 1):
         if _is_irreversible(start, move):
             return
@@ -121,7 +134,10 @@ def _remainders(board: PartialPosition, start: PartialPosition, advice: Advice) 
 
 
 def _has_play_on_every_pass(board: PartialPosition) -> bool:
-    """Return whether the waste's top card can be played, and comes up again in endless passes."""
+    """Return whether the waste's top card can be played, and drawing could pass it over for ever.
+
+    That needs unlimited passes, a known stock, and a card that comes to the top in every pass.
+    """
     position = board.position
     stock_is_known = board.unknown.isdisjoint(position.stock + position.waste)
     if position.rules.passes is not None or not stock_is_known:
@@ -131,14 +147,15 @@ def _has_play_on_every_pass(board: PartialPosition) -> bool:
 
 
 def _play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Advice | None:
-    """Return the rest of the advice for the start of the pass, if it plays the waste's card here.
+    """Return advice to play the waste's top card, if that was the plan at the start of this pass.
 
-    Every board of a pass has the same start, so they all agree on one card that is not passed over.
+    Every board of a pass consults the same plan, made with the waste turned back into the stock. So
+    the card that this plan draws to is played when it comes up, and the draws come to an end.
     """
     position = board.position
     undrawn = evolve(position, stock=position.waste + position.stock, waste=())
     start = PartialPosition(undrawn, board.unknown)
-    for rest in _remainders(board, start, _without_circling_retreat(start, adviser)):
+    for rest in _rest_of_advice_at(board, start, _advice_avoiding_circles(start, adviser)):
         if rest.moves and rest.moves[0].source == WASTE:
             return rest
     return None
@@ -149,17 +166,20 @@ def _is_irreversible(board: PartialPosition, move: Move) -> bool:
     if move.source == WASTE or (move == DRAW and board.position.rules.passes is not None):
         return True
     line = up_to_reveal(_state_of(board), board.unknown, [move])
-    return bool(line.shown) or _face_down(line.end) < _face_down(board.position)
+    return bool(line.shown) or _face_down_count(line.end) < _face_down_count(board.position)
 
 
 def _progress_of(position: Position) -> tuple[int, int, int]:
-    """Return a measure that every move raises, except for a draw or a retreat."""
-    out_of_play = _face_down(position) + len(position.stock) + len(position.waste)
+    """Return a measure of how far a game has come, in which a higher tuple is nearer to a win.
+
+    Every move raises it, except a draw, taking a card back from home, or sliding part of a run.
+    """
+    out_of_play = _face_down_count(position) + len(position.stock) + len(position.waste)
     empty_columns = sum(not column.up for column in position.columns)
     return -out_of_play, position.cards_home, empty_columns
 
 
-def _face_down(position: Position) -> int:
+def _face_down_count(position: Position) -> int:
     """Return the number of face-down cards in the columns."""
     return sum(len(column.down) for column in position.columns)
 

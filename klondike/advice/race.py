@@ -43,15 +43,16 @@ class Race:
         stock_is_known = self._board.unknown.isdisjoint(state.stock + state.waste)
         if self._sees_covered or stock_is_known:
             return self._race(state, effort)
-        stops = list(_states_by_drawing(state))
-        if self._play(state, [DRAW] * (len(stops) - 1)).shown:
+        drawn_states = list(_states_by_drawing(state))
+        every_draw = [DRAW] * (len(drawn_states) - 1)
+        if self._play(state, every_draw).shown:
             return self._race(state, effort)
-        return iter(self._best_from_each(stops, effort))
+        return iter(self._best_from_each(drawn_states, effort))
 
     def extended(self, state: State, moves: tuple[Move, ...], effort: int) -> tuple[Move, ...]:
         """Return `moves`, followed by the best candidates until one reveals an unknown card.
 
-        A candidate falls short of that if its draw shows only cards that are known already.
+        One candidate may not be enough, because its draw may show only known cards.
         """
         line = self._play(state, moves)
         while not line.shown:
@@ -63,16 +64,16 @@ class Race:
             line = self._play(state, line.moves + best.moves)
         return line.moves
 
-    def _best_from_each(self, stops: list[State], effort: int) -> list[Candidate]:
-        """Return the best candidate that moves a card from each stop in the stock, best first.
+    def _best_from_each(self, drawn_states: list[State], effort: int) -> list[Candidate]:
+        """Return the best card-moving candidate from each state that drawing reaches, best first.
 
         This is for a stock whose unknown cards never come to the top. One ordinary race would
         advise drawing for ever in order to see them.
         """
-        effort = effort // len(stops) + 1
+        effort = effort // len(drawn_states) + 1
         winners: list[Candidate] = []
-        for draws, stop in enumerate(stops):
-            winners += islice(self._race(stop, effort, draws, must_move=True), 1)
+        for draws, drawn_state in enumerate(drawn_states):
+            winners += islice(self._race(drawn_state, effort, draws, must_move=True), 1)
         nodes = effort * MEASURING_NODES_PER_EFFORT
         return sorted(winners, key=lambda winner: -winner.win_rate(nodes))
 
@@ -94,12 +95,14 @@ class Race:
                 continue
             win_rate = partial(decision.win_rate_of, node)
             if draws:
-                # The decision knows nothing of the earlier draws, so the line stays as it is.
+                # The decision knows nothing of the earlier draws, so it cannot improve the line.
+                # The function for the thrifty moves therefore returns the same moves.
                 yield Candidate(moves, partial(tuple, moves), win_rate)
             else:
                 yield Candidate(moves, partial(decision.thrifty_moves_of, node), win_rate)
 
     def _play(self, state: State, moves: Sequence[Move]) -> Line:
+        """Play `moves` from `state`, and stop at the first that reveals an unknown card."""
         return up_to_reveal(state, self._board.unknown, moves, self._sees_covered)
 
 

@@ -19,7 +19,7 @@ __all__ = ["Loss", "Mistake", "Moment", "Review", "judge_move", "review"]
 
 Loss: TypeAlias = Literal["deal", "mistake", "bad luck"]
 
-#: A move that cost no points is a moment only if it made the game this many moves longer.
+#: A move that cost no points is pointed out only if it made the game this many moves longer.
 _NOTABLE_LENGTH: Final = 3
 
 
@@ -144,7 +144,11 @@ class Review:
             self.why = yield from explain(lost, self._max_nodes)
 
     def _line_instead_of_losing(self) -> list[Step]:
-        """Return the win that the losing move gave up, unless the player's best line differs."""
+        """Return the line to recommend in place of the losing move.
+
+        This is the solver's win, unless the best line by the cards that the player had seen starts
+        differently. Then it is that line, which the player could have found.
+        """
         win, mistake = self.analysis.better_line, self.mistake_at(self.losing_move)
         if mistake and win[: len(mistake.better_line)] != mistake.better_line:
             return mistake.better_line

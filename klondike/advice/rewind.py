@@ -1,4 +1,4 @@
-"""How far to go back in a followed game that has gone wrong."""
+"""How many moves to undo when a game that is followed from another program has gone wrong."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from klondike.values.state import PartialPosition
 
 #: A position is good if it keeps this share of the chance that the game had at its start.
 _GOOD_SHARE: Final = 0.75
-#: The effort is low because a bisection asks about ten times, and needs only rough answers.
+#: The effort is low because a bisection needs about ten estimates, and rough ones will do.
 _EFFORT: Final = expert_effort(max(1, DEFAULT_EFFORT // 5))
 
 

@@ -19,7 +19,8 @@ def safe_move_home(position: Position) -> Move | None:
     piles: list[tuple[Pile, tuple[Card, ...]]] = [
         (index, column.up) for index, column in enumerate(position.columns)
     ]
-    # At any other draw, taking a card from the waste changes which cards the next pass shows.
+    # A waste card is safe only at draw 1. At a larger draw, taking it changes which cards the next
+    # pass shows.
     if position.draw == 1:
         piles.append((WASTE, position.waste))
     for pile, cards in piles:
@@ -36,13 +37,13 @@ def _is_safe_home(card: Card, position: Position) -> bool:
     red, black = min(heights["D"], heights["H"]), min(heights["C"], heights["S"])
     own_colour, other_colour = (red, black) if card.is_red else (black, red)
     if card.rank <= 2:
-        # Only an ace could lie on a two, and an ace can always go home.
+        # No column needs a two: only an ace could lie on it, and an ace can go home instead.
         return True
     if other_colour < card.rank - 1:
         # A card that could lie on this one is still in play.
         return False
     # A card could be pulled back onto this one, in order to hold a card two ranks lower. That is
-    # never needed if both such cards are home or can go there.
+    # never needed if both cards of this colour and that lower rank are home or can go there.
     return not position.rules.pull_back or own_colour >= card.rank - 3
 
 

@@ -35,7 +35,7 @@ class Why:
 
     #: The fewest cards that no single line of play moves from where they are.
     cards: tuple[Card, ...]
-    #: The cards that the text says they need.
+    #: The cards that a stuck card needs in order to move, as named in the text.
     needs: tuple[Card, ...]
     text: str
 
@@ -47,7 +47,7 @@ def explain(
     position: Position, max_nodes: int | None = None, timeout: float | None = None
 ) -> Work[Why | None]:
     """Return why a position is lost, or None if it is not lost or the budget runs out first."""
-    # A state is reduced to its bare position, whose rules can be changed below.
+    # The caller may pass a whole State. Only a bare Position can have its rules changed below.
     position = position.position
     budget = Budget(_MAX_NODES if max_nodes is None else max_nodes, timeout)
     search = Search(position, INTERACTIVE_TUNING)
@@ -90,7 +90,7 @@ def _easier_rules(rules: Rules) -> Iterator[tuple[str, Rules]]:
 
 
 class Wording:
-    """Puts a reason into sentences, with one clause for all the obstacles of each kind."""
+    """Puts into sentences why a card is stuck, with one clause for each kind of obstacle."""
 
     def __init__(self, position: Position, reason: Reason) -> None:
         self._position = position
@@ -112,6 +112,7 @@ class Wording:
         else:
             opening = f"{self._stuck} can never be played from the waste"
         kinds = [obstacle.kind for obstacle in self._obstacles]
+        # A card has at most three obstacles: one for each card that it fits on, and one for home.
         if kinds.count(Kind.UNDER_IT) == 3:
             return f"{opening}. It needs {self._needs()}, and all three lie under it."
         clauses = self._clauses()
@@ -142,7 +143,7 @@ class Wording:
             obstacles = [obstacle for obstacle in self._obstacles if obstacle.kind is kind]
             if obstacles:
                 clauses.append(self._clause(kind, obstacles))
-            # A king has no places. Its lack of a column is told second, after any cards under it.
+            # A king needs an empty column. That clause follows the one about the cards under it.
             if kind is Kind.UNDER_IT and self._stuck.rank == KING:
                 clauses.append(self._no_column_clause())
         return _listed(clauses, ", and ")
@@ -206,14 +207,14 @@ class Wording:
         return f"no column is ever empty{when}" if when else "no column can be cleared"
 
     def _not_both_clause(self, cards: list[Card]) -> str:
-        """Return that turning up the stuck card rules out the use of these cards."""
+        """Return a clause saying that no line both turns up the stuck card and frees `cards`."""
         places = [card for card in cards if card.suit != self._stuck.suit]
         gains = [f"frees {' or '.join(places)}"] if places else []
         gains += [f"gets {card} home" for card in cards if card not in places]
         return f"no line of play that turns up {self._stuck} also {', or '.join(gains)}"
 
     def _never_home_clause(self, card: Card) -> str:
-        """Return that a lower card of the stuck card's suit never gets home, and where it is."""
+        """Return a clause saying that `card`, which must go home first, never gets there."""
         position, where = self._position, self._where(card)
         if any(card in column.up[:-1] for column in position.columns):
             return f"{card} cannot get home from under {cards_on(position, card)[0]} {where}"
@@ -222,7 +223,7 @@ class Wording:
         return f"{card} {where} is never free once {card_of(card.rank - 1, card.suit)} is home"
 
     def _no_place_clause(self, obstacles: list[Obstacle]) -> str:
-        """Return why places that are in the stock or the waste never get to a column."""
+        """Return why the stock or waste cards that the stuck card fits on never reach a column."""
         cards = [obstacle.card for obstacle in obstacles]
         names = _listed(cards)
         if len({self._where(card) for card in cards}) == 1:
@@ -230,7 +231,7 @@ class Wording:
         gets = _verb(cards, "gets", "get")
         if cards[0].rank == KING:
             return f"{names} never {gets} an empty column"
-        # The cards are twins, so they have the same places.
+        # The cards have one rank and colour, so what the first can lie on holds for both.
         places, covers = places_for(cards[0]), obstacles[0].under
         if covers:
             needs = f"{_verb(cards, 'needs', 'need')} {' or '.join(places)}"
@@ -254,13 +255,16 @@ class Wording:
         return f"{_listed(parts)}, {which} {stuck_too}"
 
     def _twin_name(self) -> str:
-        """Return the name of the stuck card's twin, and say so if it lies above the stuck card."""
+        """Return a name for the other card of the stuck card's rank and colour.
+
+        It is like "9C", or "the 9C above it" if that card lies above the stuck card in its column.
+        """
         twin = twin_of(self._stuck)
         is_above = twin in cards_on(self._position, self._stuck)
         return f"the {twin} above it" if is_above else twin
 
     def _when_needed(self) -> str:
-        """Return a phrase, with a space before it, for when the stuck card shows. It may be ""."""
+        """Return a phrase such as " once 9S is turned up", or "" if the stuck card is face up."""
         if self._column is None:
             return f" when {self._stuck} comes up"
         if self._stuck in self._position.columns[self._column - 1].down:

@@ -35,8 +35,11 @@ class Solution:
     each_move: Mapping[Move, Verdict] | None = field(default=None, hash=False)
 
 
-def points_made(start: Position) -> int:
-    """Return how far a state's score is above a new game's. A bare position has made no points."""
+def points_scored_before(start: Position) -> int:
+    """Return the points that a game had scored on reaching `start`.
+
+    Only a State has a score, so the result is 0 for a bare Position.
+    """
     return start.score - start.rules.points.start if isinstance(start, State) else 0
 
 
@@ -52,7 +55,8 @@ def solution_of(
 ) -> Solution:
     """Return the solution for `moves`, which lead from `start` to `end` and include no collect.
 
-    The score of `end` must count from a new game at `start`. `points` are those made before that.
+    The score of `end` must count from a new game at `start`. `points` are the points that were
+    scored before `start`, and are added to it.
     """
     length = len(moves) - (end.recycles - start.recycles)
     score = end.score + points

@@ -16,7 +16,7 @@ from klondike.values.numbers import checked_count, checked_limit
 
 _Result = TypeVar("_Result")
 #: A computation that yields every few milliseconds, and finally returns its result. Its caller may
-#: attend to keys in between, or drop it.
+#: handle key presses in between, or drop it.
 Work: TypeAlias = Generator[None, None, _Result]
 
 #: Whether the solver's kernel was compiled. Interpreted, it is far slower and gets smaller budgets.
@@ -49,7 +49,7 @@ class Budget:
     def __init__(self, max_nodes: float | None = None, timeout: float | None = None) -> None:
         if max_nodes is None:
             max_nodes = DEFAULT_MAX_NODES
-        # A search cannot spend part of a node, so a fraction would never be used up.
+        # The limit is made a whole number, since a search could never use up a fraction of a node.
         self.max_nodes = checked_count("max_nodes", max_nodes)
         self._timeout = inf if timeout is None else checked_limit("timeout", timeout)
         self.nodes = 0

@@ -14,7 +14,7 @@ from klondike.events.types import Collected, Recycled, TurnedUp
 from klondike.solver.best.beam import BeamSearch
 from klondike.solver.best.counting import MoveMaker, decode_move, encode_move
 from klondike.solver.board.encoding import BIT_OF, CARD_OF, encode_for_counting
-from klondike.solver.solution import Solution, Verdict, points_made, solution_of
+from klondike.solver.solution import Solution, Verdict, points_scored_before, solution_of
 from klondike.solver.verdict.search import (
     INTERACTIVE_TUNING,
     USUAL_TUNING,
@@ -30,7 +30,7 @@ from klondike.values.state import Position
 
 Best: TypeAlias = Literal["moves", "score", "home"]
 
-#: The place of a card that goes home or to an empty column, in the beam's moves.
+#: A beam move names the card to land on. It has this value for home or an empty column.
 _NO_CARD: Final = 0
 #: A good line would take one move more to save this many points.
 _POINTS_PER_MOVE: Final = 10
@@ -65,7 +65,7 @@ def best_line(
 class BestLineSearch:
     """An anytime search for the best line: `so_far` has an answer whenever it is stopped.
 
-    `known` is a line to start from. A `verdict` that is known already is not proved again.
+    `position` may be the State of a game in progress, whose score then carries on.
     """
 
     def __init__(
@@ -76,13 +76,18 @@ class BestLineSearch:
         known: Iterable[Move] = (),
         verdict: Verdict = "unknown",
     ) -> None:
+        """Prepare to search from `position`, starting with whatever the caller has found already.
+
+        `known` is a line of moves to improve on. A `verdict` is trusted and not proved again.
+        """
+        #: The cards and the rules alone, without the score and the move count that a State has.
         self._position = position.position
         self._budget = budget
         self._tuning = tuning
         #: The best line so far, played as a new game from the position.
         self._game = replayed(self._position, _without_collects(self._position, known))
-        #: The points from before the position, which are added to every score that is given out.
-        self._earlier_points = points_made(position)
+        #: The points that the game had scored already, which are added to every reported score.
+        self._earlier_points = points_scored_before(position)
         self._verdict: Verdict = "winnable" if self._game.state.won else verdict
         self._shortening: Shortening | None = None
         self._optimal = False
@@ -132,7 +137,7 @@ class BestLineSearch:
         return self._verdict
 
     def _take_line_from(self, search: Search, max_nodes: int | None = None) -> Work[Verdict]:
-        """Run a search and return its verdict. A line that it finds replaces the one in hand."""
+        """Run a search and return its verdict. A line that it finds becomes the best so far."""
         solution = yield from search.decide(self._budget, max_nodes)
         if solution.verdict == "winnable":
             self._game = replayed(self._position, solution.moves)
@@ -141,7 +146,7 @@ class BestLineSearch:
         return solution.verdict
 
     def _make_good(self) -> Work[None]:
-        """Shorten the line in hand, after getting rid of its pull-backs if that can be done."""
+        """Shorten the best line so far, first trying for one that takes no card back from home."""
         if _pulls_in(self._game):
             search = Search(self._position, self._tuning, goal=self._game.state.cards_home, pulls=0)
             yield from self._take_line_from(search, _NO_PULL_BACK_NODES)
@@ -156,7 +161,10 @@ class BestLineSearch:
         turns: int | None = None,
         pulls: int | None = None,
     ) -> Work[bool]:
-        """Shorten the line in hand, as `Shortening` does, and return whether it is proved best."""
+        """Shorten the best line so far by beam searches, and return whether it is proved best.
+
+        `Shortening` explains the arguments.
+        """
         shortening = Shortening(
             self._game, self._tuning, turn_cost=turn_cost, turns=turns, pulls=pulls
         )
@@ -178,7 +186,7 @@ class BestLineSearch:
         yield from self._make_good()
 
     def _raise_goal(self, max_nodes: int | None = None) -> Work[bool]:
-        """Get one more card home, again and again. Return whether the last line is proved best."""
+        """Search for lines that get ever more cards home. Return whether the most is proved."""
         while not self._game.state.won:
             search = Search(self._position, self._tuning, goal=self._game.state.cards_home + 1)
             verdict = yield from self._take_line_from(search, max_nodes)
@@ -199,7 +207,10 @@ class BestLineSearch:
         yield from self._shorten(GOOD_BEAMS, turns=turns, pulls=pulls)
 
     def _find_least_penalty(self) -> Work[bool]:
-        """Find the win with the least penalty, and return whether that is proved."""
+        """Find the win that loses fewest points to turns of the waste and to pull-backs.
+
+        Return whether it is proved that no win loses fewer.
+        """
         rules = self._position.rules
         per_turn = -rules.points.recycle
         # A card that is pulled back earns its points again when it returns home.
@@ -215,7 +226,7 @@ class BestLineSearch:
         self.upper_bound -= per_turn * fewest_turns
 
         # 2. With the fewest turns a win may need many pull-backs, and then another turn is cheaper.
-        # So try every pair of limits that would beat the score in hand.
+        # So try every pair of limits that would beat the best score so far.
         shortfall = perfect_score - per_turn * fewest_turns - self._game.state.score
         most_turns = fewest_turns + shortfall // per_turn
         if self._position.recycles_left is not None:
@@ -244,7 +255,10 @@ class BestLineSearch:
         return turns
 
     def _win_within(self, turns: int, pulls: int | None = None) -> Work[Verdict]:
-        """Return whether a win keeps to these limits, and take it unless it scores less."""
+        """Return the verdict with at most `turns` turns of the waste and `pulls` pull-backs.
+
+        A win that is found becomes the best line so far, unless it scores less.
+        """
         before = self._game
         rules = evolve(self._position.rules, passes=turns + 1)
         limited = evolve(self._position, rules=rules, recycles=0)
@@ -253,6 +267,7 @@ class BestLineSearch:
         return verdict
 
     def _keep_higher_score(self, other: Game) -> None:
+        """Make `other` the best line so far, if it scores more than the present one."""
         if other.state.score > self._game.state.score:
             self._game = other
 
@@ -266,7 +281,10 @@ def _without_collects(position: Position, moves: Iterable[Move]) -> Iterator[Mov
 
 
 def ending(position: Position, max_nodes: int) -> Solution:
-    """Return a short win, or else the line that gets most cards home, cut at its highest score."""
+    """Return the best way to finish a game, which is a short win if one is found.
+
+    Otherwise it is the line that gets most cards home, stopped where its score is highest.
+    """
     budget = Budget(max_nodes)
     solution = finish(best_line(position, "home", budget, INTERACTIVE_TUNING))
     if solution.verdict == "winnable":
@@ -279,7 +297,7 @@ def ending(position: Position, max_nodes: int) -> Solution:
         game.state_at(0),
         game.state_at(peak),
         budget,
-        points=points_made(position),
+        points=points_scored_before(position),
     )
 
 
@@ -308,7 +326,7 @@ class Shortening:
             root.turns = min(turns, root.turns)
         if pulls is not None:
             root.pulls = min(pulls, root.pulls)
-        # The verdict's relaxations let the beam drop positions that are lost.
+        # The beam drops any position that is lost even in an easier game, called a relaxation.
         hierarchy = Hierarchy(start, layout, tuning.max_bytes // 4)
         for length in prefixes_for(start)[:1]:
             hierarchy.add_prefix(length)

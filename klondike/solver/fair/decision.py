@@ -124,13 +124,16 @@ class Decision:
         return race(self._determinizer, arms, self._effort, _NODE_PRICES[self._kind])
 
     def moves_of(self, candidate: Node) -> tuple[Move, ...]:
-        """Return the moves that play a candidate. One whose last step moves no card is a draw."""
+        """Return the moves that play a candidate. They end in a draw if its node moves no card."""
         executor = Executor(self._position, Plan(self._layout, candidate))
         executor.play_in_order()
         return tuple(executor.moves) if candidate.card else (*executor.moves, DRAW)
 
     def thrifty_moves_of(self, candidate: Node) -> tuple[Move, ...]:
-        """Return a candidate's moves, playing stock cards as they come up where that is as good."""
+        """Return a candidate's moves, changed to save later draws.
+
+        Any stock card that comes up on the way is played at once, if that is as good as leaving it.
+        """
         if not self._layout.reserve or not self._draw_price:
             return self.moves_of(candidate)
         plan = Plan(self._layout, candidate)
@@ -146,7 +149,8 @@ class Decision:
     def win_rate_of(self, candidate: Node, nodes: int) -> float:
         """Return a candidate's win rate, in rollouts that search about `nodes` nodes in all.
 
-        A win that needed a peek counts for less, and the cards home in a loss count for nothing.
+        A win counts for less if its rollout backtracked after seeing an unknown card. The cards
+        home in a loss count for nothing.
         """
         determinizer = self._determinizer
         card_reward = determinizer.card_reward

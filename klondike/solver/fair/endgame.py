@@ -88,8 +88,8 @@ class Endgame:
         self._start = fold([Dealt(None, position)])
         self._unknown = board.unknown
         self.sees_covered = sees_covered
-        # Looking takes turns of the waste too, so a limit matters sooner than with all cards known.
-        # To encode the position as in a last pass makes the search count the turns.
+        # Drawing to see unknown cards takes turns of the waste too, so a limit on passes matters
+        # sooner. The search counts turns only if the position is encoded as limited.
         turns_left = position.recycles_left
         stock_is_known = board.unknown.isdisjoint(position.stock + position.waste)
         if not stock_is_known and turns_left is not None and turns_left <= _TURNS_ENOUGH:
@@ -105,18 +105,21 @@ class Endgame:
         return None if value is None else value / self._search.most
 
     def can_be_won(self, budget: Budget) -> Work[bool | None]:
-        """Return whether any filling wins. This may be in reach however many cards are unknown."""
+        """Return whether the game can be won for at least one arrangement of the unknown cards.
+
+        Unlike the exact chance, this can often be decided with many cards unknown.
+        """
         root, unknown_top = self._node_after(())
         return (yield from self._is_worth(root, unknown_top, 1, budget))
 
     def best_line(
         self, budget: Budget, proposals: Iterable[Sequence[Move]] = ()
     ) -> Work[Line | None]:
-        """Return a line that gives up nothing, as far as the next card that it reveals.
+        """Return a line of best play, as far as the next card that it reveals.
 
-        It is the first of the `proposals` that will do, or else the search's own. After a line that
-        reveals no card, nothing more can be gained. The line is empty if no move is safe until the
-        waste's top card is known.
+        The first of the `proposals` that is as good as the search's own line is preferred. After a
+        line that reveals no card, nothing more can be gained. The line is empty if no move is safe
+        until the waste's top card is known.
         """
         root, unknown_top = self._node_after(())
         best_value = yield from self._value(root, unknown_top, budget)
@@ -141,8 +144,8 @@ class Endgame:
             if value_of_stopping >= best_value:
                 return self._line_to(best_stop, to_the_end=True)
             for node, shown in steps:
-                is_look = not node.card
-                if unknown_top and is_look:
+                only_draws = not node.card
+                if unknown_top and only_draws:
                     # The player must name the waste's top card before drawing past it.
                     continue
                 keeps_value = yield from self._is_worth(node, shown, best_value, budget)
@@ -166,10 +169,12 @@ class Endgame:
         executor.play_in_order()
         if to_the_end or node.card:
             return self._play(executor.moves)
-        # The last step is a look, which draws until an unknown card shows.
+        # The last step only draws. Two passes are more than enough, and `_play` stops them as soon
+        # as an unknown card shows.
         return self._play((*executor.moves, *_TWO_PASSES))
 
     def _play(self, moves: Iterable[Move]) -> Line:
+        """Play `moves` from the board, and stop at the first that reveals an unknown card."""
         return up_to_reveal(self._start, self._unknown, moves, self.sees_covered)
 
     def _node_after(self, moves: Sequence[Move]) -> tuple[Node, int]:
@@ -191,7 +196,8 @@ class Endgame:
 
     def _value(self, node: Node, shown: int, budget: Budget) -> Work[float | None]:
         """Return the exact value of `node`, where the `shown` cards are about to be seen."""
-        # A sure win is common, and is found soonest by asking for nothing less.
+        # A sure win is common, and is quickest to prove when asked for directly. The search keeps
+        # what this question proves, so its answer is not needed here.
         yield from self._is_worth(node, shown, self._search.most, budget)
         self._search.ask(node, shown, 0, self._search.most)
         if not (yield from self._run(budget)):
@@ -207,7 +213,7 @@ class Endgame:
 
     def _run(self, budget: Budget) -> Work[bool]:
         """Search for the answer to the latest question, and return whether it was found."""
-        # What is known already costs nothing, even once the budget is spent.
+        # A run of no nodes finds an answer that is stored already, even once the budget is spent.
         if self._search.run(0):
             return True
         return (yield from budget.spend_on(self._search))
@@ -236,7 +242,7 @@ class ExactPlay:
         self._budget = budget or Budget(effort * ENDGAME_NODES_PER_EFFORT)
 
     def line(self) -> Line | None:
-        """Return a line that gives up nothing, or None if the budget runs out."""
+        """Return the best line up to the next unknown card, or None if the budget runs out."""
         endgame = self._endgame
         chance = finish(endgame.chance(self._budget))
         if chance is None:
@@ -249,7 +255,7 @@ class ExactPlay:
         return finish(endgame.best_line(self._budget, self._proposals()))
 
     def _ending(self) -> tuple[Move, ...]:
-        """Return the solver's line for the filling in which the stand-ins are the real cards."""
+        """Return the solver's best line, supposing that the unknown cards lie as on this board."""
         return ending(self._start, ENDING_NODES).moves
 
     @cached_property
@@ -270,7 +276,8 @@ class ExactPlay:
 
     def _proposals(self) -> Iterator[tuple[Move, ...]]:
         """Yield lines to try before the search's own, which may go the long way round."""
-        # The policy network cannot see face-down cards that are known, and the solver can.
+        # If some face-down cards are known, the solver's line comes first, because the policy
+        # network that picks the other candidates cannot use them.
         if any(set(column.down) - self._board.unknown for column in self._start.columns):
             yield self._ending()
         moves_of = self.candidates

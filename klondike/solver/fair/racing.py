@@ -13,7 +13,7 @@ from klondike.solver.fair.rollout import Determinizer
 
 #: No decision takes many more nodes than this for each unit of effort.
 _NODES_PER_EFFORT: Final = 150
-#: A prior on the variance: two arms that have always tied may yet differ, as if in half a sample.
+#: This is added to the squared deviations, since two arms that have always tied may yet differ.
 _PRIOR_SQUARES: Final = 0.5
 #: The first batch has this many samples, if the effort allows.
 _FIRST_BATCH: Final = 12
@@ -72,13 +72,13 @@ def race(
         samples += batch
         rollouts += batch * len(running)
 
-        # 2. Price as many rollouts again for one arm. The price rises as the nodes run out, so
-        # that the last of them go on the closest call.
+        # 2. Work out the cost of doubling one arm's rollouts. The cost rises as the nodes run out,
+        # so that the last nodes are spent on the closest call.
         spent = determinizer.rollout.nodes - start_nodes
         share_left = max(1 - spent / max_nodes, _LEAST_SHARE_LEFT)
         cost = node_price / effort * samples * spent / rollouts / share_left
 
-        # 3. Keep the leader, and each rival that is worth that price.
+        # 3. Keep the leader, and each rival for which knowing more is worth that cost.
         leader, *rivals = sorted(running, key=lambda runner: runner.mean, reverse=True)
         kept = [rival for rival in rivals if _value_of_information(leader, rival) > cost]
         running = [leader, *kept]

@@ -26,7 +26,8 @@ class Sampler(Decision):
     """
 
     def __init__(self, position: Position, unknown: Collection[Card], effort: int, seed: int):
-        # Shuffles count up from the seed, so seeds are spread out to keep them from sharing any.
+        # Each shuffle uses the next number after the seed, so nearby seeds are moved far apart to
+        # keep two samplers from dealing the same shuffles.
         seed <<= 32
         super().__init__(position, unknown, effort=effort, seed=seed, draw_price=0, patient=False)
 
@@ -61,7 +62,10 @@ class Sampler(Decision):
         return rewards
 
     def candidate_of(self, moved: Moved | None) -> Node:
-        """Return the candidate for one move, or for a draw if it is None. It must reveal a card."""
+        """Return a candidate that consists of the move `moved`, or of a draw if that is None.
+
+        The move must reveal an unknown card.
+        """
         _, candidate = encode(self._position)
         _, candidate.parent = encode(self._position)
         if moved is not None:

@@ -1,4 +1,4 @@
-"""What any line can do from a lost position, and the fewest cards that no line moves."""
+"""Which cards can still move in a lost position, and the smallest sets of cards that cannot."""
 
 from __future__ import annotations
 
@@ -12,19 +12,21 @@ from klondike.solver.work import Budget, Work
 from klondike.values.cards import KING, Card
 from klondike.values.state import COLUMNS, Position
 
-#: Each set gets so many nodes at first, so that a hard one cannot hold up an easy one.
+#: Each set of cards gets this many nodes at first, so that a hard one cannot hold up an easy one.
 _FIRST_ROUND: Final = 60_000
+#: Each later round multiplies those nodes by this.
 _GROWTH: Final = 4
-#: The work done outside the kernel, in nodes that take as long.
+#: Starting a search and looking at a set take time too, so the budget is charged these nodes.
 _COST_OF_A_SEARCH: Final = 300
 _COST_OF_A_SET: Final = 10
 _SETS_IN_A_SLICE: Final = 64
 
 
 class Reachability:
-    """Decides goals by search, or from the lines found and the goals ruled out before.
+    """Answers whether any line of play from one position can move certain cards.
 
-    An answer is None if `most` nodes, or what is left of the budget, do not decide it.
+    It searches only if no earlier answer settles the question. An answer is None if `most` nodes,
+    or what is left of the budget, do not decide it.
     """
 
     def __init__(
@@ -35,33 +37,39 @@ class Reachability:
         self._tuning = tuning
         piles = [column.down + column.up[:1] for column in position.columns if column.up]
         self._cover = {under: card for pile in piles for under, card in pairwise(pile)}
-        #: The dealt cards. A king at the foot of a column is not one: it need never be in the way.
+        #: Each column's face-down cards and lowest face-up card, from the table up. A king on the
+        #: bare table is left out, since it covers nothing and so need never move.
         self._dealt = [pile[1:] if pile[0].rank == KING else pile for pile in piles]
         self._stock = position.waste + position.stock
         self._unmoved = frozenset(self._stock).union(*self._dealt)
+        #: What each line found so far achieves, and the goals that no line can achieve.
         self._reached = [Goal()]
         self._ruled_out: list[Goal] = []
         #: The nodes that each undecided goal has had.
         self._tried: dict[Goal, int] = {}
 
     def covers_of(self, card: Card) -> list[Card]:
-        """The cards that must move to turn `card` up, nearest first."""
+        """Return the cards that must move to turn `card` up, nearest first."""
         cover = self._cover.get(card)
         return [cover, *self.covers_of(cover)] if cover else []
 
     def can(self, moved: Iterable[Card], home: Iterable[Card], most: int) -> Work[bool | None]:
-        """Whether one line moves some cards and has others home.
+        """Return whether one line moves all the `moved` cards and gets all the `home` cards home.
 
-        A card that is neither dealt nor in the stock counts as moved already.
+        A card counts as moved if it starts at home, on a face-up card, or as a king on the table.
         """
-        cards = {each for card in moved for each in (card, *self.covers_of(card))}
+        cards = set()
+        for card in moved:
+            cards.add(card)
+            cards.update(self.covers_of(card))
         return self._decide(Goal(self._unmoved & cards, frozenset(home)), most)
 
     def can_draw(self, card: Card, most: int) -> Work[bool | None]:
-        """Whether a stock card ever comes to the top of the waste."""
+        """Return whether a stock card ever comes to the top of the waste."""
         return self._decide(Goal(drawn=frozenset([card])), most)
 
     def _decide(self, goal: Goal, most: int) -> Work[bool | None]:
+        """Return whether some line reaches `goal`, or None if `most` nodes do not decide that."""
         if any(goal.is_within(reached) for reached in self._reached):
             return True
         if any(part.is_within(goal) for part in self._ruled_out):
@@ -77,6 +85,7 @@ class Reachability:
         if (end := search.win) is None:
             self._ruled_out.append(goal)
             return False
+        # The line may achieve more than was asked. All of it is recorded, to save later searches.
         unmoved, home = end.dealt | end.stock, end.home
         reached = Goal(
             goal.moved.union(card for card in self._unmoved if not BIT_OF[card] & unmoved),
@@ -87,21 +96,21 @@ class Reachability:
         return True
 
     def fewest_stuck(self) -> Work[list[tuple[Card, ...]]]:
-        """Some smallest sets of cards that no one line moves, or none if the budget runs out.
+        """Return some smallest sets of cards that cannot all move, or [] if the budget runs out.
 
         This is an implicit hitting set search: it asks about a set that no line found so far has
-        moved, until the answer is no. Each card of such a set can be turned up in a line that moves
-        the rest, so none is merely under a stuck card.
+        moved, until the answer is no. Each card of a returned set can be turned up in a line that
+        moves the rest, so none is merely under a stuck card.
         """
-        # Whatever stops a column stops its lowest card, so the sets start from those. A card that
-        # hides others says most about a loss, so those come first.
+        # If any card of a column is stuck, so is the lowest, so the sets are made of lowest cards.
+        # A card that hides another explains a loss best, so the lowest of those are tried first.
         columns = self._position.columns
         hiding = [self._cover[column.down[0]] for column in columns if column.down]
-        every = [*(pile[0] for pile in self._dealt if pile), *self._stock]
-        for size in range(1, len(every) + 1):
+        lowest_and_stock = [*(pile[0] for pile in self._dealt if pile), *self._stock]
+        for size in range(1, len(lowest_and_stock) + 1):
             most, undecided = _FIRST_ROUND, True
             while undecided:
-                for cards in hiding, every:
+                for cards in hiding, lowest_and_stock:
                     stuck, undecided = yield from self._try_sets(cards, size, most)
                     if stuck or self._budget.is_spent:
                         return stuck
@@ -111,40 +120,49 @@ class Reachability:
     def _try_sets(
         self, cards: list[Card], size: int, most: int
     ) -> Work[tuple[list[tuple[Card, ...]], bool]]:
-        """Some sets of `size` that are proved stuck, and whether any was left undecided."""
+        """Test each set of `size` of the `cards`, to find sets whose cards cannot all move.
+
+        Return the stuck sets, in which a card may be replaced by a stuck card above it. Also return
+        whether any set was left undecided by its `most` nodes.
+        """
         stuck, undecided = [], False
         for count, lowest in enumerate(combinations(cards, size), 1):
             self._budget.nodes += _COST_OF_A_SET
-            if not count % _SETS_IN_A_SLICE:
+            if count % _SETS_IN_A_SLICE == 0:
                 yield
-            moves: bool | None = True
-            while moves and not self._is_reached(lowest):
+            can_move: bool | None = True
+            while can_move and not self._known_line_moves(lowest):
                 highest = self._raised(lowest)
-                moves = yield from self.can(highest, (), most)
-            if moves is False:
-                # A card that never comes up is merely under a stuck one in the waste.
+                can_move = yield from self.can(highest, home=(), most=most)
+            if can_move is False:
+                # A stock card that never comes to the top is left out, since it is merely under a
+                # stuck card in the waste.
                 from_stock = size == 1 and highest[0] in self._stock
                 comes_up = (yield from self.can_draw(highest[0], most)) if from_stock else True
                 if comes_up:
                     stuck.append(highest)
                 undecided |= comes_up is None
-            undecided |= moves is None
-            # That is enough to choose a plain reason from.
+            undecided |= can_move is None
+            # As many stuck cards as there are columns are enough to choose a plain reason from.
             if self._budget.is_spent or len(stuck) * size >= COLUMNS:
                 break
         return stuck, undecided
 
     def _raised(self, lowest: tuple[Card, ...]) -> tuple[Card, ...]:
-        """Replace each card by the highest above it that leaves the set unmoved by any line yet."""
+        """Return the set with each card replaced by one as high in its column as possible.
+
+        A card is not raised so far that a line found already would move the whole set.
+        """
         cards = lowest
-        for at, card in enumerate(lowest):
+        for index, card in enumerate(lowest):
             for cover in self.covers_of(card):
-                higher = *cards[:at], cover, *cards[at + 1 :]
-                if self._is_reached(higher):
+                higher = *cards[:index], cover, *cards[index + 1 :]
+                if self._known_line_moves(higher):
                     break
                 cards = higher
         return cards
 
-    def _is_reached(self, cards: Iterable[Card]) -> bool:
+    def _known_line_moves(self, cards: Iterable[Card]) -> bool:
+        """Return whether one of the lines found so far moves all the `cards`."""
         moved = frozenset(cards)
         return any(moved <= reached.moved for reached in self._reached)

@@ -11,7 +11,7 @@ from attrs import frozen
 from klondike.solver.board.encoding import encode, is_limited, mask_of
 from klondike.solver.board.plan import Executor, Plan
 from klondike.solver.board.position import Layout, Node
-from klondike.solver.solution import Solution, Verdict, points_made, solution_of
+from klondike.solver.solution import Solution, Verdict, points_scored_before, solution_of
 from klondike.solver.verdict.dfs import DepthFirstSearch, Relaxation
 from klondike.solver.verdict.ordering import Guide
 from klondike.solver.verdict.relaxations import Cascade, FreeFoundations, StockPrefix
@@ -21,12 +21,12 @@ from klondike.values.state import Position
 
 _ALL_HOME: Final = len(DECK)
 
-#: The interval between restarts grows by one node for every so many searched.
+#: The interval between restarts grows by the number of nodes searched so far, divided by this.
 _INTERVAL_SHARE: Final = 32
 
-#: Each longer prefix waits for a search so many times `Tuning.prefixes_after`.
+#: The three stock prefixes are added once the nodes reach these multiples of `prefixes_after`.
 _PREFIX_DELAYS: Final = (1, 3, 50)
-#: So many stock cards keep their order in each prefix, rounded up to whole draws.
+#: The number of stock cards that keep their order in each prefix. It is rounded up to whole draws.
 _PREFIXES: Final = (1, 12, 18)
 
 
@@ -34,23 +34,23 @@ _PREFIXES: Final = (1, 12, 18)
 class Tuning:
     """The search's parameters. None of them can change a verdict."""
 
-    #: The transposition tables stay within this by replacing entries.
+    #: The memory limit of the transposition tables, which replace entries to stay within it.
     max_bytes: int = 1 << 29
-    #: The beam search cannot replace entries, and so stops at this.
+    #: The memory limit of the beam search, which cannot replace entries and so stops when full.
     beam_bytes: int = 1600 << 20
-    #: Most positions are won within this many nodes, sooner than a relaxation could help.
+    #: The nodes before the first restart, which turns on the relaxations. Most wins come sooner.
     first_restart: int = 200
     restart_interval: int = 1000
     #: The stock-prefix relaxations cost more than they save in a search shorter than this.
     prefixes_after: int = 2000
-    #: For tests: their lengths, in place of the usual ones.
+    #: Tests set this to use stock prefixes of other lengths than the usual ones.
     prefixes: tuple[int, ...] | None = None
-    #: For tests: False turns off the relaxations, and every pruning rule but 5.
+    #: Tests set this to False to turn off all pruning, except of boards that have lost before.
     prune: bool = True
 
 
 USUAL_TUNING: Final = Tuning()
-#: For searching between keys: rehashing a table any larger would delay one.
+#: This is for searching between key presses. Rehashing a larger table would delay the response.
 INTERACTIVE_TUNING: Final = Tuning(max_bytes=32 << 20, beam_bytes=32 << 20)
 
 
@@ -60,15 +60,18 @@ class Goal(NamedTuple):
     #: Dealt cards that leave their places, and stock cards that are played.
     moved: frozenset[Card] = frozenset()
     home: frozenset[Card] = frozenset()
-    #: A stock card that comes to the top of the waste. It is asked for alone.
+    #: A stock card that comes to the top of the waste. A goal that has one asks for nothing else.
     drawn: frozenset[Card] = frozenset()
 
     def is_within(self, other: Goal) -> bool:
+        """Return whether `other` asks for everything that this goal asks for."""
         return self.moved <= other.moved and self.home <= other.home and self.drawn <= other.drawn
 
 
 class Search:
-    """Looks for a line to a `Goal`, or to `goal` cards home, with at most `pulls` pull-backs.
+    """A depth-first search for a line that wins, or that reaches a smaller goal.
+
+    `goal` is a `Goal` or a number of cards home. `pulls` limits the cards taken back from home.
 
     Run times are heavy-tailed, since an early mistake can hide a win behind millions of lost
     positions. So it restarts often, with a randomized move order, and keeps the proved losses.
@@ -109,22 +112,27 @@ class Search:
         return self._dfs.win
 
     def decide(self, budget: Budget, most: int | None = None) -> Work[Solution]:
-        """Work that is dropped, or runs out of budget, can be taken up again."""
-        over = yield from budget.spend_on(self, most)
+        """Search within `budget`, and return the verdict with the winning line if there is one.
+
+        `most` limits the nodes for this call. If the work is dropped or runs out of budget, another
+        call goes on from where it stopped.
+        """
+        is_over = yield from budget.spend_on(self, most)
         began, win = perf_counter(), self._dfs.win
         plan = Plan(self._layout, win or self._root)
         executor = Executor(self._position, plan)
-        verdict: Verdict = "unwinnable" if over else "unknown"
+        verdict: Verdict = "unwinnable" if is_over else "unknown"
         if win is not None:
             plan.finish(win)
             executor.play_eagerly()
             assert executor.state.cards_home >= self._layout.goal
             verdict = "winnable"
         budget.seconds += perf_counter() - began
-        line = tuple(executor.moves), self._position, executor.state
-        return solution_of(verdict, *line, budget, points=points_made(self._position))
+        moves, points = tuple(executor.moves), points_scored_before(self._position)
+        return solution_of(verdict, moves, self._position, executor.state, budget, points=points)
 
     def run(self, budget: int) -> bool:
+        """Search about `budget` more nodes, and return whether the search is over."""
         limit = self.nodes + budget
         while self.nodes < limit:
             if self._dfs.run(min(limit, self._restart_at) - self.nodes):
@@ -134,6 +142,7 @@ class Search:
         return False
 
     def _restart(self) -> None:
+        """Start again from the root in a new move order, and add any relaxations that are due."""
         tuning = self._tuning
         self.restarts += 1
         self._restart_at = self.nodes + tuning.restart_interval + self.nodes // _INTERVAL_SHARE
@@ -145,22 +154,31 @@ class Search:
             self._dfs.subsume(tuning.max_bytes // 4)
         hierarchy = self.hierarchy
         lengths = _growing_prefixes(self._position) if tuning.prefixes is None else tuning.prefixes
-        for level in range(len(hierarchy.levels) - 1, len(lengths)):
+        # Every level but the first is a stock prefix.
+        prefixes_in_use = len(hierarchy.levels) - 1
+        for level in range(prefixes_in_use, len(lengths)):
             if self.nodes >= tuning.prefixes_after * _PREFIX_DELAYS[level]:
                 hierarchy.add_prefix(lengths[level])
         for relaxation in hierarchy.levels:
             relaxation.noise = self.restarts
-        self._dfs.prune_by(hierarchy.top, hierarchy.guide, False)
+        self._dfs.prune_by(hierarchy.top, hierarchy.guide, is_relaxed=False)
 
 
 def prefixes_for(position: Position) -> tuple[int, ...]:
-    """The empty stock prefix, unless that is the real game. It suits short searches best."""
+    """Return the lengths of the stock-prefix relaxations that suit a short search.
+
+    The only one is 0, which lets any stock card be played at any time. There is none if that easier
+    game would be the same as the real one.
+    """
     is_real = position.draw == 1 and position.rules.pull_back and not is_limited(position)
     return () if is_real else (0,)
 
 
 def _growing_prefixes(position: Position) -> tuple[int, ...]:
-    """The lengths of the stock prefixes for a verdict, shortest first."""
+    """Return how many stock cards keep their order in each relaxation of a long search.
+
+    The shortest comes first, which is the order in which the search adds them.
+    """
     draw, cards = position.draw, len(position.stock) + len(position.waste)
     if draw == 1 or draw >= cards or is_limited(position):
         return prefixes_for(position)
@@ -169,7 +187,10 @@ def _growing_prefixes(position: Position) -> tuple[int, ...]:
 
 
 class Hierarchy:
-    """The relaxations in use, easiest first. Each is itself pruned by those before it."""
+    """The easier games, called relaxations, whose losses prune a search.
+
+    `levels` lists them from the easiest. Each is itself pruned by those before it.
+    """
 
     def __init__(self, position: Position, layout: Layout, max_bytes: int) -> None:
         self._position = position
@@ -177,10 +198,11 @@ class Hierarchy:
         self._max_bytes = max_bytes // (1 + len(_PREFIX_DELAYS))
         self.levels: list[Relaxation] = [FreeFoundations(layout, self._max_bytes)]
         self.guide = Guide()
-        #: The one that prunes the real search.
+        #: The real search consults this, which tries the easiest level and then the hardest.
         self.top = Cascade(self.levels[:1])
 
     def add_prefix(self, length: int) -> None:
+        """Add a relaxation in which only the first `length` stock cards keep their order."""
         layout, _ = encode(self._position, length)
         layout.goal, layout.to_move, layout.to_home, layout.to_draw = self._goal
         self.levels.append(StockPrefix(layout, self._max_bytes, self.top, self.guide))
