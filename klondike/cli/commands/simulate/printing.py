@@ -127,7 +127,7 @@ def _kind_lines(policy_summary: Json) -> Iterator[str]:
         count for reason, count in policy_summary["reasons"].items() if OUTCOMES[reason] == "lost"
     )
     if blamed < lost:
-        yield f"in the {blamed:,} of its {lost:,} lost games that have blame"
+        yield f"in the {blamed:,} of its {lost:,} lost games that were run with --blame"
 
 
 def _difference_lines(
