@@ -93,6 +93,7 @@ def not_a_key(key: str) -> str:
 
 
 def _move_home(picked: str) -> Move:
+    """Return the move that sends the picked card home, or raise MoveError if none can."""
     if not picked:
         raise MoveError("nothing is picked: press 1 to 7 or W first")
     if picked.startswith("b"):

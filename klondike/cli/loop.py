@@ -13,8 +13,8 @@ from klondike.cli.frontends.base import FrontEnd
 from klondike.cli.session import Session
 from klondike.cli.streams import BAD_DATA, is_terminal, tell
 
-#: Seconds of thinking between looks at the keyboard, each of which takes time too.
-_STINT: Final = 0.004
+#: How long a session thinks between checks for input. Checking more often would waste time.
+_THINKING_SECONDS: Final = 0.004
 
 
 def run(session: Session, front_end: FrontEnd) -> None:
@@ -26,7 +26,7 @@ def run(session: Session, front_end: FrontEnd) -> None:
         with front_end:
             _run_and_close(session, front_end)
     finally:
-        # After a hang-up there is nobody to tell.
+        # After a hang-up the terminal is gone, so a failure to print is ignored.
         with suppress(OSError):
             _say_goodbye(session)
     if session.has_unsaved_changes or front_end.has_failed:
@@ -34,10 +34,12 @@ def run(session: Session, front_end: FrontEnd) -> None:
 
 
 def _run_and_close(session: Session, front_end: FrontEnd) -> None:
+    """Run the loop, and see that the session is saved whether it ends, is stopped or crashes."""
     loop = _Loop(session, front_end)
     try:
         loop.run()
     except (KeyboardInterrupt, SystemExit):
+        # The last tick brings the game's clock up to date before it is saved.
         loop.tick()
         session.close()
         raise
@@ -57,10 +59,11 @@ class _Loop:
         self._ticked_at = front_end.now
 
     def run(self) -> None:
+        """Think, take keys, save and show, until the first session is over or input ends."""
         front_end = self._front_end
         while True:
             session = self._session_on_top()
-            _think(session, front_end.patience(session))
+            _think(session, front_end.seconds_to_think(session))
             # Keys that have already come are all played before anything is shown.
             if (key := front_end.next_key(session)) is not None:
                 self.tick()
@@ -75,9 +78,11 @@ class _Loop:
             self.tick()
 
     def tick(self) -> None:
-        """Tell the session on top how much time has passed."""
-        then, self._ticked_at = self._ticked_at, self._front_end.now
-        self._session_on_top().tick(self._ticked_at - then)
+        """Tell the active session how much time has passed since the last tick."""
+        now = self._front_end.now
+        elapsed = now - self._ticked_at
+        self._ticked_at = now
+        self._session_on_top().tick(elapsed)
 
     def _session_on_top(self) -> Session:
         """Return the session that gets the keys: the last one opened that is not over."""
@@ -90,7 +95,7 @@ class _Loop:
         return session
 
     def _wait(self, session: Session) -> None:
-        """Think until there is input, or there may be something new to show."""
+        """Wait until there is input or the scene may have changed. The session thinks meanwhile."""
         front_end, next_change = self._front_end, session.next_change()
         if not session.thinking:
             front_end.listen(session, next_change)
@@ -100,14 +105,17 @@ class _Loop:
             seconds = min(seconds, next_change)
         deadline, was_waiting = time.monotonic() + seconds, session.waiting
         while not front_end.listen(session, 0):
-            _think(session, _STINT)
-            has_news = not session.thinking or session.waiting != was_waiting
-            if has_news or time.monotonic() > deadline:
+            _think(session, _THINKING_SECONDS)
+            has_result = not session.thinking or session.waiting != was_waiting
+            if has_result or time.monotonic() > deadline:
                 return
 
 
 def _think(session: Session, seconds: float) -> None:
-    """Let a session think for up to so many seconds, or until the answer that it waits for."""
+    """Let a session think for up to so many seconds.
+
+    It stops sooner if it runs out of work, or becomes able to answer the last key.
+    """
     deadline, was_waiting = time.monotonic() + seconds, session.waiting
     while session.thinking and not session.over and time.monotonic() < deadline:
         session.think()
@@ -116,9 +124,10 @@ def _think(session: Session, seconds: float) -> None:
 
 
 def _say_goodbye(session: Session) -> None:
+    """Print a session's last warnings, and then its advice on how to come back."""
     for warning in session.last_warnings():
         tell(warning)
     # A script that has merely run out of keys has not quit, and wants no advice.
-    is_read = session.settings.in_terminal or session.over or is_terminal(sys.stderr)
-    if is_read and (farewell := session.farewell()):
+    wants_farewell = session.settings.in_terminal or session.over or is_terminal(sys.stderr)
+    if wants_farewell and (farewell := session.farewell()):
         click.echo(farewell, err=True)

@@ -42,6 +42,7 @@ class DayType(click.ParamType[date]):
     def convert(
         self, value: object, param: click.Parameter | None, ctx: click.Context | None
     ) -> date:
+        """Return the day that an argument names. Text that is no day, or a future one, fails."""
         today = date.today()
         if (day := day_in(str(value))) is None:
             self.fail(f"give a day as in {today}, not {value!r:.40}", param, ctx)
@@ -61,7 +62,10 @@ def day_in(text: str) -> date | None:
 
 
 def allow_one(**options: bool) -> None:
-    """Refuse more than one of some options, each named with whether it was given."""
+    """Raise a usage error if more than one of these flags was given.
+
+    Each keyword is the name of a flag, and its value says whether that flag was given.
+    """
     given = [f"--{name.replace('_', '-')}" for name, is_given in options.items() if is_given]
     if len(given) > 1:
         raise click.UsageError(f"{' and '.join(given)} do not go together")
@@ -70,7 +74,7 @@ def allow_one(**options: bool) -> None:
 dir_option = click.option(
     "--dir",
     "folder",
-    # Not checked here: a folder that cannot be used must not keep anyone from playing.
+    # The folder is not checked here, because one that cannot be used must not prevent play.
     type=click.Path(readable=False, path_type=Path),
     metavar="FOLDER",
     envvar="KLONDIKE_DIR",
@@ -80,7 +84,7 @@ dir_option = click.option(
 
 
 def setting_option(name: str, **details: Any) -> _Decorator:
-    """Return the flag of a rule or a setting. Its value is None if it is not given."""
+    """Return the click option for a rule or a setting. Its value is None if it is not given."""
     setting = RULES_AND_SETTINGS[name]
     flag = f"--{setting.key}/--no-{setting.key}" if setting.is_switch else f"--{setting.key}"
     details = {"type": setting.type, "metavar": setting.metavar, "help": setting.help} | details
@@ -88,7 +92,10 @@ def setting_option(name: str, **details: Any) -> _Decorator:
 
 
 def setting_options(*names: str) -> _Decorator:
-    """Add the flags of some settings. The command gets those that were given as `given`."""
+    """Return a decorator that adds the flags of some settings to a command.
+
+    The command gets one parameter, `given`, with the value of each flag that was used.
+    """
 
     def given_settings(values: dict[str, Any]) -> dict[str, Any]:
         # A flag that was left out must not beat a preference.
@@ -99,16 +106,19 @@ def setting_options(*names: str) -> _Decorator:
 
 
 def _given_rules(values: dict[str, Any]) -> Changes:
+    """Return the parsed value of each rule whose flag was given."""
     return {name: _rule(name, value) for name, value in values.items() if value is not None}
 
 
-def _swept_rules(values: dict[str, Any]) -> dict[str, list[Any]]:
+def _given_rule_lists(values: dict[str, Any]) -> dict[str, list[Any]]:
+    """Return the list of parsed values for each rule whose repeatable flag was given."""
     return {
         name: [_rule(name, value) for value in given] for name, given in values.items() if given
     }
 
 
 def _rule(name: str, value: object) -> Any:
+    """Parse the value of a rule's flag. A bad one is a usage error that names the flag."""
     try:
         return parse_rule(name, value)
     except DealError as error:
@@ -118,15 +128,22 @@ def _rule(name: str, value: object) -> Any:
 def _gathered(
     parameter: str, names: Sequence[str], gather: Callable[[dict[str, Any]], Any], **details: Any
 ) -> _Decorator:
-    """Add the flags of `names`, and give a command what `gather` makes of them as one parameter."""
+    """Return a decorator that adds several flags to a command, but only one parameter.
+
+    The flags are those of the rules or settings in `names`. `gather` is given their values by name,
+    and its result is passed to the command as `parameter`.
+    """
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        """Return the command with the flags added, and their values gathered into one."""
+
         @wraps(command)
         def with_parameter(**options: Any) -> Any:
             options[parameter] = gather({name: options.pop(name) for name in names})
             return command(**options)
 
         decorated = with_parameter
+        # Click lists options in the reverse of the order in which they are applied.
         for name in reversed(names):
             decorated = setting_option(name, **details)(decorated)
         return decorated
@@ -139,7 +156,7 @@ appearance_options = setting_options("ascii_only", "theme", "four_colour")
 #: Adds a flag for each rule. The command gets those that were given as `changes`.
 rule_options = _gathered("changes", list(RULES), _given_rules)
 #: Adds rule flags that may be repeated. The command gets a list for each given one as `choices`.
-sweep_options = _gathered("choices", list(RULES), _swept_rules, multiple=True)
+sweep_options = _gathered("choices", list(RULES), _given_rule_lists, multiple=True)
 
 
 def rule_flags(rules: Rules) -> list[str]:
@@ -148,7 +165,10 @@ def rule_flags(rules: Rules) -> list[str]:
 
 
 def refuse_other_rules(changes: Changes, rules: Rules, game: str) -> None:
-    """Refuse a flag that differs from the rules of a game already begun."""
+    """Raise a usage error if a rule flag differs from the rules of a game already begun.
+
+    `game` describes that game for the message, as in "a saved game".
+    """
     for name, asked in changes.items():
         if asked != (kept := getattr(rules, name)):
             flag, rule = " ".join(flag_words(name, asked)), " ".join(rule_words(name, kept))

@@ -13,12 +13,16 @@ from klondike.values.state import Position
 
 
 def is_source(spot: Spot) -> bool:
-    """Return whether a card can be picked from a pile, as from any but the stock."""
+    """Return whether a card can be picked from the pile at `spot`. Only the stock gives none."""
     return spot.keys in COLUMN_KEYS or spot.keys == "w" or _is_home(spot.keys)
 
 
 def keys_for_pile(table: Table, spot: Spot) -> Sequence[str]:
-    """Return the keys that pick a chosen pile's card, or that place the picked card there."""
+    """Return the keys that do the same as choosing the pile at `spot` with the mouse or cursor.
+
+    With no card picked, they pick the pile's card or draw from the stock. With one picked, they
+    move it to the pile. Choosing the picked pile again makes its best move.
+    """
     picked = table.picked
     if spot.keys == picked:
         if spot.covered or _is_home(picked):
@@ -28,21 +32,27 @@ def keys_for_pile(table: Table, spot: Spot) -> Sequence[str]:
         return ["f"]
     if spot.keys in COLUMN_KEYS or spot.keys in ("w", "f"):
         return [spot.keys]
-    # Any card is put down first, since after B the stock's D would name a suit.
+    # This is the stock or a foundation. Esc first cancels any pick, because after B the key D would
+    # mean diamonds and not a draw.
     return [ESCAPE, *spot.keys]
 
 
 def best_move(position: Position, spot: Spot, *, home_first: bool) -> Sequence[str]:
-    """Return the keys that send a card home or to its best column, whichever is asked for first."""
+    """Return the keys that send the picked card at `spot` home or to its best column.
+
+    If it can go to both, `home_first` chooses. A card that fits no column, and is covered or
+    already home, gives Esc, which cancels the pick.
+    """
     to_column = best_column(position, spot.keys, spot.card)
     can_go_home = any(move.target == HOME for move in moves_from(position, spot.keys))
     if to_column and not (home_first and can_go_home):
         return [to_column]
     if spot.covered or _is_home(spot.keys):
         return [ESCAPE]
-    # If it cannot go home either, the refusal says why.
+    # The move home is tried even if it is illegal, so that its refusal tells the player why.
     return [Move(f"{spot.keys}f")]
 
 
 def _is_home(keys: str) -> bool:
+    """Return whether the keys of a pile name a foundation, as "b" and "bh" do."""
     return keys.startswith("b")

@@ -25,11 +25,12 @@ from klondike.values.rules import UNLIMITED, parse_rule
 #: A longer file is not one of preferences, and would be slow to read.
 _MOST_LINES: Final = 1_000
 _MOST_FAULTS_NAMED: Final = 5
-#: A line, with any further lines that a value in triple quotes takes up.
+#: This matches one line, or all the lines of a key whose value is in triple quotes.
 _LINE: Final = re.compile(r"[^\n=#]*= *([\"']{3})(?s:.*?)\1.*\n|.*\n")
 #: A line such as "clock = True", whose value TOML takes only in lower case.
-_BOOLEAN: Final = re.compile(r"\A([^=#]*=\s*)(true|false)\b", re.IGNORECASE)
+_BOOLEAN: Final = re.compile(r"\A(?P<start>[^=#]*=\s*)(?P<value>true|false)\b", re.IGNORECASE)
 _USUAL_KEYS: Final = {setting.key for setting in RULES_AND_SETTINGS.values()}
+#: The name of each field, by its key without hyphens.
 _NAMES: Final = {setting.key.replace("-", ""): name for name, setting in RULES_AND_SETTINGS.items()}
 
 
@@ -41,7 +42,7 @@ def settings_for(*, in_terminal: bool, **given: Any) -> Settings:
 
 
 def read_preferences() -> tuple[dict[str, Any], str]:
-    """Return the file's values by their fields' names, and a message about its faults."""
+    """Return the preferences by their fields' names, and a message about any bad lines."""
     if (path := _path()) is None:
         return {}, ""
     try:
@@ -87,7 +88,7 @@ def save_preferences(values: Mapping[str, Any]) -> None:
 def _path() -> Path | None:
     """Return where the file is, or None for a user with no home folder."""
     if named := os.environ.get("KLONDIKE_CONFIG"):
-        # Path's own method raises for a user that does not exist.
+        # `Path.expanduser` would raise for a ~user that does not exist, so it is not used.
         return Path(os.path.expanduser(named))  # noqa: PTH111
     try:
         folder = user_config_path("klondike", appauthor=False)
@@ -111,7 +112,7 @@ class _Line(NamedTuple):
 
     @property
     def name(self) -> str | None:
-        """The field that it sets. Case, - and _ make no difference in its key."""
+        """The field that the line sets, if any. Case, - and _ in its key are ignored."""
         return _NAMES.get(re.sub("[-_ ]", "", self.key.lower()))
 
 
@@ -124,7 +125,8 @@ def _add_value(line: _Line, values: dict[str, Any]) -> None:
     if line.name is None:
         raise KlondikeError(f"unknown key {line.key!r:.40}")
     value = _parsed(line.name, line.table[line.key])
-    if values.setdefault(line.name, value) != value:
+    first_value = values.setdefault(line.name, value)
+    if first_value != value:
         raise KlondikeError(f"another line sets {RULES_AND_SETTINGS[line.name].key}")
 
 
@@ -137,13 +139,16 @@ def _parsed(name: str, value: object) -> Any:
         if not isinstance(value, bool):
             raise KlondikeError(f"{setting.key} must be true or false, not {value!r:.24}")
         return value
+    # The text is cut short because an error message would quote all of it.
+    text = str(value).strip().lower()[:40]
     try:
-        return setting.type.convert(str(value).strip().lower()[:40], None, None)
+        return setting.type.convert(text, None, None)
     except click.BadParameter as error:
         raise KlondikeError(f"{setting.key}: {error.message.rstrip('.')}") from None
 
 
 def _fault_message(path: Path, faults: Mapping[int, str]) -> str:
+    """Return one message about the first few bad lines, given the fault of each by its number."""
     if not faults:
         return ""
     first, *others = sorted(faults)[:_MOST_FAULTS_NAMED]
@@ -156,13 +161,15 @@ def _fault_message(path: Path, faults: Mapping[int, str]) -> str:
 
 
 def _read(path: Path) -> list[_Line]:
-    # Unlike Path's method, this says no when the folder cannot be read.
+    """Return the file's lines, or none if it is missing or empty. A failure raises SaveError."""
+    # `Path.exists` would raise if the folder cannot be read. That should count as no file.
     if not os.path.exists(path) or not path.stat().st_size:  # noqa: PTH110
         return []
     return parse_file(path, _lines_in, SaveError)
 
 
 def _lines_in(data: bytes) -> list[_Line]:
+    """Split the file's bytes into lines, and parse each one as TOML on its own."""
     # This is imported late because a player with no preferences should not wait for it.
     import tomllib
 
@@ -171,9 +178,9 @@ def _lines_in(data: bytes) -> list[_Line]:
     if text.count("\n") > _MOST_LINES:
         raise KlondikeError(f"it has over {_MOST_LINES:,} lines, too many for preferences")
     lines, number = [], 1
-    for line in _LINE.finditer(text.removesuffix("\n") + "\n"):
-        written = line[0]
-        toml = _BOOLEAN.sub(lambda match: match[1] + match[2].lower(), written)
+    for line_match in _LINE.finditer(text.removesuffix("\n") + "\n"):
+        written = line_match.group()
+        toml = _BOOLEAN.sub(lambda match: match["start"] + match["value"].lower(), written)
         try:
             lines.append(_Line(number, toml, tomllib.loads(toml)))
         except (ValueError, RecursionError):
@@ -183,6 +190,7 @@ def _lines_in(data: bytes) -> list[_Line]:
 
 
 def _write(path: Path, text: str) -> None:
+    """Replace the preferences file with `text` in one atomic step, or raise SaveError."""
     # A link is followed, so that the file it names is replaced and the link stays.
     target = Path(os.path.realpath(path))
     try:

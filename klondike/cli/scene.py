@@ -25,8 +25,9 @@ class Message(NamedTuple):
     """Something to tell the player.
 
     A screen shows, on each row below the table, the first message that asks for that row. A
-    listener hears every message, but only once: one with no `topic` is the answer to the last key,
-    and one with a topic is said again only when its `gist` has changed.
+    listener, who plays with a screen reader, hears every message but no repeats. A message with no
+    `topic` is said once after each key. One with a topic is said only when its `version` differs
+    from that of the last message on the topic.
     """
 
     text: str
@@ -36,7 +37,8 @@ class Message(NamedTuple):
     #: What a listener hears, if that is not `text`.
     spoken: str | None = None
     topic: str = ""
-    gist: object = None
+    #: Any value that changes when the topic is worth saying again.
+    version: object = None
     #: A further sentence, which a screen shows only if the row has room for it.
     more: str = ""
     #: The style of its words up to the first colon, if they stand out.
@@ -44,6 +46,7 @@ class Message(NamedTuple):
 
     @property
     def whole(self) -> str:
+        """The text, followed by the further sentence if there is one."""
         return f"{self.text} {self.more}" if self.more else self.text
 
 
@@ -73,7 +76,8 @@ class Table:
     takes_moves: bool = False
     picked: str = ""
     playback: Playback | None = None
-    #: Cards that only stand in for unseen ones, and the position to draw with gaps in their places.
+    #: In `advise`: the cards that are placeholders for unseen ones, and the position to draw, which
+    #: leaves out any placeholder that is face up.
     unknown: Collection[Card] = ()
     with_gaps: Position | None = None
     #: False for a line of play that was not the player's, which gets felt of another colour.
@@ -99,8 +103,8 @@ class Timeline(NamedTuple):
     label: str
     #: Gives a few words for the move of each number.
     move_name: Callable[[int], str]
-    #: Whether the graph leaves its rows to the messages in a short window.
-    gives_way: bool = False
+    #: Whether a short window should hide the graph, to give the messages more rows.
+    may_hide_graph: bool = False
 
 
 class Scene:
@@ -108,8 +112,8 @@ class Scene:
 
     #: How many rows below the table are kept for messages.
     message_rows = 2
-    #: The keys of the buttons that give way in a narrow window, the first soonest.
-    spare_buttons: Sequence[str] = ()
+    #: The keys of the buttons that a narrow window may drop, in the order of dropping.
+    droppable_buttons: Sequence[str] = ()
 
     def table(self) -> Table | None:
         return None
@@ -135,7 +139,10 @@ class Scene:
     # For a screen reader.
 
     def questions(self) -> Questions:
-        """Return the keys that only ask to hear something, and that never reach the session."""
+        """Return the keys with which a screen reader's user asks to hear something.
+
+        The front end answers these keys itself, so they never reach the session.
+        """
         return {}
 
     # For a pipe, which prints less than a screen shows.

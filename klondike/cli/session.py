@@ -29,8 +29,10 @@ class Session(ABC):
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.over = False
-        #: Why the last key was refused, and the move that was refused if it was a move.
-        self.error = self.refused_move = ""
+        #: Why the last key was refused, if it was.
+        self.error = ""
+        #: The move that `error` is about, if it is about one.
+        self.refused_move = ""
         #: Trouble that is shown until the next key, such as a save that failed.
         self.warning = ""
         #: A session that this one has opened. It gets the keys until it is over.
@@ -64,7 +66,10 @@ class Session(ABC):
 
     @abstractmethod
     def press(self, key: str) -> bool:
-        """Act on a key. Return False if it is only a part of a move, or puts a card down."""
+        """Act on a key, and return whether it completed a move or a command.
+
+        A key that only picks a card, or only cancels the pick, completes nothing.
+        """
 
     def ignores(self, key: str) -> bool:
         """Return whether a key should change nothing, not even the answer to the key before."""
@@ -89,7 +94,7 @@ class Session(ABC):
         return ""
 
     def come_back_from(self, session: Session) -> None:
-        """Take the keys again, now that a session that this one opened is over."""
+        """Become the active session again, now that `session`, which this one opened, is over."""
         self.opened = None
 
     # Work between keys.
@@ -101,14 +106,14 @@ class Session(ABC):
 
     @property
     def waiting(self) -> bool:
-        """Whether the answer to the last key depends on that work."""
+        """Whether the last key cannot be answered until `think` has done more work."""
         return False
 
     def think(self) -> None:  # noqa: B027
-        """Do a small part of the work, so that a key never has long to wait."""
+        """Do a few milliseconds of background work, so that a key never has long to wait."""
 
     def conclude(self) -> None:
-        """Do all the work that the scene's ending needs."""
+        """Finish all background work at once, for what a pipe prints when its input ends."""
         while self.thinking:
             self.think()
 
@@ -134,7 +139,7 @@ class Session(ABC):
         return False
 
     def last_warnings(self) -> list[str]:
-        """Return the trouble to report once the screen is gone."""
+        """Return the warnings to print on standard error after the screen has closed."""
         return []
 
     def farewell(self) -> str:
@@ -149,7 +154,7 @@ class Page(ABC):
     """
 
     #: Keys that do nothing while it is shown.
-    dead_keys: Sequence[str] = ()
+    ignored_keys: Sequence[str] = ()
 
     @abstractmethod
     def lines(self, display: Display, rows: int | None) -> list[Spans]:
@@ -157,10 +162,10 @@ class Page(ABC):
 
     @abstractmethod
     def words(self, display: Display) -> list[str]:
-        """Return the page for a listener."""
+        """Return the page as sentences for a screen reader."""
 
     def printed(self) -> str:
-        """Return the page for a pipe."""
+        """Return the page as plain text, for a run whose keys come from a pipe."""
         return ""
 
 
@@ -177,20 +182,23 @@ class PageSession(Session):
         return _PageScene(self._page, display)
 
     def ignores(self, key: str) -> bool:
-        return lower(key) in self._page.dead_keys
+        return lower(key) in self._page.ignored_keys
 
     def press(self, key: str) -> bool:
+        """Close the page, and pass the key to the session below unless it only means "close"."""
         below = self._below
         below.come_back_from(self)
         if lower(key) not in self._closing_keys:
             below.receive(key)
-            # Any key may close a page, so one that means nothing is no mistake.
+            # Any key may close a page, so the complaint about an unknown key is dropped.
             if below.error == not_a_key(key):
                 below.error = ""
         return True
 
 
 class _PageScene(Scene):
+    """The scene that shows a page's lines in place of a table."""
+
     def __init__(self, page: Page, display: Display) -> None:
         self._page, self._display = page, display
 

@@ -69,6 +69,7 @@ class _UndoLimit(click.ParamType[int | None]):
     def convert(
         self, value: object, param: click.Parameter | None, ctx: click.Context | None
     ) -> int | None:
+        """Return the limit that an argument gives, or None for "unlimited". Other text fails."""
         text = str(value).strip().lower()
         if text == UNLIMITED:
             return None
@@ -234,7 +235,7 @@ class Settings:
     preferences_fault: str = ""
 
     @property
-    def attended(self) -> bool:
+    def for_a_person(self) -> bool:
         """Whether a person reads or hears the answer to each key, even if it came from a pipe."""
         return self.in_terminal or self.theme == "words"
 
@@ -254,7 +255,9 @@ class Settings:
 
 #: The setting for each field of `Settings` that the player can choose.
 SETTINGS: Final[dict[str, Setting]] = {
-    each.name: each.metadata[Setting] for each in fields(Settings) if Setting in each.metadata
+    attribute.name: attribute.metadata[Setting]
+    for attribute in fields(Settings)
+    if Setting in attribute.metadata
 }
 RULES_AND_SETTINGS: Final = RULES | SETTINGS
 

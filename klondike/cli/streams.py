@@ -53,6 +53,7 @@ class _Outlet(io.FileIO):
     broken = False
 
     def write(self, data: Any, /) -> int:
+        """Write the data or, after a failure, drop it and report it as written."""
         if not self.broken:
             try:
                 return super().write(data)

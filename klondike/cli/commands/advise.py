@@ -94,7 +94,7 @@ def advise(
 def _resumed(
     file: str | None, folder: Path | None, changes: Changes, autosave: Autosave
 ) -> SavedGame:
-    """Return the followed game in a file, or else the latest unfinished one."""
+    """Return a game that `advise` saved earlier: the one in `file`, or the latest unfinished."""
     path = Path(file) if file else open_library(folder, followed=True).latest_unfinished()
     saved, recorder = loading.resume(path, allow_followed=True)
     if not isinstance(saved.game, FollowedGame):

@@ -22,7 +22,7 @@ from klondike.cli.options import (
 )
 from klondike.cli.phrases.text import sentence
 from klondike.cli.preferences import settings_for
-from klondike.cli.sessions.play.ledger import Ledger
+from klondike.cli.sessions.play.ledger import RecordReader
 from klondike.cli.sessions.play.opening import LATEST, Opening
 from klondike.cli.sessions.play.session import PlaySession
 from klondike.cli.settings import SETTINGS
@@ -94,13 +94,14 @@ def play(
         in_terminal=in_terminal, seeds_in_order=seed is not None, folder=folder, **given
     )
 
-    ledger = Ledger(folder)
-    autosave = Autosave(folder, file=file, enabled=not no_save, on_saved=ledger.record.add)
+    record_reader = RecordReader(folder)
+    autosave = Autosave(folder, file=file, enabled=not no_save, on_saved=record_reader.record.add)
     opening = Opening(seed, deal, resume, day, changes, settings, given)
     saved, remark = opening.first_game(autosave)
-    session = PlaySession(saved, settings, autosave, ledger, opening.verdicts)
-    session.news, session.game_for_heading = remark, opening.game_for_heading
-    if settings.attended:
+    session = PlaySession(saved, settings, autosave, record_reader, opening.verdicts)
+    session.last_action = remark
+    session.game_for_heading = opening.game_for_heading
+    if settings.for_a_person:
         session.notice = sentence(slow_solver_notice())
     else:
         mention_slow_solver()

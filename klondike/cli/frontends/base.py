@@ -17,8 +17,10 @@ class FrontEnd(AbstractContextManager["FrontEnd"], ABC):
         self.display = settings.display()
         #: Whether the last key completed a move or a command that has not yet been answered.
         self.needs_answer = True
-        #: Whether no more keys will come, and whether that is because something went wrong.
-        self.has_ended = self.has_failed = False
+        #: Whether no more keys will come.
+        self.has_ended = False
+        #: Whether the run should exit with an error, as after a refused key under --strict.
+        self.has_failed = False
 
     @property
     @abstractmethod
@@ -26,7 +28,7 @@ class FrontEnd(AbstractContextManager["FrontEnd"], ABC):
         """The time in seconds, on a clock that stands still while the program is suspended."""
 
     @abstractmethod
-    def patience(self, session: Session) -> float:
+    def seconds_to_think(self, session: Session) -> float:
         """Return the seconds for which the session may think before the next key or scene."""
 
     @abstractmethod
@@ -39,11 +41,14 @@ class FrontEnd(AbstractContextManager["FrontEnd"], ABC):
 
     @abstractmethod
     def listen(self, session: Session, timeout: float | None) -> bool:
-        """Wait up to `timeout` seconds for input. Return whether there is anything to attend to."""
+        """Wait up to `timeout` seconds for input, or with no limit if it is None.
+
+        Return whether the loop now has something to do, such as a key to take or a scene to show.
+        """
 
     def seconds_to_next_picture(self) -> float:
         """Return how long a session may think before its findings so far are shown."""
         return inf
 
     def finish(self, session: Session) -> None:
-        """Show whatever comes after the last key."""
+        """Print any closing output after the last key, such as the final board of a pipe."""

@@ -22,7 +22,7 @@ class Mouse:
 
     def __init__(self) -> None:
         #: What the button went down on, until it comes up.
-        self._held: Spot | None = None
+        self._pressed_spot: Spot | None = None
         #: Where and when the button last went down, and how the cards then lay.
         self._pressed_cell = (-1, -1)
         self._pressed_at = 0.0
@@ -31,18 +31,24 @@ class Mouse:
     def keys_of_click(
         self, click: Click, lines: Sequence[Spans], table: Table | None, now: float, one_key: bool
     ) -> Sequence[str]:
-        """Return the keys for a press or a release on the picture `lines`."""
+        """Return the keys that do the same as a press or a release of a mouse button.
+
+        `lines` is the picture that was clicked on. A left click picks or places a card, and a right
+        click makes its best move. `one_key` is the setting by which one click can make a move.
+        """
         spot = spot_at(lines, click.x, click.y)
         if spot and not spot.is_button and not (table and table.takes_moves):
             spot = None
         if click.released:
-            return self._released(spot, table)
-        is_double = (click.x, click.y) == self._pressed_cell
-        is_double &= now - self._pressed_at < _DOUBLE_CLICK_SECONDS
+            return self._keys_of_release(spot, table)
+        is_same_cell = (click.x, click.y) == self._pressed_cell
+        is_double = is_same_cell and now - self._pressed_at < _DOUBLE_CLICK_SECONDS
         position = table.position if table else None
         has_moved = position is not self._pressed_in
-        self._pressed_cell, self._pressed_at, self._pressed_in = (click.x, click.y), now, position
-        self._held = None if click.right or (spot and spot.bare) else spot
+        self._pressed_cell = click.x, click.y
+        self._pressed_at = now
+        self._pressed_in = position
+        self._pressed_spot = None if click.right or (spot and spot.bare) else spot
         if spot is None or spot.bare:
             return [CLICK_ON_NOTHING]
         if table is None or spot.is_button:
@@ -50,33 +56,41 @@ class Mouse:
         if not is_source(spot):
             return [ESCAPE] if click.right else keys_for_pile(table, spot)
         if is_double and one_key and has_moved and not table.picked and not click.right:
-            # The first click has made the move, and the second would make one with the next card.
+            # The first click has made the move, so the second is dropped. It would move the next
+            # card too.
             return []
         if click.right or (is_double and spot.covered and spot.keys == table.picked):
             return best_move(table.position, spot, home_first=False)
         return keys_for_pile(table, spot)
 
     def keys_of_drag(self, drag: Drag, lines: Sequence[Spans]) -> Sequence[str]:
-        """Return the key for the place that a drag along the graph has come to."""
+        """Return the key that goes to the position under a drag along the review's graph."""
         spot = spot_at(lines, *drag)
-        return [spot.keys] if spot and _is_on_graph(spot) and _is_on_graph(self._held) else []
+        return (
+            [spot.keys] if spot and _is_on_graph(spot) and _is_on_graph(self._pressed_spot) else []
+        )
 
     def carried(self, table: Table | None, drag: Drag | None) -> Carried | None:
         """Return the card that is being dragged, if one is."""
-        if not (table and drag and self._held and self._held.keys == table.picked):
+        if not (table and drag and self._pressed_spot and self._pressed_spot.keys == table.picked):
             return None
         x, y = self._pressed_cell
-        card = _card_at(self._held, table.position)
+        card = _card_at(self._pressed_spot, table.position)
         return Carried(card, (drag.x - x, drag.y - y)) if card else None
 
-    def _released(self, spot: Spot | None, table: Table | None) -> Sequence[str]:
-        held, self._held = self._held, None
-        if held is None or spot is None:
+    def _keys_of_release(self, spot: Spot | None, table: Table | None) -> Sequence[str]:
+        """Return the keys for letting go of the mouse button over `spot`.
+
+        That drops a dragged card there, or completes a click on a button that acts on release.
+        """
+        pressed = self._pressed_spot
+        self._pressed_spot = None
+        if pressed is None or spot is None:
             return []
         if spot.is_button:
-            return _button_keys(spot, table) if spot == held and spot.acts_on_release else []
+            return _button_keys(spot, table) if spot == pressed and spot.acts_on_release else []
         assert table
-        was_dragged = held.keys == table.picked and spot.keys != held.keys
+        was_dragged = pressed.keys == table.picked and spot.keys != pressed.keys
         if was_dragged and is_source(spot) and spot.keys != "w":
             # A drag is not precise, so the bare table below a column counts as that column.
             return keys_for_pile(table, Spot(spot.keys))
@@ -84,7 +98,8 @@ class Mouse:
 
 
 def _button_keys(button: Spot, table: Table | None) -> Sequence[str]:
-    # The card is put down first, since after B a D or an H would name a suit.
+    """Return the keys that a click on a button stands for."""
+    # Esc first cancels any pick, because after B the key D or H would be taken for a suit.
     return [ESCAPE, button.keys] if table and table.picked else [button.keys]
 
 

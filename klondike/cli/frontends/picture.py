@@ -58,7 +58,10 @@ class Picture:
         return self._stage(table).show(position, table.marks, table.faces)
 
     def frames(self, playback: Playback) -> Iterator[list[Spans]]:
-        """Yield the moves in motion if they are too much to take in at once, and then any win."""
+        """Yield the frames that animate the moves just made, and on felt any win.
+
+        A single move is not animated, except a collect on felt, which may send many cards home.
+        """
         assert self.table
         is_felt, position = self._display.felt, self.table.position
         if playback.moves > 1 or (is_felt and isinstance(playback.events[0], Collected)):
@@ -67,7 +70,7 @@ class Picture:
             yield from cascade(self._stage(self.table), position)
 
     def _stage(self, table: Table) -> Stage:
-        """Return the window around the table."""
+        """Return a `Stage` with all that surrounds the cards: figures, graph, messages, keys."""
         scene, display = self._scene, self._display
         above, below, sidebar = [self._heading(table)], self._below_table(), None
         if self._timeline is None:
@@ -76,7 +79,7 @@ class Picture:
             sidebar = Sidebar(
                 timeline.LIST_WIDTH, partial(timeline.move_list, self._timeline, display)
             )
-        keys = fitted_key_line(scene.buttons(), scene.spare_buttons, self._columns)
+        keys = fitted_key_line(scene.buttons(), scene.droppable_buttons, self._columns)
         return Stage(
             display,
             self._size,
@@ -90,9 +93,10 @@ class Picture:
         )
 
     def _heading(self, table: Table) -> Spans:
+        """Return the line above the table, with its title and as many figures as fit."""
         figures = dict(table.figures)
         if self._size is None:
-            # A printed clock would not go.
+            # A printed picture is never redrawn, so its clock is left out.
             figures.pop("Time", None)
         # On felt the line is centred, and so needs a margin on the right too.
         width = self._columns - 1 if self._display.felt else self._columns
@@ -105,7 +109,7 @@ class Picture:
             has_room_for_gap = self._size is None or self._rows > ENOUGH_ROWS + 1
             return [*messages, []] if has_room_for_gap else messages
         graph = timeline.graph(self._timeline, self._display, self._columns - 2, self._rows)
-        if self._timeline.gives_way and timeline.is_cramped(self._rows):
+        if self._timeline.may_hide_graph and timeline.is_cramped(self._rows):
             return _padded(messages, len(graph) + self._scene.message_rows)
         return [*graph, *messages]
 
@@ -121,12 +125,14 @@ class Picture:
         return lines
 
     def _lines_of(self, message: Message, rows_left: int) -> list[Spans]:
+        """Return a message as styled lines, wrapped and if need be cut to `rows_left` rows."""
         width = max(self._columns, WIDTH) - 2
         text = self._display.spell(message.whole)
         if len(text) > width:
             text = self._display.spell(message.text)
         rows = _wrapped(text, width)
-        # The review's words may push the table up. Any others lose their middle, where a path is.
+        # In the review a long message takes more rows, and the table shrinks. Elsewhere its middle
+        # is cut out, since that is usually a long path.
         if len(rows) > rows_left and self._timeline is None:
             rows = _shortened(text, WIDTH - 1 if rows_left > 1 else width, rows_left)
         lines: list[Spans] = [[Span(" "), Span(row, message.style)] for row in rows]
@@ -145,6 +151,7 @@ def _wrapped(text: str, width: int) -> list[str]:
     by_sentence = [row for sentence in sentences for row in textwrap.wrap(sentence, width)]
     if len(by_sentence) == len(rows):
         return by_sentence
+    # The narrowest width that needs no more rows gives the most even ones. Every third is tried.
     for narrower in range(len(text) // len(rows), width, 3):
         if len(even := textwrap.wrap(text, narrower)) == len(rows):
             return even
@@ -155,8 +162,9 @@ def _shortened(text: str, width: int, rows: int) -> list[str]:
     """Return the start of a text and, if there is a second row for it, its end."""
     if rows == 1:
         return [text[:width]]
-    return [text[:width], "..." + text[3 - width :]]
+    return [text[:width], "..." + text[len("...") - width :]]
 
 
 def _padded(lines: list[Spans], rows: int) -> list[Spans]:
+    """Return the lines with enough blank ones after them to make `rows`."""
     return [*lines, *([Span(" ")] for _ in range(rows - len(lines)))]

@@ -20,8 +20,10 @@ from klondike.cli.settings import Settings
 from klondike.cli.streams import reader_has_left, tell
 from klondike.cli.terminal.pipe import KeyReader
 
-#: Answers wait for one save that covers them all, but for no longer than this.
-_GROUP_SECONDS: Final = 0.05
+#: Answers are printed in batches, so that one save covers many moves. A batch is held for at most
+#: this long.
+_BATCH_SECONDS: Final = 0.05
+_ESCAPE_CHARACTER: Final = "\x1b"
 
 
 class _Pipe(FrontEnd):
@@ -41,13 +43,19 @@ class _Pipe(FrontEnd):
         return self._now
 
     def listen(self, session: Session, timeout: float | None) -> bool:
+        """Wait for more of standard input, and set `has_ended` if there is none.
+
+        Return False, without waiting, only if the session must think first. A `timeout` is not
+        waited for: it is added to the pipe's clock at once.
+        """
         if self._must_think(session):
             return False
         if timeout:
             # Nobody watches a pipe, so autoplay need not take its time.
             self._now += timeout
         elif not self._reader.has_input:
-            # A strict run goes on with nobody reading, since it still owes its status.
+            # A run stops once nobody reads its output, except under --strict, whose exit status
+            # depends on every key.
             is_wanted = self._strict or not reader_has_left()
             self.has_ended = not (is_wanted and self._reader.wait_for_input())
         return True
@@ -57,6 +65,7 @@ class _Pipe(FrontEnd):
         """Return whether the session has to think more before its last key can be answered."""
 
     def _stop_if_refused(self, session: Session) -> None:
+        """Under --strict, end the run as a failure if the last key was refused."""
         if self._strict and session.error:
             self.has_ended = self.has_failed = True
 
@@ -73,12 +82,16 @@ class PrintingPipe(_Pipe):
         self._has_greeted = False
 
     def __exit__(self, *exception: object) -> None:
-        self._print()
+        self._print_queued_answers()
 
-    def patience(self, session: Session) -> float:
-        return _GROUP_SECONDS if self._must_think(session) else 0
+    def seconds_to_think(self, session: Session) -> float:
+        return _BATCH_SECONDS if self._must_think(session) else 0
 
     def next_key(self, session: Session) -> str | None:
+        """Queue the answer to the last key, and return the next key from the pipe.
+
+        Return None when the loop should first think, or save and print the queued answers.
+        """
         if self._must_think(session):
             return None
         is_first_answer = not self._has_greeted
@@ -89,22 +102,25 @@ class PrintingPipe(_Pipe):
         key = self._reader.next_key()
         if key and (page := session.page_for(key)):
             click.echo(page.printed(), err=True)
-            # As on a screen, a page puts down any card that was picked.
+            # On a screen, opening a page cancels any pick. Esc does the same here.
             return ESCAPE
-        return ESCAPE if key == "\x1b" else key
+        return ESCAPE if key == _ESCAPE_CHARACTER else key
 
     def show(self, session: Session) -> None:
+        """Print any warning on standard error, and the queued answers on standard output."""
         if session.warning:
             tell(session.warning)
             session.warning = ""
-        self._print()
+        self._print_queued_answers()
 
     def listen(self, session: Session, timeout: float | None) -> bool:
+        """Wait for more input, unless an answer is ready and must be printed first."""
         if self.needs_answer and not self._must_think(session):
             return True
         return super().listen(session, timeout)
 
     def finish(self, session: Session) -> None:
+        """Report an unfinished move and, unless the output is JSON, print the scene's ending."""
         if session.half_typed and not session.over:
             tell(f"the input ended in the middle of a move or a card, after {session.half_typed}")
         if not self._as_json:
@@ -114,10 +130,13 @@ class PrintingPipe(_Pipe):
                 click.echo(ending)
 
     def _must_think(self, session: Session) -> bool:
-        # JSON gives the solver's verdict with each answer, and plain text only with the last board.
+        """Return whether the answer to the last key needs more work from the session."""
+        # Each line of JSON has the solver's verdict, so it waits for all the work. Plain text does
+        # not.
         return not session.over and (session.thinking if self._as_json else session.waiting)
 
     def _answer(self, session: Session) -> None:
+        """Queue the reply or the JSON for the last key. A refusal is printed on standard error."""
         self.needs_answer = False
         scene = session.scene(self.display)
         if not self._has_greeted and (greeting := scene.greeting()):
@@ -129,19 +148,21 @@ class PrintingPipe(_Pipe):
         answer = json.dumps(scene.as_json()) if self._as_json else self.display.spell(scene.reply())
         if answer:
             self._unprinted.append(answer)
-            self._print_by = min(self._print_by, time.monotonic() + _GROUP_SECONDS)
+            self._print_by = min(self._print_by, time.monotonic() + _BATCH_SECONDS)
         self._stop_if_refused(session)
 
-    def _print(self) -> None:
-        lines, self._unprinted, self._print_by = self._unprinted, [], inf
-        if lines:
-            click.echo("\n".join(lines))
+    def _print_queued_answers(self) -> None:
+        answers = self._unprinted
+        self._unprinted = []
+        self._print_by = inf
+        if answers:
+            click.echo("\n".join(answers))
 
 
 class SpeakingPipe(_Pipe):
     """Speaks as the words theme does in a terminal, once the session has done thinking."""
 
-    _KEY_NAMES: Final = {"\x1b": ESCAPE, "\b": BACKSPACE, "\x7f": BACKSPACE}
+    _KEY_NAMES: Final = {_ESCAPE_CHARACTER: ESCAPE, "\b": BACKSPACE, "\x7f": BACKSPACE}
 
     def __init__(self, settings: Settings, *, strict: bool) -> None:
         # This is imported late because the other themes do without it.
@@ -152,14 +173,19 @@ class SpeakingPipe(_Pipe):
         self._has_spoken = False
 
     def __enter__(self) -> Self:
-        # The pipe may be in use for the second time, for a game that goes on from a review.
+        # A game that goes on from a review uses this pipe again, and its first scene must be
+        # spoken.
         self._has_spoken = False
         return self
 
-    def patience(self, session: Session) -> float:
+    def seconds_to_think(self, session: Session) -> float:
         return 0
 
     def next_key(self, session: Session) -> str | None:
+        """Return the next key for the session, or None until the last one has been answered.
+
+        Keys that only ask to hear something, such as G, are answered here and skipped.
+        """
         if not self._has_spoken or self._must_think(session) or session.next_change() is not None:
             return None
         while not (session.over or self.has_ended):
@@ -173,6 +199,7 @@ class SpeakingPipe(_Pipe):
         return None
 
     def show(self, session: Session) -> None:
+        """Print what is new in the scene, as it is spoken, if the session has done thinking."""
         if not self._must_think(session):
             self.display = session.settings.display()
             self._say(self._voice.unsaid(session, self.display))
@@ -180,6 +207,7 @@ class SpeakingPipe(_Pipe):
             self._stop_if_refused(session)
 
     def listen(self, session: Session, timeout: float | None) -> bool:
+        """Wait for more input, unless an answer is ready and must be spoken first."""
         if not self._has_spoken and not self._must_think(session):
             return True
         return super().listen(session, timeout)

@@ -25,10 +25,11 @@ if TYPE_CHECKING:
 #: Our names for the keys that the keyboard's library names as control characters.
 _KEY_NAMES: Final = {"c-m": ENTER, "c-j": ENTER, "c-h": BACKSPACE, "c-i": TAB}
 #: How long a picture waits for a verdict. Most come in time, so "still thinking" seldom flickers.
-_PATIENCE: Final = 0.004
-#: Where each answer is printed below the last, a late verdict would cost a second one.
-_PATIENCE_IN_PRINT: Final = 0.1
-#: While a session thinks, pictures come this quickly after a key, and then slow down to this.
+_VERDICT_WAIT: Final = 0.004
+#: The wait is longer where output is printed line by line, since a late verdict cannot replace
+#: "still thinking" there, and has to be printed as well.
+_PRINTED_VERDICT_WAIT: Final = 0.1
+#: While a session thinks, the pause between pictures doubles from the shortest to the longest.
 _SHORTEST_PAUSE: Final = 0.02
 _LONGEST_PAUSE: Final = 0.2
 
@@ -41,8 +42,9 @@ class TerminalFrontEnd(FrontEnd):
         self._settings = settings
         self._terminal = Terminal(self.display, mouse=settings.mouse)
         self._mouse = Mouse()
-        #: What the terminal has given and no session has had, and the keys of one such click.
+        #: Keys and clicks that have been read from the terminal, and not yet looked at.
         self._inputs: deque[Input] = deque()
+        #: The keys for the session that the last input was turned into. A click can give several.
         self._keys: deque[str] = deque()
         #: The picture on the screen, which tells what a click is on.
         self._lines: list[Spans] = []
@@ -52,8 +54,9 @@ class TerminalFrontEnd(FrontEnd):
         self._has_shown = False
 
     def __enter__(self) -> Self:
-        # A full collection would walk a long game's log and hold up a key. `play` has turned
-        # collection off until now, so that it does not delay the first board either.
+        """Take over the terminal, and let garbage collection run again."""
+        # `play` turns garbage collection off for a quick start, so it is turned on here. All that
+        # is loaded is frozen first, since scanning a long game's log would hold up a key.
         gc.freeze()
         gc.enable()
         self._terminal.__enter__()
@@ -66,23 +69,29 @@ class TerminalFrontEnd(FrontEnd):
     def now(self) -> float:
         return self._terminal.now
 
-    def patience(self, session: Session) -> float:
+    def seconds_to_think(self, session: Session) -> float:
+        """Return how long to hold back the next picture, in the hope of a quick verdict."""
         if not session.thinks_quickly or self._has_next_key(session):
             return 0
-        # In words a late verdict is only one more line, but so is "still thinking".
-        is_patient = session.waiting if self.display.words else self._terminal.dumb
-        return _PATIENCE_IN_PRINT if is_patient else _PATIENCE
+        # A listener waits longer only for the answer to a key, to be spared hearing "still
+        # thinking". A late verdict is simply spoken when it comes.
+        waits_longer = session.waiting if self.display.words else self._terminal.dumb
+        return _PRINTED_VERDICT_WAIT if waits_longer else _VERDICT_WAIT
 
     def next_key(self, session: Session) -> str | None:
+        """Return the next key that has come, turning clicks into keys, or None to show first."""
         while self._has_next_key(session):
             if self._keys:
-                self._pause, self._has_shown = _SHORTEST_PAUSE, False
+                self._pause = _SHORTEST_PAUSE
+                self._has_shown = False
                 return self._keys.popleft()
             self._keys.extend(self._keys_of(self._inputs.popleft(), session))
         return None
 
     def show(self, session: Session) -> None:
-        self.needs_answer, self._has_shown = False, True
+        """Speak what is new in the scene, or animate the last moves and draw it."""
+        self.needs_answer = False
+        self._has_shown = True
         self._follow_settings(session.settings)
         if self.display.words:
             self._terminal.say(self._voice.unsaid(session, self.display))
@@ -93,22 +102,27 @@ class TerminalFrontEnd(FrontEnd):
         picture = Picture(session, self.display, size)
         self._play_back(picture, session)
         if self._inputs and not self._terminal.dumb and not session.over:
-            return  # A key has cut the motion short, and will bring a picture of its own.
+            # A key has cut the animation short. The picture is drawn after that key is played.
+            return
         self._lines = picture.lines(self._mouse.carried(picture.table, self._terminal.drag))
         self._terminal.draw(self._lines)
 
     def listen(self, session: Session, timeout: float | None) -> bool:
+        """Wait for input. Return whether some came, or the screen needs to be drawn again."""
         terminal = self._terminal
         if self._inputs or self._keys:
             return True
         terminal.takes_bracket = session.takes_bracket
-        before = terminal.size, terminal.drag
+        old_size, old_drag = terminal.size, terminal.drag
         self._inputs.extend(terminal.read(timeout))
-        if terminal.drag and terminal.drag != before[1]:
+        if terminal.drag and terminal.drag != old_drag:
             self._keys.extend(self._mouse.keys_of_drag(terminal.drag, self._lines))
-        return bool(self._inputs) or (terminal.size, terminal.drag) != before or terminal.wiped
+        if self._inputs:
+            return True
+        return terminal.size != old_size or terminal.drag != old_drag or terminal.wiped
 
     def seconds_to_next_picture(self) -> float:
+        """Return a pause that doubles each time. A dumb terminal prints no interim pictures."""
         if self._terminal.dumb and not self.display.words:
             return super().seconds_to_next_picture()
         self._pause = min(2 * self._pause, _LONGEST_PAUSE)
@@ -124,13 +138,16 @@ class TerminalFrontEnd(FrontEnd):
     def _has_next_key(self, session: Session) -> bool:
         """Return whether a key has come that should be played before anything is shown."""
         # A listener gets an answer to each key, and a dumb terminal a picture for each move.
-        is_owed = not self._has_shown if self.display.words else self.needs_answer
-        if session.over or (self._terminal.dumb and is_owed):
+        owes_answer = not self._has_shown if self.display.words else self.needs_answer
+        if session.over or (self._terminal.dumb and owes_answer):
             return False
         return bool(self._keys or self._inputs)
 
     def _keys_of(self, pressed: Input, session: Session) -> Iterator[str]:
-        """Yield the keys that the session should get for a key or a click."""
+        """Yield the keys that the session should get for a key or a click.
+
+        A key that only asks a screen reader to say something is answered here, and yields nothing.
+        """
         if isinstance(pressed, Click):
             table = session.scene(self.display).table()
             one_key = session.settings.one_key
@@ -150,7 +167,7 @@ class TerminalFrontEnd(FrontEnd):
             self._terminal.change_to(self.display)
 
     def _play_back(self, picture: Picture, session: Session) -> None:
-        """Show the last moves in motion, once, and keep any input that cuts that short."""
+        """Animate the last moves, unless that has been done. Input that cuts it short is kept."""
         playback = picture.table.playback if picture.table else None
         if playback is None or playback is self._played_back:
             return

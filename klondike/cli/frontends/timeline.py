@@ -25,30 +25,32 @@ def is_cramped(rows: int) -> bool:
 
 
 def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[Spans]:
-    """Return a row with the key moments and the position that is shown, over the graph's bars.
+    """Return the graph of the chance of winning, for a window that has `rows` rows.
 
-    Both are always the game's. In a better line they show where that line leaves the game.
+    Its top row marks the key moments and the position that is shown, and the rest are bars. It
+    always shows the real game. During a better line it marks where that line leaves the game.
     """
     height, last = _graph_height(rows), len(timeline.chances) - 1
     # The label has room for any better line, so that the graph keeps its width.
     label_width = len("Move  of ") + 2 * max(_DIGITS, len(str(last)))
     cells = _cells(last + 1, max(1, width - _AXIS_WIDTH - 2 - label_width))
     current = timeline.first if timeline.is_better_line else timeline.shown
-    middles = [
+    graph_rows = [
         _track(timeline, current, cells, display),
         *_bars(timeline, current, cells, display, height),
     ]
     spots = [_spot(timeline, cell) for cell in cells]
     place = f"Move {timeline.shown:{len(str(timeline.last))}} of {timeline.last}"
+    # These are the words to the right and to the left of the graph, by the number of their row.
     labels = {0: Span(place, BOLD), 1: Span(timeline.label)}
     axis = {0: "Chance", 1: "100%", height: "0%"} if height > 2 else {1: "Chance"}
     lines: list[Spans] = []
-    for row, middle in enumerate(middles):
+    for row, spans in enumerate(graph_rows):
         label = labels.get(row, Span(""))
         lines.append(
             [
                 Span(f" {axis.get(row, ''):>6} ", DIM),
-                *(span._replace(spot=spot) for span, spot in zip(middle, spots, strict=True)),
+                *(span._replace(spot=spot) for span, spot in zip(spans, spots, strict=True)),
                 label._replace(text=f"  {label.text:{label_width}}"),
             ]
         )
@@ -66,11 +68,15 @@ def move_list(timeline: Timeline, display: Display, rows: int) -> list[Spans]:
 
 
 def _graph_height(rows: int) -> int:
+    """Return how many rows of bars the graph has in a window of so many rows."""
     return max(height for least, height in _GRAPH_HEIGHTS.items() if rows >= least)
 
 
 def _cells(positions: int, width: int) -> list[range]:
-    """Return the positions in each cell of the graph. In a short game, one fills several cells."""
+    """Share a game's positions among the graph's `width` cells, and return each cell's range.
+
+    In a short game, one position fills several cells.
+    """
     starts = (cell * positions // width for cell in range(width + 1))
     return [range(start, max(end, start + 1)) for start, end in pairwise(starts)]
 
@@ -82,7 +88,10 @@ def _cell_of(position: int, cells: Sequence[range]) -> int:
 
 
 def _spot(timeline: Timeline, cell: range) -> Spot:
-    """Return where a click on a cell goes. A key moment or an end of the game is preferred."""
+    """Return the click target of one cell of the graph, which jumps to a position in it.
+
+    Of the cell's positions, a key moment or either end of the game is preferred to the first.
+    """
     landmarks = (*(move - 1 for move in sorted(timeline.signs)), 0, len(timeline.chances) - 1)
     position = next((landmark for landmark in landmarks if landmark in cell), cell[0])
     return Spot(f"{GO_TO_IN_GAME}{position}", is_button=True)
@@ -119,6 +128,7 @@ def _bars(
             style = DIM
         else:
             style = GREEN if (chance or 0) >= 0.5 else RED
+        # The bar fills its rows from the bottom up, and each row takes some of its steps.
         for row in reversed(rows):
             row.append(Span(pieces[max(0, min(steps_in_a_row, steps))], style))
             steps -= steps_in_a_row
@@ -126,12 +136,16 @@ def _bars(
 
 
 def _listed_move(timeline: Timeline, number: int, display: Display) -> Span:
+    """Return one clickable row of the list: a move's number, any sign, its name and the chance."""
     sign, chance = Span(" "), None
     if not timeline.is_better_line:
         sign, chance = timeline.signs.get(number, sign), timeline.chances[number]
-    pointer, style = " ", DIM if number > timeline.shown else PLAIN
     if number == timeline.shown:
-        pointer, style = "►" if display.unicode else ">", BOLD
+        pointer = "►" if display.unicode else ">"
+        style = BOLD
+    else:
+        pointer = " "
+        style = DIM if number > timeline.shown else PLAIN
     digits = max(_DIGITS, len(str(timeline.last)))
     width = LIST_WIDTH - digits - len(" > X  100% ")
     words = display.spell(timeline.move_name(number))[:width]

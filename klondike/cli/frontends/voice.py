@@ -1,4 +1,4 @@
-"""Speaking a scene: the voice remembers what the listener has heard, and says only the rest."""
+"""Speaking a scene for a screen reader: only what the listener has not yet heard is said."""
 
 from __future__ import annotations
 
@@ -15,10 +15,11 @@ class Voice:
     """Turns each scene into the lines that a screen reader has not yet been given."""
 
     def __init__(self) -> None:
-        #: For each topic, the gist of the message that was last said.
-        self._gists: dict[str, object] = {}
-        #: The answers that have been given to the last key, and which key that was.
+        #: For each topic, the version of its last message.
+        self._versions: dict[str, object] = {}
+        #: The messages with no topic that have been said since the last key.
         self._answers: set[str] = set()
+        #: Identifies that key, by its session and the count of keys pressed there.
         self._key: tuple[Session, int] | None = None
 
     def unsaid(self, session: Session, display: Display) -> list[str]:
@@ -26,7 +27,8 @@ class Voice:
         if session.over:
             return []
         if self._key != (session, session.keys_pressed):
-            self._key, self._answers = (session, session.keys_pressed), set()
+            self._key = session, session.keys_pressed
+            self._answers = set()
         messages = session.messages(session.scene(display))
         return spoken_lines(self._new_words(messages))
 
@@ -41,6 +43,7 @@ class Voice:
         return None
 
     def _new_words(self, messages: Iterable[Message]) -> list[str]:
+        """Return the words of the messages that have not been heard, and note them as heard."""
         new_words = []
         for message in messages:
             words = message.whole if message.spoken is None else message.spoken
@@ -48,8 +51,9 @@ class Voice:
                 is_new = words not in self._answers
                 self._answers.add(words)
             else:
-                is_new = self._gists.get(message.topic, self) != message.gist
-                self._gists[message.topic] = message.gist
+                is_first = message.topic not in self._versions
+                is_new = is_first or self._versions[message.topic] != message.version
+                self._versions[message.topic] = message.version
             if is_new:
                 new_words.append(words)
         return new_words

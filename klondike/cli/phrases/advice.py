@@ -23,16 +23,15 @@ def hint_in_words(hint: Hint) -> str:
 
 
 def hint_source(hint: Hint) -> str:
-    """Return a sentence on what a hint has seen, and where following the hints will lead."""
+    """Return a sentence on whether a hint has seen hidden cards, and if so where it leads."""
     if not hint.peeked:
         return "This hint uses only the cards that you have seen."
-    source, wins = "This hint has seen the hidden cards", hint.cards_home == len(DECK)
+    source = "This hint has seen the hidden cards"
+    wins = hint.cards_home == len(DECK)
     if warning := _passed_up(hint):
-        return (
-            f"{source}: {warning}."
-            if wins
-            else f"{source}: {hint.cards_home} reach home; {warning}."
-        )
+        if wins:
+            return f"{source}: {warning}."
+        return f"{source}: {hint.cards_home} reach home; {warning}."
     end = "a win" if wins else f"{counted(hint.cards_home or 0, 'card')} home"
     return f"{source}, and leads to {end}."
 
@@ -83,7 +82,10 @@ def instructions_for(board: PartialPosition, moves: Sequence[Move]) -> list[Inst
 
 
 def line_in_brief(board: PartialPosition, moves: Sequence[Move], most: int) -> str:
-    """Return at most `most` steps of a line: the first ones, and the last that they lead up to."""
+    """Return a line of moves in a few words, naming at most `most` of its steps.
+
+    A longer line has "..." in place of its middle, since the last step is its point.
+    """
     steps = [instruction.brief for instruction in instructions_for(board, moves)]
     if len(steps) > most:
         steps = [*steps[: most - 1], "...", steps[-1]]

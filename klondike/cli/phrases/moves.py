@@ -3,7 +3,7 @@
 | Function | Example | For |
 | --- | --- | --- |
 | `narrate` | Sent AS home from column 6 (+10) | a move that has been made |
-| `order` | move 9C from column 7 to column 2 | a move for the player to make |
+| `as_instruction` | move 9C from column 7 to column 2 | a move for the player to make |
 | `gist` | 9C to column 2 | a short mention |
 | `in_cards` | 9C onto TD | a move in a position that is no longer on the table |
 """
@@ -27,6 +27,7 @@ _LONGEST_LIST: Final = 4
 
 
 def pile_name(pile: Pile) -> str:
+    """Return a pile's name in a sentence, such as "column 3", "home" or "the waste"."""
     if isinstance(pile, int):
         return f"column {pile + 1}"
     if pile == HOME:
@@ -62,7 +63,7 @@ def move_in_words(game: Game, number: int, *, score: bool = True) -> str:
 
 
 def turn_in_words(game: Game, since: int, *, score: bool) -> str:
-    """Narrate the move after move `since`, and the cards that then went home by themselves."""
+    """Narrate what one key did: move number `since` + 1, and any auto-home moves after it."""
     words = move_in_words(game, since + 1, score=score)
     later = [game.events_of(number)[0] for number in range(since + 2, game.state.moves + 1)]
     if cards := [event.cards[0] for event in later if isinstance(event, Moved)]:
@@ -71,7 +72,7 @@ def turn_in_words(game: Game, since: int, *, score: bool) -> str:
 
 
 def gist(events: Sequence[Event]) -> str:
-    """Return a move in a few words, which name no card that it would turn up or draw."""
+    """Return a move in a few words, such as "9C to column 2". No unseen card is named."""
     match events[0]:
         case Drew():
             return "draw"
@@ -83,8 +84,8 @@ def gist(events: Sequence[Event]) -> str:
             return "collect"
 
 
-def order(events: Sequence[Event]) -> str:
-    """Return a move as an instruction to the player."""
+def as_instruction(events: Sequence[Event]) -> str:
+    """Return a move as an instruction, such as "move 9C from column 7 to column 2"."""
     match events[0]:
         case Moved(source, target, cards) if target == HOME:
             return f"send {cards[0]} home from {pile_name(source)}"
@@ -111,11 +112,14 @@ def instructions(line: Sequence[Step], unseen: Sequence[Card]) -> list[Instructi
         if is_draw:
             result.append(_run_of_draws(list(steps), unseen))
         else:
-            result += [Instruction(s.move, order(s.events), gist(s.events)) for s in steps]
+            for step in steps:
+                words, brief = as_instruction(step.events), gist(step.events)
+                result.append(Instruction(step.move, words, brief))
     return result
 
 
 def _run_of_draws(draws: Sequence[Step], unseen: Sequence[Card]) -> Instruction:
+    """Return one instruction for several draws in a row, with the card that they lead to."""
     last_card = draws[-1].after.waste[-1]
     goal = "see a new card" if last_card in unseen else f"reach {last_card}"
     if len(draws) == 1:
@@ -125,7 +129,10 @@ def _run_of_draws(draws: Sequence[Step], unseen: Sequence[Card]) -> Instruction:
 
 
 def in_cards(line: Sequence[Step]) -> str:
-    """Name a line's first move by its cards. A draw is named by the card that it is looking for."""
+    """Name a line's first move by its cards and not its columns, as in "9C onto TD".
+
+    A draw is named by the first card that the line goes on to move.
+    """
     first = line[0]
     match first.events[0]:
         case Moved(target=int(column), cards=cards):
@@ -145,7 +152,7 @@ def in_cards(line: Sequence[Step]) -> str:
 
 
 def played_in_cards(game: Game, number: int) -> str:
-    """Name a game's move by its cards. A draw is named by the card that it covered."""
+    """Name move `number` of a game by its cards, as in "9C onto TD" or "drawing past 4H"."""
     before, opening = game.state_at(number - 1), game.events_of(number)[0]
     if isinstance(opening, Drew) and before.waste:
         return f"drawing past {before.waste[-1]}"
@@ -153,20 +160,23 @@ def played_in_cards(game: Game, number: int) -> str:
 
 
 def plans_in_cards(line: Sequence[Step]) -> list[str]:
-    """Return ways to tell the player to make a line's moves, the fullest first.
+    """Return one or two wordings of an instruction to play a line, the longer first.
 
-    The fullest names the first move, and also the last one, which the first prepares.
+    The shorter names only the first move. The longer also names the last one, which the first
+    prepares: "move 9C onto TD, then send AS home".
     """
-    first = _order_in_cards(line)
+    first = _instruction_in_cards(line)
     *earlier, last = line
     card_moves = [step for step in earlier if step.move is not DRAW]
     if not card_moves or not isinstance(last.events[0], Moved):
         return [first]
-    link = "then" if earlier == card_moves[:1] else "and later"
-    return [f"{first}, {link} {_order_in_cards([last])}", first]
+    is_next_move = len(earlier) == 1
+    link = "then" if is_next_move else "and later"
+    return [f"{first}, {link} {_instruction_in_cards([last])}", first]
 
 
-def _order_in_cards(line: Sequence[Step]) -> str:
+def _instruction_in_cards(line: Sequence[Step]) -> str:
+    """Return an instruction to make a line's first move, such as "move 9C onto TD"."""
     match line[0].events[0]:
         case Moved(target=target):
             return f"send {in_cards(line)}" if target == HOME else f"move {in_cards(line)}"
@@ -182,8 +192,10 @@ def _first_card_moved(line: Sequence[Step]) -> Card | None:
 
 
 def _swept(events: Sequence[Event]) -> list[Card]:
+    """Return the cards that a collect sent home."""
     return [event.card for event in events if isinstance(event, Swept)]
 
 
 def _listed(cards: Sequence[Card]) -> str:
+    """Return the names of a few cards, or a count such as "6 cards" if there are many."""
     return " ".join(cards) if len(cards) <= _LONGEST_LIST else f"{len(cards)} cards"

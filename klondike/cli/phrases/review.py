@@ -39,7 +39,7 @@ def moment_in_words(game: Game, review: Review, moment: Moment, *, score: bool =
     """Describe a key moment in at most two rows, starting with its kind and a colon."""
     played = played_in_cards(game, moment.move)
     if moment.kind == "costly":
-        costly = next(each for each in review.costly_moves if each.move == moment.move)
+        costly = next(entry for entry in review.costly_moves if entry.move == moment.move)
         cost = f" {_cost(costly, game.state.rules)}" if score else ""
         return f"Costly: {played}{cost}. In hindsight, {in_cards(moment.better_line)} was better."
     wordings = list(_wordings(played, review, moment))
@@ -49,16 +49,17 @@ def moment_in_words(game: Game, review: Review, moment: Moment, *, score: bool =
 def _wordings(played: str, review: Review, moment: Moment) -> Iterator[str]:
     """Yield ways to describe a mistake or a losing move, the fullest first."""
     mistake = review.mistake_at(moment.move)
-    for afterthought in [*_afterthoughts(review, moment), ""]:
+    for remark in [*_hindsight_remarks(review, moment), ""]:
         if mistake is None:
             luck = f"Bad luck: {played} lost the game, but nothing you had seen was clearly better."
-            yield f"{luck} {afterthought}".rstrip()
+            yield f"{luck} {remark}".rstrip()
         else:
             for better in _better_plans(review, moment, mistake):
-                yield f"{_blame(played, moment, mistake)} {better} {afterthought}".rstrip()
+                yield f"{_blame(played, moment, mistake)} {better} {remark}".rstrip()
 
 
 def _blame(played: str, moment: Moment, mistake: Mistake) -> str:
+    """Return a sentence such as "Mistake: 9C onto TD left a 12% chance, and lost."."""
     words = f"Mistake: {played} left {a_chance(mistake.chance)}"
     return f"{words}, and lost." if moment.kind == "losing" and mistake.chance else f"{words}."
 
@@ -72,13 +73,17 @@ def _better_plans(review: Review, moment: Moment, mistake: Mistake) -> Iterator[
         gain = f"({percent(mistake.best_chance)}). That keeps the win."
     else:
         gain = f"({percent(mistake.best_chance)})."
-    # A line that has seen every card goes on to the win, and only its first moves make the point.
+    # The solver's line runs all the way to the win, so only its opening, the plan, is named.
     line = analysis.plan if mistake.better_line == analysis.better_line else mistake.better_line
     return (f"Better: {plan} {gain}" for plan in plans_in_cards(line))
 
 
-def _afterthoughts(review: Review, moment: Moment) -> list[str]:
-    """Return sentences on what only the hidden cards show, the fullest first."""
+def _hindsight_remarks(review: Review, moment: Moment) -> list[str]:
+    """Return wordings of a remark made in hindsight, the longest first, if any applies.
+
+    It gives the winning move that the player could not have found, or says that the game was
+    already lost before this mistake.
+    """
     analysis = review.analysis
     was_foreseeable = review.mistake_at(moment.move) and moment.better_line == analysis.better_line
     if moment.kind == "losing" and not was_foreseeable:
@@ -99,4 +104,5 @@ def _cost(move: CostlyMove, rules: Rules) -> str:
         harms.append(f"cost {score_in_words(move.points_lost, rules)}")
     elif move.points_lost < 0:
         benefits.append(f"saved {score_in_words(-move.points_lost, rules)}")
+    # With both kinds this gives "cost 20 points, though it took 2 off the length".
     return ", though it ".join(" and ".join(effects) for effects in (harms, benefits) if effects)

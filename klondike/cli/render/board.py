@@ -19,7 +19,7 @@ _SIZE: Final = Plain.sizes[-1]
 WIDTH: Final = _SIZE.table_width
 #: In a window this wide, no figure's name has to be shortened.
 _ROOM_FOR_ALL: Final = 100
-#: The figures that give way in a narrow window, the first soonest.
+#: The figures that a narrow window drops, in the order of dropping.
 _LEAST_NEEDED: Final = ("Draw", "Best", "Stock", "Time", "Bankroll")
 _WIDEST_GAP: Final = 4
 
@@ -33,15 +33,17 @@ def board_text(
     day: date | None = None,
 ) -> str:
     """Return a board for printing, with its figures if it is a State. `reveal` shows every card."""
-    named = figures(position, display, best=best, day=day) if isinstance(position, State) else {}
+    heading_figures = {}
+    if isinstance(position, State):
+        heading_figures = figures(position, display, best=best, day=day)
     if display.words:
         from klondike.cli.render.piles import board_words
         from klondike.cli.render.speech import spoken_lines
 
-        return "\n".join(spoken_lines(board_words(position, named, reveal=reveal)))
-    heading = [figure_line(named), []] if named else []
-    if named and not position.rules.pull_back:
-        # The figures show every other rule.
+        return "\n".join(spoken_lines(board_words(position, heading_figures, reveal=reveal)))
+    heading = [figure_line(heading_figures), []] if heading_figures else []
+    if heading_figures and not position.rules.pull_back:
+        # This is the only rule that the figures do not show, so it gets a line of its own.
         heading.insert(1, [Span(" No card may come back from home.", DIM)])
     faces = {card: None for column in position.columns for card in column.down if reveal}
     lines = Layout(position, Plain(display), _SIZE, WIDTH, faces=faces).lines()
@@ -98,5 +100,6 @@ def _listed(title: str, cards: Sequence[Card], display: Display) -> list[Spans]:
     """Return a title and the cards of a pile in rows, or nothing if the pile is empty."""
     per_row = 12
     names = [display.spell(card).rjust(4) for card in cards]
-    rows = [[Span("".join(names[at : at + per_row]))] for at in range(0, len(names), per_row)]
+    starts = range(0, len(names), per_row)
+    rows = [[Span("".join(names[start : start + per_row]))] for start in starts]
     return [[], [Span(f" {title}:", DIM)], *rows] if cards else []

@@ -31,6 +31,7 @@ ThemeName: TypeAlias = Literal["felt", "plain", "words"]
 #: Terminals with 256 colours or more, by the name that they give themselves.
 _COLOURFUL: Final = re.compile(r"256|direct|truecolor|24bit|kitty|alacritty|foot|ghostty|wezterm")
 
+#: This matches a card's plain name, such as TD. Its groups are the rank and the suit.
 CARD_NAME: Final = re.compile(r"\b([A2-9TJQK])([CDHS])\b")
 
 
@@ -67,11 +68,11 @@ class Button(NamedTuple):
     name: str
     #: The keys that a click on it stands for, if any.
     click: str = ""
-    #: A style in place of the usual ones.
-    lit: str = ""
+    #: A style that makes it stand out, in place of the usual bold key and dim name.
+    highlight: str = ""
     #: Whether it leaves the screen. It then acts when the mouse's button comes up, so that the
     #: release is not sent to whatever comes next.
-    leaves: bool = False
+    closes_screen: bool = False
 
 
 @frozen
@@ -118,7 +119,11 @@ class Display:
             from klondike.cli.render.speech import spoken
 
             return spoken(words)
-        return CARD_NAME.sub(lambda name: name[1].replace("T", "10") + self.suit(name[2]), words)
+        return CARD_NAME.sub(self._spell_card, words)
+
+    def _spell_card(self, match: re.Match[str]) -> str:
+        rank, suit = match.groups()
+        return rank.replace("T", "10") + self.suit(suit)
 
     def render(self, line: Spans) -> str:
         """Return a line as text, with escape codes for its styles if there is colour."""
@@ -155,18 +160,23 @@ def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
 
 
 def key_line(buttons: Iterable[Button]) -> Spans:
-    """Return buttons side by side on one line."""
-    spans = []
-    for key, name, click, lit, leaves in buttons:
-        spot = Spot(click, is_button=True, acts_on_release=leaves) if click else None
-        spans += [Span("  "), Span(key, lit or BOLD, spot), Span(f" {name}", lit or DIM, spot)]
-    return spans[1:]
+    """Return buttons side by side on one line, each as its key and then its name."""
+    spans: list[Span] = []
+    for button in buttons:
+        spot = None
+        if button.click:
+            spot = Spot(button.click, is_button=True, acts_on_release=button.closes_screen)
+        if spans:
+            spans.append(Span("  "))
+        spans.append(Span(button.key, button.highlight or BOLD, spot))
+        spans.append(Span(f" {button.name}", button.highlight or DIM, spot))
+    return spans
 
 
-def fitted_key_line(buttons: Sequence[Button], spare: Sequence[str], width: int) -> Spans:
-    """Return a line of buttons, without as many of the `spare` ones as must go for it to fit."""
-    for count in range(len(spare) + 1):
-        line = key_line(button for button in buttons if button.key not in spare[:count])
+def fitted_key_line(buttons: Sequence[Button], droppable: Sequence[str], width: int) -> Spans:
+    """Return a line of buttons, dropping those keyed in `droppable`, in order, until it fits."""
+    for count in range(len(droppable) + 1):
+        line = key_line(button for button in buttons if button.key not in droppable[:count])
         if width_of(line) <= width:
             break
     return line
@@ -179,13 +189,15 @@ def key_table(meanings: Sequence[tuple[str, str]]) -> list[Spans]:
 
 
 def _has_256_colours() -> bool:
+    """Return whether TERM or COLORTERM names a terminal that has 256 colours or more."""
     # prompt_toolkit's answer will not do: it gives even a vt100 256 colours, and ignores COLORTERM.
     names = " ".join(os.environ.get(name, "") for name in ("TERM", "COLORTERM"))
-    # A Windows console that takes escape codes has them, and no name.
+    # A Windows console sets neither variable, but has the colours if it takes escape codes.
     return bool(_COLOURFUL.search(names)) or (os.name == "nt" and names.isspace())
 
 
 def _shows_unicode() -> bool:
+    """Return whether standard output and the user's locale both use UTF-8."""
     if not _is_utf8(sys.stdout.encoding):
         return False
     if sys.platform == "win32":
@@ -201,6 +213,7 @@ def _locale_was_coerced() -> bool:
     )
     if user_asked_for_utf8 or ctype not in ("C.UTF-8", "C.utf8", "UTF-8"):
         return False
+    # Python sets LC_CTYPE itself when it coerces, so the test is whether it was set at the start.
     try:
         at_start = Path("/proc/self/environ").read_bytes().split(b"\0")
     except OSError:

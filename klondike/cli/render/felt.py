@@ -117,7 +117,8 @@ def _style_on(paper: int, style: str) -> str:
 
 
 def _for_other_felt(match: re.Match[str]) -> str:
-    colour = int(match[0])
+    """Return a matched colour's number as it must be on the table of a better line."""
+    colour = int(match.group())
     return str(_ON_OTHER_FELT.get(colour, colour))
 
 
@@ -186,6 +187,7 @@ class Felt:
         return _back(size, mark, label)
 
     def empty_place(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
+        """Draw a dark patch of felt, with a suit's emblem or the words of `label` on it."""
         if mark:
             ink = _MARKED[mark].paper
         elif size.rim:
@@ -207,6 +209,7 @@ class Felt:
         return _card(size, GOLD, _emblem(letter, letter, size, BLACK, GOLD))
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
+        """Draw the strip of a covered waste card that shows, with its name fitted to `width`."""
         if width >= _NAME_WIDTH:
             edge, paper = "▕", WHITE
         else:
@@ -225,6 +228,7 @@ class Felt:
     def overlapping(
         self, lower: Picture, upper: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
+        """Return the rows of `upper`, with its top edge redrawn to stand out against `lower`."""
         edge = paint(_EDGES.get(upper.paper, _EDGE), upper.paper)
         # Two cards of one colour need a line between them.
         needs_line = lower.paper == upper.paper

@@ -345,7 +345,7 @@ class Layout(Canvas):
     def _put_label(
         self, x: int, pile_y: int, key: str, name: str, spot: Spot | None, is_place: bool = False
     ) -> None:
-        """Put a pile's key and name above it. They are lit if the picked card can go there."""
+        """Put a pile's key and name above it. They light up if the picked card can go there."""
         label = self.theme.label(key, name, Mark.PLACE if is_place else None)
         self.put(x, pile_y - 1, [_as_button(tuple(label), spot, is_place)])
 
@@ -370,12 +370,12 @@ def _empty_stock_label(position: Position) -> str:
 
 
 @cache
-def _as_button(label: tuple[Span, ...], spot: Spot | None, is_lit: bool) -> Spans:
-    """Return a label whose letters, or whose lit badge, can be clicked. The rest is bare table."""
+def _as_button(label: tuple[Span, ...], spot: Spot | None, is_highlighted: bool) -> Spans:
+    """Return a label whose letters, or whose highlight, can be clicked. The rest is bare table."""
     bare_spot = spot._replace(bare=True) if spot else None
     spans = []
     for span in label:
-        is_badge = is_lit and span.style != PLAIN
+        is_badge = is_highlighted and span.style != PLAIN
         for text in _SPACES_OR_WORD.findall(span.text):
             is_bare = text.isspace() and not is_badge
             spans.append(Span(text, span.style, bare_spot if is_bare else spot))

@@ -1,4 +1,4 @@
-"""The table in words, for a listener. Cards keep their plain names, as in all other phrases."""
+"""The table in words, for a screen reader. Cards keep their plain names, such as TD."""
 
 from __future__ import annotations
 
@@ -55,8 +55,11 @@ def changed_piles(before: Position, after: Position) -> list[str]:
     return [words for key in _PILES if (words := pile_words(after, key)) != pile_words(before, key)]
 
 
-def uncovered(before: Position, after: Position, told: str) -> Iterator[str]:
-    """Yield what a move has left on top of each pile, unless its own words, `told`, say so."""
+def uncovered(before: Position, after: Position, narration: str) -> Iterator[str]:
+    """Yield a sentence on each pile whose top card a move has changed, for a screen reader.
+
+    A card is left out if `narration`, the move's own description, has already named it.
+    """
     piles = {
         f"Column {number}": (old.up, new.up)
         for number, (old, new) in enumerate(zip(before.columns, after.columns, strict=True), 1)
@@ -68,7 +71,7 @@ def uncovered(before: Position, after: Position, told: str) -> Iterator[str]:
             continue
         if not new_cards and not was_turned_over:
             yield f"{name} is empty."
-        elif new_cards and new_cards[-1] not in told:
+        elif new_cards and new_cards[-1] not in narration:
             yield f"{name} now shows {new_cards[-1]}."
     if bool(before.stock) != bool(after.stock):
         yield pile_words(after, "d")
@@ -104,6 +107,7 @@ def _waste(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
 
 
 def _stock(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
+    """Return a sentence on the stock's size, and one on the turns left if they are limited."""
     cards = counted(len(position.stock), "card") if position.stock else "empty"
     if reveal and position.stock:
         cards += f", starting with {_named(position.stock, unknown)}"
@@ -113,4 +117,5 @@ def _stock(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
 
 
 def _named(cards: Iterable[Card], unknown: Collection[Card]) -> str:
+    """Return cards with commas between them, and "an unknown card" for each in `unknown`."""
     return ", ".join(UNKNOWN_CARD if card in unknown else card for card in cards)

@@ -78,6 +78,7 @@ class Plain:
         self._display = display
 
     def face(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
+        """Draw an outlined card, with its name in the top edge and its suit in a corner."""
         display, ink = self._display, self._ink(card)
         name = display.spell(card)
         # Where colour cannot tell red from black, parentheses do.
@@ -105,6 +106,7 @@ class Plain:
     def empty_place(
         self, size: Size, mark: Mark | None = None, label: str = "", ink: str = DIM
     ) -> Picture:
+        """Draw a dotted outline, with a suit's symbol or the words of `label` in its middle."""
         words = [self._display.suit(label)] if label in SUIT_NAMES else label.split()
         height = size.height - 2
         blank_rows_above = (height - len(words) + 1) // 2
@@ -116,6 +118,7 @@ class Plain:
         return self.empty_place(size, label=letter, ink=mixed(BOLD, GREEN))
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
+        """Draw a covered waste card whose name can be read in its left `width` cells."""
         # With room for the edge and the widest rank, the card's usual title shows enough.
         if width > len("|(10"):
             return self.face(card, size)
@@ -145,6 +148,7 @@ class Plain:
         return _FOUR_COLOURS.get(card.suit, usual) if self._display.four_colour else usual
 
     def _name_style(self, card: Card, mark: Mark | None) -> str:
+        """Return the style of a card's name: its suit's colour, changed by any mark."""
         if mark in (Mark.STUCK, Mark.NEEDED):
             return mixed(_FRAME_INKS[mark], BOLD, REVERSE)
         weight = DIM if mark is Mark.DIMMED else BOLD

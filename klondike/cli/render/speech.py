@@ -14,7 +14,7 @@ from klondike.values.cards import RANKS, SUIT_NAMES
 
 _RANK_WORDS: Final = "ace two three four five six seven eight nine ten jack queen king"
 RANK_NAMES: Final = dict(zip(RANKS, _RANK_WORDS.split(), strict=True))
-#: Screen readers pass over most punctuation, and spell out what is cut short.
+#: Full names for the keys that a screen reader would skip as punctuation, or spell out.
 _KEY_NAMES: Final = {
     "?": "question mark",
     "[": "left bracket",
@@ -30,13 +30,13 @@ _WIDTH: Final = 78
 
 def spoken_lines(paragraphs: Iterable[str]) -> list[str]:
     """Return paragraphs as they are spoken, in short lines that end at pauses."""
-    rows = (spoken(row) for each in paragraphs for row in each.splitlines())
+    rows = (spoken(row) for paragraph in paragraphs for row in paragraph.splitlines())
     return [line for row in rows for line in _broken(_capitalised(row))]
 
 
 def spoken(text: str) -> str:
     """Return a text with its cards, money, times, dates and keys in words."""
-    # Every second part is a path, which is left as it is.
+    # Paths must be left as they are. Splitting at them puts the other text at the even indexes.
     parts = re.split(r"(\S*[/\\]\S*)", text)
     for pattern, words in _WORDINGS:
         parts[::2] = (re.sub(pattern, words, part) for part in parts[::2])
@@ -44,7 +44,10 @@ def spoken(text: str) -> str:
 
 
 def key_lines(meanings: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """Yield a table of keys as sentences. Keys that share a row get a sentence each."""
+    """Yield a table of keys as sentences, for a screen reader.
+
+    A row such as ("U  R", "undo; redo") is split, to give "U: undo." and "R: redo.".
+    """
     for label, meaning in meanings:
         label = label.replace("1-7  W", "1 to 7, or W")
         keys, parts = label.split(), meaning.split("; ")
@@ -57,38 +60,47 @@ def to_press(keys: str) -> str:
     return f"press {', '.join(keys.upper())}"
 
 
+def _card(match: re.Match[str]) -> str:
+    """Return a card such as TD as "ten of diamonds"."""
+    card = match.group()
+    return f"{RANK_NAMES[card[0]]} of {SUIT_NAMES[card[1]]}"
+
+
 def _money(match: re.Match[str]) -> str:
-    return counted(int(match[1]), "dollar")
+    """Return an amount such as $52 as "52 dollars"."""
+    return counted(int(match.group(1)), "dollar")
 
 
 def _time(match: re.Match[str]) -> str:
-    units = zip(match.groups("0"), ("hour", "minute", "second"), strict=True)
+    """Return a time such as 4:05 as "4 minutes 5 seconds"."""
+    units = zip(match.groups(default="0"), ("hour", "minute", "second"), strict=True)
     return " ".join(counted(int(count), unit) for count, unit in units if int(count)) or "0 seconds"
 
 
 def _day(match: re.Match[str]) -> str:
+    """Return a date such as 2026-12-30 as "December 30, 2026". An impossible one is unchanged."""
     with suppress(ValueError):
-        day = date.fromisoformat(match[0])
+        day = date.fromisoformat(match.group())
         return f"{day:%B} {day.day}, {day.year}"
-    return match[0]
+    return match.group()
 
 
 #: Patterns in written text, each with what is said in its place. They are applied in this order.
 _WORDINGS: Final[Sequence[tuple[str, str | Callable[[re.Match[str]], str]]]] = (
     # A pause is put between two cards, and then each card is named.
     (rf"\b({_CARD}) (?={_CARD}\b)", r"\1, "),
-    (rf"\b{_CARD}\b", lambda card: f"{RANK_NAMES[card[0][0]]} of {SUIT_NAMES[card[0][1]]}"),
+    (rf"\b{_CARD}\b", _card),
     # A card as it is typed, such as 7h, is spelled out.
-    (r"\b(?:[2-9t][cdhs]|ah)\b", lambda keys: " ".join(keys[0].upper())),
+    (r"\b(?:[2-9t][cdhs]|ah)\b", lambda keys: " ".join(keys.group().upper())),
     # "(+10)" becomes ", plus 10".
     (r" \(([+-]\$?\d+)\)", r", \1"),
-    (r"(?<!\S)[+-](?=\$?\d)", lambda sign: f"{_KEY_NAMES[sign[0]]} "),
+    (r"(?<!\S)[+-](?=\$?\d)", lambda sign: f"{_KEY_NAMES[sign.group()]} "),
     (r"\$(\d+)", _money),
     (r"\b(?:(\d+):)?(\d+):(\d\d)\b", _time),
     (r"\b\d{4}-\d\d-\d\d\b", _day),
     (r"\b(\d)-(\d)\b", r"\1 to \2"),
     # A key that is a sign or an abbreviation gets its full name.
-    (r"(?<!\S)(?:[][?+-]|Esc|Bksp)(?![^\s:,.])", lambda key: _KEY_NAMES[key[0]]),
+    (r"(?<!\S)(?:[][?+-]|Esc|Bksp)(?![^\s:,.])", lambda key: _KEY_NAMES[key.group()]),
     # Without a pause after it, the key A is read as the article.
     (r"\bA (?=[A-Z2-9]\b)", "A, "),
     (r"'a' is\b", "A: that is"),
@@ -98,11 +110,16 @@ _WORDINGS: Final[Sequence[tuple[str, str | Callable[[re.Match[str]], str]]]] = (
 
 def _capitalised(text: str) -> str:
     """Return a text with a capital at the start of each sentence, except in a command."""
-    return re.sub(r"(?:^|[.!?] )(?!klondike )[a-z]", lambda start: start[0].upper(), text.strip())
+    return re.sub(
+        r"(?:^|[.!?] )(?!klondike )[a-z]", lambda start: start.group().upper(), text.strip()
+    )
 
 
 def _broken(text: str, pauses: Sequence[str] = (".!?", ":;,")) -> list[str]:
-    """Break a text into short lines, at full stops if that is enough and otherwise at commas."""
+    """Break a text into short lines, at full stops if that is enough and otherwise at commas.
+
+    `pauses` has the sets of punctuation to break after, in order of preference.
+    """
     if len(text) <= _WIDTH or not pauses:
         return textwrap.wrap(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
     lines: list[str] = []

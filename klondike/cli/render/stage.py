@@ -61,6 +61,7 @@ class Stage:
             above = [line for line in above if line]
             below = [line for line in below if line]
         self._above, self._below = above, below
+        #: A tall column may take over a blank line above the table.
         self._spare_rows = 0 if above[-1] else 1
         #: The rows that are left for the table, or None if there is no limit.
         self._room: int | None = None
@@ -82,7 +83,7 @@ class Stage:
         self, position: Position, marks: Marks = (), faces: Faces | None = None
     ) -> Layout | None:
         """Return the table with the largest cards that fit, or None if even the smallest do not."""
-        layout = self._largest(position, marks, faces)
+        layout = self._largest_layout(position, marks, faces)
         if layout and self._note:
             layout.lay_note(self._note)
         return layout
@@ -100,7 +101,13 @@ class Stage:
             return [*above, *table, *below]
         return self._between_plain_lines(table, margin=(layout.width - WIDTH) // 2)
 
-    def _largest(self, position: Position, marks: Marks, faces: Faces | None) -> Layout | None:
+    def _largest_layout(
+        self, position: Position, marks: Marks, faces: Faces | None
+    ) -> Layout | None:
+        """Try each size of card from the largest down, and return the first layout that fits.
+
+        The last resort, if crowding is allowed, is the smallest size with two cards to a row.
+        """
         theme, room = self._theme, self._room
         if self._size is None or room is None:
             return Layout(position, theme, theme.sizes[-1], WIDTH, marks=marks, faces=faces)
@@ -120,6 +127,7 @@ class Stage:
         return None
 
     def _with_sidebar(self, table: list[Spans], sidebar: Sidebar) -> list[Spans]:
+        """Return the table's lines, each with the sidebar's line to its right."""
         strip = list(sidebar.lines(len(table)))
         strip += [[] for _ in table[len(strip) :]]
         if self._is_felt:

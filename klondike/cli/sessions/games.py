@@ -1,4 +1,4 @@
-"""What playing and following a game have in common: a stack of games, and moves by keys."""
+"""What the `play` and `advise` screens have in common: a stack of games, and moves by keys."""
 
 from __future__ import annotations
 
@@ -51,8 +51,8 @@ class GameSession(Session):
         self.games = GameStack(saved, autosave)
         #: The keys of a move that is not yet whole.
         self.picked = ""
-        #: What the last key did.
-        self.news = ""
+        #: Words for what the last key did, such as "Drew 7H".
+        self.last_action = ""
 
     @property
     def saved(self) -> SavedGame:
@@ -63,23 +63,29 @@ class GameSession(Session):
         return self.picked
 
     def type_key(self, key: str) -> bool:
-        """Add a key to the move so far, and act on what it completes. Return whether it did."""
-        picked, self.picked, self.error, self.refused_move = self.picked, "", "", ""
+        """Add a key to the move being typed, and make the move or obey the command that results.
+
+        Return False if there is neither yet. A refusal is kept in `error`, and returns True.
+        """
+        earlier_keys = self.picked
+        self.picked = self.error = self.refused_move = ""
         move = None
         try:
-            self.picked, move, command = typed(picked, key)
-            if move := move or self.move_for_pick():
+            self.picked, move, command = typed(earlier_keys, key)
+            move = move or self.move_for_pick()
+            if move:
                 self.picked = ""
                 self.make_move(move)
             elif command:
                 self.obey(command)
         except KlondikeError as refusal:
-            self.error, self.refused_move = str(refusal), move or ""
+            self.error = str(refusal)
+            self.refused_move = move or ""
             return True
         return bool(move or command)
 
     def move_for_pick(self) -> Move | None:
-        """Return a move that picking a pile is enough to make."""
+        """Return a move to make as soon as a pile is picked, or None to wait for a second key."""
         return None
 
     @abstractmethod
@@ -91,8 +97,10 @@ class GameSession(Session):
         """Do what a key that is no part of a move asks for, or raise KlondikeError."""
 
     def save(self) -> None:
+        """Bring the game's file up to date, and set `warning` if that fails."""
         self.games.autosave.keep(self.saved)
-        # A session that is ending, or is out of sight, gives its warning later.
+        # A session that is ending or is behind another cannot show a warning, so the autosave keeps
+        # it for later.
         if not (self.over or self.opened):
             self.warning = self.games.autosave.take_warning() or self.warning
 

@@ -1,4 +1,4 @@
-"""Parts that several scenes share: the help, the picked card, and what a listener can ask."""
+"""Parts that several scenes share: the help, the picked card, and a screen reader's keys."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _LISTENERS_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal mo
 
 
 def way_back(place: str = "the game") -> Spans:
-    """Return the last line of a page."""
+    """Return a page's last line, which says that Esc goes back to `place`."""
     return [Span("Esc", BOLD), Span(f" goes back to {place}.")]
 
 
@@ -41,9 +41,10 @@ class Help(Page):
     spoken_about: str
     spoken_footer: str = ""
     listeners_keys: Sequence[tuple[str, str]] = ()
-    dead_keys: Sequence[str] = ()
+    ignored_keys: Sequence[str] = ()
 
     def lines(self, display: Display, rows: int | None) -> list[Spans]:
+        """Return the title, the purpose, the table of keys and the footer, for a screen."""
         return [
             *([Span(row, BOLD)] for row in self.title),
             *([Span(row)] for row in self.about),
@@ -53,6 +54,7 @@ class Help(Page):
         ]
 
     def words(self, display: Display) -> list[str]:
+        """Return the help for a screen reader, with its own keys added and the mouse left out."""
         keys = [(key, meaning) for key, meaning in self.keys if key != "Mouse"]
         spoken_keys = key_lines([*_LISTENERS_KEYS, *self.listeners_keys, *keys])
         return [self.spoken_about, *spoken_keys, self.spoken_footer]
@@ -70,13 +72,14 @@ def table_in_words(table: Table, *, reveal: bool = False) -> list[str]:
 def usual_questions(
     game: Callable[[], Iterable[str]], moves: Callable[[], Iterable[str]]
 ) -> Questions:
-    """Return the keys with which a listener asks for the whole game and for the legal moves."""
+    """Return a screen reader's keys: G reads out `game()`, and M reads out `moves()`."""
     return {"g": game, "m": moves}
 
 
 def picked_marks(position: Position, picked: str) -> list[Marking]:
     """Return marks on what the player has picked, and on each place where it can go."""
     if picked == "b":
+        # B has been pressed with no suit yet, so it could mean the top card of any foundation.
         tops = foundation_tops(position.foundations)
         marks = [Marking(keys_of(HOME, top), Mark.PICKED) for top in tops]
     else:
@@ -89,7 +92,10 @@ def picked_marks(position: Position, picked: str) -> list[Marking]:
 
 
 def picked_message(table: Table, row: int, style: str = "") -> Message:
-    """Return what the player has picked, and what to press next. A listener hears its moves."""
+    """Return a message that names the picked card and says what to press next.
+
+    A screen reader is given the picked pile and its legal moves instead.
+    """
     position, picked = table.position, table.picked
     pile = piles.pile_words(position, picked, unknown=table.unknown)
     spoken = "\n".join([pile, *piles.move_lines(position, picked)])
@@ -99,6 +105,7 @@ def picked_message(table: Table, row: int, style: str = "") -> Message:
 
 
 def _picked_at_home(position: Position, picked: str) -> str:
+    """Return the prompt after B, or B and a suit, has picked a card to bring back from home."""
     if not position.rules.pull_back:
         return "No card may come back from home under these rules. Esc clears."
     suit = picked.removeprefix("b").upper()
@@ -110,6 +117,7 @@ def _picked_at_home(position: Position, picked: str) -> str:
 
 
 def _picked_pile(position: Position, picked: str) -> str:
+    """Return the prompt after the waste or a column has been picked."""
     if picked == "w":
         name, cards = "The waste", position.waste[-1:]
     else:

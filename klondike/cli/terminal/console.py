@@ -76,37 +76,42 @@ class Terminal:
         self._waiting: deque[Input] = deque()
         self._shown: list[str] = []
         self._shown_size: tuple[int, int] | None = None
+        #: What `read` will raise to end the program, once the waiting keys are handed over.
         self._exit: BaseException | None = None
-        self._held, self._modes = ExitStack(), ExitStack()
+        #: The files and the blocked signals to release on the way out.
+        self._resources = ExitStack()
+        #: The terminal's modes to restore, on the way out and also at Ctrl-Z.
+        self._modes = ExitStack()
         self._suspended_for = 0.0
 
     def __enter__(self) -> Self:
+        """Choose where keys are read from, and put the terminal in raw, full-screen mode."""
         self._keys_file = sys.stdin
         if sys.platform != "win32":
             # Signals are held back until the keyboard is loaded, which then handles them.
             signal.pthread_sigmask(signal.SIG_BLOCK, self._handlers())
-            self._held.callback(signal.pthread_sigmask, signal.SIG_UNBLOCK, self._handlers())
+            self._resources.callback(signal.pthread_sigmask, signal.SIG_UNBLOCK, self._handlers())
             if not sys.stdin.isatty():
                 # A pipe brought the game, so keys come from the terminal that we draw on.
                 with suppress(OSError):
                     name = os.ttyname(sys.stdout.fileno())
-                    self._keys_file = self._held.enter_context(Path(name).open())
+                    self._keys_file = self._resources.enter_context(Path(name).open())
         self._enter_modes()
         return self
 
     def __exit__(self, *_exception: object) -> None:
         self._modes.close()
-        self._held.close()
+        self._resources.close()
 
     @cached_property
     def _keyboard(self) -> Keyboard:
         """The keyboard, which is slow to load and so is not loaded before the first picture."""
         from klondike.cli.terminal.keyboard import Keyboard
 
-        # A full collection would walk the libraries, and hold up a key.
+        # Freezing keeps the garbage collector from scanning the loaded libraries during a key.
         gc.freeze()
         keyboard = Keyboard(self._keys_file)
-        self._held.callback(keyboard.close)
+        self._resources.callback(keyboard.close)
         if sys.platform != "win32":
             for number, handler in self._handlers().items():
                 keyboard.on_signal(number, handler)
@@ -170,9 +175,11 @@ class Terminal:
             if row != old
         ]
         for y, row in changed:
-            # After a full row the cursor is still on the last cell, and would erase it.
+            # A full row leaves the cursor on its last cell, so erasing to the right would wipe that
+            # cell. Only a shorter row is erased after.
             is_short = len(_STYLE.sub("", row)) < columns
-            codes.append(f"\x1b[{y + 1}H{row}")
+            move_to_row = f"\x1b[{y + 1}H"
+            codes.append(move_to_row + row)
             if is_short:
                 codes.append(_ERASE_TO_RIGHT)
         self._shown = rows
@@ -195,13 +202,14 @@ class Terminal:
             _REPAINT: self._repaint,
         }
         inputs: list[Input] = []
+        # A control key is obeyed only at the front of the queue, so earlier keys are played first.
         if self._waiting and self._waiting[0] in controls:
             controls[self._waiting.popleft()]()
         while self._waiting and self._waiting[0] not in controls:
             inputs.append(self._waiting.popleft())
         if self._exit and not inputs:
             raise self._exit
-        return [each for each in inputs if self._mouse or not isinstance(each, Click)]
+        return [event for event in inputs if self._mouse or not isinstance(event, Click)]
 
     def _set_display(self, display: Display) -> None:
         self._display = display
@@ -209,15 +217,16 @@ class Terminal:
 
     def _listen(self, timeout: float | None) -> None:
         """Wait for the keyboard, and add what it gives to the inputs that are waiting."""
-        for each in self._keyboard.listen(timeout, takes_bracket=self.takes_bracket):
-            # A drag is a state and not an input, so that a slow screen never falls behind it.
-            self.drag = each if isinstance(each, Drag) and self._mouse else None
-            if not isinstance(each, Drag):
-                self._waiting.append(each)
+        for event in self._keyboard.listen(timeout, takes_bracket=self.takes_bracket):
+            # Only the latest drag is kept, and none is queued, so a slow screen never falls behind.
+            self.drag = event if isinstance(event, Drag) and self._mouse else None
+            if not isinstance(event, Drag):
+                self._waiting.append(event)
         if self._keyboard.closed:
             self._exit = self._exit or SystemExit(0)
 
     def _exit_on(self, number: int) -> None:
+        """Have the next `read` end the program, as the signal of this number asks."""
         interrupted = number == signal.SIGINT
         self._exit = KeyboardInterrupt() if interrupted else SystemExit(_KILLED_BY_SIGNAL + number)
 
@@ -225,6 +234,7 @@ class Terminal:
         raise KeyboardInterrupt
 
     def _repaint(self) -> None:
+        """Forget what is on the screen, so that the next `draw` writes every row."""
         self._shown_size = None
 
     def _suspend(self) -> None:
@@ -289,7 +299,8 @@ def _raw_mode(file: TextIO) -> Iterator[None]:
             mode[tty.IFLAG] &= ~(termios.IXON | termios.IXOFF | termios.ICRNL | termios.INLCR)
             mode[tty.CC][termios.VMIN] = 1
             termios.tcsetattr(file, termios.TCSANOW, mode)
-            # Another program may have left it so that a large frame fails half written.
+            # Another program may have left the terminal non-blocking. Writing a large frame would
+            # then fail half way, so blocking is turned on.
             os.set_blocking(file.fileno(), True)
         yield
 
@@ -319,8 +330,9 @@ def animate(terminal: Terminal, frames: Iterable[list[Spans]]) -> list[Input]:
         due += _FRAME_SECONDS
         while True:
             inputs += terminal.read(max(0, due - time.monotonic()))
-            # The button that began the animation comes up during it.
-            acted = not all(isinstance(each, Click) and each.released for each in inputs)
+            # The click that began the animation is released during it, so a release does not stop
+            # it.
+            acted = not all(isinstance(event, Click) and event.released for event in inputs)
             if acted or terminal.size != size:
                 return inputs
             if time.monotonic() >= due:

@@ -32,6 +32,7 @@ class KeyReader:
         #: The comment so far on this line, or None if the line has had no #.
         self._comment: str | None = None
         self._line_has_keys = False
+        #: Whether a form has had a key or a line end, so that white space now counts as keys.
         self._text_has_begun = False
 
     @property
@@ -45,18 +46,19 @@ class KeyReader:
             return False
         data = os.read(sys.stdin.fileno(), _MOST_BYTES_AT_ONCE)
         self._is_at_end = not data
-        # The last line may lack its end.
+        # At the end of the input a newline is added, in case the last line has none.
         text = self._decoder.decode(data).translate(_PADDING) if data else "\n"
         self._characters += _COLOUR_CODE.sub("", text)
         return True
 
     def next_key(self, *, in_text: bool = False) -> str | None:
-        """Return the next key that has arrived, or a line that is only a `Comment`, or else None.
+        """Return the next key that has arrived, or None. A line with only a comment is one key.
 
-        While the player is typing text, spaces and line ends are keys too, apart from those that
-        follow the key that asked for the text.
+        `in_text` says that the player is filling in a form, where spaces and line ends are keys
+        too. White space straight after the key that opened the form is still skipped.
         """
-        self._text_has_begun &= in_text
+        if not in_text:
+            self._text_has_begun = False
         while self._characters:
             character = self._characters.popleft()
             key = self._key_in(character)
@@ -79,12 +81,16 @@ class KeyReader:
                 self._comment += character
         elif character == "#":
             self._comment = ""
-        elif len(key := self._joiner.feed(character)) == 1 and not key.isspace():
-            self._line_has_keys = True
-            return key
+        else:
+            # The joiner gives "" inside an escape sequence, and the whole sequence at its end.
+            key = self._joiner.feed(character)
+            if len(key) == 1 and not key.isspace():
+                self._line_has_keys = True
+                return key
         return None
 
     def _end_line(self, character: str) -> Comment | None:
+        """Start a new line, and return the comment of the last one if it had no keys."""
         comment = None if self._line_has_keys else self._comment
         self._comment, self._line_has_keys = None, False
         if character == "\n":

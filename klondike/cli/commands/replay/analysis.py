@@ -62,11 +62,14 @@ def as_json(game: Game, max_nodes: int | None) -> dict[str, object]:
 
 def _judgement(findings: Review) -> dict[str, object]:
     """Return the JSON fields that judge the play by what the player had seen."""
-    mistakes = [_fields(each, "move", "better_move", "chance_lost") for each in findings.mistakes]
+    mistakes = [
+        _fields(mistake, "move", "better_move", "chance_lost") for mistake in findings.mistakes
+    ]
     return {"chances": findings.chances, "mistakes": mistakes, "loss": findings.loss}
 
 
 def _fields(value: object, *names: str) -> dict[str, object]:
+    """Return some of an object's attributes by name, for JSON."""
     return {name: getattr(value, name) for name in names}
 
 
@@ -111,6 +114,7 @@ def _beside_par(game: Game, findings: Review, display: Display) -> list[str]:
 
 
 def _moments(game: Game, findings: Review, display: Display) -> list[str]:
+    """Return a paragraph on each key moment, headed by the number of its move."""
     return [
         _paragraph(moment_in_words(game, findings, moment), display, f"Move {moment.move}. ")
         for moment in findings.moments
@@ -125,9 +129,11 @@ def _graph(findings: Review, width: int, display: Display) -> str:
 
 
 def _sparkline(chances: Sequence[float | None], width: int, bars: str) -> str:
+    """Return a bar for each of at most `width` evenly spaced chances. An unknown one is blank."""
     cells, last = min(width, len(chances)), len(chances) - 1
-    shown = [chances[cell * last // max(1, cells - 1)] for cell in range(cells)]
-    return "".join(" " if each is None else bars[round(each * (len(bars) - 1))] for each in shown)
+    sampled = [chances[cell * last // max(1, cells - 1)] for cell in range(cells)]
+    tallest = len(bars) - 1
+    return "".join(" " if chance is None else bars[round(chance * tallest)] for chance in sampled)
 
 
 def _paragraph(words: str, display: Display, label: str = "") -> str:
@@ -188,14 +194,14 @@ def _result(played: Played, findings: Review) -> str:
 
 def against_text(first: Played, second: Played, display: Display, max_nodes: int | None) -> str:
     """Return a comparison of two games of one deal."""
-    shared = _shared_moves(first.game, second.game)
+    moves_in_common = _count_moves_in_common(first.game, second.game)
     longest = max(first.game.state.moves, second.game.state.moves)
-    if shared == longest:
-        result = _result(first, _judged(first.game, max_nodes))
+    if moves_in_common == longest:
+        result = _result(first, _review_of_play(first.game, max_nodes))
         return f"The two games are the same, move for move. {result}"
-    sections = [_paragraph(_where_they_part(first.game, second.game, shared), display)]
+    sections = [_paragraph(_where_they_part(first.game, second.game, moves_in_common), display)]
     for name, played in (("First", first), ("Second", second)):
-        findings = _judged(played.game, max_nodes)
+        findings = _review_of_play(played.game, max_nodes)
         # Both graphs are to one scale, so that the same move is at the same place in each.
         width = _GRAPH_WIDTH * (played.game.state.moves + 1) // max(_GRAPH_WIDTH, longest + 1)
         lines = [
@@ -207,52 +213,57 @@ def against_text(first: Played, second: Played, display: Display, max_nodes: int
     return "\n\n".join(sections)
 
 
-def _where_they_part(first: Game, second: Game, shared: int) -> str:
+def _where_they_part(first: Game, second: Game, moves_in_common: int) -> str:
+    """Return a sentence on the first move at which two games differ, or one of them stops."""
     for name, game in (("first", first), ("second", second)):
-        if game.state.moves == shared:
-            return (
-                f"The games are the same until the {name} stops, after {counted(shared, 'move')}."
-            )
-    one, other = played_in_cards(first, shared + 1), played_in_cards(second, shared + 1)
-    return f"The games part at move {shared + 1}: {one} in the first, {other} in the second."
+        if game.state.moves == moves_in_common:
+            moves = counted(moves_in_common, "move")
+            return f"The games are the same until the {name} stops, after {moves}."
+    number = moves_in_common + 1
+    one, other = played_in_cards(first, number), played_in_cards(second, number)
+    return f"The games part at move {number}: {one} in the first, {other} in the second."
 
 
 def against_json(first: Game, second: Game, max_nodes: int | None) -> dict[str, object]:
     """Return a comparison of two games of one deal as JSON."""
-    shared = _shared_moves(first, second)
+    moves_in_common = _count_moves_in_common(first, second)
 
     def summary(game: Game) -> dict[str, object]:
-        findings = _judged(game, max_nodes)
+        """Return one game's first differing move, its result and its mistakes."""
+        findings = _review_of_play(game, max_nodes)
+        goes_on = game.state.moves > moves_in_common
         return {
-            "next_move": game.moves[shared] if shared < game.state.moves else None,
+            "next_move": game.moves[moves_in_common] if goes_on else None,
             **_fields(game.state, "won", "moves", "score", "cards_home"),
             "length": length_of(game.events),
             **_fields(findings, "outlook", "losing_move"),
             **_judgement(findings),
         }
 
-    return {"shared_moves": shared, "games": [summary(first), summary(second)]}
+    return {"shared_moves": moves_in_common, "games": [summary(first), summary(second)]}
 
 
-def _judged(game: Game, max_nodes: int | None) -> Review:
+def _review_of_play(game: Game, max_nodes: int | None) -> Review:
     """Return a review without par and the costly moves, which a comparison does not show."""
     findings = Review(game, max_nodes)
     finish(findings.judge_play())
     return findings
 
 
-def _shared_moves(first: Game, second: Game) -> int:
+def _count_moves_in_common(first: Game, second: Game) -> int:
     """Return how many moves two games start with alike. Games of different deals are refused."""
     _check_same_deal(first.state_at(0), second.state_at(0))
-    shared = 0
+    moves_in_common = 0
     for one, other in zip(first.moves, second.moves, strict=False):
         if one != other:
             break
-        shared += 1
-    return shared
+        moves_in_common += 1
+    return moves_in_common
 
 
 def _check_same_deal(first: State, second: State) -> None:
+    """Raise KlondikeError unless two starting states have the same cards and rules."""
+
     def cards(state: State) -> object:
         return state.columns, state.stock, state.waste, state.foundations, state.position.recycles
 

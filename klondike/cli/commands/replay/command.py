@@ -88,7 +88,7 @@ def replay(
     views = {"boards": boards, "step": step, "keys": keys, "share": share, "csv": as_csv}
     allow_one(**views, events=events, against=compare, analyze=analyze and not (step or compare))
     allow_one(**views, json=as_json)
-    if sources[1:] and not as_csv:
+    if len(sources) > 1 and not as_csv:
         raise click.UsageError("give one GAME: only --csv takes several")
     if seed is not None:
         sources = (argument_or_seed(sources[0] if sources else None, seed, "GAME"),)
@@ -148,10 +148,13 @@ def _echo(lines: Iterator[str]) -> None:
 
 
 def _rows(files: Sequence[Source]) -> Iterator[str]:
-    """Yield lines of CSV for each move of some games. A bad first file gives not even a header."""
+    """Yield a header, and a line of CSV for each move of some games.
+
+    The header waits until the first file has been read, so that a bad file prints nothing.
+    """
     for index, file in enumerate(files):
         game, name = open_saved(file).game, text_cell(printable(file))
-        if not index:
+        if index == 0:
             yield "file,number,move,score,cards_home"
         for number, (move, _, after) in enumerate(steps_of(game.state_at(0), game.moves), 1):
             yield f"{name},{number},{move},{after.score},{after.cards_home}"
@@ -180,8 +183,8 @@ def _findings(
     # This is imported late because the other views do without the solver.
     from klondike.cli.commands.replay import analysis
 
-    def played(each: SavedGame) -> analysis.Played:
-        return analysis.Played(each.game, _is_win_with_help(each, folder))
+    def played(saved_game: SavedGame) -> analysis.Played:
+        return analysis.Played(saved_game.game, _is_win_with_help(saved_game, folder))
 
     if other and as_json:
         return json.dumps(analysis.against_json(saved.game, other.game, max_nodes))
@@ -201,7 +204,7 @@ def _is_win_with_help(saved: SavedGame, folder: Path | None) -> bool:
     try:
         return saved.helped or read_record(Library(folder)).had_help(saved.overview())
     except SaveError:
-        # A file that was named can be shared even where there is no folder to read.
+        # An unreadable folder counts as no help, so that a game named by its file can be shared.
         return False
 
 
@@ -225,22 +228,23 @@ def _step_through(
     review, front_end = ReviewSession(saved, settings, max_nodes), front_end_for(settings)
     review.open_at(start)
     loop.run(review, front_end)
-    if review.chosen is not None:
-        # A pipe goes on from the key that it has come to, and a terminal is opened anew.
+    if review.play_on_from is not None:
+        # A pipe's front end is reused, since it holds keys that are not yet played. A terminal is
+        # opened anew.
         front_end = front_end if from_pipe else front_end_for(settings)
-        loop.run(_playing_on(saved.branch(review.chosen), settings), front_end)
+        loop.run(_playing_on(saved.branch(review.play_on_from), settings), front_end)
 
 
 def _playing_on(branch: SavedGame, settings: Settings) -> Session:
     """Return a session of play from a position that was chosen in the review."""
-    from klondike.cli.sessions.play.ledger import Ledger
+    from klondike.cli.sessions.play.ledger import RecordReader
     from klondike.cli.sessions.play.session import PlaySession
     from klondike.saves.autosave import Autosave
 
     set_undo_limit(branch.game, settings.undo_limit)
-    ledger = Ledger(settings.folder)
-    autosave = Autosave(settings.folder, on_saved=ledger.record.add)
+    record_reader = RecordReader(settings.folder)
+    autosave = Autosave(settings.folder, on_saved=record_reader.record.add)
     autosave.resume(branch)
-    session = PlaySession(branch, settings, autosave, ledger)
+    session = PlaySession(branch, settings, autosave, record_reader)
     session.play_on(branch.game.moves)
     return session

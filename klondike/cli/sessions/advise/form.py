@@ -62,6 +62,7 @@ class BoardForm(Session):
         return _FormScene(self, display)
 
     def press(self, key: str) -> bool:
+        """Edit the current field or go to another. Enter at the last one submits the form."""
         answer = self.answers[self.field]
         match key:
             case keys.ENTER if self.is_at_end:
@@ -79,12 +80,15 @@ class BoardForm(Session):
         return key == keys.ENTER or self.over
 
     def _move(self, steps: int) -> None:
+        """Go so many fields down, or up if `steps` is negative, and stop at either end."""
         fields = list(self.answers)
         self.field = fields[max(0, min(len(fields) - 1, fields.index(self.field) + steps))]
 
     def _submit(self) -> None:
+        """Close the form with the typed board in `game`, or stay and set `error` if it is wrong."""
         try:
-            self.game, self.over = FollowedGame(self._board()), True
+            self.game = FollowedGame(self._board())
+            self.over = True
         except KlondikeError as error:
             self.error = str(error)
 
@@ -116,7 +120,10 @@ class BoardForm(Session):
         return PartialPosition.of(position, board.unknown)
 
     def _number(self, field: str, most: int) -> int:
-        """Return the number in a field. A blank one has the most that it can."""
+        """Return the number typed in a field, or `most` if it is blank.
+
+        Anything but a number from 0 to `most` raises DealError, and takes the player to that field.
+        """
         text = self.answers[field].strip() or str(most)
         if not (text.isascii() and text.isdigit() and int(text) <= most):
             self.field = field
@@ -125,11 +132,14 @@ class BoardForm(Session):
 
 
 class _FormScene(Scene):
+    """The fields of the form, with how to fill in the current one."""
+
     def __init__(self, form: BoardForm, display: Display) -> None:
         self._form, self._display = form, display
-        self._how = (_PILES | _NUMBERS)[form.field]
+        self._how_to_fill_in = (_PILES | _NUMBERS)[form.field]
 
     def page(self, rows: int | None) -> list[Spans]:
+        """Return every field, the instructions for the current one, any error, and the keys."""
         form = self._form
         error = self._display.spell(sentence(form.error))
         error_rows = textwrap.wrap(error, _ERROR_WIDTH, max_lines=_ERROR_ROWS)
@@ -140,31 +150,37 @@ class _FormScene(Scene):
             [],
             *map(self._line, form.answers),
             [],
-            [Span(self._how)],
+            [Span(self._how_to_fill_in)],
             *([Span(row, mixed(BOLD, RED))] for row in error_rows),
             [Span(f"Enter {enter}   Up, Down move   Esc cancels", DIM)],
         ]
 
     def _line(self, field: str) -> Spans:
+        """Return a field's name and text. The current field is bold, and ends in a cursor."""
         answer = self._display.spell(self._form.answers[field].upper())
         if field == self._form.field:
             return [Span(f"{field:12}", BOLD), Span(f"{answer}_")]
         return [Span(f"{field:12}", DIM), Span(answer)]
 
     def messages(self) -> Iterator[Message]:
-        """Yield the field and its text. A listener hears each word as it grows."""
+        """Yield the current field and how to fill it in, for a screen reader.
+
+        The word that is being typed is said back after each key.
+        """
         form = self._form
         text = form.answers[form.field]
-        words = ", ".join(map(_heard, text.split()))
+        words = ", ".join(map(_said_back, text.split()))
         field = f"{form.field}: {words}." if text else f"{form.field}."
-        yield Message(_INSTRUCTIONS, topic="page", gist=form)
-        yield Message(sentence(form.error), topic="fault", gist=form.error)
-        yield Message(field, topic="field", gist=(form, form.field, form.error))
-        yield Message(sentence(self._how), topic="how", gist=(form, self._how))
-        yield Message(sentence(_heard(text.rpartition(" ")[2])), topic="typed", gist=text)
+        yield Message(_INSTRUCTIONS, topic="page", version=form)
+        yield Message(sentence(form.error), topic="fault", version=form.error)
+        yield Message(field, topic="field", version=(form, form.field, form.error))
+        yield Message(
+            sentence(self._how_to_fill_in), topic="how", version=(form, self._how_to_fill_in)
+        )
+        yield Message(sentence(_said_back(text.rpartition(" ")[2])), topic="typed", version=text)
 
 
-def _heard(word: str) -> str:
+def _said_back(word: str) -> str:
     """Return a typed word as it is said back: as a card if it is one, and otherwise spelled out."""
     with suppress(DealError):
         return Card(word)

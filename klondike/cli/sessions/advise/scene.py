@@ -1,4 +1,4 @@
-"""What a player is told of a followed game. It names no card that has not been seen."""
+"""The `advise` screen, which mirrors a game played elsewhere. It names no card not yet seen."""
 
 from __future__ import annotations
 
@@ -40,7 +40,9 @@ ERASE: Final = "x"
 UNKNOWN: Final = "?"
 
 #: The rows below the table: what the last key did, what to do next, and more about that.
-_NEWS, _NEXT, _DETAIL = range(3)
+_ACTION_ROW: Final = 0
+_NEXT_ROW: Final = 1
+_DETAIL_ROW: Final = 2
 _GO_AHEAD: Final = mixed(BOLD, GREEN)
 _ALARM: Final = mixed(BOLD, RED)
 _WON: Final = "You won! N follows another game, Q quits."
@@ -67,7 +69,7 @@ _CARD_BUTTONS: Final = (
 
 
 class AdviceScene(Scene):
-    """The followed game on the table, with a question or advice below it."""
+    """The player's game as typed so far, with a request for a card or with advice below it."""
 
     message_rows = 3
 
@@ -79,6 +81,7 @@ class AdviceScene(Scene):
     # The table.
 
     def table(self) -> Table:
+        """Return the cards and figures to draw. No card can be moved while one is asked for."""
         game, state = self._game, self._state
         figures = {
             "Draw": state.draw,
@@ -99,7 +102,7 @@ class AdviceScene(Scene):
         )
 
     def _with_gaps(self) -> Position:
-        """Return the position without the cards that are in view but have not been named."""
+        """Return the position to draw, which leaves out face-up cards that are yet to be typed."""
         game, state, unknown = self._game, self._state, self._game.unknown
         columns = [
             column if unknown.isdisjoint(column.up) else Column(column.down, ())
@@ -108,11 +111,13 @@ class AdviceScene(Scene):
         if game.asked and game.asked.pile == WASTE:
             waste = [card for card, pile in game.shown if pile == WASTE and card not in unknown]
         else:
-            waste = list(takewhile(lambda card: card not in unknown, reversed(state.waste)))[::-1]
+            known_from_top = takewhile(lambda card: card not in unknown, reversed(state.waste))
+            waste = list(known_from_top)[::-1]
         piles = tuple(columns), state.stock, tuple(waste), state.foundations
         return Position(None, *piles, rules=state.rules, recycles=state.recycles)
 
     def _marks(self) -> list[Marking]:
+        """Return highlights for the card that is asked for, the picked card or the advised move."""
         if asked := self._game.asked:
             return [Marking(keys_of(asked.pile, asked.card), Mark.PICKED)]
         if self._session.picked:
@@ -122,6 +127,7 @@ class AdviceScene(Scene):
         return []
 
     def buttons(self) -> Sequence[Button]:
+        """Return the keys for typing a card while one is asked for, and otherwise for moves."""
         if self._game.asked:
             return _CARD_BUTTONS
         has_no_move = self._advice and not self._advice.moves
@@ -130,43 +136,64 @@ class AdviceScene(Scene):
     # The messages.
 
     def messages(self) -> Iterator[Message]:
+        """Yield any error, what the last key did, and what the player should do next."""
         session = self._session
         yield Message(_WELCOME, topic="welcome")
         if session.error:
-            yield Message(sentence(session.error), _NEWS, _ALARM)
-        news, style = sentence(self._news()), BOLD if session.to_undo else DIM
-        yield Message(news, _NEWS, style, self._spoken_news(), topic="news", gist=self._step())
+            yield Message(sentence(session.error), _ACTION_ROW, _ALARM)
+        yield Message(
+            sentence(self._last_action()),
+            _ACTION_ROW,
+            BOLD if session.moves_to_undo else DIM,
+            spoken=self._spoken_last_action(),
+            topic="action",
+            version=self._progress(),
+        )
         if self._display.words:
+            # A listener hears the board once in each game, and again after Z has gone back.
             board = "\n".join(table_in_words(self.table()))
-            yield Message(board if self._game.is_begun else "", topic="page", gist=session.saved)
-            yield Message(board if session.to_undo else "")
+            yield Message(board if self._game.is_begun else "", topic="page", version=session.saved)
+            yield Message(board if session.moves_to_undo else "")
         if self._game.asked or session.picked:
-            # The advice is said again when the player comes back to it.
+            # This empty message resets the topic, so that the same advice is spoken again later.
             yield Message("", topic="advice")
         yield from self._what_next()
 
-    def _step(self) -> object:
-        """Return a value that changes with each new card or move."""
-        return self._session.saved, self._state.moves, self._game.unknown, self._session.news
+    def _progress(self) -> object:
+        """Return a value that changes with each new card or move, so a message is said anew."""
+        return self._session.saved, self._state.moves, self._game.unknown, self._session.last_action
 
-    def _news(self) -> str:
-        """Return what the last key did, with a ? for each card that has not been seen."""
-        game = self._game
-        if not game.is_begun and not self._session.news:
+    def _last_action(self) -> str:
+        """Return words for what the last key did, with ? in place of each card not yet typed.
+
+        Before anything has been typed, return a tip on how to start.
+        """
+        game, action = self._game, self._session.last_action
+        if not game.is_begun and not action:
             return "for a game already under way, press B to type its board"
-        news = CARD_NAME.sub(
-            lambda name: UNKNOWN if name[0] in game.unknown else name[0], self._session.news
-        )
-        # The question says what is missing from such news.
-        return "" if game.asked and UNKNOWN in news else news
 
-    def _spoken_news(self) -> str:
-        """Return the news for a listener, or else the card of the deal that was typed last."""
-        if news := self._news():
-            with_pauses = re.sub(r"\?(?= [?\w])", "?,", news)
+        def hide_if_unknown(match: re.Match[str]) -> str:
+            card = match.group()
+            return UNKNOWN if card in game.unknown else card
+
+        action = CARD_NAME.sub(hide_if_unknown, action)
+        if game.asked and UNKNOWN in action:
+            # The next row asks which card it was, so "Drew ?" would add nothing and is left out.
+            return ""
+        return action
+
+    def _spoken_last_action(self) -> str:
+        """Return what the last key did, for a screen reader.
+
+        While the deal is being typed no move has been made, so the last card is said back.
+        """
+        if action := self._last_action():
+            # A comma after each ? that more words follow makes a pause: "Drew ?, ?, 7H".
+            with_pauses = re.sub(r"\?(?= [?\w])", "?,", action)
             return sentence(with_pauses.replace(UNKNOWN, piles.UNKNOWN_CARD))
         if self._game.named and not self._state.moves:
-            return sentence(list(self._game.named)[-1])
+            last_card_typed = list(self._game.named)[-1]
+            return sentence(last_card_typed)
         return ""
 
     def _what_next(self) -> list[Message]:
@@ -175,19 +202,20 @@ class AdviceScene(Scene):
         if self._game.asked:
             return self._asking()
         if self._state.won:
-            return [Message(_WON, _NEXT, _GO_AHEAD, topic="advice", gist=self._step())]
+            return [Message(_WON, _NEXT_ROW, _GO_AHEAD, topic="advice", version=self._progress())]
         if session.picked:
-            return [picked_message(self.table(), _NEXT, _GO_AHEAD)]
+            return [picked_message(self.table(), _NEXT_ROW, _GO_AHEAD)]
         if self._advice is None:
             words = "Looking for the last good position..." if session.rewinding else "Thinking..."
-            return [Message(words, _NEXT, _GO_AHEAD, spoken="")]
+            return [Message(words, _NEXT_ROW, _GO_AHEAD, spoken="")]
         move, outlook = self._advising(self._advice)
         return [
-            move._replace(row=_NEXT, topic="advice", gist=self._step()),
-            outlook._replace(row=_DETAIL, topic="prospects", gist=outlook.whole),
+            move._replace(row=_NEXT_ROW, topic="advice", version=self._progress()),
+            outlook._replace(row=_DETAIL_ROW, topic="prospects", version=outlook.whole),
         ]
 
     def _asking(self) -> list[Message]:
+        """Return the request for a card, with the rank typed so far, and how to type a card."""
         rank, question = self._session.rank, self._question()
         if self._game.can_skip:
             how = "The last is the one on top. Type ? for one that you cannot see."
@@ -195,15 +223,17 @@ class AdviceScene(Scene):
             how = "Type its rank and suit: 7h is the seven of hearts, tc the ten of clubs."
         spoken = question
         if rank:
+            # A listener hears the rank said back. Only "1" has no name: it may start "10".
             spoken = f"{RANK_NAMES.get(rank, 'ace, or ten with 0')}."
         if rank == "Q":
             spoken += " Q again quits."
         return [
-            Message(f"{question} {rank}_", _NEXT, _GO_AHEAD, spoken),
-            Message(how, _DETAIL, topic=how),
+            Message(f"{question} {rank}_", _NEXT_ROW, _GO_AHEAD, spoken),
+            Message(how, _DETAIL_ROW, topic=how),
         ]
 
     def _question(self) -> str:
+        """Return the question that asks the player for a card that has come into view."""
         assert self._game.asked
         card, pile = self._game.asked
         if pile != WASTE:
@@ -215,7 +245,10 @@ class AdviceScene(Scene):
         return "Which card is on top of the waste?"
 
     def _advising(self, advice: Advice) -> tuple[Message, Message]:
-        """Return the advised move, and the prospects after it."""
+        """Return two messages: the advised move, and the chance of winning after it.
+
+        If no move is advised, they give the outlook and how to go back.
+        """
         is_lost = advice.chance == 0
         if not advice.moves:
             outlook = Message(prospects(advice), style=_ALARM if is_lost else _GO_AHEAD)
@@ -236,17 +269,19 @@ class AdviceScene(Scene):
     # For a screen reader.
 
     def questions(self) -> Questions:
+        """Return a screen reader's keys: G for the game, M for the moves and H for the advice."""
         is_asking = bool(self._game.asked)
         questions = usual_questions(
             game=lambda: [*table_in_words(self.table()), *self._what_next_in_words()],
             moves=self._what_next_in_words if is_asking else lambda: piles.move_lines(self._state),
         )
-        # H is also the suit of hearts.
+        # H is left to the session while a card is typed or picked, since it may mean hearts.
         if is_asking or self._session.picked:
             return questions
         return {**questions, "h": self._what_next_in_words}
 
     def _what_next_in_words(self) -> list[str]:
+        """Return the request for a card, or the advice, as plain sentences."""
         if self._game.asked:
             return [self._question()]
         return [message.whole for message in self._what_next() if message.text]
@@ -254,25 +289,28 @@ class AdviceScene(Scene):
     # For a pipe.
 
     def reply(self) -> str:
+        """Return a pipe's line: any moves to undo, then the advice or the request for a card."""
         words = self._what_next_in_words()
         if self._advice and self._advice.moves:
             words.insert(0, f"{self._advice.moves[0]}:")
-        if self._session.to_undo:
-            words.insert(0, sentence(self._session.news))
+        if self._session.moves_to_undo:
+            words.insert(0, sentence(self._session.last_action))
         return " ".join(words)
 
     def as_json(self) -> Mapping[str, object]:
+        """Return the JSON fields: the pile whose card is asked for, the advice and any error."""
         asked = self._game.asked
         return {
             "ask": pile_name(asked.pile).removeprefix("the ") if asked else None,
             **advice_json(self._advice),
             "won": self._state.won,
             "error": self._session.error or None,
-            "undo": self._session.to_undo,
+            "undo": self._session.moves_to_undo,
         }
 
 
 def help_page() -> Help:
+    """Return the help for the `advise` screen: what it is for, and its keys."""
     about = [
         "Make each move in your own game and here, and type each card",
         "that it shows. The advice uses only the cards that you type.",

@@ -1,4 +1,4 @@
-"""The session of a followed game: the cards that it shows, its moves, and the advice on it."""
+"""The session of `advise`: the player types the cards of a game played elsewhere, for advice."""
 
 from __future__ import annotations
 
@@ -38,7 +38,8 @@ _SYNONYMS: Final = {
     keys.CLICK_ON_NOTHING: keys.ESCAPE,
     **dict.fromkeys(keys.CHOOSING, AGREE),
 }
-#: People end a card with Enter, and must not thereby play a move that they have not yet read.
+#: Enter is ignored for this long after advice appears. People press it out of habit after typing a
+#: card, and would otherwise play a move that they have not read.
 _READING_SECONDS: Final = 0.4
 
 
@@ -52,7 +53,7 @@ class AdviceSession(GameSession):
         #: Whether Z is waiting for `think`.
         self.rewinding = False
         #: How many moves the last key asks the player to undo in their own game.
-        self.to_undo = 0
+        self.moves_to_undo = 0
         self._advice: dict[PartialPosition, Advice] = {}
         self._advised_at = -inf
 
@@ -74,6 +75,7 @@ class AdviceSession(GameSession):
         return AdviceScene(self, display)
 
     def farewell(self) -> str:
+        """Return the command that resumes an unfinished game, or a warning if it is not saved."""
         autosave, saved = self.games.autosave, self.games.autosave.last
         if autosave.failed:
             return "The last moves are not on file."
@@ -106,31 +108,35 @@ class AdviceSession(GameSession):
             except KlondikeError as error:
                 self.error = str(error)
         if self.thinking:
-            # A drawn card that was skipped is not asked for again while another covers it.
+            # A skipped card of the waste is not asked for again while it is covered, so the adviser
+            # must not count on seeing it.
             self._advice[self.game.known] = advise(self.game.known, sees_covered=False)
         self._advised_at = time.monotonic()
 
     # Keys.
 
     def pages(self) -> Mapping[str, Callable[[], Page]]:
-        # While a card may be skipped, ? is the key for that.
+        """Offer the help on ?, except while ? skips a card or a card is half typed."""
         return {} if self.game.can_skip or self.rank else {keys.HELP: help_page}
 
     def ignores(self, key: str) -> bool:
+        """Ignore Enter and Space until advice has been read, and keys that have no use here."""
         if key in keys.CHOOSING:
-            is_read = time.monotonic() > self._advised_at + _READING_SECONDS
-            return self.advice is None or not is_read or isinstance(key, keys.Pasted)
+            had_time_to_read = time.monotonic() > self._advised_at + _READING_SECONDS
+            return self.advice is None or not had_time_to_read or isinstance(key, keys.Pasted)
         if key == keys.CLICK_ON_NOTHING:
             return bool(self.game.asked)
         is_unknown = keys.is_named(key) and key not in (*_SYNONYMS, keys.ESCAPE)
         return is_unknown or key.isspace()
 
     def press(self, key: str) -> bool:
+        """Act on a key, and keep any refusal in `error`. Return False if more keys must follow."""
         if self.rewinding:
+            # The key is meant for the position that Z leads to, so Z is finished first.
             self.think()
         if not isinstance(key, Move):
             key = _SYNONYMS.get(key, keys.lower(key))
-        self.error, self.to_undo = "", 0
+        self.error, self.moves_to_undo = "", 0
         try:
             self._act(key)
         except KlondikeError as error:
@@ -138,9 +144,10 @@ class AdviceSession(GameSession):
         return not self.half_typed
 
     def _act(self, key: str) -> None:
+        """Use a key to erase, to open the form for a whole board, to type a card or to move."""
         if key == ERASE:
             self._erase()
-        elif key == "b" and self.settings.attended and not (self.game.is_begun or self.rank):
+        elif key == "b" and self.settings.for_a_person and not (self.game.is_begun or self.rank):
             self.opened = BoardForm(self.game.state.rules, self.settings)
         elif self.game.asked:
             self._type_card(key)
@@ -149,6 +156,7 @@ class AdviceSession(GameSession):
             self.refused_move = ""
 
     def obey(self, command: str) -> None:
+        """Carry out a command key, such as Y to play the advice, or raise MoveError."""
         match command:
             case "y":
                 self._agree()
@@ -163,7 +171,7 @@ class AdviceSession(GameSession):
                 self.rewinding = True
             case "s":
                 self._go_back_to(0)
-                self.news = "back at the start. The cards that you saw stay known"
+                self.last_action = "back at the start. The cards that you saw stay known"
             case "n":
                 self._follow_another()
             case "h":
@@ -174,16 +182,20 @@ class AdviceSession(GameSession):
                 raise MoveError(keys.not_a_key(command))
 
     def come_back_from(self, session: Session) -> None:
+        """Resume after the help or the form. A board typed in the form replaces the game."""
         super().come_back_from(session)
         self.picked = self.error = ""
         if isinstance(session, BoardForm) and session.game:
             self.games.replace(SavedGame(session.game))
-            self.news = ""
+            self.last_action = ""
 
     # Cards.
 
     def _type_card(self, key: str) -> None:
-        """Take a key of the card that is asked for: its rank, and then its suit."""
+        """Take one key of the card that is asked for: its rank, and then its suit.
+
+        A ten may be typed as T, 10 or 0, and an ace as A or 1. Q is a queen, so Q twice quits.
+        """
         rank, self.rank = self.rank, ""
         if key == keys.ESCAPE:
             return
@@ -203,6 +215,7 @@ class AdviceSession(GameSession):
             raise DealError(f"{key!a} is not a rank: type A, 2 to 9, T, J, Q or K")
 
     def _name_card(self, rank: str, suit: str) -> None:
+        """Tell the game which card it asked for, or raise DealError if `suit` is no suit."""
         try:
             card = Card(rank + suit)
         except DealError:
@@ -216,61 +229,71 @@ class AdviceSession(GameSession):
         if self.half_typed:
             self.picked = self.rank = ""
         elif self.game.forget():
-            self.news = "took that card back"
+            self.last_action = "took that card back"
         elif self.games.left and not self.game.state.moves:
             self.games.pop()
-            self.news = "back in the game that you left"
+            self.last_action = "back in the game that you left"
         else:
             self._undo()
 
     def _follow_another(self) -> None:
+        """Start an empty game under the same rules. U returns to this one if it was begun."""
         fresh = SavedGame(FollowedGame.of_a_deal(self.game.state.rules))
         if self.game.is_begun:
             self.games.push(fresh)
         else:
             self.games.replace(fresh)
-        self.news = "a new game. U goes back to the one that you left" if self.games.left else ""
+        self.last_action = (
+            "a new game. U goes back to the one that you left" if self.games.left else ""
+        )
 
     # Moves.
 
     def make_move(self, move: Move) -> None:
+        """Play a move. If it starts an advised line, the rest of that line is the next advice."""
         advice = self.advice
-        self.news = narrate(self.game.play(move))
-        # The rest of an advised line still stands, so that the advice never turns back on itself.
-        if advice and advice.moves[:1] == (move,) and advice.moves[1:] and not self.game.asked:
+        self.last_action = narrate(self.game.play(move))
+        # Fresh advice might reverse the move just made, so the line is kept until a card turns up.
+        if advice is None or self.game.asked:
+            return
+        if len(advice.moves) > 1 and advice.moves[0] == move:
             self._advice[self.game.known] = evolve(advice, moves=advice.moves[1:], others=())
 
     def _agree(self) -> None:
-        """Play the advised move. For a person, a run of draws is one step."""
+        """Play the advised move. A run of draws is played all at once, except for a script."""
         if self.thinking:
             self.think()
         if not (self.advice and self.advice.moves):
             raise MoveError("no move is advised")
         first, *later = self.advice.moves
-        is_run = self.settings.attended and first is DRAW and bool(self.game.state.stock)
+        draws_on = self.settings.for_a_person and first is DRAW and bool(self.game.state.stock)
         self.make_move(first)
         draws = 1
-        for move in later if is_run else ():
-            if move is not DRAW or self.game.asked or not self.game.state.stock:
+        for move in later:
+            if not draws_on or move is not DRAW or self.game.asked or not self.game.state.stock:
                 break
             self.make_move(move)
             draws += 1
         if draws > 1:
-            self.news = f"drew {draws} times, to {self.game.state.waste[-1]}"
+            self.last_action = f"drew {draws} times, to {self.game.state.waste[-1]}"
 
     def _undo(self) -> None:
         move = self.game.undo()
-        self.news = f"took back: {gist(decide(self.game.state, move))}"
+        self.last_action = f"took back: {gist(decide(self.game.state, move))}"
 
     def _rewind(self) -> None:
-        """Go back to the last good chance, and say how to get there in the real game."""
-        self.to_undo = self._go_back_to(last_good_position(self.game))
-        undo = f"undo {counted(self.to_undo, 'move')} in your game"
+        """Go back to the last position with a good chance, for Z.
+
+        The player is told how to get there in their own game: by undoing, or by restarting it if
+        that takes fewer steps.
+        """
+        self.moves_to_undo = self._go_back_to(last_good_position(self.game))
+        undo = f"undo {counted(self.moves_to_undo, 'move')} in your game"
         moves_after_restart = self.game.state.moves + 1
-        if is_opening(self.game.state_at(0)) and moves_after_restart < self.to_undo:
-            self.news = f"{undo}. Quicker: restart it, and press S here"
+        if is_opening(self.game.state_at(0)) and moves_after_restart < self.moves_to_undo:
+            self.last_action = f"{undo}. Quicker: restart it, and press S here"
         else:
-            self.news = f"{undo}, until it looks like this"
+            self.last_action = f"{undo}, until it looks like this"
 
     def _go_back_to(self, moves: int) -> int:
         """Undo until so many moves are left, and return how many were undone."""
@@ -280,5 +303,6 @@ class AdviceSession(GameSession):
         return count
 
     def _tell_last_move(self) -> None:
+        """Describe the game's last move in `last_action`, with its cards as they are now known."""
         game = self.game
-        self.news = narrate(game.events_of(game.state.moves)) if game.state.moves else ""
+        self.last_action = narrate(game.events_of(game.state.moves)) if game.state.moves else ""

@@ -44,9 +44,9 @@ class Assessment:
         self.settings = settings
         self.check = DeadEndCheck(game, verdicts)
         #: Whether a game for money is proved to have no more cards to send home.
-        self.played_out = False
-        #: What the losing move is found to have been.
-        self.judged: Mistake | Literal["bad luck"] | None = None
+        self.no_money_left = False
+        #: Whether the losing move was a mistake or bad luck, or None until that is worked out.
+        self.loss_cause: Mistake | Literal["bad luck"] | None = None
         #: The deal's par, which is known some time after a win.
         self.par: Par | None = None
         self._judging: Work[None] | None = None
@@ -55,6 +55,7 @@ class Assessment:
         self._verdicts = verdicts
         self._fair_hints: FairHints | None = None
         self._stuck: bool | None = None
+        #: Whether the player has been through the whole stock.
         self._seen_stock = game.state.recycles > game.state_at(0).recycles
 
     @property
@@ -80,9 +81,9 @@ class Assessment:
         return self.verdict == "unwinnable" or (self.verdict != "winnable" and self.stuck)
 
     @property
-    def still_pays(self) -> bool:
-        """Whether there is a point in playing on when no win remains."""
-        return for_money(self._game.state.rules) and not (self.stuck or self.played_out)
+    def can_win_money(self) -> bool:
+        """Whether this is a Vegas game in which more cards may go home, even if it is lost."""
+        return for_money(self._game.state.rules) and not (self.stuck or self.no_money_left)
 
     @property
     def is_over(self) -> bool:
@@ -91,28 +92,33 @@ class Assessment:
 
     @property
     def can_finish(self) -> bool:
-        """Whether E is known to win."""
-        return self._lies_open and self.check.verdict == "winnable"
+        """Whether E would win: the columns are all face up, and the solver has found a win."""
+        return self._is_all_face_up and self.check.verdict == "winnable"
 
     def only_needs_finish(self) -> bool:
         """Return whether E would win, after waiting for the verdict if need be."""
-        return self._lies_open and finish(self._verdicts.verdict_of(self._game.state)) == "winnable"
+        return (
+            self._is_all_face_up
+            and finish(self._verdicts.verdict_of(self._game.state)) == "winnable"
+        )
 
     def changed(self) -> None:
-        """Forget whatever may no longer hold."""
-        self._stuck, self.played_out = None, False
-        self._seen_stock |= not self._game.state.stock
+        """Forget the findings that a move or an undo may have made untrue."""
+        self._stuck = None
+        self.no_money_left = False
+        if not self._game.state.stock:
+            self._seen_stock = True
         self.check.forget()
         if self.check.loss is None:
-            self.judged = self._judging = None
+            self.loss_cause = self._judging = None
 
     def work(self) -> Work[None] | None:
         """Return the work that is worth doing between keys, if there is any."""
-        if self._game.state.won and self.settings.attended:
+        if self._game.state.won and self.settings.for_a_person:
             # A won game never changes, so the work need never start again.
             self._par_work = self._par_work or self._work_out_par()
             return self._par_work
-        return self._judge() if self._proving or self._lies_open else None
+        return self._judge() if self._proving or self._is_all_face_up else None
 
     def judge_result(self) -> Work[None]:
         """Work out a win's par, or whether a loss was a mistake."""
@@ -123,19 +129,23 @@ class Assessment:
         self.par = yield from find_par(self._game)
 
     def _judge_loss(self) -> Work[None]:
-        """Tell a mistake from bad luck. Work that is dropped goes on from where it was."""
+        """Work out whether the losing move was a mistake or bad luck.
+
+        The work is kept in `_judging`, so if a key interrupts it, the next call resumes it.
+        """
         if self.losing_move:
             self._judging = self._judging or self._mistake_or_luck(self.losing_move)
             while do_slice(self._judging):
                 yield
 
     def _mistake_or_luck(self, number: int) -> Work[None]:
-        # The dead end is shown first, since the review is slow to load.
+        """Set `loss_cause` by judging move `number` on the cards that the player had seen."""
+        # The review is slow to import, so this pause lets the dead end be shown first.
         yield
         from klondike.advice.review import judge_move
 
         mistake = yield from judge_move(self._game.copy(), number)
-        self.judged = mistake or "bad luck"
+        self.loss_cause = mistake or "bad luck"
 
     def hint(self) -> Work[Hint | str]:
         """Return a hint, or the reason why there is none."""
@@ -154,26 +164,29 @@ class Assessment:
         return hint or "the cards in view offer nothing useful"
 
     def _judge(self) -> Work[None]:
-        """Find the verdict, then whether a lost game can still pay, and then what lost it."""
+        """Find the verdict and, for a lost game, whether money is left to win and what lost it."""
         yield from self.check.work_out()
         state = self._game.state
         if self.verdict == "unwinnable" and for_money(state.rules):
             one_more = Search(state.position, INTERACTIVE_TUNING, goal=state.cards_home + 1)
             solution = yield from one_more.decide(Budget(_ONE_MORE_CARD_NODES))
-            self.played_out = solution.verdict == "unwinnable"
-        if self.settings.attended:
+            self.no_money_left = solution.verdict == "unwinnable"
+        if self.settings.for_a_person:
             yield from self._judge_loss()
 
     @property
     def _proving(self) -> bool:
+        """Whether the player wants to be told as soon as the solver proves a loss."""
         return self.settings.dead_ends == "proof"
 
     @property
-    def _lies_open(self) -> bool:
+    def _is_all_face_up(self) -> bool:
         """Whether the game is not yet won, and no card in a column is face down."""
         return all_face_up(self._game.state) and not self._game.state.won
 
     def _seen_to_be_stuck(self) -> bool:
-        """Return whether the game is stuck, unless saying so would give the stock away."""
-        no_spoilers = self.settings.attended and not self._proving
-        return (self._seen_stock or not no_spoilers) and self._game.is_stuck()
+        """Return whether the game is stuck, unless saying so would reveal unseen stock cards."""
+        avoids_spoilers = self.settings.for_a_person and not self._proving
+        if avoids_spoilers and not self._seen_stock:
+            return False
+        return self._game.is_stuck()

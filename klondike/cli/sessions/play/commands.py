@@ -24,7 +24,10 @@ _FINISH_NODES: Final = NODES_PER_SECOND // 4
 def deal_game(
     seed: int | None, rules: Rules, settings: Settings, verdicts: VerdictCache
 ) -> Work[Game]:
-    """Deal the first game that the settings allow, from `seed` on or else from random seeds."""
+    """Deal the first game that is as winnable or as difficult as the settings ask.
+
+    Seeds are tried in order from `seed`, or at random if it is None.
+    """
 
     def is_winnable(seed: int) -> Work[bool]:
         return (yield from verdicts.verdict_of(Game(seed, rules=rules).state)) == "winnable"
@@ -38,7 +41,10 @@ def deal_game(
 
 
 def last_winnable(game: Game, check: DeadEndCheck) -> Work[tuple[int, str]]:
-    """Return how many moves Z keeps, and words for the position that they lead to."""
+    """Return how many moves lead to the last winnable position, and words that describe it.
+
+    This is where Z goes back to. IllegalMoveError says why, if there is no such position to go to.
+    """
     refuse_if_won(game.state)
     yield from check.work_out()
     if check.verdict == "winnable":

@@ -13,10 +13,11 @@ _GRID: Final = (("d", "w", "w", "bc", "bd", "bh", "bs"), tuple("1234567"))
 
 
 class Cursor:
-    """Remembers its pile even while it is hidden."""
+    """The pile that the arrow keys point at. It is remembered while the cursor is hidden."""
 
     def __init__(self) -> None:
         self.showing = False
+        # The place in `_GRID` starts at column 1, in the lower row.
         self._x, self._y = 0, 1
 
     @property
@@ -26,8 +27,10 @@ class Cursor:
 
     def move(self, arrow: str) -> None:
         """Move to the next pile in a direction. If the cursor is hidden, only show it."""
-        (across, down), start = ARROWS[arrow], self.pile
+        across, down = ARROWS[arrow]
+        start = self.pile
         self.showing = True
+        # The waste fills two places, so leaving it can take two steps.
         while self.pile == start:
             self._x = (self._x + across) % len(_GRID[0])
             self._y = (self._y + down) % len(_GRID)

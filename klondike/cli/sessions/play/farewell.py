@@ -14,6 +14,7 @@ from klondike.saves.autosave import Autosave
 
 
 def farewell(autosave: Autosave, settings: Settings, assessment: Assessment) -> str:
+    """Return what is printed after play: where the game is saved, and whether E would win it."""
     lines = _where_saved(autosave.last, autosave, settings) if autosave.last else []
     if assessment.only_needs_finish():
         lines.append("This game is as good as won: it only needs E to finish it.")
@@ -27,7 +28,8 @@ def _where_saved(saved: SavedGame, autosave: Autosave, settings: Settings) -> li
         return ["This game is not on file."]
     path = progress.recorder.path
     name = [as_argument(path)]
-    # A seed finds the game that was saved last, which is this one if this run has written it.
+    # A seed is shorter than a path, but means the latest save of that deal. So it is offered only
+    # if this run has written the game to the folder.
     if state.seed is not None and progress.moves is not None and autosave.is_in_library(path):
         name = [str(saved.daily or state.seed), *folder_flags(settings.folder)]
     if autosave.is_behind(saved):

@@ -16,8 +16,11 @@ from klondike.solver import Work, do_slice
 _SLICE_SECONDS: Final = 0.002
 
 
-class Ledger:
-    """Reads the folder into `record` between keys. The run's own saves are added to it as well."""
+class RecordReader:
+    """Builds the player's `record` from the folder of saved games, a little between keys.
+
+    The autosave adds this run's own games to `record` as it saves them.
+    """
 
     def __init__(self, folder: Path | None) -> None:
         self.record = Record()
@@ -34,14 +37,15 @@ class Ledger:
         """Begin to read the folder, unless that is under way."""
         self._reading = self._reading or self._read()
 
-    def read_on(self) -> None:
-        """Read for a few milliseconds."""
+    def read_more(self) -> None:
+        """Read more saved games for a few milliseconds, and set `is_read` after the last one."""
         if self._reading and not do_slice(self._reading):
             self._reading, self.is_read = None, True
 
     def _read(self) -> Work[None]:
+        """Add each saved game in the folder to `record`, pausing every few milliseconds."""
         pause_at = time.monotonic() + _SLICE_SECONDS
-        # A folder that cannot be read is reported by the first save.
+        # An unreadable folder is ignored here, because the first save will report it.
         with suppress(SaveError):
             for entry in Library(self._folder).scan({}):
                 self.record.add(with_daily_date(entry.overview))

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 #: What --resume holds when it is given no GAME. No argument can have a NUL in it.
 LATEST: Final = "\0"
-#: Each comment reads the heading again, so a long preamble must end somewhere.
+#: The heading is parsed again after each comment, so this limit keeps a long one from being slow.
 _MOST_COMMENTS: Final = 100
 
 
@@ -62,9 +62,10 @@ class Opening:
         return saved, ""
 
     def game_for_heading(self, session: PlaySession, comment: str) -> Game | None:
-        """Take a comment from a pipe, and return the game that it names if that is another one.
+        """Take a comment from a pipe, and return the game that it names, or None for no change.
 
-        The moves below a heading are for its deal and rules, so a flag that differs is refused.
+        A piped list of moves may start with a heading: comments that give its deal and rules. The
+        moves only make sense for those, so a flag that disagrees is refused.
         """
         heading = self._heading_with(comment, is_after_keys=session.keys_pressed > 0)
         if heading is None:
@@ -74,16 +75,20 @@ class Opening:
             rules = _rules_by_name(_position(origin, rules).rules)
         flags = {name: value for name, value in self.changes.items() if name in rules}
         refuse_other_rules(flags, rules_from(rules), "the game in the pipe")
-        in_hand = session.game
-        game = self._headed_game(in_hand, origin, {**self.changes, **rules})
-        if game is in_hand or (game.state == in_hand.state and not in_hand.state.moves):
+        current = session.game
+        game = self._headed_game(current, origin, {**self.changes, **rules})
+        if game is current or (game.state == current.state and not current.state.moves):
             return None
         if isinstance(origin, int):
             session.adopt(evolve(session.settings, seeds_in_order=True))
         return game
 
     def _heading_with(self, comment: str, *, is_after_keys: bool) -> Heading | None:
-        """Add a comment to the heading so far, and return what that heading says."""
+        """Add a comment to the heading so far, and return the deal and rules that it now gives.
+
+        A comment that names a deal starts a new heading. Any other comment is ignored once keys
+        have been played.
+        """
         from klondike.formats.heading import game_heading, starts_game
 
         comment = " ".join(comment.split())
@@ -98,15 +103,19 @@ class Opening:
         except DealError as error:
             raise DealError(f"the heading of the moves: {error}") from None
 
-    def _headed_game(self, in_hand: Game, origin: int | str | None, changes: Changes) -> Game:
-        """Return the game for a heading's seed or position, which must agree with the flags."""
-        named, undo_limit = None, self.settings.undo_limit
+    def _headed_game(self, current: Game, origin: int | str | None, changes: Changes) -> Game:
+        """Return the game to play below a heading whose seed or position is `origin`.
+
+        Flags such as --seed and --resume come first, and it is a usage error if the heading
+        disagrees with them.
+        """
+        from_heading, undo_limit = None, self.settings.undo_limit
         if isinstance(origin, str):
-            named = Game.from_position(_position(origin, changes), undo_limit=undo_limit)
+            from_heading = Game.from_position(_position(origin, changes), undo_limit=undo_limit)
         elif origin is not None:
-            named = Game(origin, undo_limit=undo_limit, **changes)
+            from_heading = Game(origin, undo_limit=undo_limit, **changes)
         if self.resume is not None:
-            game = in_hand
+            game = current
             if changed(game.state.rules, changes) != game.state.rules:
                 raise click.UsageError(
                     f"the moves in the pipe are for {rules_from(changes)}, "
@@ -114,14 +123,15 @@ class Opening:
                 )
         elif self.seed is not None or self.deal is not None or self.day:
             game, _ = self._dealt(self.seed, changes)
-        elif named is None:
+        elif from_heading is None:
             raise click.UsageError("the moves in the pipe are for a deal with no seed: give --deal")
-        elif named.state.seed is not None:
-            game, _ = self._dealt(named.state.seed, changes)
+        elif from_heading.state.seed is not None:
+            game, _ = self._dealt(from_heading.state.seed, changes)
         else:
-            game = named
-        if named and _cards(named.state) != _cards(game.state_at(0)):
-            which = "another deal" if named.state.seed is None else f"seed {named.state.seed}"
+            game = from_heading
+        if from_heading and _cards(from_heading.state) != _cards(game.state_at(0)):
+            seed = from_heading.state.seed
+            which = "another deal" if seed is None else f"seed {seed}"
             raise click.UsageError(f"the moves in the pipe are for {which}, not the deal asked for")
         return game
 
@@ -139,7 +149,8 @@ class Opening:
         rules = rules_from({**preferred, **changes})
         if self.day:
             return Game(daily_seed(self.day, rules), rules=rules, undo_limit=undo_limit), ""
-        # A preference neither passes over a seed that is asked for, nor keeps anyone from playing.
+        # Only flags, and not preferences, may skip a seed that was asked for. Likewise, failing to
+        # find a winnable or graded deal is an error only if a flag asked for one.
         flagged = evolve(Settings(**self.flagged), undo_limit=undo_limit)
         settings = self.settings if seed is None else flagged
         try:

@@ -50,6 +50,7 @@ class OptionsSession(Session):
         return _OptionsScene(self, display)
 
     def value_of(self, name: str) -> Any:
+        """Return the value that the panel shows for a setting, or for a rule of the next deal."""
         if name in RULES:
             return getattr(self._play.next_rules, name)
         if name == "theme" and self.settings.theme is None:
@@ -83,16 +84,18 @@ class OptionsSession(Session):
         index = choices.index(value) + step if value in choices else 0
         changes = {name: choices[index % len(choices)]}
         if name in RULES:
+            # A change of scoring or draw can change the passes. If the preferences name a number
+            # of passes, it has to be rewritten too.
             rules = _with_rule(self._play.next_rules, name, changes[name])
             if rules.passes != self._play.next_rules.passes and "passes" in self.settings.preferred:
                 changes["passes"] = rules.passes
             settings = evolve(self.settings, next_rules=rules)
         else:
             settings = evolve(self.settings, **changes)
-        self.settings = self._saved(settings, changes)
+        self.settings = self._save_preferences(settings, changes)
         self._play.adopt(self.settings)
 
-    def _saved(self, settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    def _save_preferences(self, settings: Settings, changes: Mapping[str, Any]) -> Settings:
         """Write changes to the preferences, say how that went, and return the settings to use."""
         is_for_next_deal = any(RULES_AND_SETTINGS[name].for_next_deal for name in changes)
         later = " It takes effect at the next deal." if is_for_next_deal else ""
@@ -110,7 +113,11 @@ class OptionsSession(Session):
 
 
 def _with_rule(rules: Rules, name: str, value: Any) -> Rules:
-    """Return rules with one changed. A usual limit on passes follows the scoring and the draw."""
+    """Return the rules with one of them changed.
+
+    If the limit on passes was the default for the old scoring and draw, it becomes the default for
+    the new ones.
+    """
 
     def usual_passes(other: Rules) -> int | None:
         return Rules(other.draw, scoring=other.scoring).passes
@@ -122,10 +129,13 @@ def _with_rule(rules: Rules, name: str, value: Any) -> Rules:
 
 
 class _OptionsScene(Scene):
+    """The panel of options, with a note on the last change below it."""
+
     def __init__(self, session: OptionsSession, display: Display) -> None:
         self._session, self._display = session, display
 
     def page(self, rows: int | None) -> list[Spans]:
+        """Return a line for each option, the note on the last change, and the keys to use."""
         note, arrows = self._session.note, "↑ ↓ ← →" if self._display.unicode else "Arrows"
         note_rows = textwrap.wrap(note.text, WIDTH - 1)[:_NOTE_ROWS] or [""]
         return [
@@ -138,11 +148,12 @@ class _OptionsScene(Scene):
         ]
 
     def messages(self) -> Iterator[Message]:
+        """Yield the instructions, the chosen option and any note, for a screen reader."""
         session = self._session
         label, value, meaning = self._in_words(session.row)
-        yield Message(_INSTRUCTIONS, topic="page", gist=session)
+        yield Message(_INSTRUCTIONS, topic="page", version=session)
         yield Message(f"{label}: {value}. {sentence(meaning)}")
-        yield Message(session.note.text, topic="saved", gist=session.settings)
+        yield Message(session.note.text, topic="saved", version=session.settings)
 
     def questions(self) -> Questions:
         return {keys.HELP: _INSTRUCTIONS.splitlines}
@@ -158,6 +169,7 @@ class _OptionsScene(Scene):
         return setting.label, word, meaning
 
     def _line(self, row: int) -> Spans:
+        """Return an option's line. A click on its left arrow steps back, and any other forward."""
         label, value, meaning = self._in_words(row)
         left, right = "◄►" if self._display.unicode else "<>"
         pointer, style = (right, mixed(BOLD, GREEN)) if row == self._session.row else (" ", "")

@@ -32,11 +32,12 @@ _EARNED_FOR: Final = {
     "recycle": "waste turned over",
 }
 _SCORES_IN_A_ROW: Final = 3
-#: A key that would leave the game must not be pressed by someone who is only closing a page.
-_DEAD_KEYS: Final = ("n", "s")
+#: N and S do nothing on a page, so that someone who is only closing it cannot leave the game.
+_IGNORED_KEYS: Final = ("n", "s")
 
 
 def help_page(rules: Rules, settings: Settings) -> Help:
+    """Return the help for play: the aim, the keys and the scoring under these rules."""
     title = f"Klondike: {rules_in_words(rules)}"
     scores = _score_table(rules) if settings.score else []
     last_line = list(way_back())
@@ -49,7 +50,7 @@ def help_page(rules: Rules, settings: Settings) -> Help:
         footer=[*([Span(row)] for row in scores), [], last_line],
         spoken_about=f"{title}. {' '.join(_AIM)}",
         spoken_footer=" ".join(scores),
-        dead_keys=_DEAD_KEYS,
+        ignored_keys=_IGNORED_KEYS,
     )
 
 
@@ -61,7 +62,7 @@ def _keys(rules: Rules, settings: Settings) -> list[tuple[str, str]]:
         "B": "take a card back from home: B, suit C D H or S, column",
         "D": _meaning_of_draw(rules.passes),
         "A  E": "collect every card that can go home; finish once all are up",
-        "U  R": "undo (so does Backspace); redo" if settings.attended else "undo; redo",
+        "U  R": "undo (so does Backspace); redo" if settings.for_a_person else "undo; redo",
         "H  Z": "hint; go back to the last winnable position",
         "N  S": "deal again; start this deal over (U takes either back)",
         "V O T": "review (to play on after it is help); options; statistics",
@@ -73,12 +74,13 @@ def _keys(rules: Rules, settings: Settings) -> list[tuple[str, str]]:
         meanings["Arrows"] = "read pile after pile, and Space or Enter picks and places"
     if not rules.pull_back:
         del meanings["B"]
-    if not settings.attended:
+    if not settings.for_a_person:
         del meanings["V O T"], meanings["Mouse"], meanings["Arrows"]
     return list(meanings.items())
 
 
 def _meaning_of_draw(passes: int | None) -> str:
+    """Return the help's words for D, given the limit on passes through the stock."""
     if passes is None:
         return "draw, or turn the waste over"
     if passes == 1:
@@ -103,14 +105,14 @@ def _score_table(rules: Rules) -> list[str]:
 class StatisticsPage(Page):
     """The player's statistics. The folder is read when the page is first shown."""
 
-    dead_keys = _DEAD_KEYS
+    ignored_keys = _IGNORED_KEYS
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._record: Record | None = None
 
     def lines(self, display: Display, rows: int | None) -> list[Spans]:
-        """Return the rules that were played last, and as many others as there is room for."""
+        """Return the statistics for as many sets of rules as fit, the last played first."""
         from klondike.cli.render.statistics import statistics_blocks
 
         try:
@@ -120,12 +122,15 @@ class StatisticsPage(Page):
         *blocks, daily = statistics_blocks(record.statistics(), record.daily(date.today()), display)
         head: list[Spans] = [[Span("Statistics", BOLD)], []]
         foot = [*daily, [], way_back()]
-        room = max(1, (rows - len(head) - len(foot)) // len(blocks[0])) if rows and blocks else None
-        if room is not None and len(blocks) > room:
+        blocks_shown = len(blocks)
+        if rows and blocks:
+            blocks_shown = max(1, (rows - len(head) - len(foot)) // len(blocks[0]))
+        if blocks_shown < len(blocks):
             foot[-1] = [*foot[-1], Span("  klondike stats shows the other rules.", DIM)]
-        return [*head, *(line for block in blocks[:room] for line in block), *foot]
+        return [*head, *(line for block in blocks[:blocks_shown] for line in block), *foot]
 
     def words(self, display: Display) -> list[str]:
+        """Return all the statistics for a screen reader, or why they cannot be read."""
         from klondike.cli.render.statistics import statistics_words
 
         try:
@@ -135,6 +140,7 @@ class StatisticsPage(Page):
         return statistics_words(record.statistics(), record.daily(date.today()), display)
 
     def _read(self) -> Record:
+        """Return the player's record. The saved games are read only at the first call."""
         # This is imported late because the first board should not wait for the readers of files.
         from klondike.cli.arguments import read_record
 

@@ -1,4 +1,4 @@
-"""What a player is told of a game in play."""
+"""What a player is told of a game in play. A "listener" is a player with a screen reader."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ _CAN_FINISH: Final = "Every card is face up: E finishes the game."
 class PlayScene(Scene):
     """The table, the answer to the last key, and how the game stands."""
 
-    spare_buttons = ("F", "1-7 W", "S", "T", "Z", "O")
+    droppable_buttons = ("F", "1-7 W", "S", "T", "Z", "O")
 
     def __init__(self, session: PlaySession, display: Display) -> None:
         self._session, self._display = session, display
@@ -58,6 +58,7 @@ class PlayScene(Scene):
 
     @cached_property
     def _table(self) -> Table:
+        """The cards with their figures and marks. It is cached because messages use it too."""
         return Table(
             position=self._state,
             figures=self._figures(),
@@ -69,21 +70,25 @@ class PlayScene(Scene):
         )
 
     def _figures(self) -> dict[str, str]:
+        """Return the figures above the table by name, such as the score and the time."""
         session, settings = self._session, self._session.settings
         seconds = session.saved.seconds or 0
         # On felt the clock has its place from the start. Elsewhere it comes with the first move.
-        has_begun = self._display.felt or self._state.moves or seconds
-        has_bankroll = session.shows_bankroll and session.ledger.is_read
+        has_clock = self._display.felt or self._state.moves or seconds
+        bankroll = None
+        if session.shows_bankroll and session.record_reader.is_read:
+            bankroll = session.record_reader.record.balance(self._state.rules)
         return board.figures(
             self._state,
             self._display,
             day=session.saved.daily,
             best=session.bests.get(self._state.rules),
-            bankroll=session.ledger.record.balance(self._state.rules) if has_bankroll else None,
-            seconds=seconds if settings.in_terminal and settings.clock and has_begun else None,
+            bankroll=bankroll,
+            seconds=seconds if settings.in_terminal and settings.clock and has_clock else None,
         )
 
     def _marks(self) -> list[Marking]:
+        """Return the highlights for the picked card or the hint, and for the cursor."""
         session, marks = self._session, []
         if session.picked:
             marks = picked_marks(self._state, session.picked)
@@ -92,28 +97,35 @@ class PlayScene(Scene):
         elif session.hint:
             marks = move_marks(session.hint.events[0], Mark.HINTED)
         if pile := session.cursor.pile:
-            # The first mark gives a card its colour, and the picked card keeps its own.
-            marks.insert(len(marks) if pile == session.picked else 0, Marking(pile, Mark.CURSOR))
+            # A card takes the colour of its first mark. So the cursor's goes first, except on the
+            # picked pile, which must still look picked.
+            if pile == session.picked:
+                marks.append(Marking(pile, Mark.CURSOR))
+            else:
+                marks.insert(0, Marking(pile, Mark.CURSOR))
         return marks
 
     def _note(self) -> Span | None:
+        """Return the words on the felt: that the game had help, or the streak after a daily win."""
         if self._is_helped:
             return Span("Played with help", DIM)
-        if self._session.saved.daily and self._state.won and self._session.ledger.is_read:
+        if self._session.saved.daily and self._state.won and self._session.record_reader.is_read:
             return Span(self._streak().rstrip("."), BOLD)
         return None
 
     @cached_property
     def _is_helped(self) -> bool:
         """Whether the game has had help, here or in another of its files."""
-        return self._session.ledger.record.had_help(self._session.saved.overview())
+        return self._session.record_reader.record.had_help(self._session.saved.overview())
 
     def _streak(self) -> str:
-        return streak_words(self._session.ledger.record.daily(date.today()))
+        """Return a sentence on the player's run of daily deals won."""
+        return streak_words(self._session.record_reader.record.daily(date.today()))
 
     def buttons(self) -> Sequence[Button]:
+        """Return the keys worth offering now. Those for moves go once the game is finished."""
         assessment, won = self._assessment, self._state.won
-        is_finished = won or (assessment.dead_end and not assessment.still_pays)
+        is_finished = won or (assessment.dead_end and not assessment.can_win_money)
         has_room = self._display.felt or is_finished
         offers = [
             (Button("1-7 W", "Pick", SHOW_CURSOR), not is_finished),
@@ -130,17 +142,19 @@ class PlayScene(Scene):
             (Button("O", "Options", "o"), has_room),
             (Button("T", "Stats", "t"), has_room),
             (Button("?", "Help", "?"), True),
-            (Button("Q", "Quit", QUIT, leaves=True), True),
+            (Button("Q", "Quit", QUIT, closes_screen=True), True),
         ]
         return [button for button, is_offered in offers if is_offered]
 
     # The messages, in the order in which a listener hears them.
 
     def messages(self) -> Iterator[Message]:
+        """Yield the answer to the last key, and then how the game stands."""
         session = self._session
         yield Message(_WELCOME, topic="welcome")
-        if session.has_pointed or session.has_put_down:
+        if session.moved_cursor or session.cancelled_pick:
             yield self._pointed_at()
+            # The screen keeps showing the answer, but a listener does not hear it again.
             yield from (message._replace(spoken="") for message in self._answer())
         else:
             yield from self._answer()
@@ -151,7 +165,8 @@ class PlayScene(Scene):
         yield from self._win() if self._state.won else self._game_in_progress()
 
     def _pointed_at(self) -> Message:
-        if self._session.has_put_down:
+        """Return what a screen reader says after Esc, or after the cursor has moved to a pile."""
+        if self._session.cancelled_pick:
             return Message("Nothing is picked.")
         return Message(piles.pile_words(self._state, self._session.cursor.pile))
 
@@ -166,59 +181,73 @@ class PlayScene(Scene):
             spoken = f"Hint: {gist(hint.events)}, {hint.reason}. {sentence(to_press(hint.move))}"
             yield Message(hint_in_words(hint), _ANSWER, _GOOD_NEWS, spoken)
             source = hint_source(hint)
-            yield Message(source, _STANDING, self._standing_style(), topic="hint", gist=source)
+            yield Message(source, _STANDING, self._standing_style(), topic="hint", version=source)
         elif session.picked:
             yield picked_message(self._table, _ANSWER)
-        elif session.news:
-            yield from self._news()
+        elif session.last_action:
+            yield from self._last_action()
 
-    def _news(self) -> Iterator[Message]:
-        """Yield what the last key did. A win or a loss is greater news, and takes its row."""
+    def _last_action(self) -> Iterator[Message]:
+        """Yield what the last key did and, for a screen reader, how the piles have changed."""
         session, state = self._session, self._state
-        has_greater_news = (
+        # A win or a loss is shown on the answer's row, so the action is then only spoken.
+        is_row_taken = (
             state.won
             or (session.playback and self._shows_losing_move)
             or (session.notice and self._assessment.dead_end)
         )
-        yield Message(sentence(session.news), None if has_greater_news else _ANSWER)
+        yield Message(sentence(session.last_action), None if is_row_taken else _ANSWER)
         if not session.playback:
             yield from map(Message, piles.changed_piles(session.before, state))
         elif not state.won:
-            yield from map(Message, piles.uncovered(session.before, state, session.news))
+            yield from map(Message, piles.uncovered(session.before, state, session.last_action))
 
     def _for_a_listener(self) -> Iterator[Message]:
-        """Yield what a screen shows on the table and above it."""
+        """Yield the board, the bankroll, the daily streak and any help, for a screen reader.
+
+        Each is said once in a game, since a listener cannot glance at the table for them.
+        """
         session, saved = self._session, self._session.saved
-        yield Message("\n".join(self._board_in_words()), topic="page", gist=saved)
-        # What the other games add is known later than the board.
-        if not session.ledger.is_reading:
+        yield Message("\n".join(self._board_in_words()), topic="page", version=saved)
+        # The bankroll and the streak come from other saved games, so they wait until those are
+        # read.
+        if not session.record_reader.is_reading:
             words = f"{self._bankroll_in_words()}\n{self._daily_deal()}"
-            yield Message(words, topic="ledger", gist=saved)
+            yield Message(words, topic="record", version=saved)
         if session.settings.in_terminal:
             words = "Played with help." if self._is_helped else ""
-            yield Message(words, topic="help", gist=(saved, self._is_helped))
+            yield Message(words, topic="help", version=(saved, self._is_helped))
 
     def _win(self) -> Iterator[Message]:
+        """Yield the announcement of a win and, once it is worked out, the deal's par."""
         session, game, score = self._session, self._game, self._session.settings.score
         words = f"You won! {own_result(game, score=score)} N deals again, Q quits."
-        spoken, gist = self._standing(), (session.saved, "won")
+        spoken, version = self._standing(), (session.saved, "won")
         if session.awaited or session.error or session.picked:
-            yield Message(spoken, _STANDING, _GOOD_NEWS, topic="outlook", gist=gist)
+            # The first row is answering a later key, so the win moves to the second.
+            yield Message(spoken, _STANDING, _GOOD_NEWS, topic="outlook", version=version)
             return
-        yield Message(words, _ANSWER, _GOOD_NEWS, spoken, topic="outlook", gist=gist)
+        yield Message(words, _ANSWER, _GOOD_NEWS, spoken, topic="outlook", version=version)
         if not session.thinking:
             par = par_in_words(game, self._assessment.par, score=score)
             spoken = f"{par}\n{self._streak()}" if session.saved.daily else par
             more = how_length_counts(game) if par else ""
-            yield Message(par, _STANDING, spoken=spoken, topic="par", gist=session.saved, more=more)
+            yield Message(
+                par, _STANDING, spoken=spoken, topic="par", version=session.saved, more=more
+            )
 
     def _game_in_progress(self) -> Iterator[Message]:
+        """Yield whether the game can be won, any losing move, and a tip if its row is free."""
         session, assessment = self._session, self._assessment
         words = _CAN_FINISH if assessment.can_finish else self._standing()
+        # A notice takes the second row, so a dead end moves up to stay in view.
         row = _ANSWER if session.notice and assessment.dead_end else _STANDING
         message = Message(words, row, self._standing_style(), spoken="")
+        # A listener hears the outlook only when it is settled, and again only if it changes.
         if (outlook := self._settled_outlook(words)) is not None:
-            message = message._replace(spoken=None, topic="outlook", gist=(session.saved, outlook))
+            message = message._replace(
+                spoken=None, topic="outlook", version=(session.saved, outlook)
+            )
         yield message
         if assessment.losing_move:
             yield self._losing_move()
@@ -228,53 +257,68 @@ class PlayScene(Scene):
             yield Message(self._daily_deal() or _HOW_TO_MOVE, _ANSWER, spoken="")
 
     def _settled_outlook(self, words: str) -> str | None:
-        """Return the gist of how the game stands, or None while that is still being worked out."""
+        """Return a label for how the game stands, or None while the solver may yet change it.
+
+        A screen reader repeats the outlook when this label changes. It is `words`, the sentence on
+        the screen, except that a dead end has a fixed label so that it is announced only once.
+        """
         assessment, is_thinking = self._assessment, self._session.thinking
         if assessment.can_finish:
             return words
         if not assessment.dead_end:
             return words if assessment.verdict or not is_thinking else None
-        if assessment.still_pays:
+        if assessment.can_win_money:
             return None if is_thinking else "still pays"
         return "dead end" if assessment.losing_move is not None or not is_thinking else None
 
     def _standing(self) -> str:
+        """Return the sentence that says whether the game is won, can be won or is lost."""
         return standing(self._game, self._assessment, self._session.settings)
 
     def _standing_style(self) -> str:
         if self._assessment.can_finish:
             return _GOOD_NEWS
         if self._assessment.dead_end:
-            return BOLD if self._assessment.still_pays else mixed(BOLD, RED)
+            return BOLD if self._assessment.can_win_money else mixed(BOLD, RED)
         return DIM
 
     @property
     def _shows_losing_move(self) -> bool:
-        """Whether the screen names it. One who plays on for money has heard of it once."""
+        """Whether the screen names the move that lost the game.
+
+        While a lost Vegas game can still win money, the move is named only just after it is made.
+        """
         number = self._assessment.losing_move
-        return bool(number) and (number == self._state.moves or not self._assessment.still_pays)
+        return bool(number) and (number == self._state.moves or not self._assessment.can_win_money)
 
     def _losing_move(self) -> Message:
         """Return the message that names the losing move. It gives away no unseen card."""
-        row, judged = _ANSWER if self._shows_losing_move else None, self._assessment.judged
-        if judged is None:
+        row = _ANSWER if self._shows_losing_move else None
+        cause = self._assessment.loss_cause
+        if cause is None:
+            # A listener hears of the move once, when it is known to be a mistake or bad luck.
             return Message(sentence(self._what_lost()), row, spoken="")
-        words = f"{'Bad luck' if judged == 'bad luck' else 'A mistake'}: {self._what_lost()}."
-        return Message(words, row, topic="cause", gist=self._assessment.check.loss)
+        words = f"{'Bad luck' if cause == 'bad luck' else 'A mistake'}: {self._what_lost()}."
+        return Message(words, row, topic="cause", version=self._assessment.check.loss)
 
     def _what_lost(self) -> str:
+        """Return words such as "9C onto TD lost the game"."""
         assert self._assessment.losing_move
         return f"{played_in_cards(self._game, self._assessment.losing_move)} lost the game"
 
     def _daily_deal(self) -> str:
-        """Return whose deal this is and, once the other games are read, how that day stands."""
-        day, ledger = self._session.saved.daily, self._session.ledger
+        """Return a sentence on the daily deal that is being played, or nothing for another deal.
+
+        Once the saved games are read, it also says whether that day is won, and gives the streak.
+        """
+        day, record_reader = self._session.saved.daily, self._session.record_reader
         if day is None:
             return ""
-        if not ledger.is_read:
+        if not record_reader.is_read:
             return f"The daily deal for {day}."
-        under_any_rules = ledger.record.daily(date.today()).results.get(day, "not-won")
-        result = ledger.record.daily(date.today(), self._state.rules).results.get(day, "not-won")
+        record, today = record_reader.record, date.today()
+        under_any_rules = record.daily(today).results.get(day, "not-won")
+        result = record.daily(today, self._state.rules).results.get(day, "not-won")
         if result == "not-won" and under_any_rules != "not-won":
             return f"You won the daily deal for {day} under other rules. {self._streak()}"
         return f"The daily deal for {day} {DAY_IS[result]}. {self._streak()}"
@@ -288,6 +332,7 @@ class PlayScene(Scene):
         )
 
     def _board_in_words(self) -> list[str]:
+        """Return the figures and the piles for a screen reader. The bankroll is said separately."""
         figures = {name: value for name, value in self._figures().items() if name != "Bankroll"}
         return table_in_words(Table(position=self._state, figures=figures))
 
@@ -298,15 +343,17 @@ class PlayScene(Scene):
     # For a pipe.
 
     def greeting(self) -> str:
-        return self._session.news or self._daily_deal()
+        return self._session.last_action or self._daily_deal()
 
     def reply(self) -> str:
+        """Return the answer to H. A pipe prints nothing after any other key."""
         session = self._session
         if session.hint:
             return f"{hint_in_words(session.hint)} {hint_source(session.hint)}"
-        return sentence(session.news) if session.was_asked_for_hint else ""
+        return sentence(session.last_action) if session.was_asked_for_hint else ""
 
     def ending(self) -> str:
+        """Return the last board for a pipe to print, with how the game was won or lost."""
         session, assessment, game = self._session, self._assessment, self._game
         best, score = session.bests.get(self._state.rules), session.settings.score
         rows = [self._standing()]
@@ -321,12 +368,14 @@ class PlayScene(Scene):
         return f"{text}\n\n{words}" if words else text
 
     def _mistake_or_luck(self) -> str:
-        judged = self._assessment.judged
-        if judged is None or judged == "bad luck":
+        """Return a sentence on whether the losing move was a mistake or bad luck."""
+        cause = self._assessment.loss_cause
+        if cause is None or cause == "bad luck":
             return "It was bad luck: nothing you had seen was clearly better."
-        return f"It was a mistake, which gave up {percent(judged.chance_lost)} of the chance."
+        return f"It was a mistake, which gave up {percent(cause.chance_lost)} of the chance."
 
     def as_json(self) -> Mapping[str, object]:
+        """Return the state as JSON fields, with the hint if the last key asked for one."""
         session = self._session
         fields = state_json(
             self._state,

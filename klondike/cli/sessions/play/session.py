@@ -30,7 +30,7 @@ from klondike.cli.sessions.play.assessment import Assessment
 from klondike.cli.sessions.play.commands import deal_game, finishing_line, last_winnable
 from klondike.cli.sessions.play.cursor import ARROWS, SHOW_CURSOR, Cursor
 from klondike.cli.sessions.play.farewell import farewell
-from klondike.cli.sessions.play.ledger import Ledger
+from klondike.cli.sessions.play.ledger import RecordReader
 from klondike.cli.sessions.play.pages import StatisticsPage, help_page
 from klondike.cli.sessions.play.scene import PlayScene
 from klondike.cli.settings import Settings
@@ -49,6 +49,8 @@ if TYPE_CHECKING:
     from klondike.cli.sessions.review.session import ReviewSession
 
 _STATISTICS: Final = "t"
+#: Keys that mean the same as another key.
+_SYNONYMS: Final = {keys.BACKSPACE: "u", keys.CLICK_ON_NOTHING: keys.ESCAPE}
 
 
 class Awaited(Enum):
@@ -61,9 +63,10 @@ class Awaited(Enum):
 
 
 class PlaySession(GameSession):
-    """Holds the game in hand, and answers each key.
+    """Holds the game that is being played, and answers each key.
 
-    Whoever makes `autosave` has it add each save to the record of `ledger`.
+    The caller must have `autosave` add each save to `record_reader.record`, so that the bankroll
+    and the daily streak include this run's games.
     """
 
     thinks_quickly = True
@@ -73,23 +76,27 @@ class PlaySession(GameSession):
         saved: SavedGame,
         settings: Settings,
         autosave: Autosave,
-        ledger: Ledger,
+        record_reader: RecordReader,
         verdicts: VerdictCache | None = None,
     ) -> None:
         super().__init__(saved, settings, autosave)
-        self.ledger = ledger
+        self.record_reader = record_reader
         self.warning = settings.preferences_fault
         #: Shown with the first board, until a key is pressed.
         self.notice = ""
         #: The best winning score of this run, under each set of rules.
         self.bests: dict[Rules, int] = {}
         self.cursor = Cursor()
-        #: Whether the last key only moved the cursor, and whether it only put a card down.
-        self.has_pointed = self.has_put_down = False
-        #: What the last key brought: a hint, if it asked for one and there was one, or moves.
-        self.hint: Hint | None = None
+        #: Whether the last key only showed or moved the cursor.
+        self.moved_cursor = False
+        #: Whether the last key was Esc, which cancels a pick.
+        self.cancelled_pick = False
+        #: Whether the last key asked for a hint, and the hint if one was found.
         self.was_asked_for_hint = False
+        self.hint: Hint | None = None
+        #: The moves that the last key made, for the screen to animate.
         self.playback: Playback | None = None
+        #: The command that is waiting for the solver, if there is one.
         self.awaited: Awaited | None = None
         #: Gives the game that a comment in a pipe names, or None if it names no other.
         self.game_for_heading: Callable[[PlaySession, str], Game | None] | None = None
@@ -97,7 +104,7 @@ class PlaySession(GameSession):
         self._awaited_work: Work[None] | None = None
         self._assessment_work: Work[None] | None = None
         #: Keys that were typed while a command that will change the position was awaited.
-        self._held_keys: deque[str] = deque()
+        self._queued_keys: deque[str] = deque()
         self._is_pasted = False
         #: For each game, the numbers of the moves that auto-home made.
         self._automatic: WeakKeyDictionary[SavedGame, set[int]] = WeakKeyDictionary()
@@ -115,7 +122,8 @@ class PlaySession(GameSession):
 
     @property
     def shows_bankroll(self) -> bool:
-        # A pipe's output must not depend on other games.
+        """Whether to show the total won or lost over all Vegas games."""
+        # A pipe never shows it, because a pipe's output must not depend on other games.
         return self.settings.in_terminal and for_money(self.game.state.rules)
 
     def scene(self, display: Display) -> Scene:
@@ -126,12 +134,14 @@ class PlaySession(GameSession):
     def pages(self) -> Mapping[str, Callable[[], Page]]:
         pages: dict[str, Callable[[], Page]] = {}
         pages[keys.HELP] = lambda: help_page(self.game.state.rules, self.settings)
-        if self.settings.attended:
+        if self.settings.for_a_person:
             pages[_STATISTICS] = lambda: StatisticsPage(self.settings.folder)
         return pages
 
     def ignores(self, key: str) -> bool:
-        # A list of moves has spaces and line ends, and not every terminal says that it is pasted.
+        """Ignore white space, unless it chooses the cursor's pile, and named keys with no use."""
+        # A pasted list of moves has spaces and line ends, and not every terminal marks a paste. So
+        # Space and Enter count only while the cursor is showing.
         if key in keys.CHOOSING or key.isspace():
             chooses = self.cursor.showing and key in keys.CHOOSING
             return isinstance(key, keys.Pasted) or not chooses
@@ -139,56 +149,74 @@ class PlaySession(GameSession):
         return keys.is_named(key) and key not in known
 
     def press(self, key: str) -> bool:
-        self.has_pointed = key in ARROWS or key == SHOW_CURSOR
-        self.has_put_down = key == keys.ESCAPE
+        """Move the cursor, choose the pile under it, or pass any other key on to the game."""
+        self.moved_cursor = key in ARROWS or key == SHOW_CURSOR
+        self.cancelled_pick = key == keys.ESCAPE
         if key in ARROWS:
             self.cursor.move(key)
-        elif key == SHOW_CURSOR:
+            return False
+        if key == SHOW_CURSOR:
             self.cursor.showing = True
-        elif key in keys.CHOOSING:
-            table = Table(position=self.game.state, picked=self.picked)
-            acted = [self._press(each) for each in keys_for_pile(table, Spot(self.cursor.pile))]
-            return any(acted)
-        else:
-            keeps_cursor = key == keys.BACKSPACE or (key == keys.ESCAPE and bool(self.picked))
-            self.cursor.showing &= keeps_cursor
-            return self._press(
-                {keys.BACKSPACE: "u", keys.CLICK_ON_NOTHING: keys.ESCAPE}.get(key, key)
-            )
-        return False
+            return False
+        if key in keys.CHOOSING:
+            return self._choose_pile_at_cursor()
+        keeps_cursor = key == keys.BACKSPACE or (key == keys.ESCAPE and bool(self.picked))
+        if not keeps_cursor:
+            self.cursor.showing = False
+        return self._press_game_key(_SYNONYMS.get(key, key))
 
-    def _press(self, key: str) -> bool:
-        if self._holds_keys and key != keys.ESCAPE:
-            self._held_keys.append(key)
+    def _choose_pile_at_cursor(self) -> bool:
+        """Press the keys that a click on the cursor's pile gives. Return whether any acted."""
+        table = Table(position=self.game.state, picked=self.picked)
+        completed = [
+            self._press_game_key(key) for key in keys_for_pile(table, Spot(self.cursor.pile))
+        ]
+        return any(completed)
+
+    def _press_game_key(self, key: str) -> bool:
+        """Act on a key of a move or a command, and return whether it completed one.
+
+        While Z, E or N waits for the solver, keys are queued, except Esc, which gives up the
+        command and the queue. Any key gives up a hint that is still being sought.
+        """
+        if self._queues_keys and key != keys.ESCAPE:
+            self._queued_keys.append(key)
             return False
         if self.awaited:
-            self._held_keys.clear()
+            self._queued_keys.clear()
             self.awaited = self._awaited_work = None
         self._forget_last_key()
         self._is_pasted = isinstance(key, keys.Pasted)
         return self.type_key(key)
 
     @property
-    def _holds_keys(self) -> bool:
-        """Whether keys are meant for a position that an awaited command has yet to bring."""
+    def _queues_keys(self) -> bool:
+        """Whether keys must be queued, because a pending Z, E or N will change the position."""
         return self.awaited not in (None, Awaited.HINT)
 
     def _forget_last_key(self) -> None:
-        self.news = self.notice = self.error = ""
-        self.hint, self.was_asked_for_hint, self.playback = None, False, None
+        """Clear the messages, the hint and the animation that answered the last key."""
+        self.last_action = self.notice = self.error = ""
+        self.hint = None
+        self.was_asked_for_hint = False
+        self.playback = None
         #: The state before the last key, or at which this game was taken up.
         self.before = self.game.state
 
     def move_for_pick(self) -> Move | None:
-        # A pasted list spells out every move, so one-key would put it out of step.
-        if not self.settings.one_key or self._is_pasted or self.picked[:1] in ("", "b"):
+        """With the one-key setting, return the picked pile's move if it has exactly one."""
+        # A pasted list gives both keys of every move, so its second key would start a wrong one.
+        if not self.settings.one_key or self._is_pasted:
+            return None
+        if not self.picked or self.picked.startswith("b"):
             return None
         moves = moves_from(self.game.state, self.picked)
         return moves[0] if len(moves) == 1 else None
 
     def make_move(self, move: Move) -> None:
+        """Play the player's move and then, with auto-home on, send every safe card home."""
         self._play(move)
-        # A card that has just been brought back from home is left in peace.
+        # Auto-home is skipped after a move from home, since it would send that card straight back.
         if self.settings.auto_home and not self._is_pasted and move.source != HOME:
             while safe_move := safe_move_home(self.game.state):
                 self.game.play(safe_move)
@@ -196,6 +224,7 @@ class PlaySession(GameSession):
         self._after_moves()
 
     def obey(self, command: str) -> None:
+        """Carry out the command of a letter key, such as U for undo, or raise MoveError."""
         match command:
             case "u" if self.games.left and not self.game.state.moves:
                 self.games.pop()
@@ -216,7 +245,7 @@ class PlaySession(GameSession):
                 self._await(Awaited.REWIND, self._rewind())
             case "e":
                 self._await(Awaited.FINISH, self._finish())
-            case "o" | "t" | "v" if not self.settings.attended:
+            case "o" | "t" | "v" if not self.settings.for_a_person:
                 raise MoveError(f"{command!a} is a key in a terminal only")
             case "o":
                 self._open_options()
@@ -228,6 +257,7 @@ class PlaySession(GameSession):
                 raise MoveError(keys.not_a_key(command))
 
     def read_comment(self, comment: str) -> bool:
+        """Switch to the game that a piped heading names. Return False if it names no other."""
         game = self.game_for_heading(self, comment) if self.game_for_heading else None
         if game is None:
             return False
@@ -241,49 +271,55 @@ class PlaySession(GameSession):
 
     @property
     def _automatic_moves(self) -> set[int]:
+        """The numbers of the moves that auto-home has made in the current game."""
         return self._automatic.setdefault(self.saved, set())
 
     def _play(self, move: Move) -> None:
+        """Play a move that auto-home did not choose."""
         self.game.play(move)
-        # The moves that could have been redone are gone.
-        number = self.game.state.moves
-        self._automatic_moves.difference_update([n for n in self._automatic_moves if n >= number])
+        # A new move discards those that could have been redone, so their numbers are dropped too.
+        newest = self.game.state.moves
+        discarded = [number for number in self._automatic_moves if number >= newest]
+        self._automatic_moves.difference_update(discarded)
 
     def _undo(self) -> None:
         """Take back the player's last move, with the moves that auto-home made after it."""
         game = self.game
         move = game.undo()
-        # The limit on undo never parts the two.
+        # The undo limit is lifted, so that it cannot stop between the player's move and the
+        # automatic ones.
         set_undo_limit(game, None)
         while game.state.moves + 1 in self._automatic_moves:
             move = game.undo()
         set_undo_limit(game, self.settings.undo_limit)
-        self.news = f"Took back: {gist(decide(game.state, move))}"
+        self.last_action = f"Took back: {gist(decide(game.state, move))}"
         self._position_changed()
 
     def _redo(self) -> None:
+        """Play an undone move again, with the moves that auto-home made after it."""
         self.game.redo()
         while self.game.state.moves + 1 in self._automatic_moves:
             self.game.redo()
         self._after_moves()
 
     def _after_moves(self) -> None:
-        """Follow up the moves that the last key has made: tell of them, and keep the record."""
+        """Describe the last key's moves, start the clock, and note who made them and any win."""
         game, since = self.game, self.before.moves
         numbers = range(since + 1, game.state.moves + 1)
         events = [event for number in numbers for event in game.events_of(number)]
         self.playback = Playback(self.before, events, len(numbers))
-        if self.settings.attended:
-            self.news = turn_in_words(game, since, score=self.settings.score)
+        if self.settings.for_a_person:
+            self.last_action = turn_in_words(game, since, score=self.settings.score)
         if self.settings.in_terminal and self.saved.seconds is None:
             self.saved.seconds = 0
-        is_own = self.settings.in_terminal and not self._is_pasted
-        note_act(self.saved, Act.OWN_MOVE if is_own else Act.SUPPLIED_MOVE)
+        was_typed = self.settings.in_terminal and not self._is_pasted
+        note_act(self.saved, Act.OWN_MOVE if was_typed else Act.SUPPLIED_MOVE)
         if (state := game.state).won:
             self.bests[state.rules] = max(self.bests.get(state.rules, state.score), state.score)
         self._position_changed()
 
     def _position_changed(self) -> None:
+        """Start the solver on the new position, and forget a loss that has been undone."""
         saved = self.saved
         if saved.lost_after is not None and self.game.state.moves < saved.lost_after:
             saved.lost_after = None
@@ -293,37 +329,46 @@ class PlaySession(GameSession):
     # Other games.
 
     def _start_over(self) -> None:
-        """Begin a new game of this deal. What the review has shown of the deal stays known."""
+        """Begin a new game of this deal. If the deal has been reviewed, the new game says so."""
         marks = HelpMarks(reviewed=self.saved.marks.reviewed)
         self._push(
             SavedGame(self.game.branch(0), marks=marks, daily=self.saved.daily), "Started over"
         )
 
     def play_on(self, moves: Sequence[Move]) -> None:
-        """Go on from the position of the review that `moves` lead to from the deal."""
+        """Go on playing from a position chosen in the review, which `moves` lead to.
+
+        An earlier or different position becomes a new game. Either way it counts as help.
+        """
         if tuple(moves) != self.game.moves:
             self._push(self.saved.branch(moves), f"Playing on from move {len(moves)}")
         note_act(self.saved, Act.PLAY_ON_FROM_REVIEW)
 
-    def _push(self, saved: SavedGame, news: str) -> None:
-        """Take up another game, from whose deal U comes back to this one."""
+    def _push(self, saved: SavedGame, message: str) -> None:
+        """Switch to another game, and show `message`. U at its start comes back to this one."""
         is_under_way = self.game.state.moves and not self.game.state.won
         if is_under_way and not saved.game.state.moves:
-            news += ". U goes back to the game that you left"
+            message += ". U goes back to the game that you left"
         self.games.push(saved)
-        self._begin(news)
+        self._begin(message)
 
-    def _begin(self, news: str = "") -> None:
-        """Start to follow the game that has just been taken up."""
+    def _begin(self, message: str = "") -> None:
+        """Set up the game that has just become current, and show `message`.
+
+        This dates the game, starts to read the player's record if that is needed, and starts the
+        solver.
+        """
         saved, deal = self.saved, self.game.state_at(0)
         if saved.began is None:
             saved.began = timestamp()
         saved.daily = saved.daily or daily_date(true_seed(deal), deal.rules)
+        # A game that was played before may have other files, which can show that it had help.
         may_have_other_files = self.settings.in_terminal and saved.seconds is not None
         if self.shows_bankroll or saved.daily or may_have_other_files:
             # Each game reads the folder anew, since other windows may have played meanwhile.
-            self.ledger.start_reading()
-        self.before, self.news = self.game.state, news
+            self.record_reader.start_reading()
+        self.before = self.game.state
+        self.last_action = message
         self.assessment = Assessment(self.game, self.settings, self._verdicts)
         self._position_changed()
 
@@ -336,17 +381,19 @@ class PlaySession(GameSession):
         self.opened = OptionsSession(self)
 
     def adopt(self, settings: Settings) -> None:
-        """Go on under other settings."""
+        """Apply new settings to this session, and their undo limit to each of its games."""
         self.settings = self.assessment.settings = settings
         for saved in (self.saved, *self.games.left):
             set_undo_limit(saved.game, settings.undo_limit)
         self._position_changed()
 
     def _open_review(self) -> None:
+        """Open the review at the current move. Its findings are reused if no move was made."""
         # This is imported late because the first board should not wait for it.
         from klondike.cli.sessions.review.session import ReviewSession
 
-        # The review shows the deal, so it marks every game of that deal that U can reach.
+        # The review reveals the hidden cards, so every game of this deal that U can reach is marked
+        # as reviewed.
         for saved in (self.saved, *self.games.left):
             if saved.game.state_at(0) == self.game.state_at(0):
                 note_act(saved, Act.OPEN_REVIEW)
@@ -358,11 +405,12 @@ class PlaySession(GameSession):
         self.opened = self._review
 
     def come_back_from(self, session: Session) -> None:
+        """Resume play after another screen, from the position that P chose if it was a review."""
         super().come_back_from(session)
         self.picked = ""
         self._forget_last_key()
-        if session is self._review and self._review.chosen is not None:
-            self.play_on(self._review.chosen)
+        if session is self._review and self._review.play_on_from is not None:
+            self.play_on(self._review.play_on_from)
 
     # Work between keys.
 
@@ -372,28 +420,35 @@ class PlaySession(GameSession):
 
     @property
     def waiting(self) -> bool:
-        return self.awaited is not None or self.ledger.is_reading
+        return self.awaited is not None or self.record_reader.is_reading
 
     def think(self) -> None:
+        """Do a slice of the most urgent work.
+
+        A command that waits for the solver comes first, then reading the player's record, and then
+        judging the position.
+        """
         if self._awaited_work:
             self._think_about_command(self._awaited_work)
-        elif self.ledger.is_reading:
-            self.ledger.read_on()
+        elif self.record_reader.is_reading:
+            self.record_reader.read_more()
         elif self._assessment_work and not do_slice(self._assessment_work):
             self._assessment_work = None
         self._note_loss()
 
     def conclude(self) -> None:
+        """Finish all work, including a win's par or the cause of a loss, for a pipe to print."""
         super().conclude()
         finish(self.assessment.judge_result())
 
     def _await(self, awaited: Awaited, work: Work[None]) -> None:
+        """Start a command that needs the solver. `think` then does its `work` between keys."""
         self.awaited, self._awaited_work = awaited, work
         # The cache runs one search at a time, so the assessment starts again after the command.
         self._assessment_work = self.assessment.work()
 
     def _think_about_command(self, work: Work[None]) -> None:
-        """Go on with an awaited command. When it is done, play the keys that were held for it."""
+        """Do a slice of a command's work. When it is done, play the keys that were queued."""
         try:
             if do_slice(work):
                 return
@@ -401,22 +456,24 @@ class PlaySession(GameSession):
             self.error = str(refusal)
         self.awaited = self._awaited_work = None
         self._note_loss()
-        while self._held_keys and not (self._holds_keys or self.over or self.opened):
-            self._press(self._held_keys.popleft())
+        while self._queued_keys and not (self._queues_keys or self.over or self.opened):
+            self._press_game_key(self._queued_keys.popleft())
 
     def _note_loss(self) -> None:
-        """Keep with the game what the player is told of its loss."""
+        """Record in the saved game where it was lost, once the solver has proved that."""
         loss = self.assessment.check.loss
         if self.assessment.verdict == "unwinnable" and loss is not None:
             self.saved.lost_after = loss.first_unwinnable
 
     def _deal(self) -> Work[None]:
+        """Deal a new game for N: the next seed if seeds go in order, or a random one."""
         seed = self.game.state.seed
         seed = next_seed(seed) if self.settings.seeds_in_order and seed is not None else None
         game = yield from deal_game(seed, self.next_rules, self.settings, self._verdicts)
         self._push(SavedGame(game), f"Dealt seed {game.state.seed}")
 
     def _find_hint(self) -> Work[None]:
+        """Find a hint for H, or say why there is none. One that saw hidden cards counts as help."""
         self.was_asked_for_hint = True
         hint = yield from self.assessment.hint()
         if isinstance(hint, Hint):
@@ -424,34 +481,40 @@ class PlaySession(GameSession):
             if hint.peeked:
                 note_act(self.saved, Act.HINT_THAT_SAW_HIDDEN_CARDS)
         else:
-            self.news = f"No hint: {hint}"
+            self.last_action = f"No hint: {hint}"
 
     def _rewind(self) -> Work[None]:
-        kept, where = yield from last_winnable(self.game, self.assessment.check)
+        """Go back to the last winnable position, for Z.
+
+        If that is beyond the undo limit, play goes on in a new game that branches off there.
+        """
+        moves_kept, where = yield from last_winnable(self.game, self.assessment.check)
         self._note_loss()
         note_act(self.saved, Act.REWIND)
-        count = self.game.state.moves - kept
+        count = self.game.state.moves - moves_kept
         if count > self.game.undoable:
-            # Saving comes first, since it may bring marks from another window for the branch.
+            # Another window may have marked this game as helped. Saving merges those marks in, so
+            # it comes before the branch copies them.
             self.games.autosave.leave(self.saved)
             self.games.left.clear()
-            self.games.replace(self.saved.branch(self.game.moves[:kept]))
+            self.games.replace(self.saved.branch(self.game.moves[:moves_kept]))
             self._begin()
         else:
             for _ in range(count):
                 self.game.undo()
             self._position_changed()
-        self.news = f"Took back {counted(count, 'move')}, to {where}"
+        self.last_action = f"Took back {counted(count, 'move')}, to {where}"
 
     def _finish(self) -> Work[None]:
+        """Play the best winning line to the end, for E, and say how many moves it took."""
         line = yield from finishing_line(self.game.state, self._verdicts)
         for move in line:
             self._play(move)
         self._after_moves()
-        self.news = f"Played the last {counted(len(line), 'move')}"
+        self.last_action = f"Played the last {counted(len(line), 'move')}"
         if self.settings.score:
             gain = self.game.state.score - self.before.score
-            self.news += f" ({amount(gain, self.before.rules, signed=True)})"
+            self.last_action += f" ({amount(gain, self.before.rules, signed=True)})"
 
     # The clock, and leaving.
 
@@ -466,6 +529,7 @@ class PlaySession(GameSession):
             self.saved.seconds = (self.saved.seconds or 0) + seconds
 
     def next_change(self) -> float | None:
+        """Return the time until the clock shows its next second, or None if none is ticking."""
         if self._clock_runs and self.settings.clock and self.settings.theme != "words":
             return 1 - (self.saved.seconds or 0) % 1
         return None

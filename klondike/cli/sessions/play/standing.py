@@ -27,12 +27,16 @@ def standing(game: Game, assessment: Assessment, settings: Settings) -> str:
 
 
 def _dead_end(game: Game, assessment: Assessment, settings: Settings) -> str:
+    """Return the announcement of a lost game, with the keys that can lead out of it.
+
+    U is offered only if the undo limit may reach back to before the losing move.
+    """
     losing_move = assessment.losing_move
     if losing_move is None:
         undo_helps = game.undoable > 0
     else:
         undo_helps = losing_move > 0 and game.state.moves - losing_move < game.undoable
-    if assessment.still_pays:
+    if assessment.can_win_money:
         words = "Dead end: no win is left, but money can still be won."
         return f"{words} Z goes back." if undo_helps or losing_move else words
     if undo_helps:
@@ -43,9 +47,10 @@ def _dead_end(game: Game, assessment: Assessment, settings: Settings) -> str:
 
 
 def _cause(assessment: Assessment) -> str:
+    """Return a few words on why the game is a dead end."""
     is_lost_deal = assessment.losing_move == 0
     if assessment.stuck:
         return "stuck, and lost from the start" if is_lost_deal else "stuck, with no way on"
-    if assessment.played_out:
+    if assessment.no_money_left:
         return "no win is left, nor any more money"
     return "this deal cannot be won from the start" if is_lost_deal else "it can no longer be won"

@@ -50,6 +50,11 @@ _KIND_NAMES: Final = {
     "mistake": "a mistake",
     "losing": "the losing move",
 }
+#: The rows below the table.
+_COMMENT_ROW: Final = 0
+_SUMMARY_ROW: Final = 1
+#: What the summary adds for each cause of a loss.
+_CAUSES: Final = {"mistake": ", by a mistake", "bad luck": ", by bad luck"}
 _WELCOME: Final = (
     "The review. F and B go forward and back, and ] to the next key moment.\n"
     "G reads the game, ? the keys, and Q leaves."
@@ -62,12 +67,12 @@ class ReviewScene(Scene):
     def __init__(self, session: ReviewSession, display: Display) -> None:
         self._session, self._display = session, display
         self._review, self._position = session.review, session.position
-        self._state = session.shown.state_at(session.position)
+        self._state = session.shown_game.state_at(session.position)
         self._moment = session.moment
         self._step_keys = "← →" if display.unicode else "B F"
-        self.spare_buttons = ["L", self._step_keys, "C", "P"]
+        self.droppable_buttons = ["L", self._step_keys, "C", "P"]
         if not session.autoplay:
-            self.spare_buttons.insert(0, "A")
+            self.droppable_buttons.insert(0, "A")
 
     @property
     def _coming_moment(self) -> Moment | None:
@@ -77,8 +82,9 @@ class ReviewScene(Scene):
     # The table and the time line.
 
     def table(self) -> Table:
+        """Return the position shown, with a note if it is a better line or reveals hidden cards."""
         session, note = self._session, None
-        if session.branch:
+        if session.in_better_line:
             note = Span("Better line, not the game", BOLD)
         elif session.showing_cards:
             note = Span("Hidden cards shown", DIM)
@@ -88,16 +94,20 @@ class ReviewScene(Scene):
             marks=self._marks(),
             faces=self._faces(),
             note=note,
-            is_game=session.branch is None,
+            is_game=not session.in_better_line,
             may_crowd=True,
         )
 
     def _marks(self) -> list[Marking]:
-        """Return marks on a key moment's move and the better one, or else on the last move."""
-        session, game, position = self._session, self._session.shown, self._position
+        """Return the highlights for the position shown.
+
+        Before a key moment they mark the move played and the better one. At the start of a better
+        line they mark its first move. Elsewhere they mark the cards that moved last.
+        """
+        session, game, position = self._session, self._session.shown_game, self._position
         if session.showing_why:
             return []
-        if session.branch and position == session.first:
+        if session.in_better_line and position == session.first:
             return move_marks(game.events_of(position + 1)[0], Mark.HINTED)
         if moment := self._coming_moment:
             played, better = game.events_of(moment.move)[0], moment.better_line[0].events[0]
@@ -112,17 +122,23 @@ class ReviewScene(Scene):
         return []
 
     def _faces(self) -> Faces | None:
-        """Return every card if hidden ones are shown. A reason dims those that it does not name."""
+        """Return the cards to show face up, each with any mark, or None to reveal nothing.
+
+        C reveals every card. So does the reason for a loss, which also marks the cards that are
+        stuck or needed, and dims those that it does not mention.
+        """
         session, why = self._session, self._session.why
         if session.showing_why and why:
             faces: dict[str, Mark | None] = dict.fromkeys(DECK, Mark.DIMMED)
-            faces |= {name[0]: None for name in CARD_NAME.finditer(why.text)}
+            faces |= {mention.group(): None for mention in CARD_NAME.finditer(why.text)}
             faces |= dict.fromkeys(why.needs, Mark.NEEDED) | dict.fromkeys(why.cards, Mark.STUCK)
             return {card: faces[card] for card in DECK}
         return dict.fromkeys(DECK) if session.showing_cards else None
 
     def timeline(self) -> Timeline:
+        """Return the chances and key moments of the game, for the graph and the list of moves."""
         session = self._session
+        # The gravest come last, so that their signs win where several share a cell of the graph.
         moments = sorted(self._review.moments, key=lambda moment: list(_SIGNS).index(moment.kind))
         return Timeline(
             chances=self._review.chances,
@@ -130,15 +146,15 @@ class ReviewScene(Scene):
             shown=self._position,
             first=session.first,
             last=session.last,
-            is_better_line=session.branch is not None,
+            is_better_line=session.in_better_line,
             label=self._chance(brief=True),
             move_name=self._move_name,
-            gives_way=session.showing_why,
+            may_hide_graph=session.showing_why,
         )
 
     def _chance(self, *, brief: bool) -> str:
-        """Return the chance here, and before a mistake also the chance that it left."""
-        if self._session.branch:
+        """Return the chance of winning here, such as "40%", or "40% to 10%" before a mistake."""
+        if self._session.in_better_line:
             return ""
         if mistake := self._review.mistake_at(self._position + 1):
             before, after = mistake.best_chance, mistake.chance
@@ -148,7 +164,7 @@ class ReviewScene(Scene):
 
     def _move_name(self, number: int) -> str:
         """Return a move's name for the list of moves, in about fourteen letters."""
-        game = self._session.shown
+        game = self._session.shown_game
         if number == 0:
             return "the deal"
         events = game.events_of(number)
@@ -162,25 +178,30 @@ class ReviewScene(Scene):
         return gist(events)
 
     def buttons(self) -> Sequence[Button]:
-        session, review, lit = self._session, self._review, mixed(BOLD, GREEN)
-        is_away = session.branch or session.showing_why
+        """Return the keys that are of use at this position."""
+        session, review, green = self._session, self._review, mixed(BOLD, GREEN)
+        is_off_game = session.in_better_line or session.showing_why
         offers = [
             (Button(self._step_keys, "step", "right"), not session.showing_why),
-            (Button("[ ]", "moments", "]"), review.moments and not is_away),
-            (Button("Enter", "better line", ENTER, lit), self._moment and not session.autoplay),
-            (Button("Esc", "back", ESCAPE, lit), is_away),
-            (Button("L", "loss", "l"), review.losing_move and not is_away),
-            (Button("Y", "why", "y"), review.outlook == "unwinnable" and not is_away),
+            (Button("[ ]", "moments", "]"), review.moments and not is_off_game),
+            (Button("Enter", "better line", ENTER, green), self._moment and not session.autoplay),
+            (Button("Esc", "back", ESCAPE, green), is_off_game),
+            (Button("L", "loss", "l"), review.losing_move and not is_off_game),
+            (Button("Y", "why", "y"), review.outlook == "unwinnable" and not is_off_game),
             (Button("C", "cards", "c"), not session.showing_why),
             (Button("A", "stop" if session.autoplay else "autoplay", "a"), not session.showing_why),
             (Button("+ -", "speed"), session.autoplay),
-            (Button("P", "play on", "p", leaves=True), not (session.autoplay or self._state.won)),
+            (
+                Button("P", "play on", "p", closes_screen=True),
+                not (session.autoplay or self._state.won),
+            ),
             (Button("?", "help", "?"), True),
-            (Button("Q", "close" if session.in_play else "quit", QUIT, leaves=True), True),
+            (Button("Q", "close" if session.in_play else "quit", QUIT, closes_screen=True), True),
         ]
         return [button for button, is_offered in offers if is_offered]
 
     def legend(self) -> Spans:
+        """Return the key to the marks on stuck and needed cards, while a loss is explained."""
         why = self._session.why
         if not (self._session.showing_why and why):
             return ()
@@ -192,36 +213,47 @@ class ReviewScene(Scene):
     # The messages.
 
     def messages(self) -> Iterator[Message]:
+        """Yield the comment on this position, and then the summary of the whole game."""
         session = self._session
-        yield Message(_WELCOME, topic="page", gist=session)
+        yield Message(_WELCOME, topic="page", version=session)
         yield from self._answer()
         if self._display.words:
             cards = "\n".join(self._board_in_words()) if session.showing_cards else ""
-            yield Message(cards, topic="cards", gist=session.showing_cards)
-        summary = Message(self._summary(), None if session.showing_why else 1, DIM, spoken="")
+            yield Message(cards, topic="cards", version=session.showing_cards)
+        row = None if session.showing_why else _SUMMARY_ROW
+        summary = Message(self._summary(), row, DIM, spoken="")
+        # A listener hears the summary only once its main finding is known.
         is_known = self._review.loss or self._review.outlook == "winnable" or not session.thinking
-        if is_known or session.branch:
-            summary = summary._replace(spoken=None, topic="summary", gist=(session, summary.text))
+        if is_known or session.in_better_line:
+            summary = summary._replace(
+                spoken=None, topic="summary", version=(session, summary.text)
+            )
         yield summary
 
     def _answer(self) -> Iterator[Message]:
         """Yield what there is to say of the position that the last key has led to."""
         session = self._session
         if session.error:
-            yield Message(sentence(session.error), 0, BOLD)
+            yield Message(sentence(session.error), _COMMENT_ROW, BOLD)
         elif session.showing_why:
-            yield Message(self._why(), 0)
+            yield Message(self._why(), _COMMENT_ROW)
         elif moment := self._coming_moment:
-            words = moment_in_words(session.shown, self._review, moment, score=self._display.score)
+            words = moment_in_words(
+                session.shown_game, self._review, moment, score=self._display.score
+            )
             spoken = f"Before move {moment.move}. {words}\nEnter or I steps into the better line."
-            yield Message(words, 0, spoken=spoken, label_style=_SIGNS[moment.kind].style)
+            yield Message(words, _COMMENT_ROW, spoken=spoken, label_style=_SIGNS[moment.kind].style)
         else:
-            words, place = self._last_move(), "Better line, move" if session.branch else "Move"
-            yield Message(words, 0, spoken=f"{place} {self._position} of {session.last}. {words}")
+            words = self._last_move()
+            place = "Better line, move" if session.in_better_line else "Move"
+            yield Message(
+                words, _COMMENT_ROW, spoken=f"{place} {self._position} of {session.last}. {words}"
+            )
             if chance := self._chance(brief=False):
                 yield Message(f"Chance {chance}.")
 
     def _why(self) -> str:
+        """Return the reason why the game is lost, or a sentence on why there is none to give."""
         if why := self._session.why:
             return why.text
         if self._session.thinking:
@@ -233,34 +265,34 @@ class ReviewScene(Scene):
     def _last_move(self) -> str:
         """Return a sentence on the move that led here, or on the end of the game."""
         session, score = self._session, self._display.score
-        if session.branch and self._position == session.first:
-            return f"The better line starts here, with {in_cards(session.branch.better_line)}."
-        words = move_in_words(session.shown, self._position, score=score)
+        if session.line_moment and self._position == session.first:
+            return f"The better line starts here, with {in_cards(session.line_moment.better_line)}."
+        words = move_in_words(session.shown_game, self._position, score=score)
         if self._moment:
             return f"{words}: {_KIND_NAMES[self._moment.kind]}."
-        if 0 < self._position == session.last and not session.branch:
+        is_last_move = self._position > 0 and self._position == session.last
+        if is_last_move and not session.in_better_line:
             return ending(session.saved, score=score)
         return sentence(words)
 
     def _summary(self) -> str:
         """Return the finding on the whole game, or on the better line, in one row."""
         session, review, game = self._session, self._review, self._session.saved.game
-        if session.branch and session.shown.state.won:
+        if session.in_better_line and session.shown_game.state.won:
             moves = counted(session.last - session.first, "move")
             return f"This line wins in {moves}. Esc goes back."
-        if session.branch:
+        if session.in_better_line:
             return "This line stops where the next card was still hidden. Esc goes back."
         if session.thinking and review.outlook != "winnable" and review.losing_move is None:
             return "Looking for a losing move..."
         if game.state.won and review.par and self._position == session.last:
             return par_in_words(game, review.par, score=self._display.score)
-        cause = {"mistake": ", by a mistake", "bad luck": ", by bad luck"}.get(
-            review.loss or "", ""
-        )
+        cause = _CAUSES.get(review.loss or "", "")
         rest = "Still looking at each move..." if session.thinking else self._count_of_moments()
         return f"{headline(game, review)}{cause}. {rest}"
 
     def _count_of_moments(self) -> str:
+        """Return a sentence that counts the mistakes and the costly moves."""
         review, mistakes = self._review, mistakes_counted(self._review)
         if costly := sum(moment.kind == "costly" for moment in review.moments):
             return sentence(f"{mistakes}, and {counted(costly, 'costly move')}")
@@ -270,6 +302,7 @@ class ReviewScene(Scene):
     # For a screen reader.
 
     def questions(self) -> Questions:
+        """Return a screen reader's keys: G for the game, M for the moves, and each pile's key."""
         return {
             **usual_questions(
                 game=lambda: [*self._board_in_words(), self._summary()],
@@ -286,6 +319,7 @@ class ReviewScene(Scene):
 
 
 def help_page(display: Display) -> Help:
+    """Return the review's help: what the graph and the signs mean, and the keys."""
     arrows = "←  →" if display.unicode else "Arrows"
     if display.words:
         arrows = "Left Right"

@@ -62,26 +62,32 @@ class ReviewSession(Session):
 
     def open_at(self, position: int) -> None:
         """Start a visit at a position. The findings of earlier visits are kept."""
-        #: The game, or the same game gone on by a better line, and the position shown in it.
-        self.shown, self.position = self.saved.game, position
-        #: The moment whose better line is shown.
-        self.branch: Moment | None = None
+        #: The game that is stepped through: the real one, or a copy that ends in a better line.
+        self.shown_game = self.saved.game
+        self.position = position
+        #: The key moment whose better line is being shown, or None in the real game.
+        self.line_moment: Moment | None = None
         self.showing_cards = self.autoplay = self.over = False
         self.error = ""
         #: The moves from the deal to the position where P was pressed, if it was.
-        self.chosen: tuple[Move, ...] | None = None
+        self.play_on_from: tuple[Move, ...] | None = None
         #: The position where Y was pressed, for as long as its answer is shown.
         self._why_asked_at: int | None = None
         self._seconds_to_next_move = 0.0
 
     @property
+    def in_better_line(self) -> bool:
+        """Whether a better line is shown in place of the moves that were played."""
+        return self.line_moment is not None
+
+    @property
     def first(self) -> int:
-        """The earliest position that stepping reaches."""
-        return self.branch.move - 1 if self.branch else 0
+        """The earliest position that can be stepped to: the deal, or where a better line starts."""
+        return self.line_moment.move - 1 if self.line_moment else 0
 
     @property
     def last(self) -> int:
-        return self.shown.state.moves
+        return self.shown_game.state.moves
 
     @property
     def showing_why(self) -> bool:
@@ -89,12 +95,13 @@ class ReviewSession(Session):
 
     @property
     def why(self) -> Why | None:
+        """The reason why the game is lost, from the review or from Y's own search, once known."""
         return self.review.why or self._why
 
     @property
     def moment(self) -> Moment | None:
         """The key moment whose move comes next or, failing that, was just played."""
-        if self.branch or self.showing_why:
+        if self.in_better_line or self.showing_why:
             return None
         moments = {moment.move: moment for moment in self.review.moments}
         return moments.get(self.position + 1) or moments.get(self.position)
@@ -103,9 +110,10 @@ class ReviewSession(Session):
         return ReviewScene(self, display)
 
     def last_warnings(self) -> list[str]:
-        # If play goes on from here, that will report the fault.
+        """Return any fault in the preferences file."""
+        # After P the session of play reports the fault, so it is not reported twice.
         fault = self.settings.preferences_fault
-        return [fault] if fault and self.chosen is None else []
+        return [fault] if fault and self.play_on_from is None else []
 
     # Keys.
 
@@ -120,19 +128,24 @@ class ReviewSession(Session):
         return key == keys.CLICK_ON_NOTHING
 
     def press(self, key: str) -> bool:
-        key, self.error = keys.lower(key), ""
+        """Step through the game, jump to a position that was clicked, or obey a command."""
+        key = keys.lower(key)
+        self.error = ""
         if key in _STEPS:
             self._go_to(self.position + _STEPS[key])
-        elif keys.is_named(key) and key[0] in (keys.GO_TO, keys.GO_TO_IN_GAME):
-            if key[0] == keys.GO_TO_IN_GAME:
+        elif keys.is_named(key) and key.startswith((keys.GO_TO, keys.GO_TO_IN_GAME)):
+            # A click on the graph or the list comes as a sign and a position, such as "@12".
+            sign, position = key[0], int(key[1:])
+            if sign == keys.GO_TO_IN_GAME:
                 self._leave_line()
-            self._go_to(int(key[1:]))
+            self._go_to(position)
         else:
             self._obey(key)
-        self._follow_why()
+        self._show_why_when_known()
         return True
 
     def _obey(self, key: str) -> None:
+        """Carry out a command key, as the help lists them. A refusal is kept in `error`."""
         match key:
             case "home" | "s":
                 self._go_to(self.first)
@@ -159,10 +172,11 @@ class ReviewSession(Session):
                 self._set_pace(self._pace + 1)
             case "-":
                 self._set_pace(self._pace - 1)
-            case "p" if self.shown.state_at(self.position).won:
+            case "p" if self.shown_game.state_at(self.position).won:
                 self.error = "the game is won here: go back to play on"
             case "p":
-                self.chosen, self.over = self.shown.moves[: self.position], True
+                self.play_on_from = self.shown_game.moves[: self.position]
+                self.over = True
             case keys.QUIT | "c-d":
                 self.over = True
             case "v" if self.in_play:
@@ -171,8 +185,10 @@ class ReviewSession(Session):
                 self.error = keys.not_a_key(key)
 
     def _go_to(self, position: int) -> None:
+        """Show the nearest position that exists, stop autoplay, and close the answer to Y."""
         self.position = max(self.first, min(self.last, position))
-        self.autoplay, self._why_asked_at = False, None
+        self.autoplay = False
+        self._why_asked_at = None
 
     def _go_to_moment(self, *, forward: bool) -> None:
         """Go to the next key moment or the one before, and round the end of the game if need be."""
@@ -188,6 +204,7 @@ class ReviewSession(Session):
             self.error = "this is the only key moment" if stops else "this game has no key moments"
 
     def _go_to_loss(self) -> None:
+        """Go to just before the losing move, or say why there is none."""
         if (losing_move := self.review.losing_move) is None:
             self.error = self._why_no_loss()
         else:
@@ -195,20 +212,24 @@ class ReviewSession(Session):
             self._go_to(losing_move - 1)
 
     def _enter_line(self) -> None:
-        """Step into the better line of the key moment, or on within it."""
-        if self.branch:
+        """Show the first move of this key moment's better line, or its next move if in one."""
+        if self.in_better_line:
             self._go_to(self.position + 1)
         elif (moment := self.moment) is None:
             self.error = "only a key moment has a better line: ] goes to the next"
         else:
-            self.shown, self.branch = self.saved.game.branch(moment.move - 1), moment
+            self.line_moment = moment
+            self.shown_game = self.saved.game.branch(moment.move - 1)
             for step in moment.better_line:
-                self.shown.play(step.move)
+                self.shown_game.play(step.move)
             self._go_to(moment.move)
 
     def _leave_line(self) -> None:
-        if self.branch:
-            position, self.shown, self.branch = self.first, self.saved.game, None
+        """If a better line is shown, go back to the real game where that line left it."""
+        if self.in_better_line:
+            position = self.first
+            self.shown_game = self.saved.game
+            self.line_moment = None
             self._go_to(position)
 
     def _go_back(self) -> None:
@@ -217,7 +238,7 @@ class ReviewSession(Session):
             self.autoplay = False
         elif self._why_asked_at is not None:
             self._go_to(self._why_asked_at)
-        elif self.branch:
+        elif self.in_better_line:
             self._leave_line()
         elif self.in_play:
             self.over = True
@@ -227,12 +248,14 @@ class ReviewSession(Session):
     # Why the game is lost.
 
     def _ask_why(self) -> None:
+        """Show why the game is lost, for Y, or close that answer if it is already shown."""
         may_prove_lost = self.thinking and self.review.outlook == "unknown"
         if self.showing_why:
             self._go_back()
         elif self.review.outlook == "unwinnable" or may_prove_lost:
             self._leave_line()
-            self.autoplay, self._why_asked_at = False, self.position
+            self.autoplay = False
+            self._why_asked_at = self.position
         else:
             self.error = self._why_no_loss()
 
@@ -244,17 +267,22 @@ class ReviewSession(Session):
         return "still looking for a losing move" if self.thinking else "no losing move is proved"
 
     def _explain(self, max_nodes: int) -> Work[None]:
+        """Search for the reason why the position after the losing move cannot be won."""
         lost = self.saved.game.state_at(self.review.losing_move or 0)
         self._why = yield from explain(lost.position, max_nodes)
 
-    def _follow_why(self) -> None:
-        """Go to the first lost position once Y has its answer, or say that there is none."""
+    def _show_why_when_known(self) -> None:
+        """Once the reason that Y asked for is found, show the first lost position.
+
+        If the game turns out to be winnable, say so instead.
+        """
         if not self.showing_why:
             return
         if self.why and self.review.first_unwinnable is not None:
             self.position = self.review.first_unwinnable
         elif self.review.outlook == "winnable":
-            self._why_asked_at, self.error = None, self._why_no_loss()
+            self._why_asked_at = None
+            self.error = self._why_no_loss()
 
     # Work between keys.
 
@@ -267,11 +295,14 @@ class ReviewSession(Session):
         return self.thinking and self.showing_why and self.why is None
 
     def think(self) -> None:
-        # The reason for a loss comes late in a review, so it goes first once Y has asked for it.
-        is_explaining = self.waiting and self.review.loss and do_slice(self._why_work)
+        """Do a slice of the review, or of the search for why the game is lost if Y is waiting."""
+        # The review looks for that reason last, so a separate search spares Y the wait.
+        is_explaining = False
+        if self.waiting and self.review.loss:
+            is_explaining = do_slice(self._why_work)
         if not is_explaining and self._work and not do_slice(self._work):
             self._work = None
-        self._follow_why()
+        self._show_why_when_known()
 
     # Autoplay.
 
@@ -284,10 +315,12 @@ class ReviewSession(Session):
         return self._seconds_to_next_move if self.autoplay else None
 
     def _autoplay_to(self, position: int) -> None:
+        """Show a position, and start the wait for the next one unless it is the last."""
         self._go_to(position)
         self.autoplay = self.position < self.last
         self._seconds_to_next_move = _PACES[self._pace]
 
     def _set_pace(self, pace: int) -> None:
+        """Set autoplay's speed, as an index into `_PACES`. A faster one shortens this wait too."""
         self._pace = max(0, min(len(_PACES) - 1, pace))
         self._seconds_to_next_move = min(self._seconds_to_next_move, _PACES[self._pace])
