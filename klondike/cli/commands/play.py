@@ -22,8 +22,8 @@ from klondike.cli.options import (
 )
 from klondike.cli.phrases.text import sentence
 from klondike.cli.preferences import settings_for
-from klondike.cli.sessions.play.ledger import RecordReader
 from klondike.cli.sessions.play.opening import LATEST, Opening
+from klondike.cli.sessions.play.record_reader import RecordReader
 from klondike.cli.sessions.play.session import PlaySession
 from klondike.cli.settings import SETTINGS
 from klondike.cli.streams import is_terminal, mention_slow_solver, slow_solver_notice

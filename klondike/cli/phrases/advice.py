@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from klondike.cli.phrases.chances import about
-from klondike.cli.phrases.moves import Instruction, gist, instructions
+from klondike.cli.phrases.moves import Instruction, instructions, move_in_brief
 from klondike.cli.phrases.text import counted
 from klondike.engine.game import Game, steps_of
 from klondike.values.cards import DECK
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def hint_in_words(hint: Hint) -> str:
-    return f"Hint: {hint.move} ({gist(hint.events)}), {hint.reason}."
+    return f"Hint: {hint.move} ({move_in_brief(hint.events)}), {hint.reason}."
 
 
 def hint_source(hint: Hint) -> str:
@@ -43,7 +43,9 @@ def hint_json(hint: Hint) -> dict[str, object]:
 
 def _passed_up(hint: Hint) -> str:
     """Return what is wrong with the obvious move that a hint passes up, if there is one."""
-    return f"{gist(hint.passed_up.events)} {hint.passed_up.outcome}" if hint.passed_up else ""
+    return (
+        f"{move_in_brief(hint.passed_up.events)} {hint.passed_up.outcome}" if hint.passed_up else ""
+    )
 
 
 def advice_json(advice: Advice | None) -> dict[str, object]:

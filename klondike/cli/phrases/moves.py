@@ -4,7 +4,7 @@
 | --- | --- | --- |
 | `narrate` | Sent AS home from column 6 (+10) | a move that has been made |
 | `as_instruction` | move 9C from column 7 to column 2 | a move for the player to make |
-| `gist` | 9C to column 2 | a short mention |
+| `move_in_brief` | 9C to column 2 | a short mention |
 | `in_cards` | 9C onto TD | a move in a position that is no longer on the table |
 """
 
@@ -71,7 +71,7 @@ def turn_in_words(game: Game, since: int, *, score: bool) -> str:
     return words
 
 
-def gist(events: Sequence[Event]) -> str:
+def move_in_brief(events: Sequence[Event]) -> str:
     """Return a move in a few words, such as "9C to column 2". No unseen card is named."""
     match events[0]:
         case Drew():
@@ -92,7 +92,7 @@ def as_instruction(events: Sequence[Event]) -> str:
         case Moved(source, target, cards):
             return f"move {cards[0]} from {pile_name(source)} to {pile_name(target)}"
         case _:
-            return gist(events)
+            return move_in_brief(events)
 
 
 class Instruction(NamedTuple):
@@ -113,7 +113,7 @@ def instructions(line: Sequence[Step], unseen: Sequence[Card]) -> list[Instructi
             result.append(_run_of_draws(list(steps), unseen))
         else:
             for step in steps:
-                words, brief = as_instruction(step.events), gist(step.events)
+                words, brief = as_instruction(step.events), move_in_brief(step.events)
                 result.append(Instruction(step.move, words, brief))
     return result
 
@@ -148,7 +148,7 @@ def in_cards(line: Sequence[Step]) -> str:
             card, *others = _swept(first.events)
             return f"collecting {card} and {len(others)} more" if others else f"collecting {card}"
         case _:
-            return gist(first.events)
+            return move_in_brief(first.events)
 
 
 def played_in_cards(game: Game, number: int) -> str:
@@ -183,7 +183,7 @@ def _instruction_in_cards(line: Sequence[Step]) -> str:
         case Drew() | Recycled() if card := _first_card_moved(line):
             return f"draw on to {card}"
         case _:
-            return gist(line[0].events)
+            return move_in_brief(line[0].events)
 
 
 def _first_card_moved(line: Sequence[Step]) -> Card | None:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Final
 
 from klondike.advice.shortcuts import moves_from
-from klondike.cli.phrases.moves import gist
+from klondike.cli.phrases.moves import move_in_brief
 from klondike.cli.phrases.text import counted, sentence
 from klondike.cli.render.speech import to_press
 from klondike.engine.decide import decide
@@ -80,7 +80,7 @@ def uncovered(before: Position, after: Position, narration: str) -> Iterator[str
 def move_lines(position: Position, picked: str = "") -> list[str]:
     """Return the legal moves, or those of the picked pile, with the keys that are left to press."""
     lines = [
-        sentence(f"{gist(decide(position, move))}: {to_press(move.removeprefix(picked))}")
+        sentence(f"{move_in_brief(decide(position, move))}: {to_press(move.removeprefix(picked))}")
         for move in moves_from(position, picked)
     ]
     return lines or ["It has no move. Esc puts it down." if picked else "No move is legal."]

@@ -237,7 +237,7 @@ def _step_through(
 
 def _playing_on(branch: SavedGame, settings: Settings) -> Session:
     """Return a session of play from a position that was chosen in the review."""
-    from klondike.cli.sessions.play.ledger import RecordReader
+    from klondike.cli.sessions.play.record_reader import RecordReader
     from klondike.cli.sessions.play.session import PlaySession
     from klondike.saves.autosave import Autosave
 

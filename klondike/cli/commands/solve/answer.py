@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from klondike.advice.why import Why
 from klondike.cli.commands.solve.problems import Problem
-from klondike.cli.phrases.moves import gist
+from klondike.cli.phrases.moves import move_in_brief
 from klondike.cli.phrases.rules import amount, score_name
 from klondike.cli.phrases.text import counted
 from klondike.cli.streams import is_terminal
@@ -107,7 +107,7 @@ class Answer(NamedTuple):
     def _each_move_lines(self) -> Iterator[str]:
         """Yield a comment with the verdict after each legal move, if those were asked for."""
         for move, verdict in (self.solution.each_move or {}).items():
-            yield f"#   {move:3}  {verdict:10}  {gist(decide(self.problem.state, move))}"
+            yield f"#   {move:3}  {verdict:10}  {move_in_brief(decide(self.problem.state, move))}"
 
 
 def line_figures(solution: Solution, rules: Rules) -> str:

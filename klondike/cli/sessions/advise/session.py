@@ -12,7 +12,7 @@ from attrs import evolve
 from klondike.advice.adviser import Advice, advise
 from klondike.advice.rewind import last_good_position
 from klondike.cli import keys
-from klondike.cli.phrases.moves import gist, narrate
+from klondike.cli.phrases.moves import move_in_brief, narrate
 from klondike.cli.phrases.text import counted
 from klondike.cli.render.display import Display
 from klondike.cli.scene import Scene
@@ -279,7 +279,7 @@ class AdviceSession(GameSession):
 
     def _undo(self) -> None:
         move = self.game.undo()
-        self.last_action = f"took back: {gist(decide(self.game.state, move))}"
+        self.last_action = f"took back: {move_in_brief(decide(self.game.state, move))}"
 
     def _rewind(self) -> None:
         """Go back to the last position with a good chance, for Z.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final
 from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import hint_in_words, hint_json, hint_source
 from klondike.cli.phrases.chances import percent
-from klondike.cli.phrases.moves import gist, played_in_cards
+from klondike.cli.phrases.moves import move_in_brief, played_in_cards
 from klondike.cli.phrases.results import how_length_counts, own_result, par_in_words
 from klondike.cli.phrases.text import sentence
 from klondike.cli.render import board, piles
@@ -178,7 +178,7 @@ class PlayScene(Scene):
         elif session.error:
             yield Message(sentence(session.error), _ANSWER, BOLD)
         elif hint := session.hint:
-            spoken = f"Hint: {gist(hint.events)}, {hint.reason}. {sentence(to_press(hint.move))}"
+            spoken = f"Hint: {move_in_brief(hint.events)}, {hint.reason}. {sentence(to_press(hint.move))}"
             yield Message(hint_in_words(hint), _ANSWER, _GOOD_NEWS, spoken)
             source = hint_source(hint)
             yield Message(source, _STANDING, self._standing_style(), topic="hint", version=source)

@@ -18,7 +18,7 @@ from klondike.advice.dealing import daily_date
 from klondike.advice.hints import Hint
 from klondike.advice.shortcuts import moves_from, safe_move_home
 from klondike.cli import keys
-from klondike.cli.phrases.moves import gist, turn_in_words
+from klondike.cli.phrases.moves import move_in_brief, turn_in_words
 from klondike.cli.phrases.rules import amount, for_money
 from klondike.cli.phrases.text import counted
 from klondike.cli.pointing import keys_for_pile
@@ -30,8 +30,8 @@ from klondike.cli.sessions.play.assessment import Assessment
 from klondike.cli.sessions.play.commands import deal_game, finishing_line, last_winnable
 from klondike.cli.sessions.play.cursor import ARROWS, SHOW_CURSOR, Cursor
 from klondike.cli.sessions.play.farewell import farewell
-from klondike.cli.sessions.play.ledger import RecordReader
 from klondike.cli.sessions.play.pages import StatisticsPage, help_page
+from klondike.cli.sessions.play.record_reader import RecordReader
 from klondike.cli.sessions.play.scene import PlayScene
 from klondike.cli.settings import Settings
 from klondike.engine.decide import decide
@@ -292,7 +292,7 @@ class PlaySession(GameSession):
         while game.state.moves + 1 in self._automatic_moves:
             move = game.undo()
         set_undo_limit(game, self.settings.undo_limit)
-        self.last_action = f"Took back: {gist(decide(game.state, move))}"
+        self.last_action = f"Took back: {move_in_brief(decide(game.state, move))}"
         self._position_changed()
 
     def _redo(self) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 from klondike.advice.review import Moment
 from klondike.cli.keys import ENTER, ESCAPE, QUIT
 from klondike.cli.phrases.chances import percent
-from klondike.cli.phrases.moves import gist, in_cards, move_in_words
+from klondike.cli.phrases.moves import in_cards, move_in_brief, move_in_words
 from klondike.cli.phrases.results import ending, par_in_words
 from klondike.cli.phrases.review import headline, mistakes_counted, moment_in_words
 from klondike.cli.phrases.text import counted, sentence
@@ -175,7 +175,7 @@ class ReviewScene(Scene):
                 return "turn over"
             case Moved(cards=cards) if cards[0].rank != KING:
                 return in_cards([step_of(game.state_at(number - 1), move_of(events[0]))])
-        return gist(events)
+        return move_in_brief(events)
 
     def buttons(self) -> Sequence[Button]:
         """Return the keys that are of use at this position."""
