@@ -43,9 +43,8 @@ def hint_json(hint: Hint) -> dict[str, object]:
 
 def _passed_up(hint: Hint) -> str:
     """Return what is wrong with the obvious move that a hint passes up, if there is one."""
-    return (
-        f"{move_in_brief(hint.passed_up.events)} {hint.passed_up.outcome}" if hint.passed_up else ""
-    )
+    passed_up = hint.passed_up
+    return f"{move_in_brief(passed_up.events)} {passed_up.outcome}" if passed_up else ""
 
 
 def advice_json(advice: Advice | None) -> dict[str, object]:

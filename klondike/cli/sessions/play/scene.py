@@ -178,7 +178,8 @@ class PlayScene(Scene):
         elif session.error:
             yield Message(sentence(session.error), _ANSWER, BOLD)
         elif hint := session.hint:
-            spoken = f"Hint: {move_in_brief(hint.events)}, {hint.reason}. {sentence(to_press(hint.move))}"
+            keys = sentence(to_press(hint.move))
+            spoken = f"Hint: {move_in_brief(hint.events)}, {hint.reason}. {keys}"
             yield Message(hint_in_words(hint), _ANSWER, _GOOD_NEWS, spoken)
             source = hint_source(hint)
             yield Message(source, _STANDING, self._standing_style(), topic="hint", version=source)
