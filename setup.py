@@ -9,31 +9,26 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-# The solver's compiled modules are its kernel.
-KERNEL = Path("klondike/solver")
-# These hold inline functions only, so they have no module to build.
-INLINE = ("bits", "slots", "types")
-SOURCES = [
-    declarations.with_suffix(".py")
-    for declarations in sorted(Path("klondike").rglob("*.pxd"))
-    if declarations.stem not in INLINE
-]
-# The .pxd files give the C types; the annotations are for mypy.
-DIRECTIVES = {"language_level": 3, "annotation_typing": False}
-# Only the kernel does without Python's checks, since a caller's values never reach it.
+# The .pxd files give the C types, and the annotations are only for mypy. Cython's own pickles
+# could not be read by an interpreted install.
+DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
+# Outside the solver's kernel, a caller's bad value must raise an error.
+CHECKED = {"nonecheck": True}
+# The kernel does without Python's checks, since a caller's values never reach it.
 UNCHECKED = {
     "boundscheck": False,
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,
-    "auto_pickle": False,
+    # Its functions need no signatures for `inspect`, and leaving them out shortens the install.
+    "binding": False,
 }
-CHECKED = {"nonecheck": True}
 # A worker that is not forked would run this script again.
 WORKERS = 2 if multiprocessing.get_all_start_methods()[0] == "fork" else 0
 
 
 def compiled(sources, directives, flags):
+    """Return the extensions for some source files, after translating them to C."""
     extensions = [
         # Leaving out debugging data shortens the install.
         Extension(
@@ -48,9 +43,14 @@ def compiled(sources, directives, flags):
     )
 
 
+sources = {path.with_suffix(".py") for path in Path("klondike").rglob("*.pxd")}
+# Its .pxd has only inline functions, so there is no module to build.
+sources.remove(Path("klondike/solver/board/bits.py"))
+kernel = {path for path in sources if path.parts[1] == "solver"}
+
 extensions = [
-    *compiled([path for path in SOURCES if KERNEL in path.parents], UNCHECKED, []),
+    *compiled(sorted(kernel), UNCHECKED, []),
     # These mostly call Python, so optimising harder would only lengthen the install.
-    *compiled([path for path in SOURCES if KERNEL not in path.parents], CHECKED, ["-O1"]),
+    *compiled(sorted(sources - kernel), CHECKED, ["-O2"]),
 ]
 setup(ext_modules=extensions, options={"build_ext": {"parallel": 4}})

@@ -1,243 +1,139 @@
-"""Which moves are legal, and which events each one gives."""
+"""The rules of the game: the events that a move gives, or the reason why it is refused."""
 
 from __future__ import annotations
 
-from typing import Any, Final
-
+from klondike.engine.legal import can_recycle, drawable, legal_moves
 from klondike.errors import AmbiguousMoveError, IllegalMoveError
 from klondike.events.reducer import advance
-from klondike.events.types import Collected, Drew, Event, Moved, Recycled, Swept, TurnedUp
-from klondike.values import slots
-from klondike.values.cards import (
-    ACE,
-    BUILDERS,
-    DECK,
-    KING,
-    KINGS,
-    SUIT_INDEX,
-    SUIT_NAMES,
-    SUITS,
-    Card,
-    card_of,
-)
-from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move, Pile, move_between
-from klondike.values.state import (
-    ALL_HOME,
-    COLUMNS,
-    Column,
-    Position,
-    State,
-    foundation_tops,
-)
+from klondike.events.shared import drew, moved, turned_up
+from klondike.events.types import Collected, Drew, Event, Recycled, Swept
+from klondike.values.cards import ACE, BUILDERS, KING, KINGS, SUIT_INDEX, SUIT_NAMES, Card, card_of
+from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move, Pile
+from klondike.values.state import ALL_HOME, Column, Position, State, can_go_home, foundation_tops
 
-
-def _moves_from(source: Pile, suit: str | None = None) -> list[Any]:
-    """A pile's move to each column, and None for itself."""
-    return [None if to == source else move_between(source, to, suit) for to in range(COLUMNS)]
-
-
-#: A row of moves for each pile that a card may leave: the columns, the waste and the foundations.
-_TO_COLUMN: Final = (
-    *[move for column in range(COLUMNS) for move in _moves_from(column)],
-    *_moves_from(WASTE),
-    *[move for suit in SUITS for move in _moves_from(HOME, suit)],
-)
-_COLUMN_HOME: Final = tuple([move_between(column, HOME) for column in range(COLUMNS)])
-_WASTE_HOME: Final = move_between(WASTE, HOME)
-_RECYCLE: Final = (Recycled(),)
-
-# A set of cards is a mask, with a bit for each card's number. Compiled, _ONE is a 64-bit word.
-_ONE: Final = 1
-
-
-def mask_of(cards: tuple[Card, ...]) -> int:
-    mask = 0
-    for card in cards:
-        mask |= _ONE << card.number
-    return mask
-
-
-_TAKES: Final = [mask_of(BUILDERS[top]) for top in DECK]
-_KINGS: Final = mask_of(KINGS)
-
-
-def fitting_on(up: tuple[Card, ...]) -> int:
-    """The mask of the cards that may go to a column with these cards face up."""
-    if not up:
-        return _KINGS
-    top = up[-1]
-    return _TAKES[top.number]
-
-
-def due_home(foundations: tuple[int, ...]) -> int:
-    """The mask of the cards that go home next."""
-    due = 0
-    for suit in range(4):
-        height = foundations[suit]
-        if height < KING:
-            due |= _ONE << suit * KING + height
-    return due
-
-
-def can_recycle(position: Position) -> bool:
-    return position.rules.passes is None or position.recycles_left != 0
-
-
-def drawable(waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int, recycling: bool) -> int:
-    """The mask of the cards that drawing alone can bring to the top of the waste."""
-    this_pass = _every(stock, 0, draw) | mask_of(stock[-1:]) | mask_of(waste[-1:])
-    if not recycling:
-        return this_pass
-    return this_pass | _every(waste, 0, draw) | _every(stock, len(waste), draw)
-
-
-def _every(cards: tuple[Card, ...], before: int, draw: int) -> int:
-    """The mask of those that end a draw, in a pass that has so many cards `before` them."""
-    mask, index = 0, draw - 1 - before % draw
-    while index < len(cards):
-        card = cards[index]
-        mask |= _ONE << card.number
-        index += draw
-    return mask
-
-
-def legal_moves(state: Position) -> list[Move]:
-    """Every legal move but collect, which is a shorthand for several others."""
-    waste, columns, foundations = state.waste, state.columns, state.foundations
-    if not (due := due_home(foundations)):
-        return []
-    # What each pile offers, and what each column takes. The sizes are literals, so that compiled
-    # they are C arrays.
-    offers, takes = [0] * 12, [0] * 7
-    for suit in range(4 if state.rules.pull_back else 0):
-        if height := foundations[suit]:
-            offers[COLUMNS + 1 + suit] = _ONE << suit * KING + height - 1
-    moves = [DRAW] if state.stock or (waste and can_recycle(state)) else []
-    if waste:
-        card = waste[-1]
-        offers[COLUMNS] = _ONE << card.number
-        if due & offers[COLUMNS]:
-            moves.append(_WASTE_HOME)
-    for pile in range(COLUMNS):
-        column = columns[pile]
-        if not (up := column.up):
-            takes[pile] = _KINGS
-            continue
-        top = 0
-        for card in up:
-            top = card.number
-            offers[pile] |= _ONE << top
-        takes[pile] = _TAKES[top]
-        if due >> top & 1:
-            moves.append(_COLUMN_HOME[pile])
-    offered = 0
-    for pile in range(12):
-        offered |= offers[pile]
-    for target in range(COLUMNS):
-        fitting = takes[target] & offered
-        while fitting:
-            first, pile = fitting & ~(fitting - 1), 0
-            while not offers[pile] & first:
-                pile += 1
-            moves.append(_TO_COLUMN[pile * COLUMNS + target])
-            fitting ^= first
-    return moves
+__all__ = ["decide", "drawable", "legal_moves", "step", "wanted_on"]
 
 
 def step(state: State, move: str) -> State:
-    """The state after a Move or its text. A refusal raises MoveError."""
-    return advance(state, decide(state, move if type(move) is Move else Move(move)))
+    """Return the state after a Move or its text. A refusal raises MoveError."""
+    if type(move) is not Move:
+        move = Move(move)
+    return advance(state, decide(state, move))
 
 
 def decide(position: Position, move: Move) -> tuple[Event, ...]:
-    """The events that `move` gives, or a MoveError that says why it is refused."""
-    if move is DRAW and (stock := position.stock):
-        drew = slots.blank(Drew)
-        slots.fill(drew, "cards", stock[: position.rules.draw])
-        return (drew,)
+    """Return the events that `move` gives, or raise a MoveError that says why it is refused."""
     if position.foundations == ALL_HOME:
         raise IllegalMoveError("the game is won, and over")
     if move is DRAW:
-        if not position.waste:
-            raise IllegalMoveError("nothing to draw: the stock and the waste are empty")
-        if not can_recycle(position):
-            raise IllegalMoveError("nothing to draw: that was the last pass through the stock")
-        return _RECYCLE
-    source, target = move.source, move.target
-    if source is None:
-        assert move is COLLECT
+        return (_draw(position),)
+    if move is COLLECT:
         return _collect(position)
-    offered = _offered(position, source, move.suit)
-    if isinstance(target, int):
-        cards = _cards_for_column(position, offered, source, target)
+    return _move_cards(position, move)
+
+
+def _draw(position: Position) -> Drew | Recycled:
+    """Draw from the stock or, if that is empty, turn the waste over."""
+    stock = position.stock
+    if stock:
+        return drew(stock[: position.rules.draw])
+    if not position.waste:
+        raise IllegalMoveError("nothing to draw: the stock and the waste are empty")
+    if not can_recycle(position):
+        raise IllegalMoveError("nothing to draw: that was the last pass through the stock")
+    return Recycled()
+
+
+def _move_cards(position: Position, move: Move) -> tuple[Event, ...]:
+    """Move a card or a run to another pile, and turn up any face-down card that it uncovers."""
+    offered = _offered(position, move)
+    if isinstance(move.target, int):
+        cards = _cards_for_column(offered, move.source, _column(position, move.target))
     else:
-        cards = _card_for_home(position, offered[-1])
-    moved = slots.blank(Moved)
-    slots.fill(moved, "source", source)
-    slots.fill(moved, "target", target)
-    slots.fill(moved, "cards", cards)
-    if isinstance(source, int) and len(cards) == len(offered):
-        column = position.columns[source]
-        if column.down:
-            turned = slots.blank(TurnedUp)
-            slots.fill(turned, "column", source)
-            slots.fill(turned, "card", column.down[-1])
-            return moved, turned
-    return (moved,)
+        cards = _card_for_home(offered[-1], position.foundations)
+    if isinstance(move.source, int) and len(cards) == len(offered):
+        down = _column(position, move.source).down
+        if down:
+            return moved(move, cards), turned_up(move.source, down[-1])
+    return (moved(move, cards),)
 
 
-def wanted_on(up: tuple[Card, ...]) -> tuple[Card, ...]:
-    """The cards that may go to a column with these cards face up."""
-    return BUILDERS[up[-1]] if up else KINGS
+def _column(position: Position, index: int) -> Column:
+    return position.columns[index]
 
 
-def _offered(position: Position, source: Pile, suit: str | None) -> tuple[Card, ...]:
-    """The cards of a pile that a move may start with."""
-    if isinstance(source, int):
-        column = position.columns[source]
-        if not column.up:
-            raise IllegalMoveError(f"column {source + 1} is empty")
-        return column.up
-    if source == WASTE:
+def _offered(position: Position, move: Move) -> tuple[Card, ...]:
+    """Return the cards that may leave the move's source."""
+    if isinstance(move.source, int):
+        up = _column(position, move.source).up
+        if not up:
+            raise IllegalMoveError(f"column {move.source + 1} is empty")
+        return up
+    if move.source == WASTE:
         if not position.waste:
             raise IllegalMoveError("the waste is empty")
-        return position.waste[-1:]
+        return (position.waste[-1],)
+    return _offered_by_home(position, move.suit)
+
+
+def _offered_by_home(position: Position, suit: str | None) -> tuple[Card, ...]:
+    """Return the top card of one suit's foundation, or of every foundation if `suit` is None."""
     if not position.rules.pull_back:
         raise IllegalMoveError("no card may come back from home under these rules")
-    if suit:
-        index = SUIT_INDEX[suit]
-        if height := position.foundations[index]:
-            return (DECK[index * KING + height - 1],)
-    tops = [] if suit else foundation_tops(position.foundations)
-    if not tops:
-        raise IllegalMoveError(f"no {SUIT_NAMES[suit] if suit else 'cards'} are home yet")
-    return tuple(tops)
+    if suit is None:
+        tops = foundation_tops(position.foundations)
+        if not tops:
+            raise IllegalMoveError("no cards are home yet")
+        return tuple(tops)
+    height = position.foundations[SUIT_INDEX[suit]]
+    if not height:
+        raise IllegalMoveError(f"no {SUIT_NAMES[suit]} are home yet")
+    return (card_of(height, suit),)
 
 
-def _card_for_home(position: Position, card: Card) -> tuple[Card]:
-    if not due_home(position.foundations) >> card.number & 1:
-        needed = card_of(position.foundations[SUIT_INDEX[card.suit]] + 1, card.suit)
+def _card_for_home(card: Card, foundations: tuple[int, ...]) -> tuple[Card]:
+    """Return the card that goes home, which must be the next of its suit."""
+    if not can_go_home(card, foundations):
+        needed = card_of(foundations[SUIT_INDEX[card.suit]] + 1, card.suit)
         raise IllegalMoveError(f"{card} cannot go home: {needed} goes next")
     return (card,)
 
 
 def _cards_for_column(
-    position: Position, offered: tuple[Card, ...], source: Pile, target: int
+    offered: tuple[Card, ...], source: Pile | None, column: Column
 ) -> tuple[Card, ...]:
-    column = position.columns[target]
-    if not (fitting := fitting_on(column.up) & mask_of(offered)):
-        raise IllegalMoveError(_why_none_fits(offered, source, column))
-    if fitting & (fitting - 1):
-        both = " and ".join([each for each in offered if each in wanted_on(column.up)])
-        raise AmbiguousMoveError(f"{both} fit there: name a suit after B")
-    index, card = 0, offered[0]
-    while not fitting >> card.number & 1:
-        index += 1
-        card = offered[index]
-    return offered[index:] if isinstance(source, int) else (card,)
+    """Return the offered card that fits on `column`, with any cards that lie on it."""
+    if source is HOME:
+        return _card_back_from_home(offered, column)
+    for index, card in enumerate(offered):
+        if _fits(card, column):
+            return offered[index:]
+    raise IllegalMoveError(_why_none_fits(offered, source, column))
 
 
-def _why_none_fits(offered: tuple[Card, ...], source: Pile, column: Column) -> str:
+def _card_back_from_home(tops: tuple[Card, ...], column: Column) -> tuple[Card]:
+    """Return the one card among the foundations' tops that fits on `column`."""
+    fitting = [card for card in tops if _fits(card, column)]
+    if not fitting:
+        raise IllegalMoveError(_why_none_fits(tops, HOME, column))
+    if len(fitting) > 1:
+        raise AmbiguousMoveError(f"{' and '.join(fitting)} fit there: name a suit after B")
+    return (fitting[0],)
+
+
+def _fits(card: Card, column: Column) -> bool:
+    """Return whether a card may go to a column. Only a king may go to an empty one."""
+    up = column.up
+    return card.fits_on(up[-1]) if up else card.rank == KING
+
+
+def wanted_on(up: tuple[Card, ...]) -> tuple[Card, ...]:
+    """Return the cards that may go to a column with these cards face up."""
+    return BUILDERS[up[-1]] if up else KINGS
+
+
+def _why_none_fits(offered: tuple[Card, ...], source: Pile | None, column: Column) -> str:
+    """Return the message that refuses a move to a column."""
     if len(offered) == 1:
         subject = f"{offered[0]} cannot"
     elif source == HOME:
@@ -252,23 +148,26 @@ def _why_none_fits(offered: tuple[Card, ...], source: Pile, column: Column) -> s
 
 
 def _collect(position: Position) -> tuple[Event, ...]:
+    """Send home every card that can go from the columns and the waste, until none can."""
     heights = list(position.foundations)
+    # Each pile has its name, its cards, and how many of them are face down.
     piles: list[tuple[Pile, list[Card], int]] = [
         (index, [*column.down, *column.up], len(column.down))
         for index, column in enumerate(position.columns)
     ]
     piles.append((WASTE, list(position.waste), 0))
-    events: list[Event] = [Collected()]
-    swept = True
-    while swept:
-        swept = False
+    events: list[Event] = []
+    any_went_home = True
+    while any_went_home:
+        any_went_home = False
         for source, cards, face_down in piles:
-            while cards and heights[SUIT_INDEX[cards[-1].suit]] + 1 == cards[-1].rank:
-                heights[SUIT_INDEX[cards[-1].suit]] += 1
-                events.append(Swept(source, cards.pop()))
+            while cards and can_go_home(cards[-1], heights):
+                card = cards.pop()
+                heights[SUIT_INDEX[card.suit]] += 1
+                events.append(Swept(source, card))
                 if isinstance(source, int) and 0 < len(cards) <= face_down:
-                    events.append(TurnedUp(source, cards[-1]))
-                swept = True
-    if len(events) == 1:
+                    events.append(turned_up(source, cards[-1]))
+                any_went_home = True
+    if not events:
         raise IllegalMoveError("nothing to collect: no card can go home")
-    return tuple(events)
+    return (Collected(), *events)

@@ -7,9 +7,8 @@ named, it changes places with its stand-in in the deal, and the moves are played
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
-
-from attrs import evolve
 
 from klondike.engine.decide import decide
 from klondike.engine.game import Game
@@ -174,4 +173,4 @@ def _exchanged(at: Position, first: Card, second: Card) -> Position:
         return tuple({first: second, second: first}.get(card, card) for card in pile)
 
     columns = tuple(Column(swap(column.down), swap(column.up)) for column in at.columns)
-    return evolve(at, columns=columns, stock=swap(at.stock), waste=swap(at.waste))
+    return replace(at, columns=columns, stock=swap(at.stock), waste=swap(at.waste))

@@ -1,6 +1,6 @@
 cimport cython
-from klondike.engine.decide cimport can_recycle, drawable, due_home, fitting_on, mask_of, u64
-from klondike.values.slots cimport Column, Position
+from klondike.engine.legal cimport can_recycle, drawable, due_home, fitting_on, mask_of, u64
+from klondike.values.state cimport Column, Position
 
 cdef int KING
 cdef u64 _ACES, _KINGS, _SUIT

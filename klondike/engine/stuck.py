@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from klondike.engine.decide import can_recycle, drawable, due_home, fitting_on, mask_of
+from klondike.engine.legal import can_recycle, drawable, due_home, fitting_on, mask_of
 from klondike.values.cards import DECK, KING, KINGS
 from klondike.values.state import Position
 

@@ -1,13 +1,17 @@
 cimport cython
-from klondike.engine.decide cimport legal_moves
-from klondike.values cimport slots
-from klondike.values.slots cimport Column, Rules, SeenColumn, State
+from klondike.engine.legal cimport legal_moves
+from klondike.values.state cimport Column, State, Value
 
-cdef Py_ssize_t COLUMNS
+cdef class View(Value):
+    cdef readonly tuple columns
+    cdef readonly Py_ssize_t stock
+    cdef readonly tuple known_stock, waste, foundations
+    cdef readonly object score, moves
+    cdef readonly tuple legal
+    cdef readonly object rules, recycles_left
 
-cpdef view_of(State state)
-@cython.locals(rules=Rules, stock=tuple)
-cpdef view_with(State state, tuple columns)
-@cython.locals(index=Py_ssize_t)
-cpdef tuple seen_again(tuple seen, tuple before, tuple after)
+cpdef View view_of(State state)
+@cython.locals(index=Py_ssize_t, old_columns=tuple, new_columns=tuple)
+cpdef View next_view(View view, State before, State after)
+cdef View _view(State state, tuple columns)
 cdef _seen(Column column)

@@ -1,45 +1,118 @@
-"""Making a player's view of a state."""
+"""What a player could know of a game."""
 
 from __future__ import annotations
 
-from klondike.engine.decide import legal_moves
-from klondike.values import slots
-from klondike.values.state import COLUMNS, Column, State
-from klondike.values.view import SeenColumn, View
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
 
-__all__ = ["View", "seen_again", "view_of", "view_with"]
+from klondike.engine.legal import legal_moves
+from klondike.values.cards import DECK, Card
+from klondike.values.moves import Move
+from klondike.values.rules import Rules
+from klondike.values.state import Column, State, Value, cards_at_home
+
+
+class SeenColumn(NamedTuple):
+    """How many cards lie face down, and the face-up ones from the bottom to the top."""
+
+    down: int
+    up: tuple[Card, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class View(Value):
+    """A state without its secrets: no face-down card, no unseen stock order and no seed.
+
+    `stock` counts cards. `known_stock` lists them, the next one drawn first, once the waste has
+    been turned over and so every one has been seen; until then it is empty.
+    """
+
+    columns: tuple[SeenColumn, ...]
+    stock: int
+    known_stock: tuple[Card, ...]
+    waste: tuple[Card, ...]
+    foundations: tuple[int, ...]
+    score: int
+    moves: int
+    legal: tuple[Move, ...]
+    rules: Rules
+    #: How often the waste may still be turned over, or None for no limit.
+    recycles_left: int | None
+
+    @property
+    def draw(self) -> int:
+        """Return how many cards each draw turns."""
+        return self.rules.draw
+
+    @property
+    def unseen(self) -> tuple[Card, ...]:
+        """Return the cards that are face down or have never been drawn, in pack order."""
+        seen = {*self.known_stock, *self.waste, *cards_at_home(self.foundations)}
+        for column in self.columns:
+            seen.update(column.up)
+        return tuple([card for card in DECK if card not in seen])
+
+    def sample(self, rng: Random) -> State:
+        """Return a random state that fits this view, each with the same chance. It has no seed."""
+        unseen = list(self.unseen)
+        rng.shuffle(unseen)
+        undealt = tuple(unseen)
+        columns = []
+        for down, up in self.columns:
+            columns.append(Column(undealt[:down], up))
+            undealt = undealt[down:]
+        if self.rules.passes is None or self.recycles_left is None:
+            # With no limit, the view tells only whether the waste has ever been turned over.
+            recycles = 1 if self.known_stock else 0
+        else:
+            recycles = self.rules.passes - 1 - self.recycles_left
+        return State(
+            rules=self.rules,
+            columns=tuple(columns),
+            stock=self.known_stock or undealt,
+            waste=self.waste,
+            foundations=self.foundations,
+            recycles=recycles,
+            seed=None,
+            score=self.score,
+            moves=self.moves,
+        )
 
 
 def view_of(state: State) -> View:
-    return view_with(state, tuple([_seen(column) for column in state.columns]))
+    """Return what a player can see of a state."""
+    return _view(state, tuple([_seen(column) for column in state.columns]))
 
 
-def view_with(state: State, columns: tuple[SeenColumn, ...]) -> View:
-    """The view of a state whose columns are seen as these."""
-    rules, stock = state.rules, state.stock
-    view = slots.blank(View)
-    slots.fill(view, "columns", columns)
-    slots.fill(view, "stock", len(stock))
-    slots.fill(view, "known_stock", stock if state.recycles else ())
-    slots.fill(view, "waste", state.waste)
-    slots.fill(view, "foundations", state.foundations)
-    slots.fill(view, "score", state.score)
-    slots.fill(view, "moves", state.moves)
-    slots.fill(view, "legal", tuple(legal_moves(state)))
-    slots.fill(view, "rules", rules)
-    slots.fill(view, "recycles_left", rules.passes and state.recycles_left)
-    return view
+def next_view(view: View, before: State, after: State) -> View:
+    """Return `view_of(after)` sooner, by reusing the unchanged columns of the view of `before`."""
+    old_columns, new_columns = before.columns, after.columns
+    if new_columns is old_columns:
+        return _view(after, view.columns)
+    seen = list(view.columns)
+    for index, column in enumerate(new_columns):
+        if column is not old_columns[index]:
+            seen[index] = _seen(column)
+    return _view(after, tuple(seen))
 
 
-def seen_again(
-    seen: tuple[SeenColumn, ...], before: tuple[Column, ...], after: tuple[Column, ...]
-) -> tuple[SeenColumn, ...]:
-    """How the columns are seen after a move, which leaves most of them as they were."""
-    for index in range(COLUMNS):
-        if after[index] is not before[index]:
-            seen = slots.replaced(seen, index, _seen(after[index]))
-    return seen
+def _view(state: State, columns: tuple[SeenColumn, ...]) -> View:
+    known_stock = state.stock if state.recycles else ()
+    return View(
+        columns,
+        len(state.stock),
+        known_stock,
+        state.waste,
+        state.foundations,
+        state.score,
+        state.moves,
+        tuple(legal_moves(state)),
+        state.rules,
+        state.recycles_left,
+    )
 
 
 def _seen(column: Column) -> SeenColumn:
-    return slots.pair(SeenColumn, len(column.down), column.up)
+    # This is what a named tuple's constructor does, less a slow call to a function in Python.
+    return tuple.__new__(SeenColumn, (len(column.down), column.up))

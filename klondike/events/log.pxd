@@ -1,12 +1,13 @@
 cimport cython
 from klondike.events.reducer cimport advance
-from klondike.values cimport slots
+from klondike.values.state cimport State
 
 cdef Py_ssize_t _SNAPSHOT_INTERVAL
 cdef frozenset _COUNTED
 
 cdef class Log:
-    cdef readonly object dealt, state
+    cdef readonly object dealt
+    cdef readonly State state
     cdef list _moves, _snapshots, _undone
 
     @cython.locals(twin=Log)

@@ -9,12 +9,12 @@ from typing import Final
 from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.events.reducer import advance, fold
 from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Swept
-from klondike.values import slots
 from klondike.values.moves import COLLECT, DRAW, HOME, Move, move_between
 from klondike.values.state import State
 
 # A state is kept every so many moves, so undo and seeking cost the same in a game of any length.
 _SNAPSHOT_INTERVAL: Final = 16
+#: The events that count towards the length of a line.
 _COUNTED: Final = frozenset({Drew, Moved, Swept})
 
 
@@ -23,7 +23,10 @@ class NoSuchMoveError(KlondikeError, IndexError):
 
 
 class Log:
-    """Grows and shrinks only at its end. Its length counts moves."""
+    """A game's events, with the state that they lead to.
+
+    It grows and shrinks only at its end. Its length counts moves.
+    """
 
     def __init__(self, dealt: Dealt) -> None:
         self.dealt = dealt
@@ -39,15 +42,18 @@ class Log:
         return chain([self.dealt], chain.from_iterable(self._moves))
 
     def copy(self) -> Log:
+        """Return an independent log, with the same moves to redo."""
         twin = self.first(len(self._moves))
         twin._undone = self._undone.copy()
         return twin
 
     def first(self, moves: int) -> Log:
-        """A new log of so many moves."""
+        """Return a new log that has only the first so many moves."""
         twin = Log.__new__(Log)
-        twin.dealt, twin.state = self.dealt, self.state_at(moves)
-        twin._moves, twin._undone = self._moves[:moves], []
+        twin.dealt = self.dealt
+        twin.state = self.state_at(moves)
+        twin._moves = self._moves[:moves]
+        twin._undone = []
         twin._snapshots = self._snapshots[: moves // _SNAPSHOT_INTERVAL + 1]
         return twin
 
@@ -72,29 +78,31 @@ class Log:
         return self._moves[-1]
 
     def state_at(self, moves: int) -> State:
+        """Return the state after so many moves: 0 gives the deal."""
         if moves == len(self._moves):
             return self.state
         if not 0 <= moves <= len(self._moves):
             raise NoSuchMoveError(f"the game has {len(self)} moves, so no state after move {moves}")
-        snapshot, since = divmod(moves, _SNAPSHOT_INTERVAL)
-        events = chain.from_iterable(self._moves[moves - since : moves])
+        snapshot, moves_since = divmod(moves, _SNAPSHOT_INTERVAL)
+        events = chain.from_iterable(self._moves[moves - moves_since : moves])
         return advance(self._snapshots[snapshot], events)
 
     def events_of(self, number: int) -> tuple[Event, ...]:
-        """The events of one move, counting from 1."""
+        """Return the events of one move, counting from 1."""
         if not 1 <= number <= len(self._moves):
             raise NoSuchMoveError(f"the game has {len(self)} moves, so no move {number}")
         return self._moves[number - 1]
 
     def _extend(self, events: tuple[Event, ...]) -> None:
+        """Add one move's events, and bring the state up to date."""
         self.state = advance(self.state, events)
-        self._moves.append(slots.untracked(events))
+        self._moves.append(events)
         if len(self._moves) % _SNAPSHOT_INTERVAL == 0:
             self._snapshots.append(self.state)
 
 
 def move_of(opening: Event) -> Move:
-    """The move whose events start with `opening`."""
+    """Return the move whose events start with `opening`."""
     if isinstance(opening, Moved):
         suit = opening.cards[0].suit if opening.source == HOME else None
         return move_between(opening.source, opening.target, suit)
@@ -102,12 +110,16 @@ def move_of(opening: Event) -> Move:
 
 
 def length_of(events: Iterable[Event]) -> int:
-    """Draws and moves of cards, as solvers count: a turn is free, and a collect is its cards."""
+    """Return the length of a line, as solvers count it.
+
+    Each draw and each move of cards counts as one, and so does each card of a collect. Turning the
+    waste over is free.
+    """
     return len([event for event in events if type(event) in _COUNTED])
 
 
 def transfer_of(event: Event) -> Moved | None:
-    """Any cards that an event plays, a collect's as if each were a move."""
+    """Return an event that moves cards as a `Moved`, even if it is a `Swept`, or else None."""
     if isinstance(event, Swept):
         return Moved(event.source, HOME, (event.card,))
     return event if isinstance(event, Moved) else None

@@ -1,14 +1,18 @@
 cimport cython
-from klondike.events.types cimport Drew, Moved, TurnedUp
-from klondike.values cimport slots
-from klondike.values.slots cimport Card, Column, Rules, State
+from klondike.values.cards cimport CardFields
+from klondike.values.state cimport Column, State
 
-cdef dict SCORINGS
-cdef Py_ssize_t KING
-cdef object HOME, WASTE
+cdef dict SCORINGS, SUIT_INDEX
+cdef object Drew, Moved, TurnedUp
+cdef str HOME, WASTE
 
-@cython.locals(rules=Rules, drew=Drew, moved=Moved, turned=TurnedUp, column=Column, card=Card, columns=tuple,
-               stock=tuple, waste=tuple, foundations=tuple, cards=tuple)
-cpdef advance(State state, events)
-cdef _state(rules, columns, stock, waste, foundations, recycles, seed, score, moves)
-cdef _column(down, up)
+cpdef State advance(State state, events)
+@cython.locals(cards=tuple, stock=tuple, waste=tuple)
+cpdef State apply(State state, event)
+@cython.locals(card=CardFields, column=Column, columns=list)
+cdef tuple _piles_after(State state, source, target, tuple cards)
+cdef _points_for(source, target, rules)
+@cython.locals(column=Column)
+cdef tuple _turn_up(tuple columns, Py_ssize_t index, card)
+cdef tuple _without_top(tuple pile, Py_ssize_t count)
+cdef tuple _with_height(tuple foundations, suit, height)

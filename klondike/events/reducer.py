@@ -1,4 +1,7 @@
-"""State from events. Pure, and trusting: the rules are checked before an event is made."""
+"""The reducer, which makes a game's state from its events.
+
+It is pure, and it trusts the events: `decide` has checked the rules before an event is made.
+"""
 
 from __future__ import annotations
 
@@ -6,9 +9,8 @@ from collections.abc import Iterable
 
 from klondike.errors import KlondikeError
 from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled, Swept, TurnedUp
-from klondike.values import slots
-from klondike.values.cards import KING, Card
-from klondike.values.moves import HOME, WASTE
+from klondike.values.cards import SUIT_INDEX, Card
+from klondike.values.moves import HOME, WASTE, Pile
 from klondike.values.rules import SCORINGS, Rules
 from klondike.values.state import Column, State
 
@@ -19,96 +21,109 @@ def fold(events: Iterable[Event]) -> State:
     first = next(remaining, None)
     if not isinstance(first, Dealt):
         raise KlondikeError("a game's events must start with the deal")
-    at = first.position
-    seed, score = first.seed, at.rules.points.start
-    dealt = _state(
-        at.rules, at.columns, at.stock, at.waste, at.foundations, at.recycles, seed, score, 0
-    )
-    return advance(dealt, remaining)
+    return advance(_opening_state(first), remaining)
 
 
 def advance(state: State, events: Iterable[Event]) -> State:
-    """The state after further events."""
-    columns, stock, waste, foundations = state.columns, state.stock, state.waste, state.foundations
-    score, moves, recycles = state.score, state.moves, state.recycles
-    rules = state.rules
+    """Return the state after further events."""
     for event in events:
-        if type(event) is Drew:
-            drew = event
-            stock, waste = stock[len(drew.cards) :], waste + drew.cards
-            moves += 1
-            continue
-        points = SCORINGS[rules.scoring]
-        if type(event) is TurnedUp:
-            turned = event
-            column = columns[turned.column]
-            columns = slots.replaced(
-                columns, turned.column, _column(column.down[:-1], (turned.card,))
-            )
-            score += points.turn_up
-        elif type(event) is Moved or type(event) is Swept:
-            if isinstance(event, Moved):
-                moved = event
-                source, target, cards = moved.source, moved.target, moved.cards
-                moves += 1
-            else:
-                source, target, cards = event.source, HOME, (event.card,)
-            card = cards[0]
-            if isinstance(source, int):
-                column = columns[source]
-                columns = slots.replaced(
-                    columns, source, _column(column.down, column.up[: -len(cards)])
-                )
-            elif source == WASTE:
-                waste = waste[:-1]
-                score += points.off_waste
-            else:
-                foundations = slots.replaced(foundations, card.number // KING, card.rank - 1)
-                score += points.pull_back
-            if isinstance(target, int):
-                column = columns[target]
-                columns = slots.replaced(columns, target, _column(column.down, column.up + cards))
-            else:
-                foundations = slots.replaced(foundations, card.number // KING, card.rank)
-                score += points.home
-        elif type(event) is Recycled:
-            stock, waste = waste, ()
-            score += points.recycle
-            recycles += 1
-            moves += 1
-        elif type(event) is Collected:
-            moves += 1
-        else:
-            raise KlondikeError(f"{type(event).__name__} cannot happen in the middle of a game")
-    return _state(rules, columns, stock, waste, foundations, recycles, state.seed, score, moves)
-
-
-def _state(
-    rules: Rules,
-    columns: tuple[Column, ...],
-    stock: tuple[Card, ...],
-    waste: tuple[Card, ...],
-    foundations: tuple[int, ...],
-    recycles: int,
-    seed: int | None,
-    score: int,
-    moves: int,
-) -> State:
-    state = slots.blank(State)
-    slots.fill(state, "rules", rules)
-    slots.fill(state, "columns", columns)
-    slots.fill(state, "stock", stock)
-    slots.fill(state, "waste", waste)
-    slots.fill(state, "foundations", foundations)
-    slots.fill(state, "recycles", recycles)
-    slots.fill(state, "seed", seed)
-    slots.fill(state, "score", score)
-    slots.fill(state, "moves", moves)
+        state = apply(state, event)
     return state
 
 
-def _column(down: tuple[Card, ...], up: tuple[Card, ...]) -> Column:
-    column = slots.blank(Column)
-    slots.fill(column, "down", down)
-    slots.fill(column, "up", up)
-    return column
+def apply(state: State, event: Event) -> State:
+    """Return the state after one event."""
+    columns, stock, waste, foundations = state.columns, state.stock, state.waste, state.foundations
+    rules, recycles, score, moves = state.rules, state.recycles, state.score, state.moves
+    match event:
+        case Drew(cards=cards):
+            stock, waste = stock[len(cards) :], waste + cards
+            moves += 1
+        case Moved(source=source, target=target, cards=cards):
+            columns, waste, foundations = _piles_after(state, source, target, cards)
+            score += _points_for(source, target, rules)
+            moves += 1
+        case TurnedUp(column=index, card=card):
+            columns = _turn_up(columns, index, card)
+            score += SCORINGS[rules.scoring].turn_up
+        case Recycled():
+            stock, waste = waste, ()
+            recycles += 1
+            score += SCORINGS[rules.scoring].recycle
+            moves += 1
+        case Collected():
+            moves += 1
+        case Swept(source=source, card=card):
+            columns, waste, foundations = _piles_after(state, source, HOME, (card,))
+            score += _points_for(source, HOME, rules)
+        case _:
+            raise KlondikeError(f"{type(event).__name__} cannot happen in the middle of a game")
+    return State(rules, columns, stock, waste, foundations, recycles, state.seed, score, moves)
+
+
+def _opening_state(dealt: Dealt) -> State:
+    """Return the state before the first move."""
+    position = dealt.position
+    return State(
+        rules=position.rules,
+        columns=position.columns,
+        stock=position.stock,
+        waste=position.waste,
+        foundations=position.foundations,
+        recycles=position.recycles,
+        seed=dealt.seed,
+        score=position.rules.points.start,
+        moves=0,
+    )
+
+
+def _piles_after(
+    state: State, source: Pile, target: Pile, cards: tuple[Card, ...]
+) -> tuple[tuple[Column, ...], tuple[Card, ...], tuple[int, ...]]:
+    """Return the columns, the waste and the foundations after `cards` have changed piles."""
+    columns, waste, foundations = list(state.columns), state.waste, state.foundations
+    card = cards[0]
+
+    if isinstance(source, int):
+        column = columns[source]
+        columns[source] = Column(column.down, _without_top(column.up, len(cards)))
+    elif source == WASTE:
+        waste = _without_top(waste, 1)
+    else:
+        foundations = _with_height(foundations, card.suit, card.rank - 1)
+
+    if isinstance(target, int):
+        column = columns[target]
+        columns[target] = Column(column.down, column.up + cards)
+    else:
+        foundations = _with_height(foundations, card.suit, card.rank)
+
+    return tuple(columns), waste, foundations
+
+
+def _points_for(source: Pile, target: Pile, rules: Rules) -> int:
+    """Return the points for moving cards from one pile to another."""
+    points = SCORINGS[rules.scoring]
+    for_arriving = 0 if isinstance(target, int) else points.home
+    if isinstance(source, int):
+        return for_arriving
+    for_leaving = points.off_waste if source == WASTE else points.pull_back
+    return for_leaving + for_arriving
+
+
+def _turn_up(columns: tuple[Column, ...], index: int, card: Card) -> tuple[Column, ...]:
+    """Return the columns with the top face-down card of one of them turned up."""
+    changed = list(columns)
+    column = columns[index]
+    changed[index] = Column(_without_top(column.down, 1), (card,))
+    return tuple(changed)
+
+
+def _without_top(pile: tuple[Card, ...], count: int) -> tuple[Card, ...]:
+    return pile[:-count]
+
+
+def _with_height(foundations: tuple[int, ...], suit: str, height: int) -> tuple[int, ...]:
+    heights = list(foundations)
+    heights[SUIT_INDEX[suit]] = height
+    return tuple(heights)

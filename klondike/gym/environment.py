@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy, deepcopy
+from dataclasses import replace
 from math import inf
 from typing import Any, Final, Unpack
 
 import numpy as np
-from attrs import evolve
 from gymnasium import Env
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
@@ -144,7 +144,7 @@ class KlondikeEnv(Env[Observation, int]):
         """The board as text, without the seed, which would give the deal away."""
         if self.render_mode is None:
             return None
-        return board_text(evolve(self.game.state, seed=None), Display())
+        return board_text(replace(self.game.state, seed=None), Display())
 
     def _chosen(self, deals: Iterable[int | Position]) -> list[int | Position]:
         if not isinstance(deals, Iterable) or isinstance(deals, str | bytes):

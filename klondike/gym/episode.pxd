@@ -1,8 +1,12 @@
 cimport cython
+from klondike.engine.view cimport View
 from klondike.simulation.playout cimport Playout
-from klondike.values.slots cimport Card, Move, SeenColumn, View
+from klondike.values.cards cimport CardFields
+from klondike.values.moves cimport MoveFields
+from klondike.values.state cimport count_home
 
-cdef Py_ssize_t _CARDS, _PLAYABLE, _WASTE_ORDER, _STOCK_ORDER, _FACE_DOWN, _HEIGHTS, _STOCK_AND_TURNS
+cdef Py_ssize_t _CARDS, _PLAYABLE, _WASTE_ORDER, _STOCK_ORDER, _FACE_DOWN, _HEIGHTS
+cdef Py_ssize_t COLUMNS, _SUITS, _STOCK_COUNT, _TURNS_LEFT
 cdef bytes _ACTION_OF
 
 @cython.final
@@ -12,18 +16,19 @@ cdef class Episode(Playout):
     cdef readonly double reward
     cdef readonly bint terminated, truncated
 
-    @cython.locals(before=View, move=Move, is_legal=bint)
     cpdef step(self, int action)
 
+@cython.locals(move=MoveFields)
+cdef _legal_move_for(int action, View view)
 @cython.locals(row=Py_ssize_t, episode=Episode)
 cpdef step_each(list episodes, list actions, list skipped)
 @cython.locals(row=Py_ssize_t, episode=Episode, terminated=bytearray, truncated=bytearray)
 cpdef outcomes_of(list episodes, double most_steps)
-@cython.locals(row=Py_ssize_t, episode=Episode, cards_home=bytearray, home=int, height=int)
+@cython.locals(episode=Episode, view=View)
 cpdef shown_by(list episodes)
-@cython.locals(size=Py_ssize_t, row=Py_ssize_t, masks=bytearray, view=View, move=Move)
+@cython.locals(size=Py_ssize_t, row=Py_ssize_t, masks=bytearray, view=View, move=MoveFields)
 cpdef masks_of(list views)
-@cython.locals(size=Py_ssize_t, row=Py_ssize_t)
+@cython.locals(size=Py_ssize_t, row=Py_ssize_t, counts=bytearray)
 cpdef observations_of(list views)
-@cython.locals(index=Py_ssize_t, height=int, turns=int, column=SeenColumn, card=Card)
-cdef _write(View view, bytearray counts, Py_ssize_t start)
+@cython.locals(index=Py_ssize_t, turns=int, up=tuple, card=CardFields)
+cdef _write_counts(View view, unsigned char *counts, Py_ssize_t start)

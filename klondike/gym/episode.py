@@ -5,17 +5,18 @@ Trained models depend on the layouts of actions and observations, so neither may
 
 from __future__ import annotations
 
+from itertools import permutations
 from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.game import Game
+from klondike.engine.view import View
 from klondike.simulation.playout import Playout
 from klondike.values.cards import DECK, KING, SUITS
 from klondike.values.moves import DRAW, HOME, MOVES, WASTE, Move, move_between
-from klondike.values.state import COLUMNS, STOCK_SIZE
-from klondike.values.view import View
+from klondike.values.state import COLUMNS, STOCK_SIZE, count_home
 
 Observation: TypeAlias = NDArray[np.float32]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -28,71 +29,85 @@ ACTIONS: Final[tuple[Move, ...]] = (
     move_between(WASTE, HOME),
     *(move_between(source, HOME) for source in _COLUMNS),
     *(move_between(WASTE, target) for target in _COLUMNS),
-    *(move_between(one, other) for one in _COLUMNS for other in _COLUMNS if one != other),
+    *(move_between(source, target) for source, target in permutations(_COLUMNS, 2)),
     *(move_between(HOME, target, suit) for suit in SUITS for target in _COLUMNS),
 )
-#: For each move's number, its action. `legal_moves` gives none of those that have no action.
+#: Each move's action, by the move's number. Those without one, such as collect, are never listed
+#: as legal.
 _ACTION_OF: Final = bytes([ACTIONS.index(move) if move in ACTIONS else 0 for move in MOVES])
 
-# Where each part of an observation starts. The first four have a number for each card.
+# These say where each part of an observation starts. It opens with a row of 52 numbers for each
+# column, and the next three parts are such rows too.
 _CARDS: Final = len(DECK)
+_SUITS: Final = len(SUITS)
 _PLAYABLE: Final = COLUMNS * _CARDS
 _WASTE_ORDER: Final = _PLAYABLE + _CARDS
 _STOCK_ORDER: Final = _WASTE_ORDER + _CARDS
 _FACE_DOWN: Final = _STOCK_ORDER + _CARDS
 _HEIGHTS: Final = _FACE_DOWN + COLUMNS
-_STOCK_AND_TURNS: Final = _HEIGHTS + len(SUITS)
+_STOCK_COUNT: Final = _HEIGHTS + _SUITS
+_TURNS_LEFT: Final = _STOCK_COUNT + 1
+OBSERVATION_SIZE: Final = _TURNS_LEFT + 1
 
 #: The most that each number of an observation can be, before it is scaled to 1.
-_HIGHEST: Final = np.array(
-    [1] * _WASTE_ORDER
-    + [STOCK_SIZE] * _CARDS * 2
-    + [COLUMNS - 1] * COLUMNS
-    + [KING] * len(SUITS)
-    + [STOCK_SIZE] * 2,
-    np.float32,
-)
-OBSERVATION_SIZE: Final = len(_HIGHEST)
+_HIGHEST: Final = np.ones(OBSERVATION_SIZE, np.float32)
+_HIGHEST[_WASTE_ORDER:_FACE_DOWN] = STOCK_SIZE
+_HIGHEST[_FACE_DOWN:_HEIGHTS] = COLUMNS - 1
+_HIGHEST[_HEIGHTS:_STOCK_COUNT] = KING
+_HIGHEST[_STOCK_COUNT:] = STOCK_SIZE
 
 
 class Episode(Playout):
-    """`rewards_score` pays the points of each move, and otherwise a win pays 1."""
+    """A game that is played by actions, and has the reward and the outcome of its last step.
+
+    With `rewards_score` each move pays its points. Otherwise only a win pays, and it pays 1.
+    """
 
     def __init__(self, game: Game, rewards_score: bool) -> None:
         super().__init__(game)
         self._rewards_score = rewards_score
         self.steps = 0
         self.reward = 0.0
-        self.terminated = self.truncated = False
+        self.terminated = False
+        self.truncated = False
 
     def step(self, action: int) -> None:
-        """An action that is masked changes nothing, but counts as a return to the position."""
-        before, is_legal = self.view, False
-        for move in before.legal:
-            if _ACTION_OF[move.number] == action:
-                self.play(move)
-                is_legal = True
-                break
-        if not is_legal:
+        """Play an action. An illegal one changes nothing, but counts towards going in circles."""
+        score_before = self.view.score
+        move = _legal_move_for(action, self.view)
+        if move is None:
             self.stand_still()
+        else:
+            self.play(move)
         self.steps += 1
         if self._rewards_score:
-            self.reward = self.view.score - before.score
+            self.reward = self.view.score - score_before
         else:
-            self.reward = is_legal and self.end == "won"
-        self.truncated = self.end is not None and self.end == "going in circles"
+            self.reward = 1.0 if move is not None and self.end == "won" else 0.0
+        self.truncated = self.end == "going in circles"
         self.terminated = self.end is not None and not self.truncated
 
 
+def _legal_move_for(action: int, view: View) -> Move | None:
+    """Return the move that an action makes, or None if it is not legal."""
+    for move in view.legal:
+        if _ACTION_OF[move.number] == action:
+            return move
+    return None
+
+
 def step_each(episodes: list[Episode], actions: list[int], skipped: list[bool]) -> None:
+    """Play its own action in each episode that is not skipped."""
     for row, episode in enumerate(episodes):
         if not skipped[row]:
             episode.step(actions[row])
 
 
 def outcomes_of(episodes: list[Episode], most_steps: float) -> tuple[NDArray[Any], Flags, Flags]:
-    """The rewards, terminations and truncations of each episode's last step."""
-    rewards, terminated, truncated = [], bytearray(len(episodes)), bytearray(len(episodes))
+    """Return the rewards, terminations and truncations of each episode's last step."""
+    rewards = []
+    terminated = bytearray(len(episodes))
+    truncated = bytearray(len(episodes))
     for row, episode in enumerate(episodes):
         rewards.append(episode.reward)
         terminated[row] = episode.terminated
@@ -105,27 +120,20 @@ def outcomes_of(episodes: list[Episode], most_steps: float) -> tuple[NDArray[Any
 
 
 def shown_by(episodes: list[Episode]) -> tuple[Observation, Info]:
-    """The observations and the info, with a row for each episode."""
-    views, scores, cards_home = [], [], bytearray(len(episodes))
-    for row, episode in enumerate(episodes):
-        views.append(episode.view)
-        scores.append(episode.view.score)
-        home = 0
-        for height in episode.view.foundations:
-            home += height
-        cards_home[row] = home
-    counts = np.frombuffer(cards_home, np.uint8).astype(int)
+    """Return the observations and the info, with a row for each episode."""
+    views = [episode.view for episode in episodes]
+    cards_home = np.fromiter([count_home(view.foundations) for view in views], int)
     info = {
         "action_mask": masks_of(views),
-        "score": np.fromiter(scores, int),
-        "cards_home": counts,
-        "won": counts == _CARDS,
+        "score": np.fromiter([view.score for view in views], int),
+        "cards_home": cards_home,
+        "won": cards_home == _CARDS,
     }
     return observations_of(views), info
 
 
 def masks_of(views: list[View]) -> NDArray[np.int8]:
-    """A row for each view, with 1 for its legal actions, in the type that `sample` takes."""
+    """Return a row for each view, with 1 for each legal action. `Discrete.sample` needs int8."""
     size = len(ACTIONS)
     masks = bytearray(len(views) * size)
     for row, view in enumerate(views):
@@ -135,25 +143,31 @@ def masks_of(views: list[View]) -> NDArray[np.int8]:
 
 
 def observe(view: View) -> Observation:
-    """A view as numbers from 0 to 1."""
+    """Return a view as numbers from 0 to 1."""
     observation: Observation = observations_of([view])[0]
     return observation
 
 
 def observations_of(views: list[View]) -> Observation:
-    """A row for each view."""
+    """Return the observation of each view, as the rows of one array."""
     size = OBSERVATION_SIZE
     counts = bytearray(len(views) * size)
     for row, view in enumerate(views):
-        _write(view, counts, row * size)
+        _write_counts(view, counts, row * size)
     observations = np.ndarray((len(views), size), np.uint8, counts).astype(np.float32)
     observations /= _HIGHEST
     return observations
 
 
-def _write(view: View, counts: bytearray, start: int) -> None:
-    for index, column in enumerate(view.columns):
-        for card in column.up:
+def _write_counts(view: View, counts: bytearray, start: int) -> None:
+    """Write a view's observation into `counts` from `start`, as whole numbers not yet scaled.
+
+    Compiled, the indexes of `counts` are not checked, so none may depend on a pile's length.
+    """
+    for index in range(COLUMNS):
+        column = view.columns[index]
+        up = column.up
+        for card in up:
             counts[start + index * _CARDS + card.number] = 1
         counts[start + _FACE_DOWN + index] = column.down
     for index, card in enumerate(view.waste):
@@ -163,9 +177,9 @@ def _write(view: View, counts: bytearray, start: int) -> None:
         counts[start + _PLAYABLE + card.number] = 1
     for index, card in enumerate(view.known_stock):
         counts[start + _STOCK_ORDER + card.number] = index + 1
-    for index, height in enumerate(view.foundations):
-        counts[start + _HEIGHTS + index] = height
+    for index in range(_SUITS):
+        counts[start + _HEIGHTS + index] = view.foundations[index]
     # No card needs more than one turn of the waste, so more turns than cards are as good as any.
     turns = STOCK_SIZE if view.recycles_left is None else min(view.recycles_left, STOCK_SIZE)
-    counts[start + _STOCK_AND_TURNS] = view.stock
-    counts[start + _STOCK_AND_TURNS + 1] = turns
+    counts[start + _STOCK_COUNT] = view.stock
+    counts[start + _TURNS_LEFT] = turns

@@ -1,6 +1,9 @@
 cimport cython
-from klondike.engine.decide cimport drawable, due_home, fitting_on, mask_of, u64
-from klondike.values.slots cimport Card, Move, SeenColumn, View
+from klondike.engine.legal cimport drawable, due_home, fitting_on, mask_of, u64
+from klondike.engine.view cimport View
+from klondike.values.cards cimport CardFields
+from klondike.values.moves cimport MoveFields
+from klondike.values.state cimport can_go_home
 
 cdef int KING
 cdef int NOTHING, EMPTIES_COLUMN, UNCOVERS_FOR_HOME, GOES_HOME, DRAWS, WASTE_TO_HOME, WASTE_TO_COLUMN
@@ -8,16 +11,17 @@ cdef int UNCOVERS_SPARE_CARD, MAKES_ROOM_FOR_KING, TURNS_UP_BY_GOING_HOME, TURNS
 cdef u64 _KINGS
 cdef object DRAW, WASTE
 
-@cython.locals(move=Move, column=SeenColumn, worth=int, hidden=int, best_worth=int, best_hidden=int)
+@cython.locals(move=MoveFields, source=int, worth=int, hidden=int, best_worth=int, best_hidden=int)
 cpdef greedy(View view, rng)
-@cython.locals(base=SeenColumn, up=tuple, down=int, left_behind=int, lowest=Card, top=Card, uncovered=Card)
-cdef int _column_worth(View view, SeenColumn column, Move move) except -1
-cdef int _waste_worth(View view, Move move) except -1
-@cython.locals(clubs=int, diamonds=int, hearts=int, spades=int)
-cdef bint _is_spare(Card card, tuple foundations) except -1
-@cython.locals(count=int, column=SeenColumn)
-cdef int _face_down(View view) except -1
-@cython.locals(cards=u64, column=SeenColumn)
+cdef int _worth_to_home(View view, int hidden, tuple up) except -1
+@cython.locals(
+    target_up=tuple, rank_that_moves=int, left_behind=int, base=CardFields, highest=CardFields
+)
+cdef int _worth_to_column(View view, int hidden, tuple up, int target) except -1
+cdef int _worth_from_waste(View view, MoveFields move) except -1
+@cython.locals(clubs=int, diamonds=int, hearts=int, spades=int, lowest_of_other_colour=int)
+cdef bint _is_spare(CardFields card, tuple foundations) except -1
+@cython.locals(king_hides_cards=bint, up=tuple, highest=CardFields)
 cdef bint _king_is_waiting(View view) except -1
-@cython.locals(playable=u64, column=SeenColumn)
-cdef bint _worth_drawing(View view) except -1
+@cython.locals(playable=u64)
+cdef bint _is_worth_drawing(View view) except -1

@@ -5,15 +5,16 @@ from __future__ import annotations
 from random import Random
 from typing import Final
 
-from klondike.engine.decide import drawable, due_home, fitting_on, mask_of
+from klondike.engine.legal import drawable, due_home, fitting_on, mask_of
+from klondike.engine.view import View
 from klondike.values.cards import KING, KINGS, Card
 from klondike.values.moves import COLLECT, DRAW, WASTE, Move
-from klondike.values.view import SeenColumn, View
+from klondike.values.state import can_go_home
 
 _KINGS: Final = mask_of(KINGS)
 
-# What a move does, from worst to best. None of the moves worth making undoes another. These are
-# plain numbers, so that compiled they are C's.
+# A move's worth is what it does, listed here from worst to best. None of the moves worth making
+# undoes another. These are plain numbers, not an enum, so that they compile to C integers.
 (
     NOTHING,
     EMPTIES_COLUMN,
@@ -31,87 +32,103 @@ _KINGS: Final = mask_of(KINGS)
 
 
 def greedy(view: View, rng: Random) -> Move | None:
-    if not (view.stock or view.waste or _face_down(view)):
+    """Return the legal move of most worth, or None to resign if no move is worth anything."""
+    if not (view.stock or view.waste or _any_face_down(view)):
         return COLLECT
     best, best_worth, best_hidden = None, NOTHING, 0
     for move in view.legal:
-        source = move.source
-        if isinstance(source, int):
+        if isinstance(move.source, int):
+            source = move.source
             column = view.columns[source]
-            worth, hidden = _column_worth(view, column, move), column.down
-        elif source is WASTE:
-            worth, hidden = _waste_worth(view, move), 0
+            hidden = column.down
+            if isinstance(move.target, int):
+                worth = _worth_to_column(view, hidden, column.up, move.target)
+            else:
+                worth = _worth_to_home(view, hidden, column.up)
+        elif move.source is WASTE:
+            worth, hidden = _worth_from_waste(view, move), 0
         else:
             continue
         if worth == SPARE_CARD_HOME:
             return move
-        # Of two like moves, take the one from the column that hides more cards.
-        if worth > best_worth or (NOTHING < worth == best_worth and hidden > best_hidden):
+        if worth == NOTHING:
+            continue
+        # Of two moves of equal worth, take the one from the column that hides more cards.
+        if worth > best_worth or (worth == best_worth and hidden > best_hidden):
             best, best_worth, best_hidden = move, worth, hidden
-    if best_worth < DRAWS and _worth_drawing(view):
+    if best_worth < DRAWS and _is_worth_drawing(view):
         return DRAW
     return best
 
 
-def _column_worth(view: View, column: SeenColumn, move: Move) -> int:
-    down, up = column.down, column.up
-    if not isinstance(move.target, int):
-        if _is_spare(up[-1], view.foundations):
-            return SPARE_CARD_HOME
-        if len(up) == 1 and down:
-            return TURNS_UP_BY_GOING_HOME
-        if len(up) == 1 and _king_is_waiting(view):
-            return MAKES_ROOM_FOR_KING
-        return GOES_HOME
-    base = view.columns[move.target]
-    lowest, top = up[0], base.up[-1] if base.up else None
-    if left_behind := lowest.rank - (KING if top is None else top.rank - 1):
+def _worth_to_home(view: View, hidden: int, up: tuple[Card, ...]) -> int:
+    """Return the worth of sending home the top card of a column with `hidden` cards face down."""
+    if _is_spare(up[-1], view.foundations):
+        return SPARE_CARD_HOME
+    if len(up) == 1 and hidden:
+        return TURNS_UP_BY_GOING_HOME
+    if len(up) == 1 and _king_is_waiting(view):
+        return MAKES_ROOM_FOR_KING
+    return GOES_HOME
+
+
+def _worth_to_column(view: View, hidden: int, up: tuple[Card, ...], target: int) -> int:
+    """Return the worth of moving to `target` from a column with `hidden` cards face down."""
+    target_up = view.columns[target].up
+    if target_up:
+        base = target_up[-1]
+        rank_that_moves = base.rank - 1
+    else:
+        rank_that_moves = KING
+    highest = up[0]
+    left_behind = highest.rank - rank_that_moves
+    if left_behind:
+        # Splitting a run is of use only if the card that it uncovers can go home.
         uncovered = up[left_behind - 1]
-        height_at_home = view.foundations[uncovered.number // KING]
-        if uncovered.rank != height_at_home + 1:
+        if not can_go_home(uncovered, view.foundations):
             return NOTHING
-        if _is_spare(uncovered, view.foundations) or (left_behind == 1 and down):
+        if _is_spare(uncovered, view.foundations) or (left_behind == 1 and hidden):
             return UNCOVERS_SPARE_CARD
         return UNCOVERS_FOR_HOME
-    if down:
+    if hidden:
         return TURNS_UP
-    if top is None:
+    if not target_up:
         return NOTHING
     return MAKES_ROOM_FOR_KING if _king_is_waiting(view) else EMPTIES_COLUMN
 
 
-def _waste_worth(view: View, move: Move) -> int:
+def _worth_from_waste(view: View, move: Move) -> int:
     if isinstance(move.target, int):
         return WASTE_TO_COLUMN
-    spare = _is_spare(view.waste[-1], view.foundations)
-    return SPARE_CARD_HOME if spare else WASTE_TO_HOME
+    return SPARE_CARD_HOME if _is_spare(view.waste[-1], view.foundations) else WASTE_TO_HOME
 
 
 def _is_spare(card: Card, foundations: tuple[int, ...]) -> bool:
-    """Whether the cards that could lie on `card` are home, or could go there instead."""
+    """Return whether the cards that could lie on `card` are home, or could go there instead."""
     clubs, diamonds, hearts, spades = foundations
-    return card.rank <= 2 + (min(clubs, spades) if card.is_red else min(diamonds, hearts))
+    lowest_of_other_colour = min(clubs, spades) if card.is_red else min(diamonds, hearts)
+    return card.rank <= lowest_of_other_colour + 2
 
 
-def _face_down(view: View) -> int:
-    count = 0
-    for column in view.columns:
-        count += column.down
-    return count
+def _any_face_down(view: View) -> bool:
+    return any(column.down for column in view.columns)
 
 
 def _king_is_waiting(view: View) -> bool:
-    cards = mask_of(view.waste) | mask_of(view.known_stock)
+    """Return whether a king that is known of needs an empty column, and there is none."""
+    king_hides_cards = False
     for column in view.columns:
-        if not column.up:
+        up = column.up
+        if not up:
             return False
-        if column.down:
-            cards |= mask_of(column.up[:1])
-    return cards & _KINGS != 0
+        highest = up[0]
+        if highest.rank == KING and column.down:
+            king_hides_cards = True
+    return king_hides_cards or (mask_of(view.waste) | mask_of(view.known_stock)) & _KINGS != 0
 
 
-def _worth_drawing(view: View) -> bool:
-    """Whether drawing can show a new card, or one that can be played."""
+def _is_worth_drawing(view: View) -> bool:
+    """Return whether drawing can show a new card, or one that can be played."""
     if view.stock and not view.known_stock:
         return True
     playable = due_home(view.foundations)

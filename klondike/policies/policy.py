@@ -6,8 +6,8 @@ from collections.abc import Callable
 from random import Random
 from typing import TypeAlias
 
+from klondike.engine.view import View
 from klondike.values.moves import Move
-from klondike.values.view import View
 
 #: Gives a move or its text, or None to resign.
 Policy: TypeAlias = Callable[[View, Random], str | None]

@@ -1,26 +1,28 @@
 cimport cython
 from klondike.engine.decide cimport decide
 from klondike.engine.stuck cimport is_stuck
-from klondike.engine.view cimport seen_again, view_with
+from klondike.engine.view cimport View, next_view
 from klondike.events.log cimport Log
-from klondike.values cimport slots
-from klondike.values.slots cimport Move, SeenColumn, State, View
+from klondike.values.state cimport Column, State, count_home
 
-cdef Py_ssize_t MOST_VISITS
-cdef object DRAW
+cdef size_t MOST_VISITS, _HASHES, _HASH_FACTOR
+cdef object DRAW, Move
 
 @cython.final
 cdef class Circles:
-    cdef Py_ssize_t _unplayed, _most_home, _face_down, _lengths
-    cdef object _progress_at, _recycles_left
-    cdef tuple _columns
+    cdef Py_ssize_t _unplayed, _most_home, _passes_spent
+    cdef object _moves_at_progress
     cdef list _positions
-    cdef unsigned int[128] _tally
+    cdef unsigned int[128] _visits_by_hash
+    cdef tuple _columns
+    cdef size_t _face_down, _columns_hash
 
-    @cython.locals(
-        unplayed=Py_ssize_t, home=Py_ssize_t, height=Py_ssize_t, hashed=int, column=SeenColumn
-    )
-    cpdef bint closed_by(self, View view) except -1
+    @cython.locals(hashed=size_t, may_be_circling=bint)
+    cpdef bint closed_by(self, State state) except -1
+    @cython.locals(column=Column, down=tuple, up=tuple)
+    cdef _note_columns(self, tuple columns)
+    @cython.locals(unplayed=Py_ssize_t, home=Py_ssize_t, passes_spent=Py_ssize_t)
+    cdef _note_progress(self, State state)
 
 cdef class Playout:
     cdef readonly object game, end
@@ -29,11 +31,10 @@ cdef class Playout:
     cdef State _state
     cdef Circles _circles
 
-    @cython.locals(before=State, after=State)
-    cpdef play(self, Move move)
+    cpdef play(self, move)
     cpdef stand_still(self)
-    @cython.locals(view=View, ended_a_pass=bint)
-    cdef _end(self, bint drew)
+    cdef _reason_to_stop(self, bint drew)
 
-@cython.locals(playout=Playout, view=View)
+cdef bint _is_between_passes(View view) except -1
+@cython.locals(playout=Playout)
 cpdef play_out(policy, game, list played, repeat, max_moves)

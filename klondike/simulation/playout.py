@@ -8,14 +8,13 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 from klondike.engine.decide import decide
 from klondike.engine.game import Game
 from klondike.engine.stuck import is_stuck
-from klondike.engine.view import seen_again, view_of, view_with
+from klondike.engine.view import View, next_view, view_of
 from klondike.errors import MoveError
 from klondike.formats.files import printable
 from klondike.policies.policy import Policy, generator_for
 from klondike.solver import Solution
-from klondike.values import slots
 from klondike.values.moves import DRAW, Move
-from klondike.values.view import SeenColumn, View
+from klondike.values.state import Column, State, count_home
 
 Reason: TypeAlias = Literal[
     "won",
@@ -33,8 +32,14 @@ Reason: TypeAlias = Literal[
 MOST_VISITS: Final = 10
 MOST_IDLE_MOVES: Final = 200
 
+# `Circles` hashes a position to one of so many numbers. Any odd factor mixes the columns.
+_HASHES: Final = 128
+_HASH_FACTOR: Final = 27
+
 
 class Ending(NamedTuple):
+    """How a game ended. `error` is the message of a policy error."""
+
     reason: Reason
     error: str = ""
     #: The solver has played its line through the engine already, so its figures are taken as given.
@@ -42,36 +47,45 @@ class Ending(NamedTuple):
 
 
 class Playout:
-    """A game as a program plays it, in a simulation or an environment: its view, and its end."""
+    """A game that a program plays, in a simulation or an environment.
+
+    It keeps the player's view up to date, and notices when the game is over.
+    """
 
     def __init__(self, game: Game) -> None:
-        self.game, self._log, self._state = game, game.log, game.state
+        self.game = game
+        self._log = game.log
+        self._state = game.state
         self.view = view_of(self._state)
         self._circles = Circles()
-        #: Why play should stop here, if it should.
-        self.end = self._end(False)
+        #: Why play should stop here, or None if it can go on.
+        self.end = self._reason_to_stop(drew=False)
 
     def play(self, move: Move) -> None:
-        """A refusal raises MoveError."""
-        before = self._state
+        """Play a move. A refusal raises MoveError."""
         self._log.append(decide(self._log.state, move))
-        self._state = after = self._log.state
-        self.view = view_with(after, seen_again(self.view.columns, before.columns, after.columns))
-        self.end = self._end(move is DRAW)
+        self.view = next_view(self.view, self._state, self._log.state)
+        self._state = self._log.state
+        self.end = self._reason_to_stop(drew=move is DRAW)
 
     def stand_still(self) -> None:
-        """Count a return to the same position."""
-        self.end = self._end(False)
+        """Count a return to the same position, without a move."""
+        self.end = self._reason_to_stop(drew=False)
 
-    def _end(self, drew: bool) -> Reason | None:
+    def _reason_to_stop(self, drew: bool) -> Reason | None:
+        """Return why the game is over, or None. `drew` says whether the last move was a draw."""
         view = self.view
         if not view.legal:
             return "won" if self._state.won else "stuck"
-        # Until a pass has ended, being stuck would tell of cards not yet seen.
-        ended_a_pass = drew and (not view.waste or (not view.stock and view.recycles_left == 0))
-        if ended_a_pass and is_stuck(self._state):
+        # Until a pass has ended, saying that the game is stuck would tell of cards not yet seen.
+        if drew and _is_between_passes(view) and is_stuck(self._state):
             return "stuck"
-        return "going in circles" if self._circles.closed_by(view) else None
+        return "going in circles" if self._circles.closed_by(self._state) else None
+
+
+def _is_between_passes(view: View) -> bool:
+    """Return whether the draw just made turned the waste over, or ended the last pass."""
+    return not view.waste or (not view.stock and view.recycles_left == 0)
 
 
 class Circles:
@@ -82,46 +96,70 @@ class Circles:
     """
 
     def __init__(self) -> None:
-        self._unplayed = self._most_home = self._progress_at = 0
-        self._recycles_left: int | None = None
-        self._columns: tuple[SeenColumn, ...] = ()
-        self._face_down = self._lengths = 0
-        self._positions: list[object] = []
-        # How many of the positions have each hash, so that they are seldom compared. The size is
-        # a literal, so that compiled it is a C array.
-        self._tally = [0] * 128
+        # These describe the game when it last made progress.
+        self._unplayed = 0
+        self._most_home = 0
+        self._passes_spent = 0
+        self._moves_at_progress = 0
+        #: The positions since then. The stock never changes its order, so its size and the columns
+        #: fix every card's place.
+        self._positions: list[tuple[int, tuple[Column, ...]]] = []
+        # Comparing positions is slow, so it waits until this shows that enough have the same hash.
+        # The size is _HASHES, written as a literal so that it compiles to a C array.
+        self._visits_by_hash = [0] * 128
+        # These are worked out again only when the columns have changed.
+        self._columns: tuple[Column, ...] = ()
+        self._face_down = 0
+        self._columns_hash = 0
 
-    def closed_by(self, view: View) -> bool:
-        """Take the game's next view, and say whether to stop there."""
-        if view.columns is not self._columns:
-            self._columns, self._face_down, self._lengths = view.columns, 0, 0
-            for column in view.columns:
-                self._face_down += column.down
-                self._lengths = (self._lengths * 27 + len(column.up)) & 127
-        unplayed, home = self._face_down + view.stock + len(view.waste), 0
-        for height in view.foundations:
-            home += height
+    def closed_by(self, state: State) -> bool:
+        """Take the game's next state, and return whether play has now gone in a circle."""
+        if state.columns is not self._columns:
+            self._note_columns(state.columns)
+        self._note_progress(state)
+        position = len(state.stock), state.columns
+        self._positions.append(position)
+        hashed = (self._columns_hash + len(state.stock)) % _HASHES
+        self._visits_by_hash[hashed] += 1
+        may_be_circling = self._visits_by_hash[hashed] >= MOST_VISITS
+        if may_be_circling and self._positions.count(position) == MOST_VISITS:
+            return True
+        return state.moves - self._moves_at_progress == MOST_IDLE_MOVES
+
+    def _note_columns(self, columns: tuple[Column, ...]) -> None:
+        """Count the face-down cards, and hash the lengths of the face-up runs."""
+        self._columns = columns
+        self._face_down = 0
+        self._columns_hash = 0
+        for column in columns:
+            down, up = column.down, column.up
+            self._face_down += len(down)
+            self._columns_hash = (self._columns_hash * _HASH_FACTOR + len(up)) % _HASHES
+
+    def _note_progress(self, state: State) -> None:
+        """Start counting afresh if this state shows progress."""
+        unplayed = self._face_down + len(state.stock) + len(state.waste)
+        home = count_home(state.foundations)
+        passes_spent = 0 if state.rules.passes is None else state.recycles
         if (
             unplayed != self._unplayed
             or home > self._most_home
-            or view.recycles_left != self._recycles_left
+            or passes_spent != self._passes_spent
         ):
-            self._unplayed, self._most_home = unplayed, max(home, self._most_home)
-            self._recycles_left, self._progress_at = view.recycles_left, view.moves
+            self._unplayed = unplayed
+            self._most_home = max(home, self._most_home)
+            self._passes_spent = passes_spent
+            self._moves_at_progress = state.moves
             self._positions.clear()
-            self._tally = [0] * 128
-        # The stock never changes its order, so these fix every card's place.
-        position = slots.untracked((view.stock, view.columns))
-        self._positions.append(position)
-        hashed = (self._lengths + view.stock) & 127
-        self._tally[hashed] += 1
-        if self._tally[hashed] >= MOST_VISITS and self._positions.count(position) == MOST_VISITS:
-            return True
-        return view.moves - self._progress_at == MOST_IDLE_MOVES
+            self._visits_by_hash = [0] * 128
 
 
 def play_out(policy: Policy, game: Game, played: list[Move], repeat: int, max_moves: int) -> Ending:
-    """`game` and `played` keep up with each move, since the policy may raise at any."""
+    """Let a policy play a game to its end, and return how it ended.
+
+    Each move is added to `game` and `played` at once, so the caller has them if the policy raises.
+    `repeat` counts the plays of this deal from 1, and gives each its own random numbers.
+    """
     playout = Playout(game)
     rng = generator_for(playout.view)
     if repeat > 1:
@@ -142,13 +180,16 @@ def play_out(policy: Policy, game: Game, played: list[Move], repeat: int, max_mo
         except MoveError as refusal:
             return policy_error(game, printable(f"{choice!r:.24} was refused: {refusal}"))
         played.append(move)
-    is_circling = playout.end == "going in circles"
-    return _given_up(game, playout.end) if is_circling else Ending(playout.end)
+    if playout.end == "going in circles":
+        return _given_up(game, playout.end)
+    return Ending(playout.end)
 
 
 def _given_up(game: Game, reason: Reason) -> Ending:
+    """Return the ending of a game that was stopped early, which is "stuck" if it had no future."""
     return Ending("stuck" if game.is_stuck() else reason)
 
 
 def policy_error(game: Game, cause: str) -> Ending:
+    """Return the ending of a game whose policy failed at its next move."""
     return Ending("policy error", f"move {game.state.moves + 1}: {cause}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Literal, Unpack, get_args
 
 from attrs import evolve
@@ -58,7 +59,7 @@ def under_rules(start: Position, changes: Changes) -> Position:
     """`start`, checked, under `changes`. A state keeps its score unless the scoring changes."""
     position = checked(start, changes)
     if isinstance(start, State) and start.rules.scoring == position.rules.scoring:
-        return evolve(fold([Dealt(start.seed, position)]), score=start.score)
+        return replace(fold([Dealt(start.seed, position)]), score=start.score)
     return position
 
 

@@ -8,36 +8,51 @@ from klondike.errors import DealError
 
 RANKS: Final = "A23456789TJQK"
 SUITS: Final = "CDHS"
+SUIT_INDEX: Final = {suit: index for index, suit in enumerate(SUITS)}
 SUIT_SYMBOLS: Final = dict(zip(SUITS, "♣♦♥♠", strict=True))
 SUIT_NAMES: Final = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 ACE: Final = 1
 KING: Final = 13
 
-# The variation selectors follow a suit symbol that was typed as an emoji.
+# This turns suit symbols into letters, and drops the selector that follows an emoji.
 _SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 
 
-class Card(str):
-    """A card, which is also its own name: ``Card("10♦") == "TD"``.
-
-    ``rank`` runs from 1 (ace) to 13 (king), and ``suit`` is a letter of ``"CDHS"``.
-    """
+class CardFields(str):
+    """The fields of a Card. They are in a base class as a compiled class cannot have `__new__`."""
 
     __slots__ = ("is_red", "number", "rank", "suit")
     rank: int
     suit: str
     is_red: bool
-    #: Its index in DECK.
+    #: The card's index in DECK.
     number: int
 
+    def fits_on(self, other: Card) -> bool:
+        """Return whether this card may lie on `other` in a column."""
+        return self.rank + 1 == other.rank and self.is_red != other.is_red
+
+
+class Card(CardFields):
+    """A card, which is also its own name: ``Card("10♦") == "TD"``.
+
+    ``rank`` runs from 1 (ace) to 13 (king), and ``suit`` is a letter of ``"CDHS"``.
+    """
+
+    __slots__ = ()
+
     def __new__(cls, name: str) -> Card:
+        """Return the card of DECK that has this name."""
         try:
             return _BY_NAME[name.strip().upper().translate(_SUIT_LETTERS).replace("10", "T")]
         except (KeyError, AttributeError):
             raise DealError(f"unknown card {name!r:.24}: write rank then suit, as in TD") from None
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a card cannot be changed")
+    def __setattr__(self, name: str, value: object) -> None:
+        """Let each field be set only once, when the deck is made."""
+        if hasattr(self, name):
+            raise AttributeError("a card cannot be changed")
+        super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("a card cannot be changed")
@@ -45,28 +60,25 @@ class Card(str):
     def __reduce__(self) -> tuple[type[Card], tuple[str]]:
         return Card, (str(self),)
 
-    def fits_on(self, other: Card) -> bool:
-        """Whether this card may lie on `other` in a column."""
-        return self.rank + 1 == other.rank and self.is_red != other.is_red
 
-
-def _make(rank: int, suit: str) -> Card:
-    card = str.__new__(Card, RANKS[rank - 1] + suit)
-    number = SUITS.index(suit) * KING + rank - 1
-    fields = {"rank": rank, "suit": suit, "is_red": suit in "DH", "number": number}
-    for name, value in fields.items():
-        object.__setattr__(card, name, value)
+def _new_card(rank: int, suit: str) -> Card:
+    card = CardFields.__new__(Card, RANKS[rank - 1] + suit)
+    card.rank = rank
+    card.suit = suit
+    card.is_red = suit in "DH"
+    card.number = SUIT_INDEX[suit] * KING + rank - 1
     return card
 
 
-DECK: Final = tuple(_make(rank, suit) for suit in SUITS for rank in range(ACE, KING + 1))
-SUIT_INDEX: Final = {suit: index for index, suit in enumerate(SUITS)}
-_BY_NAME: dict[str, Card] = {card: card for card in DECK}
+#: Clubs, diamonds, hearts and spades, each from ace to king.
+DECK: Final = tuple(_new_card(rank, suit) for suit in SUITS for rank in range(ACE, KING + 1))
+_BY_NAME: Final[dict[str, Card]] = {card: card for card in DECK}
 
 #: The two cards that may lie on each card in a column. An ace has none.
-BUILDERS: Final = {card: tuple(other for other in DECK if other.fits_on(card)) for card in DECK}
+BUILDERS: Final = {base: tuple(card for card in DECK if card.fits_on(base)) for base in DECK}
 KINGS: Final = tuple(card for card in DECK if card.rank == KING)
 
 
 def card_of(rank: int, suit: str) -> Card:
+    """Return the card with this rank and suit."""
     return DECK[SUIT_INDEX[suit] * KING + rank - 1]

@@ -15,21 +15,28 @@ WASTE: Final = "waste"
 HOME: Final = "home"
 
 
-class Move(str):
-    """A wish to move cards, which is also its own notation: ``Move("W3") == "w3"``.
-
-    ``source`` and ``target`` are a column's index from 0, ``"stock"``, ``"waste"`` or
-    ``"home"``. Collect has no source. ``suit`` is set only on a move back from home.
-    """
+class MoveFields(str):
+    """The fields of a Move. They are in a base class as a compiled class cannot have `__new__`."""
 
     __slots__ = ("number", "source", "suit", "target")
     source: Pile | None
     target: Pile
     suit: str | None
-    #: Its index in MOVES.
+    #: The move's index in MOVES.
     number: int
 
+
+class Move(MoveFields):
+    """A request to move cards, which is also its own notation: ``Move("W3") == "w3"``.
+
+    ``source`` and ``target`` are a column's index from 0, ``"stock"``, ``"waste"`` or
+    ``"home"``. Collect has no source. ``suit`` is set only on a move back from home.
+    """
+
+    __slots__ = ()
+
     def __new__(cls, keys: str) -> Move:
+        """Return the move of MOVES that these keys make."""
         try:
             return _BY_KEYS[keys.strip().lower()]
         except (KeyError, AttributeError):
@@ -37,8 +44,11 @@ class Move(str):
                 f"{keys!r:.24} is not a move: moves look like d, w3, wf, 25, 2f, bh3 or a"
             ) from None
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a move cannot be changed")
+    def __setattr__(self, name: str, value: object) -> None:
+        """Let each field be set only once, when the move is defined."""
+        if hasattr(self, name):
+            raise AttributeError("a move cannot be changed")
+        super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("a move cannot be changed")
@@ -52,20 +62,25 @@ _BY_PILES: dict[tuple[Pile | None, Pile, str | None], Move] = {}
 
 
 def _define(keys: str, source: Pile | None, target: Pile, suit: str | None = None) -> Move:
-    move = str.__new__(Move, keys)
-    fields = {"source": source, "target": target, "suit": suit, "number": len(_BY_PILES)}
-    for name, value in fields.items():
-        object.__setattr__(move, name, value)
-    _BY_KEYS[keys] = _BY_PILES[source, target, suit] = move
+    """Make a move, and enter it in the tables by which moves are looked up."""
+    move = MoveFields.__new__(Move, keys)
+    move.source = source
+    move.target = target
+    move.suit = suit
+    move.number = len(_BY_PILES)
+    _BY_KEYS[keys] = move
+    _BY_PILES[source, target, suit] = move
     return move
 
 
 def _define_card_moves() -> None:
+    """Define every move from a column, from the waste and from home."""
     sources: dict[str, Pile] = {str(index + 1): index for index in range(COLUMNS)}
     sources["w"] = WASTE
     for key, source in sources.items():
-        # A pile's key twice sends its card home, as F does.
-        _BY_KEYS[key * 2] = _define(f"{key}f", source, HOME)
+        move_home = _define(f"{key}f", source, HOME)
+        # Pressing a pile's key twice also sends its card home.
+        _BY_KEYS[key + key] = move_home
         for target in range(COLUMNS):
             if target != source:
                 _define(f"{key}{target + 1}", source, target)
@@ -82,12 +97,12 @@ MOVES: Final = tuple(_BY_PILES.values())
 
 
 def move_between(source: Pile, target: Pile, suit: str | None = None) -> Move:
-    """The move from one pile to another. `suit` picks a foundation when the source is home."""
+    """Return the move from one pile to another. From home, `suit` picks the foundation."""
     return _BY_PILES[source, target, suit]
 
 
 def pile_of(card: Card, position: Position) -> Pile | None:
-    """None for a face-down card. The card is not in the stock."""
+    """Return the pile of a card that is not in the stock, or None if the card is face down."""
     for index, column in enumerate(position.columns):
         if card in column.up:
             return index

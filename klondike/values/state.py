@@ -1,13 +1,18 @@
-"""Where the cards lie, and how a game stands."""
+"""Where the cards lie, and how a game stands.
+
+These are dataclasses, not attrs classes, because Cython compiles a dataclass to a C structure.
+Use `dataclasses.replace` to make a changed copy of one.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Final
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, Final
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from klondike.values.cards import DECK, KING, SUIT_INDEX, SUITS, Card
+from klondike.values.cards import DECK, KING, SUITS, Card
 from klondike.values.rules import DEFAULT_RULES, Rules, changed
 
 COLUMNS: Final = 7
@@ -16,25 +21,39 @@ NONE_HOME: Final = (0,) * len(SUITS)
 ALL_HOME: Final = (KING,) * len(SUITS)
 
 
-@frozen
-class Column:
+class Value:
+    """The base of the dataclasses that are compiled. It shows and pickles them by their fields.
+
+    Cython's own `repr` fails outside the main thread, and only a compiled build reads its pickles.
+    """
+
+    def __repr__(self) -> str:
+        shown = [f"{name}={value!r}" for name, value in _fields_of(self).items()]
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _construct, (type(self), _fields_of(self))
+
+
+def _fields_of(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def _construct(kind: type, arguments: dict[str, Any]) -> Any:
+    return kind(**arguments)
+
+
+@dataclass(frozen=True, repr=False)
+class Column(Value):
     """Face-down and face-up cards, each from the bottom of the pile to its top."""
 
     down: tuple[Card, ...]
     up: tuple[Card, ...]
 
 
-_set: Final = object.__setattr__
-
-
-@frozen(init=False, match_args=False)
-class Position:
-    """Every card's place, the rules, and how often the waste has been turned over.
-
-    The stock starts with the next card drawn and the waste ends with the playable one.
-    Foundations are heights, in the order clubs, diamonds, hearts, spades. `draw`, if it is given,
-    replaces that of `rules`.
-    """
+@dataclass(frozen=True, repr=False, match_args=False)
+class PositionFields(Value):
+    """The fields of a Position. They are in a base class so that it can have its own `__init__`."""
 
     rules: Rules
     columns: tuple[Column, ...]
@@ -42,6 +61,16 @@ class Position:
     waste: tuple[Card, ...]
     foundations: tuple[int, ...]
     recycles: int
+
+
+@dataclass(frozen=True, repr=False, init=False, match_args=False)
+class Position(PositionFields):
+    """Every card's place, the rules, and how often the waste has been turned over.
+
+    The stock starts with the next card drawn and the waste ends with the playable one.
+    Foundations are heights, in the order clubs, diamonds, hearts, spades. `draw`, if it is given,
+    replaces that of `rules`.
+    """
 
     def __init__(
         self,
@@ -54,43 +83,48 @@ class Position:
         rules: Rules = DEFAULT_RULES,
         recycles: int = 0,
     ) -> None:
-        _set(self, "rules", rules if draw is None else changed(rules, {"draw": draw}))
-        _set(self, "columns", columns)
-        _set(self, "stock", stock)
-        _set(self, "waste", waste)
-        _set(self, "foundations", foundations)
-        _set(self, "recycles", recycles)
+        if draw is not None:
+            rules = changed(rules, {"draw": draw})
+        PositionFields.__init__(self, rules, columns, stock, waste, foundations, recycles)
 
     @property
     def draw(self) -> int:
+        """Return how many cards each draw turns."""
         return self.rules.draw
 
     @property
     def recycles_left(self) -> int | None:
-        """How often the waste may still be turned over, or None for no limit."""
+        """Return how often the waste may still be turned over, or None for no limit."""
         passes = self.rules.passes
         return None if passes is None else passes - 1 - self.recycles
 
     @property
     def won(self) -> bool:
+        """Return whether every card is home."""
         return self.foundations == ALL_HOME
 
     @property
     def cards_home(self) -> int:
+        """Return how many cards are home."""
         return sum(self.foundations)
 
     @property
     def position(self) -> Position:
-        """Equal for any two states that allow the same play. Turns count only under a limit."""
-        rules = self.rules
-        recycles = 0 if rules.passes is None else self.recycles
+        """Return the bare position, which is equal for any two states that allow the same play.
+
+        Its `recycles` is therefore 0 unless passes are limited.
+        """
+        recycles = 0 if self.rules.passes is None else self.recycles
         piles = self.columns, self.stock, self.waste, self.foundations
-        return Position(None, *piles, rules=rules, recycles=recycles)
+        return Position(None, *piles, rules=self.rules, recycles=recycles)
 
 
-@frozen(kw_only=True, match_args=False)
+@dataclass(frozen=True, repr=False, match_args=False)
 class State(Position):
-    """A position in a game. Only the reducer makes one. A deal from a file has no seed."""
+    """A position in a game, with the score and the number of moves played.
+
+    A deal that came from a file has no seed.
+    """
 
     seed: int | None
     score: int
@@ -109,37 +143,52 @@ class PartialPosition:
 
     @classmethod
     def of(cls, position: Position, unknown: Iterable[Card] = ()) -> PartialPosition:
-        """With the stand-ins in pack order, so that equal knowledge gives equal values."""
+        """Return one whose stand-ins are in pack order, so that equal knowledge compares equal."""
         given = cls(position.position, frozenset(unknown))
-        return cls(given.filled(given.unseen), given.unknown) if given.unknown else given
+        if not given.unknown:
+            return given
+        return cls(given.filled(given.unseen), given.unknown)
 
     @property
     def unseen(self) -> tuple[Card, ...]:
-        """The unknown cards, in pack order."""
+        """Return the unknown cards, in pack order."""
         return tuple([card for card in DECK if card in self.unknown])
 
     def filled(self, cards: Iterable[Card]) -> Position:
-        """A determinization: `cards` in the unknown places of the columns, stock and waste."""
-        at, guesses = self.position, iter(cards)
+        """Return the position with `cards` in the unknown places: columns, stock, then waste."""
+        position = self.position
+        guesses = iter(cards)
 
         def fill(pile: tuple[Card, ...]) -> tuple[Card, ...]:
             return tuple([next(guesses) if card in self.unknown else card for card in pile])
 
-        columns = tuple([Column(fill(column.down), fill(column.up)) for column in at.columns])
-        return evolve(at, columns=columns, stock=fill(at.stock), waste=fill(at.waste))
+        columns = tuple([Column(fill(column.down), fill(column.up)) for column in position.columns])
+        stock = fill(position.stock)
+        waste = fill(position.waste)
+        return replace(position, columns=columns, stock=stock, waste=waste)
 
 
 def is_opening(position: Position) -> bool:
-    """Whether the cards lie as a deal leaves them."""
+    """Return whether the cards lie as a deal leaves them."""
     shape = [(len(column.down), len(column.up)) for column in position.columns]
     return shape == [(down, 1) for down in range(COLUMNS)] and len(position.stock) == STOCK_SIZE
 
 
-def can_go_home(card: Card, foundations: tuple[int, ...]) -> bool:
-    return foundations[SUIT_INDEX[card.suit]] + 1 == card.rank
+def can_go_home(card: Card, foundations: Sequence[int]) -> bool:
+    """Return whether a card is the next one that its foundation needs."""
+    return foundations[card.number // KING] == card.rank - 1
+
+
+def count_home(foundations: tuple[int, ...]) -> int:
+    """Return how many cards are home. Compiled, this loop is much quicker than `sum`."""
+    count = 0
+    for height in foundations:
+        count += height
+    return count
 
 
 def cards_at_home(foundations: tuple[int, ...]) -> list[Card]:
+    """Return every card on the foundations, in pack order."""
     cards: list[Card] = []
     for suit, height in enumerate(foundations):
         cards += DECK[suit * KING : suit * KING + height]
@@ -147,4 +196,5 @@ def cards_at_home(foundations: tuple[int, ...]) -> list[Card]:
 
 
 def foundation_tops(foundations: tuple[int, ...]) -> list[Card]:
+    """Return the top card of each foundation that has one."""
     return [DECK[suit * KING + height - 1] for suit, height in enumerate(foundations) if height]

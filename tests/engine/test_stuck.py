@@ -1,7 +1,7 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
-from attrs import evolve
 from hypothesis import given, reject, settings
 
 from klondike.engine.stuck import is_stuck
@@ -41,6 +41,6 @@ def test_the_check_reads_no_face_down_card():
     for case in cases("positions"):
         position = played(case).state.position
         blind = tuple(
-            evolve(column, down=(None,) * len(column.down)) for column in position.columns
+            replace(column, down=(None,) * len(column.down)) for column in position.columns
         )
-        assert is_stuck(evolve(position, columns=blind)) == case["stuck"]
+        assert is_stuck(replace(position, columns=blind)) == case["stuck"]

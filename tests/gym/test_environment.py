@@ -1,8 +1,8 @@
 import copy
+from dataclasses import replace
 from random import Random
 
 import pytest
-from attrs import evolve
 
 import klondike
 from klondike import Game, KlondikeError, MoveError, view_of
@@ -81,8 +81,8 @@ def test_nothing_shown_tells_of_a_hidden_card_or_the_seed():
     env = dealt(123_456, render_mode="ansi")
     observation, *_, info = env.step(0)
     state = env.game.state
-    columns = tuple(evolve(column, down=column.down[::-1]) for column in state.columns)
-    other = evolve(state, columns=columns, stock=state.stock[::-1], seed=None)
+    columns = tuple(replace(column, down=column.down[::-1]) for column in state.columns)
+    other = replace(state, columns=columns, stock=state.stock[::-1], seed=None)
     assert np.array_equal(observation, observe(view_of(other)))
     assert set(info) == {"action_mask", "score", "cards_home", "won"}
     assert "Stock 23" in env.render()

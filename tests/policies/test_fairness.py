@@ -1,9 +1,9 @@
 from collections import Counter
+from dataclasses import fields, replace
 from itertools import islice
 from random import Random
 
 import pytest
-from attrs import astuple, evolve
 
 from klondike import Game
 from klondike.engine.view import view_of
@@ -24,7 +24,7 @@ def with_unseen_shuffled(state, rng):
     rng.shuffle(unseen)
     columns = tuple(Column(tuple(unseen.pop() for _ in c.down), c.up) for c in state.columns)
     stock = tuple(unseen) if stock_is_unseen else state.stock
-    return evolve(state, columns=columns, stock=stock, seed=rng.randrange(10**9))
+    return replace(state, columns=columns, stock=stock, seed=rng.randrange(10**9))
 
 
 def states(seed, draw):
@@ -59,10 +59,13 @@ def test_the_view_holds_no_unseen_card_and_no_seed():
     def leaves(value):
         return [x for part in value for x in leaves(part)] if isinstance(value, tuple) else [value]
 
+    def contents(view):
+        return tuple(getattr(view, field.name) for field in fields(view))
+
     for state in states(100002, 3):
         secrets = {state.seed, *(card for column in state.columns for card in column.down)}
         secrets.update(() if state.recycles else state.stock)
-        assert not secrets & set(leaves(astuple(view_of(state))))
+        assert not secrets & set(leaves(contents(view_of(state))))
 
 
 def test_the_view_knows_the_stock_once_it_has_all_been_seen():

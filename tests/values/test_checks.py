@@ -1,5 +1,6 @@
+from dataclasses import replace
+
 import pytest
-from attrs import evolve
 
 from klondike import Column, Game, KlondikeError, Position, load, save, solve
 
@@ -41,12 +42,12 @@ def test_a_position_may_be_made_of_lists_and_plain_strings(tmp_path):
 def test_anything_else_is_refused_by_name(changes, cause):
     for use in (Game.from_position, solve):
         with pytest.raises(KlondikeError, match=cause):
-            use(evolve(DEAL, **changes))
+            use(replace(DEAL, **changes))
 
 
 def test_a_limit_that_is_already_passed_is_refused():
     with pytest.raises(KlondikeError, match="on pass 3"):
-        solve(evolve(DEAL, recycles=2), passes=2)
+        solve(replace(DEAL, recycles=2), passes=2)
 
 
 def test_any_kind_of_integer_will_do():

@@ -1,4 +1,7 @@
-"""From the engine's positions and rules to the solver's masks."""
+"""Translating the engine's positions and rules into the solver's masks.
+
+The solver gives cards other bits than the engine does. `masks` describes their order.
+"""
 
 from __future__ import annotations
 
@@ -11,25 +14,45 @@ from klondike.values.cards import DECK, KING, Card
 from klondike.values.state import STOCK_SIZE, Position, cards_at_home
 
 
-def _bit(card: Card) -> int:
+def _place_in_mask(card: Card) -> int:
+    """Return the index of a card's bit. Each rank has four: two twins for each of two chains."""
     chain = (card.rank - 1 + card.is_red) % 2
-    return 1 << 4 * (card.rank - 1) + 2 * chain + (card.suit in "SH")
+    twin = 1 if card.suit in "SH" else 0
+    return 4 * (card.rank - 1) + 2 * chain + twin
 
 
-BIT_OF: Final = {card: _bit(card) for card in DECK}
+BIT_OF: Final = {card: 1 << _place_in_mask(card) for card in DECK}
 CARD_OF: Final = {bit: card for card, bit in BIT_OF.items()}
+_BIT_BY_NUMBER: Final = [BIT_OF[card] for card in DECK]
+
+
+def bit_of(card: Card) -> int:
+    """Return a card's bit. Compiled, this is quicker than BIT_OF."""
+    assert card is not None  # The kernel is compiled without checks for None.
+    return _BIT_BY_NUMBER[card.number]
 
 
 def mask_of(cards: Iterable[Card]) -> int:
-    return sum(map(BIT_OF.__getitem__, cards))
+    """Return the mask of some cards."""
+    mask = 0
+    for card in cards:
+        mask |= bit_of(card)
+    return mask
 
 
 def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]:
-    """Only the first `ordered` stock cards keep their order, and none if it cannot matter."""
-    columns, stock = _dealt_cards(position), position.waste + position.stock
+    """Return a position's layout, and the node that a search starts from.
+
+    Only the first `ordered` stock cards keep their order, and none if it cannot matter. The rest
+    form the reserve.
+    """
+    columns = _dealt_cards(position)
+    stock = position.waste + position.stock
     root = Node()
-    root.dealt = sum(map(sum, columns))
-    root.anchored = sum(column[-1] for column in columns)
+    for column in columns:
+        for bit in column:
+            root.dealt |= bit
+        root.anchored |= column[len(column) - 1]
     root.stock = mask_of(stock)
     root.home = mask_of(cards_at_home(position.foundations))
     if not position.rules.pull_back:
@@ -37,47 +60,59 @@ def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]
     limited = is_limited(position)
     if limited:
         root.turns = position.recycles_left or 0
-    front = stock[:ordered] if position.draw > 1 or limited else ()
-    if front:
-        piles = front[: len(position.waste)], front[len(position.waste) :], position.draw
-        root.reach = mask_of(_reachable(*piles, not limited))
+    in_order = stock[:ordered] if position.draw > 1 or limited else ()
+    if in_order:
+        drawn, undrawn = in_order[: len(position.waste)], in_order[len(position.waste) :]
+        this_pass = _tops_in_this_pass(drawn, undrawn, position.draw)
+        fresh_pass = mask_of(in_order[position.draw - 1 :: position.draw])
+        root.reach = this_pass if limited else this_pass | fresh_pass
         if limited and root.turns:
-            root.next_pass = mask_of(_reachable(*piles, True)) & ~root.reach
-    return _layout(position, columns, root.stock - mask_of(front)), root
+            root.next_pass = fresh_pass & ~this_pass
+    return _layout(position, columns, root.stock & ~mask_of(in_order)), root
 
 
 def is_limited(position: Position) -> bool:
-    """Whether the limit on passes can matter. No card needs more than one turn of the waste."""
+    """Return whether the limit on passes can matter. It cannot with a turn left for each card."""
     left = position.recycles_left
     return left is not None and left < len(position.stock) + len(position.waste)
 
 
 def encode_for_counting(position: Position) -> tuple[Layout, Node]:
-    """For the search for best lines, which counts draws and so has no reserve."""
+    """Return the layout and root for the search for best lines.
+
+    That search counts draws, so it has no reserve.
+    """
     _, root = encode(position)
     root.waste = mask_of(position.waste)
     for column in position.columns:
         for under, card in pairwise(column.up):
-            root.crossed |= 0 if BIT_OF[card] << 4 == BIT_OF[under] else BIT_OF[card]
+            # A card is crossed if it lies on the twin of the card one rank above it in the mask.
+            if bit_of(card) << 4 != bit_of(under):
+                root.crossed |= bit_of(card)
     return _layout(position, _dealt_cards(position), 0), root
 
 
 def _dealt_cards(position: Position) -> list[list[int]]:
-    return [
-        [BIT_OF[card] for card in (*column.down, column.up[0])]
-        for column in position.columns
+    """Return the bits of each column's face-down cards and of the card that lies on them."""
+    columns = []
+    for column in position.columns:
         # A king on the bare table counts as loose.
-        if column.down or (column.up and column.up[0].rank != KING)
-    ]
+        if column.down or (column.up and column.up[0].rank != KING):
+            columns.append([bit_of(card) for card in (*column.down, column.up[0])])
+    return columns
 
 
 def _layout(position: Position, columns: list[list[int]], reserve: int) -> Layout:
-    stock = [BIT_OF[card] for card in position.waste + position.stock]
+    stock = [bit_of(card) for card in position.waste + position.stock]
     return Layout(columns, stock, reserve, position.draw)
 
 
-def _reachable(
-    waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int, can_recycle: bool
-) -> set[Card]:
-    this_pass = *waste[-1:], *stock[draw - 1 :: draw], *stock[-1:]
-    return {*this_pass, *((waste + stock)[draw - 1 :: draw] if can_recycle else ())}
+def _tops_in_this_pass(waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int) -> int:
+    """Return the mask of the cards that are on top of the waste now, or later in this pass."""
+    tops = mask_of(stock[draw - 1 :: draw])
+    # The kernel is compiled without wraparound, so an index must not be negative.
+    if waste:
+        tops |= bit_of(waste[len(waste) - 1])
+    if stock:
+        tops |= bit_of(stock[len(stock) - 1])
+    return tops

@@ -1,68 +1,90 @@
 cimport cython
+from klondike.engine.decide cimport step
 from klondike.solver.board cimport bits, masks
-from klondike.solver.board.bits cimport i64, u64
+from klondike.solver.board.bits cimport Words, u64
+from klondike.solver.board.encoding cimport bit_of, mask_of
 from klondike.solver.board.position cimport Layout, Node
+from klondike.values.state cimport State
 
-cdef dict BIT_OF, CARD_OF
-cdef int COLUMNS
-cdef tuple _COLUMN_HOME
-cdef object DRAW, HOME, WASTE, step, move_between
+cdef u64 _TO_COLUMN
+cdef int COLUMNS, _OUTSIDE
+cdef list _MOVES
+cdef object DRAW
 
 @cython.final
 cdef class Plan:
     cdef Layout _layout
     cdef Node _now, _trial
-    cdef list _moves
+    cdef object _block
+    cdef Words _moves
+    cdef Py_ssize_t _first, _end
     cdef u64 _for_columns, _ever_for_columns
 
-    @cython.locals(reserve=u64, unfinished=bint, home=u64)
+    cdef _set_moves(self, list moves)
+    @cython.locals(reserve=u64, unfinished=bint, home=u64, cards=u64)
     cpdef finish(self, Node end)
-    cpdef bint is_done(self) except -1
-    cpdef tuple first(self)
-    cpdef bint goes_to_column(self, i64 card) except -1
-    cpdef bint is_in_stock(self, i64 card) except -1
-    @cython.locals(move=i64, first=i64)
-    cpdef bint take(self, i64 card, bint home) except -1
-    @cython.locals(first=i64, card=i64)
-    cpdef drop_needless_pulls(self)
-    @cython.locals(place=Py_ssize_t, move=i64)
-    cdef void _drop_moves_of(self, i64 card)
-    @cython.locals(move=i64)
-    cdef void _note_targets(self, u64 cards)
-    @cython.locals(parent=Node, out=u64, move=i64)
-    cdef Node _trace(self, Node node)
-    cdef void _add_home_moves(self, u64 cards)
-    @cython.locals(back=Py_ssize_t, there=Py_ssize_t, moves=list, move=i64, gone_home=u64)
-    cdef void _drop_round_trips(self)
-    @cython.locals(rejoins=i64, move=i64)
-    cdef bint _is_legal(self, i64 skipped) except -1
-    @cython.locals(card=u64, loose=u64, room=u64, reach=u64, free=u64, on_top=u64, fits=bint)
-    cdef bint _play(self, Node node, i64 move) noexcept
+    cpdef bint is_done(self) noexcept
+    cdef u64 first_move(self) noexcept
+    cdef u64 due_home(self) noexcept
+    cdef bint is_in_stock(self, u64 card) noexcept
+    cdef bint goes_to_column(self, u64 card) noexcept
+    @cython.locals(move=u64)
+    cdef bint take(self, u64 card, bint home) noexcept
+    @cython.locals(cards=u64, card=u64)
+    cdef void drop_needless_pulls(self) noexcept
+    @cython.locals(place=Py_ssize_t)
+    cdef void _drop_next(self, u64 move) noexcept
+    @cython.locals(place=Py_ssize_t, kept=Py_ssize_t)
+    cdef void _drop_moves_of(self, u64 card) noexcept
+    @cython.locals(place=Py_ssize_t, move=u64)
+    cdef void _note_targets(self, u64 cards) noexcept
+    @cython.locals(back=Py_ssize_t, there=Py_ssize_t, move=u64, card=u64, gone_home=u64)
+    cdef list _without_round_trips(self, list moves)
+    @cython.locals(move=u64)
+    cdef list _without_slides(self, list moves)
+    @cython.locals(rejoins=u64, move=u64, place=Py_ssize_t)
+    cdef bint _is_legal(self, u64 skipped) noexcept
+    @cython.locals(card=u64)
+    cdef bint _play(self, Node node, u64 move) noexcept
+    @cython.locals(loose=u64, showing=u64)
+    cdef bint _can_go_home(self, Node node, u64 card) noexcept
+    @cython.locals(loose=u64, on_top=u64)
+    cdef bint _can_go_to_column(self, Node node, u64 card) noexcept
+    cdef u64 _within_reach(self, Node node) noexcept
 
-cdef list _each(u64 cards)
+@cython.locals(parent=Node, supports=u64, settled=u64)
+cdef Node _trace(Node node, list moves)
+cdef _add_home_moves(list moves, u64 cards)
+@cython.locals(cards=u64, move=u64)
+cdef u64 _cards_for_columns(list moves) except? 0
+cdef u64 _card_in(u64 move) noexcept
 
 @cython.final
 cdef class Executor:
-    cdef readonly object state
+    cdef readonly State state
     cdef readonly list moves
     cdef Plan _plan
     cdef u64 _runs[7]
     cdef u64 _waste_top
 
-    @cython.locals(bit=u64, home=bint)
+    @cython.locals(drew=bint, moved=bint)
+    cpdef play_eagerly(self)
+    @cython.locals(move=u64, bit=u64)
     cpdef bint advance(self) except -1
-    @cython.locals(column=int, run=u64, base=u64)
+    @cython.locals(column=int, due=u64, run=u64, top=u64, base=u64)
     cdef bint _take_from_columns(self) except -1
     @cython.locals(top=u64)
     cdef bint _take_from_waste(self) except -1
-    @cython.locals(column=int, on_top=u64)
+    @cython.locals(column=int, target=int, on_top=u64)
     cdef bint _take(self, u64 bit, bint home) except -1
     @cython.locals(run=u64)
     cdef _leave_column(self, int column, u64 bit, bint home)
     @cython.locals(column=int)
-    cdef _put(self, u64 run, bint home)
-    @cython.locals(parents=u64, top=u64, place=int, lowest=int, column=int, height=int)
+    cdef int _put(self, u64 run, bint home) except -1
+    @cython.locals(parents=u64, top=u64, place=int, column=int)
     cdef int _place_for(self, u64 bit) except -1
+    cdef int _height(self, int column) except -1
+    @cython.locals(waste=tuple)
     cdef _look_at_waste(self)
     cdef _play(self, move)
 
