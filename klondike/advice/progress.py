@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from random import Random
 from typing import TypeAlias
@@ -134,7 +135,7 @@ def _play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Ad
     Every board of a pass has the same start, so they all agree on one card that is not passed over.
     """
     at = board.position
-    start = evolve(board, position=evolve(at, stock=at.waste + at.stock, waste=()))
+    start = evolve(board, position=replace(at, stock=at.waste + at.stock, waste=()))
     for rest in _rests_from(board, start, _without_circling_retreat(start, adviser)):
         if rest.moves and rest.moves[0].source == WASTE:
             return rest

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Final
 
 from attrs import evolve, frozen
@@ -54,7 +55,7 @@ def explain(
     winning = []
     for words, rules in _easier_rules(position.rules):
         yield
-        easier = Search(evolve(position, rules=rules), BETWEEN_KEYS)
+        easier = Search(replace(position, rules=rules), BETWEEN_KEYS)
         if (yield from easier.decide(budget, _NODES_FOR_EASIER_RULES)).verdict == "winnable":
             winning.append(words)
     text = Wording(position, reason).text()

@@ -10,6 +10,7 @@ import sys
 from bisect import bisect
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, count, islice
 from random import Random
 
@@ -357,7 +358,7 @@ class Reader:
         }
         # A win needs no other search to check it, since the engine has played it.
         easier = [evolve(rules, **changes[words]) for words in text.split(", or ")]
-        return all(solve(evolve(self.position, rules=r)).verdict == "winnable" for r in easier)
+        return all(solve(replace(self.position, rules=r)).verdict == "winnable" for r in easier)
 
 
 def pair_of(card):

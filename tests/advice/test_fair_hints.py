@@ -1,8 +1,8 @@
+from dataclasses import replace
 from itertools import islice
 from statistics import median
 
 import pytest
-from attrs import evolve
 
 from klondike import Game
 from klondike.advice.fair_hints import FairHints
@@ -14,8 +14,8 @@ from tests.support import position
 
 def test_a_fair_hint_ignores_hidden_cards_and_is_the_same_when_asked_again():
     start = Game(100003).state.position
-    columns = tuple(evolve(column, down=column.down[::-1]) for column in start.columns)
-    shuffled = evolve(start, columns=columns, stock=start.stock[::-1])
+    columns = tuple(replace(column, down=column.down[::-1]) for column in start.columns)
+    shuffled = replace(start, columns=columns, stock=start.stock[::-1])
     hints = FairHints()
     first = hints.hint(Game.from_position(start).state)
     assert hints.hint(Game.from_position(start).state) == first

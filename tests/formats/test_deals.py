@@ -1,9 +1,9 @@
 import json
 import re
 import textwrap
+from dataclasses import replace
 
 import pytest
-from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -86,7 +86,7 @@ def test_a_position_comes_back_whole_or_is_not_written(game, name):
         assert name in ("pysol", "deck")
     else:
         read = parse_deal(text, {} if name == "position" else rule_fields(game.state.rules))
-        assert read == evolve(game.state.position, **{"recycles": 0} if name != "position" else {})
+        assert read == replace(game.state.position, **{"recycles": 0} if name != "position" else {})
 
 
 def test_positions_match_those_of_another_implementation():

@@ -4,7 +4,6 @@ import pytest
 
 from klondike import Game, KlondikeError, Row, Rules, solve
 from klondike.engine.game import replayed
-from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
 from klondike.simulation import simulate
 from klondike.simulation.playout import MOST_IDLE_MOVES, Circles
@@ -90,7 +89,7 @@ def test_integers_of_any_kind_will_do():
 def test_progress_starts_the_count_again():
     game, circles = Game(SEED), Circles()
     for move in ["d"] * 150 + row_of("greedy").played.split()[:5] + ["d"] * 100:
-        assert not circles.closed_by(view_of(game.state))
+        assert not circles.closed_by(game.state)
         game.play(move)
 
 

@@ -5,13 +5,12 @@ Run it to compare the two on more boards than the tests do: python -m tests.solv
 
 import sys
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
 from math import factorial
 from random import Random
 from statistics import mean
-
-from attrs import evolve
 
 from klondike import Column, Game, Rules
 from klondike.engine.decide import legal_moves, step
@@ -42,7 +41,7 @@ def outcomes(state, unknown, shown):
 
         columns = tuple(Column(renamed(c.down), renamed(c.up)) for c in state.columns)
         piles = {"stock": renamed(state.stock), "waste": renamed(state.waste)}
-        yield evolve(state, columns=columns, **piles), left
+        yield replace(state, columns=columns, **piles), left
 
 
 def plain_value(board, reward, sees_covered, most_states):

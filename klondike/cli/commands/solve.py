@@ -9,11 +9,11 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final, NamedTuple, TypeAlias, get_args
 
 import click
-from attrs import evolve
 
 from klondike.advice.why import Why, explain
 from klondike.cli.arguments import resolve_deals
@@ -169,7 +169,7 @@ def _starts(arguments: list[tuple[str, _Deals]]) -> Iterator[tuple[Label, State,
             place = {"number": deal.number, "line": deal.line} if is_file and count > 1 else {}
             state = Game.from_position(deal.position, seed=deal.seed).state
             if deal.score is not None:
-                state = evolve(state, score=deal.score)
+                state = replace(state, score=deal.score)
             is_typed = is_file and deal.score is None
             yield (
                 {"deal": text, **place},

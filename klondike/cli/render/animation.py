@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Final
 
-from attrs import define, evolve
+from attrs import define
 
 from klondike.cli.render.display import Spans
 from klondike.cli.render.stage import Stage
@@ -45,7 +46,7 @@ def _flight(
 ) -> Iterator[list[Spans]]:
     start, end = stage.lay(before), stage.lay(after)
     # While the cards are in the air, each pile is the lesser of what it was and what it will be.
-    between = evolve(
+    between = replace(
         after,
         columns=tuple(
             min(pair, key=lambda column: len(column.up))
@@ -74,7 +75,7 @@ def carrying(
         if card in column.up:
             at = column.up.index(card)
             cards, columns[index] = column.up[at:], Column(column.down, column.up[:at])
-    left = evolve(
+    left = replace(
         position,
         columns=tuple(columns),
         waste=tuple(each for each in position.waste if each != card),
@@ -123,7 +124,7 @@ def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
         falling = [each for each in falling if -size.width < each.x < full.width]
         if not falling:
             return
-        layout = stage.lay(evolve(won, foundations=tuple(heights.values())))
+        layout = stage.lay(replace(won, foundations=tuple(heights.values())))
         assert layout is not None
         layout.lay_banner()
         for each in falling:

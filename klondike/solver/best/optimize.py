@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Final, Literal, TypeAlias
 
@@ -190,7 +191,7 @@ class BestLineSearch:
     def _win_within(self, turns: int, pulls: int | None = None) -> Work[Verdict]:
         before = self._game
         rules = evolve(self._position.rules, passes=turns + 1)
-        limited = evolve(self._position, rules=rules, recycles=0)
+        limited = replace(self._position, rules=rules, recycles=0)
         verdict = yield from self._try(Search(limited, self._tuning, pulls=pulls))
         self._keep_higher(before)
         return verdict

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 from math import sqrt
 from random import Random
 from typing import Final
@@ -90,7 +91,7 @@ class Decision:
 
         self._stock_unknown = bool(root.stock & hidden)
         # A stock with unknown cards can be no reserve, so it is encoded as in a last pass.
-        last_pass = evolve(position, rules=evolve(position.rules, passes=position.recycles + 1))
+        last_pass = replace(position, rules=evolve(position.rules, passes=position.recycles + 1))
         self._layout, start = encode(last_pass if self._stock_unknown else position)
         start.turns = root.turns
         generator = CandidateGenerator(
@@ -202,7 +203,7 @@ def _solver_candidates(
             Column(tuple(cards.pop() if card in unknown else card for card in each.down), each.up)
             for each in position.columns
         )
-        search = Search(evolve(position, columns=columns), BETWEEN_KEYS)
+        search = Search(replace(position, columns=columns), BETWEEN_KEYS)
         search.run(nodes // _SOLVER_SAMPLES)
         if (step := _first_to_move(search.win, covers & ~mask_of(unknown))) is not None:
             candidate = without_hindsight(step)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import replace
 from functools import cached_property
 from typing import Final, NamedTuple
 
@@ -81,7 +82,7 @@ class Endgame:
         unread = not board.unknown.isdisjoint(position.stock + position.waste)
         # Looking takes turns of the waste too, so a limit matters sooner than with all cards known.
         if unread and left is not None and left <= _TURNS_ENOUGH:
-            position = evolve(position, rules=evolve(position.rules, passes=position.recycles + 1))
+            position = replace(position, rules=evolve(position.rules, passes=position.recycles + 1))
         self._layout, root = encode(position)
         self._limited = root.turns != Node().turns
         self._search = Expectimax(self._layout, mask_of(board.unknown), for_cards, sees_covered)

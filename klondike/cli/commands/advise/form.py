@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Final
-
-from attrs import evolve
 
 from klondike.errors import DealError
 from klondike.values.rules import Rules
@@ -65,9 +64,9 @@ class BoardForm:
         at = board.position
         # The cards that are not left to draw lie unseen at the bottom of the waste.
         left = self._number("Stock", len(at.stock))
-        at = evolve(at, stock=at.stock[:left], waste=at.stock[left:] + at.waste)
+        at = replace(at, stock=at.stock[:left], waste=at.stock[left:] + at.waste)
         if "Turns left" in self.answers and (turns := at.recycles_left) is not None:
-            at = evolve(at, recycles=turns - self._number("Turns left", turns))
+            at = replace(at, recycles=turns - self._number("Turns left", turns))
         return PartialPosition.of(at, board.unknown)
 
     def _number(self, name: str, most: int) -> int:

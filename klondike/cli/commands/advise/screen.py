@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import textwrap
+from dataclasses import replace
 from itertools import takewhile
 from typing import Final
-
-from attrs import evolve
 
 from klondike.cli.commands.advise import words
 from klondike.cli.commands.advise.form import BoardForm
@@ -142,7 +141,7 @@ def as_seen(game: FollowedGame) -> Position:
     waste = [*takewhile(lambda card: card not in unseen, reversed(state.waste))][::-1]
     if game.asked and game.asked.pile == WASTE:
         waste = [card for card, pile in game.shown if pile == WASTE and card not in unseen]
-    return evolve(state.position, columns=tuple(columns), waste=tuple(waste))
+    return replace(state.position, columns=tuple(columns), waste=tuple(waste))
 
 
 def _heading(game: FollowedGame) -> Spans:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, Final
@@ -154,4 +155,4 @@ def _position(text: str, changes: Changes) -> Position:
 
 
 def _cards(position: Position) -> Position:
-    return evolve(position.position, rules=DEFAULT_RULES, recycles=0)
+    return replace(position.position, rules=DEFAULT_RULES, recycles=0)

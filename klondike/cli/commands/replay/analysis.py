@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import Final, NamedTuple
-
-from attrs import evolve
 
 from klondike.advice.analysis import Analysis
 from klondike.advice.dealing import daily_date
@@ -245,7 +244,7 @@ def _judged(game: Game, max_nodes: int | None) -> Review:
 def _shared_moves(game: Game, other: Game) -> int:
     """How many moves two games start with alike. Games of different deals are refused."""
     first, second = game.state_at(0), other.state_at(0)
-    if evolve(first.position, rules=second.rules) != second.position:
+    if replace(first.position, rules=second.rules) != second.position:
         names = [
             "a deal with no seed" if (n := true_seed(s)) is None else f"seed {n}"
             for s in (first, second)
