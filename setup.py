@@ -47,6 +47,8 @@ sources = {path.with_suffix(".py") for path in Path("klondike").rglob("*.pxd")}
 # Its .pxd has only inline functions, so there is no module to build.
 sources.remove(Path("klondike/solver/board/bits.py"))
 kernel = {path for path in sources if path.parts[1] == "solver"}
+# This one reads the engine's values for the kernel, so it keeps the checks.
+kernel.remove(Path("klondike/solver/board/encoding.py"))
 
 extensions = [
     *compiled(sorted(kernel), UNCHECKED, []),

@@ -17,17 +17,22 @@ STRETCH = 48
 
 
 def random_game(moves: int) -> Game:
-    rng, game = Random(1), Game(100002, undo_limit=None)
+    """Return a game of so many random moves. Its deal is lost, so it never ends."""
+    rng = Random(1)
+    game = Game(100002, undo_limit=None)
     while game.state.moves < moves:
         game.play(rng.choice(game.legal_moves()))
     return game
 
 
 def best_seconds(action: Callable[[], object]) -> float:
+    """Return the shortest time that an action takes in 30 tries."""
     return min(repeat(action, number=1, repeat=30))
 
 
 def move_and_undo(game: Game) -> float:
+    """Return the seconds that one draw and its undo take at the end of a game."""
+
     def there_and_back() -> None:
         for _ in range(STRETCH):
             game.play("d")

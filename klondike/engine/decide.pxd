@@ -8,7 +8,7 @@ from klondike.values.state cimport Column, Position, State, can_go_home
 
 cdef int KING
 cdef object ALL_HOME, COLLECT, DRAW, Move
-cdef str HOME, WASTE
+cdef object HOME
 
 cpdef State step(State state, move)
 cpdef tuple decide(Position position, MoveFields move)
@@ -17,8 +17,8 @@ cdef _draw(Position position)
 @cython.locals(down=tuple)
 cdef tuple _move_cards(Position position, MoveFields move)
 cdef Column _column(Position position, Py_ssize_t index)
-@cython.locals(up=tuple)
-cdef tuple _offered(Position position, MoveFields move)
+@cython.locals(up=tuple, waste=tuple)
+cdef tuple _offered(Position position, source)
 cdef tuple _offered_by_home(Position position, suit)
 cdef tuple _card_for_home(CardFields card, foundations)
 @cython.locals(index=Py_ssize_t)

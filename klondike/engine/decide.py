@@ -5,8 +5,8 @@ from __future__ import annotations
 from klondike.engine.legal import can_recycle, drawable, legal_moves
 from klondike.errors import AmbiguousMoveError, IllegalMoveError
 from klondike.events.reducer import advance
-from klondike.events.shared import drew, moved, turned_up
-from klondike.events.types import Collected, Drew, Event, Recycled, Swept
+from klondike.events.shared import RECYCLED, drew, moved, turned_up
+from klondike.events.types import Collected, Event, Swept
 from klondike.values.cards import ACE, BUILDERS, KING, KINGS, SUIT_INDEX, SUIT_NAMES, Card, card_of
 from klondike.values.moves import COLLECT, DRAW, HOME, WASTE, Move, Pile
 from klondike.values.state import ALL_HOME, Column, Position, State, can_go_home, foundation_tops
@@ -32,7 +32,7 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
     return _move_cards(position, move)
 
 
-def _draw(position: Position) -> Drew | Recycled:
+def _draw(position: Position) -> Event:
     """Draw from the stock or, if that is empty, turn the waste over."""
     stock = position.stock
     if stock:
@@ -41,20 +41,24 @@ def _draw(position: Position) -> Drew | Recycled:
         raise IllegalMoveError("nothing to draw: the stock and the waste are empty")
     if not can_recycle(position):
         raise IllegalMoveError("nothing to draw: that was the last pass through the stock")
-    return Recycled()
+    return RECYCLED
 
 
 def _move_cards(position: Position, move: Move) -> tuple[Event, ...]:
     """Move a card or a run to another pile, and turn up any face-down card that it uncovers."""
-    offered = _offered(position, move)
-    if isinstance(move.target, int):
-        cards = _cards_for_column(offered, move.source, _column(position, move.target))
+    source, target = move.source, move.target
+    if source is HOME:
+        offered = _offered_by_home(position, move.suit)
+    else:
+        offered = _offered(position, source)
+    if isinstance(target, int):
+        cards = _cards_for_column(offered, source, _column(position, target))
     else:
         cards = _card_for_home(offered[-1], position.foundations)
-    if isinstance(move.source, int) and len(cards) == len(offered):
-        down = _column(position, move.source).down
+    if isinstance(source, int) and len(cards) == len(offered):
+        down = _column(position, source).down
         if down:
-            return moved(move, cards), turned_up(move.source, down[-1])
+            return moved(move, cards), turned_up(source, down[-1])
     return (moved(move, cards),)
 
 
@@ -62,18 +66,17 @@ def _column(position: Position, index: int) -> Column:
     return position.columns[index]
 
 
-def _offered(position: Position, move: Move) -> tuple[Card, ...]:
-    """Return the cards that may leave the move's source."""
-    if isinstance(move.source, int):
-        up = _column(position, move.source).up
+def _offered(position: Position, source: Pile | None) -> tuple[Card, ...]:
+    """Return the cards that may leave a column or the waste."""
+    if isinstance(source, int):
+        up = _column(position, source).up
         if not up:
-            raise IllegalMoveError(f"column {move.source + 1} is empty")
+            raise IllegalMoveError(f"column {source + 1} is empty")
         return up
-    if move.source == WASTE:
-        if not position.waste:
-            raise IllegalMoveError("the waste is empty")
-        return (position.waste[-1],)
-    return _offered_by_home(position, move.suit)
+    waste = position.waste
+    if not waste:
+        raise IllegalMoveError("the waste is empty")
+    return (waste[-1],)
 
 
 def _offered_by_home(position: Position, suit: str | None) -> tuple[Card, ...]:

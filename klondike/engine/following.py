@@ -30,11 +30,13 @@ class Shown(NamedTuple):
 
 
 class FollowedGame(Game):
+    """A game with unknown cards, which its player names as they come into view."""
+
     def __init__(self, start: PartialPosition, named: Mapping[Card, int] | None = None) -> None:
         self.unknown = start.unknown
         #: The cards that the player has named, each with how many moves had been played.
         self.named = dict(named or {})
-        # Moves and not events, since naming a card changes the events.
+        # These are moves and not events, since naming a card changes the events.
         self._to_redo: list[Move] = []
         #: How many covered cards of the last draw the player has passed over.
         self._skipped = 0
@@ -42,55 +44,60 @@ class FollowedGame(Game):
 
     @classmethod
     def of_a_deal(cls, rules: Rules) -> FollowedGame:
+        """Return a game that has just been dealt, with every card unknown."""
         return cls(PartialPosition(deal(1, rules), frozenset(DECK)))
 
     @property
     def is_begun(self) -> bool:
+        """Return whether a move has been played or any card is known."""
         return bool(self.state.moves) or len(self.unknown) < len(DECK)
 
     @property
     def known(self) -> PartialPosition:
-        """The position, when no card is being asked for."""
+        """Return the position as the player knows it. No card may be waiting to be named."""
         return PartialPosition.of(self.state, self.unknown)
 
     @property
     def shown(self) -> list[Shown]:
-        """The cards that came into view with the last move, or at the start."""
+        """Return the cards that came into view with the last move, or at the start."""
         state = self.state
-        top = [Shown(card, WASTE) for card in state.waste[-1:]]
+        waste_top = [Shown(state.waste[-1], WASTE)] if state.waste else []
         if not state.moves:
-            return [Shown(c.up[-1], index) for index, c in enumerate(state.columns) if c.up] + top
+            columns = enumerate(state.columns)
+            column_tops = [Shown(column.up[-1], index) for index, column in columns if column.up]
+            return column_tops + waste_top
         match self.events_of(state.moves):
             case (Drew(cards),):
                 return [Shown(card, WASTE) for card in cards]
             case (Moved(source="waste"),):
-                return top
+                return waste_top
             case events:
-                return [Shown(e.card, e.column) for e in events if isinstance(e, TurnedUp)]
+                turned_up = [event for event in events if isinstance(event, TurnedUp)]
+                return [Shown(event.card, event.column) for event in turned_up]
 
     @property
     def asked(self) -> Shown | None:
-        """The card to be named before play can go on."""
-        top_is_known = self.unknown.isdisjoint(self.state.waste[-1:])
-        wanted = [
-            each
-            for each in self.shown
-            if each.card in self.unknown and not (each.pile == WASTE and top_is_known)
-        ]
+        """Return the card that must be named before play can go on, if there is one."""
+        wanted = [shown for shown in self.shown if shown.card in self.unknown]
+        waste_top_is_known = self.unknown.isdisjoint(self.state.waste[-1:])
+        if waste_top_is_known:
+            # Any drawn card that is still unknown was skipped, and is not asked for again.
+            wanted = [shown for shown in wanted if shown.pile != WASTE]
         return wanted[self._skipped] if wanted else None
 
     @property
     def can_skip(self) -> bool:
+        """Return whether the card that is asked for is a drawn one that another covers."""
         asked = self.asked
-        return bool(asked and asked.pile == WASTE and asked.card != self.state.waste[-1])
+        return asked is not None and asked.pile == WASTE and asked.card != self.state.waste[-1]
 
     @property
     def undoable(self) -> int:
-        """Even a win can be taken back, since it may rest on a mistyped card."""
+        """Return how many moves can be taken back: all, since even a win may rest on a typo."""
         return self.state.moves
 
     def name(self, card: Card) -> None:
-        """Say which card the one asked for is."""
+        """Say which card the one asked for is. A card that is known already raises DealError."""
         assert self.asked
         if card not in self.unknown:
             raise DealError(f"{card} cannot be there: it is {self._place_of(card)}")
@@ -100,46 +107,58 @@ class FollowedGame(Game):
 
     def skip(self) -> None:
         """Leave unknown a drawn card that another covers."""
-        self._skipped += self.can_skip
+        if self.can_skip:
+            self._skipped += 1
 
     def forget(self) -> bool:
-        """Take back the latest card that was named for the last move, if there is one."""
-        state = self.state
-        # A later pass shows cards again, and play has gone by them since.
-        cards = [
-            card
-            for card, pile in self.shown
-            if card in self.named
-            and (pile != WASTE or not state.recycles or self.named[card] == state.moves)
-        ]
+        """Take back the latest card that was named for the last move. Return whether one was."""
         self._skipped = 0
-        for card in cards[-1:]:
-            self.unknown |= {card}
-            del self.named[card]
-        return bool(cards)
+        cards = [shown.card for shown in self.shown if self._can_forget(shown)]
+        if not cards:
+            return False
+        self.unknown |= {cards[-1]}
+        del self.named[cards[-1]]
+        return True
+
+    def _can_forget(self, shown: Shown) -> bool:
+        """Return whether the player named this card when the last move showed it."""
+        if shown.card not in self.named:
+            return False
+        if shown.pile == WASTE and self.state.recycles:
+            # A later pass shows cards again that were named long before.
+            return self.named[shown.card] == self.state.moves
+        return True
 
     def play(self, move: str) -> tuple[Event, ...]:
+        """Play a move and return its events. If it is the next to redo, the rest can still be."""
         move = Move(move)
         events = self._collect() if move is COLLECT and self.unknown else super().play(move)
-        self._to_redo = self._to_redo[:-1] if self._to_redo[-1:] == [move] else []
+        if self._to_redo and self._to_redo[-1] == move:
+            self._to_redo = self._to_redo[:-1]
+        else:
+            self._to_redo = []
         self._skipped = 0
         return events
 
     def undo(self) -> Move:
+        """Take back the last move, and return it."""
         if not self.undoable:
             raise IllegalMoveError("nothing to undo")
-        self._to_redo.append(super().undo())
+        move = super().undo()
+        self._to_redo.append(move)
         self._skipped = 0
-        return self._to_redo[-1]
+        return move
 
     def redo(self) -> Move:
+        """Play again the move that was last undone, and return it."""
         if not self._to_redo:
             raise IllegalMoveError("nothing to redo")
-        self.play(move := self._to_redo[-1])
+        move = self._to_redo[-1]
+        self.play(move)
         return move
 
     def _replay(self, start: Position, moves: Iterable[Move]) -> None:
-        """Play `moves` from another deal, as far as a corrected card still allows."""
+        """Start again from another deal and play `moves`, stopping at any that is now illegal."""
         self._begin(Dealt(None, start), None)
         for move in moves:
             try:
@@ -149,28 +168,39 @@ class FollowedGame(Game):
                 return
 
     def _collect(self) -> tuple[Event, ...]:
-        """As single moves that stop at an unknown card, since a collect would take its stand-in."""
-        opening, *events = decide(self.state, COLLECT)
-        taken = [opening]
+        """Collect by single moves, which stop when an unknown card comes into view.
+
+        A real collect would go on, and could take that card's stand-in home.
+        """
+        collected, *events = decide(self.state, COLLECT)
+        played = [collected]
         for event in events:
             if isinstance(event, Swept) and not self.asked:
                 super().play(move_between(event.source, HOME))
-                taken.append(event)
-        return tuple(taken)
+                played.append(event)
+        return tuple(played)
 
     def _place_of(self, card: Card) -> str:
+        """Return where a card is, in words that can follow "it is"."""
         state = self.state
         for number, column in enumerate(state.columns, 1):
-            if card in column.down + column.up:
-                return f"{'face down ' * (card in column.down)}in column {number}"
+            if card in column.down:
+                return f"face down in column {number}"
+            if card in column.up:
+                return f"in column {number}"
         if card in state.waste:
             return "in the waste"
         return "in the stock" if card in state.stock else "home"
 
 
-def _exchanged(at: Position, first: Card, second: Card) -> Position:
-    def swap(pile: Sequence[Card]) -> tuple[Card, ...]:
-        return tuple({first: second, second: first}.get(card, card) for card in pile)
+def _exchanged(position: Position, first: Card, second: Card) -> Position:
+    """Return the position with two cards in each other's places."""
+    substitutes = {first: second, second: first}
 
-    columns = tuple(Column(swap(column.down), swap(column.up)) for column in at.columns)
-    return replace(at, columns=columns, stock=swap(at.stock), waste=swap(at.waste))
+    def swap(pile: Sequence[Card]) -> tuple[Card, ...]:
+        return tuple(substitutes.get(card, card) for card in pile)
+
+    columns = tuple(Column(swap(column.down), swap(column.up)) for column in position.columns)
+    return replace(
+        position, columns=columns, stock=swap(position.stock), waste=swap(position.waste)
+    )

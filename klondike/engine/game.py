@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple, Unpack
 
-from klondike.engine.decide import decide, legal_moves
+from klondike.engine.decide import decide
+from klondike.engine.legal import legal_moves
 from klondike.engine.stuck import is_stuck
 from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.events.log import Log, move_of
@@ -57,13 +58,15 @@ class Game:
         return game
 
     def _begin(self, dealt: Dealt, undo_limit: int | None) -> None:
+        """Start a new log at a deal."""
         self.log = Log(dealt)
         self._undo_limit = None if undo_limit is None else checked_count("undo_limit", undo_limit)
-        # The limit counts back from the furthest move, or each undo would uncover one more.
+        # The limit counts back from the furthest move reached. Otherwise each undo would allow one
+        # more.
         self._furthest = 0
 
     def copy(self) -> Game:
-        """An independent game with the same log, and the same moves to undo and redo."""
+        """Return an independent game with the same log, and the same moves to undo and redo."""
         twin = type(self).__new__(type(self))
         vars(twin).update(vars(self), log=self.log.copy())
         return twin
@@ -71,8 +74,9 @@ class Game:
     __copy__ = copy
 
     def branch(self, moves: int) -> Game:
-        """A new game with the first so many moves, their score, the seed and the undo limit."""
-        if (count := whole(moves)) is None:
+        """Return a new game with the first so many moves, and the same seed and undo limit."""
+        count = whole(moves)
+        if count is None:
             raise KlondikeError(f"give a whole number of moves to keep, not {moves!r:.24}")
         game = Game.__new__(Game)
         game._begin(self.log.dealt, self._undo_limit)
@@ -85,42 +89,44 @@ class Game:
 
     @property
     def state(self) -> State:
+        """Return the state after the last move."""
         return self.log.state
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """The whole log, the deal first."""
+        """Return the whole log, the deal first."""
         return tuple(self.log)
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """The moves played and not undone."""
-        return tuple(move_of(self.events_of(n)[0]) for n in range(1, len(self.log) + 1))
+        """Return the moves that were played and not undone."""
+        return tuple(move_of(self.events_of(number)[0]) for number in range(1, len(self.log) + 1))
 
     @property
     def undoable(self) -> int:
-        """How many moves can be taken back now."""
+        """Return how many moves can be taken back now."""
         if self.state.won:
             return 0
         if self._undo_limit is None:
             return len(self.log)
         furthest = max(self._furthest, len(self.log))
-        return max(0, len(self.log) - max(0, furthest - self._undo_limit))
+        earliest = max(0, furthest - self._undo_limit)
+        return max(0, len(self.log) - earliest)
 
     def state_at(self, moves: int) -> State:
-        """The state after so many moves: 0 gives the deal."""
+        """Return the state after so many moves: 0 gives the deal."""
         return self.log.state_at(moves)
 
     def events_of(self, number: int) -> tuple[Event, ...]:
-        """The events of one move, counting from 1."""
+        """Return the events of one move, counting from 1."""
         return self.log.events_of(number)
 
     def legal_moves(self) -> list[Move]:
-        """Every legal move but collect."""
+        """Return every legal move but collect."""
         return legal_moves(self.state)
 
     def is_stuck(self) -> bool:
-        """Whether no moves can turn up a card, play one off the waste or get more home."""
+        """Return whether no moves can turn up a card, play one off the waste or get more home."""
         return is_stuck(self.state)
 
     def play(self, move: str) -> tuple[Event, ...]:
@@ -151,7 +157,7 @@ class Game:
 
 
 def replayed(position: Position, moves: Iterable[str], seed: int | None = None) -> Game:
-    """A new game that has played `moves` from `position`."""
+    """Return a new game that has played `moves` from `position`."""
     game = Game.from_position(position, seed=seed)
     for move in moves:
         game.play(move)
@@ -159,21 +165,26 @@ def replayed(position: Position, moves: Iterable[str], seed: int | None = None) 
 
 
 def set_undo_limit(game: Game, undo_limit: int | None) -> None:
+    """Change the undo limit of a game in progress."""
     game._undo_limit = undo_limit
 
 
 class Step(NamedTuple):
+    """A move, with its events and the state after it."""
+
     move: Move
     events: tuple[Event, ...]
     after: State
 
 
 def step_of(state: State, move: Move) -> Step:
+    """Return the step that a move makes from a state. A refusal raises MoveError."""
     events = decide(state, move)
     return Step(move, events, advance(state, events))
 
 
 def steps_of(state: State, moves: Iterable[Move]) -> Iterator[Step]:
+    """Yield the steps that some moves make, one after another, from a state."""
     for move in moves:
         step = step_of(state, move)
         yield step

@@ -6,75 +6,102 @@ the columns and home, so the search is small. It reads no face-down column card.
 
 Two cards of one rank and colour are twins. A run can always slide from one twin to the other
 when that is uncovered, so the search counts the places that twins offer and ignores which of
-them is covered. Sets of cards are masks, as in `decide`.
+them is covered. Sets of cards are masks, as in `legal`.
 """
 
 from __future__ import annotations
 
 from typing import Final
 
-from klondike.engine.legal import can_recycle, drawable, due_home, fitting_on, mask_of
+from klondike.engine.legal import can_recycle, drawable, due_home, fitting_on, lowest, mask_of
 from klondike.values.cards import DECK, KING, KINGS
 from klondike.values.state import Position
 
 _ACES: Final = mask_of(DECK[::KING])
 _KINGS: Final = mask_of(KINGS)
-#: The ranks of one suit, as the bits of clubs.
+#: Every card of clubs. Shifted, it is any other suit.
 _SUIT: Final = mask_of(DECK[:KING])
 
 
 def is_stuck(position: Position) -> bool:
-    if not (playable := due_home(position.foundations)):
+    """Return whether no sequence of moves can make progress. A won game is not stuck."""
+    playable = due_home(position.foundations)
+    if not playable:
         return False
-    # Covers lie on face-down cards. Footings lie on the bare table, and leave a column empty.
-    face_up = covers = footings = 0
     for column in position.columns:
         playable |= fitting_on(column.up)
+    stock = drawable(position.waste, position.stock, position.rules.draw, can_recycle(position))
+    # Usually a card of the stock can be played, and then no search is needed.
+    if stock & playable:
+        return False
+    return not _shifting_makes_progress(position, stock)
+
+
+def _shifting_makes_progress(position: Position, stock: int) -> bool:
+    """Search every way to shift the face-up cards, and return whether one leads to progress.
+
+    `stock` has the cards that drawing can bring up.
+    """
+    # A cover lies on a face-down card. A footing lies on the bare table and is not a king, so
+    # moving it leaves a column empty.
+    face_up = covers = footings = 0
+    for column in position.columns:
         face_up |= mask_of(column.up)
         if column.down:
             covers |= mask_of(column.up[:1])
         else:
             footings |= mask_of(column.up[:1]) & ~_KINGS
-    stock = drawable(position.waste, position.stock, position.rules.draw, can_recycle(position))
-    # The usual answer, which needs no search.
-    if stock & playable:
-        return False
-    home = 0
-    for suit, height in enumerate(position.foundations):
-        home |= _SUIT >> (KING - height) << suit * KING
+    home = _mask_at_home(position.foundations)
     face_up |= home
     cards_home = _count(home)
 
+    # Shifting changes only which cards are home, and which footings are still in place.
     pending = [(home, footings)]
     seen = set(pending)
     while pending:
         home, footings = pending.pop()
         laid = face_up & ~home
         built = laid & ~covers & ~footings
-        taken = _count(covers | footings | (built & _KINGS))
         uncovered = _uncovered(laid, built)
-        movable = _builders(uncovered) | (_KINGS if taken < len(position.columns) else 0)
+        movable = _builders(uncovered)
+        columns_in_use = _count(covers | footings | (built & _KINGS))
+        if columns_in_use < len(position.columns):
+            movable |= _KINGS
         due = (home << 1 | _ACES) & ~home
+
         if _count(home) > cards_home or (covers | stock) & movable:
-            return False
+            return True
         if (stock | (covers & uncovered)) & due:
-            return False
-        shifts = [(home, footings ^ card) for card in _each(footings & movable)]
+            return True
+
+        shifts = [(home, footings ^ card) for card in _single_cards(footings & movable)]
         if position.rules.pull_back:
-            # Nothing builds on an ace, and nothing lies under it at home.
-            tops = home & ~((home & ~_ACES) >> 1) & ~_ACES
-            shifts += [(home ^ card, footings) for card in _each(tops & movable)]
+            shifts += [(home ^ card, footings) for card in _single_cards(_tops(home) & movable)]
         # Fuller foundations come off the stack first, since progress most often lies that way.
-        shifts += [(home | card, footings & ~card) for card in _each(due & laid & uncovered)]
+        going_home = _single_cards(due & laid & uncovered)
+        shifts += [(home | card, footings & ~card) for card in going_home]
         for shift in shifts:
             if shift not in seen:
                 seen.add(shift)
                 pending.append(shift)
-    return True
+    return False
+
+
+def _mask_at_home(foundations: tuple[int, ...]) -> int:
+    home = 0
+    for suit, height in enumerate(foundations):
+        home |= (_SUIT >> (KING - height)) << (suit * KING)
+    return home
+
+
+def _tops(home: int) -> int:
+    """Return the foundations' top cards, but no ace, since bringing one back is never of use."""
+    covered = (home & ~_ACES) >> 1
+    return home & ~covered & ~_ACES
 
 
 def _uncovered(laid: int, built: int) -> int:
-    """The twins of which more are `laid` in the columns than have a card `built` on them."""
+    """Return the twins of which more are `laid` in columns than have a card `built` on them."""
     bases = _other_colour(built & ~_KINGS) << 1
     one_laid, two_laid = laid | _twins(laid), laid & _twins(laid)
     one_covered, two_covered = bases | _twins(bases), bases & _twins(bases)
@@ -82,32 +109,37 @@ def _uncovered(laid: int, built: int) -> int:
 
 
 def _builders(cards: int) -> int:
-    """The cards that fit on these, if these come with their twins."""
+    """Return the cards that fit on these cards, which must come with their twins."""
     return _other_colour(cards & ~_ACES) >> 1
 
 
 def _twins(cards: int) -> int:
-    """Clubs change places with spades, and diamonds with hearts."""
-    clubs, diamonds = cards & _SUIT, cards >> KING & _SUIT
-    hearts, spades = cards >> 2 * KING & _SUIT, cards >> 3 * KING
+    """Return the cards' twins: clubs change places with spades, and diamonds with hearts."""
+    clubs, diamonds = cards & _SUIT, (cards >> KING) & _SUIT
+    hearts, spades = (cards >> 2 * KING) & _SUIT, cards >> 3 * KING
     return spades | hearts << KING | diamonds << 2 * KING | clubs << 3 * KING
 
 
 def _other_colour(cards: int) -> int:
-    """Clubs change places with hearts, and diamonds with spades."""
-    return cards >> 2 * KING | (cards & (_SUIT | _SUIT << KING)) << 2 * KING
+    """Return the same ranks in the other colour: clubs for hearts, and diamonds for spades."""
+    clubs_and_diamonds = cards & (_SUIT | _SUIT << KING)
+    hearts_and_spades = cards >> 2 * KING
+    return hearts_and_spades | (clubs_and_diamonds << 2 * KING)
 
 
-def _each(cards: int) -> list[int]:
+def _single_cards(cards: int) -> list[int]:
+    """Return a mask for each card of a mask."""
     masks = []
     while cards:
-        masks.append(cards & ~(cards - 1))
-        cards &= cards - 1
+        masks.append(lowest(cards))
+        cards ^= lowest(cards)
     return masks
 
 
 def _count(cards: int) -> int:
+    """Return how many cards a mask has."""
     count = 0
     while cards:
-        count, cards = count + 1, cards & (cards - 1)
+        count += 1
+        cards ^= lowest(cards)
     return count

@@ -12,6 +12,7 @@ cdef class View(Value):
 
 cpdef View view_of(State state)
 @cython.locals(index=Py_ssize_t, old_columns=tuple, new_columns=tuple)
-cpdef View next_view(View view, State before, State after)
-cdef View _view(State state, tuple columns)
+cpdef View next_view(View view, State before, State after, list legal)
+cpdef tuple known_stock(State state)
+cdef View _view(State state, tuple columns, list legal)
 cdef _seen(Column column)

@@ -82,32 +82,36 @@ class View(Value):
 
 def view_of(state: State) -> View:
     """Return what a player can see of a state."""
-    return _view(state, tuple([_seen(column) for column in state.columns]))
+    return _view(state, tuple([_seen(column) for column in state.columns]), legal_moves(state))
 
 
-def next_view(view: View, before: State, after: State) -> View:
-    """Return `view_of(after)` sooner, by reusing the unchanged columns of the view of `before`."""
+def next_view(view: View, before: State, after: State, legal: list[Move]) -> View:
+    """Return `view_of(after)` sooner, given its legal moves and the view of an earlier state."""
     old_columns, new_columns = before.columns, after.columns
     if new_columns is old_columns:
-        return _view(after, view.columns)
+        return _view(after, view.columns, legal)
     seen = list(view.columns)
     for index, column in enumerate(new_columns):
         if column is not old_columns[index]:
             seen[index] = _seen(column)
-    return _view(after, tuple(seen))
+    return _view(after, tuple(seen), legal)
 
 
-def _view(state: State, columns: tuple[SeenColumn, ...]) -> View:
-    known_stock = state.stock if state.recycles else ()
+def known_stock(state: State) -> tuple[Card, ...]:
+    """Return the stock if the player has seen all of it, by turning the waste over, or else ()."""
+    return state.stock if state.recycles else ()
+
+
+def _view(state: State, columns: tuple[SeenColumn, ...], legal: list[Move]) -> View:
     return View(
         columns,
         len(state.stock),
-        known_stock,
+        known_stock(state),
         state.waste,
         state.foundations,
         state.score,
         state.moves,
-        tuple(legal_moves(state)),
+        tuple(legal),
         state.rules,
         state.recycles_left,
     )

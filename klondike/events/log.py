@@ -88,7 +88,11 @@ class Log:
         return advance(self._snapshots[snapshot], events)
 
     def events_of(self, number: int) -> tuple[Event, ...]:
-        """Return the events of one move, counting from 1."""
+        """Return the events of one move, counting from 1.
+
+        Each move that is played has a tuple of its own, so a caller can tell by the tuple's
+        identity that the move, and every one before it, is still in the log.
+        """
         if not 1 <= number <= len(self._moves):
             raise NoSuchMoveError(f"the game has {len(self)} moves, so no move {number}")
         return self._moves[number - 1]

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from klondike.errors import KlondikeError
 from klondike.events.types import Collected, Dealt, Drew, Event, Moved, Recycled, Swept, TurnedUp
-from klondike.values.cards import SUIT_INDEX, Card
+from klondike.values.cards import KING, Card
 from klondike.values.moves import HOME, WASTE, Pile
 from klondike.values.rules import SCORINGS, Rules
 from klondike.values.state import Column, State
@@ -85,20 +85,36 @@ def _piles_after(
     card = cards[0]
 
     if isinstance(source, int):
-        column = columns[source]
-        columns[source] = Column(column.down, _without_top(column.up, len(cards)))
+        _take_from_column(columns, source, len(cards))
     elif source == WASTE:
-        waste = _without_top(waste, 1)
+        waste = waste[:-1]
     else:
-        foundations = _with_height(foundations, card.suit, card.rank - 1)
+        foundations = _with_height(foundations, card, card.rank - 1)
 
     if isinstance(target, int):
-        column = columns[target]
-        columns[target] = Column(column.down, column.up + cards)
+        _put_on_column(columns, target, cards)
     else:
-        foundations = _with_height(foundations, card.suit, card.rank)
+        foundations = _with_height(foundations, card, card.rank)
 
     return tuple(columns), waste, foundations
+
+
+def _take_from_column(columns: list[Column], index: int, count: int) -> None:
+    column = columns[index]
+    up = column.up
+    columns[index] = Column(column.down, up[:-count])
+
+
+def _put_on_column(columns: list[Column], index: int, cards: tuple[Card, ...]) -> None:
+    column = columns[index]
+    columns[index] = Column(column.down, column.up + cards)
+
+
+def _with_height(foundations: tuple[int, ...], card: Card, height: int) -> tuple[int, ...]:
+    """Return the foundations with that of the card's suit at a new height."""
+    heights = list(foundations)
+    heights[card.number // KING] = height
+    return tuple(heights)
 
 
 def _points_for(source: Pile, target: Pile, rules: Rules) -> int:
@@ -115,15 +131,6 @@ def _turn_up(columns: tuple[Column, ...], index: int, card: Card) -> tuple[Colum
     """Return the columns with the top face-down card of one of them turned up."""
     changed = list(columns)
     column = columns[index]
-    changed[index] = Column(_without_top(column.down, 1), (card,))
+    down = column.down
+    changed[index] = Column(down[:-1], (card,))
     return tuple(changed)
-
-
-def _without_top(pile: tuple[Card, ...], count: int) -> tuple[Card, ...]:
-    return pile[:-count]
-
-
-def _with_height(foundations: tuple[int, ...], suit: str, height: int) -> tuple[int, ...]:
-    heights = list(foundations)
-    heights[SUIT_INDEX[suit]] = height
-    return tuple(heights)

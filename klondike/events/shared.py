@@ -1,20 +1,25 @@
-"""Shared instances of the events that name a single card.
+"""Shared instances of events.
 
-Most events are of that kind, and there are only a few thousand of them. An event never changes,
-so each is made once, which saves much of the cost of a move.
+An event never changes, so it can be made once and used again, which saves much of the cost of a
+move. Most events name a single card, and there are only a few thousand of those, so tables hold
+them all. Of the events that name several cards, the latest are kept.
 """
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Final
 
-from klondike.events.types import Drew, Moved, TurnedUp
+from klondike.events.types import Drew, Moved, Recycled, TurnedUp
 from klondike.values.cards import DECK, Card
 from klondike.values.moves import MOVES, Move
 from klondike.values.state import COLUMNS
 
+RECYCLED: Final = Recycled()
+
 # The last index of each table is the card's number.
-_DREW: Final = [Drew((card,)) for card in DECK]
+_ALONE: Final = [(card,) for card in DECK]
+_DREW: Final = [Drew(cards) for cards in _ALONE]
 _TURNED_UP: Final = [[TurnedUp(column, card) for card in DECK] for column in range(COLUMNS)]
 # This table is filled as it is used, since filling it all would delay every command's start.
 _MOVED: Final[list[list[Moved | None]]] = [[None] * len(DECK) for _ in MOVES]
@@ -23,24 +28,39 @@ _MOVED: Final[list[list[Moved | None]]] = [[None] * len(DECK) for _ in MOVES]
 def drew(cards: tuple[Card, ...]) -> Drew:
     """Return the event of drawing these cards."""
     if len(cards) > 1:
-        return Drew(cards)
+        return _drew_several(*cards)
     card = cards[0]
     return _DREW[card.number]
 
 
 def moved(move: Move, cards: tuple[Card, ...]) -> Moved:
     """Return the event of a move that takes these cards."""
-    assert move.source is not None
     if len(cards) > 1:
-        return Moved(move.source, move.target, cards)
+        return _moved_run(move, *cards)
     card = cards[0]
     by_card = _MOVED[move.number]
     event = by_card[card.number]
     if event is None:
-        event = by_card[card.number] = Moved(move.source, move.target, cards)
+        event = by_card[card.number] = _new_moved(move, _ALONE[card.number])
     return event
+
+
+def _new_moved(move: Move, cards: tuple[Card, ...]) -> Moved:
+    assert move.source is not None
+    return Moved(move.source, move.target, cards)
 
 
 def turned_up(column: int, card: Card) -> TurnedUp:
     """Return the event of this card turning face up."""
     return _TURNED_UP[column][card.number]
+
+
+# With `typed`, a caller's plain string cannot take the place of the Card that it equals.
+@lru_cache(maxsize=1024, typed=True)
+def _drew_several(*cards: Card) -> Drew:
+    return Drew(cards)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _moved_run(move: Move, *cards: Card) -> Moved:
+    return _new_moved(move, cards)

@@ -1,4 +1,4 @@
-"""The event classes.
+"""The events, which are the facts of a game.
 
 A log is one `Dealt` and then moves. A move opens with `Drew`, `Recycled`, `Moved` or
 `Collected`, and any `Swept` and `TurnedUp` that follow belong to it.

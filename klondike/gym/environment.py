@@ -29,7 +29,7 @@ from klondike.gym.episode import (
     Info,
     Observation,
     masks_of,
-    observe,
+    observations_of,
     outcomes_of,
     shown_by,
     step_each,
@@ -42,16 +42,21 @@ from klondike.values.seeds import FIRST_STRONG_SEED, check_seed
 from klondike.values.state import Position
 
 _REWARDS: Final = ("score", "win")
-# So many that training is most unlikely to meet a deal that was kept for testing.
+# New deals come from so many seeds that training is most unlikely to meet one kept for testing.
 _SEEDS: Final = FIRST_STRONG_SEED, 2**63
-#: The deals to try for a winnable one, since under some rules next to none can be won.
+#: The search for a winnable deal stops after so many, since under some rules hardly any can be won.
 _MOST_TRIES: Final = 10_000
+#: These are NumPy's codes for signed and unsigned integers.
+_INTEGER_KINDS: Final = "iu"
 _RESET_FIRST: Final = "call reset() first, to deal a game"
 _ACTION_RULE: Final = f"a whole number from 0 to {len(ACTIONS) - 1}"
 
 
 class _RenderModeError(KlondikeError, TypeError):
-    """Stable-Baselines3 asks for "rgb_array", and tries again without it only after a TypeError."""
+    """The render mode is not supported.
+
+    Stable-Baselines3 asks for "rgb_array", and tries again without it only after a TypeError.
+    """
 
 
 class _LengthError(KlondikeError, ValueError):
@@ -59,10 +64,11 @@ class _LengthError(KlondikeError, ValueError):
 
 
 class KlondikeEnv(Env[Observation, int]):
-    """`reward` is "score", for the points of each move, or "win", for 1 at a win.
+    """A Gymnasium environment in which each episode is one game of Klondike.
 
-    Each episode starts from a new deal, or from one of `deals`, which are seeds or positions.
-    With `winnable`, those that cannot be won are passed over.
+    `reward` is "score", for the points of each move, or "win", for 1 at a win. Each episode starts
+    from a new deal, or from one of `deals`, which are seeds or positions. With `winnable`, those
+    that cannot be won are passed over.
     """
 
     # Gymnasium declares this as an instance's, but reads it from the class.
@@ -86,20 +92,23 @@ class KlondikeEnv(Env[Observation, int]):
         self.action_space = Discrete(len(ACTIONS))  # type: ignore[assignment]
         self.observation_space = Box(0, 1, (OBSERVATION_SIZE,), np.float32)
         self.render_mode = render_mode
-        self._rules, self._given_rules = rules_from(rules), rules
-        self._rewards_score, self._winnable = reward == "score", winnable
-        self._deals = None if deals is None else self._chosen(deals)
+        self._rules = rules_from(rules)
+        self._given_rules = rules
+        self._rewards_score = reward == "score"
+        self._winnable = winnable
+        self._deals = None if deals is None else self._usable_deals(deals)
         self._episode: Episode | None = None
 
     @property
     def episode(self) -> Episode:
+        """Return the episode in progress, or raise ResetNeeded."""
         if self._episode is None:
             raise ResetNeeded(_RESET_FIRST)
         return self._episode
 
     @property
     def game(self) -> Game:
-        """The episode so far, for saving. It holds the hidden cards, so it is not for an agent."""
+        """Return the game so far, for saving. It holds the hidden cards, so is not for an agent."""
         return self.episode.game
 
     def reset(
@@ -111,12 +120,13 @@ class KlondikeEnv(Env[Observation, int]):
         but for those that the environment was given.
         """
         episode = self.start(seed, options or {})
-        return observe(episode.view), _info_of(episode)
+        return observations_of([episode])[0], _info_of(episode)
 
     def start(self, seed: int | None, options: dict[str, Any]) -> Episode:
-        """Reset, without making the arrays."""
-        for name in options.keys() - {"position"}:
-            raise KlondikeError(f"the only option of reset is 'position', not {name!r:.24}")
+        """Start a new episode as `reset` does, but without making its observation and info."""
+        unknown = [name for name in options if name != "position"]
+        if unknown:
+            raise KlondikeError(f"the only option of reset is 'position', not {unknown[0]!r:.24}")
         super().reset(seed=seed)
         if "position" in options:
             game = Game.from_position(options["position"], **self._given_rules)
@@ -128,37 +138,40 @@ class KlondikeEnv(Env[Observation, int]):
         return self._episode
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
+        """Play an action. Return the observation, reward, terminated, truncated and info."""
         episode = self.episode
-        if (number := whole(action)) is None or not 0 <= number < len(ACTIONS):
+        number = whole(action)
+        if number is None or not 0 <= number < len(ACTIONS):
             raise MalformedMoveError(f"an action is {_ACTION_RULE}, not {action!r:.24}")
         episode.step(number)
-        observation, info = observe(episode.view), _info_of(episode)
+        observation, info = observations_of([episode])[0], _info_of(episode)
         return observation, episode.reward, episode.terminated, episode.truncated, info
 
     def action_masks(self) -> Flags:
-        """Which actions are legal."""
-        mask: Flags = masks_of([self.episode.view])[0].view(np.bool_)
+        """Return which actions are legal."""
+        mask: Flags = masks_of([self.episode])[0].view(np.bool_)
         return mask
 
     def render(self) -> Any:
-        """The board as text, without the seed, which would give the deal away."""
+        """Return the board as text, without the seed, which would give the deal away."""
         if self.render_mode is None:
             return None
         return board_text(replace(self.game.state, seed=None), Display())
 
-    def _chosen(self, deals: Iterable[int | Position]) -> list[int | Position]:
+    def _usable_deals(self, deals: Iterable[int | Position]) -> list[int | Position]:
+        """Return the deals, checked, and without the lost ones if only winnable ones are wanted."""
         if not isinstance(deals, Iterable) or isinstance(deals, str | bytes):
             raise DealError(f"deals must be a list of seeds or positions, not {deals!r:.24}")
-        chosen = [
+        usable = [
             checked(deal, self._given_rules) if isinstance(deal, Position) else check_seed(deal)
             for deal in deals
         ]
         if self._winnable:
-            chosen = [deal for deal in chosen if _is_winnable(self._game_of(deal))]
-        if not chosen:
+            usable = [deal for deal in usable if _is_winnable(self._game_of(deal))]
+        if not usable:
             kind = "winnable deal" if self._winnable else "deal"
             raise DealError(f"deals holds no {kind}")
-        return chosen
+        return usable
 
     def _game_of(self, deal: int | Position) -> Game:
         if isinstance(deal, Position):
@@ -166,8 +179,11 @@ class KlondikeEnv(Env[Observation, int]):
         return Game(deal, rules=self._rules)
 
     def _new_game(self, seed: int | None) -> Game:
+        """Deal `seed`, or a random one. If it must be winnable and is not, deal others."""
         for _ in range(_MOST_TRIES):
-            game = self._game_of(int(self.np_random.integers(*_SEEDS)) if seed is None else seed)
+            if seed is None:
+                seed = int(self.np_random.integers(*_SEEDS))
+            game = self._game_of(seed)
             if not self._winnable or _is_winnable(game):
                 return game
             seed = None
@@ -180,16 +196,17 @@ def _is_winnable(game: Game) -> bool:
 
 def _info_of(episode: Episode) -> Info:
     return {
-        "action_mask": masks_of([episode.view])[0],
-        "score": episode.view.score,
-        "cards_home": sum(episode.view.foundations),
+        "action_mask": masks_of([episode])[0],
+        "score": episode.state.score,
+        "cards_home": episode.state.cards_home,
         "won": episode.end == "won",
     }
 
 
 class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
-    """Gives what Gymnasium's SyncVectorEnv would, but writes all the rows of an array at once.
+    """Many environments that step together.
 
+    It gives what Gymnasium's SyncVectorEnv would, but writes all the rows of an array at once.
     `options` are those of KlondikeEnv. The step after an episode's end starts the next one.
     """
 
@@ -198,10 +215,10 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     def __init__(
         self, num_envs: int = 1, *, max_episode_steps: int | None = None, **options: Any
     ) -> None:
-        self.num_envs = _count("num_envs", num_envs)
-        self._most_steps = (
-            inf if max_episode_steps is None else _count("max_episode_steps", max_episode_steps)
-        )
+        self.num_envs = _positive_count("num_envs", num_envs)
+        self._most_steps = inf
+        if max_episode_steps is not None:
+            self._most_steps = _positive_count("max_episode_steps", max_episode_steps)
         env = KlondikeEnv(**options)
         self._envs = [_copy_of(env) for _ in range(self.num_envs)]
         # Wrappers write to the metadata, so each vector has its own.
@@ -245,38 +262,42 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
                 env.start(own_seed, options)
         self._ended &= ~chosen
         self._episodes = [env.episode for env in self._envs]
-        observations, info = self._shown()
+        observations, info = self._observations_and_info()
         # This blanks the entries of the other environments, and marks them as absent.
         for entries in info.values():
             entries[~chosen] = 0
         return observations, info
 
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[Any], Flags, Flags, Info]:
+        """Play an action in each environment, or start anew in one whose episode has ended."""
         if not self._episodes:
             raise ResetNeeded(_RESET_FIRST)
-        step_each(self._episodes, self._checked(actions), self._ended.tolist())
+        step_each(self._episodes, self._checked_actions(actions), self._ended.tolist())
         for row in self._ended.nonzero()[0]:
             self._episodes[row] = self._envs[row].start(None, {})
         rewards, terminated, truncated = outcomes_of(self._episodes, self._most_steps)
         self._ended = terminated | truncated
-        observations, info = self._shown()
+        observations, info = self._observations_and_info()
         return observations, rewards, terminated, truncated, info
 
     def action_masks(self) -> Flags:
-        """Which actions are legal, in a row for each environment."""
-        return masks_of([env.episode.view for env in self._envs]).view(np.bool_)
+        """Return which actions are legal, in a row for each environment."""
+        return masks_of([env.episode for env in self._envs]).view(np.bool_)
 
     def render(self) -> tuple[Any, ...]:
+        """Return each environment's board."""
         return self.call("render")
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Call a method of each environment and return the results, or return an attribute."""
-        found = [getattr(env, name) for env in self._envs]
-        results = tuple(each(*args, **kwargs) if callable(each) else each for each in found)
+        results = []
+        for env in self._envs:
+            attribute = getattr(env, name)
+            results.append(attribute(*args, **kwargs) if callable(attribute) else attribute)
         if self._episodes or name == "reset":
             # The method may have started new episodes.
             self._episodes = [env.episode for env in self._envs]
-        return results
+        return tuple(results)
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         """Return an attribute of each environment."""
@@ -291,27 +312,31 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         for env, value in zip(self._envs, values, strict=True):
             setattr(env, name, value)
 
-    def _shown(self) -> tuple[Observation, Info]:
+    def _observations_and_info(self) -> tuple[Observation, Info]:
         observations, info = shown_by(self._episodes)
         # Gymnasium pairs each key with a mask of the environments that have it.
         masks = np.ones((len(info), self.num_envs), np.bool_)
         return observations, info | {f"_{key}": masks[row] for row, key in enumerate(info)}
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
+        """Return a seed for each environment."""
         if seed is None:
             return [None] * self.num_envs
         if not isinstance(seed, Iterable):
-            seed = range(first := check_seed(seed), first + self.num_envs)
-        seeds = [None if each is None else check_seed(each) for each in seed]
+            first = check_seed(seed)
+            seed = range(first, first + self.num_envs)
+        seeds = [None if number is None else check_seed(number) for number in seed]
         if len(seeds) != self.num_envs:
             raise _LengthError(f"give one seed or {self.num_envs}, not {len(seeds)}")
         return seeds
 
-    def _checked(self, actions: ArrayLike) -> list[int]:
-        """Every action is checked before any is played, so that a refusal changes nothing."""
-        with suppress(ValueError):  # a ragged list
+    def _checked_actions(self, actions: ArrayLike) -> list[int]:
+        """Return the actions as integers. All are checked first, so a refusal changes nothing."""
+        # NumPy raises ValueError for a ragged list.
+        with suppress(ValueError):
             given = np.asarray(actions)
-            if given.shape == (self.num_envs,) and given.dtype.kind in "iu":
+            if given.shape == (self.num_envs,) and given.dtype.kind in _INTEGER_KINDS:
+                # The action of an episode that has ended is ignored, whatever it is.
                 numbers: list[int] = np.where(self._ended, 0, given).tolist()
                 if min(numbers) >= 0 and max(numbers) < len(ACTIONS):
                     return numbers
@@ -329,7 +354,9 @@ def _copy_of(env: KlondikeEnv) -> KlondikeEnv:
     return twin
 
 
-def _count(name: str, value: int) -> int:
-    if (count := whole(value)) is None or count < 1:
+def _positive_count(name: str, value: int) -> int:
+    """Return a whole number from 1, or raise a KlondikeError that names the argument."""
+    count = whole(value)
+    if count is None or count < 1:
         raise KlondikeError(f"{name} must be a whole number from 1, not {value!r:.24}")
     return count

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.game import Game
-from klondike.engine.view import View
+from klondike.engine.view import View, known_stock
 from klondike.simulation.playout import Playout
-from klondike.values.cards import DECK, KING, SUITS
+from klondike.values.cards import DECK, KING, SUITS, Card
 from klondike.values.moves import DRAW, HOME, MOVES, WASTE, Move, move_between
 from klondike.values.state import COLUMNS, STOCK_SIZE, count_home
 
@@ -73,24 +73,24 @@ class Episode(Playout):
 
     def step(self, action: int) -> None:
         """Play an action. An illegal one changes nothing, but counts towards going in circles."""
-        score_before = self.view.score
-        move = _legal_move_for(action, self.view)
+        score_before = self.state.score
+        move = _legal_move_for(action, self.legal)
         if move is None:
             self.stand_still()
         else:
             self.play(move)
         self.steps += 1
         if self._rewards_score:
-            self.reward = self.view.score - score_before
+            self.reward = self.state.score - score_before
         else:
             self.reward = 1.0 if move is not None and self.end == "won" else 0.0
         self.truncated = self.end == "going in circles"
         self.terminated = self.end is not None and not self.truncated
 
 
-def _legal_move_for(action: int, view: View) -> Move | None:
+def _legal_move_for(action: int, legal: list[Move]) -> Move | None:
     """Return the move that an action makes, or None if it is not legal."""
-    for move in view.legal:
+    for move in legal:
         if _ACTION_OF[move.number] == action:
             return move
     return None
@@ -121,65 +121,99 @@ def outcomes_of(episodes: list[Episode], most_steps: float) -> tuple[NDArray[Any
 
 def shown_by(episodes: list[Episode]) -> tuple[Observation, Info]:
     """Return the observations and the info, with a row for each episode."""
-    views = [episode.view for episode in episodes]
-    cards_home = np.fromiter([count_home(view.foundations) for view in views], int)
+    counts = bytearray(len(episodes))
+    for row, episode in enumerate(episodes):
+        counts[row] = count_home(episode.state.foundations)
+    cards_home = np.frombuffer(counts, np.uint8).astype(int)
     info = {
-        "action_mask": masks_of(views),
-        "score": np.fromiter([view.score for view in views], int),
+        "action_mask": masks_of(episodes),
+        "score": np.fromiter([episode.state.score for episode in episodes], int),
         "cards_home": cards_home,
         "won": cards_home == _CARDS,
     }
-    return observations_of(views), info
+    return observations_of(episodes), info
 
 
-def masks_of(views: list[View]) -> NDArray[np.int8]:
-    """Return a row for each view, with 1 for each legal action. `Discrete.sample` needs int8."""
+def masks_of(episodes: list[Episode]) -> NDArray[np.int8]:
+    """Return a row for each episode, with 1 for each legal action. `sample` needs it as int8."""
     size = len(ACTIONS)
-    masks = bytearray(len(views) * size)
-    for row, view in enumerate(views):
-        for move in view.legal:
+    masks = bytearray(len(episodes) * size)
+    for row, episode in enumerate(episodes):
+        for move in episode.legal:
             masks[row * size + _ACTION_OF[move.number]] = 1
-    return np.ndarray((len(views), size), np.int8, masks)
+    return np.ndarray((len(episodes), size), np.int8, masks)
 
 
 def observe(view: View) -> Observation:
     """Return a view as numbers from 0 to 1."""
-    observation: Observation = observations_of([view])[0]
+    counts = bytearray(OBSERVATION_SIZE)
+    for index in range(COLUMNS):
+        column = view.columns[index]
+        _write_column(counts, 0, index, column.down, column.up)
+    _write_stock(counts, 0, view.waste, view.known_stock, view.stock, view.recycles_left)
+    _write_foundations(counts, 0, view.foundations)
+    observation: Observation = _scaled(counts)[0]
     return observation
 
 
-def observations_of(views: list[View]) -> Observation:
-    """Return the observation of each view, as the rows of one array."""
-    size = OBSERVATION_SIZE
-    counts = bytearray(len(views) * size)
-    for row, view in enumerate(views):
-        _write_counts(view, counts, row * size)
-    observations = np.ndarray((len(views), size), np.uint8, counts).astype(np.float32)
+def observations_of(episodes: list[Episode]) -> Observation:
+    """Return a row for each episode, as `observe` would from its view, but without making that."""
+    counts = bytearray(len(episodes) * OBSERVATION_SIZE)
+    for row, episode in enumerate(episodes):
+        state = episode.state
+        start = row * OBSERVATION_SIZE
+        for index in range(COLUMNS):
+            column = state.columns[index]
+            _write_column(counts, start, index, len(column.down), column.up)
+        stock_size = len(state.stock)
+        _write_stock(
+            counts, start, state.waste, known_stock(state), stock_size, state.recycles_left
+        )
+        _write_foundations(counts, start, state.foundations)
+    return _scaled(counts)
+
+
+def _scaled(counts: bytearray) -> Observation:
+    """Return rows of whole numbers as rows of numbers from 0 to 1."""
+    shape = len(counts) // OBSERVATION_SIZE, OBSERVATION_SIZE
+    observations = np.ndarray(shape, np.uint8, counts).astype(np.float32)
     observations /= _HIGHEST
     return observations
 
 
-def _write_counts(view: View, counts: bytearray, start: int) -> None:
-    """Write a view's observation into `counts` from `start`, as whole numbers not yet scaled.
+# Each of these writes part of the observation that begins at `start`. Compiled, the indexes of
+# `counts` are not checked, so none of them may depend on the length of a pile.
 
-    Compiled, the indexes of `counts` are not checked, so none may depend on a pile's length.
-    """
-    for index in range(COLUMNS):
-        column = view.columns[index]
-        up = column.up
-        for card in up:
-            counts[start + index * _CARDS + card.number] = 1
-        counts[start + _FACE_DOWN + index] = column.down
-    for index, card in enumerate(view.waste):
-        counts[start + _WASTE_ORDER + card.number] = index + 1
-    if view.waste:
-        card = view.waste[-1]
+
+def _write_column(
+    counts: bytearray, start: int, index: int, down: int, up: tuple[Card, ...]
+) -> None:
+    for card in up:
+        counts[start + index * _CARDS + card.number] = 1
+    counts[start + _FACE_DOWN + index] = down
+
+
+def _write_stock(
+    counts: bytearray,
+    start: int,
+    waste: tuple[Card, ...],
+    known: tuple[Card, ...],
+    stock_size: int,
+    recycles_left: int | None,
+) -> None:
+    for place, card in enumerate(waste, 1):
+        counts[start + _WASTE_ORDER + card.number] = place
+    if waste:
+        card = waste[-1]
         counts[start + _PLAYABLE + card.number] = 1
-    for index, card in enumerate(view.known_stock):
-        counts[start + _STOCK_ORDER + card.number] = index + 1
-    for index in range(_SUITS):
-        counts[start + _HEIGHTS + index] = view.foundations[index]
+    for place, card in enumerate(known, 1):
+        counts[start + _STOCK_ORDER + card.number] = place
+    counts[start + _STOCK_COUNT] = stock_size
     # No card needs more than one turn of the waste, so more turns than cards are as good as any.
-    turns = STOCK_SIZE if view.recycles_left is None else min(view.recycles_left, STOCK_SIZE)
-    counts[start + _STOCK_COUNT] = view.stock
+    turns = STOCK_SIZE if recycles_left is None else min(recycles_left, STOCK_SIZE)
     counts[start + _TURNS_LEFT] = turns
+
+
+def _write_foundations(counts: bytearray, start: int, foundations: tuple[int, ...]) -> None:
+    for suit in range(_SUITS):
+        counts[start + _HEIGHTS + suit] = foundations[suit]

@@ -1,4 +1,7 @@
-"""The strongest fair player: it races candidates in determinizations, and solves endgames."""
+"""The strongest fair player.
+
+It compares moves by playing on from guesses at the unseen cards, and solves endgames exactly.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,10 @@ DRAW_PRICE: Final = 0.0002
 
 
 class Expert:
-    """Plays one game. Its time grows with `effort`. `Decision` explains the other arguments."""
+    """A policy for one game, which plans a few moves at a time.
+
+    Its time grows with `effort`. `Decision` explains the other arguments.
+    """
 
     def __init__(
         self, effort: int = DEFAULT_EFFORT, *, draw_price: float = DRAW_PRICE, patient: bool = True
@@ -29,15 +35,19 @@ class Expert:
         self._plan: dict[Hashable, Move] = {}
 
     def __call__(self, view: View, rng: Random) -> Move | None:
+        """Return the plan's move, after making a new plan if the old one has run out."""
         if _board(view) not in self._plan:
             sample = view.sample(rng)
-            self._plan = _by_board(sample, self._line(sample, view, rng))
+            self._plan = _plan_of(sample, self._best_line(sample, view, rng))
         return self._plan.get(_board(view))
 
-    def _line(self, sample: State, view: View, rng: Random) -> Sequence[Move]:
-        if 1 < len(unseen := view.unseen) <= MOST_UNKNOWN:
+    def _best_line(self, sample: State, view: View, rng: Random) -> Sequence[Move]:
+        """Return the moves to play next. `sample` is any state that fits the view."""
+        unseen = view.unseen
+        if 1 < len(unseen) <= MOST_UNKNOWN:
             board = PartialPosition.of(sample, unseen)
-            if line := ExactPlay(board, self._effort, self._draw_price).line():
+            line = ExactPlay(board, self._effort, self._draw_price).line()
+            if line:
                 return line.moves
         if len(unseen) > 1:
             decision = Decision(
@@ -48,16 +58,20 @@ class Expert:
                 draw_price=self._draw_price,
                 patient=self._patient,
             )
-            if candidates := decision.ranked():
+            candidates = decision.ranked()
+            if candidates:
                 return decision.thrifty_moves_of(candidates[0])
+        # Either every card is known, or no move can show another.
         return ending(sample, ENDING_NODES).moves
 
 
 def _board(view: View) -> Hashable:
+    """Return the parts of a view that tell one position of a plan from another."""
     return view.columns, view.stock, view.waste, view.foundations, view.recycles_left
 
 
-def _by_board(state: State, moves: Sequence[Move]) -> dict[Hashable, Move]:
+def _plan_of(state: State, moves: Sequence[Move]) -> dict[Hashable, Move]:
+    """Return each move of a line, by the board that it is played on."""
     plan: dict[Hashable, Move] = {}
     for move in moves:
         plan[_board(view_of(state))] = move

@@ -6,12 +6,15 @@ from random import Random
 from typing import Final
 
 from klondike.engine.legal import drawable, due_home, fitting_on, mask_of
-from klondike.engine.view import View
+from klondike.engine.view import SeenColumn, View
 from klondike.values.cards import KING, KINGS, Card
-from klondike.values.moves import COLLECT, DRAW, WASTE, Move
+from klondike.values.moves import COLLECT, DRAW, MOVES, WASTE, Move, Pile
 from klondike.values.state import can_go_home
 
 _KINGS: Final = mask_of(KINGS)
+# Compiled, these tables are quicker to read than a move's attributes.
+_SOURCES: Final = [move.source for move in MOVES]
+_TARGETS: Final = [move.target for move in MOVES]
 
 # A move's worth is what it does, listed here from worst to best. None of the moves worth making
 # undoes another. These are plain numbers, not an enum, so that they compile to C integers.
@@ -37,16 +40,16 @@ def greedy(view: View, rng: Random) -> Move | None:
         return COLLECT
     best, best_worth, best_hidden = None, NOTHING, 0
     for move in view.legal:
-        if isinstance(move.source, int):
-            source = move.source
-            column = view.columns[source]
+        source, target = _SOURCES[move.number], _TARGETS[move.number]
+        if isinstance(source, int):
+            column = _column(view, source)
             hidden = column.down
-            if isinstance(move.target, int):
-                worth = _worth_to_column(view, hidden, column.up, move.target)
+            if isinstance(target, int):
+                worth = _worth_to_column(view, hidden, column.up, target)
             else:
                 worth = _worth_to_home(view, hidden, column.up)
-        elif move.source is WASTE:
-            worth, hidden = _worth_from_waste(view, move), 0
+        elif source is WASTE:
+            worth, hidden = _worth_from_waste(view, target), 0
         else:
             continue
         if worth == SPARE_CARD_HOME:
@@ -59,6 +62,10 @@ def greedy(view: View, rng: Random) -> Move | None:
     if best_worth < DRAWS and _is_worth_drawing(view):
         return DRAW
     return best
+
+
+def _column(view: View, index: int) -> SeenColumn:
+    return view.columns[index]
 
 
 def _worth_to_home(view: View, hidden: int, up: tuple[Card, ...]) -> int:
@@ -74,7 +81,7 @@ def _worth_to_home(view: View, hidden: int, up: tuple[Card, ...]) -> int:
 
 def _worth_to_column(view: View, hidden: int, up: tuple[Card, ...], target: int) -> int:
     """Return the worth of moving to `target` from a column with `hidden` cards face down."""
-    target_up = view.columns[target].up
+    target_up = _column(view, target).up
     if target_up:
         base = target_up[-1]
         rank_that_moves = base.rank - 1
@@ -97,8 +104,8 @@ def _worth_to_column(view: View, hidden: int, up: tuple[Card, ...], target: int)
     return MAKES_ROOM_FOR_KING if _king_is_waiting(view) else EMPTIES_COLUMN
 
 
-def _worth_from_waste(view: View, move: Move) -> int:
-    if isinstance(move.target, int):
+def _worth_from_waste(view: View, target: Pile) -> int:
+    if isinstance(target, int):
         return WASTE_TO_COLUMN
     return SPARE_CARD_HOME if _is_spare(view.waste[-1], view.foundations) else WASTE_TO_HOME
 

@@ -1,11 +1,13 @@
 cimport cython
 from klondike.engine.decide cimport decide
+from klondike.engine.legal cimport legal_moves
 from klondike.engine.stuck cimport is_stuck
 from klondike.engine.view cimport View, next_view
 from klondike.events.log cimport Log
 from klondike.values.state cimport Column, State, count_home
 
-cdef size_t MOST_VISITS, _HASHES, _HASH_FACTOR
+cdef int MOST_VISITS
+cdef size_t _HASHES, _HASH_FACTOR
 cdef object DRAW, Move
 
 @cython.final
@@ -13,7 +15,7 @@ cdef class Circles:
     cdef Py_ssize_t _unplayed, _most_home, _passes_spent
     cdef object _moves_at_progress
     cdef list _positions
-    cdef unsigned int[128] _visits_by_hash
+    cdef int[128] _visits_by_hash
     cdef tuple _columns
     cdef size_t _face_down, _columns_hash
 
@@ -26,15 +28,15 @@ cdef class Circles:
 
 cdef class Playout:
     cdef readonly object game, end
-    cdef readonly View view
+    cdef readonly State state
+    cdef readonly list legal
     cdef Log _log
-    cdef State _state
     cdef Circles _circles
 
     cpdef play(self, move)
     cpdef stand_still(self)
     cdef _reason_to_stop(self, bint drew)
 
-cdef bint _is_between_passes(View view) except -1
-@cython.locals(playout=Playout)
+cdef bint _is_between_passes(State state) except -1
+@cython.locals(playout=Playout, view=View)
 cpdef play_out(policy, game, list played, repeat, max_moves)

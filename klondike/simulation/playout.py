@@ -7,8 +7,9 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from klondike.engine.decide import decide
 from klondike.engine.game import Game
+from klondike.engine.legal import legal_moves
 from klondike.engine.stuck import is_stuck
-from klondike.engine.view import View, next_view, view_of
+from klondike.engine.view import next_view, view_of
 from klondike.errors import MoveError
 from klondike.formats.files import printable
 from klondike.policies.policy import Policy, generator_for
@@ -47,25 +48,22 @@ class Ending(NamedTuple):
 
 
 class Playout:
-    """A game that a program plays, in a simulation or an environment.
-
-    It keeps the player's view up to date, and notices when the game is over.
-    """
+    """A game that a program plays, in a simulation or an environment. It notices the game's end."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self._log = game.log
-        self._state = game.state
-        self.view = view_of(self._state)
         self._circles = Circles()
+        self.state = game.state
+        self.legal = legal_moves(self.state)
         #: Why play should stop here, or None if it can go on.
         self.end = self._reason_to_stop(drew=False)
 
     def play(self, move: Move) -> None:
         """Play a move. A refusal raises MoveError."""
         self._log.append(decide(self._log.state, move))
-        self.view = next_view(self.view, self._state, self._log.state)
-        self._state = self._log.state
+        self.state = self._log.state
+        self.legal = legal_moves(self.state)
         self.end = self._reason_to_stop(drew=move is DRAW)
 
     def stand_still(self) -> None:
@@ -74,18 +72,17 @@ class Playout:
 
     def _reason_to_stop(self, drew: bool) -> Reason | None:
         """Return why the game is over, or None. `drew` says whether the last move was a draw."""
-        view = self.view
-        if not view.legal:
-            return "won" if self._state.won else "stuck"
+        if not self.legal:
+            return "won" if self.state.won else "stuck"
         # Until a pass has ended, saying that the game is stuck would tell of cards not yet seen.
-        if drew and _is_between_passes(view) and is_stuck(self._state):
+        if drew and _is_between_passes(self.state) and is_stuck(self.state):
             return "stuck"
-        return "going in circles" if self._circles.closed_by(self._state) else None
+        return "going in circles" if self._circles.closed_by(self.state) else None
 
 
-def _is_between_passes(view: View) -> bool:
+def _is_between_passes(state: State) -> bool:
     """Return whether the draw just made turned the waste over, or ended the last pass."""
-    return not view.waste or (not view.stock and view.recycles_left == 0)
+    return not state.waste or (not state.stock and state.recycles_left == 0)
 
 
 class Circles:
@@ -161,11 +158,12 @@ def play_out(policy: Policy, game: Game, played: list[Move], repeat: int, max_mo
     `repeat` counts the plays of this deal from 1, and gives each its own random numbers.
     """
     playout = Playout(game)
-    rng = generator_for(playout.view)
+    view = view_of(playout.state)
+    rng = generator_for(view)
     if repeat > 1:
         rng = Random(f"{rng.random()} {repeat}")
     while playout.end is None:
-        view = playout.view
+        before = playout.state
         if view.moves >= max_moves:
             return _given_up(game, "move limit")
         choice = policy(view, rng)
@@ -180,6 +178,7 @@ def play_out(policy: Policy, game: Game, played: list[Move], repeat: int, max_mo
         except MoveError as refusal:
             return policy_error(game, printable(f"{choice!r:.24} was refused: {refusal}"))
         played.append(move)
+        view = next_view(view, before, playout.state, playout.legal)
     if playout.end == "going in circles":
         return _given_up(game, playout.end)
     return Ending(playout.end)

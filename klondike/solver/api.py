@@ -1,13 +1,14 @@
-"""The solver in one call."""
+"""The public call `solve`, which runs the solver to its end."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Literal, Unpack, get_args
+from typing import Final, Literal, Unpack, get_args
 
 from attrs import evolve
 
-from klondike.engine.decide import legal_moves, step
+from klondike.engine.decide import step
+from klondike.engine.legal import legal_moves
 from klondike.errors import KlondikeError
 from klondike.events.reducer import fold
 from klondike.events.types import Dealt
@@ -21,6 +22,8 @@ from klondike.values.moves import Move
 from klondike.values.rules import Changes, RuleKeywords, rules_from
 from klondike.values.state import Position, State
 
+_KINDS_OF_BEST: Final = ("good", *get_args(Best))
+
 
 def solve(
     deal: int | Position,
@@ -31,23 +34,23 @@ def solve(
     each_move: bool = False,
     **rules: Unpack[RuleKeywords],
 ) -> Solution:
-    """Decide a seed, position or state, seeing every card.
+    """Return whether a seed, position or state can be won, and a line that wins it.
 
-    Any rule that is given replaces a position's own. A state goes on from its own score, and a
-    position starts as a new game. The verdict is "unknown" once `max_nodes` are searched or
-    `timeout` seconds have passed. With no `best` the line is the first win found, and "good" gives
-    a short one; "moves", "score" or "home" searches on until its line is proved best or the budget
-    ends. `each_move` adds a verdict for each legal move.
+    The solver sees every card. Any rule that is given replaces a position's own. A state goes on
+    from its own score, and a position starts as a new game. The verdict is "unknown" once
+    `max_nodes` are searched or `timeout` seconds have passed.
+
+    With no `best`, the line is the first win found. "good" gives a short one. With "moves", "score"
+    or "home", the search goes on until its line is proved best or the budget ends. `each_move`
+    adds a verdict for each legal move.
     """
     if isinstance(deal, Position):
         position = under_rules(deal, rules)
     else:
         position = seeds.deal(deal, rules_from(rules))
     budget = Budget(max_nodes, timeout)
-    if best not in (None, "good", *get_args(Best)):
-        raise KlondikeError(
-            f"best must be one of good, {', '.join(get_args(Best))}, not {best!r:.24}"
-        )
+    if best is not None and best not in _KINDS_OF_BEST:
+        raise KlondikeError(f"best must be one of {', '.join(_KINDS_OF_BEST)}, not {best!r:.24}")
     if best is None:
         solution = finish(Search(position).decide(budget))
     else:
@@ -56,7 +59,10 @@ def solve(
 
 
 def under_rules(start: Position, changes: Changes) -> Position:
-    """`start`, checked, under `changes`. A state keeps its score unless the scoring changes."""
+    """Return `start`, checked and with `changes` to its rules.
+
+    A state keeps its score, unless the scoring changes.
+    """
     position = checked(start, changes)
     if isinstance(start, State) and start.rules.scoring == position.rules.scoring:
         return replace(fold([Dealt(start.seed, position)]), score=start.score)
@@ -66,7 +72,7 @@ def under_rules(start: Position, changes: Changes) -> Position:
 def with_each_move(
     position: Position, solution: Solution, max_nodes: float | None, timeout: float | None
 ) -> Solution:
-    """`solution`, which is that of `position`, with a verdict for each move on its own budget."""
+    """Return the position's solution with a verdict for each move, each on a budget of its own."""
     state = fold([Dealt(None, position)])
 
     def verdict(move: Move) -> Verdict:

@@ -1,4 +1,4 @@
-"""Whether a game can be played from a position that came from outside."""
+"""Checking that a game can be played from a position that came from outside."""
 
 from __future__ import annotations
 
@@ -17,13 +17,14 @@ from klondike.values.state import COLUMNS, STOCK_SIZE, Column, Position, cards_a
 
 
 def checked(position: Position, changes: Changes | None = None) -> Position:
-    """Return `position` under any `changes` to its rules. A DealError names what is wrong with it.
+    """Return `position` with any `changes` to its rules, or raise a DealError naming its fault.
 
     Its piles may be lists and its cards strings: the result has tuples of Card.
     """
     if not isinstance(position, Position) or not isinstance(position.rules, Rules):
         raise DealError(f"expected a Position with its Rules, not {position!r:.40}")
-    if (recycles := whole(position.recycles)) is None or recycles < 0:
+    recycles = whole(position.recycles)
+    if recycles is None or recycles < 0:
         raise DealError(f"recycles must be a whole number from 0, not {position.recycles!r:.24}")
     columns = enumerate(_items(position.columns, "the columns"), 1)
     tidy = Position(
@@ -35,7 +36,7 @@ def checked(position: Position, changes: Changes | None = None) -> Position:
         recycles=recycles,
     )
     _check_piles(tidy)
-    if (left := tidy.recycles_left) is not None and left < 0:
+    if tidy.recycles_left is not None and tidy.recycles_left < 0:
         raise DealError(
             f"passes {tidy.rules.passes} is too few: this position is on pass {recycles + 1}"
         )
@@ -58,6 +59,7 @@ def _changed_rules(own: Rules, changes: Changes, current_pass: int) -> Rules:
 
 
 def _items(pile: object, what: str) -> tuple[Any, ...]:
+    """Return an ordered collection as a tuple, or raise a DealError that calls it `what`."""
     if type(pile) is tuple:
         return pile
     if not isinstance(pile, Iterable) or isinstance(pile, str | bytes | Mapping | Set):
@@ -66,55 +68,64 @@ def _items(pile: object, what: str) -> tuple[Any, ...]:
 
 
 def _cards(pile: object, what: str) -> tuple[Card, ...]:
+    """Return a pile of cards, or of their names, as a tuple of Card."""
     return tuple([card if type(card) is Card else Card(card) for card in _items(pile, what)])
 
 
 def _column(number: int, column: object) -> Column:
+    """Return a Column, or a pair of piles, as a Column of tuples. `number` counts from 1."""
     what = f"column {number}"
     sides = (column.down, column.up) if isinstance(column, Column) else _items(column, what)
     if len(sides) != 2:
         raise DealError(f"{what} must be a Column of face-down and face-up cards")
-    return Column(*(_cards(side, f"each side of {what}") for side in sides))
+    down, up = sides
+    side = f"each side of {what}"
+    return Column(_cards(down, side), _cards(up, side))
 
 
 def _heights(foundations: object) -> tuple[int, ...]:
+    """Return the four heights of the foundations as plain integers."""
     given = [whole(height) for height in _items(foundations, "the foundations")]
     heights = tuple(height for height in given if height is not None and 0 <= height <= KING)
-    if not len(given) == len(heights) == len(SUITS):
+    if len(given) != len(SUITS) or len(heights) != len(SUITS):
         raise DealError(f"foundations must be four heights from 0 to {KING}")
     return heights
 
 
 def _check_piles(position: Position) -> None:
+    """Raise DealError unless a deal and some legal moves could leave piles like these."""
     if len(position.columns) != COLUMNS:
         raise DealError(f"a deal has {COLUMNS} columns, not {len(position.columns)}")
     _check_deck(position)
     for number, column in enumerate(position.columns, 1):
         _check_column(number, column)
-    if (size := len(position.stock) + len(position.waste)) > STOCK_SIZE:
+    size = len(position.stock) + len(position.waste)
+    if size > STOCK_SIZE:
         raise DealError(f"stock and waste hold {size} cards, but only {STOCK_SIZE} are dealt there")
 
 
 def _check_deck(position: Position) -> None:
-    everywhere = [*cards_at_home(position.foundations), *position.stock, *position.waste]
+    """Raise DealError unless the position has each of the 52 cards exactly once."""
+    cards = [*cards_at_home(position.foundations), *position.stock, *position.waste]
     for column in position.columns:
-        everywhere += column.down + column.up
-    if len(everywhere) == len(set(everywhere)) == len(DECK):
+        cards += column.down + column.up
+    if len(cards) == len(DECK) and len(set(cards)) == len(DECK):
         return
-    counts = Counter(everywhere)
-    faults = [
-        f"{fault} {' '.join(cards)}"
-        for fault, cards in (
-            ("repeated:", [card for card in DECK if counts[card] > 1]),
-            ("missing:", [card for card in DECK if not counts[card]]),
-        )
-        if cards
-    ]
-    count = "" if counts.total() == len(DECK) else f"{counts.total()} cards, not {len(DECK)}; "
-    raise DealError(f"not a whole deck ({count}{'; '.join(faults)})")
+    counts = Counter(cards)
+    repeated = [card for card in DECK if counts[card] > 1]
+    missing = [card for card in DECK if counts[card] == 0]
+    faults = []
+    if len(cards) != len(DECK):
+        faults.append(f"{len(cards)} cards, not {len(DECK)}")
+    if repeated:
+        faults.append(f"repeated: {' '.join(repeated)}")
+    if missing:
+        faults.append(f"missing: {' '.join(missing)}")
+    raise DealError(f"not a whole deck ({'; '.join(faults)})")
 
 
 def _check_column(number: int, column: Column) -> None:
+    """Raise DealError if no game could have this column."""
     if column.down and not column.up:
         raise DealError(f"column {number} is impossible: its top card is face down")
     if len(column.down) >= COLUMNS:

@@ -16,12 +16,12 @@ HOME: Final = "home"
 
 
 class MoveFields(str):
-    """The fields of a Move. They are in a base class as a compiled class cannot have `__new__`."""
+    """The field of a Move that is compiled, since a compiled class cannot have `__new__`.
 
-    __slots__ = ("number", "source", "suit", "target")
-    source: Pile | None
-    target: Pile
-    suit: str | None
+    The others stay in Move, where a policy that is written in Python reads them sooner.
+    """
+
+    __slots__ = ("number",)
     #: The move's index in MOVES.
     number: int
 
@@ -33,7 +33,10 @@ class Move(MoveFields):
     ``"home"``. Collect has no source. ``suit`` is set only on a move back from home.
     """
 
-    __slots__ = ()
+    __slots__ = ("source", "suit", "target")
+    source: Pile | None
+    target: Pile
+    suit: str | None
 
     def __new__(cls, keys: str) -> Move:
         """Return the move of MOVES that these keys make."""

@@ -1,4 +1,4 @@
-"""Numbers as programs pass them."""
+"""Checks on the numbers that a caller passes."""
 
 from __future__ import annotations
 
@@ -12,9 +12,14 @@ from klondike.errors import KlondikeError
 
 
 def whole(value: object) -> int | None:
-    """An integer of any kind, such as NumPy's, as an int. None for all else, True included."""
+    """Return an integer of any kind, such as NumPy's, as an int, or None for anything else.
+
+    True and False do not count as integers.
+    """
+    if isinstance(value, bool):
+        return None
     try:
-        return None if isinstance(value, bool) else operator.index(value)  # type: ignore[arg-type]
+        return operator.index(value)  # type: ignore[arg-type]
     except TypeError:
         return None
 
@@ -22,8 +27,9 @@ def whole(value: object) -> int | None:
 def checked_limit(name: str, value: object) -> float:
     """Return a limit that is a number from 0 up to infinity, or raise KlondikeError."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
+    limit = cast(float, value)
     # NaN fails the comparison too.
-    if is_number and (limit := cast(float, value)) >= 0:
+    if is_number and limit >= 0:
         return limit
     raise KlondikeError(f"{name} must be a number from 0, not {value!r:.24}")
 

@@ -13,7 +13,10 @@ from klondike.values.numbers import whole
 
 
 class Points(NamedTuple):
-    """What each thing that can happen is worth. They add up: waste to home earns two of them."""
+    """The points for each thing that can happen.
+
+    They add up: a card that goes from the waste to home earns both `off_waste` and `home`.
+    """
 
     start: int = 0
     home: int = 0
@@ -34,7 +37,7 @@ SCORINGS: Final = {
 MAX_DRAW: Final = 24
 MAX_PASSES: Final = 10**9
 UNLIMITED: Final = "unlimited"
-# None is taken: it asks for no limit, even under Vegas.
+# This stands for passes that were not given. None cannot, since it asks for no limit.
 _USUAL_PASSES: Final[Any] = object()
 
 #: Some of the rules by name, to be laid over others.
@@ -42,7 +45,7 @@ Changes: TypeAlias = Mapping[str, Any]
 
 
 class RuleKeywords(TypedDict, total=False):
-    """How the public calls are given rules: whole, or one by one. A keyword overrides `rules`."""
+    """The keywords by which a public call takes rules. A single rule overrides that in `rules`."""
 
     rules: Rules | None
     draw: int
@@ -51,31 +54,34 @@ class RuleKeywords(TypedDict, total=False):
     pull_back: bool
 
 
-def _draw(value: int) -> int:
-    if (draw := whole(value)) is None or not 1 <= draw <= MAX_DRAW:
+def _checked_draw(value: int) -> int:
+    draw = whole(value)
+    if draw is None or not 1 <= draw <= MAX_DRAW:
         raise DealError(f"draw must be a whole number from 1 to {MAX_DRAW}, not {value!r:.24}")
     return draw
 
 
-def _passes(value: int | str | None) -> int | None:
+def _checked_passes(value: int | str | None) -> int | None:
     if value is _USUAL_PASSES:
-        return cast(None, value)  # settled once the other rules are known
+        # `__attrs_post_init__` replaces it, once the other rules are known.
+        return cast(None, value)
     if value is None or (isinstance(value, str) and value == UNLIMITED):
         return None
-    if (passes := whole(value)) is None or not 1 <= passes <= MAX_PASSES:
+    passes = whole(value)
+    if passes is None or not 1 <= passes <= MAX_PASSES:
         raise DealError(
             f"passes must be a whole number from 1 to 10^9, or {UNLIMITED}, not {value!r:.24}"
         )
     return passes
 
 
-def _scoring(value: str) -> str:
+def _checked_scoring(value: str) -> str:
     if not isinstance(value, str) or value not in SCORINGS:
         raise DealError(f"scoring must be {' or '.join(SCORINGS)}, not {value!r:.24}")
     return str(value)
 
 
-def _pull_back(value: bool) -> bool:
+def _checked_pull_back(value: bool) -> bool:
     if value not in (True, False):
         raise DealError(f"pull_back must be true or false, not {value!r:.24}")
     return bool(value)
@@ -95,10 +101,10 @@ class Rules:
     `passes` is None for no limit, which is the default except under Vegas.
     """
 
-    draw: int = field(default=1, converter=_draw)
-    passes: int | None = field(default=_USUAL_PASSES, converter=_passes)
-    scoring: str = field(default=STANDARD, converter=_scoring)
-    pull_back: bool = field(default=True, converter=_pull_back)
+    draw: int = field(default=1, converter=_checked_draw)
+    passes: int | None = field(default=_USUAL_PASSES, converter=_checked_passes)
+    scoring: str = field(default=STANDARD, converter=_checked_scoring)
+    pull_back: bool = field(default=True, converter=_checked_pull_back)
 
     def __attrs_post_init__(self) -> None:
         if self.passes is _USUAL_PASSES:
@@ -106,16 +112,21 @@ class Rules:
 
     @property
     def points(self) -> Points:
+        """Return the points that the scoring gives."""
         return SCORINGS[self.scoring]
 
     def __str__(self) -> str:
-        """As in a heading: `draw 3 passes 3 scoring vegas no-pull-back`."""
-        return " ".join(word for rule in rule_fields(self).items() for word in rule_words(*rule))
+        """Return the rules as a heading has them: `draw 3 passes 3 scoring vegas no-pull-back`."""
+        words = []
+        for name, value in rule_fields(self).items():
+            words += rule_words(name, value)
+        return " ".join(words)
 
 
 DEFAULT_RULES: Final = Rules()
 RULE_NAMES: Final = tuple(fields_dict(Rules))
 
+#: The rules that are either on or off.
 SWITCHES: Final = [name for name in RULE_NAMES if type(getattr(DEFAULT_RULES, name)) is bool]
 _NAMES_RUN_TOGETHER: Final = {name.replace("_", ""): name for name in RULE_NAMES}
 _NUMERALS: Final = "one two three four five six seven eight nine ten eleven twelve thirteen"
@@ -127,6 +138,7 @@ _SPELLED: Final[dict[str, object]] = {
     "false": False,
     "no": False,
 }
+# This matches a whole number such as "3" or "-1", or "3.0" as a spreadsheet writes it.
 _NUMBER: Final = re.compile(r"(-?[0-9]{1,20})(?:\.0)?")
 
 
@@ -139,12 +151,14 @@ def changed(rules: Rules, changes: Changes) -> Rules:
     if not changes:
         return rules
     changes = dict(changes)
-    if (given := changes.pop("rules", None)) is not None:
+    given = changes.pop("rules", None)
+    if given is not None:
         if not isinstance(given, Rules):
             raise DealError(f"rules must be a Rules, such as Rules(draw=3), not {given!r:.24}")
         rules = given
-    for name in changes.keys() - RULE_NAMES:
-        raise DealError(f"{name!r:.24} is not a rule: the rules are {', '.join(RULE_NAMES)}")
+    unknown = [name for name in changes if name not in RULE_NAMES]
+    if unknown:
+        raise DealError(f"{unknown[0]!r:.24} is not a rule: the rules are {', '.join(RULE_NAMES)}")
     if not changes:
         return rules
     has_usual_limit = rules.passes == _usual_passes(rules.scoring, rules.draw)
@@ -154,14 +168,14 @@ def changed(rules: Rules, changes: Changes) -> Rules:
 
 
 def rules_from(changes: Changes) -> Rules:
-    """The default rules, but for those given."""
+    """Return the default rules with some of them replaced."""
     return changed(DEFAULT_RULES, changes)
 
 
 def rule_fields(rules: Rules) -> dict[str, Any]:
-    """The draw, and each rule that is not the default. `rules_from` reads them back."""
+    """Return the draw, and each rule that is not the default. `rules_from` reads them back."""
     fields = {name: getattr(rules, name) for name in RULE_NAMES}
-    # Left out under Vegas, passes would mean its own limit.
+    # Under Vegas, leaving out the passes would ask for Vegas's usual limit.
     always = ("draw", "passes") if rules.scoring == VEGAS else ("draw",)
     return {
         name: value
@@ -171,7 +185,7 @@ def rule_fields(rules: Rules) -> dict[str, Any]:
 
 
 def rule_words(name: str, value: object) -> list[str]:
-    """One rule as in a heading. With two dashes before them, the words are its flag."""
+    """Return one rule's words in a heading. With two dashes before them, they are its flag."""
     name = name.replace("_", "-")
     if isinstance(value, bool):
         return [name if value else f"no-{name}"]
@@ -179,12 +193,12 @@ def rule_words(name: str, value: object) -> list[str]:
 
 
 def rule_named(word: str) -> str:
-    """A rule's own name for a word such as "Pull-Back" or "pullback". Any other stays as it is."""
+    """Return the rule's name for a word such as "Pull-Back" or "pullback", or else the word."""
     return _NAMES_RUN_TOGETHER.get(re.sub("[-_ ]", "", word.lower()), word)
 
 
 def parse_rule(name: str, value: object) -> Any:
-    """One rule's value, as a person or another tool may write it: 3, "3", 3.0 or "three"."""
+    """Read one rule's value, as a person or another tool may write it: 3, "3", 3.0 or "three"."""
     if isinstance(value, str | float):
         text = str(value).strip().lower()
         number = _NUMBER.fullmatch(text)
@@ -193,20 +207,23 @@ def parse_rule(name: str, value: object) -> Any:
 
 
 def parse_rules(words: list[str]) -> tuple[dict[str, Any], list[str]]:
-    """The rules that some words name, as `str(rules)` does, and the words that are left over."""
-    found: dict[str, Any] = {}
-    others = []
+    """Return the rules that some words name, as `str(rules)` writes them, and the other words."""
+    rules: dict[str, Any] = {}
+    other_words = []
     remaining = iter(words)
     for word in remaining:
         name = word.lower().lstrip("-").replace("-", "_")
-        if (switch := name.removeprefix("no_")) in SWITCHES:
-            name, value = switch, switch == name
+        if name.removeprefix("no_") in SWITCHES:
+            value = not name.startswith("no_")
+            name = name.removeprefix("no_")
         elif name in RULE_NAMES:
             value = parse_rule(name, next(remaining, ""))
         else:
-            others.append(word)
+            other_words.append(word)
             continue
-        if found.setdefault(name, value) != value:
-            first, second = (" ".join(rule_words(name, each)) for each in (found[name], value))
+        if name in rules and rules[name] != value:
+            first = " ".join(rule_words(name, rules[name]))
+            second = " ".join(rule_words(name, value))
             raise DealError(f"both {first} and {second} are given")
-    return found, others
+        rules[name] = value
+    return rules, other_words

@@ -20,6 +20,7 @@ cdef class Position(PositionFields):
 cdef class State(Position):
     cdef readonly object seed, score, moves
 
+@cython.locals(height=int)
 cpdef bint can_go_home(CardFields card, foundations) except -1
 @cython.locals(count=Py_ssize_t, height=int)
 cpdef Py_ssize_t count_home(tuple foundations) except? -1

@@ -176,7 +176,8 @@ def is_opening(position: Position) -> bool:
 
 def can_go_home(card: Card, foundations: Sequence[int]) -> bool:
     """Return whether a card is the next one that its foundation needs."""
-    return foundations[card.number // KING] == card.rank - 1
+    height = foundations[card.number // KING]
+    return card.rank == height + 1
 
 
 def count_home(foundations: tuple[int, ...]) -> int:

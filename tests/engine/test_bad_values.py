@@ -139,3 +139,10 @@ def test_a_subclass_of_state_plays_as_a_state_does():
     labelled = Labelled(**{field.name: getattr(STATE, field.name) for field in fields(State)})
     assert legal_moves(labelled) == legal_moves(STATE)
     assert step(labelled, "6f") == step(STATE, "6f")
+
+
+def test_plain_strings_in_one_state_never_reach_the_events_of_another():
+    state = Game(77, draw=3).state
+    first, *others = state.stock
+    step(replace(state, stock=(first, *map(str, others))), "d")
+    assert [type(card) for card in step(state, "d").waste] == [Card] * 3

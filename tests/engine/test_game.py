@@ -191,3 +191,11 @@ def test_a_branch_outside_the_game_is_refused(count):
     game.play("d")
     with pytest.raises(KlondikeError, match="moves"):
         game.branch(count)
+
+
+def test_each_move_played_has_a_tuple_of_events_of_its_own():
+    game = Game(1, draw=24)
+    played = [game.play("d") for _ in range(4)]
+    assert played[:2] == played[2:]
+    assert len({id(events) for events in played}) == 4
+    assert all(game.events_of(number) is events for number, events in enumerate(played, 1))

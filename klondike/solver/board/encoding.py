@@ -28,7 +28,6 @@ _BIT_BY_NUMBER: Final = [BIT_OF[card] for card in DECK]
 
 def bit_of(card: Card) -> int:
     """Return a card's bit. Compiled, this is quicker than BIT_OF."""
-    assert card is not None  # The kernel is compiled without checks for None.
     return _BIT_BY_NUMBER[card.number]
 
 
@@ -52,7 +51,7 @@ def encode(position: Position, ordered: int = STOCK_SIZE) -> tuple[Layout, Node]
     for column in columns:
         for bit in column:
             root.dealt |= bit
-        root.anchored |= column[len(column) - 1]
+        root.anchored |= column[-1]
     root.stock = mask_of(stock)
     root.home = mask_of(cards_at_home(position.foundations))
     if not position.rules.pull_back:
@@ -110,9 +109,8 @@ def _layout(position: Position, columns: list[list[int]], reserve: int) -> Layou
 def _tops_in_this_pass(waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int) -> int:
     """Return the mask of the cards that are on top of the waste now, or later in this pass."""
     tops = mask_of(stock[draw - 1 :: draw])
-    # The kernel is compiled without wraparound, so an index must not be negative.
     if waste:
-        tops |= bit_of(waste[len(waste) - 1])
+        tops |= bit_of(waste[-1])
     if stock:
-        tops |= bit_of(stock[len(stock) - 1])
+        tops |= bit_of(stock[-1])
     return tops

@@ -20,6 +20,7 @@ cdef class Plan:
     cdef Py_ssize_t _first, _end
     cdef u64 _for_columns, _ever_for_columns
 
+    @cython.locals(place=Py_ssize_t, move=u64)
     cdef _set_moves(self, list moves)
     @cython.locals(reserve=u64, unfinished=bint, home=u64, cards=u64)
     cpdef finish(self, Node end)

@@ -21,7 +21,7 @@ from klondike.values.state import COLUMNS, Position
 
 #: A planned move is a card's bit. It has this bit too if it goes to a column and not home.
 _TO_COLUMN = 1 << 52
-_ROOM_FOR_A_DECK = array("Q", [0] * len(DECK))
+_EMPTY_WORD = array("Q", [0])
 #: This follows the columns' indexes. It stands for the waste as a source, and home as a target.
 _OUTSIDE = COLUMNS
 _SOURCES: list[Pile] = [*range(COLUMNS), WASTE]
@@ -52,8 +52,10 @@ class Plan:
 
     def _set_moves(self, moves: list[int]) -> None:
         """Keep the moves in an array, which is quick to scan, with room for `finish` to add to."""
-        self._block = array("Q", moves) + _ROOM_FOR_A_DECK
+        self._block = _EMPTY_WORD * (len(moves) + len(DECK))
         self._moves = bits.start_of(self._block)
+        for place, move in enumerate(moves):
+            self._moves[place] = move
         #: The moves that remain are those from `_first` up to `_end`.
         self._first = 0
         self._end = len(moves)

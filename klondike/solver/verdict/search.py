@@ -24,9 +24,9 @@ _ALL_HOME: Final = len(DECK)
 #: The interval between restarts grows by one node for every so many searched.
 _INTERVAL_SHARE: Final = 32
 
-#: Each longer prefix waits for a search so many times `Tuning.prefixes_after`.
+#: Each stock prefix is added once the search has lasted so many times `Tuning.prefixes_after`.
 _PREFIX_DELAYS: Final = (1, 3, 50)
-#: So many stock cards keep their order in each prefix, rounded up to whole draws.
+#: In each prefix, so many stock cards keep their order. The numbers are rounded up to whole draws.
 _PREFIXES: Final = (1, 12, 18)
 
 
@@ -43,14 +43,14 @@ class Tuning:
     restart_interval: int = 1000
     #: The stock-prefix relaxations cost more than they save in a search shorter than this.
     prefixes_after: int = 2000
-    #: For tests: their lengths, in place of the usual ones.
+    #: Tests may give the prefixes' lengths, in place of the usual ones.
     prefixes: tuple[int, ...] | None = None
-    #: For tests: False turns off the relaxations, and every pruning rule but 5.
+    #: Tests may turn off the relaxations, and every pruning rule but rule 5.
     prune: bool = True
 
 
 USUAL: Final = Tuning()
-#: For searching between keys: rehashing a table any larger would delay one.
+#: This suits a search between key presses, since rehashing a larger table would delay one.
 BETWEEN_KEYS: Final = Tuning(max_bytes=32 << 20, beam_bytes=32 << 20)
 
 
@@ -64,6 +64,7 @@ class Goal(NamedTuple):
     drawn: frozenset[Card] = frozenset()
 
     def is_within(self, other: Goal) -> bool:
+        """Return whether any line that reaches `other` reaches this goal too."""
         return self.moved <= other.moved and self.home <= other.home and self.drawn <= other.drawn
 
 
@@ -86,9 +87,10 @@ class Search:
         self._tuning = tuning
         self._layout, self._root = encode(position)
         if isinstance(goal, Goal):
-            layout = self._layout
-            layout.goal = 0
-            layout.to_move, layout.to_home, layout.to_draw = map(mask_of, goal)
+            self._layout.goal = 0
+            self._layout.to_move = mask_of(goal.moved)
+            self._layout.to_home = mask_of(goal.home)
+            self._layout.to_draw = mask_of(goal.drawn)
         else:
             self._layout.goal = goal
         if pulls is not None:
@@ -101,17 +103,22 @@ class Search:
 
     @property
     def nodes(self) -> int:
+        """Return how many nodes have been searched."""
         return self._dfs.nodes
 
     @property
     def win(self) -> Node | None:
-        """The last position of the winning line, once one is found."""
+        """Return the last position of the winning line, once one is found."""
         return self._dfs.win
 
     def decide(self, budget: Budget, most: int | None = None) -> Work[Solution]:
-        """Work that is dropped, or runs out of budget, can be taken up again."""
+        """Search for at most `most` nodes of the budget, and return the solution.
+
+        If the work is dropped or runs out of budget, another call takes it up again.
+        """
         over = yield from budget.spend_on(self, most)
-        began, win = perf_counter(), self._dfs.win
+        began = perf_counter()
+        win = self._dfs.win
         plan = Plan(self._layout, win or self._root)
         executor = Executor(self._position, plan)
         verdict: Verdict = "unwinnable" if over else "unknown"
@@ -121,10 +128,12 @@ class Search:
             assert executor.state.cards_home >= self._layout.goal
             verdict = "winnable"
         budget.seconds += perf_counter() - began
-        line = tuple(executor.moves), self._position, executor.state
-        return solution_of(verdict, *line, budget, points=points_made(self._position))
+        moves = tuple(executor.moves)
+        points = points_made(self._position)
+        return solution_of(verdict, moves, self._position, executor.state, budget, points=points)
 
     def run(self, budget: int) -> bool:
+        """Search about `budget` more nodes, and return whether the search is over."""
         limit = self.nodes + budget
         while self.nodes < limit:
             if self._dfs.run(min(limit, self._restart_at) - self.nodes):
@@ -134,6 +143,7 @@ class Search:
         return False
 
     def _restart(self) -> None:
+        """Start again in a new move order, and add the relaxations that have come due."""
         tuning = self._tuning
         self.restarts += 1
         self._restart_at = self.nodes + tuning.restart_interval + self.nodes // _INTERVAL_SHARE
@@ -154,13 +164,16 @@ class Search:
 
 
 def prefixes_for(position: Position) -> tuple[int, ...]:
-    """The empty stock prefix, unless that is the real game. It suits short searches best."""
+    """Return the lengths of the stock prefixes that suit a short search.
+
+    That is the empty prefix alone, or none if the empty prefix is no easier than the real game.
+    """
     is_real = position.draw == 1 and position.rules.pull_back and not is_limited(position)
     return () if is_real else (0,)
 
 
 def _growing_prefixes(position: Position) -> tuple[int, ...]:
-    """The lengths of the stock prefixes for a verdict, shortest first."""
+    """Return the lengths of the stock prefixes for a verdict, shortest first."""
     draw, cards = position.draw, len(position.stock) + len(position.waste)
     if draw == 1 or draw >= cards or is_limited(position):
         return prefixes_for(position)
@@ -181,6 +194,7 @@ class Hierarchy:
         self.top = Cascade(self.levels[:1])
 
     def add_prefix(self, length: int) -> None:
+        """Add the relaxation in which only the first `length` stock cards keep their order."""
         layout, _ = encode(self._position, length)
         layout.goal, layout.to_move, layout.to_home, layout.to_draw = self._goal
         self.levels.append(StockPrefix(layout, self._max_bytes, self.top, self.guide))
