@@ -9,9 +9,8 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-# The .pxd files give the C types, and the annotations are only for mypy. Cython's own pickles
-# could not be read by an interpreted install.
-DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
+# The .pxd files give the C types, and the annotations are only for mypy.
+DIRECTIVES = {"language_level": 3, "annotation_typing": False}
 # Outside the solver's kernel, a caller's bad value must raise an error.
 CHECKED = {"nonecheck": True}
 # The kernel does without Python's checks, since a caller's values never reach it.
@@ -20,6 +19,7 @@ UNCHECKED = {
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,
+    "auto_pickle": False,
     # Its functions need no signatures for `inspect`, and leaving them out shortens the install.
     "binding": False,
 }
@@ -52,7 +52,7 @@ kernel.remove(Path("klondike/solver/board/encoding.py"))
 
 extensions = [
     *compiled(sorted(kernel), UNCHECKED, []),
-    # These mostly call Python, so optimising harder would only lengthen the install.
+    # These mostly call Python, so optimising any harder would only lengthen the install.
     *compiled(sorted(sources - kernel), CHECKED, ["-O2"]),
 ]
 setup(ext_modules=extensions, options={"build_ext": {"parallel": 4}})

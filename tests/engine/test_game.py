@@ -1,4 +1,5 @@
 import copy
+import pickle
 
 import pytest
 from hypothesis import settings
@@ -199,3 +200,10 @@ def test_each_move_played_has_a_tuple_of_events_of_its_own():
     assert played[:2] == played[2:]
     assert len({id(events) for events in played}) == 4
     assert all(game.events_of(number) is events for number, events in enumerate(played, 1))
+
+
+def test_a_pickled_game_plays_on_by_itself():
+    game = Game(1)
+    game.play("6f")
+    twin = pickle.loads(pickle.dumps(game))
+    assert (twin.state, twin.undo(), game.moves) == (game.state, "6f", ("6f",))
