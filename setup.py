@@ -11,7 +11,8 @@ from setuptools import Extension, setup
 
 # The .pxd files give the C types, and the annotations are only for mypy.
 DIRECTIVES = {"language_level": 3, "annotation_typing": False}
-# Outside the solver's kernel, a caller's bad value must raise an error.
+# Outside the solver's kernel, a caller's bad value must raise an error. Cython leaves out its check
+# for None in `enumerate` over a typed tuple, so these modules loop over a range instead.
 CHECKED = {"nonecheck": True}
 # The kernel does without Python's checks, since a caller's values never reach it.
 UNCHECKED = {

@@ -63,6 +63,7 @@ def _move_cards(position: Position, move: Move) -> tuple[Event, ...]:
 
 
 def _column(position: Position, index: int) -> Column:
+    """Return one of a position's columns. Compiled, this gives it its type for quick reading."""
     return position.columns[index]
 
 
@@ -108,8 +109,8 @@ def _cards_for_column(
     """Return the offered card that fits on `column`, with any cards that lie on it."""
     if source is HOME:
         return _card_back_from_home(offered, column)
-    for index, card in enumerate(offered):
-        if _fits(card, column):
+    for index in range(len(offered)):
+        if _fits(offered[index], column):
             return offered[index:]
     raise IllegalMoveError(_why_none_fits(offered, source, column))
 

@@ -128,7 +128,8 @@ def fitting_on(up: tuple[Card, ...]) -> int:
 def due_home(foundations: tuple[int, ...]) -> int:
     """Return the mask of the cards that go home next."""
     due = 0
-    for suit, height in enumerate(foundations):
+    for suit in range(_SUIT_COUNT):
+        height = foundations[suit]
         if height < KING:
             due |= _ONE << (suit * KING + height)
     return due

@@ -89,7 +89,8 @@ def _shifting_makes_progress(position: Position, stock: int) -> bool:
 
 def _mask_at_home(foundations: tuple[int, ...]) -> int:
     home = 0
-    for suit, height in enumerate(foundations):
+    for suit in range(len(foundations)):
+        height = foundations[suit]
         home |= (_SUIT >> (KING - height)) << (suit * KING)
     return home
 

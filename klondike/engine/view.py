@@ -91,9 +91,9 @@ def next_view(view: View, before: State, after: State, legal: list[Move]) -> Vie
     if new_columns is old_columns:
         return _view(after, view.columns, legal)
     seen = list(view.columns)
-    for index, column in enumerate(new_columns):
-        if column is not old_columns[index]:
-            seen[index] = _seen(column)
+    for index in range(len(seen)):
+        if new_columns[index] is not old_columns[index]:
+            seen[index] = _seen(new_columns[index])
     return _view(after, tuple(seen), legal)
 
 

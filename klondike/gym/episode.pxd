@@ -36,9 +36,11 @@ cpdef observe(View view)
 cpdef observations_of(list episodes)
 @cython.locals(card=CardFields)
 cdef _write_column(unsigned char *counts, Py_ssize_t start, int index, int down, tuple up)
-@cython.locals(card=CardFields, place=int, turns=int)
+@cython.locals(card=CardFields, turns=int)
 cdef _write_stock(
     unsigned char *counts, Py_ssize_t start, tuple waste, tuple known, int stock_size, recycles_left
 )
+@cython.locals(card=CardFields, index=Py_ssize_t)
+cdef _write_places(unsigned char *counts, Py_ssize_t row_start, tuple pile)
 @cython.locals(suit=int)
 cdef _write_foundations(unsigned char *counts, Py_ssize_t start, tuple foundations)

@@ -201,17 +201,22 @@ def _write_stock(
     stock_size: int,
     recycles_left: int | None,
 ) -> None:
-    for place, card in enumerate(waste, 1):
-        counts[start + _WASTE_ORDER + card.number] = place
+    _write_places(counts, start + _WASTE_ORDER, waste)
     if waste:
         card = waste[-1]
         counts[start + _PLAYABLE + card.number] = 1
-    for place, card in enumerate(known, 1):
-        counts[start + _STOCK_ORDER + card.number] = place
+    _write_places(counts, start + _STOCK_ORDER, known)
     counts[start + _STOCK_COUNT] = stock_size
     # No card needs more than one turn of the waste, so more turns than cards are as good as any.
     turns = STOCK_SIZE if recycles_left is None else min(recycles_left, STOCK_SIZE)
     counts[start + _TURNS_LEFT] = turns
+
+
+def _write_places(counts: bytearray, row_start: int, pile: tuple[Card, ...]) -> None:
+    """Write each card's place in its pile, from 1, into a row that has a number for each card."""
+    for index in range(len(pile)):
+        card = pile[index]
+        counts[row_start + card.number] = index + 1
 
 
 def _write_foundations(counts: bytearray, start: int, foundations: tuple[int, ...]) -> None:

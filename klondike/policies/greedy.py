@@ -65,6 +65,7 @@ def greedy(view: View, rng: Random) -> Move | None:
 
 
 def _column(view: View, index: int) -> SeenColumn:
+    """Return one of a view's columns. Compiled, this makes the index a C integer."""
     return view.columns[index]
 
 
