@@ -59,7 +59,7 @@ def project(tmp_path, monkeypatch):
 
 
 def run_hook(call):
-    """In a new process, as an installer does."""
+    """Call a hook of the backend in a new process, as an installer does."""
     system = SETTINGS["build-system"]
     code = f"import json, {system['build-backend']} as hooks; print(json.dumps(hooks.{call}))"
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(system["backend-path"])}
@@ -119,8 +119,8 @@ def test_zig_compiles_for_the_platform_of_python(system, machine, detail, target
         patch.setattr(platform, "libc_ver", lambda: (detail, ""))
         patch.setattr(sysconfig, "get_platform", lambda: detail)
         patch.setattr(sysconfig, "get_config_var", lambda name: detail)
-        found = backend.zig_target()
-    assert found == target
+        zig_target = backend.zig_target()
+    assert zig_target == target
 
 
 @pytest.mark.parametrize(
