@@ -50,13 +50,10 @@ sources.remove(Path("klondike/solver/board/bits.py"))
 kernel = {path for path in sources if path.parts[1] == "solver"}
 # This one reads the engine's values for the kernel, so it keeps the checks.
 kernel.remove(Path("klondike/solver/board/encoding.py"))
-others = sources - kernel
-busiest = {path for path in others if path.stem in ("legal", "reducer", "view", "greedy")}
 
 extensions = [
     *compiled(sorted(kernel), UNCHECKED, []),
-    *compiled(sorted(busiest), CHECKED, ["-O2"]),
-    # The rest mostly call Python, so optimising them harder would only lengthen the install.
-    *compiled(sorted(others - busiest), CHECKED, ["-O1"]),
+    # These mostly call Python, so optimising any harder would only lengthen the install.
+    *compiled(sorted(sources - kernel), CHECKED, ["-O2"]),
 ]
 setup(ext_modules=extensions, options={"build_ext": {"parallel": 4}})

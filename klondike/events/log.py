@@ -85,7 +85,15 @@ class Log:
             raise NoSuchMoveError(f"the game has {len(self)} moves, so no state after move {moves}")
         snapshot, moves_since = divmod(moves, _SNAPSHOT_INTERVAL)
         events = chain.from_iterable(self._moves[moves - moves_since : moves])
-        return advance(self._snapshots[snapshot], events)
+        return advance(self._snapshot(snapshot), events)
+
+    def _snapshot(self, index: int) -> State:
+        """Return a snapshot. They are made on first use, since a simulated game needs none."""
+        while len(self._snapshots) <= index:
+            end = len(self._snapshots) * _SNAPSHOT_INTERVAL
+            events = chain.from_iterable(self._moves[end - _SNAPSHOT_INTERVAL : end])
+            self._snapshots.append(advance(self._snapshots[-1], events))
+        return self._snapshots[index]
 
     def events_of(self, number: int) -> tuple[Event, ...]:
         """Return the events of one move, counting from 1.
@@ -101,8 +109,6 @@ class Log:
         """Add one move's events, and bring the state up to date."""
         self.state = advance(self.state, events)
         self._moves.append(events)
-        if len(self._moves) % _SNAPSHOT_INTERVAL == 0:
-            self._snapshots.append(self.state)
 
 
 def move_of(opening: Event) -> Move:

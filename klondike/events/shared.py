@@ -2,12 +2,11 @@
 
 An event never changes, so it can be made once and used again, which saves much of the cost of a
 move. Most events name a single card, and there are only a few thousand of those, so tables hold
-them all. Of the events that name several cards, the latest are kept.
+them all. An event that names several cards is made afresh.
 """
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Final
 
 from klondike.events.types import Drew, Moved, Recycled, TurnedUp
@@ -28,7 +27,7 @@ _MOVED: Final[list[list[Moved | None]]] = [[None] * len(DECK) for _ in MOVES]
 def drew(cards: tuple[Card, ...]) -> Drew:
     """Return the event of drawing these cards."""
     if len(cards) > 1:
-        return _drew_several(*cards)
+        return Drew(cards)
     card = cards[0]
     return _DREW[card.number]
 
@@ -36,7 +35,7 @@ def drew(cards: tuple[Card, ...]) -> Drew:
 def moved(move: Move, cards: tuple[Card, ...]) -> Moved:
     """Return the event of a move that takes these cards."""
     if len(cards) > 1:
-        return _moved_run(move, *cards)
+        return _new_moved(move, cards)
     card = cards[0]
     by_card = _MOVED[move.number]
     event = by_card[card.number]
@@ -53,14 +52,3 @@ def _new_moved(move: Move, cards: tuple[Card, ...]) -> Moved:
 def turned_up(column: int, card: Card) -> TurnedUp:
     """Return the event of this card turning face up."""
     return _TURNED_UP[column][card.number]
-
-
-# With `typed`, a caller's plain string cannot take the place of the Card that it equals.
-@lru_cache(maxsize=1024, typed=True)
-def _drew_several(*cards: Card) -> Drew:
-    return Drew(cards)
-
-
-@lru_cache(maxsize=1024, typed=True)
-def _moved_run(move: Move, *cards: Card) -> Moved:
-    return _new_moved(move, cards)

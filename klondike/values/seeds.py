@@ -44,15 +44,17 @@ def check_seed(value: object) -> int:
 def parse_seed(text: str) -> int:
     """Read a seed that is written in digits, or as PySolFC shows it: `#1234-5678` or `#ms42`."""
     digits = text.strip()
-    if shown := _SHOWN.fullmatch(digits):
-        digits = shown[1].replace("-", "")
-    elif (number := ms_number(digits)) is not None:
+    number = ms_number(digits)
+    if number is not None:
         if number not in SMALL_GENERATOR_SEEDS:
             raise DealError(
                 f"ms{number} is not a seed, as only ms1 to ms31999 are: "
                 f"give it as a deal, as in --deal ms{number}"
             )
         return number
+    shown = _SHOWN.fullmatch(digits)
+    if shown:
+        digits = shown[1].replace("-", "")
     if not (digits.isascii() and digits.isdigit()):
         raise DealError(f"{_SEED_RULE}, not {text!r:.40}")
     # One digit more than the largest seed has is enough to refuse, however long the text.
