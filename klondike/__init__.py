@@ -39,8 +39,9 @@ __all__ = [
 if TYPE_CHECKING:
     from klondike.advice.progress import advise_view as advise
     from klondike.advice.review import Review, review
-    from klondike.engine.decide import legal_moves, step
+    from klondike.engine.decide import step
     from klondike.engine.game import Game
+    from klondike.engine.legal import legal_moves
     from klondike.engine.view import View, view_of
     from klondike.errors import KlondikeError, MoveError, SaveError
     from klondike.events.reducer import fold
@@ -56,7 +57,8 @@ else:
     _NAMES_BY_MODULE = {
         "advice.progress": ("advise",),
         "advice.review": ("Review", "review"),
-        "engine.decide": ("legal_moves", "step"),
+        "engine.decide": ("step",),
+        "engine.legal": ("legal_moves",),
         "engine.game": ("Game",),
         "engine.view": ("View", "view_of"),
         "errors": ("KlondikeError", "MoveError", "SaveError"),

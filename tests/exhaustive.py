@@ -6,7 +6,8 @@ from itertools import count
 from hypothesis import strategies as st
 
 from klondike import Column, Game, Position, Rules
-from klondike.engine.decide import decide, legal_moves
+from klondike.engine.decide import decide
+from klondike.engine.legal import legal_moves
 from klondike.events.reducer import advance
 from klondike.values.cards import DECK, SUITS
 from klondike.values.state import COLUMNS

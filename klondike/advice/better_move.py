@@ -14,8 +14,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from klondike.advice.lines import adapted, draws_to, play_card, shortened
-from klondike.engine.decide import legal_moves
 from klondike.engine.game import Step, step_of, steps_of
+from klondike.engine.legal import legal_moves
 from klondike.errors import MoveError
 from klondike.events.types import Moved, TurnedUp
 from klondike.solver import (

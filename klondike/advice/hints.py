@@ -12,8 +12,8 @@ from attrs import frozen
 
 from klondike.advice.dead_ends import VerdictCache
 from klondike.advice.lines import LineCache
-from klondike.engine.decide import legal_moves
 from klondike.engine.game import Step, step_of
+from klondike.engine.legal import legal_moves
 from klondike.events.types import Event, Moved, TurnedUp
 from klondike.solver import (
     INTERACTIVE_TUNING,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
-from klondike.engine.decide import drawable
 from klondike.engine.game import Step, replayed, step_of, steps_of
+from klondike.engine.legal import drawable
 from klondike.errors import MoveError
 from klondike.events.log import length_of, transfer_of
 from klondike.events.types import Moved, Recycled

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from random import Random
 from typing import TypeAlias
@@ -18,8 +19,9 @@ from typing import TypeAlias
 from attrs import evolve
 
 from klondike.advice.adviser import Advice, advise
-from klondike.engine.decide import legal_moves, step
+from klondike.engine.decide import step
 from klondike.engine.game import Game
+from klondike.engine.legal import legal_moves
 from klondike.engine.view import View
 from klondike.errors import KlondikeError
 from klondike.policies.expert import DEFAULT_EFFORT
@@ -153,7 +155,7 @@ def _play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Ad
     the card that this plan draws to is played when it comes up, and the draws come to an end.
     """
     position = board.position
-    undrawn = evolve(position, stock=position.waste + position.stock, waste=())
+    undrawn = replace(position, stock=position.waste + position.stock, waste=())
     start = PartialPosition(undrawn, board.unknown)
     for rest in _rest_of_advice_at(board, start, _advice_avoiding_circles(start, adviser)):
         if rest.moves and rest.moves[0].source == WASTE:

@@ -11,7 +11,8 @@ from functools import partial
 from itertools import islice
 from typing import Final, NamedTuple
 
-from klondike.engine.decide import legal_moves, step
+from klondike.engine.decide import step
+from klondike.engine.legal import legal_moves
 from klondike.policies.expert import DRAW_PRICE
 from klondike.solver import Decision, Line, up_to_reveal
 from klondike.values.moves import DRAW, Move

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from klondike.engine.decide import decide, legal_moves
+from klondike.engine.decide import decide
+from klondike.engine.legal import legal_moves
 from klondike.events.types import Moved
 from klondike.values.cards import SUITS, Card
 from klondike.values.moves import HOME, WASTE, Move, Pile, move_between

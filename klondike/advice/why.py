@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Final
 
 from attrs import evolve, frozen
@@ -70,7 +71,7 @@ def _easier_rules_that_win(position: Position, budget: Budget) -> Work[list[str]
     phrases = []
     for phrase, rules in _easier_rules(position.rules):
         yield
-        search = Search(evolve(position, rules=rules), INTERACTIVE_TUNING)
+        search = Search(replace(position, rules=rules), INTERACTIVE_TUNING)
         solution = yield from search.decide(budget, _NODES_FOR_EASIER_RULES)
         if solution.verdict == "winnable":
             phrases.append(phrase)

@@ -5,17 +5,18 @@ Trained models depend on the layouts of actions and observations, so neither may
 
 from __future__ import annotations
 
+from itertools import permutations
 from typing import Any, Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.game import Game
+from klondike.engine.view import View, known_stock
 from klondike.simulation.playout import Playout
-from klondike.values.cards import DECK, KING, SUITS
+from klondike.values.cards import DECK, KING, SUITS, Card
 from klondike.values.moves import DRAW, HOME, MOVES, WASTE, Move, move_between
-from klondike.values.state import COLUMNS, STOCK_SIZE
-from klondike.values.view import View
+from klondike.values.state import COLUMNS, STOCK_SIZE, count_home
 
 Observation: TypeAlias = NDArray[np.float32]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -28,71 +29,85 @@ ACTIONS: Final[tuple[Move, ...]] = (
     move_between(WASTE, HOME),
     *(move_between(source, HOME) for source in _COLUMNS),
     *(move_between(WASTE, target) for target in _COLUMNS),
-    *(move_between(one, other) for one in _COLUMNS for other in _COLUMNS if one != other),
+    *(move_between(source, target) for source, target in permutations(_COLUMNS, 2)),
     *(move_between(HOME, target, suit) for suit in SUITS for target in _COLUMNS),
 )
-#: For each move's number, its action. `legal_moves` gives none of those that have no action.
+#: Each move's action, by the move's number. Those without one, such as collect, are never listed
+#: as legal.
 _ACTION_OF: Final = bytes([ACTIONS.index(move) if move in ACTIONS else 0 for move in MOVES])
 
-# Where each part of an observation starts. The first four have a number for each card.
+# These say where each part of an observation starts. It opens with a row of 52 numbers for each
+# column, and the next three parts are such rows too.
 _CARDS: Final = len(DECK)
+_SUITS: Final = len(SUITS)
 _PLAYABLE: Final = COLUMNS * _CARDS
 _WASTE_ORDER: Final = _PLAYABLE + _CARDS
 _STOCK_ORDER: Final = _WASTE_ORDER + _CARDS
 _FACE_DOWN: Final = _STOCK_ORDER + _CARDS
 _HEIGHTS: Final = _FACE_DOWN + COLUMNS
-_STOCK_AND_TURNS: Final = _HEIGHTS + len(SUITS)
+_STOCK_COUNT: Final = _HEIGHTS + _SUITS
+_TURNS_LEFT: Final = _STOCK_COUNT + 1
+OBSERVATION_SIZE: Final = _TURNS_LEFT + 1
 
 #: The most that each number of an observation can be, before it is scaled to 1.
-_HIGHEST: Final = np.array(
-    [1] * _WASTE_ORDER
-    + [STOCK_SIZE] * _CARDS * 2
-    + [COLUMNS - 1] * COLUMNS
-    + [KING] * len(SUITS)
-    + [STOCK_SIZE] * 2,
-    np.float32,
-)
-OBSERVATION_SIZE: Final = len(_HIGHEST)
+_HIGHEST: Final = np.ones(OBSERVATION_SIZE, np.float32)
+_HIGHEST[_WASTE_ORDER:_FACE_DOWN] = STOCK_SIZE
+_HIGHEST[_FACE_DOWN:_HEIGHTS] = COLUMNS - 1
+_HIGHEST[_HEIGHTS:_STOCK_COUNT] = KING
+_HIGHEST[_STOCK_COUNT:] = STOCK_SIZE
 
 
 class Episode(Playout):
-    """`rewards_score` pays the points of each move, and otherwise a win pays 1."""
+    """A game that is played by actions, and has the reward and the outcome of its last step.
+
+    With `rewards_score` each move pays its points. Otherwise only a win pays, and it pays 1.
+    """
 
     def __init__(self, game: Game, rewards_score: bool) -> None:
         super().__init__(game)
         self._rewards_score = rewards_score
         self.steps = 0
         self.reward = 0.0
-        self.terminated = self.truncated = False
+        self.terminated = False
+        self.truncated = False
 
     def step(self, action: int) -> None:
-        """An action that is masked changes nothing, but counts as a return to the position."""
-        before, is_legal = self.view, False
-        for move in before.legal:
-            if _ACTION_OF[move.number] == action:
-                self.play(move)
-                is_legal = True
-                break
-        if not is_legal:
+        """Play an action. An illegal one changes nothing, but counts towards going in circles."""
+        score_before = self.state.score
+        move = _legal_move_for(action, self.legal)
+        if move is None:
             self.stand_still()
+        else:
+            self.play(move)
         self.steps += 1
         if self._rewards_score:
-            self.reward = self.view.score - before.score
+            self.reward = self.state.score - score_before
         else:
-            self.reward = is_legal and self.end == "won"
-        self.truncated = self.end is not None and self.end == "going in circles"
+            self.reward = 1.0 if move is not None and self.end == "won" else 0.0
+        self.truncated = self.end == "going in circles"
         self.terminated = self.end is not None and not self.truncated
 
 
+def _legal_move_for(action: int, legal: list[Move]) -> Move | None:
+    """Return the move that an action makes, or None if it is not legal."""
+    for move in legal:
+        if _ACTION_OF[move.number] == action:
+            return move
+    return None
+
+
 def step_each(episodes: list[Episode], actions: list[int], skipped: list[bool]) -> None:
+    """Play its own action in each episode that is not skipped."""
     for row, episode in enumerate(episodes):
         if not skipped[row]:
             episode.step(actions[row])
 
 
 def outcomes_of(episodes: list[Episode], most_steps: float) -> tuple[NDArray[Any], Flags, Flags]:
-    """The rewards, terminations and truncations of each episode's last step."""
-    rewards, terminated, truncated = [], bytearray(len(episodes)), bytearray(len(episodes))
+    """Return the rewards, terminations and truncations of each episode's last step."""
+    rewards = []
+    terminated = bytearray(len(episodes))
+    truncated = bytearray(len(episodes))
     for row, episode in enumerate(episodes):
         rewards.append(episode.reward)
         terminated[row] = episode.terminated
@@ -105,67 +120,105 @@ def outcomes_of(episodes: list[Episode], most_steps: float) -> tuple[NDArray[Any
 
 
 def shown_by(episodes: list[Episode]) -> tuple[Observation, Info]:
-    """The observations and the info, with a row for each episode."""
-    views, scores, cards_home = [], [], bytearray(len(episodes))
+    """Return the observations and the info, with a row for each episode."""
+    counts = bytearray(len(episodes))
     for row, episode in enumerate(episodes):
-        views.append(episode.view)
-        scores.append(episode.view.score)
-        home = 0
-        for height in episode.view.foundations:
-            home += height
-        cards_home[row] = home
-    counts = np.frombuffer(cards_home, np.uint8).astype(int)
+        counts[row] = count_home(episode.state.foundations)
+    cards_home = np.frombuffer(counts, np.uint8).astype(int)
     info = {
-        "action_mask": masks_of(views),
-        "score": np.fromiter(scores, int),
-        "cards_home": counts,
-        "won": counts == _CARDS,
+        "action_mask": masks_of(episodes),
+        "score": np.fromiter([episode.state.score for episode in episodes], int),
+        "cards_home": cards_home,
+        "won": cards_home == _CARDS,
     }
-    return observations_of(views), info
+    return observations_of(episodes), info
 
 
-def masks_of(views: list[View]) -> NDArray[np.int8]:
-    """A row for each view, with 1 for its legal actions, in the type that `sample` takes."""
+def masks_of(episodes: list[Episode]) -> NDArray[np.int8]:
+    """Return a row for each episode, with 1 for each legal action. `sample` needs it as int8."""
     size = len(ACTIONS)
-    masks = bytearray(len(views) * size)
-    for row, view in enumerate(views):
-        for move in view.legal:
+    masks = bytearray(len(episodes) * size)
+    for row, episode in enumerate(episodes):
+        for move in episode.legal:
             masks[row * size + _ACTION_OF[move.number]] = 1
-    return np.ndarray((len(views), size), np.int8, masks)
+    return np.ndarray((len(episodes), size), np.int8, masks)
 
 
 def observe(view: View) -> Observation:
-    """A view as numbers from 0 to 1."""
-    observation: Observation = observations_of([view])[0]
+    """Return a view as numbers from 0 to 1."""
+    counts = bytearray(OBSERVATION_SIZE)
+    for index in range(COLUMNS):
+        column = view.columns[index]
+        _write_column(counts, 0, index, column.down, column.up)
+    _write_stock(counts, 0, view.waste, view.known_stock, view.stock, view.recycles_left)
+    _write_foundations(counts, 0, view.foundations)
+    observation: Observation = _scaled(counts)[0]
     return observation
 
 
-def observations_of(views: list[View]) -> Observation:
-    """A row for each view."""
-    size = OBSERVATION_SIZE
-    counts = bytearray(len(views) * size)
-    for row, view in enumerate(views):
-        _write(view, counts, row * size)
-    observations = np.ndarray((len(views), size), np.uint8, counts).astype(np.float32)
+def observations_of(episodes: list[Episode]) -> Observation:
+    """Return a row for each episode, as `observe` would from its view, but without making that."""
+    counts = bytearray(len(episodes) * OBSERVATION_SIZE)
+    for row, episode in enumerate(episodes):
+        state = episode.state
+        start = row * OBSERVATION_SIZE
+        for index in range(COLUMNS):
+            column = state.columns[index]
+            _write_column(counts, start, index, len(column.down), column.up)
+        stock_size = len(state.stock)
+        _write_stock(
+            counts, start, state.waste, known_stock(state), stock_size, state.recycles_left
+        )
+        _write_foundations(counts, start, state.foundations)
+    return _scaled(counts)
+
+
+def _scaled(counts: bytearray) -> Observation:
+    """Return rows of whole numbers as rows of numbers from 0 to 1."""
+    shape = len(counts) // OBSERVATION_SIZE, OBSERVATION_SIZE
+    observations = np.ndarray(shape, np.uint8, counts).astype(np.float32)
     observations /= _HIGHEST
     return observations
 
 
-def _write(view: View, counts: bytearray, start: int) -> None:
-    for index, column in enumerate(view.columns):
-        for card in column.up:
-            counts[start + index * _CARDS + card.number] = 1
-        counts[start + _FACE_DOWN + index] = column.down
-    for index, card in enumerate(view.waste):
-        counts[start + _WASTE_ORDER + card.number] = index + 1
-    if view.waste:
-        card = view.waste[-1]
+# Each of these writes part of the observation that begins at `start`. Compiled, the indexes of
+# `counts` are not checked, so none of them may depend on the length of a pile.
+
+
+def _write_column(
+    counts: bytearray, start: int, index: int, down: int, up: tuple[Card, ...]
+) -> None:
+    for card in up:
+        counts[start + index * _CARDS + card.number] = 1
+    counts[start + _FACE_DOWN + index] = down
+
+
+def _write_stock(
+    counts: bytearray,
+    start: int,
+    waste: tuple[Card, ...],
+    known: tuple[Card, ...],
+    stock_size: int,
+    recycles_left: int | None,
+) -> None:
+    _write_places(counts, start + _WASTE_ORDER, waste)
+    if waste:
+        card = waste[-1]
         counts[start + _PLAYABLE + card.number] = 1
-    for index, card in enumerate(view.known_stock):
-        counts[start + _STOCK_ORDER + card.number] = index + 1
-    for index, height in enumerate(view.foundations):
-        counts[start + _HEIGHTS + index] = height
+    _write_places(counts, start + _STOCK_ORDER, known)
+    counts[start + _STOCK_COUNT] = stock_size
     # No card needs more than one turn of the waste, so more turns than cards are as good as any.
-    turns = STOCK_SIZE if view.recycles_left is None else min(view.recycles_left, STOCK_SIZE)
-    counts[start + _STOCK_AND_TURNS] = view.stock
-    counts[start + _STOCK_AND_TURNS + 1] = turns
+    turns = STOCK_SIZE if recycles_left is None else min(recycles_left, STOCK_SIZE)
+    counts[start + _TURNS_LEFT] = turns
+
+
+def _write_places(counts: bytearray, row_start: int, pile: tuple[Card, ...]) -> None:
+    """Write each card's place in its pile, from 1, into a row that has a number for each card."""
+    for index in range(len(pile)):
+        card = pile[index]
+        counts[row_start + card.number] = index + 1
+
+
+def _write_foundations(counts: bytearray, start: int, foundations: tuple[int, ...]) -> None:
+    for suit in range(_SUITS):
+        counts[start + _HEIGHTS + suit] = foundations[suit]

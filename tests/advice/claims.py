@@ -11,6 +11,7 @@ import sys
 from bisect import bisect
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, count, islice, pairwise
 from random import Random
 
@@ -441,7 +442,7 @@ class Reader:
         }
         # A win needs no other search to check it, since the engine has played it.
         easier_rules = [evolve(rules, **changes[words]) for words in text.split(", or ")]
-        positions = [evolve(self.position, rules=easier) for easier in easier_rules]
+        positions = [replace(self.position, rules=easier) for easier in easier_rules]
         return all(solve(position).verdict == "winnable" for position in positions)
 
 

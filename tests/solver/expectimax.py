@@ -5,16 +5,16 @@ Run it to compare the two on more boards than the tests do: python -m tests.solv
 
 import sys
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
 from math import factorial
 from random import Random
 from statistics import mean
 
-from attrs import evolve
-
 from klondike import Column, Game, Rules
-from klondike.engine.decide import legal_moves, step
+from klondike.engine.decide import step
+from klondike.engine.legal import legal_moves
 from klondike.solver import Budget, finish
 from klondike.solver.fair.endgame import Endgame
 from klondike.values.state import PartialPosition
@@ -47,7 +47,7 @@ def renamed(state, names):
         return tuple(names.get(card, card) for card in pile)
 
     columns = tuple(Column(rename(column.down), rename(column.up)) for column in state.columns)
-    return evolve(state, columns=columns, stock=rename(state.stock), waste=rename(state.waste))
+    return replace(state, columns=columns, stock=rename(state.stock), waste=rename(state.waste))
 
 
 def plain_value(board, reward, sees_covered, most_states):

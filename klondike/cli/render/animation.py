@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Final
 
-from attrs import define, evolve
+from attrs import define
 
 from klondike.cli.render.display import Spans
 from klondike.cli.render.layout import Layout
@@ -78,7 +79,7 @@ def _position_in_flight(before: Position, after: Position) -> Position:
         for old, new in zip(before.columns, after.columns, strict=True)
     )
     foundations = tuple(map(min, before.foundations, after.foundations))
-    return evolve(after, columns=columns, foundations=foundations)
+    return replace(after, columns=columns, foundations=foundations)
 
 
 def drag_frame(
@@ -107,13 +108,13 @@ def _lift(position: Position, card: Card) -> tuple[Sequence[Card], Position]:
         if card in column.up:
             start = column.up.index(card)
             columns[index] = Column(column.down, column.up[:start])
-            return column.up[start:], evolve(position, columns=tuple(columns))
+            return column.up[start:], replace(position, columns=tuple(columns))
     waste = tuple(other for other in position.waste if other != card)
     foundations = list(position.foundations)
     suit_index = SUITS.index(card.suit)
     if foundations[suit_index] == card.rank:
         foundations[suit_index] -= 1
-    return [card], evolve(position, waste=waste, foundations=tuple(foundations))
+    return [card], replace(position, waste=waste, foundations=tuple(foundations))
 
 
 @define
@@ -153,7 +154,7 @@ def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
         falling = [sprite for sprite in falling if -size.width < sprite.x < table.width]
         if not falling:
             return
-        layout = stage.lay(evolve(won, foundations=tuple(heights.values())))
+        layout = stage.lay(replace(won, foundations=tuple(heights.values())))
         assert layout is not None
         layout.lay_banner()
         for sprite in falling:

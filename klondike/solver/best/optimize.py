@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Final, Literal, TypeAlias
 
@@ -261,7 +262,7 @@ class BestLineSearch:
         """
         before = self._game
         rules = evolve(self._position.rules, passes=turns + 1)
-        limited = evolve(self._position, rules=rules, recycles=0)
+        limited = replace(self._position, rules=rules, recycles=0)
         verdict = yield from self._take_line_from(Search(limited, self._tuning, pulls=pulls))
         self._keep_higher_score(before)
         return verdict

@@ -6,6 +6,7 @@ A *candidate* is a line that ends by revealing an unknown card. Its node is the 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from math import sqrt
 from random import Random
@@ -219,7 +220,7 @@ def win_rate(rewards: Sequence[float]) -> float:
 
 def as_last_pass(position: Position) -> Position:
     """Return the position under rules that allow no more turns of the waste."""
-    return evolve(position, rules=evolve(position.rules, passes=position.recycles + 1))
+    return replace(position, rules=evolve(position.rules, passes=position.recycles + 1))
 
 
 def _next_pass_is_the_same(position: Position) -> bool:
@@ -269,7 +270,7 @@ def _with_columns_shuffled(position: Position, unknown: Collection[Card], rng: R
     for column in position.columns:
         down = tuple(shuffled.pop() if card in unknown else card for card in column.down)
         columns.append(Column(down, column.up))
-    return evolve(position, columns=tuple(columns))
+    return replace(position, columns=tuple(columns))
 
 
 def _first_step_to_move(last_step: Node | None, cards: int) -> Node | None:

@@ -89,9 +89,10 @@ class Search:
         self._tuning = tuning
         self._layout, self._root = encode(position)
         if isinstance(goal, Goal):
-            layout = self._layout
-            layout.goal = 0
-            layout.to_move, layout.to_home, layout.to_draw = map(mask_of, goal)
+            self._layout.goal = 0
+            self._layout.to_move = mask_of(goal.moved)
+            self._layout.to_home = mask_of(goal.home)
+            self._layout.to_draw = mask_of(goal.drawn)
         else:
             self._layout.goal = goal
         if pulls is not None:
@@ -104,11 +105,12 @@ class Search:
 
     @property
     def nodes(self) -> int:
+        """Return how many nodes have been searched."""
         return self._dfs.nodes
 
     @property
     def win(self) -> Node | None:
-        """The last position of the winning line, once one is found."""
+        """Return the last position of the winning line, once one is found."""
         return self._dfs.win
 
     def decide(self, budget: Budget, most: int | None = None) -> Work[Solution]:

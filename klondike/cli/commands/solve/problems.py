@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 import click
-from attrs import evolve
 
 from klondike.cli.arguments import resolve_deals
 from klondike.engine.game import Game
@@ -50,7 +50,7 @@ class Argument(NamedTuple):
             next_card = None
             # Only a saved game has a score. Any other file was typed.
             if deal.score is not None:
-                state = evolve(state, score=deal.score)
+                state = replace(state, score=deal.score)
             elif is_file and state.stock:
                 next_card = state.stock[0]
             place = {}
