@@ -85,7 +85,7 @@ class _Loop:
         self._session_on_top().tick(elapsed)
 
     def _session_on_top(self) -> Session:
-        """Return the session that gets the keys: the last one opened that is not over."""
+        """Close any opened sessions that are over, and return the one that now gets the keys."""
         session = self._first
         while (opened := session.opened) is not None:
             if opened.over:

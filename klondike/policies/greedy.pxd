@@ -23,7 +23,7 @@ cdef int _worth_to_column(View view, int hidden, tuple up, int target) except -1
 cdef int _worth_from_waste(View view, target) except -1
 @cython.locals(clubs=int, diamonds=int, hearts=int, spades=int, lowest_of_other_colour=int)
 cdef bint _is_spare(CardFields card, tuple foundations) except -1
-@cython.locals(king_hides_cards=bint, up=tuple, highest=CardFields)
+@cython.locals(king_hides_cards=bint, up=tuple, highest=CardFields, kings_in_stock_or_waste=u64)
 cdef bint _king_is_waiting(View view) except -1
 @cython.locals(playable=u64)
 cdef bint _is_worth_drawing(View view) except -1

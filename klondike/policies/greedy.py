@@ -123,7 +123,7 @@ def _any_face_down(view: View) -> bool:
 
 
 def _king_is_waiting(view: View) -> bool:
-    """Return whether a king that is known of needs an empty column, and there is none."""
+    """Return whether a king that has been seen needs an empty column, and there is none."""
     king_hides_cards = False
     for column in view.columns:
         up = column.up
@@ -132,7 +132,10 @@ def _king_is_waiting(view: View) -> bool:
         highest = up[0]
         if highest.rank == KING and column.down:
             king_hides_cards = True
-    return king_hides_cards or (mask_of(view.waste) | mask_of(view.known_stock)) & _KINGS != 0
+    if king_hides_cards:
+        return True
+    kings_in_stock_or_waste = (mask_of(view.waste) | mask_of(view.known_stock)) & _KINGS
+    return kings_in_stock_or_waste != 0
 
 
 def _is_worth_drawing(view: View) -> bool:

@@ -175,11 +175,11 @@ def _panels_for(summaries: Sequence[Json]) -> list[_Panel]:
     else:
         draw, inches = _draw_policies, 1.0 + 0.35 * len(policy_summaries)
     panels = [_Panel(partial(draw, measure=measure), inches) for measure in measures]
-    blamed = [
+    with_kinds_of_loss = [
         policy_summary for policy_summary in policy_summaries if policy_summary["losing_kinds"]
     ]
-    if blamed:
-        panels.append(_Panel(_draw_kinds_of_loss, 1.25 + 0.28 * len(blamed)))
+    if with_kinds_of_loss:
+        panels.append(_Panel(_draw_kinds_of_loss, 1.25 + 0.28 * len(with_kinds_of_loss)))
     return panels
 
 

@@ -126,11 +126,11 @@ def reporting_failure_to(verb: str, name: str) -> Iterator[None]:
 class Reader:
     """Reads a results file from its start, a line at a time, and raises at the first bad row.
 
-    With `only_ours`, it refuses a title or a column that the user has added, because rewriting the
-    file would lose them.
+    With `refuses_additions`, it refuses a title or a column that the user has added, because
+    rewriting the file would lose them.
     """
 
-    def __init__(self, file: BinaryIO, form: Format, *, only_ours: bool = False) -> None:
+    def __init__(self, file: BinaryIO, form: Format, *, refuses_additions: bool = False) -> None:
         #: The line that was read last, and its number.
         self.line, self.number = "", 0
         #: The last line, if it is the first part of a row. It is known once all rows are read.
@@ -138,7 +138,7 @@ class Reader:
         self._is_csv = form is _CSV
         #: Whether the file is as this release writes it, so that rows can be added to it.
         self.is_native = _starts_as_ours(file, form)
-        self._only_ours = only_ours and not self.is_native
+        self._refuses_additions = refuses_additions and not self.is_native
         self._lines = self._tracked_lines(file)
         self._delimiter, self._titles = ",", list(_FIELDS)
 
@@ -202,7 +202,7 @@ class Reader:
         users_lines: list[int] = []
         for line in islice(self._lines, _MOST_LINES_ABOVE_HEADER):
             if _HEADER_TITLE.search(line):
-                if self._only_ours and users_lines:
+                if self._refuses_additions and users_lines:
                     raise SimulationError(
                         f"line {users_lines[0]} stands above the header: delete it"
                     )
@@ -228,7 +228,7 @@ class Reader:
         # This removes any apostrophe that was added to keep a spreadsheet from running a cell.
         if "'" in self.line:
             cells = [cell_text(cell) for cell in cells]
-        if self._only_ours:
+        if self._refuses_additions:
             _refuse_other_columns(zip(titles, cells, strict=False))
         return _row_from(zip(titles, cells, strict=False))
 
@@ -245,7 +245,7 @@ class Reader:
                 raise SimulationError(f"it has no {field}")
         # Each value is turned to text and parsed as a cell, since int() would accept 2.5 and True.
         cells = {name: "" if value is None else str(value) for name, value in fields.items()}
-        if self._only_ours:
+        if self._refuses_additions:
             _refuse_other_columns(cells.items())
         return _row_from(cells.items())
 

@@ -40,7 +40,7 @@ class ResultsFile:
     def reader(self) -> Iterator[Reader]:
         """Give a reader of the rows that the file already has."""
         with open(self._file.fileno(), "rb", closefd=False) as file:
-            yield Reader(file, self.format, only_ours=True)
+            yield Reader(file, self.format, refuses_additions=True)
 
     def keep_lines(self, *, drop_last: bool) -> None:
         """Plan to add rows after the file's lines. `drop_last` drops an unfinished last line."""

@@ -52,12 +52,12 @@ def _flight(
     stage: Stage, before: Position, after: Position, cards: Sequence[Card], frames: int
 ) -> Iterator[list[Spans]]:
     """Yield the frames in which `cards` fly in a straight line to their places in `after`."""
-    start, end = stage.lay(before), stage.lay(after)
+    start, end = stage.fitted_layout(before), stage.fitted_layout(after)
     if start is None or end is None:
         return
     in_flight = _position_in_flight(before, after)
     for frame in range(1, frames + 1):
-        layout = stage.lay(in_flight)
+        layout = stage.fitted_layout(in_flight)
         if layout is None:
             return
         # A flying card may make the layout taller, and the window must not grow with it.
@@ -87,7 +87,7 @@ def drag_frame(
 ) -> list[Spans]:
     """Return the screen with `card`, and any that lie on it, dragged by `shift` cells."""
     lifted_cards, left_behind = _lift(position, card)
-    start, layout = stage.lay(position), stage.lay(left_behind, marks)
+    start, layout = stage.fitted_layout(position), stage.fitted_layout(left_behind, marks)
     if start is None or layout is None:
         return stage.show(position)
     height = layout.height
@@ -139,7 +139,7 @@ class _FallingCard:
 
 def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
     """Yield the frames in which the cards leap from home, kings first, and bounce away."""
-    table = stage.lay(won)
+    table = stage.fitted_layout(won)
     if table is None:
         return
     rng, size = Random(0), table.size
@@ -154,7 +154,7 @@ def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
         falling = [sprite for sprite in falling if -size.width < sprite.x < table.width]
         if not falling:
             return
-        layout = stage.lay(replace(won, foundations=tuple(heights.values())))
+        layout = stage.fitted_layout(replace(won, foundations=tuple(heights.values())))
         assert layout is not None
         layout.lay_banner()
         for sprite in falling:

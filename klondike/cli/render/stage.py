@@ -73,13 +73,13 @@ class Stage:
         self, position: Position, marks: Marks = (), faces: Faces | None = None
     ) -> list[Spans]:
         """Return the whole window, or a notice if it is too small for the table."""
-        if layout := self.lay(position, marks, faces):
+        if layout := self.fitted_layout(position, marks, faces):
             return self.around(layout, None if self._spare_rows else self._room)
         assert self._size
         text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
         return [[Span(row)] for row in textwrap.wrap(text, self._size[0])]
 
-    def lay(
+    def fitted_layout(
         self, position: Position, marks: Marks = (), faces: Faces | None = None
     ) -> Layout | None:
         """Return the table with the largest cards that fit, or None if even the smallest do not."""

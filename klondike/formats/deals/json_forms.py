@@ -120,8 +120,9 @@ def _rules_in_other_key(key: str, value: object) -> StatedRules:
     """Return the rule in a field such as `"drawCount": 3`. A field that has none is refused."""
     key_words = key[:_LONGEST_KEY]
     with suppress(DealError):
+        is_single_value = isinstance(value, str | int | float)
         # A key that is a rule by itself is refused, or "vegas": false would be read as Vegas.
-        if isinstance(value, str | int | float) and not rules_in(key_words):
+        if is_single_value and not rules_in(key_words):
             value_words = str(value).removesuffix(".0")[:_LONGEST_VALUE]
             if rules := rules_in(f"{key_words} {value_words}"):
                 return rules

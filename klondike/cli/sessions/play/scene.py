@@ -153,7 +153,7 @@ class PlayScene(Scene):
         session = self._session
         yield Message(_WELCOME, topic="welcome")
         if session.moved_cursor or session.cancelled_pick:
-            yield self._pointed_at()
+            yield self._cursor_announcement()
             # The screen keeps showing the answer, but a listener does not hear it again.
             yield from (message._replace(spoken="") for message in self._answer())
         else:
@@ -164,7 +164,7 @@ class PlayScene(Scene):
             yield Message(session.notice, _STANDING, YELLOW, topic="notice")
         yield from self._win() if self._state.won else self._game_in_progress()
 
-    def _pointed_at(self) -> Message:
+    def _cursor_announcement(self) -> Message:
         """Return what a screen reader says after Esc, or after the cursor has moved to a pile."""
         if self._session.cancelled_pick:
             return Message("Nothing is picked.")
