@@ -60,19 +60,19 @@ def advise(
     estimator = Estimator(board, limits, sees_covered=sees_covered)
     best, *others = finish(estimator.candidates(most=3))
     if is_all_known(board):
-        return _with_all_known(start, best, limits)
+        return _advice_with_all_cards_known(start, best, limits)
     if best.moves is None:
-        return _with_no_card_in_reach(start, board, best, limits, sees_covered)
+        return _advice_with_no_card_to_reveal(start, board, best, limits, sees_covered)
     if best.is_last_line:
-        return Advice(best.moves, best.chance, verdict=_verdict_of(best))
+        return Advice(best.moves, best.chance, verdict=_verdict_without_win(best))
     options = tuple(Option(other.moves or (), other.chance) for other in others)
     return Advice(best.moves, best.chance, options)
 
 
-def _with_all_known(start: State, estimate: Estimate, limits: Effort) -> Advice:
+def _advice_with_all_cards_known(start: State, estimate: Estimate, limits: Effort) -> Advice:
     """Return the advice for a board with no unknown card: a short win, or the best-scoring loss."""
     if estimate.chance == 1:
-        search = BestLineSearch(start, Budget(limits.solver_nodes), known=estimate.moves or ())
+        search = BestLineSearch(start, Budget(limits.solver_nodes), known_line=estimate.moves or ())
         return Advice(finish(search.find(None)).moves, estimate.chance, verdict="winnable")
     solution = ending(start, limits.solver_nodes // 8)
     if estimate.basis == "exact":
@@ -82,7 +82,7 @@ def _with_all_known(start: State, estimate: Estimate, limits: Effort) -> Advice:
     return Advice(solution.moves, _chance_to_report(estimate), verdict=solution.verdict)
 
 
-def _with_no_card_in_reach(
+def _advice_with_no_card_to_reveal(
     start: State, board: PartialPosition, estimate: Estimate, limits: Effort, sees_covered: bool
 ) -> Advice:
     """Return advice to make the moves that still score, when no line to an unknown card was found.
@@ -94,7 +94,7 @@ def _with_no_card_in_reach(
     top_is_unknown = not board.unknown.isdisjoint(start.waste[-1:])
     if line.shown or (top_is_unknown and estimate.chance > 0):
         return Advice(line.moves, _chance_to_report(estimate))
-    return Advice(line.moves, _chance_to_report(estimate), verdict=_verdict_of(estimate))
+    return Advice(line.moves, _chance_to_report(estimate), verdict=_verdict_without_win(estimate))
 
 
 def _chance_to_report(estimate: Estimate) -> float | None:
@@ -102,6 +102,6 @@ def _chance_to_report(estimate: Estimate) -> float | None:
     return None if estimate.basis == "guessed" else estimate.chance
 
 
-def _verdict_of(estimate: Estimate) -> Verdict:
+def _verdict_without_win(estimate: Estimate) -> Verdict:
     """Return the verdict for advice that ends the game without a win."""
     return "unwinnable" if estimate.chance == 0 else "unknown"

@@ -18,7 +18,7 @@ from klondike.values.state import State
 
 #: The analysis gives up after this many undecided positions. Each costs a whole budget, and its
 #: neighbours are likely to cost as much.
-_MAX_UNDECIDED: Final = 4
+_MAX_UNDECIDED_POSITIONS: Final = 4
 
 #: A function that returns a state's verdict and, if that is "winnable", the moves that win.
 Decider: TypeAlias = Callable[[State], Work[tuple[Verdict, tuple[Move, ...]]]]
@@ -51,7 +51,7 @@ class Analysis:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._last_position = game.state.moves
-        self._undecided: list[int] = []
+        self._undecided_positions: list[int] = []
         self.last_winnable: int | None = self._last_position if game.state.won else None
         self.first_unwinnable: int | None = None
         #: A win from position `last_winnable`.
@@ -64,7 +64,7 @@ class Analysis:
     @property
     def losing_move(self) -> int | None:
         """The number of the move that lost the game, 0 for a lost deal, None if none is proved."""
-        if self.first_unwinnable == self._lower_bound + 1:
+        if self.first_unwinnable == self._last_winnable_or_minus_one + 1:
             return self.first_unwinnable
         return None
 
@@ -120,19 +120,21 @@ class Analysis:
     def next_position(self) -> int | None:
         """Return the position to decide next, or None if there is no more to learn."""
         last = self._last_position
-        if len(self._undecided) >= _MAX_UNDECIDED:
+        if len(self._undecided_positions) >= _MAX_UNDECIDED_POSITIONS:
             return None
         # The last position comes first, because if it can be won then no move lost the game.
-        if self.verdict == "unknown" and not self._undecided:
+        if self.verdict == "unknown" and not self._undecided_positions:
             return last
-        lower = self._lower_bound
+        lower = self._last_winnable_or_minus_one
         upper = last + 1 if self.first_unwinnable is None else self.first_unwinnable
         # Most often it was the last move that lost. The next likeliest cause is the deal.
         for likely in (last - 1, 0):
-            if lower < likely < upper and likely not in self._undecided:
+            if lower < likely < upper and likely not in self._undecided_positions:
                 return likely
         # Undecided positions cut the interval into parts, and the widest part is bisected.
-        cuts = sorted(position for position in self._undecided if lower < position < upper)
+        cuts = sorted(
+            position for position in self._undecided_positions if lower < position < upper
+        )
         low, high = max(pairwise([lower, *cuts, upper]), key=lambda part: part[1] - part[0])
         return (low + high) // 2 if high - low > 1 else None
 
@@ -143,7 +145,7 @@ class Analysis:
         elif verdict == "unwinnable":
             self.first_unwinnable = position
         else:
-            self._undecided.append(position)
+            self._undecided_positions.append(position)
 
     def _set_better_line(self, plan: list[Step], rest: list[Step]) -> None:
         """Store a win in which `plan` averts the losing move, and `rest` finishes the game."""
@@ -152,6 +154,6 @@ class Analysis:
         self.winning_moves = tuple(step.move for step in self.better_line)
 
     @property
-    def _lower_bound(self) -> int:
+    def _last_winnable_or_minus_one(self) -> int:
         """The last position that is proved winnable, or -1 if none is."""
         return -1 if self.last_winnable is None else self.last_winnable

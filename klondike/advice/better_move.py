@@ -31,7 +31,7 @@ from klondike.values.moves import DRAW, HOME, WASTE, Move, Pile
 from klondike.values.state import State
 
 #: The budget for each of the many small searches. One that runs out only rules out a plan.
-_PROBE_NODES: Final = NODES_PER_SECOND // 100
+_QUICK_SEARCH_NODES: Final = NODES_PER_SECOND // 100
 
 
 def better_line(
@@ -43,7 +43,7 @@ def better_line(
     `known_win` is a fallback, in case the solver cannot find a win of its own within its budget.
     """
     solution = yield from Search(before.position, INTERACTIVE_TUNING).decide(Budget())
-    line = yield from _short_line(before, solution.moves or known_win)
+    line = yield from _shortened_win(before, solution.moves or known_win)
     search = _PlanSearch(before, mistake, line)
     plan = yield from search.immediate_plan()
     if not plan:
@@ -53,7 +53,7 @@ def better_line(
     # The moves that the plan put off cost more draws now, so the rest is shortened again.
     after_plan = plan[-1].after
     win = yield from search.win_from(after_plan)
-    rest = yield from _short_line(after_plan, win)
+    rest = yield from _shortened_win(after_plan, win)
     return plan, rest
 
 
@@ -63,7 +63,7 @@ def win_after(state: State) -> Work[list[Step] | None]:
     solution = yield from search.decide(Budget(NODES_PER_SECOND))
     if solution.verdict != "winnable":
         return None
-    return (yield from _short_line(state, solution.moves))
+    return (yield from _shortened_win(state, solution.moves))
 
 
 class _PlanSearch:
@@ -73,26 +73,29 @@ class _PlanSearch:
     """
 
     def __init__(self, before: State, mistake: Step, line: list[Step]) -> None:
-        self._before = before
+        self._state_before_mistake = before
         self._mistake = mistake
-        self._line = line
+        self._winning_line = line
 
     def immediate_plan(self) -> Work[list[Step]]:
         """Return one card move that keeps the win and averts the mistake, or [] if none does.
 
         The result includes any draws that bring up the card. A move that needs none is preferred.
         """
-        legal_steps = [step_of(self._before, move) for move in legal_moves(self._before)]
+        legal_steps = [
+            step_of(self._state_before_mistake, move)
+            for move in legal_moves(self._state_before_mistake)
+        ]
         useful_steps = [step for step in legal_steps if _is_progress(step)]
         plans: list[list[Step]] = []
-        for moved in _card_moves(self._line + useful_steps):
-            plan = _replay(self._before, [moved])
+        for moved in _card_moves(self._winning_line + useful_steps):
+            plan = _replay_card_moves(self._state_before_mistake, [moved])
             if plan and plan != [self._mistake] and plan not in plans:
                 plans.append(plan)
         without_draws = [plan for plan in plans if len(plan) == 1]
         with_draws = [plan for plan in plans if len(plan) > 1]
         for plan in without_draws + with_draws:
-            if (yield from self._succeeds(plan)):
+            if (yield from self._averts_mistake_and_wins(plan)):
                 return plan
         return []
 
@@ -103,8 +106,8 @@ class _PlanSearch:
         # Later moves are tried first, so that a move is dropped before those that only served it.
         for index in reversed(range(len(needed) - 1)):
             fewer = needed[:index] + needed[index + 1 :]
-            shorter = _replay(self._before, fewer)
-            if shorter and (yield from self._succeeds(shorter)):
+            shorter = _replay_card_moves(self._state_before_mistake, fewer)
+            if shorter and (yield from self._averts_mistake_and_wins(shorter)):
                 plan, needed = shorter, fewer
             yield
         return plan
@@ -114,19 +117,19 @@ class _PlanSearch:
 
         It first tries to move the same cards as the known winning line, and then a small search.
         """
-        steps = list(adapted(state, self._line))
+        steps = list(adapted(state, self._winning_line))
         if steps and steps[-1].after.won:
             return tuple(step.move for step in steps)
-        return (yield from _probe(state)).moves
+        return (yield from _quick_search(state)).moves
 
     def _line_until_averted(self) -> Work[list[Step]]:
         """Return the start of the line, as far as the move that averts the mistake."""
-        line = self._line
+        line = self._winning_line
         # The mistake is there at the start of the line and gone by its end, so bisection applies.
         low, high = 0, len(line)
         while high - low > 1:
             middle = (low + high) // 2
-            if (yield from self._is_averted(line[middle - 1].after)):
+            if (yield from self._is_mistake_averted(line[middle - 1].after)):
                 high = middle
             else:
                 low = middle
@@ -135,27 +138,27 @@ class _PlanSearch:
             high += 1
         return line[:high]
 
-    def _succeeds(self, plan: Sequence[Step]) -> Work[bool]:
+    def _averts_mistake_and_wins(self, plan: Sequence[Step]) -> Work[bool]:
         """Return whether a plan both averts the mistake and keeps the win."""
         after = plan[-1].after
-        if not (yield from self._is_averted(after)):
+        if not (yield from self._is_mistake_averted(after)):
             return False
         return bool((yield from self.win_from(after)))
 
-    def _is_averted(self, state: State) -> Work[bool]:
+    def _is_mistake_averted(self, state: State) -> Work[bool]:
         """Return whether the mistake is impossible in `state`, or no longer loses."""
-        repeat = self._mistake_in(state)
+        repeat = self._steps_repeating_mistake(state)
         if not repeat:
             return True
-        solution = yield from _probe(repeat[-1].after)
+        solution = yield from _quick_search(repeat[-1].after)
         return solution.verdict == "winnable"
 
-    def _mistake_in(self, state: State) -> list[Step]:
+    def _steps_repeating_mistake(self, state: State) -> list[Step]:
         """Return the steps that make the same mistake in `state`, or [] if it cannot be made."""
-        before, mistake = self._before, self._mistake
+        before, mistake = self._state_before_mistake, self._mistake
         event = mistake.events[0]
         if isinstance(event, Moved):
-            steps = _replay(state, [event])
+            steps = _replay_card_moves(state, [event])
             # Under a limit on passes, draws use up the stock. So the same card move is not the same
             # mistake if it now needs draws.
             needs_draws = len(steps) > 1
@@ -173,7 +176,7 @@ def _card_moves(line: Iterable[Step]) -> Iterator[Moved]:
     return (step.events[0] for step in line if isinstance(step.events[0], Moved))
 
 
-def _replay(state: State, card_moves: Iterable[Moved]) -> list[Step]:
+def _replay_card_moves(state: State, card_moves: Iterable[Moved]) -> list[Step]:
     """Return steps that make the same moves from `state`, drawing as needed, or [] if illegal."""
     steps: list[Step] = []
     for moved in card_moves:
@@ -202,14 +205,16 @@ def _is_progress(step: Step) -> bool:
     return move.source == WASTE or move.target == HOME or isinstance(step.events[-1], TurnedUp)
 
 
-def _short_line(state: State, win: Iterable[Move]) -> Work[list[Step]]:
+def _shortened_win(state: State, win: Iterable[Move]) -> Work[list[Step]]:
     """Return a win as steps, once a quick search has shortened it."""
     # A wider beam would save only a move or two, and keep the player waiting.
     moves = yield from shortened(state, win, NARROW_BEAM)
     return list(steps_of(state, moves))
 
 
-def _probe(state: State) -> Work[Solution]:
+def _quick_search(state: State) -> Work[Solution]:
     """Return the solver's answer on a small budget."""
     yield
-    return (yield from Search(state.position, INTERACTIVE_TUNING).decide(Budget(_PROBE_NODES)))
+    return (
+        yield from Search(state.position, INTERACTIVE_TUNING).decide(Budget(_QUICK_SEARCH_NODES))
+    )

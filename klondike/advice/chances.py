@@ -24,27 +24,28 @@ from klondike.values.rules import VEGAS
 from klondike.values.state import PartialPosition, State
 
 
-def _effort(*, breadth: int, nodes: int, rollouts: int, samples: int, seed: int) -> Effort:
+def _sliced_effort(*, breadth: int, nodes: int, rollouts: int, samples: int, seed: int) -> Effort:
     """Return an effort that works in short slices, so that a review never delays a key press."""
     return Effort(breadth, nodes, nodes, halving_rollouts=rollouts, samples=samples, seed=seed)
 
 
-# The first look is a quick estimate, which every position gets. The second look is a thorough one,
-# for a move that seems to be a mistake.
+# Every position gets a quick estimate. A move that seems to be a mistake also gets a thorough one.
 if COMPILED:
-    _FIRST_LOOK = _effort(breadth=400, nodes=60_000, rollouts=240, samples=400, seed=0)
-    _SECOND_LOOK = _effort(breadth=2500, nodes=300_000, rollouts=2000, samples=1000, seed=1)
+    _QUICK_EFFORT = _sliced_effort(breadth=400, nodes=60_000, rollouts=240, samples=400, seed=0)
+    _THOROUGH_EFFORT = _sliced_effort(
+        breadth=2500, nodes=300_000, rollouts=2000, samples=1000, seed=1
+    )
 else:
-    _FIRST_LOOK = _effort(breadth=10, nodes=500, rollouts=6, samples=12, seed=0)
-    _SECOND_LOOK = _effort(breadth=25, nodes=3000, rollouts=24, samples=48, seed=1)
+    _QUICK_EFFORT = _sliced_effort(breadth=10, nodes=500, rollouts=6, samples=12, seed=0)
+    _THOROUGH_EFFORT = _sliced_effort(breadth=25, nodes=3000, rollouts=24, samples=48, seed=1)
 
 #: A move that gives up this much of the chance is a mistake.
-_CLEAR_LOSS: Final = 0.07
+_CHANCE_LOST_IN_CLEAR_MISTAKE: Final = 0.07
 #: When the chance is already low, losing half of it is a mistake, but never a loss below this.
-_LEAST_LOSS: Final = 0.03
+_LEAST_CHANCE_LOST_IN_MISTAKE: Final = 0.03
 #: The loss must pass its threshold by this many standard errors. Samples from one shuffle are
 #: correlated, so the computed error is too small, and three of them amount to about two true ones.
-_STANDARD_ERRORS: Final = 3
+_STANDARD_ERRORS_TO_CONFIRM: Final = 3
 #: A board shows at most this many cards of its waste.
 _WASTE_CARDS_SHOWN: Final = 3
 
@@ -76,7 +77,7 @@ class Chances:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._seen_at = _first_seen(game)
+        self._position_first_seen = _positions_where_first_seen(game)
         self._estimates: dict[int, Estimate] = {}
 
     def chance_at(self, number: int) -> Work[float]:
@@ -97,16 +98,18 @@ class Chances:
             taken = yield from self._estimate_at(number)
         else:
             # The move revealed a card, and the player is not to blame for which card it was.
-            taken = yield from _first_look(board, _single_moves(played))
-        threshold = min(_CLEAR_LOSS, max(_LEAST_LOSS, best.chance / 2))
+            taken = yield from _quick_estimate(board, _single_moves(played))
+        threshold = min(
+            _CHANCE_LOST_IN_CLEAR_MISTAKE, max(_LEAST_CHANCE_LOST_IN_MISTAKE, best.chance / 2)
+        )
         rough = cost_between(best, taken)
         could_reach_threshold = rough.chance_lost + rough.standard_error / 2 >= threshold
-        if not could_reach_threshold or rough.chance_lost < _LEAST_LOSS:
+        if not could_reach_threshold or rough.chance_lost < _LEAST_CHANCE_LOST_IN_MISTAKE:
             return None
 
         # 2. A thorough estimate must confirm the loss on new samples.
-        cost = yield from Estimator(board, _SECOND_LOOK).cost_of(_single_moves(played))
-        if cost.chance_lost - _STANDARD_ERRORS * cost.standard_error < threshold:
+        cost = yield from Estimator(board, _THOROUGH_EFFORT).cost_of(_single_moves(played))
+        if cost.chance_lost - _STANDARD_ERRORS_TO_CONFIRM * cost.standard_error < threshold:
             return None
         if not board.unknown and taken.basis == "guessed":
             return None
@@ -137,26 +140,28 @@ class Chances:
                 if is_reversible(earlier, state):
                     first, state = first - 1, earlier
                     continue
-            self._estimates[first] = yield from _first_look(PartialPosition(state, unknown))
+            self._estimates[first] = yield from _quick_estimate(PartialPosition(state, unknown))
         return self._estimates.setdefault(number, self._estimates[first])
 
     def _unknown_at(self, number: int) -> frozenset[Card]:
         """Return the cards that the player could not know after `number` moves."""
-        unseen = [card for card in DECK if self._seen_at.get(card, number + 1) > number]
+        unseen = [card for card in DECK if self._position_first_seen.get(card, number + 1) > number]
         # The last unseen card is known by elimination.
         return frozenset(unseen if len(unseen) > 1 else ())
 
 
-def _first_look(board: PartialPosition, after: tuple[Move, ...] = ()) -> Work[Estimate]:
+def _quick_estimate(board: PartialPosition, after: tuple[Move, ...] = ()) -> Work[Estimate]:
     """Return a quick, rounded estimate of the chance on `board`, or `after` some moves from it."""
-    estimate = yield from Estimator(board, _FIRST_LOOK).estimate(after)
+    estimate = yield from Estimator(board, _QUICK_EFFORT).estimate(after)
     return estimate._replace(chance=rounded(estimate.chance))
 
 
 def _loses_money(board: PartialPosition, played: Step) -> Work[bool]:
     """Return whether a move clearly gets fewer cards home than the best one does."""
-    cost = yield from Estimator(board, _SECOND_LOOK, for_money=True).cost_of(_single_moves(played))
-    return cost.chance_lost > _STANDARD_ERRORS * cost.standard_error
+    cost = yield from Estimator(board, _THOROUGH_EFFORT, for_money=True).cost_of(
+        _single_moves(played)
+    )
+    return cost.chance_lost > _STANDARD_ERRORS_TO_CONFIRM * cost.standard_error
 
 
 def _single_moves(played: Step) -> tuple[Move, ...]:
@@ -173,12 +178,12 @@ def _line_to_recommend(
     They go as far as the next unknown card. If every card is known, they are a whole win.
     """
     if unknown:
-        return _without_needless_homing(before, up_to_reveal(before, unknown, best_moves).moves)
+        return _without_needless_moves_home(before, up_to_reveal(before, unknown, best_moves).moves)
     plan, rest = yield from better_line(before, played, best_moves)
     return plan + rest
 
 
-def _without_needless_homing(state: State, moves: Iterable[Move]) -> list[Step]:
+def _without_needless_moves_home(state: State, moves: Iterable[Move]) -> list[Step]:
     """Return a line without the moves from a column to home that its later moves do not need."""
     line = list(steps_of(state, moves))
     for index in reversed(range(len(line) - 1)):
@@ -194,7 +199,7 @@ def _without_needless_homing(state: State, moves: Iterable[Move]) -> list[Step]:
     return line
 
 
-def _first_seen(game: Game) -> dict[Card, int]:
+def _positions_where_first_seen(game: Game) -> dict[Card, int]:
     """Return the number of the position in which the player first saw each card.
 
     At the start, the player has seen the face-up cards and only the last draw of the waste.

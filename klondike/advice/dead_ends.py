@@ -17,9 +17,9 @@ from klondike.values.state import State
 
 _MAX_NODES: Final = NODES_PER_SECOND * 10
 #: The next position after an undecided one is seldom easier, so it gets a tenth of the budget.
-_RETRY_DIVISOR: Final = 10
+_BUDGET_DIVISOR_AFTER_UNKNOWN: Final = 10
 #: The cache of lost and undecided positions is emptied when it grows past this size.
-_MAX_VERDICTS: Final = 10_000
+_MAX_CACHED_VERDICTS: Final = 10_000
 
 
 class DeadEndCheck:
@@ -76,18 +76,18 @@ class VerdictCache:
         self.lines = LineCache()
         self._max_nodes = max_nodes
         #: This holds the verdicts "unwinnable" and "unknown". The wins are in `lines`.
-        self._not_won: dict[Hashable, Verdict] = {}
+        self._lost_or_unknown: dict[Hashable, Verdict] = {}
         self._last_winnable: State | None = None
-        self._pending: _PendingSearch | None = None
-        self._last_was_unknown = False
+        self._pending_search: _PendingSearch | None = None
+        self._last_verdict_was_unknown = False
 
     def verdict_of(self, state: State) -> Work[Verdict]:
         """Return a state's verdict. If it is "winnable", `lines` then leads from it to the win."""
-        while not self._has_win(state):
-            if verdict := self._not_won.get(_transposition_key(state)):
+        while not self._find_or_adapt_win(state):
+            if verdict := self._lost_or_unknown.get(_transposition_key(state)):
                 return verdict
             yield
-            yield from self._search(state)
+            yield from self._search_and_store(state)
         self._last_winnable = state
         return "winnable"
 
@@ -97,35 +97,35 @@ class VerdictCache:
         moves = self.lines.moves_from(state) if verdict == "winnable" else ()
         return verdict, moves
 
-    def _has_win(self, state: State) -> bool:
+    def _find_or_adapt_win(self, state: State) -> bool:
         """Return whether a known line wins, or the latest win can be adapted to `state`."""
         if self.lines.wins(state):
             return True
         return self._last_winnable is not None and self.lines.adapt(state, self._last_winnable)
 
-    def _search(self, state: State) -> Work[None]:
+    def _search_and_store(self, state: State) -> Work[None]:
         """Search `state`, and store its winning line or its verdict."""
         key = _transposition_key(state)
         # An interrupted search is resumed if the player has only drawn cards since it began.
-        if self._pending is None or _transposition_key(self._pending.start) != key:
+        if self._pending_search is None or _transposition_key(self._pending_search.start) != key:
             # The old search is dropped first, to free its table before the new one is made.
-            self._pending = None
+            self._pending_search = None
             max_nodes = self._max_nodes
-            if self._last_was_unknown and state.moves > 0:
-                max_nodes //= _RETRY_DIVISOR
+            if self._last_verdict_was_unknown and state.moves > 0:
+                max_nodes //= _BUDGET_DIVISOR_AFTER_UNKNOWN
             search = Search(state.position, INTERACTIVE_TUNING)
-            self._pending = _PendingSearch(state, search, Budget(max_nodes))
-        start, search, budget = self._pending
+            self._pending_search = _PendingSearch(state, search, Budget(max_nodes))
+        start, search, budget = self._pending_search
         solution = yield from search.decide(budget)
-        self._pending = None
-        self._last_was_unknown = solution.verdict == "unknown"
+        self._pending_search = None
+        self._last_verdict_was_unknown = solution.verdict == "unknown"
         if solution.verdict == "winnable":
             self.lines.add(start, solution.moves)
             self._last_winnable = start
             return
-        if len(self._not_won) > _MAX_VERDICTS:
-            self._not_won.clear()
-        self._not_won[key] = solution.verdict
+        if len(self._lost_or_unknown) > _MAX_CACHED_VERDICTS:
+            self._lost_or_unknown.clear()
+        self._lost_or_unknown[key] = solution.verdict
 
 
 def _transposition_key(state: State) -> Hashable:

@@ -22,24 +22,28 @@ if TYPE_CHECKING:
 Difficulty: TypeAlias = Literal["any", "easy", "medium", "hard"]
 
 #: To grade a deal, the novice plays it this many times, and overlooks moves at this rate.
-_TRIES: Final = 12
+_NOVICE_TRIES: Final = 12
 _OVERLOOK_RATE: Final = 0.08
 #: For each grade, how many of its tries the novice must win.
-_WINS_BY_GRADE: Final = {"easy": range(8, _TRIES + 1), "medium": range(2, 8), "hard": range(2)}
+_WINS_BY_GRADE: Final = {
+    "easy": range(8, _NOVICE_TRIES + 1),
+    "medium": range(2, 8),
+    "hard": range(2),
+}
 #: The solver's budget for proving that a hard deal can be won, if the novice never won it.
-_PROOF_NODES: Final = 3_000
+_HARD_DEAL_PROOF_NODES: Final = 3_000
 
 #: How many deals to try in looking for one of a grade, and for a winnable one. There is a limit
 #: because under some rules next to none can be won.
 MAX_GRADED: Final = 1_000
 MAX_JUDGED: Final = 10_000
 #: How many seeds the novice tries for the daily deal. A change would change past days' deals.
-_PLAYED_A_DAY: Final = 1_000
+_DAILY_SEEDS_FOR_NOVICE: Final = 1_000
 #: How many seeds the solver then tries, if the novice won none.
-_JUDGED_A_DAY: Final = 100_000
+_DAILY_SEEDS_FOR_SOLVER: Final = 100_000
 #: A daily seed is a date of eight digits, followed by a counter of four or five.
 _DATE_DIGITS: Final = 8
-_DAILY_SEEDS: Final = range(10**11, 10**13)
+_DAILY_SEED_RANGE: Final = range(10**11, 10**13)
 
 
 def first_seed(
@@ -65,7 +69,7 @@ def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
     """
     position, rng = deal(seed, rules), Random(seed)
     wins = 0
-    for tries in range(1, _TRIES + 1):
+    for tries in range(1, _NOVICE_TRIES + 1):
         if novice_win(position, overlooks=lambda: rng.random() < _OVERLOOK_RATE):
             wins += 1
         if _misses_grade(_WINS_BY_GRADE[grade], wins, tries):
@@ -73,18 +77,18 @@ def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
         yield
     if wins > 0:
         return True
-    return (yield from _verdict(position, _PROOF_NODES)) == "winnable"
+    return (yield from _solver_verdict(position, _HARD_DEAL_PROOF_NODES)) == "winnable"
 
 
 def _misses_grade(wanted: range, wins: int, tries: int) -> bool:
     """Return whether a deal with `wins` in its first `tries` is set to miss the `wanted` wins."""
     fewest, most = wanted[0], wanted[-1]
-    tries_left = _TRIES - tries
+    tries_left = _NOVICE_TRIES - tries
     if wins > most or wins + tries_left < fewest:
         return True
     # At the rate that the grade needs, there should have been a win by now. A deal with none seldom
     # catches up, so it is quicker to try another.
-    return wins == 0 and fewest > 0 and tries >= _TRIES // fewest
+    return wins == 0 and fewest > 0 and tries >= _NOVICE_TRIES // fewest
 
 
 def daily_seed(day: date, rules: Rules) -> int:
@@ -94,21 +98,23 @@ def daily_seed(day: date, rules: Rules) -> int:
     the first that the solver wins. The solver runs with no budget, so the answer does not depend on
     its speed or its version.
     """
-    seed = _novices_choice(day, rules) or _solvers_choice(day, rules, _JUDGED_A_DAY)
+    seed = _first_seed_novice_wins(day, rules) or _first_seed_solver_wins(
+        day, rules, _DAILY_SEEDS_FOR_SOLVER
+    )
     if seed is None:
-        raise _no_deal_error("winnable", _JUDGED_A_DAY)
+        raise _no_deal_error("winnable", _DAILY_SEEDS_FOR_SOLVER)
     return seed
 
 
 def daily_date(seed: int | None, rules: Rules) -> date | None:
     """Return the date on which `seed` was the daily deal, or None if it has not been one yet."""
-    if seed is None or seed not in _DAILY_SEEDS:
+    if seed is None or seed not in _DAILY_SEED_RANGE:
         return None
     try:
         day = date.fromisoformat(str(seed)[:_DATE_DIGITS])
     except ValueError:
         return None
-    return day if day <= date.today() and _is_daily(seed, day, rules) else None
+    return day if day <= date.today() and _is_daily_seed(seed, day, rules) else None
 
 
 def with_daily_date(game: Overview) -> Overview:
@@ -120,26 +126,26 @@ def with_daily_date(game: Overview) -> Overview:
 
 
 @cache
-def _is_daily(seed: int, day: date, rules: Rules) -> bool:
+def _is_daily_seed(seed: int, day: date, rules: Rules) -> bool:
     """Return whether `daily_seed` would give this seed, with as little search as possible."""
-    if chosen := _novices_choice(day, rules):
+    if chosen := _first_seed_novice_wins(day, rules):
         return seed == chosen
     # Solving the day's earlier seeds can take seconds, so this seed is solved first. The novice won
     # no deal under these rules, so this one is probably lost, and then it is not the daily deal.
     if not _is_winnable(seed, rules):
         return False
     counter = int(str(seed)[_DATE_DIGITS:])
-    return seed == _solvers_choice(day, rules, counter + 1)
+    return seed == _first_seed_solver_wins(day, rules, counter + 1)
 
 
 @cache
-def _novices_choice(day: date, rules: Rules) -> int | None:
+def _first_seed_novice_wins(day: date, rules: Rules) -> int | None:
     """Return the first of the day's seeds that the novice wins, if there is one."""
-    seeds = _seeds_of(day, _PLAYED_A_DAY)
+    seeds = _seeds_of(day, _DAILY_SEEDS_FOR_NOVICE)
     return next((seed for seed in seeds if novice_win(deal(seed, rules))), None)
 
 
-def _solvers_choice(day: date, rules: Rules, count: int) -> int | None:
+def _first_seed_solver_wins(day: date, rules: Rules, count: int) -> int | None:
     """Return the first winnable seed among the day's first `count`, if there is one."""
     return next((seed for seed in _seeds_of(day, count) if _is_winnable(seed, rules)), None)
 
@@ -147,7 +153,7 @@ def _solvers_choice(day: date, rules: Rules, count: int) -> int | None:
 def _is_winnable(seed: int, rules: Rules) -> bool:
     from klondike.solver import finish
 
-    return finish(_verdict(deal(seed, rules), sys.maxsize)) == "winnable"
+    return finish(_solver_verdict(deal(seed, rules), sys.maxsize)) == "winnable"
 
 
 def _seeds_of(day: date, count: int) -> Iterator[int]:
@@ -162,7 +168,7 @@ def _no_deal_error(kind: str, tried: int) -> DealError:
     return DealError(f"found no {kind} deal among {tried:,}: these rules allow too few")
 
 
-def _verdict(position: Position, max_nodes: int) -> Work[Verdict]:
+def _solver_verdict(position: Position, max_nodes: int) -> Work[Verdict]:
     # The solver is imported late, since listing games or totalling them seldom needs it.
     from klondike.solver import INTERACTIVE_TUNING, Budget, Search
 

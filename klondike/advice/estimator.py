@@ -48,18 +48,18 @@ from klondike.values.cards import DECK, Card
 from klondike.values.moves import Move
 from klondike.values.state import PartialPosition, Position, State
 
-#: A chance that is not proved stays this far from 0 and from 1.
-_MARGIN: Final = 0.001
+#: Only a proof gives 0 or 1, so any other chance is at least this, and at most 1 minus this.
+_LEAST_UNPROVED_CHANCE: Final = 0.001
 #: Good play wins more often than rollouts do, and the gap grows with the decisions that are left.
 #: So each unknown face-down card adds this fitted amount to the log odds, by the kind of game.
-_CALIBRATION: Final = {
+_LOG_ODDS_PER_UNKNOWN_CARD: Final = {
     "single": 0.0,
     "several": 0.012,
     "single-limited": 0.0,
     "several-limited": 0.02,
 }
 #: In an endgame, this many of the expert's other candidates are evaluated as runners-up.
-_ENDGAME_RIVALS: Final = 6
+_MAX_ENDGAME_RUNNERS_UP: Final = 6
 _EXPERT_SOLVER_NODES: Final = max(NODES_PER_SECOND * 2 // 3, 20_000)
 
 
@@ -97,6 +97,7 @@ def expert_effort(effort: int) -> Effort:
 class Estimate(NamedTuple):
     """A chance of winning, how it was found, and the moves that it belongs to."""
 
+    #: From an estimator that plays for money, this is the share of the cards that get home.
     chance: float
     #: A chance is "guessed" if a search ran out of budget and left no figure.
     basis: Literal["exact", "sampled", "guessed"]
@@ -133,7 +134,7 @@ class Estimator:
     ) -> None:
         self._board = PartialPosition.of(board.position, board.unknown)
         self._start = fold([Dealt(None, self._board.position)])
-        self._unknown = board.unknown
+        self._unknown_cards = board.unknown
         self._effort = effort
         self._sees_covered = sees_covered
         self._for_money = for_money
@@ -144,10 +145,10 @@ class Estimator:
 
         The moves count as far as the first that reveals a card, and that card stays unknown.
         """
-        after = self._play(after).moves
-        if exact := (yield from self._exact(after)):
+        after = self._play_until_reveal(after).moves
+        if exact := (yield from self._exact_estimate(after)):
             return exact
-        return (yield from self._sampled(after))[0]
+        return (yield from self._sampled_estimates(after))[0]
 
     def candidates(self, most: int) -> Work[list[Estimate]]:
         """Return estimates for up to `most` lines of play, best first.
@@ -155,15 +156,15 @@ class Estimator:
         The list is never empty, and its first chance is the chance of winning the board. If no line
         reveals a card, that first estimate's moves are None.
         """
-        exact = yield from self._exact()
+        exact = yield from self._exact_estimate()
         if exact is None:
-            return (yield from self._sampled(most=most))
+            return (yield from self._sampled_estimates(most=most))
         if is_all_known(self._board):
             return [exact]
         if lines := (yield from self._endgame_candidates(exact.chance, most)):
             return lines
         # The budget was enough for the chance but not for a line, so rollouts choose the line.
-        (best,) = yield from self._sampled()
+        (best,) = yield from self._sampled_estimates()
         return [exact._replace(moves=best.moves)]
 
     def cost_of(self, moves: Sequence[Move]) -> Work[Cost]:
@@ -172,29 +173,30 @@ class Estimator:
         The two chances are both exact or both sampled. Rollouts fall short of best play, so mixing
         the methods would show a loss where there is none.
         """
-        moves = self._play(moves).moves
-        exact_best = yield from self._exact()
-        exact_after = yield from self._exact(moves)
+        moves = self._play_until_reveal(moves).moves
+        exact_best = yield from self._exact_estimate()
+        exact_after = yield from self._exact_estimate(moves)
         if exact_best and exact_after and is_all_known(self._board):
             return cost_between(exact_best, exact_after)
-        (sampled_best,) = yield from self._sampled()
+        # Rollouts are needed either way: to propose a line for the exact search, or to replace it.
+        (sampled_best,) = yield from self._sampled_estimates()
         if exact_best and exact_after:
             proposals = [sampled_best.moves or ()]
             if line := (yield from self._endgame.best_line(self._endgame_budget, proposals)):
                 return cost_between(exact_best._replace(moves=line.moves), exact_after)
-        (sampled_after,) = yield from self._sampled(moves)
+        (sampled_after,) = yield from self._sampled_estimates(moves)
         return cost_between(sampled_best, sampled_after)
 
-    def _exact(self, after: Sequence[Move] = ()) -> Work[Estimate | None]:
+    def _exact_estimate(self, after: Sequence[Move] = ()) -> Work[Estimate | None]:
         """Return the chance by search, from the board or `after` some moves.
 
         Return None if the unknown cards make the search too large, so that rollouts are needed.
         """
         if is_all_known(self._board):
-            search = Search(self._play(after).end, self._effort.tuning)
+            search = Search(self._play_until_reveal(after).end, self._effort.tuning)
             solution = yield from search.decide(Budget(self._effort.solver_nodes))
             return estimate_from(solution.verdict, solution.moves)
-        if len(self._unknown) > MOST_UNKNOWN:
+        if len(self._unknown_cards) > MOST_UNKNOWN:
             return None
         chance = yield from self._endgame.chance(self._endgame_budget, after)
         return None if chance is None else Estimate(chance, "exact")
@@ -213,31 +215,31 @@ class Estimator:
         best = Estimate(chance, "exact", line.moves, is_last_line=not line.shown)
         if best.is_last_line or chance == 0:
             return [best]
-        rival_lines = [self._play(moves) for moves in play.candidates.values()]
+        rival_lines = [self._play_until_reveal(moves) for moves in play.candidates.values()]
         rivals: list[tuple[Move, ...]] = []
         for rival in rival_lines:
             is_new = rival.moves != line.moves and rival.moves not in rivals
             if rival.shown and rival.moves and is_new:
                 rivals.append(rival.moves)
         others = []
-        for moves in rivals[:_ENDGAME_RIVALS]:
-            if other := (yield from self._exact(moves)):
+        for moves in rivals[:_MAX_ENDGAME_RUNNERS_UP]:
+            if other := (yield from self._exact_estimate(moves)):
                 others.append(other._replace(moves=moves))
         return [best, *_best_first(others)][:most]
 
-    def _sampled(self, after: Sequence[Move] = (), most: int = 1) -> Work[list[Estimate]]:
+    def _sampled_estimates(self, after: Sequence[Move] = (), most: int = 1) -> Work[list[Estimate]]:
         """Return estimates by rollouts for the best lines, from the board or `after` some moves.
 
         The best comes first. There is always one, and up to `most` if the expert's race is used.
         """
-        line = self._play(after)
+        line = self._play_until_reveal(after)
         if line.shown:
-            return [(yield from self._measure_reveal(line.moves))]
+            return [(yield from self._estimate_after_reveal(line.moves))]
         if self._effort.halving_rollouts is None:
             estimates = self._choose_by_race(line.end, most)
         else:
             estimates = yield from self._choose_by_halving(line.end, self._effort.halving_rollouts)
-        return estimates or [(yield from self._without_candidates(line.end))]
+        return estimates or [(yield from self._estimate_with_no_card_to_reveal(line.end))]
 
     def _choose_by_race(self, state: State, most: int) -> list[Estimate]:
         """Return the candidates that the expert ranks highest, each measured by more rollouts."""
@@ -249,7 +251,9 @@ class Estimator:
             return []
         nodes = effort * MEASURING_NODES_PER_EFFORT
         moves = race.extended(state, winner.thrifty_moves(), effort)
-        best = Estimate(calibrated(state, self._unknown, winner.win_rate(nodes)), "sampled", moves)
+        best = Estimate(
+            calibrated(state, self._unknown_cards, winner.win_rate(nodes)), "sampled", moves
+        )
         others: dict[tuple[Move, ...], Estimate] = {}
         for other in candidates:
             if 1 + len(others) == most:
@@ -257,55 +261,62 @@ class Estimator:
             if other.moves != winner.moves and other.moves not in others:
                 # A runner-up gets a rougher figure, which must not exceed the winner's: the race
                 # has shown on more samples that it is no better.
-                chance = calibrated(state, self._unknown, other.win_rate(nodes // 3))
+                chance = calibrated(state, self._unknown_cards, other.win_rate(nodes // 3))
                 others[other.moves] = Estimate(min(chance, best.chance), "sampled", other.moves)
         return [best, *_best_first(others.values())]
 
     def _choose_by_halving(self, state: State, rollouts: int) -> Work[list[Estimate]]:
         """Return one estimate, for the candidate that sequential halving picks, or [] if none."""
-        chooser = Sampler(state, self._unknown, self._effort.breadth, 2 * self._effort.seed)
+        chooser = Sampler(state, self._unknown_cards, self._effort.breadth, 2 * self._effort.seed)
         leader = yield from chooser.leader(rollouts)
         if leader is None:
             return []
-        measurer = self._measurer(state)
+        measurer = self._measuring_sampler(state)
         rewards = yield from measurer.rewards(leader, self._effort.samples, self._for_money)
-        return [self._from_rewards(state, rewards, chooser.moves_of(leader))]
+        return [self._estimate_from_rewards(state, rewards, chooser.moves_of(leader))]
 
-    def _measure_reveal(self, moves: tuple[Move, ...]) -> Work[Estimate]:
+    def _estimate_after_reveal(self, moves: tuple[Move, ...]) -> Work[Estimate]:
         """Return the chance after `moves`, averaged over the cards that the last could reveal."""
-        state = self._play(moves[:-1]).end
-        measurer = self._measurer(state)
+        state = self._play_until_reveal(moves[:-1]).end
+        measurer = self._measuring_sampler(state)
         candidate = measurer.candidate_of(transfer_of(step_of(state, moves[-1]).events[0]))
         rewards = yield from measurer.rewards(candidate, self._effort.samples, self._for_money)
-        return self._from_rewards(state, rewards, moves)
+        return self._estimate_from_rewards(state, rewards, moves)
 
-    def _measurer(self, state: State) -> Sampler:
+    def _measuring_sampler(self, state: State) -> Sampler:
         """Return a sampler for measuring the chance of a line that has been chosen already."""
         # A line is chosen partly for its luck, so it must be measured on other samples. Hence this
         # seed is odd, and the one for choosing is even. Effort is needed only to find candidates.
-        return Sampler(state, self._unknown, effort=0, seed=2 * self._effort.seed + 1)
+        return Sampler(state, self._unknown_cards, effort=0, seed=2 * self._effort.seed + 1)
 
-    def _from_rewards(
+    def _estimate_from_rewards(
         self, state: State, rewards: Sequence[float], moves: tuple[Move, ...]
     ) -> Estimate:
         """Return the estimate for `moves`, given their reward in each rollout from `state`."""
-        chance = calibrated(state, self._unknown, win_rate(rewards))
+        chance = calibrated(state, self._unknown_cards, win_rate(rewards))
         return Estimate(chance, "sampled", moves, rewards=rewards)
 
-    def _without_candidates(self, state: State) -> Work[Estimate]:
-        """Return the chance where no line to an unknown card was found. It is usually proved 0."""
+    def _estimate_with_no_card_to_reveal(self, state: State) -> Work[Estimate]:
+        """Return the estimate for a state from which no line was found to reveal an unknown card.
+
+        In play for a win, the figure is the chance of winning, which is usually proved to be 0.
+        In play for money, it is the share of the cards that the solver gets home.
+        """
         budget = Budget(self._effort.proof_nodes)
         if self._for_money:
             solution = yield from best_line(state, "home", budget, self._effort.tuning)
             return Estimate(solution.cards_home / len(DECK), "guessed")
-        endgame = Endgame(PartialPosition(state, self._unknown), sees_covered=self._sees_covered)
+        endgame = Endgame(
+            PartialPosition(state, self._unknown_cards), sees_covered=self._sees_covered
+        )
         if (yield from endgame.can_be_won(budget)) is False:
             return Estimate(0.0, "exact")
-        return Estimate(_MARGIN, "guessed")
+        # A win is not ruled out, but no way to one is known.
+        return Estimate(_LEAST_UNPROVED_CHANCE, "guessed")
 
-    def _play(self, moves: Sequence[Move]) -> Line:
+    def _play_until_reveal(self, moves: Sequence[Move]) -> Line:
         """Play `moves` from the board, and stop at the first that reveals an unknown card."""
-        return up_to_reveal(self._start, self._unknown, moves, self._sees_covered)
+        return up_to_reveal(self._start, self._unknown_cards, moves, self._sees_covered)
 
 
 def is_all_known(board: PartialPosition) -> bool:
@@ -334,7 +345,7 @@ def cost_between(best: Estimate, played: Estimate) -> Cost:
 def calibrated(position: Position, unknown: Collection[Card], rate: float) -> float:
     """Return the chance that good play wins a position where rollouts win at this `rate`."""
     hidden = sum(card in unknown for column in position.columns for card in column.down)
-    log_odds = log(rate / (1 - rate)) + _CALIBRATION[kind_of(position)] * hidden
+    log_odds = log(rate / (1 - rate)) + _LOG_ODDS_PER_UNKNOWN_CARD[kind_of(position)] * hidden
     return _short_of_certain(1 / (1 + exp(-log_odds)))
 
 
@@ -345,7 +356,7 @@ def rounded(chance: float) -> float:
 
 def _short_of_certain(chance: float) -> float:
     """Return a chance rounded to three places, and kept just above 0 and just below 1."""
-    return min(max(round(chance, 3), _MARGIN), 1 - _MARGIN)
+    return min(max(round(chance, 3), _LEAST_UNPROVED_CHANCE), 1 - _LEAST_UNPROVED_CHANCE)
 
 
 def _standard_error(values: Sequence[float]) -> float:

@@ -18,7 +18,7 @@ from klondike.values.state import STOCK_SIZE, State
 #: The effort is low enough that a hint does not delay the next key press.
 _HINT_EFFORT: Final = DEFAULT_EFFORT // 10
 #: A person would rather play a card than go round the stock again for a slightly better chance.
-_DRAW_PRICE: Final = 0.001
+_CHANCE_WORTH_ONE_DRAW: Final = 0.001
 #: Two passes bring up every card that drawing can.
 _MAX_DRAWS: Final = 2 * (STOCK_SIZE + 1)
 
@@ -31,45 +31,47 @@ class FairHints:
 
     def _reset(self) -> None:
         """Forget the expert's plan and the hints given so far."""
-        self._player = Expert(_HINT_EFFORT, draw_price=_DRAW_PRICE, patient=False)
+        self._expert = Expert(_HINT_EFFORT, draw_price=_CHANCE_WORTH_ONE_DRAW, patient=False)
         self._rng = Random(0)
         #: The hints that the player has followed in a row, so that a cycle can be detected.
-        self._given: dict[Hashable, Hint | None] = {}
+        self._hints_given: dict[Hashable, Hint | None] = {}
         #: The key of the position that the latest hint leads to.
-        self._expected: Hashable = None
+        self._key_after_last_hint: Hashable = None
 
     def hint(self, state: State) -> Hint | None:
         """Return a hint, or None if no move looks useful or the best would repeat a position."""
         here = _information_state(state)
-        if here in self._given:
-            return self._given[here]
-        if self._given and here != self._expected:
+        if here in self._hints_given:
+            return self._hints_given[here]
+        if self._hints_given and here != self._key_after_last_hint:
             # The player did not follow the last hint, so the expert's plan no longer applies.
             self._reset()
-        self._given[here] = None
-        move = self._choose(state)
+        self._hints_given[here] = None
+        move = self._choose_move(state)
         if move is None:
             return None
         step = step_of(state, move)
-        self._expected = _information_state(step.after)
-        if self._expected in self._given:
+        self._key_after_last_hint = _information_state(step.after)
+        if self._key_after_last_hint in self._hints_given:
             return None
         # It is fair to name the card that the draws lead to only once the whole stock is seen.
-        follow_up = self._follow_up(step) if move is DRAW and _stock_is_known(state) else None
-        self._given[here] = Hint(move, step.events, reason_for(step, follow_up), peeked=False)
-        return self._given[here]
+        follow_up = (
+            self._card_move_after_draws(step) if move is DRAW and _stock_is_known(state) else None
+        )
+        self._hints_given[here] = Hint(move, step.events, reason_for(step, follow_up), peeked=False)
+        return self._hints_given[here]
 
-    def _choose(self, state: State) -> Move | None:
+    def _choose_move(self, state: State) -> Move | None:
         """Return the expert's move, or greedy's if the expert resigns."""
         view = view_of(state)
         # The expert resigns when nothing that it can reach would pay, though cards may still move.
-        return self._player(view, self._rng) or greedy(view, self._rng)
+        return self._expert(view, self._rng) or greedy(view, self._rng)
 
-    def _follow_up(self, draw: Step) -> Event | None:
+    def _card_move_after_draws(self, draw: Step) -> Event | None:
         """Return the first event of the next card move that is hinted after `draw`, if any."""
         step = draw
         for _ in range(_MAX_DRAWS):
-            move = self._choose(step.after)
+            move = self._choose_move(step.after)
             if move is None:
                 break
             step = step_of(step.after, move)

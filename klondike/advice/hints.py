@@ -28,7 +28,7 @@ from klondike.values.moves import DRAW, HOME, WASTE, Move
 from klondike.values.state import State
 
 #: No column ever needs an ace or a two, so sending one home is always safe.
-_SAFE_RANK: Final = ACE + 1
+_HIGHEST_ALWAYS_SAFE_RANK: Final = ACE + 1
 #: The budget for each search is small, so that no hint keeps the player waiting.
 _MAX_NODES: Final = NODES_PER_SECOND // 10
 
@@ -63,7 +63,7 @@ def solver_hint(cache: VerdictCache, state: State, *, lost: bool) -> Work[Hint |
     lines = cache.lines
     verdict = "unwinnable" if lost else (yield from cache.verdict_of(state))
     if not lines.is_optimized(state):
-        yield from _optimize(lines, state, verdict)
+        yield from _search_and_store_line(lines, state, verdict)
     line = list(lines.steps_from(state))
     if not line:
         return None
@@ -76,7 +76,9 @@ def solver_hint(cache: VerdictCache, state: State, *, lost: bool) -> Work[Hint |
     if not lost and not lines.wins(after):
         lines.adapt(after, state)
     if not lines.is_optimized(after):
-        verdict = yield from _optimize(lines, after, "unwinnable" if lost else "unknown")
+        verdict = yield from _search_and_store_line(
+            lines, after, "unwinnable" if lost else "unknown"
+        )
     if lines.value_via(obvious) <= best_value:
         lines.add(state, [obvious.move], optimized=True)
         return hint_along(lines.steps_from(state))
@@ -127,12 +129,16 @@ def reason_for(step: Step, follow_up: Event | None) -> str:
 def _obviousness(step: Step) -> int:
     """Return how strongly a player would expect to make this move, from 0 to 2."""
     moved = step.events[0]
-    if isinstance(moved, Moved) and moved.target == HOME and moved.cards[0].rank <= _SAFE_RANK:
+    if (
+        isinstance(moved, Moved)
+        and moved.target == HOME
+        and moved.cards[0].rank <= _HIGHEST_ALWAYS_SAFE_RANK
+    ):
         return 2
     return 1 if isinstance(step.events[-1], TurnedUp) else 0
 
 
-def _optimize(lines: LineCache, state: State, verdict: Verdict) -> Work[Verdict]:
+def _search_and_store_line(lines: LineCache, state: State, verdict: Verdict) -> Work[Verdict]:
     """Store a good line from `state` in `lines`, and return the verdict that the search reached.
 
     The line is a win, or gets the most cards home if `verdict` says that there is no win.

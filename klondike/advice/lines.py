@@ -84,7 +84,7 @@ class LineCache:
         """
         steps = list(steps_of(start, moves))
         self._evict_if_full(steps[-1].after if steps else start)
-        self._store(start, steps, optimized)
+        self._store_better_steps(start, steps, optimized)
 
     def adapt(self, start: State, guide: State) -> bool:
         """Try to win from `start` by moving the cards that win from `guide`, in the same order.
@@ -96,11 +96,11 @@ class LineCache:
         for step in adapted(start, self.steps_from(guide)):
             steps.append(step)
             if self.wins(step.after):
-                self._store(start, steps, optimized=False)
+                self._store_better_steps(start, steps, optimized=False)
                 return True
         return False
 
-    def _store(self, start: State, steps: list[Step], optimized: bool) -> None:
+    def _store_better_steps(self, start: State, steps: list[Step], optimized: bool) -> None:
         """Store each step whose line is better than the one that is known from its position."""
         states = [start, *(step.after for step in steps)]
         # The last step goes first, since each value is computed from the next position's.
@@ -119,7 +119,7 @@ class LineCache:
         if len(self._entries) > _MAX_POSITIONS:
             steps, optimized = list(self.steps_from(kept)), self.is_optimized(kept)
             self._entries.clear()
-            self._store(kept, steps, optimized)
+            self._store_better_steps(kept, steps, optimized)
 
 
 def shortened(state: State, moves: Iterable[Move], widths: Iterable[int]) -> Work[tuple[Move, ...]]:
@@ -143,7 +143,7 @@ def adapted(state: State, line: Iterable[Step]) -> Iterator[Step]:
         yield from draws
         if draws:
             state = draws[-1].after
-        if _is_done(state, moved):
+        if _can_skip_move(state, moved):
             continue
         played = play_card(state, card, moved.target)
         if played is None:
@@ -160,7 +160,8 @@ def draws_to(state: State, card: Card) -> list[Step] | None:
     if card not in state.stock and card not in state.waste:
         return []
     drawable_mask = drawable(state.waste, state.stock, state.draw, state.recycles_left != 0)
-    if not drawable_mask & (1 << card.number):
+    is_drawable = drawable_mask & (1 << card.number)
+    if not is_drawable:
         return None
     draws: list[Step] = []
     while state.waste[-1:] != (card,):
@@ -193,7 +194,7 @@ def play_card(state: State, card: Card, target: Pile) -> Step | None:
     return None
 
 
-def _is_done(state: State, moved: Moved) -> bool:
+def _can_skip_move(state: State, moved: Moved) -> bool:
     """Return whether a line's move can be skipped, as its card is already somewhere as good."""
     card = moved.cards[0]
     pile = pile_of(card, state)

@@ -49,23 +49,23 @@ class _Piles:
     def __init__(self, position: Position) -> None:
         self.stock = list(position.stock)
         self._waste = list(position.waste)
-        self._draw = position.draw
+        self._cards_per_draw = position.draw
         self._recycles_left = position.recycles_left
-        self._home = dict(zip(SUITS, position.foundations, strict=True))
-        self._down = [list(column.down) for column in position.columns]
-        self._up = [list(column.up) for column in position.columns]
+        self._foundation_heights = dict(zip(SUITS, position.foundations, strict=True))
+        self._face_down = [list(column.down) for column in position.columns]
+        self._face_up = [list(column.up) for column in position.columns]
         self._find_column_moves()
 
     def is_won(self) -> bool:
-        return sum(self._home.values()) == len(DECK)
+        return sum(self._foundation_heights.values()) == len(DECK)
 
     def can_draw(self) -> bool:
         """Return whether the stock has a card, or the waste can be turned over."""
         return bool(self.stock) or (bool(self._waste) and self._recycles_left != 0)
 
     def draw(self) -> None:
-        self._waste += self.stock[: self._draw]
-        del self.stock[: self._draw]
+        self._waste += self.stock[: self._cards_per_draw]
+        del self.stock[: self._cards_per_draw]
 
     def turn_waste_over(self) -> None:
         self.stock, self._waste = self._waste, []
@@ -77,24 +77,24 @@ class _Piles:
         yield from self._column_moves
         if self._waste:
             card = self._waste[-1]
-            if self._home[card.suit] + 1 == card.rank:
+            if self._foundation_heights[card.suit] + 1 == card.rank:
                 yield move_between(WASTE, HOME)
-            if card in self._column_for:
-                yield move_between(WASTE, self._column_for[card])
+            if card in self._target_column_by_card:
+                yield move_between(WASTE, self._target_column_by_card[card])
 
     def play(self, move: Move) -> None:
         """Make one of the moves from `moves`, and turn up the card that it uncovers."""
         source, target = move.source, move.target
-        pile = self._up[source] if isinstance(source, int) else self._waste
+        pile = self._face_up[source] if isinstance(source, int) else self._waste
         if isinstance(target, int):
             # The waste gives its top card, and a column gives its whole run.
             start = -1 if source == WASTE else 0
-            self._up[target] += pile[start:]
+            self._face_up[target] += pile[start:]
             del pile[start:]
         else:
-            self._home[pile.pop().suit] += 1
-        if isinstance(source, int) and not pile and self._down[source]:
-            pile.append(self._down[source].pop())
+            self._foundation_heights[pile.pop().suit] += 1
+        if isinstance(source, int) and not pile and self._face_down[source]:
+            pile.append(self._face_down[source].pop())
         self._find_column_moves()
 
     def _find_column_moves(self) -> None:
@@ -103,18 +103,18 @@ class _Piles:
         Draws change neither, so this is called only when a card is played. Moves of whole runs come
         first, starting with the column that hides most cards. Moves home follow.
         """
-        self._column_for: dict[Card, Pile] = {}
-        for index, up in enumerate(self._up):
+        self._target_column_by_card: dict[Card, Pile] = {}
+        for index, up in enumerate(self._face_up):
             for card in BUILDERS[up[-1]] if up else KINGS:
-                self._column_for[card] = index
+                self._target_column_by_card[card] = index
         run_moves, home_moves = [], []
-        for index, up in enumerate(self._up):
+        for index, up in enumerate(self._face_up):
             if not up:
                 continue
-            hidden = len(self._down[index])
+            hidden = len(self._face_down[index])
             # A king that hides nothing gains nothing by moving.
-            if up[0] in self._column_for and (hidden or up[0].rank != KING):
-                run_moves.append((-hidden, move_between(index, self._column_for[up[0]])))
-            if self._home[up[-1].suit] + 1 == up[-1].rank:
+            if up[0] in self._target_column_by_card and (hidden or up[0].rank != KING):
+                run_moves.append((-hidden, move_between(index, self._target_column_by_card[up[0]])))
+            if self._foundation_heights[up[-1].suit] + 1 == up[-1].rank:
                 home_moves.append(move_between(index, HOME))
         self._column_moves = [move for _, move in sorted(run_moves)] + home_moves

@@ -20,9 +20,9 @@ from klondike.values.state import Position
 
 #: The budget for each question to the solver, while the possible reasons are compared. A question
 #: that stays undecided only leaves a vaguer obstacle.
-_NODES_TO_COMPARE: Final = 20_000
+_NODES_TO_COMPARE_REASONS: Final = 20_000
 #: The larger budget for each question about the reason that was chosen.
-_NODES_TO_TELL: Final = 250_000
+_NODES_FOR_CHOSEN_REASON: Final = 250_000
 _TWIN_SUITS: Final = {"C": "S", "S": "C", "D": "H", "H": "D"}
 
 
@@ -64,7 +64,7 @@ class Kind(Enum):
 
 
 #: How hard each kind of obstacle is for a reader to follow. The reason with the lowest sum is told.
-_OBSCURITY: Final = {
+_OBSCURITY_BY_KIND: Final = {
     Kind.UNDER_IT: 0,
     Kind.CARRIES_TWIN: 0,
     Kind.TAKEN: 1,
@@ -117,33 +117,39 @@ def find_reason(position: Position, reachability: Reachability) -> Work[Reason |
     for stuck_cards in (yield from reachability.fewest_stuck()):
         for card in stuck_cards:
             others = tuple(other for other in stuck_cards if other != card)
-            search = _ObstacleSearch(position, reachability, card, others, _NODES_TO_COMPARE)
+            search = _ObstacleSearch(
+                position, reachability, card, others, _NODES_TO_COMPARE_REASONS
+            )
             reasons.append((yield from search.reason()))
     if not reasons:
         return None
-    best = _plainest(position, reasons)
-    search = _ObstacleSearch(position, reachability, best.card, best.others, _NODES_TO_TELL)
+    best = _plainest_reason(position, reasons)
+    # The chosen reason is worked out again on a larger budget, which may make it less vague.
+    search = _ObstacleSearch(
+        position, reachability, best.card, best.others, _NODES_FOR_CHOSEN_REASON
+    )
     return (yield from search.reason())
 
 
-def _plainest(position: Position, reasons: list[Reason]) -> Reason:
+def _plainest_reason(position: Position, reasons: list[Reason]) -> Reason:
     """Return the reason that is easiest to follow. A tie goes to the card that is least buried."""
-    root_causes = {reason.card for reason in reasons if not _cards_blamed(reason)}
+    root_causes = {reason.card for reason in reasons if not _other_stuck_cards_blamed(reason)}
 
     def difficulty(reason: Reason) -> tuple[int, int]:
         clauses = {(obstacle.kind, obstacle.under) for obstacle in reason.obstacles}
         if clauses:
-            obscurity = sum(_OBSCURITY[kind] for kind, _ in clauses)
+            obscurity = sum(_OBSCURITY_BY_KIND[kind] for kind, _ in clauses)
         else:
             obscurity = _OBSCURITY_WITHOUT_OBSTACLES
         # A card that is stuck only because another is stuck explains less, so it gets a penalty.
-        obscurity += _OBSCURITY[Kind.UNDER_STUCK] * len(_cards_blamed(reason) & root_causes)
+        root_causes_blamed = _other_stuck_cards_blamed(reason) & root_causes
+        obscurity += _OBSCURITY_BY_KIND[Kind.UNDER_STUCK] * len(root_causes_blamed)
         return obscurity, len(cards_on(position, reason.card))
 
     return min(reasons, key=difficulty)
 
 
-def _cards_blamed(reason: Reason) -> set[Card]:
+def _other_stuck_cards_blamed(reason: Reason) -> set[Card]:
     """Return the other stuck cards that cover what this reason's card needs."""
     return {card for obstacle in reason.obstacles for card in obstacle.under} - {reason.card}
 
@@ -191,26 +197,26 @@ class _ObstacleSearch:
     ) -> None:
         self._position = position
         self._reachability = reachability
-        self._stuck = stuck
-        self._others = others
+        self._stuck_card = stuck
+        self._others_that_move = others
         self._max_nodes = max_nodes
-        self._stock = position.waste + position.stock
+        self._waste_and_stock = position.waste + position.stock
         #: The cards that must move before the stuck card is face up.
-        self._above = reachability.covers_of(stuck)
+        self._covers_of_stuck_card = reachability.covers_of(stuck)
 
     def reason(self) -> Work[Reason]:
         """Return what keeps the stuck card off each card that it fits on, and from going home."""
-        stuck = self._stuck
+        stuck = self._stuck_card
         if stuck.rank == ACE:
-            return Reason(stuck, self._others, ())
+            return Reason(stuck, self._others_that_move, ())
         obstacles = []
         for place in places_for(stuck):
             obstacles.append((yield from self._obstacle_to_place(place)))
         obstacles.append((yield from self._obstacle_to_home()))
         cleared: tuple[int, ...] = ()
-        if stuck.rank == KING and stuck not in self._stock:
+        if stuck.rank == KING and stuck not in self._waste_and_stock:
             cleared = yield from self._columns_cleared()
-        return Reason(stuck, self._others, tuple(obstacles), cleared)
+        return Reason(stuck, self._others_that_move, tuple(obstacles), cleared)
 
     def _columns_cleared(self) -> Work[tuple[int, ...]]:
         """Return the columns that some line clears while it also turns up the stuck card."""
@@ -219,115 +225,130 @@ class _ObstacleSearch:
             bottom = (column.down + column.up)[:1]
             if bottom and bottom[0].rank == KING:
                 continue
-            if (yield from self._can_move([*self._above, *bottom])):
+            if (yield from self._can_move([*self._covers_of_stuck_card, *bottom])):
                 cleared.append(number)
         return tuple(cleared)
 
-    def _obstacle_to_place(self, place: Card) -> Work[Obstacle]:
-        """Return what keeps the stuck card from moving onto the card `place`.
+    def _obstacle_to_place(self, place_card: Card) -> Work[Obstacle]:
+        """Return what keeps the stuck card from moving onto `place_card`.
 
         The causes that are easiest to follow are tried first.
         """
-        position, stuck = self._position, self._stuck
-        if hidden := (yield from self._never_shown(place)):
+        position, stuck = self._position, self._stuck_card
+        if hidden := (yield from self._obstacle_to_showing(place_card)):
             return hidden
-        is_face_up = not self._reachability.covers_of(place)
-        if is_face_up and cards_on(position, place)[:1] == (twin_of(stuck),):
-            return Obstacle(place, Kind.CARRIES_TWIN)
-        if self._comes_later(place):
-            return Obstacle(place, Kind.COMES_LATER)
-        if place in self._stock:
-            # A stuck card that is face up already would move as soon as `place` was played. It
-            # never moves, so `place` never reaches a column, and no search is needed to prove it.
-            is_waiting = not (self._above or self._others or stuck in self._stock)
-            under = yield from self._covers_of_places_for(place)
-            if is_waiting or under or (yield from self._cannot_move([place])):
-                return Obstacle(place, Kind.NO_PLACE, under)
-        elif column_of(position, place) is None:
-            return Obstacle(place, Kind.HOME)
-        if stuck in self._stock:
-            return Obstacle(place, Kind.NOT_FREE_IN_TIME)
-        return Obstacle(place, (yield from self._why_not_free_in_time(place)))
+        is_face_up = not self._reachability.covers_of(place_card)
+        if is_face_up and cards_on(position, place_card)[:1] == (twin_of(stuck),):
+            return Obstacle(place_card, Kind.CARRIES_TWIN)
+        if self._is_drawn_too_late(place_card):
+            return Obstacle(place_card, Kind.COMES_LATER)
+        if place_card in self._waste_and_stock:
+            # A stuck card that is face up already would move as soon as `place_card` was played.
+            # It never moves, so `place_card` never reaches a column, and that needs no search.
+            is_ready_to_move = not (
+                self._covers_of_stuck_card
+                or self._others_that_move
+                or stuck in self._waste_and_stock
+            )
+            under = yield from self._stuck_cards_burying_places_for(place_card)
+            if is_ready_to_move or under or (yield from self._cannot_move([place_card])):
+                return Obstacle(place_card, Kind.NO_PLACE, under)
+        elif column_of(position, place_card) is None:
+            # A card that is in neither the stock nor a column is home.
+            return Obstacle(place_card, Kind.HOME)
+        if stuck in self._waste_and_stock:
+            return Obstacle(place_card, Kind.NOT_FREE_IN_TIME)
+        return Obstacle(place_card, (yield from self._why_unusable_once_face_up(place_card)))
 
-    def _why_not_free_in_time(self, place: Card) -> Work[Kind]:
-        """Return why a stuck column card cannot move onto the card `place` once it is face up."""
-        is_in_stock = place in self._stock
-        to_free_place = [place] if is_in_stock else self._reachability.covers_of(place)
-        to_free_both = [*self._above, *to_free_place]
-        can_free_both = yield from self._can_move(to_free_both)
-        if can_free_both is None:
+    def _why_unusable_once_face_up(self, place_card: Card) -> Work[Kind]:
+        """Return why a stuck column card, once it is face up, cannot move onto `place_card`."""
+        is_in_stock = place_card in self._waste_and_stock
+        # The move needs the stuck card face up, and `place_card` face up in a column.
+        if is_in_stock:
+            must_move_first = [*self._covers_of_stuck_card, place_card]
+        else:
+            covers_of_place_card = self._reachability.covers_of(place_card)
+            must_move_first = [*self._covers_of_stuck_card, *covers_of_place_card]
+        can_show_both = yield from self._can_move(must_move_first)
+        if can_show_both is None:
+            # The search was undecided, so only the vaguest cause can be claimed.
             return Kind.NOT_FREE_IN_TIME
-        if not can_free_both:
+        if not can_show_both:
             return Kind.NO_PLACE_IN_TIME if is_in_stock else Kind.NOT_BOTH
-        # The stuck card still never moves, so by then its place has the twin on it or is home.
-        if (yield from self._cannot_move(to_free_both, home=[place])):
+        # Both cards can show, yet the stuck card never moves. So by then `place_card` either has
+        # the twin on it or is home, and ruling out one of those causes proves the other.
+        place_cannot_be_home = yield from self._cannot_move(must_move_first, home=[place_card])
+        if place_cannot_be_home:
             return Kind.TAKEN
-        if (yield from self._cannot_move([*to_free_both, twin_of(self._stuck)])):
+        twin = twin_of(self._stuck_card)
+        twin_cannot_move = yield from self._cannot_move([*must_move_first, twin])
+        if twin_cannot_move:
             return Kind.GONE_HOME
         return Kind.TAKEN_OR_HOME
 
     def _obstacle_to_home(self) -> Work[Obstacle]:
         """Return what keeps the stuck card from going home, trying the plainest causes first."""
-        stuck = self._stuck
+        stuck = self._stuck_card
         height = self._position.foundations[SUIT_INDEX[stuck.suit]]
         lower_cards = [card_of(rank, stuck.suit) for rank in range(height + 1, stuck.rank)]
         for card in lower_cards:
             if stuck in self._reachability.covers_of(card):
                 return Obstacle(card, Kind.UNDER_IT, (stuck,))
         for card in lower_cards:
-            if hidden := (yield from self._never_shown(card)):
+            if hidden := (yield from self._obstacle_to_showing(card)):
                 return hidden
         for card in lower_cards:
-            if self._comes_later(card):
+            if self._is_drawn_too_late(card):
                 return Obstacle(card, Kind.COMES_LATER)
         gets_home: bool | None = True
         for card in lower_cards:
-            gets_home = yield from self._can_move(self._above, home=[card])
+            gets_home = yield from self._can_move(self._covers_of_stuck_card, home=[card])
             if gets_home is False:
                 never_home = yield from self._cannot_move([], home=[card])
                 return Obstacle(card, Kind.NEVER_HOME if never_home else Kind.NOT_BOTH)
         next_lower = card_of(stuck.rank - 1, stuck.suit)
-        if gets_home and stuck not in self._stock:
+        # If the lower cards can be home with the stuck card face up, only a card on it can stop it.
+        if gets_home and stuck not in self._waste_and_stock:
             return Obstacle(next_lower, Kind.COVERED)
         return Obstacle(next_lower, Kind.NOT_HOME_IN_TIME)
 
-    def _never_shown(self, card: Card) -> Work[Obstacle | None]:
+    def _obstacle_to_showing(self, card: Card) -> Work[Obstacle | None]:
         """Return why `card` is never turned up or drawn to the top, or None if it may be."""
         covers = self._reachability.covers_of(card)
-        if self._stuck in covers:
-            return Obstacle(card, Kind.UNDER_IT, (self._stuck,))
+        if self._stuck_card in covers:
+            return Obstacle(card, Kind.UNDER_IT, (self._stuck_card,))
         for cover in reversed(covers):
             if (yield from self._cannot_move([cover])):
                 return Obstacle(card, Kind.UNDER_STUCK, (cover,))
-        if card in self._stock:
+        if card in self._waste_and_stock:
             can_draw = yield from self._reachability.can_draw(card, self._max_nodes)
             if can_draw is False:
                 return Obstacle(card, Kind.NEVER_DRAWN)
         return None
 
-    def _covers_of_places_for(self, card: Card) -> Work[tuple[Card, ...]]:
+    def _stuck_cards_burying_places_for(self, card: Card) -> Work[tuple[Card, ...]]:
         """Return the stuck cards that bury the two cards that `card` fits on.
 
         Return () unless both of those two are buried under a stuck card.
         """
         covers: list[Card] = []
         for place in places_for(card):
-            obstacle = yield from self._never_shown(place)
+            obstacle = yield from self._obstacle_to_showing(place)
             if obstacle is None or not obstacle.under:
                 return ()
             covers += [cover for cover in obstacle.under if cover not in covers]
         return tuple(covers)
 
-    def _comes_later(self, card: Card) -> bool:
+    def _is_drawn_too_late(self, card: Card) -> bool:
         """Return whether this is the last pass, and `card` is drawn only after the stuck card."""
-        if self._position.recycles_left != 0 or self._stuck not in self._stock:
+        if self._position.recycles_left != 0 or self._stuck_card not in self._waste_and_stock:
             return False
-        later = self._stock[self._stock.index(self._stuck) + 1 :]
+        later = self._waste_and_stock[self._waste_and_stock.index(self._stuck_card) + 1 :]
         return card in later and card in self._position.stock
 
     def _can_move(self, cards: Iterable[Card], home: Iterable[Card] = ()) -> Work[bool | None]:
         """Return whether a line moves `cards` and gets the `home` cards home, or None if unsure."""
-        return self._reachability.can([*self._others, *cards], home, self._max_nodes)
+        return self._reachability.can([*self._others_that_move, *cards], home, self._max_nodes)
 
     def _cannot_move(self, cards: Iterable[Card], home: Iterable[Card] = ()) -> Work[bool]:
         """Return whether it is proved that no line moves `cards` and gets the `home` cards home."""

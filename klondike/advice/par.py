@@ -30,7 +30,7 @@ from klondike.values.state import State
 _PAR_NODES: Final = NODES_PER_SECOND * 2 // 3
 _COSTLY_MOVES_NAMED: Final = 3
 #: Each move takes a search, so a longer game gets no list of costly moves.
-_LONGEST_GAME: Final = 500 if COMPILED else 0
+_LONGEST_GAME_FOR_COSTLY_MOVES: Final = 500 if COMPILED else 0
 #: At most this many of the moves that look costly are checked with a wider beam.
 _MAX_RECHECKS: Final = 12
 
@@ -103,7 +103,7 @@ def costly_moves(
 
     Only the moves up to position `last_winnable` count. `winning_moves` must win from there.
     """
-    if last_winnable > _LONGEST_GAME:
+    if last_winnable > _LONGEST_GAME_FOR_COSTLY_MOVES:
         return []
     costs = _MoveCosts(game, last_winnable)
     yield from costs.find_lines(winning_moves)
@@ -126,27 +126,27 @@ class _MoveCosts:
 
     def __init__(self, game: Game, last: int) -> None:
         self._states = [game.state_at(number) for number in range(last + 1)]
-        self._played = list(map(step_of, self._states, game.moves[:last]))
+        self._played_steps = list(map(step_of, self._states, game.moves[:last]))
         self._lines = LineCache()
 
     def find_lines(self, winning_moves: Sequence[Move]) -> Work[None]:
         """Find a short win from every position, given the moves that win from the last."""
         self._lines.add(self._states[-1], winning_moves)
-        yield from self._shorten(self._states[-1], NARROW_BEAM)
+        yield from self._shorten_line_from(self._states[-1], NARROW_BEAM)
         # The search goes backwards, so that the line after each move bounds the search before it.
-        for number in reversed(range(len(self._played))):
-            self._lines.add(self._states[number], [self._played[number].move])
-            yield from self._shorten(self._states[number], NARROW_BEAM)
+        for number in reversed(range(len(self._played_steps))):
+            self._lines.add(self._states[number], [self._played_steps[number].move])
+            yield from self._shorten_line_from(self._states[number], NARROW_BEAM)
 
     def recheck(self, number: int) -> Work[None]:
         """Search harder for a short win after move `number`."""
         before, after = self._states[number - 1], self._states[number]
         self._lines.adapt(after, before)
-        yield from self._shorten(after, GOOD_BEAMS)
+        yield from self._shorten_line_from(after, GOOD_BEAMS)
 
     def cost_of(self, number: int) -> int:
         """Return how much move `number` added to the cost of the best known line."""
-        before, played = self._states[number - 1], self._played[number - 1]
+        before, played = self._states[number - 1], self._played_steps[number - 1]
         return self._lines.value_via(played).cost - self._lines.value(before).cost
 
     def costliest(self, numbers: Iterable[int]) -> list[int]:
@@ -155,7 +155,7 @@ class _MoveCosts:
 
     def describe(self, number: int) -> CostlyMove:
         """Return what move `number` cost in length and in points, and the line that was better."""
-        before, played = self._states[number - 1], self._played[number - 1]
+        before, played = self._states[number - 1], self._played_steps[number - 1]
         best = replayed(before, self._lines.moves_from(before))
         taken = replayed(before, [played.move, *self._lines.moves_from(played.after)])
         return CostlyMove(
@@ -165,7 +165,7 @@ class _MoveCosts:
             points_lost=best.state.score - taken.state.score,
         )
 
-    def _shorten(self, state: State, widths: Iterable[int]) -> Work[None]:
+    def _shorten_line_from(self, state: State, widths: Iterable[int]) -> Work[None]:
         """Shorten the best known line from `state` by beam searches, and store the result."""
         moves = yield from shortened(state, self._lines.moves_from(state), widths)
         self._lines.add(state, moves)

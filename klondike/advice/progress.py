@@ -47,8 +47,8 @@ def advise_with_progress(board: PartialPosition, effort: int = DEFAULT_EFFORT) -
     board = PartialPosition.of(board.position, board.unknown)
     adviser = cache(partial(advise, effort=effort))
     advice = _advice_avoiding_circles(board, adviser)
-    if advice.moves[:1] == (DRAW,) and _has_play_on_every_pass(board):
-        return _play_planned_for_this_pass(board, adviser) or advice
+    if advice.moves[:1] == (DRAW,) and _top_card_is_playable_every_pass(board):
+        return _waste_play_planned_for_this_pass(board, adviser) or advice
     return advice
 
 
@@ -71,7 +71,7 @@ def _advice_avoiding_circles(board: PartialPosition, adviser: _Adviser) -> Advic
         first_advice, reached, moves = queue.popleft()
         if not moves or _is_irreversible(reached, moves[0]):
             return first_advice
-        after = _after(reached, moves[0])
+        after = _board_after(reached, moves[0])
         if after not in seen:
             seen.add(after)
             for advice in _advice_and_alternatives(after, adviser):
@@ -87,7 +87,7 @@ def _advice_and_alternatives(board: PartialPosition, adviser: _Adviser) -> Itera
         return
     # The advice for a later board of the circle may come back to this board and go on differently.
     for later in _boards_until_repeat(board, adviser):
-        yield from _rest_of_advice_at(board, later, adviser(later))
+        yield from _advice_left_on_reaching(board, later, adviser(later))
     for other in advice.others:
         if other.chance == advice.chance:
             yield Advice(other.moves, other.chance)
@@ -101,7 +101,9 @@ def _moves_cards_in_circle(board: PartialPosition, adviser: _Adviser) -> bool:
     moves = adviser(board).moves
     if not moves or moves[0] == DRAW:
         return False
-    gains_nothing = _progress_of(_after(board, moves[0]).position) <= _progress_of(board.position)
+    gains_nothing = _progress_of(_board_after(board, moves[0]).position) <= _progress_of(
+        board.position
+    )
     return gains_nothing and bool(_boards_until_repeat(board, adviser))
 
 
@@ -116,11 +118,11 @@ def _boards_until_repeat(board: PartialPosition, adviser: _Adviser) -> list[Part
         moves = adviser(board).moves
         if not moves or _is_irreversible(board, moves[0]):
             return []
-        board = _after(board, moves[0])
+        board = _board_after(board, moves[0])
     return boards
 
 
-def _rest_of_advice_at(
+def _advice_left_on_reaching(
     board: PartialPosition, start: PartialPosition, advice: Advice
 ) -> Iterator[Advice]:
     """Play the advised moves from `start`, and yield the rest of them whenever they reach `board`.
@@ -130,12 +132,12 @@ def _rest_of_advice_at(
     for count, move in enumerate(advice.moves, 1):
         if _is_irreversible(start, move):
             return
-        start = _after(start, move)
+        start = _board_after(start, move)
         if start == board:
             yield evolve(advice, moves=advice.moves[count:], others=())
 
 
-def _has_play_on_every_pass(board: PartialPosition) -> bool:
+def _top_card_is_playable_every_pass(board: PartialPosition) -> bool:
     """Return whether the waste's top card can be played, and drawing could pass it over for ever.
 
     That needs unlimited passes, a known stock, and a card that comes to the top in every pass.
@@ -148,7 +150,7 @@ def _has_play_on_every_pass(board: PartialPosition) -> bool:
     return comes_again and any(move.source == WASTE for move in legal_moves(_state_of(board)))
 
 
-def _play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Advice | None:
+def _waste_play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Advice | None:
     """Return advice to play the waste's top card, if that was the plan at the start of this pass.
 
     Every board of a pass consults the same plan, made with the waste turned back into the stock. So
@@ -157,7 +159,7 @@ def _play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Ad
     position = board.position
     undrawn = replace(position, stock=position.waste + position.stock, waste=())
     start = PartialPosition(undrawn, board.unknown)
-    for rest in _rest_of_advice_at(board, start, _advice_avoiding_circles(start, adviser)):
+    for rest in _advice_left_on_reaching(board, start, _advice_avoiding_circles(start, adviser)):
         if rest.moves and rest.moves[0].source == WASTE:
             return rest
     return None
@@ -186,7 +188,7 @@ def _face_down_count(position: Position) -> int:
     return sum(len(column.down) for column in position.columns)
 
 
-def _after(board: PartialPosition, move: Move) -> PartialPosition:
+def _board_after(board: PartialPosition, move: Move) -> PartialPosition:
     """Return the board after a move that reveals no card."""
     return PartialPosition.of(step(_state_of(board), move), board.unknown)
 

@@ -43,29 +43,31 @@ class Race:
         """Return the candidates, best first. There are none if no unknown card can be reached."""
         stock_is_known = self._board.unknown.isdisjoint(state.stock + state.waste)
         if self._sees_covered or stock_is_known:
-            return self._race(state, effort)
+            return self._candidates_of_one_race(state, effort)
         drawn_states = list(_states_by_drawing(state))
         every_draw = [DRAW] * (len(drawn_states) - 1)
-        if self._play(state, every_draw).shown:
-            return self._race(state, effort)
-        return iter(self._best_from_each(drawn_states, effort))
+        if self._play_until_reveal(state, every_draw).shown:
+            return self._candidates_of_one_race(state, effort)
+        return iter(self._best_candidate_after_each_draw(drawn_states, effort))
 
     def extended(self, state: State, moves: tuple[Move, ...], effort: int) -> tuple[Move, ...]:
         """Return `moves`, followed by the best candidates until one reveals an unknown card.
 
         One candidate may not be enough, because its draw may show only known cards.
         """
-        line = self._play(state, moves)
+        line = self._play_until_reveal(state, moves)
         while not line.shown:
             # Each further race gets half the effort, so that the total stays bounded.
             effort = effort // 2 + 1
             best = next(self.ranked(line.end, effort), None)
             if best is None:
                 break
-            line = self._play(state, line.moves + best.moves)
+            line = self._play_until_reveal(state, line.moves + best.moves)
         return line.moves
 
-    def _best_from_each(self, drawn_states: list[State], effort: int) -> list[Candidate]:
+    def _best_candidate_after_each_draw(
+        self, drawn_states: list[State], effort: int
+    ) -> list[Candidate]:
         """Return the best card-moving candidate from each state that drawing reaches, best first.
 
         This is for a stock whose unknown cards never come to the top. One ordinary race would
@@ -74,11 +76,13 @@ class Race:
         effort = effort // len(drawn_states) + 1
         winners: list[Candidate] = []
         for draws, drawn_state in enumerate(drawn_states):
-            winners += islice(self._race(drawn_state, effort, draws, must_move=True), 1)
+            winners += islice(
+                self._candidates_of_one_race(drawn_state, effort, draws, must_move=True), 1
+            )
         nodes = effort * MEASURING_NODES_PER_EFFORT
         return sorted(winners, key=lambda winner: -winner.win_rate(nodes))
 
-    def _race(
+    def _candidates_of_one_race(
         self, state: State, effort: int, draws: int = 0, *, must_move: bool = False
     ) -> Iterator[Candidate]:
         """Yield the candidates of one race, each starting with the `draws` that led to `state`."""
@@ -102,7 +106,7 @@ class Race:
             else:
                 yield Candidate(moves, partial(decision.thrifty_moves_of, node), win_rate)
 
-    def _play(self, state: State, moves: Sequence[Move]) -> Line:
+    def _play_until_reveal(self, state: State, moves: Sequence[Move]) -> Line:
         """Play `moves` from `state`, and stop at the first that reveals an unknown card."""
         return up_to_reveal(state, self._board.unknown, moves, self._sees_covered)
 

@@ -20,7 +20,7 @@ __all__ = ["Loss", "Mistake", "Moment", "Review", "judge_move", "review"]
 Loss: TypeAlias = Literal["deal", "mistake", "bad luck"]
 
 #: A move that cost no points is pointed out only if it made the game this many moves longer.
-_NOTABLE_LENGTH: Final = 3
+_NOTABLE_EXTRA_MOVES: Final = 3
 
 
 class Moment(NamedTuple):
@@ -106,7 +106,7 @@ class Review:
         by_move: dict[int, Moment] = {}
         if self._game.state.won:
             for costly in self.costly_moves:
-                if costly.points_lost > 0 or costly.extra_length >= _NOTABLE_LENGTH:
+                if costly.points_lost > 0 or costly.extra_length >= _NOTABLE_EXTRA_MOVES:
                     by_move[costly.move] = Moment(costly.move, "costly", costly.better_line)
         for mistake in self.mistakes:
             by_move[mistake.move] = Moment(mistake.move, "mistake", mistake.better_line)
@@ -131,14 +131,15 @@ class Review:
         if self.losing_move == 0:
             self.loss = "deal"
         elif self.losing_move:
-            mistake = yield from self._judge(chances, self.losing_move)
+            # The losing move is judged before the others, since it tells what lost the game.
+            mistake = yield from self._find_and_record_mistake(chances, self.losing_move)
             if mistake:
                 yield from self.analysis.prefer(mistake.better_line)
             self.loss = "mistake" if mistake else "bad luck"
         for number in range(game.state.moves + 1):
             self.chances[number] = yield from chances.chance_at(number)
             if number > 0 and number != self.losing_move:
-                yield from self._judge(chances, number)
+                yield from self._find_and_record_mistake(chances, number)
         if self.first_unwinnable is not None:
             lost = game.state_at(self.first_unwinnable).position
             self.why = yield from explain(lost, self._max_nodes)
@@ -154,7 +155,7 @@ class Review:
             return mistake.better_line
         return win
 
-    def _judge(self, chances: Chances, number: int) -> Work[Mistake | None]:
+    def _find_and_record_mistake(self, chances: Chances, number: int) -> Work[Mistake | None]:
         """Return the mistake that a move made, if any, and add it to the findings."""
         mistake = yield from chances.judge(number)
         if mistake and mistake not in self.mistakes:

@@ -14,7 +14,7 @@ from klondike.solver import finish
 from klondike.values.state import PartialPosition
 
 #: A position is good if it keeps this share of the chance that the game had at its start.
-_GOOD_SHARE: Final = 0.75
+_GOOD_SHARE_OF_STARTING_CHANCE: Final = 0.75
 #: The effort is low because a bisection needs about ten estimates, and rough ones will do.
 _EFFORT: Final = expert_effort(max(1, DEFAULT_EFFORT // 5))
 
@@ -33,7 +33,7 @@ def last_good_position(game: FollowedGame) -> int:
         return 0 if estimate.basis == "guessed" else estimate.chance
 
     def is_poor(moves: int) -> bool:
-        return chance(moves) < _GOOD_SHARE * chance(0)
+        return chance(moves) < _GOOD_SHARE_OF_STARTING_CHANCE * chance(0)
 
     last = game.state.moves
     if last == 0:

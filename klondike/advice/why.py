@@ -95,78 +95,82 @@ class Wording:
 
     def __init__(self, position: Position, reason: Reason) -> None:
         self._position = position
-        self._stuck = reason.card
-        self._others = reason.others
+        self._stuck_card = reason.card
+        self._others_that_move = reason.others
         self._obstacles = reason.obstacles
-        self._cleared = reason.cleared
-        self._column = column_of(position, reason.card)
+        self._clearable_columns = reason.cleared
+        self._stuck_column_number = column_of(position, reason.card)
 
     def text(self) -> str:
         """Return two sentences, which say what is stuck, what it needs, and what is in the way."""
-        return self._text_for_several_cards() if self._others else self._text_for_one_card()
+        if self._others_that_move:
+            return self._text_for_several_cards()
+        return self._text_for_one_card()
 
     def _text_for_one_card(self) -> str:
-        if self._column:
-            opening = f"{self._stuck} can never leave column {self._column}"
+        if self._stuck_column_number:
+            opening = f"{self._stuck_card} can never leave column {self._stuck_column_number}"
         elif self._position.recycles_left == 0:
-            opening = f"{self._stuck} cannot be played from the waste in this last pass"
+            opening = f"{self._stuck_card} cannot be played from the waste in this last pass"
         else:
-            opening = f"{self._stuck} can never be played from the waste"
+            opening = f"{self._stuck_card} can never be played from the waste"
         kinds = [obstacle.kind for obstacle in self._obstacles]
         # A card has at most three obstacles: one for each card that it fits on, and one for home.
         if kinds.count(Kind.UNDER_IT) == 3:
-            return f"{opening}. It needs {self._needs()}, and all three lie under it."
-        clauses = self._clauses()
-        return f"{opening}: it needs {self._needs()}. {clauses[0].upper()}{clauses[1:]}."
+            return f"{opening}. It needs {self._needs_phrase()}, and all three lie under it."
+        clauses = self._obstacle_clauses()
+        return f"{opening}: it needs {self._needs_phrase()}. {clauses[0].upper()}{clauses[1:]}."
 
     def _text_for_several_cards(self) -> str:
-        stuck, others = self._stuck, self._others
-        names = _listed([f"{card} {self._where(card)}" for card in (*others, stuck)])
+        stuck, others = self._stuck_card, self._others_that_move
+        names = _english_list(
+            [f"{card} {self._location_phrase(card)}" for card in (*others, stuck)]
+        )
         if len(others) == 1:
             opening = f"{names} can each move, but never both. Once {others[0]} has moved,"
         else:
             opening = f"No line of play moves all of {names}. Once the others have moved,"
         if not self._obstacles:
             return f"{opening} {stuck} never comes to the top of the waste."
-        return f"{opening} {stuck} needs {self._needs()}, but {self._clauses()}."
+        return f"{opening} {stuck} needs {self._needs_phrase()}, but {self._obstacle_clauses()}."
 
-    def _needs(self) -> str:
+    def _needs_phrase(self) -> str:
         """Return what would let the stuck card move, such as "TD or TH, or 2S home"."""
         *to_places, to_home = self._obstacles
         places = " or ".join(obstacle.card for obstacle in to_places) or "an empty column"
         home = "a clear way" if to_home.kind is Kind.COVERED else to_home.card
         return f"{places}, or {home} home"
 
-    def _clauses(self) -> str:
+    def _obstacle_clauses(self) -> str:
         """Return the clauses for all the obstacles, joined into one list."""
         clauses = []
         for kind in Kind:
             obstacles = [obstacle for obstacle in self._obstacles if obstacle.kind is kind]
             if obstacles:
-                clauses.append(self._clause(kind, obstacles))
+                clauses.append(self._clause_for_kind(kind, obstacles))
             # A king needs an empty column. That clause follows the one about the cards under it.
-            if kind is Kind.UNDER_IT and self._stuck.rank == KING:
+            if kind is Kind.UNDER_IT and self._stuck_card.rank == KING:
                 clauses.append(self._no_column_clause())
-        return _listed(clauses, ", and ")
+        return _english_list(clauses, ", and ")
 
-    def _clause(self, kind: Kind, obstacles: list[Obstacle]) -> str:
+    def _clause_for_kind(self, kind: Kind, obstacles: list[Obstacle]) -> str:
         """Return one clause for the obstacles of one kind, such as "KC and 4D lie under it"."""
-        stuck = self._stuck
+        stuck = self._stuck_card
         cards = [obstacle.card for obstacle in obstacles]
-        names = _listed(cards)
+        names = _english_list(cards)
         match kind:
             case Kind.UNDER_IT:
-                return f"{names} {_verb(cards, 'lies', 'lie')} under it"
+                return f"{names} {_verb_form(cards, 'lies', 'lie')} under it"
             case Kind.CARRIES_TWIN:
                 return f"{names} is covered by {twin_of(stuck)}"
             case Kind.COMES_LATER:
-                return f"{names} {_verb(cards, 'comes', 'come')} later in the stock"
+                return f"{names} {_verb_form(cards, 'comes', 'come')} later in the stock"
             case Kind.HOME if self._position.rules.pull_back:
                 return f"{names} cannot come back from home for {stuck}"
             case Kind.HOME:
                 return f"{names} cannot come back from home"
             case Kind.NEVER_DRAWN:
-                return f"{names} never {_verb(cards, 'comes', 'come')} to the top of the waste"
+                return f"{names} never {_verb_form(cards, 'comes', 'come')} to the top of the waste"
             case Kind.NO_PLACE:
                 return self._no_place_clause(obstacles)
             case Kind.NO_PLACE_IN_TIME:
@@ -179,7 +183,7 @@ class Wording:
             case Kind.GONE_HOME:
                 return f"{names} cannot wait in a column for {stuck}"
             case Kind.TAKEN_OR_HOME:
-                they_go = _verb(cards, f"{names} goes", "they go")
+                they_go = _verb_form(cards, f"{names} goes", "they go")
                 either = " or ".join(cards)
                 return f"{self._twin_name()} gets to {either} first unless {they_go} home"
             case Kind.NOT_BOTH:
@@ -190,33 +194,34 @@ class Wording:
                 cover = _colour_and_rank(BUILDERS[stuck][0])
                 return f"a {cover} covers {stuck} whenever it could go home"
             case Kind.NOT_FREE_IN_TIME:
-                return f"{names} {_verb(cards, 'is', 'are')} never free{self._when_needed()}"
+                when = self._when_needed_phrase()
+                return f"{names} {_verb_form(cards, 'is', 'are')} never free{when}"
             case Kind.NOT_HOME_IN_TIME:
-                playable = "uncovered" if self._column else "on top of the waste"
+                playable = "uncovered" if self._stuck_column_number else "on top of the waste"
                 return f"{stuck} is never {playable} with {names} home"
             case Kind.UNDER_STUCK:
                 return self._under_stuck_clause(obstacles)
 
     def _no_column_clause(self) -> str:
         """Return why a stuck king never gets an empty column."""
-        numbers = [str(number) for number in self._cleared]
+        numbers = [str(number) for number in self._clearable_columns]
         if len(numbers) > 1:
-            return f"other kings get to columns {_listed(numbers)} first"
+            return f"other kings get to columns {_english_list(numbers)} first"
         if numbers:
             return f"another king gets to column {numbers[0]} first"
-        when = self._when_needed()
+        when = self._when_needed_phrase()
         return f"no column is ever empty{when}" if when else "no column can be cleared"
 
     def _not_both_clause(self, cards: list[Card]) -> str:
         """Return a clause saying that no line both turns up the stuck card and frees `cards`."""
-        places = [card for card in cards if card.suit != self._stuck.suit]
+        places = [card for card in cards if card.suit != self._stuck_card.suit]
         gains = [f"frees {' or '.join(places)}"] if places else []
         gains += [f"gets {card} home" for card in cards if card not in places]
-        return f"no line of play that turns up {self._stuck} also {', or '.join(gains)}"
+        return f"no line of play that turns up {self._stuck_card} also {', or '.join(gains)}"
 
     def _never_home_clause(self, card: Card) -> str:
         """Return a clause saying that `card`, which must go home first, never gets there."""
-        position, where = self._position, self._where(card)
+        position, where = self._position, self._location_phrase(card)
         if any(card in column.up[:-1] for column in position.columns):
             return f"{card} cannot get home from under {cards_on(position, card)[0]} {where}"
         if can_go_home(card, position.foundations):
@@ -226,17 +231,17 @@ class Wording:
     def _no_place_clause(self, obstacles: list[Obstacle]) -> str:
         """Return why the stock or waste cards that the stuck card fits on never reach a column."""
         cards = [obstacle.card for obstacle in obstacles]
-        names = _listed(cards)
-        if len({self._where(card) for card in cards}) == 1:
-            names += f" {self._where(cards[0])}"
-        gets = _verb(cards, "gets", "get")
+        names = _english_list(cards)
+        if len({self._location_phrase(card) for card in cards}) == 1:
+            names += f" {self._location_phrase(cards[0])}"
+        gets = _verb_form(cards, "gets", "get")
         if cards[0].rank == KING:
             return f"{names} never {gets} an empty column"
         # The cards have one rank and colour, so what the first can lie on holds for both.
         places, covers = places_for(cards[0]), obstacles[0].under
         if covers:
-            needs = f"{_verb(cards, 'needs', 'need')} {' or '.join(places)}"
-            return f"{names} {needs}, which are trapped under {_listed(covers)}"
+            needs = f"{_verb_form(cards, 'needs', 'need')} {' or '.join(places)}"
+            return f"{names} {needs}, which are trapped under {_english_list(covers)}"
         return f"{names} never {gets} a {_colour_and_rank(places[0])} to go on"
 
     def _under_stuck_clause(self, obstacles: list[Obstacle]) -> str:
@@ -246,33 +251,33 @@ class Wording:
             by_cover.setdefault(obstacle.under[0], []).append(obstacle.card)
         parts: list[str] = []
         for cover, cards in by_cover.items():
-            subject = _listed(cards)
+            subject = _english_list(cards)
             if not parts:
                 # Only the first part has the verb.
-                subject += f" {_verb(cards, 'lies', 'lie')}"
-            parts.append(f"{subject} under {cover} {self._where(cover)}")
+                subject += f" {_verb_form(cards, 'lies', 'lie')}"
+            parts.append(f"{subject} under {cover} {self._location_phrase(cover)}")
         which = {1: "which is", 2: "both", 3: "all"}[len(parts)]
-        stuck_too = "then stuck too" if self._others else "stuck too"
-        return f"{_listed(parts)}, {which} {stuck_too}"
+        stuck_too = "then stuck too" if self._others_that_move else "stuck too"
+        return f"{_english_list(parts)}, {which} {stuck_too}"
 
     def _twin_name(self) -> str:
         """Return a name for the other card of the stuck card's rank and colour.
 
         It is like "9C", or "the 9C above it" if that card lies above the stuck card in its column.
         """
-        twin = twin_of(self._stuck)
-        is_above = twin in cards_on(self._position, self._stuck)
+        twin = twin_of(self._stuck_card)
+        is_above = twin in cards_on(self._position, self._stuck_card)
         return f"the {twin} above it" if is_above else twin
 
-    def _when_needed(self) -> str:
+    def _when_needed_phrase(self) -> str:
         """Return a phrase such as " once 9S is turned up", or "" if the stuck card is face up."""
-        if self._column is None:
-            return f" when {self._stuck} comes up"
-        if self._stuck in self._position.columns[self._column - 1].down:
-            return f" once {self._stuck} is turned up"
+        if self._stuck_column_number is None:
+            return f" when {self._stuck_card} comes up"
+        if self._stuck_card in self._position.columns[self._stuck_column_number - 1].down:
+            return f" once {self._stuck_card} is turned up"
         return ""
 
-    def _where(self, card: Card) -> str:
+    def _location_phrase(self, card: Card) -> str:
         """Return a phrase for the pile that holds a card, such as "in column 3"."""
         if column := column_of(self._position, card):
             return f"in column {column}"
@@ -285,12 +290,12 @@ def _colour_and_rank(card: Card) -> str:
     return f"{colour} {_RANK_NAMES.get(card.rank, card.rank)}"
 
 
-def _verb(subjects: Sequence[Card], singular: str, plural: str) -> str:
+def _verb_form(subjects: Sequence[Card], singular: str, plural: str) -> str:
     """Return the form that agrees with the number of subjects."""
     return singular if len(subjects) == 1 else plural
 
 
-def _listed(items: Sequence[str], last_separator: str = " and ") -> str:
+def _english_list(items: Sequence[str], last_separator: str = " and ") -> str:
     """Return the items as an English list, such as "a, b and c"."""
     if len(items) == 1:
         return items[0]

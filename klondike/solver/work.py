@@ -26,7 +26,7 @@ COMPILED: Final = not dfs.__file__.endswith(".py")
 NODES_PER_SECOND: Final = 1_500_000 if COMPILED else 20_000
 DEFAULT_MAX_NODES: Final = 120 * NODES_PER_SECOND
 #: The nodes in one slice, which takes about a millisecond.
-_SLICE: Final = NODES_PER_SECOND // 1000
+_NODES_PER_SLICE: Final = NODES_PER_SECOND // 1000
 
 
 class Sliced(Protocol):
@@ -67,7 +67,7 @@ class Budget:
         limit = self.max_nodes if most is None else min(self.max_nodes, self.nodes + most)
         while self.nodes < limit and not self.is_spent:
             start_time, start_nodes = perf_counter(), search.nodes
-            is_over = search.run(min(_SLICE, limit - self.nodes))
+            is_over = search.run(min(_NODES_PER_SLICE, limit - self.nodes))
             self.nodes += search.nodes - start_nodes
             self.seconds += perf_counter() - start_time
             if is_over:

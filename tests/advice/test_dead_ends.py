@@ -63,7 +63,7 @@ def test_going_round_the_stock_needs_no_second_search(seed, verdict, searches):
 
 
 def test_a_position_after_an_undecided_one_gets_a_smaller_budget(monkeypatch):
-    monkeypatch.setattr("klondike.solver.work._SLICE", 1)
+    monkeypatch.setattr("klondike.solver.work._NODES_PER_SLICE", 1)
     game, cache = Game(101415, draw=3), VerdictCache(max_nodes=20)
     first = len(list(cache.verdict_of(game.state)))
     game.play(next(move for move in game.legal_moves() if move != "d"))
@@ -71,7 +71,7 @@ def test_a_position_after_an_undecided_one_gets_a_smaller_budget(monkeypatch):
 
 
 def test_a_search_comes_in_slices_and_outlives_a_draw(searches, monkeypatch):
-    monkeypatch.setattr("klondike.solver.work._SLICE", 1)
+    monkeypatch.setattr("klondike.solver.work._NODES_PER_SLICE", 1)
     game, cache = Game(101415, draw=3), VerdictCache()
     for _ in range(3):
         work = cache.verdict_of(game.state)

@@ -55,7 +55,7 @@ def test_a_days_seeds_go_on_past_four_digits_and_never_into_the_next_days(monkey
 
 
 def test_a_day_has_no_deal_where_wins_are_too_rare(monkeypatch):
-    monkeypatch.setattr(dealing, "_JUDGED_A_DAY", 50)
+    monkeypatch.setattr(dealing, "_DAILY_SEEDS_FOR_SOLVER", 50)
     with pytest.raises(KlondikeError, match="no winnable deal among 50"):
         daily_seed(DAY, Rules(24, 1))
 

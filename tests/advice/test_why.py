@@ -63,8 +63,8 @@ def test_plain_search_bears_out_every_claim(text):
 
 @each_reason
 def test_with_no_nodes_for_the_details_the_text_is_still_true(text, monkeypatch):
-    monkeypatch.setattr(obstacles, "_NODES_TO_COMPARE", 0)
-    monkeypatch.setattr(obstacles, "_NODES_TO_TELL", 0)
+    monkeypatch.setattr(obstacles, "_NODES_TO_COMPARE_REASONS", 0)
+    monkeypatch.setattr(obstacles, "_NODES_FOR_CHOSEN_REASON", 0)
     lost = REASONS[text]
     assert Reader(lost, seen_from(lost), finish(explain(lost))).check()
 

@@ -48,7 +48,7 @@ GOOD_BEAMS: Final = (40, 600) if COMPILED else (15,)
 NARROW_BEAM: Final = GOOD_BEAMS[:1]
 #: The widths for a proof, of which the last is in effect unlimited. A narrow sweep is soon done,
 #: and the line that it finds prunes the next.
-_PROOF_BEAMS: Final = (100, 1000, 6000, 1 << 40)
+_PROOF_BEAM_WIDTHS: Final = (100, 1000, 6000, 1 << 40)
 
 
 def turn_cost(rules: Rules) -> int:
@@ -74,24 +74,24 @@ class BestLineSearch:
         position: Position,
         budget: Budget,
         tuning: Tuning = USUAL_TUNING,
-        known: Iterable[Move] = (),
+        known_line: Iterable[Move] = (),
         verdict: Verdict = "unknown",
     ) -> None:
         """Prepare to search from `position`, starting with whatever the caller has found already.
 
-        `known` is a line of moves to improve on. A `verdict` is trusted and not proved again.
+        The search improves on `known_line`. A `verdict` is trusted and not proved again.
         """
         #: The cards and the rules alone, without the score and the move count that a State has.
         self._position = position.position
         self._budget = budget
         self._tuning = tuning
         #: The best line so far, played as a new game from the position.
-        self._game = replayed(self._position, _without_collects(self._position, known))
+        self._best_game = replayed(self._position, _without_collects(self._position, known_line))
         #: The points that the game had scored already, which are added to every reported score.
         self._earlier_points = points_scored_before(position)
-        self._verdict: Verdict = "winnable" if self._game.state.won else verdict
+        self._verdict: Verdict = "winnable" if self._best_game.state.won else verdict
         self._shortening: Shortening | None = None
-        self._optimal = False
+        self._is_proved_best = False
         #: No win scores more than this. It is None until the search for the best score has begun.
         self.upper_bound: int | None = None
 
@@ -102,7 +102,7 @@ class BestLineSearch:
 
     def so_far(self) -> Solution:
         """Return the best line that has been found up to now."""
-        game = self._game if self._shortening is None else self._shortening.played()
+        game = self._best_game if self._shortening is None else self._shortening.played()
         return solution_of(
             self._verdict,
             game.moves,
@@ -110,7 +110,7 @@ class BestLineSearch:
             game.state,
             self._budget,
             points=self._earlier_points,
-            optimal=self._optimal,
+            optimal=self._is_proved_best,
         )
 
     def find(self, best: Best | None) -> Work[Solution]:
@@ -121,40 +121,44 @@ class BestLineSearch:
         # Under Vegas scoring, only the cards that get home score.
         if best == "home" or (best == "score" and self._position.rules.scoring == VEGAS):
             yield from self._find_most_home()
-        elif (yield from self._decide()) == "winnable":
+        elif (yield from self._find_verdict()) == "winnable":
             if best == "moves":
-                self._optimal = yield from self._shorten(_PROOF_BEAMS)
+                self._is_proved_best = yield from self._shorten_best_line(_PROOF_BEAM_WIDTHS)
             elif best == "score":
                 yield from self._find_highest_score()
             else:
-                yield from self._make_good()
+                yield from self._shorten_and_avoid_pull_backs()
         return self.so_far()
 
-    def _decide(self, max_nodes: int | None = None) -> Work[Verdict]:
+    def _find_verdict(self, max_nodes: int | None = None) -> Work[Verdict]:
         """Return the position's verdict, and search for it if it is not known yet."""
         if self._verdict == "unknown":
             search = Search(self._position, self._tuning)
-            self._verdict = yield from self._take_line_from(search, max_nodes)
+            self._verdict = yield from self._search_and_keep_line(search, max_nodes)
         return self._verdict
 
-    def _take_line_from(self, search: Search, max_nodes: int | None = None) -> Work[Verdict]:
+    def _search_and_keep_line(self, search: Search, max_nodes: int | None = None) -> Work[Verdict]:
         """Run a search and return its verdict. A line that it finds becomes the best so far."""
         solution = yield from search.decide(self._budget, max_nodes)
         if solution.verdict == "winnable":
-            self._game = replayed(self._position, solution.moves)
-            if self._game.state.won:
+            self._best_game = replayed(self._position, solution.moves)
+            if self._best_game.state.won:
                 self._verdict = "winnable"
         return solution.verdict
 
-    def _make_good(self) -> Work[None]:
+    def _shorten_and_avoid_pull_backs(self) -> Work[None]:
         """Shorten the best line so far, first trying for one that takes no card back from home."""
-        if _pulls_in(self._game):
-            search = Search(self._position, self._tuning, goal=self._game.state.cards_home, pulls=0)
-            yield from self._take_line_from(search, _NO_PULL_BACK_NODES)
+        if _pull_backs_in(self._best_game):
+            search = Search(
+                self._position, self._tuning, goal=self._best_game.state.cards_home, pulls=0
+            )
+            yield from self._search_and_keep_line(search, _NO_PULL_BACK_NODES)
         cost = turn_cost(self._position.rules)
-        yield from self._shorten(GOOD_BEAMS, turn_cost=cost, pulls=_pulls_in(self._game))
+        yield from self._shorten_best_line(
+            GOOD_BEAMS, turn_cost=cost, pulls=_pull_backs_in(self._best_game)
+        )
 
-    def _shorten(
+    def _shorten_best_line(
         self,
         widths: Iterable[int],
         *,
@@ -167,30 +171,36 @@ class BestLineSearch:
         `Shortening` explains the arguments.
         """
         shortening = Shortening(
-            self._game, self._tuning, turn_cost=turn_cost, turns=turns, pulls=pulls
+            self._best_game, self._tuning, turn_cost=turn_cost, turns=turns, pulls=pulls
         )
         self._shortening = shortening
         yield from shortening.sweep(widths, self._budget)
-        self._game = shortening.played()
+        self._best_game = shortening.played()
         self._shortening = None
         return shortening.lower_bound == shortening.cost
 
     def _find_most_home(self) -> Work[None]:
         """Find the line that gets the most cards home, and shorten it."""
-        if (yield from self._decide(_QUICK_TRY_NODES)) == "unknown":
-            # A quick line comes first, in case the verdict takes the whole budget.
-            yield from self._raise_goal(_QUICK_TRY_NODES)
-            yield from self._decide()
-        self._optimal = yield from self._raise_goal()
-        if self._optimal and not self._game.state.won:
+        if (yield from self._find_verdict(_QUICK_TRY_NODES)) == "unknown":
+            # The verdict may take the whole budget, so a quick search first finds a line to report.
+            yield from self._search_until_most_home_is_proved(_QUICK_TRY_NODES)
+            yield from self._find_verdict()
+        # The full search goes on from the best line so far, and does nothing if that is a win.
+        is_proved_most = yield from self._search_until_most_home_is_proved()
+        self._is_proved_best = is_proved_most
+        if is_proved_most and not self._best_game.state.won:
+            # No line gets more cards home than this one, so no line wins.
             self._verdict = "unwinnable"
-        yield from self._make_good()
+        yield from self._shorten_and_avoid_pull_backs()
 
-    def _raise_goal(self, max_nodes: int | None = None) -> Work[bool]:
-        """Search for lines that get ever more cards home. Return whether the most is proved."""
-        while not self._game.state.won:
-            search = Search(self._position, self._tuning, goal=self._game.state.cards_home + 1)
-            verdict = yield from self._take_line_from(search, max_nodes)
+    def _search_until_most_home_is_proved(self, max_nodes: int | None = None) -> Work[bool]:
+        """Search again and again for a line that gets one more card home than the best so far.
+
+        Return True once no line can get more, or False if a search runs out of nodes first.
+        """
+        while not self._best_game.state.won:
+            search = Search(self._position, self._tuning, goal=self._best_game.state.cards_home + 1)
+            verdict = yield from self._search_and_keep_line(search, max_nodes)
             if verdict != "winnable":
                 return verdict == "unwinnable"
         return True
@@ -200,12 +210,14 @@ class BestLineSearch:
 
         Every win scores the same, except for the penalties for turns of the waste and pull-backs.
         """
-        before = self._game
-        yield from self._shorten(NARROW_BEAM, turn_cost=_HIGH_TURN_COST)
-        self._keep_higher_score(before)
-        self._optimal = yield from self._find_least_penalty()
-        turns, pulls = _turns_in(self._game), _pulls_in(self._game)
-        yield from self._shorten(GOOD_BEAMS, turns=turns, pulls=pulls)
+        before = self._best_game
+        # A quick sweep first cuts the turns of the waste, which leaves fewer limits to try.
+        yield from self._shorten_best_line(NARROW_BEAM, turn_cost=_HIGH_TURN_COST)
+        self._restore_if_higher_scoring(before)
+        self._is_proved_best = yield from self._find_least_penalty()
+        # The last sweeps allow no more turns or pull-backs, so that they keep the score.
+        turns, pulls = _waste_turns_in(self._best_game), _pull_backs_in(self._best_game)
+        yield from self._shorten_best_line(GOOD_BEAMS, turns=turns, pulls=pulls)
 
     def _find_least_penalty(self) -> Work[bool]:
         """Find the win that loses fewest points to turns of the waste and to pull-backs.
@@ -216,19 +228,20 @@ class BestLineSearch:
         per_turn = -rules.points.recycle
         # A card that is pulled back earns its points again when it returns home.
         per_pull = -rules.points.pull_back - rules.points.home
-        penalty = per_turn * _turns_in(self._game) + per_pull * _pulls_in(self._game)
-        perfect_score = self._game.state.score + penalty
+        penalty = per_turn * _waste_turns_in(self._best_game)
+        penalty += per_pull * _pull_backs_in(self._best_game)
+        perfect_score = self._best_game.state.score + penalty
         self.upper_bound = self._earlier_points + perfect_score
 
         # 1. Find the fewest turns of the waste that any win needs.
-        fewest_turns = yield from self._fewest_turns()
+        fewest_turns = yield from self._find_fewest_waste_turns()
         if fewest_turns is None:
             return False
         self.upper_bound -= per_turn * fewest_turns
 
         # 2. With the fewest turns a win may need many pull-backs, and then another turn is cheaper.
         # So try every pair of limits that would beat the best score so far.
-        shortfall = perfect_score - per_turn * fewest_turns - self._game.state.score
+        shortfall = perfect_score - per_turn * fewest_turns - self._best_game.state.score
         most_turns = fewest_turns + shortfall // per_turn
         if self._position.recycles_left is not None:
             most_turns = min(most_turns, self._position.recycles_left)
@@ -237,17 +250,17 @@ class BestLineSearch:
             if pulls > 0 and not rules.pull_back:
                 continue
             score = perfect_score - per_turn * turns - per_pull * pulls
-            if score <= self._game.state.score:
+            if score <= self._best_game.state.score:
                 continue
-            if (yield from self._win_within(turns, pulls)) == "unknown":
+            if (yield from self._search_within_limits(turns, pulls)) == "unknown":
                 return False
         return True
 
-    def _fewest_turns(self) -> Work[int | None]:
+    def _find_fewest_waste_turns(self) -> Work[int | None]:
         """Return the fewest turns of the waste in any win, or None if the budget runs out."""
-        turns = _turns_in(self._game)
+        turns = _waste_turns_in(self._best_game)
         while turns > 0:
-            verdict = yield from self._win_within(turns - 1)
+            verdict = yield from self._search_within_limits(turns - 1)
             if verdict == "unknown":
                 return None
             if verdict == "unwinnable":
@@ -255,22 +268,22 @@ class BestLineSearch:
             turns -= 1
         return turns
 
-    def _win_within(self, turns: int, pulls: int | None = None) -> Work[Verdict]:
+    def _search_within_limits(self, turns: int, pulls: int | None = None) -> Work[Verdict]:
         """Return the verdict with at most `turns` turns of the waste and `pulls` pull-backs.
 
         A win that is found becomes the best line so far, unless it scores less.
         """
-        before = self._game
+        before = self._best_game
         rules = evolve(self._position.rules, passes=turns + 1)
         limited = replace(self._position, rules=rules, recycles=0)
-        verdict = yield from self._take_line_from(Search(limited, self._tuning, pulls=pulls))
-        self._keep_higher_score(before)
+        verdict = yield from self._search_and_keep_line(Search(limited, self._tuning, pulls=pulls))
+        self._restore_if_higher_scoring(before)
         return verdict
 
-    def _keep_higher_score(self, other: Game) -> None:
+    def _restore_if_higher_scoring(self, other: Game) -> None:
         """Make `other` the best line so far, if it scores more than the present one."""
-        if other.state.score > self._game.state.score:
-            self._game = other
+        if other.state.score > self._best_game.state.score:
+            self._best_game = other
 
 
 def _without_collects(position: Position, moves: Iterable[Move]) -> Iterator[Move]:
@@ -320,7 +333,7 @@ class Shortening:
     ) -> None:
         self._start = start = game.state_at(0).position
         #: Every line sends this many cards home, so the beam leaves those moves out of its costs.
-        self._cards_sent = game.state.cards_home - start.cards_home
+        self._cards_sent_home = game.state.cards_home - start.cards_home
         layout, root = encode_for_counting(start)
         layout.goal = game.state.cards_home
         if turns is not None:
@@ -332,19 +345,19 @@ class Shortening:
         for length in prefixes_for(start)[:1]:
             hierarchy.add_prefix(length)
         self._beam = BeamSearch(
-            MoveMaker(layout, turn_cost), root, _encode_line(game), tuning.beam_bytes
+            MoveMaker(layout, turn_cost), root, _beam_moves_of(game), tuning.beam_bytes
         )
         self._beam.relaxation = hierarchy.top
 
     @property
     def cost(self) -> int:
         """The cost of the best line so far."""
-        return self._beam.cost + self._cards_sent
+        return self._beam.cost + self._cards_sent_home
 
     @property
     def lower_bound(self) -> int:
         """The least that any line can cost, as far as that is proved."""
-        return min(self.cost, self._beam.lower_bound + self._cards_sent)
+        return min(self.cost, self._beam.lower_bound + self._cards_sent_home)
 
     def sweep(self, widths: Iterable[int], budget: Budget) -> Work[None]:
         """Run the beam at each width, until the line is proved best or nodes or memory run out."""
@@ -358,22 +371,22 @@ class Shortening:
         """Return a game that has played the best line so far."""
         game = Game.from_position(self._start)
         for move in self._beam.line:
-            _play_encoded(game, move)
-        assert game.state.cards_home >= self._start.cards_home + self._cards_sent
+            _play_beam_move(game, move)
+        assert game.state.cards_home >= self._start.cards_home + self._cards_sent_home
         return game
 
 
-def _turns_in(game: Game) -> int:
+def _waste_turns_in(game: Game) -> int:
     """Return how many times a game turned the waste over."""
     return sum(isinstance(event, Recycled) for event in game.events)
 
 
-def _pulls_in(game: Game) -> int:
+def _pull_backs_in(game: Game) -> int:
     """Return how many times a game pulled a card back from home."""
     return sum(move.source == HOME for move in game.moves)
 
 
-def _encode_line(game: Game) -> list[int]:
+def _beam_moves_of(game: Game) -> list[int]:
     """Return a game's card moves in the beam's form, which names a card and what it goes on."""
     # These piles follow the columns through the game, to tell which card each move lands on.
     piles = []
@@ -393,7 +406,7 @@ def _encode_line(game: Game) -> list[int]:
     return line
 
 
-def _play_encoded(game: Game, move: int) -> None:
+def _play_beam_move(game: Game, move: int) -> None:
     """Play one of the beam's moves in `game`, after any draws that bring up its card."""
     bit, place, goes_home = decode_move(move)
     card = CARD_OF[bit]

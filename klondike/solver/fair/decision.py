@@ -35,7 +35,7 @@ from klondike.values.state import Column, Position, can_go_home
 
 #: The number of candidates is this times the square root of the effort. It grows so slowly because
 #: among too many candidates one wins by luck.
-_CANDIDATES_PER_ROOT: Final = 0.75
+_CANDIDATES_PER_SQRT_EFFORT: Final = 0.75
 #: The search for candidates may visit this many positions for each one that is wanted.
 _POSITIONS_PER_CANDIDATE: Final = 30
 #: What a node costs in a race, in wins. With these, each kind of game takes up to about a second.
@@ -48,15 +48,15 @@ _NODE_PRICES: Final = {
 #: What a node costs in the small race that decides whether to play a stock card early.
 _EARLY_PLAY_NODE_PRICE: Final = 3e-4
 #: One measure of a candidate's win rate takes at most this many samples.
-_MOST_SAMPLES: Final = 1000
+_MAX_WIN_RATE_SAMPLES: Final = 1000
 #: About how many draws are saved by playing a stock card when it first comes up.
-_DRAWS_SAVED: Final = 5
+_DRAWS_SAVED_BY_EARLY_PLAY: Final = 5
 #: If some face-down cards are known, the solver proposes candidates too. It has this many nodes for
 #: each unit of effort, which are shared among this many determinizations.
 _SOLVER_NODES_PER_EFFORT: Final = 80
 _SOLVER_SAMPLES: Final = 8
 #: This many of the network's candidates then race against the solver's.
-_NETWORK_CANDIDATES: Final = 8
+_NETWORK_CANDIDATES_KEPT: Final = 8
 #: These handicaps are in wins. They break ties for the network's choice, and for playing soon.
 _DISCREPANCY_HANDICAP: Final = 0.03 / 4096
 _DELAY_HANDICAP: Final = 0.3
@@ -86,8 +86,8 @@ class Decision:
         self._position = position
         self._effort = effort
         self._draw_price = draw_price if position.rules.passes is None else 0
-        self._kind = kind_of(position)
-        network, unknown_mask = network_for(self._kind), mask_of(unknown)
+        self._kind_of_game = kind_of(position)
+        network, unknown_mask = network_for(self._kind_of_game), mask_of(unknown)
 
         layout, root = encode(position)
         stock = [BIT_OF[card] for card in position.waste + position.stock]
@@ -97,32 +97,34 @@ class Decision:
         if position.rules.scoring == VEGAS:
             self._determinizer.card_reward = CARD_REWARD
 
-        self._stock_unknown = bool(root.stock & unknown_mask)
+        self._stock_has_unknown = bool(root.stock & unknown_mask)
         # A stock with unknown cards cannot be played in any order, as a known one often can. To
         # encode it as in a last pass keeps its order, and the real turns are then put back.
-        self._layout, start = encode(as_last_pass(position) if self._stock_unknown else position)
+        self._layout, start = encode(
+            as_last_pass(position) if self._stock_has_unknown else position
+        )
         start.turns = root.turns
         generator = CandidateGenerator(
             self._layout, start, unknown_mask, mask_of(position.stock), network
         )
         generator.draws_first = patient and _next_pass_is_the_same(position)
-        count = 1 + int(_CANDIDATES_PER_ROOT * sqrt(effort))
+        count = 1 + int(_CANDIDATES_PER_SQRT_EFFORT * sqrt(effort))
         #: The candidates in the policy network's order, after any that the solver proposed.
         self.candidates: list[Node] = generator.generate(count, count * _POSITIONS_PER_CANDIDATE)
         self._discrepancies = generator.discrepancies
 
         known_face_down = root.dealt & ~root.anchored & ~unknown_mask
-        if known_face_down and not self._stock_unknown:
+        if known_face_down and not self._stock_has_unknown:
             solved = _solver_candidates(position, unknown, seed, effort * _SOLVER_NODES_PER_EFFORT)
-            self.candidates = solved + self.candidates[:_NETWORK_CANDIDATES]
+            self.candidates = solved + self.candidates[:_NETWORK_CANDIDATES_KEPT]
             self._discrepancies = [0] * len(self.candidates)
 
     def ranked(self) -> list[Node]:
         """Return the candidates, best first. There are none if no unknown card can be reached."""
         if len(self.candidates) < 2:
             return self.candidates
-        arms = list(map(self._arm, self.candidates, self._discrepancies))
-        return race(self._determinizer, arms, self._effort, _NODE_PRICES[self._kind])
+        arms = list(map(self._race_entry_for, self.candidates, self._discrepancies))
+        return race(self._determinizer, arms, self._effort, _NODE_PRICES[self._kind_of_game])
 
     def moves_of(self, candidate: Node) -> tuple[Move, ...]:
         """Return the moves that play a candidate. They end in a draw if its node moves no card."""
@@ -140,7 +142,7 @@ class Decision:
         plan = Plan(self._layout, candidate)
         executor = Executor(self._position, plan)
         while not plan.is_done():
-            changed = self._play_early(candidate, executor)
+            changed = self._play_waste_card_early(candidate, executor)
             if changed is None:
                 executor.advance()
             else:
@@ -158,18 +160,18 @@ class Decision:
         determinizer.card_reward = 0
         rewards: list[float] = []
         limit = determinizer.rollout.nodes + nodes
-        while determinizer.rollout.nodes < limit and len(rewards) < _MOST_SAMPLES:
+        while determinizer.rollout.nodes < limit and len(rewards) < _MAX_WIN_RATE_SAMPLES:
             rewards += determinizer.rewards([candidate], 1)[0]
         determinizer.card_reward = card_reward
         return win_rate(rewards)
 
-    def _arm(self, candidate: Node, discrepancy: int) -> Arm:
+    def _race_entry_for(self, candidate: Node, discrepancy: int) -> Arm:
         """Return a candidate's entry in the race, adjusted for the draws that it costs or saves."""
         tie_break = _DISCREPANCY_HANDICAP * discrepancy
         if not self._draw_price:
             return Arm(candidate, handicap=tie_break)
         moves = self.moves_of(candidate)
-        if not self._stock_unknown:
+        if not self._stock_has_unknown:
             return Arm(candidate, bonus=-self._draw_price * moves.count(DRAW), handicap=tie_break)
         # The networks for unlimited passes are trained on a known stock and cannot rate a draw, so
         # their order is ignored. A card that is played now saves the draws to come back for it.
@@ -180,13 +182,13 @@ class Decision:
             cards_played += 1
         else:
             # A player expects to turn up a card before drawing, unless that is clearly worse.
-            delay += _DRAWS_SAVED
-        draws_saved = _DRAWS_SAVED * cards_played
+            delay += _DRAWS_SAVED_BY_EARLY_PLAY
+        draws_saved = _DRAWS_SAVED_BY_EARLY_PLAY * cards_played
         return Arm(
             candidate, bonus=self._draw_price * draws_saved, handicap=_DELAY_HANDICAP * delay
         )
 
-    def _play_early(self, candidate: Node, executor: Executor) -> Node | None:
+    def _play_waste_card_early(self, candidate: Node, executor: Executor) -> Node | None:
         """Play the waste's top card now, if that is as good as leaving it in the stock.
 
         Return the candidate with that card played, or None if the card was not played.
@@ -195,7 +197,8 @@ class Decision:
         if not state.waste:
             return None
         card = state.waste[-1]
-        if not BIT_OF[card] & candidate.stock:
+        candidate_leaves_it_in_stock = BIT_OF[card] & candidate.stock
+        if not candidate_leaves_it_in_stock:
             # The candidate's own plan plays this card.
             return None
         goes_home = can_go_home(card, state.foundations)
@@ -205,7 +208,7 @@ class Decision:
         if early is None:
             return None
         if not is_safe_home(early, BIT_OF[card]):
-            bonus = self._draw_price * _DRAWS_SAVED
+            bonus = self._draw_price * _DRAWS_SAVED_BY_EARLY_PLAY
             arms = Arm(candidate), Arm(early, bonus, _DELAY_HANDICAP)
             winner, _ = race(self._determinizer, arms, self._effort, _EARLY_PLAY_NODE_PRICE)
             if winner is candidate:
@@ -240,7 +243,7 @@ def _solver_candidates(
     must be in the columns.
     """
     rng = Random(seed)
-    covers = mask_of(_known_covers(position, unknown))
+    covers = mask_of(_known_cards_covering_unknown(position, unknown))
     candidates = {}
     for _ in range(_SOLVER_SAMPLES):
         search = Search(_with_columns_shuffled(position, unknown, rng), INTERACTIVE_TUNING)
@@ -253,7 +256,7 @@ def _solver_candidates(
     return list(candidates.values())
 
 
-def _known_covers(position: Position, unknown: Collection[Card]) -> list[Card]:
+def _known_cards_covering_unknown(position: Position, unknown: Collection[Card]) -> list[Card]:
     """Return the known cards that lie directly on an unknown one, and reveal it by moving."""
     covers = []
     for column in position.columns:
@@ -278,7 +281,8 @@ def _first_step_to_move(last_step: Node | None, cards: int) -> Node | None:
     earliest = None
     step = last_step
     while step is not None:
-        if step.card & cards:
+        moves_one_of_cards = step.card & cards
+        if moves_one_of_cards:
             earliest = step
         step = step.parent
     return earliest

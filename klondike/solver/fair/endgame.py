@@ -28,13 +28,13 @@ from klondike.values.state import STOCK_SIZE, PartialPosition, State
 #: With more unknown cards than this, the search seldom ends within a second.
 MOST_UNKNOWN: Final = 6
 #: This many turns of the waste are as good as no limit: one to see each card, and one to play it.
-_TURNS_ENOUGH: Final = 2 * STOCK_SIZE
+_TURNS_AS_GOOD_AS_UNLIMITED: Final = 2 * STOCK_SIZE
 #: For each unit of effort, an endgame may search this many nodes.
 ENDGAME_NODES_PER_EFFORT: Final = 120
 #: The budget for the solver's line in one filling: a short win, or what a lost game still scores.
 ENDING_NODES: Final = max(NODES_PER_SECOND // 20, 10_000)
 #: These draws bring up every card that drawing can.
-_TWO_PASSES: Final = (DRAW,) * (2 * STOCK_SIZE + 1)
+_DRAWS_FOR_TWO_PASSES: Final = (DRAW,) * (2 * STOCK_SIZE + 1)
 #: A node's count of the turns left, when there is no limit.
 _UNLIMITED_TURNS: Final = Node().turns
 
@@ -86,23 +86,27 @@ class Endgame:
     ) -> None:
         position = PartialPosition.of(board.position, board.unknown).position
         self._start = fold([Dealt(None, position)])
-        self._unknown = board.unknown
+        self._unknown_cards = board.unknown
         self.sees_covered = sees_covered
         # Drawing to see unknown cards takes turns of the waste too, so a limit on passes matters
         # sooner. The search counts turns only if the position is encoded as limited.
         turns_left = position.recycles_left
         stock_is_known = board.unknown.isdisjoint(position.stock + position.waste)
-        if not stock_is_known and turns_left is not None and turns_left <= _TURNS_ENOUGH:
+        if (
+            not stock_is_known
+            and turns_left is not None
+            and turns_left <= _TURNS_AS_GOOD_AS_UNLIMITED
+        ):
             position = as_last_pass(position)
         self._layout, root = encode(position)
         self._counts_turns = root.turns != _UNLIMITED_TURNS
-        self._search = Expectimax(self._layout, mask_of(board.unknown), for_cards, sees_covered)
+        self._expectimax = Expectimax(self._layout, mask_of(board.unknown), for_cards, sees_covered)
 
     def chance(self, budget: Budget, after: Sequence[Move] = ()) -> Work[float | None]:
         """Return the chance of a win, now or `after` moves. Only the last may reveal a card."""
         node, shown = self._node_after(after)
-        value = yield from self._value(node, shown, budget)
-        return None if value is None else value / self._search.most
+        value = yield from self._exact_value(node, shown, budget)
+        return None if value is None else value / self._expectimax.most
 
     def can_be_won(self, budget: Budget) -> Work[bool | None]:
         """Return whether the game can be won for at least one arrangement of the unknown cards.
@@ -110,7 +114,7 @@ class Endgame:
         Unlike the exact chance, this can often be decided with many cards unknown.
         """
         root, unknown_top = self._node_after(())
-        return (yield from self._is_worth(root, unknown_top, 1, budget))
+        return (yield from self._is_worth_at_least(root, unknown_top, 1, budget))
 
     def best_line(
         self, budget: Budget, proposals: Iterable[Sequence[Move]] = ()
@@ -122,17 +126,17 @@ class Endgame:
         until the waste's top card is known.
         """
         root, unknown_top = self._node_after(())
-        best_value = yield from self._value(root, unknown_top, budget)
+        best_value = yield from self._exact_value(root, unknown_top, budget)
         if best_value is None:
             return None
         principal = yield from self._principal_line(best_value, budget)
         if principal is None or not principal.shown or unknown_top:
             return principal
         for proposal in proposals:
-            line = self._play(proposal)
+            line = self._play_until_reveal(proposal)
             if line.shown:
                 node, shown = self._node_after(line.moves)
-                if (yield from self._is_worth(node, shown, best_value, budget)):
+                if (yield from self._is_worth_at_least(node, shown, best_value, budget)):
                     return line
         return principal
 
@@ -140,7 +144,7 @@ class Endgame:
         """Return the search's own line, by taking at each node a step that keeps `best_value`."""
         node, unknown_top = self._node_after(())
         while True:
-            best_stop, value_of_stopping, steps = self._search.options(node)
+            best_stop, value_of_stopping, steps = self._expectimax.options(node)
             if value_of_stopping >= best_value:
                 return self._line_to(best_stop, to_the_end=True)
             for node, shown in steps:
@@ -148,7 +152,7 @@ class Endgame:
                 if unknown_top and only_draws:
                     # The player must name the waste's top card before drawing past it.
                     continue
-                keeps_value = yield from self._is_worth(node, shown, best_value, budget)
+                keeps_value = yield from self._is_worth_at_least(node, shown, best_value, budget)
                 if keeps_value is None:
                     return None
                 if keeps_value:
@@ -168,18 +172,18 @@ class Endgame:
         executor = Executor(self._start, plan)
         executor.play_in_order()
         if to_the_end or node.card:
-            return self._play(executor.moves)
-        # The last step only draws. Two passes are more than enough, and `_play` stops them as soon
-        # as an unknown card shows.
-        return self._play((*executor.moves, *_TWO_PASSES))
+            return self._play_until_reveal(executor.moves)
+        # The last step only draws. Two passes are more than enough, and the play stops as soon as
+        # an unknown card shows.
+        return self._play_until_reveal((*executor.moves, *_DRAWS_FOR_TWO_PASSES))
 
-    def _play(self, moves: Iterable[Move]) -> Line:
+    def _play_until_reveal(self, moves: Iterable[Move]) -> Line:
         """Play `moves` from the board, and stop at the first that reveals an unknown card."""
-        return up_to_reveal(self._start, self._unknown, moves, self.sees_covered)
+        return up_to_reveal(self._start, self._unknown_cards, moves, self.sees_covered)
 
     def _node_after(self, moves: Sequence[Move]) -> tuple[Node, int]:
         """Return the node after some moves, and the mask of the unknown cards that show there."""
-        _, end, shown = self._play(moves)
+        _, end, shown = self._play_until_reveal(moves)
         _, root = encode(end)
         if self._counts_turns:
             root.turns = end.recycles_left or 0
@@ -191,32 +195,34 @@ class Endgame:
         turned_up = mask_of(card for card in shown if card not in end.waste)
         root.dealt |= turned_up
         root.anchored |= turned_up
-        unknown_top = self._unknown.intersection(end.waste[-1:])
-        return self._search.begin_at(root), mask_of(unknown_top.union(shown))
+        unknown_top = self._unknown_cards.intersection(end.waste[-1:])
+        return self._expectimax.begin_at(root), mask_of(unknown_top.union(shown))
 
-    def _value(self, node: Node, shown: int, budget: Budget) -> Work[float | None]:
+    def _exact_value(self, node: Node, shown: int, budget: Budget) -> Work[float | None]:
         """Return the exact value of `node`, where the `shown` cards are about to be seen."""
         # A sure win is common, and is quickest to prove when asked for directly. The search keeps
         # what this question proves, so its answer is not needed here.
-        yield from self._is_worth(node, shown, self._search.most, budget)
-        self._search.ask(node, shown, 0, self._search.most)
-        if not (yield from self._run(budget)):
+        yield from self._is_worth_at_least(node, shown, self._expectimax.most, budget)
+        self._expectimax.ask(node, shown, 0, self._expectimax.most)
+        if not (yield from self._answer_latest_question(budget)):
             return None
-        return self._search.value
+        return self._expectimax.value
 
-    def _is_worth(self, node: Node, shown: int, value: float, budget: Budget) -> Work[bool | None]:
+    def _is_worth_at_least(
+        self, node: Node, shown: int, value: float, budget: Budget
+    ) -> Work[bool | None]:
         """Return whether `node` is worth at least `value`, by a search with a null window."""
-        self._search.ask(node, shown, value - 1, value)
-        if not (yield from self._run(budget)):
+        self._expectimax.ask(node, shown, value - 1, value)
+        if not (yield from self._answer_latest_question(budget)):
             return None
-        return self._search.value >= value
+        return self._expectimax.value >= value
 
-    def _run(self, budget: Budget) -> Work[bool]:
+    def _answer_latest_question(self, budget: Budget) -> Work[bool]:
         """Search for the answer to the latest question, and return whether it was found."""
         # A run of no nodes finds an answer that is stored already, even once the budget is spent.
-        if self._search.run(0):
+        if self._expectimax.run(0):
             return True
-        return (yield from budget.spend_on(self._search))
+        return (yield from budget.spend_on(self._expectimax))
 
 
 class ExactPlay:
@@ -251,10 +257,12 @@ class ExactPlay:
         if self._start.rules.scoring == VEGAS and chance < 1:
             endgame = Endgame(self._board, for_cards=True, sees_covered=sees_covered)
         elif chance == 0:
-            return up_to_reveal(self._start, self._board.unknown, self._ending(), sees_covered)
-        return finish(endgame.best_line(self._budget, self._proposals()))
+            return up_to_reveal(
+                self._start, self._board.unknown, self._solver_line_for_stand_ins(), sees_covered
+            )
+        return finish(endgame.best_line(self._budget, self._lines_to_try_first()))
 
-    def _ending(self) -> tuple[Move, ...]:
+    def _solver_line_for_stand_ins(self) -> tuple[Move, ...]:
         """Return the solver's best line, supposing that the unknown cards lie as on this board."""
         return ending(self._start, ENDING_NODES).moves
 
@@ -274,12 +282,12 @@ class ExactPlay:
         """The candidates that rollouts would choose among, and their moves."""
         return {node: self._decision.moves_of(node) for node in self._decision.candidates}
 
-    def _proposals(self) -> Iterator[tuple[Move, ...]]:
+    def _lines_to_try_first(self) -> Iterator[tuple[Move, ...]]:
         """Yield lines to try before the search's own, which may go the long way round."""
         # If some face-down cards are known, the solver's line comes first, because the policy
         # network that picks the other candidates cannot use them.
         if any(set(column.down) - self._board.unknown for column in self._start.columns):
-            yield self._ending()
+            yield self._solver_line_for_stand_ins()
         moves_of = self.candidates
         by_fewest_draws = sorted(moves_of, key=lambda node: moves_of[node].count(DRAW))
         if by_fewest_draws:

@@ -14,16 +14,16 @@ from klondike.solver.fair.rollout import Determinizer
 #: No decision takes many more nodes than this for each unit of effort.
 _NODES_PER_EFFORT: Final = 150
 #: This is added to the squared deviations, since two arms that have always tied may yet differ.
-_PRIOR_SQUARES: Final = 0.5
+_PRIOR_SQUARED_DEVIATIONS: Final = 0.5
 #: The first batch has this many samples, if the effort allows.
-_FIRST_BATCH: Final = 12
+_FIRST_BATCH_SAMPLES: Final = 12
 #: Each later batch adds this share of the samples so far.
-_GROWTH: Final = 0.5
+_BATCH_SHARE_OF_SAMPLES: Final = 0.5
 #: No batch is larger than this, because Ctrl-C is noticed only between batches.
-_LARGEST_BATCH: Final = 200
+_MAX_BATCH_SAMPLES: Final = 200
 #: The share of the nodes that is left never counts as less than this, since it is a divisor.
-_LEAST_SHARE_LEFT: Final = 1e-9
-_NORMAL: Final = NormalDist()
+_LEAST_SHARE_OF_NODES_LEFT: Final = 1e-9
+_STANDARD_NORMAL: Final = NormalDist()
 
 
 class Arm(NamedTuple):
@@ -63,7 +63,7 @@ def race(
     start_nodes = determinizer.rollout.nodes
     max_nodes = effort * _NODES_PER_EFFORT
     samples = rollouts = 0
-    batch = max(1, min(_FIRST_BATCH, max_nodes // determinizer.most_nodes // len(arms)))
+    batch = max(1, min(_FIRST_BATCH_SAMPLES, max_nodes // determinizer.most_nodes // len(arms)))
     while len(running) > 1:
         # 1. Roll out every arm that is still running, in the same determinizations.
         candidates = [runner.arm.candidate for runner in running]
@@ -75,7 +75,7 @@ def race(
         # 2. Work out the cost of doubling one arm's rollouts. The cost rises as the nodes run out,
         # so that the last nodes are spent on the closest call.
         spent = determinizer.rollout.nodes - start_nodes
-        share_left = max(1 - spent / max_nodes, _LEAST_SHARE_LEFT)
+        share_left = max(1 - spent / max_nodes, _LEAST_SHARE_OF_NODES_LEFT)
         cost = node_price / effort * samples * spent / rollouts / share_left
 
         # 3. Keep the leader, and each rival for which knowing more is worth that cost.
@@ -83,7 +83,7 @@ def race(
         kept = [rival for rival in rivals if _value_of_information(leader, rival) > cost]
         running = [leader, *kept]
         dropped = [rival for rival in rivals if rival not in kept] + dropped
-        batch = min(_LARGEST_BATCH, ceil(samples * _GROWTH))
+        batch = min(_MAX_BATCH_SAMPLES, ceil(samples * _BATCH_SHARE_OF_SAMPLES))
     return [runner.arm.candidate for runner in running + dropped]
 
 
@@ -93,5 +93,5 @@ def _value_of_information(leader: _Runner, rival: _Runner) -> float:
     differences = list(map(sub, leader.rewards, rival.rewards))
     count = len(differences)
     squared_deviations = sum(map(mul, differences, differences)) - sum(differences) ** 2 / count
-    error = sqrt(squared_deviations + _PRIOR_SQUARES) / count
-    return error * _NORMAL.pdf(gap / error) - gap * _NORMAL.cdf(-gap / error)
+    error = sqrt(squared_deviations + _PRIOR_SQUARED_DEVIATIONS) / count
+    return error * _STANDARD_NORMAL.pdf(gap / error) - gap * _STANDARD_NORMAL.cdf(-gap / error)

@@ -43,7 +43,7 @@ class Sampler(Decision):
         rounds = ceil(log2(len(running)))
         for _ in range(rounds):
             samples = ceil(rollouts / rounds / len(running))
-            rewards = yield from self._sample(running, samples)
+            rewards = yield from self._rewards_of_each(running, samples)
             for candidate, its_rewards in zip(running, rewards, strict=True):
                 totals[candidate] += sum(its_rewards)
             # The field stays in the network's order, so that a tie goes to the network's choice.
@@ -58,7 +58,7 @@ class Sampler(Decision):
         A win's reward is 1. A loss's is 0, or with `for_money` the share of the cards at home.
         """
         self._determinizer.card_reward = 1 / len(DECK) if for_money else 0
-        (rewards,) = yield from self._sample([candidate], samples)
+        (rewards,) = yield from self._rewards_of_each([candidate], samples)
         return rewards
 
     def candidate_of(self, moved: Moved | None) -> Node:
@@ -76,7 +76,7 @@ class Sampler(Decision):
                 candidate.home |= candidate.card
         return candidate
 
-    def _sample(self, candidates: list[Node], samples: int) -> Work[list[list[float]]]:
+    def _rewards_of_each(self, candidates: list[Node], samples: int) -> Work[list[list[float]]]:
         """Return a list of rewards for each candidate, all from the same determinizations."""
         rewards: list[list[float]] = [[] for _ in candidates]
         batch = max(1, _ROLLOUTS_PER_SLICE // len(candidates))
@@ -90,10 +90,10 @@ class Sampler(Decision):
 
 def is_reversible(before: Position, after: Position) -> bool:
     """Return whether a move between these positions leaves every line of play open."""
-    return _lasting_features(before) == _lasting_features(after)
+    return _irreversible_features(before) == _irreversible_features(after)
 
 
-def _lasting_features(position: Position) -> Hashable:
+def _irreversible_features(position: Position) -> Hashable:
     """Return the parts of a position that no move can change and then change back."""
     _, node = encode(position)
     home = None if position.rules.pull_back else node.home

@@ -13,12 +13,12 @@ from klondike.values.cards import KING, Card
 from klondike.values.state import COLUMNS, Position
 
 #: Each set of cards gets this many nodes at first, so that a hard one cannot hold up an easy one.
-_FIRST_ROUND: Final = 60_000
+_FIRST_ROUND_NODES: Final = 60_000
 #: Each later round multiplies those nodes by this.
-_GROWTH: Final = 4
+_NODE_GROWTH_PER_ROUND: Final = 4
 #: Starting a search and looking at a set take time too, so the budget is charged these nodes.
-_COST_OF_A_SEARCH: Final = 300
-_COST_OF_A_SET: Final = 10
+_NODES_CHARGED_PER_SEARCH: Final = 300
+_NODES_CHARGED_PER_SET: Final = 10
 _SETS_IN_A_SLICE: Final = 64
 
 
@@ -36,21 +36,21 @@ class Reachability:
         self._budget = budget
         self._tuning = tuning
         piles = [column.down + column.up[:1] for column in position.columns if column.up]
-        self._cover = {under: card for pile in piles for under, card in pairwise(pile)}
+        self._card_lying_on = {under: card for pile in piles for under, card in pairwise(pile)}
         #: Each column's face-down cards and lowest face-up card, from the table up. A king on the
         #: bare table is left out, since it covers nothing and so need never move.
-        self._dealt = [pile[1:] if pile[0].rank == KING else pile for pile in piles]
-        self._stock = position.waste + position.stock
-        self._unmoved = frozenset(self._stock).union(*self._dealt)
+        self._dealt_by_column = [pile[1:] if pile[0].rank == KING else pile for pile in piles]
+        self._waste_and_stock = position.waste + position.stock
+        self._dealt_and_stock_cards = frozenset(self._waste_and_stock).union(*self._dealt_by_column)
         #: What each line found so far achieves, and the goals that no line can achieve.
-        self._reached = [Goal()]
-        self._ruled_out: list[Goal] = []
+        self._goals_reached = [Goal()]
+        self._goals_ruled_out: list[Goal] = []
         #: The nodes that each undecided goal has had.
-        self._tried: dict[Goal, int] = {}
+        self._nodes_tried_by_goal: dict[Goal, int] = {}
 
     def covers_of(self, card: Card) -> list[Card]:
         """Return the cards that must move to turn `card` up, nearest first."""
-        cover = self._cover.get(card)
+        cover = self._card_lying_on.get(card)
         return [cover, *self.covers_of(cover)] if cover else []
 
     def can(self, moved: Iterable[Card], home: Iterable[Card], most: int) -> Work[bool | None]:
@@ -62,37 +62,44 @@ class Reachability:
         for card in moved:
             cards.add(card)
             cards.update(self.covers_of(card))
-        return self._decide(Goal(self._unmoved & cards, frozenset(home)), most)
+        return self._can_reach_goal(
+            Goal(self._dealt_and_stock_cards & cards, frozenset(home)), most
+        )
 
     def can_draw(self, card: Card, most: int) -> Work[bool | None]:
         """Return whether a stock card ever comes to the top of the waste."""
-        return self._decide(Goal(drawn=frozenset([card])), most)
+        return self._can_reach_goal(Goal(drawn=frozenset([card])), most)
 
-    def _decide(self, goal: Goal, most: int) -> Work[bool | None]:
+    def _can_reach_goal(self, goal: Goal, most: int) -> Work[bool | None]:
         """Return whether some line reaches `goal`, or None if `most` nodes do not decide that."""
-        if any(goal.is_within(reached) for reached in self._reached):
+        if any(goal.is_within(reached) for reached in self._goals_reached):
             return True
-        if any(part.is_within(goal) for part in self._ruled_out):
+        if any(part.is_within(goal) for part in self._goals_ruled_out):
             return False
-        if self._tried.get(goal, 0) >= most or self._budget.is_spent:
+        if self._nodes_tried_by_goal.get(goal, 0) >= most or self._budget.is_spent:
             return None
         yield
-        self._budget.nodes += _COST_OF_A_SEARCH
+        self._budget.nodes += _NODES_CHARGED_PER_SEARCH
         search = Search(self._position, self._tuning, goal=goal)
         if not (yield from self._budget.spend_on(search, most)):
-            self._tried[goal] = most
+            self._nodes_tried_by_goal[goal] = most
             return None
         if (end := search.win) is None:
-            self._ruled_out.append(goal)
+            self._goals_ruled_out.append(goal)
             return False
         # The line may achieve more than was asked. All of it is recorded, to save later searches.
-        unmoved, home = end.dealt | end.stock, end.home
+        unmoved_mask, home_mask = end.dealt | end.stock, end.home
         reached = Goal(
-            goal.moved.union(card for card in self._unmoved if not BIT_OF[card] & unmoved),
-            goal.home.union(card for card, bit in BIT_OF.items() if bit & home),
+            goal.moved.union(
+                card for card in self._dealt_and_stock_cards if not BIT_OF[card] & unmoved_mask
+            ),
+            goal.home.union(card for card, bit in BIT_OF.items() if bit & home_mask),
             goal.drawn,
         )
-        self._reached = [reached, *(old for old in self._reached if not old.is_within(reached))]
+        self._goals_reached = [
+            reached,
+            *(old for old in self._goals_reached if not old.is_within(reached)),
+        ]
         return True
 
     def fewest_stuck(self) -> Work[list[tuple[Card, ...]]]:
@@ -105,19 +112,22 @@ class Reachability:
         # If any card of a column is stuck, so is the lowest, so the sets are made of lowest cards.
         # A card that hides another explains a loss best, so the lowest of those are tried first.
         columns = self._position.columns
-        hiding = [self._cover[column.down[0]] for column in columns if column.down]
-        lowest_and_stock = [*(pile[0] for pile in self._dealt if pile), *self._stock]
+        hiding = [self._card_lying_on[column.down[0]] for column in columns if column.down]
+        lowest_and_stock = [
+            *(pile[0] for pile in self._dealt_by_column if pile),
+            *self._waste_and_stock,
+        ]
         for size in range(1, len(lowest_and_stock) + 1):
-            most, undecided = _FIRST_ROUND, True
+            most, undecided = _FIRST_ROUND_NODES, True
             while undecided:
                 for cards in hiding, lowest_and_stock:
-                    stuck, undecided = yield from self._try_sets(cards, size, most)
+                    stuck, undecided = yield from self._find_stuck_sets(cards, size, most)
                     if stuck or self._budget.is_spent:
                         return stuck
-                most *= _GROWTH
+                most *= _NODE_GROWTH_PER_ROUND
         return []
 
-    def _try_sets(
+    def _find_stuck_sets(
         self, cards: list[Card], size: int, most: int
     ) -> Work[tuple[list[tuple[Card, ...]], bool]]:
         """Test each set of `size` of the `cards`, to find sets whose cards cannot all move.
@@ -127,17 +137,17 @@ class Reachability:
         """
         stuck, undecided = [], False
         for count, lowest in enumerate(combinations(cards, size), 1):
-            self._budget.nodes += _COST_OF_A_SET
+            self._budget.nodes += _NODES_CHARGED_PER_SET
             if count % _SETS_IN_A_SLICE == 0:
                 yield
             can_move: bool | None = True
             while can_move and not self._known_line_moves(lowest):
-                highest = self._raised(lowest)
+                highest = self._with_highest_covers(lowest)
                 can_move = yield from self.can(highest, home=(), most=most)
             if can_move is False:
                 # A stock card that never comes to the top is left out, since it is merely under a
                 # stuck card in the waste.
-                from_stock = size == 1 and highest[0] in self._stock
+                from_stock = size == 1 and highest[0] in self._waste_and_stock
                 comes_up = (yield from self.can_draw(highest[0], most)) if from_stock else True
                 if comes_up:
                     stuck.append(highest)
@@ -148,7 +158,7 @@ class Reachability:
                 break
         return stuck, undecided
 
-    def _raised(self, lowest: tuple[Card, ...]) -> tuple[Card, ...]:
+    def _with_highest_covers(self, lowest: tuple[Card, ...]) -> tuple[Card, ...]:
         """Return the set with each card replaced by one as high in its column as possible.
 
         A card is not raised so far that a line found already would move the whole set.
@@ -165,4 +175,4 @@ class Reachability:
     def _known_line_moves(self, cards: Iterable[Card]) -> bool:
         """Return whether one of the lines found so far moves all the `cards`."""
         moved = frozenset(cards)
-        return any(moved <= reached.moved for reached in self._reached)
+        return any(moved <= reached.moved for reached in self._goals_reached)

@@ -22,12 +22,12 @@ from klondike.values.state import Position
 _ALL_HOME: Final = len(DECK)
 
 #: The interval between restarts grows by the number of nodes searched so far, divided by this.
-_INTERVAL_SHARE: Final = 32
+_RESTART_INTERVAL_DIVISOR: Final = 32
 
 #: The three stock prefixes are added once the nodes reach these multiples of `prefixes_after`.
-_PREFIX_DELAYS: Final = (1, 3, 50)
+_STOCK_PREFIX_DELAYS: Final = (1, 3, 50)
 #: The number of stock cards that keep their order in each prefix. It is rounded up to whole draws.
-_PREFIXES: Final = (1, 12, 18)
+_STOCK_PREFIX_LENGTHS: Final = (1, 12, 18)
 
 
 @frozen(kw_only=True)
@@ -99,7 +99,7 @@ class Search:
             self._root.pulls = pulls
         self._dfs = DepthFirstSearch(self._layout, tuning.max_bytes // 4, tuning.prune)
         self._dfs.start(self._root, 0)
-        self._restart_at = tuning.first_restart
+        self._nodes_at_next_restart = tuning.first_restart
         self.restarts = 0
         self.hierarchy: Hierarchy | None = None
 
@@ -137,9 +137,9 @@ class Search:
         """Search about `budget` more nodes, and return whether the search is over."""
         limit = self.nodes + budget
         while self.nodes < limit:
-            if self._dfs.run(min(limit, self._restart_at) - self.nodes):
+            if self._dfs.run(min(limit, self._nodes_at_next_restart) - self.nodes):
                 return True
-            if self.nodes >= self._restart_at:
+            if self.nodes >= self._nodes_at_next_restart:
                 self._restart()
         return False
 
@@ -147,7 +147,9 @@ class Search:
         """Start again from the root in a new move order, and add any relaxations that are due."""
         tuning = self._tuning
         self.restarts += 1
-        self._restart_at = self.nodes + tuning.restart_interval + self.nodes // _INTERVAL_SHARE
+        self._nodes_at_next_restart = (
+            self.nodes + tuning.restart_interval + self.nodes // _RESTART_INTERVAL_DIVISOR
+        )
         self._dfs.start(self._root, self.restarts)
         if not tuning.prune:
             return
@@ -159,7 +161,7 @@ class Search:
         # Every level but the first is a stock prefix.
         prefixes_in_use = len(hierarchy.levels) - 1
         for level in range(prefixes_in_use, len(lengths)):
-            if self.nodes >= tuning.prefixes_after * _PREFIX_DELAYS[level]:
+            if self.nodes >= tuning.prefixes_after * _STOCK_PREFIX_DELAYS[level]:
                 hierarchy.add_prefix(lengths[level])
         for relaxation in hierarchy.levels:
             relaxation.noise = self.restarts
@@ -184,7 +186,7 @@ def _growing_prefixes(position: Position) -> tuple[int, ...]:
     draw, cards = position.draw, len(position.stock) + len(position.waste)
     if draw == 1 or draw >= cards or is_limited(position):
         return prefixes_for(position)
-    lengths = {ceil(length / draw) * draw for length in _PREFIXES}
+    lengths = {ceil(length / draw) * draw for length in _STOCK_PREFIX_LENGTHS}
     return tuple(sorted(length for length in lengths if length < cards))
 
 
@@ -196,9 +198,9 @@ class Hierarchy:
 
     def __init__(self, position: Position, layout: Layout, max_bytes: int) -> None:
         self._position = position
-        self._goal = layout.goal, layout.to_move, layout.to_home, layout.to_draw
-        self._max_bytes = max_bytes // (1 + len(_PREFIX_DELAYS))
-        self.levels: list[Relaxation] = [FreeFoundations(layout, self._max_bytes)]
+        self._goal_fields = layout.goal, layout.to_move, layout.to_home, layout.to_draw
+        self._max_bytes_per_level = max_bytes // (1 + len(_STOCK_PREFIX_DELAYS))
+        self.levels: list[Relaxation] = [FreeFoundations(layout, self._max_bytes_per_level)]
         self.guide = Guide()
         #: The real search consults this, which tries the easiest level and then the hardest.
         self.top = Cascade(self.levels[:1])
@@ -206,6 +208,6 @@ class Hierarchy:
     def add_prefix(self, length: int) -> None:
         """Add a relaxation in which only the first `length` stock cards keep their order."""
         layout, _ = encode(self._position, length)
-        layout.goal, layout.to_move, layout.to_home, layout.to_draw = self._goal
-        self.levels.append(StockPrefix(layout, self._max_bytes, self.top, self.guide))
+        layout.goal, layout.to_move, layout.to_home, layout.to_draw = self._goal_fields
+        self.levels.append(StockPrefix(layout, self._max_bytes_per_level, self.top, self.guide))
         self.top = Cascade([self.levels[0], self.levels[-1]])

@@ -53,7 +53,7 @@ def test_only_a_days_own_seed_under_its_own_rules_is_daily():
 
 
 def test_a_deal_that_the_solver_chose_is_daily_too(monkeypatch):
-    monkeypatch.setattr(dealing, "_PLAYED_A_DAY", 0)
+    monkeypatch.setattr(dealing, "_DAILY_SEEDS_FOR_NOVICE", 0)
     day, rules = date(2024, 2, 29), Rules(2)
     seed = daily_seed(day, rules)
     assert [daily_date(each, rules) for each in (seed, seed + 1)] == [day, None]

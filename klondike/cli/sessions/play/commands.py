@@ -70,7 +70,7 @@ def finishing_line(state: State, verdicts: VerdictCache) -> Work[tuple[Move, ...
         raise IllegalMoveError("cannot finish: could not tell whether the game can be won")
     if verdict == "unwinnable":
         raise IllegalMoveError("cannot finish: no win is left from here")
-    search = BestLineSearch(state, Budget(_FINISH_NODES), INTERACTIVE_TUNING, known=moves)
+    search = BestLineSearch(state, Budget(_FINISH_NODES), INTERACTIVE_TUNING, known_line=moves)
     return (yield from search.find("score")).moves
 
 
