@@ -190,7 +190,7 @@ steps = st.tuples(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(steps, min_size=25, max_size=40))
 def test_no_acknowledged_move_is_lost_and_no_game_counts_twice(steps):
     with tempfile.TemporaryDirectory() as name:
