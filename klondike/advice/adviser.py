@@ -51,8 +51,8 @@ def advise(
     """Return what the expert would do on a valid board, in about a second at most.
 
     Any card may be unknown, except one that is face up in a column. The advice uses the known cards
-    wherever they lie. Without `sees_covered`, a draw shows the player nothing unless its top card
-    is unknown. Under Vegas scoring the moves play for money.
+    wherever they lie. `sees_covered` says whether the player sees every card of a draw, or only
+    the top one. Under Vegas scoring the moves play for money.
     """
     board = PartialPosition.of(board.position, board.unknown)
     start = Game.from_position(board.position).state

@@ -100,7 +100,10 @@ class _PlanSearch:
         return []
 
     def prepared_plan(self) -> Work[list[Step]]:
-        """Return the winning line up to the move that averts the mistake, less needless moves."""
+        """Return the winning line as far as the move that makes the mistake impossible or harmless.
+
+        Any earlier move is dropped if the plan still works without it.
+        """
         plan = yield from self._line_until_averted()
         needed = list(_card_moves(plan))
         # Later moves are tried first, so that a move is dropped before those that only served it.
@@ -193,6 +196,7 @@ def _replay_card_moves(state: State, card_moves: Iterable[Moved]) -> list[Step]:
 
 
 def _kind_of_pile(pile: Pile | None) -> str | None:
+    """Return "column" for a column's index, and any other pile's name unchanged."""
     return "column" if isinstance(pile, int) else pile
 
 

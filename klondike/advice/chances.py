@@ -165,7 +165,7 @@ def _loses_money(board: PartialPosition, played: Step) -> Work[bool]:
 
 
 def _single_moves(played: Step) -> tuple[Move, ...]:
-    """Return a step as moves. A collect becomes one move for each card that it sent home."""
+    """Return the move that was `played`, with a collect split into one move for each card."""
     transfers = [transfer_of(event) for event in played.events]
     return tuple(move_of(moved) for moved in transfers if moved) or (DRAW,)
 

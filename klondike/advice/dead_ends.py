@@ -42,9 +42,10 @@ class DeadEndCheck:
         return None if self.loss is None else self.loss.losing_move
 
     def forget(self) -> None:
-        """Drop the answers after a change to the game, unless the game is sure to be still lost.
+        """Clear the verdict and the losing move after a move or an undo, unless they still hold.
 
-        A lost game stays lost until the player undoes the move to its first known lost position.
+        They hold in a lost game until the player undoes past the first position that is proved
+        lost.
         """
         lost_by = None if self.loss is None else self.loss.first_unwinnable
         if lost_by is None or self._game.state.moves < lost_by:
@@ -104,7 +105,11 @@ class VerdictCache:
         return self._last_winnable is not None and self.lines.adapt(state, self._last_winnable)
 
     def _search_and_store(self, state: State) -> Work[None]:
-        """Search `state`, and store its winning line or its verdict."""
+        """Search `state`, and store its winning line or its verdict.
+
+        If the last search was undecided, this one gets a smaller budget, unless `state` is the
+        deal.
+        """
         key = _transposition_key(state)
         # An interrupted search is resumed if the player has only drawn cards since it began.
         if self._pending_search is None or _transposition_key(self._pending_search.start) != key:

@@ -81,7 +81,11 @@ def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
 
 
 def _misses_grade(wanted: range, wins: int, tries: int) -> bool:
-    """Return whether a deal with `wins` in its first `tries` is set to miss the `wanted` wins."""
+    """Return whether to stop grading a deal, after the novice won `wins` of its first `tries`.
+
+    `wanted` is the range of total wins that the difficulty requires. Grading stops once the total
+    is certain, or very likely, to fall outside it.
+    """
     fewest, most = wanted[0], wanted[-1]
     tries_left = _NOVICE_TRIES - tries
     if wins > most or wins + tries_left < fewest:

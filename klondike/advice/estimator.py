@@ -120,7 +120,7 @@ class Cost(NamedTuple):
 class Estimator:
     """Gives the chance of winning one board, as it stands or after some moves.
 
-    Without `sees_covered`, a draw shows the player nothing unless its top card is unknown. With
+    `sees_covered` says whether the player sees every card of a draw, or only the top one. With
     `for_money`, `estimate` and `cost_of` count the share of the cards that get home, not the wins.
     """
 
@@ -332,7 +332,10 @@ def estimate_from(verdict: Verdict, moves: tuple[Move, ...]) -> Estimate:
 
 
 def cost_between(best: Estimate, played: Estimate) -> Cost:
-    """Return how far `played` falls short of `best`. Their rollouts must come from one effort."""
+    """Return the chance that is lost by choosing `played` over `best`, with its standard error.
+
+    Both estimates must have been made with the same Effort, so that their rollouts match.
+    """
     if best.rewards and played.rewards:
         # Both were rolled out in the same determinizations, so the rewards can be paired.
         pairs = zip(best.rewards, played.rewards, strict=True)
@@ -360,6 +363,7 @@ def _short_of_certain(chance: float) -> float:
 
 
 def _standard_error(values: Sequence[float]) -> float:
+    """Return the standard error of the mean of `values`, or 0 if there are none."""
     if not values:
         return 0
     mean = fmean(values)

@@ -141,7 +141,8 @@ def _obviousness(step: Step) -> int:
 def _search_and_store_line(lines: LineCache, state: State, verdict: Verdict) -> Work[Verdict]:
     """Store a good line from `state` in `lines`, and return the verdict that the search reached.
 
-    The line is a win, or gets the most cards home if `verdict` says that there is no win.
+    `verdict` is what is known beforehand. If it is "unwinnable", the search is for the line that
+    gets most cards home. Otherwise it is for a short win.
     """
     known_line = lines.moves_from(state)
     search = BestLineSearch(state, Budget(_MAX_NODES), INTERACTIVE_TUNING, known_line, verdict)

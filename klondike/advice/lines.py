@@ -101,7 +101,11 @@ class LineCache:
         return False
 
     def _store_better_steps(self, start: State, steps: list[Step], optimized: bool) -> None:
-        """Store each step whose line is better than the one that is known from its position."""
+        """Cache each of `steps` from `start`, unless its position already has a better line.
+
+        `optimized` says that a best-line search found the steps. Their positions are then flagged
+        as needing no further search, even where the old line is kept.
+        """
         states = [start, *(step.after for step in steps)]
         # The last step goes first, since each value is computed from the next position's.
         for state, step in reversed(list(zip(states, steps, strict=False))):

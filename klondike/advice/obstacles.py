@@ -150,7 +150,7 @@ def _plainest_reason(position: Position, reasons: list[Reason]) -> Reason:
 
 
 def _other_stuck_cards_blamed(reason: Reason) -> set[Card]:
-    """Return the other stuck cards that cover what this reason's card needs."""
+    """Return the other stuck cards that lie on top of cards that `reason.card` needs."""
     return {card for obstacle in reason.obstacles for card in obstacle.under} - {reason.card}
 
 
@@ -327,9 +327,10 @@ class _ObstacleSearch:
         return None
 
     def _stuck_cards_burying_places_for(self, card: Card) -> Work[tuple[Card, ...]]:
-        """Return the stuck cards that bury the two cards that `card` fits on.
+        """Return the stuck cards that block `card` by burying both cards that it could lie on.
 
-        Return () unless both of those two are buried under a stuck card.
+        For a red 7, these are the stuck cards above the two black 8s. Return () if either 8 is not
+        buried under a stuck card.
         """
         covers: list[Card] = []
         for place in places_for(card):

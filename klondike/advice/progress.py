@@ -40,9 +40,10 @@ def advise_view(view: View) -> Advice:
 
 
 def advise_with_progress(board: PartialPosition, effort: int = DEFAULT_EFFORT) -> Advice:
-    """Return advice whose first moves, played one by one, never come back to an earlier board.
+    """Return advice for `board`, chosen so that following it never repeats a board.
 
-    This holds as long as each board names every card that has been seen.
+    This holds even for a player who plays only the first move and then asks again, provided that
+    `board.unknown` never includes a card that has been seen.
     """
     board = PartialPosition.of(board.position, board.unknown)
     adviser = cache(partial(advise, effort=effort))
@@ -87,7 +88,7 @@ def _advice_and_alternatives(board: PartialPosition, adviser: _Adviser) -> Itera
         return
     # The advice for a later board of the circle may come back to this board and go on differently.
     for later in _boards_until_repeat(board, adviser):
-        yield from _advice_left_on_reaching(board, later, adviser(later))
+        yield from _remaining_advice_at(board, later, adviser(later))
     for other in advice.others:
         if other.chance == advice.chance:
             yield Advice(other.moves, other.chance)
@@ -122,18 +123,20 @@ def _boards_until_repeat(board: PartialPosition, adviser: _Adviser) -> list[Part
     return boards
 
 
-def _advice_left_on_reaching(
-    board: PartialPosition, start: PartialPosition, advice: Advice
+def _remaining_advice_at(
+    target: PartialPosition, start: PartialPosition, advice: Advice
 ) -> Iterator[Advice]:
-    """Play the advised moves from `start`, and yield the rest of them whenever they reach `board`.
+    """Follow `advice` from `start`. Each time the board equals `target`, yield the moves left.
 
-    The play stops at the first move that cannot be undone.
+    Each result is a copy of `advice` with only the moves not yet played. The play stops at the
+    first move that cannot be undone.
     """
+    current = start
     for count, move in enumerate(advice.moves, 1):
-        if _is_irreversible(start, move):
+        if _is_irreversible(current, move):
             return
-        start = _board_after(start, move)
-        if start == board:
+        current = _board_after(current, move)
+        if current == target:
             yield evolve(advice, moves=advice.moves[count:], others=())
 
 
@@ -151,15 +154,15 @@ def _top_card_is_playable_every_pass(board: PartialPosition) -> bool:
 
 
 def _waste_play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Advice | None:
-    """Return advice to play the waste's top card, if that was the plan at the start of this pass.
+    """Return advice to play the waste's top card if that was planned for this pass, or else None.
 
-    Every board of a pass consults the same plan, made with the waste turned back into the stock. So
-    the card that this plan draws to is played when it comes up, and the draws come to an end.
+    The plan is the advice for this board with the waste turned back into the stock, so it is the
+    same throughout a pass. Keeping to one plan stops the adviser from drawing for ever.
     """
     position = board.position
     undrawn = replace(position, stock=position.waste + position.stock, waste=())
     start = PartialPosition(undrawn, board.unknown)
-    for rest in _advice_left_on_reaching(board, start, _advice_avoiding_circles(start, adviser)):
+    for rest in _remaining_advice_at(board, start, _advice_avoiding_circles(start, adviser)):
         if rest.moves and rest.moves[0].source == WASTE:
             return rest
     return None

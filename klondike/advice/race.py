@@ -33,7 +33,11 @@ class Candidate(NamedTuple):
 
 
 class Race:
-    """Ranks the candidates in states that have the same unknown cards as `board`."""
+    """Ranks candidate lines of play by rollouts, as the expert policy does.
+
+    The unknown cards are those of `board`. `sees_covered` says whether the player sees every card
+    of a draw, or only the top one.
+    """
 
     def __init__(self, board: PartialPosition, sees_covered: bool) -> None:
         self._board = board
@@ -85,7 +89,11 @@ class Race:
     def _candidates_of_one_race(
         self, state: State, effort: int, draws: int = 0, *, must_move: bool = False
     ) -> Iterator[Candidate]:
-        """Yield the candidates of one race, each starting with the `draws` that led to `state`."""
+        """Yield the candidate lines from `state`, best first, as the expert ranks them.
+
+        Each is prefixed with `draws` draws, which are those that led to `state`. With `must_move`,
+        lines that only draw are left out.
+        """
         decision = Decision(
             state,
             self._board.unseen,

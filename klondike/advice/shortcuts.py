@@ -11,7 +11,7 @@ from klondike.values.state import Position, can_go_home
 
 
 def moves_from(position: Position, keys: str) -> list[Move]:
-    """Return the legal moves from the pile that `keys` name."""
+    """Return the legal moves from one pile, such as "3" for column 3 or "w" for the waste."""
     return [move for move in legal_moves(position) if move.startswith(keys)]
 
 

@@ -229,7 +229,11 @@ class Wording:
         return f"{card} {where} is never free once {card_of(card.rank - 1, card.suit)} is home"
 
     def _no_place_clause(self, obstacles: list[Obstacle]) -> str:
-        """Return why the stock or waste cards that the stuck card fits on never reach a column."""
+        """Return a clause such as "8C in the stock never gets a red 9 to go on".
+
+        Each obstacle is a card in the stock or the waste that the stuck card could lie on, but that
+        never reaches a column.
+        """
         cards = [obstacle.card for obstacle in obstacles]
         names = _english_list(cards)
         if len({self._location_phrase(card) for card in cards}) == 1:

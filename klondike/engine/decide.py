@@ -31,7 +31,10 @@ def decide(position: Position, move: Move) -> tuple[Event, ...]:
 
 
 def _draw(position: Position) -> Event:
-    """Draw from the stock or, if that is empty, turn the waste over."""
+    """Return the event of a draw or, if the stock is empty, of turning the waste over.
+
+    Raise IllegalMoveError if neither is possible.
+    """
     stock = position.stock
     if stock:
         return drew(stock[: position.rules.draw])
@@ -43,7 +46,7 @@ def _draw(position: Position) -> Event:
 
 
 def _move_cards(position: Position, move: Move) -> tuple[Event, ...]:
-    """Move a card or a run to another pile, and turn up any face-down card that it uncovers."""
+    """Return the events of moving a card or a run, and of turning up any card that it uncovers."""
     source, target = move.source, move.target
     if source is HOME:
         offered = _offered_by_home(position, move.suit)
@@ -61,12 +64,15 @@ def _move_cards(position: Position, move: Move) -> tuple[Event, ...]:
 
 
 def _column(position: Position, index: int) -> Column:
-    """Return one of a position's columns. Compiled, this gives it its type for quick reading."""
+    """Return column `index`. The return type lets compiled code read the column's fields fast."""
     return position.columns[index]
 
 
 def _offered(position: Position, source: Pile | None) -> tuple[Card, ...]:
-    """Return the cards that may leave a column or the waste."""
+    """Return a column's face-up cards, or the waste's top card.
+
+    Raise IllegalMoveError if the pile is empty.
+    """
     if isinstance(source, int):
         up = _column(position, source).up
         if not up:
@@ -79,7 +85,10 @@ def _offered(position: Position, source: Pile | None) -> tuple[Card, ...]:
 
 
 def _offered_by_home(position: Position, suit: str | None) -> tuple[Card, ...]:
-    """Return the top card of one suit's foundation, or of every foundation if `suit` is None."""
+    """Return the top card of one suit's foundation, or of every foundation if `suit` is None.
+
+    Raise IllegalMoveError if there is none, or if the rules let no card come back from home.
+    """
     if not position.rules.pull_back:
         raise IllegalMoveError("no card may come back from home under these rules")
     if suit is None:
@@ -94,7 +103,7 @@ def _offered_by_home(position: Position, suit: str | None) -> tuple[Card, ...]:
 
 
 def _card_for_home(card: Card, foundations: tuple[int, ...]) -> tuple[Card]:
-    """Return the card that goes home, which must be the next of its suit."""
+    """Return `(card,)` if it is the next card for its foundation, or raise IllegalMoveError."""
     if not can_go_home(card, foundations):
         needed = card_of(foundations[SUIT_INDEX[card.suit]] + 1, card.suit)
         raise IllegalMoveError(f"{card} cannot go home: {needed} goes next")
@@ -104,7 +113,10 @@ def _card_for_home(card: Card, foundations: tuple[int, ...]) -> tuple[Card]:
 def _cards_for_column(
     offered: tuple[Card, ...], source: Pile | None, column: Column
 ) -> tuple[Card, ...]:
-    """Return the offered card that fits on `column`, with any cards that lie on it."""
+    """Return the cards that move to `column`: the one that fits, and any that lie on it.
+
+    `offered` has the cards that may leave the pile `source`. If none fits, raise IllegalMoveError.
+    """
     if source is HOME:
         return _card_back_from_home(offered, column)
     for index in range(len(offered)):
@@ -114,7 +126,10 @@ def _cards_for_column(
 
 
 def _card_back_from_home(tops: tuple[Card, ...], column: Column) -> tuple[Card]:
-    """Return the one card among the foundations' tops that fits on `column`."""
+    """Return the one card among the foundations' `tops` that fits on `column`.
+
+    Raise IllegalMoveError if none fits, and AmbiguousMoveError if several do.
+    """
     fitting = [card for card in tops if _fits(card, column)]
     if not fitting:
         raise IllegalMoveError(_why_none_fits(tops, HOME, column))
@@ -150,7 +165,10 @@ def _why_none_fits(offered: tuple[Card, ...], source: Pile | None, column: Colum
 
 
 def _collect(position: Position) -> tuple[Event, ...]:
-    """Send home every card that can go from the columns and the waste, until none can."""
+    """Return the events of sending cards home from the columns and the waste until none can go.
+
+    Raise IllegalMoveError if no card can go at all.
+    """
     heights = list(position.foundations)
     # Each pile has its name, its cards, and how many of them are face down.
     piles: list[tuple[Pile, list[Card], int]] = [

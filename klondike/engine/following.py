@@ -23,7 +23,10 @@ from klondike.values.state import Column, PartialPosition, Position
 
 
 class Shown(NamedTuple):
-    """A card that the last move has shown, or its stand-in."""
+    """A card that has just come into view, and its pile.
+
+    Until the player says which card it is, `card` is a placeholder from among the unknown cards.
+    """
 
     card: Card
     pile: Pile
@@ -38,7 +41,7 @@ class FollowedGame(Game):
         self.named = dict(named or {})
         # These are moves and not events, since naming a card changes the events.
         self._to_redo: list[Move] = []
-        #: How many covered cards of the last draw the player has passed over.
+        #: How many of the last draw's lower cards the player has chosen to leave unidentified.
         self._skipped = 0
         self._replay(checked(start.position), ())
 
@@ -77,7 +80,7 @@ class FollowedGame(Game):
 
     @property
     def asked(self) -> Shown | None:
-        """Return the card that must be named before play can go on, if there is one."""
+        """Return the unknown card that the player must identify next, or None if play can go on."""
         wanted = [shown for shown in self.shown if shown.card in self.unknown]
         waste_top_is_known = self.unknown.isdisjoint(self.state.waste[-1:])
         if waste_top_is_known:
@@ -87,17 +90,28 @@ class FollowedGame(Game):
 
     @property
     def can_skip(self) -> bool:
-        """Return whether the card that is asked for is a drawn one that another covers."""
+        """Return whether the player may leave the card that is asked for unidentified.
+
+        That is allowed for the lower cards of a draw, such as the first two of three, since the
+        other program may show only the top card of the waste.
+        """
         asked = self.asked
         return asked is not None and asked.pile == WASTE and asked.card != self.state.waste[-1]
 
     @property
     def undoable(self) -> int:
-        """Return how many moves can be taken back: all, since even a win may rest on a typo."""
+        """Return how many moves can be taken back, which is all of them.
+
+        Even a won game can be undone, since the player may have mistyped a card.
+        """
         return self.state.moves
 
     def name(self, card: Card) -> None:
-        """Say which card the one asked for is. A card that is known already raises DealError."""
+        """Record that the unknown card that the player was asked to identify is `card`.
+
+        `card` changes places with the placeholder in the deal, and the moves are played again.
+        Raise DealError if `card` is already known to be elsewhere.
+        """
         assert self.asked
         if card not in self.unknown:
             raise DealError(f"{card} cannot be there: it is {self._place_of(card)}")
@@ -106,12 +120,19 @@ class FollowedGame(Game):
         self.named[card] = self.state.moves
 
     def skip(self) -> None:
-        """Leave unknown a drawn card that another covers."""
+        """Leave the card that is asked for unidentified, and ask for the next card of the draw.
+
+        This is for the lower cards of a draw, such as the first two of three, which the player may
+        be unable to see. For the waste's top card or a column's card, it does nothing.
+        """
         if self.can_skip:
             self._skipped += 1
 
     def forget(self) -> bool:
-        """Take back the latest card that was named for the last move. Return whether one was."""
+        """Undo the player's latest naming of a card that the last move showed.
+
+        The card becomes unknown again. Return False if there is no such card.
+        """
         self._skipped = 0
         cards = [shown.card for shown in self.shown if self._can_forget(shown)]
         if not cards:
@@ -130,7 +151,11 @@ class FollowedGame(Game):
         return True
 
     def play(self, move: str) -> tuple[Event, ...]:
-        """Play a move and return its events. If it is the next to redo, the rest can still be."""
+        """Play a move and return its events.
+
+        If it is the move that `redo` would play, the later undone moves can still be redone. Any
+        other move discards them. A collect stops as soon as it uncovers an unknown card.
+        """
         move = Move(move)
         events = self._collect() if move is COLLECT and self.unknown else super().play(move)
         if self._to_redo and self._to_redo[-1] == move:
@@ -168,9 +193,9 @@ class FollowedGame(Game):
                 return
 
     def _collect(self) -> tuple[Event, ...]:
-        """Collect by single moves, which stop when an unknown card comes into view.
+        """Send cards home one move at a time, and stop when an unknown card comes into view.
 
-        A real collect would go on, and could take that card's stand-in home.
+        An ordinary collect would go on, and could send home the placeholder for that unknown card.
         """
         collected, *events = decide(self.state, COLLECT)
         played = [collected]
@@ -181,7 +206,7 @@ class FollowedGame(Game):
         return tuple(played)
 
     def _place_of(self, card: Card) -> str:
-        """Return where a card is, in words that can follow "it is"."""
+        """Return a phrase for where a card is, such as "in column 3" or "home"."""
         state = self.state
         for number, column in enumerate(state.columns, 1):
             if card in column.down:

@@ -74,7 +74,7 @@ class Game:
     __copy__ = copy
 
     def branch(self, moves: int) -> Game:
-        """Return a new game with the first so many moves, and the same seed and undo limit."""
+        """Return a new game that keeps the first `moves` moves, the seed and the undo limit."""
         count = whole(moves)
         if count is None:
             raise KlondikeError(f"give a whole number of moves to keep, not {moves!r:.24}")
@@ -114,7 +114,7 @@ class Game:
         return max(0, len(self.log) - earliest)
 
     def state_at(self, moves: int) -> State:
-        """Return the state after so many moves: 0 gives the deal."""
+        """Return the state after the first `moves` moves. 0 gives the deal."""
         return self.log.state_at(moves)
 
     def events_of(self, number: int) -> tuple[Event, ...]:
@@ -122,7 +122,7 @@ class Game:
         return self.log.events_of(number)
 
     def legal_moves(self) -> list[Move]:
-        """Return every legal move but collect."""
+        """Return every legal move except collect, which is a shorthand for several moves home."""
         return legal_moves(self.state)
 
     def is_stuck(self) -> bool:
@@ -147,6 +147,7 @@ class Game:
         return move_of(self.log.redo()[0])
 
     def _why_no_undo(self) -> str:
+        """Return the message that refuses an undo."""
         if self.state.won:
             return "the game is won, and over"
         if self._undo_limit == 0:

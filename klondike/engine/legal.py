@@ -74,7 +74,11 @@ def legal_moves(state: Position) -> list[Move]:
 
 
 def _add_moves_to_columns(moves: list[Move], offers: list[int], takes: list[int]) -> None:
-    """Add a move for each card that a pile offers and a column takes, by column and then card."""
+    """Append to `moves` every legal move onto a column, ordered by column and then by card.
+
+    `offers` has a bit mask for each source pile, of the cards that may leave it. `takes` has a bit
+    mask for each column, of the cards that fit on it.
+    """
     offered = 0
     for row in range(_ROWS):
         offered |= offers[row]
@@ -100,7 +104,7 @@ def _bit(card: Card) -> int:
 
 
 def mask_of(cards: tuple[Card, ...]) -> int:
-    """Return the mask of some cards."""
+    """Return the cards as a bit mask, in which bit `card.number` is set for each."""
     mask = 0
     for card in cards:
         mask |= _bit(card)
@@ -152,7 +156,11 @@ def drawable(waste: tuple[Card, ...], stock: tuple[Card, ...], draw: int, recycl
 
 
 def _ending_draws(cards: tuple[Card, ...], before: int, draw: int) -> int:
-    """Return the mask of the cards that end a full draw, when so many others come `before` them."""
+    """Return a bit mask of the `cards` that land on top of the waste, drawing `draw` at a time.
+
+    `before` is how many other cards are drawn ahead of them in the pass. A last draw of fewer than
+    `draw` cards is not counted.
+    """
     mask = 0
     index = draw - 1 - before % draw
     while index < len(cards):

@@ -24,7 +24,10 @@ _SUIT: Final = mask_of(DECK[:KING])
 
 
 def is_stuck(position: Position) -> bool:
-    """Return whether no sequence of moves can make progress. A won game is not stuck."""
+    """Return whether no moves can turn up a card, play one off the waste or get more cards home.
+
+    A won game is not stuck.
+    """
     playable = due_home(position.foundations)
     if not playable:
         return False
@@ -38,9 +41,10 @@ def is_stuck(position: Position) -> bool:
 
 
 def _shifting_makes_progress(position: Position, stock: int) -> bool:
-    """Search every way to shift the face-up cards, and return whether one leads to progress.
+    """Return whether moving face-up cards among the columns and home can lead to progress.
 
-    `stock` has the cards that drawing can bring up.
+    Progress is turning up a card, playing one off the waste, or having more cards home than now.
+    `stock` is a bit mask of the cards that drawing can bring to the top of the waste.
     """
     # A cover lies on a face-down card. A footing lies on the bare table and is not a king, so
     # moving it leaves a column empty.
@@ -60,6 +64,7 @@ def _shifting_makes_progress(position: Position, stock: int) -> bool:
     seen = set(pending)
     while pending:
         home, footings = pending.pop()
+        # `laid` has the face-up cards in the columns, and `built` those that are built on another.
         laid = face_up & ~home
         built = laid & ~covers & ~footings
         uncovered = _uncovered(laid, built)
@@ -88,6 +93,7 @@ def _shifting_makes_progress(position: Position, stock: int) -> bool:
 
 
 def _mask_at_home(foundations: tuple[int, ...]) -> int:
+    """Return a bit mask of every card on the foundations."""
     home = 0
     for suit in range(len(foundations)):
         height = foundations[suit]
@@ -102,7 +108,12 @@ def _tops(home: int) -> int:
 
 
 def _uncovered(laid: int, built: int) -> int:
-    """Return the twins of which more are `laid` in columns than have a card `built` on them."""
+    """Return a bit mask of the cards that have room for another card on them, or on their twin.
+
+    Twins are two cards of one rank and colour, such as 7C and 7S, and the mask has both or neither.
+    `laid` has the face-up cards in the columns, and `built` those that are built on another card. A
+    pair has room if more of its cards are in `laid` than have a card on them.
+    """
     bases = _other_colour(built & ~_KINGS) << 1
     one_laid, two_laid = laid | _twins(laid), laid & _twins(laid)
     one_covered, two_covered = bases | _twins(bases), bases & _twins(bases)
@@ -110,12 +121,18 @@ def _uncovered(laid: int, built: int) -> int:
 
 
 def _builders(cards: int) -> int:
-    """Return the cards that fit on these cards, which must come with their twins."""
+    """Return a mask of the cards that can lie on `cards`: one rank lower, of the other colour.
+
+    `cards` must have both suits of a colour together, such as 7C and 7S.
+    """
     return _other_colour(cards & ~_ACES) >> 1
 
 
 def _twins(cards: int) -> int:
-    """Return the cards' twins: clubs change places with spades, and diamonds with hearts."""
+    """Return a bit mask with each card replaced by the other card of its rank and colour.
+
+    Clubs change places with spades, and diamonds with hearts.
+    """
     clubs, diamonds = cards & _SUIT, (cards >> KING) & _SUIT
     hearts, spades = (cards >> 2 * KING) & _SUIT, cards >> 3 * KING
     return spades | hearts << KING | diamonds << 2 * KING | clubs << 3 * KING
@@ -129,7 +146,7 @@ def _other_colour(cards: int) -> int:
 
 
 def _single_cards(cards: int) -> list[int]:
-    """Return a mask for each card of a mask."""
+    """Split a bit mask of cards into a list of masks with one card each."""
     masks = []
     while cards:
         masks.append(lowest(cards))

@@ -86,7 +86,10 @@ def view_of(state: State) -> View:
 
 
 def next_view(view: View, before: State, after: State, legal: list[Move]) -> View:
-    """Return `view_of(after)` sooner, given its legal moves and the view of an earlier state."""
+    """Return the same as `view_of(after)`, but faster, by reusing the columns that are unchanged.
+
+    `view` is the view of the earlier state `before`, and `legal` has the legal moves of `after`.
+    """
     old_columns, new_columns = before.columns, after.columns
     if new_columns is old_columns:
         return _view(after, view.columns, legal)
@@ -103,6 +106,7 @@ def known_stock(state: State) -> tuple[Card, ...]:
 
 
 def _view(state: State, columns: tuple[SeenColumn, ...], legal: list[Move]) -> View:
+    """Return the view of `state`, given its visible columns and its legal moves."""
     return View(
         columns,
         len(state.stock),
@@ -118,5 +122,6 @@ def _view(state: State, columns: tuple[SeenColumn, ...], legal: list[Move]) -> V
 
 
 def _seen(column: Column) -> SeenColumn:
+    """Return a column as the player sees it, with only a count of its face-down cards."""
     # This is what a named tuple's constructor does, less a slow call to a function in Python.
     return tuple.__new__(SeenColumn, (len(column.down), column.up))

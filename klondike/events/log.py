@@ -48,7 +48,7 @@ class Log:
         return twin
 
     def first(self, moves: int) -> Log:
-        """Return a new log that has only the first so many moves."""
+        """Return a new log of the deal and the first `moves` moves, with nothing to redo."""
         twin = Log.__new__(Log)
         twin.dealt = self.dealt
         twin.state = self.state_at(moves)
@@ -78,7 +78,7 @@ class Log:
         return self._moves[-1]
 
     def state_at(self, moves: int) -> State:
-        """Return the state after so many moves: 0 gives the deal."""
+        """Return the state after `moves` moves (0 gives the deal), or raise NoSuchMoveError."""
         if moves == len(self._moves):
             return self.state
         if not 0 <= moves <= len(self._moves):
@@ -88,7 +88,10 @@ class Log:
         return advance(self._snapshot(snapshot), events)
 
     def _snapshot(self, index: int) -> State:
-        """Return a snapshot. They are made on first use, since a simulated game needs none."""
+        """Return the state after `index * _SNAPSHOT_INTERVAL` moves, and cache it.
+
+        Snapshots are made on first use, since a simulated game needs none.
+        """
         while len(self._snapshots) <= index:
             end = len(self._snapshots) * _SNAPSHOT_INTERVAL
             events = chain.from_iterable(self._moves[end - _SNAPSHOT_INTERVAL : end])
@@ -96,10 +99,10 @@ class Log:
         return self._snapshots[index]
 
     def events_of(self, number: int) -> tuple[Event, ...]:
-        """Return the events of one move, counting from 1.
+        """Return the events of move `number`, counting from 1, or raise NoSuchMoveError.
 
-        Each move that is played has a tuple of its own, so a caller can tell by the tuple's
-        identity that the move, and every one before it, is still in the log.
+        Each move that is played gets a new tuple. So if a later call returns the very same tuple,
+        the game is unchanged up to and including that move.
         """
         if not 1 <= number <= len(self._moves):
             raise NoSuchMoveError(f"the game has {len(self)} moves, so no move {number}")
@@ -129,7 +132,7 @@ def length_of(events: Iterable[Event]) -> int:
 
 
 def transfer_of(event: Event) -> Moved | None:
-    """Return an event that moves cards as a `Moved`, even if it is a `Swept`, or else None."""
+    """Return a `Moved` unchanged, a `Swept` as a `Moved` to home, or None for any other event."""
     if isinstance(event, Swept):
         return Moved(event.source, HOME, (event.card,))
     return event if isinstance(event, Moved) else None

@@ -111,7 +111,7 @@ def _put_on_column(columns: list[Column], index: int, cards: tuple[Card, ...]) -
 
 
 def _with_height(foundations: tuple[int, ...], card: Card, height: int) -> tuple[int, ...]:
-    """Return the foundations with that of the card's suit at a new height."""
+    """Return the foundations with the height of `card`'s suit set to `height`."""
     heights = list(foundations)
     heights[card.number // KING] = height
     return tuple(heights)

@@ -25,7 +25,7 @@ _MOVED: Final[list[list[Moved | None]]] = [[None] * len(DECK) for _ in MOVES]
 
 
 def drew(cards: tuple[Card, ...]) -> Drew:
-    """Return the event of drawing these cards."""
+    """Return the event of drawing these cards. For a single card it is a cached instance."""
     if len(cards) > 1:
         return Drew(cards)
     card = cards[0]
@@ -33,7 +33,7 @@ def drew(cards: tuple[Card, ...]) -> Drew:
 
 
 def moved(move: Move, cards: tuple[Card, ...]) -> Moved:
-    """Return the event of a move that takes these cards."""
+    """Return the event of `move` moving `cards`. For a single card it is a cached instance."""
     if len(cards) > 1:
         return _new_moved(move, cards)
     card = cards[0]

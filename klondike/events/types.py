@@ -46,7 +46,7 @@ class Moved:
 
 @frozen
 class Collected:
-    """The player collected. A `Swept` follows for each card that went home."""
+    """The player sent home every card that could go. A `Swept` follows for each card."""
 
 
 @frozen

@@ -60,7 +60,10 @@ class _RenderModeError(KlondikeError, TypeError):
 
 
 class _LengthError(KlondikeError, ValueError):
-    """A list lacks one item for each environment. SyncVectorEnv raises a ValueError for that."""
+    """A list does not have exactly one item for each environment.
+
+    It is a ValueError because Gymnasium's SyncVectorEnv raises one for the same mistake.
+    """
 
 
 class KlondikeEnv(Env[Observation, int]):
@@ -114,10 +117,13 @@ class KlondikeEnv(Env[Observation, int]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
-        """Deal the game of `seed`. Without one, the last seed given decides the deal.
+        """Start a new game, and return its first observation and info.
 
-        ``options={"position": position}`` starts there instead, under the position's own rules
-        but for those that the environment was given.
+        The game is the deal of `seed`, or one picked from the environment's `deals` if it has any.
+        With no `seed`, the choice comes from a generator that the last given seed started.
+
+        ``options={"position": position}`` starts from that position instead. Any rule that was
+        given to the environment replaces the position's own.
         """
         episode = self.start(seed, options or {})
         return observations_of([episode])[0], _info_of(episode)
@@ -159,7 +165,10 @@ class KlondikeEnv(Env[Observation, int]):
         return board_text(replace(self.game.state, seed=None), Display())
 
     def _usable_deals(self, deals: Iterable[int | Position]) -> list[int | Position]:
-        """Return the deals, checked, and without the lost ones if only winnable ones are wanted."""
+        """Validate `deals` and return them, less any not proved winnable if `winnable` was set.
+
+        Raise DealError if one is invalid or none is left.
+        """
         if not isinstance(deals, Iterable) or isinstance(deals, str | bytes):
             raise DealError(f"deals must be a list of seeds or positions, not {deals!r:.24}")
         usable = [
@@ -179,7 +188,11 @@ class KlondikeEnv(Env[Observation, int]):
         return Game(deal, rules=self._rules)
 
     def _new_game(self, seed: int | None) -> Game:
-        """Deal `seed`, or a random one. If it must be winnable and is not, deal others."""
+        """Return the game of `seed`, or of a random seed if it is None.
+
+        If only winnable deals are wanted, random seeds are then tried until one is winnable. After
+        _MOST_TRIES deals it raises DealError.
+        """
         for _ in range(_MOST_TRIES):
             if seed is None:
                 seed = int(self.np_random.integers(*_SEEDS))
@@ -249,7 +262,9 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Observation, Info]:
-        """Start new episodes. `seed` has one for each environment, or is the first of a run.
+        """Start a new episode in each environment, and return the observations and info.
+
+        `seed` is a list with a seed for each environment, or a number such as 7 for 7, 8, 9, ...
 
         ``options={"reset_mask": flags}`` resets only some, and the info is then for those alone.
         """
@@ -289,7 +304,10 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return self.call("render")
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """Call a method of each environment and return the results, or return an attribute."""
+        """Call the method `name` of each environment, and return the results.
+
+        If `name` is an attribute that cannot be called, return its value in each environment.
+        """
         results = []
         for env in self._envs:
             attribute = getattr(env, name)
@@ -304,7 +322,10 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return self.call(name)
 
     def set_attr(self, name: str, values: Any) -> None:
-        """Set an attribute of each environment. A list or a tuple has a value for each."""
+        """Set the attribute `name` of each environment.
+
+        `values` is one value for all of them, or a list or tuple with a value for each.
+        """
         if not isinstance(values, list | tuple):
             values = [values] * self.num_envs
         if len(values) != self.num_envs:
@@ -319,7 +340,7 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return observations, info | {f"_{key}": masks[row] for row, key in enumerate(info)}
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
-        """Return a seed for each environment."""
+        """Return a seed or None for each environment. The number 7 gives 7, 8, 9, ..."""
         if seed is None:
             return [None] * self.num_envs
         if not isinstance(seed, Iterable):
@@ -331,7 +352,7 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return seeds
 
     def _checked_actions(self, actions: ArrayLike) -> list[int]:
-        """Return the actions as integers. All are checked first, so a refusal changes nothing."""
+        """Return one action for each environment, as ints, or raise MalformedMoveError."""
         # NumPy raises ValueError for a ragged list.
         with suppress(ValueError):
             given = np.asarray(actions)
@@ -344,9 +365,10 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
 
 
 def _copy_of(env: KlondikeEnv) -> KlondikeEnv:
-    """Return a copy that shares the deals, so that they are checked only once.
+    """Return a shallow copy of an environment, with its own action and observation spaces.
 
-    Its spaces are its own, since each space has a random number generator.
+    The list of deals is shared, so that it is validated only once. The spaces are not, since each
+    has a random number generator.
     """
     twin = copy(env)
     twin.action_space = copy(env.action_space)

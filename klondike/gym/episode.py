@@ -97,7 +97,7 @@ def _legal_move_for(action: int, legal: list[Move]) -> Move | None:
 
 
 def step_each(episodes: list[Episode], actions: list[int], skipped: list[bool]) -> None:
-    """Play its own action in each episode that is not skipped."""
+    """Play `actions[row]` in `episodes[row]`, for each row where `skipped` is false."""
     for row, episode in enumerate(episodes):
         if not skipped[row]:
             episode.step(actions[row])
@@ -135,7 +135,10 @@ def shown_by(episodes: list[Episode]) -> tuple[Observation, Info]:
 
 
 def masks_of(episodes: list[Episode]) -> NDArray[np.int8]:
-    """Return a row for each episode, with 1 for each legal action. `sample` needs it as int8."""
+    """Return a row for each episode, with 1 for each legal action and 0 for the others.
+
+    The type is int8, which Gymnasium's `action_space.sample(mask)` requires.
+    """
     size = len(ACTIONS)
     masks = bytearray(len(episodes) * size)
     for row, episode in enumerate(episodes):
@@ -157,7 +160,10 @@ def observe(view: View) -> Observation:
 
 
 def observations_of(episodes: list[Episode]) -> Observation:
-    """Return a row for each episode, as `observe` would from its view, but without making that."""
+    """Return an observation for each episode, as the rows of one array.
+
+    Each row equals `observe(view_of(episode.state))`, but skipping the view is faster.
+    """
     counts = bytearray(len(episodes) * OBSERVATION_SIZE)
     for row, episode in enumerate(episodes):
         state = episode.state
@@ -174,7 +180,7 @@ def observations_of(episodes: list[Episode]) -> Observation:
 
 
 def _scaled(counts: bytearray) -> Observation:
-    """Return rows of whole numbers as rows of numbers from 0 to 1."""
+    """Return the bytes as rows of observations, with each number divided by its highest value."""
     shape = len(counts) // OBSERVATION_SIZE, OBSERVATION_SIZE
     observations = np.ndarray(shape, np.uint8, counts).astype(np.float32)
     observations /= _HIGHEST
@@ -188,6 +194,10 @@ def _scaled(counts: bytearray) -> Observation:
 def _write_column(
     counts: bytearray, start: int, index: int, down: int, up: tuple[Card, ...]
 ) -> None:
+    """Write column `index` into the observation that begins at `counts[start]`.
+
+    Each card in `up` gets a 1, and `down` is the number of face-down cards.
+    """
     for card in up:
         counts[start + index * _CARDS + card.number] = 1
     counts[start + _FACE_DOWN + index] = down
@@ -201,13 +211,17 @@ def _write_stock(
     stock_size: int,
     recycles_left: int | None,
 ) -> None:
+    """Write the waste and the stock into the observation that begins at `counts[start]`.
+
+    `known` has the stock's cards once the player has seen them all, and is empty until then.
+    """
     _write_places(counts, start + _WASTE_ORDER, waste)
     if waste:
         card = waste[-1]
         counts[start + _PLAYABLE + card.number] = 1
     _write_places(counts, start + _STOCK_ORDER, known)
     counts[start + _STOCK_COUNT] = stock_size
-    # No card needs more than one turn of the waste, so more turns than cards are as good as any.
+    # Each card needs at most one turn of the waste, so STOCK_SIZE turns are as good as no limit.
     turns = STOCK_SIZE if recycles_left is None else min(recycles_left, STOCK_SIZE)
     counts[start + _TURNS_LEFT] = turns
 
@@ -220,5 +234,6 @@ def _write_places(counts: bytearray, row_start: int, pile: tuple[Card, ...]) -> 
 
 
 def _write_foundations(counts: bytearray, start: int, foundations: tuple[int, ...]) -> None:
+    """Write the foundations' heights into the observation that begins at `counts[start]`."""
     for suit in range(_SUITS):
         counts[start + _HEIGHTS + suit] = foundations[suit]

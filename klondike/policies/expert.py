@@ -42,7 +42,10 @@ class Expert:
         return self._plan.get(_board(view))
 
     def _best_line(self, sample: State, view: View, rng: Random) -> Sequence[Move]:
-        """Return the moves to play next. `sample` is any state that fits the view."""
+        """Return the moves to play next: by exact search if few cards are unseen, else by rollouts.
+
+        `sample` is a state that matches `view`, with the unseen cards placed at random.
+        """
         unseen = view.unseen
         if 1 < len(unseen) <= MOST_UNKNOWN:
             board = PartialPosition.of(sample, unseen)
@@ -71,7 +74,7 @@ def _board(view: View) -> Hashable:
 
 
 def _plan_of(state: State, moves: Sequence[Move]) -> dict[Hashable, Move]:
-    """Return each move of a line, by the board that it is played on."""
+    """Play `moves` from `state`, and return a map from each visible board to its move."""
     plan: dict[Hashable, Move] = {}
     for move in moves:
         plan[_board(view_of(state))] = move

@@ -16,8 +16,9 @@ _KINGS: Final = mask_of(KINGS)
 _SOURCES: Final = [move.source for move in MOVES]
 _TARGETS: Final = [move.target for move in MOVES]
 
-# A move's worth is what it does, listed here from worst to best. None of the moves worth making
-# undoes another. These are plain numbers, not an enum, so that they compile to C integers.
+# A move's worth is its priority, listed here from lowest to highest. No move above NOTHING undoes
+# another. A spare card is one that the columns no longer need for building on. These are plain
+# numbers, not an enum, so that they compile to C integers.
 (
     NOTHING,
     EMPTIES_COLUMN,
@@ -35,7 +36,10 @@ _TARGETS: Final = [move.target for move in MOVES]
 
 
 def greedy(view: View, rng: Random) -> Move | None:
-    """Return the legal move of most worth, or None to resign if no move is worth anything."""
+    """Return the best-ranked legal move, or a draw, or None to resign if no move is useful.
+
+    Once the stock and the waste are empty and every card is face up, it collects.
+    """
     if not (view.stock or view.waste or _any_face_down(view)):
         return COLLECT
     best, best_worth, best_hidden = None, NOTHING, 0
@@ -70,7 +74,10 @@ def _column(view: View, index: int) -> SeenColumn:
 
 
 def _worth_to_home(view: View, hidden: int, up: tuple[Card, ...]) -> int:
-    """Return the worth of sending home the top card of a column with `hidden` cards face down."""
+    """Return the priority of sending a column's top card home. A higher one is played first.
+
+    The column has `hidden` cards face down, and the cards `up` face up.
+    """
     if _is_spare(up[-1], view.foundations):
         return SPARE_CARD_HOME
     if len(up) == 1 and hidden:
@@ -81,7 +88,10 @@ def _worth_to_home(view: View, hidden: int, up: tuple[Card, ...]) -> int:
 
 
 def _worth_to_column(view: View, hidden: int, up: tuple[Card, ...], target: int) -> int:
-    """Return the worth of moving to `target` from a column with `hidden` cards face down."""
+    """Return the priority of moving cards from one column to column `target`. Higher is better.
+
+    The source column has `hidden` cards face down, and the cards `up` face up.
+    """
     target_up = _column(view, target).up
     if target_up:
         base = target_up[-1]
@@ -106,13 +116,21 @@ def _worth_to_column(view: View, hidden: int, up: tuple[Card, ...], target: int)
 
 
 def _worth_from_waste(view: View, target: Pile) -> int:
+    """Return the priority of playing the waste's top card to `target`. Higher is better.
+
+    A card is spare if the columns no longer need it, and sending one home has top priority.
+    """
     if isinstance(target, int):
         return WASTE_TO_COLUMN
     return SPARE_CARD_HOME if _is_spare(view.waste[-1], view.foundations) else WASTE_TO_HOME
 
 
 def _is_spare(card: Card, foundations: tuple[int, ...]) -> bool:
-    """Return whether the cards that could lie on `card` are home, or could go there instead."""
+    """Return whether the columns no longer need `card` for building on.
+
+    The cards that could lie on it are of the other colour and one rank lower. They can go home
+    instead once both of their foundations are within two ranks of `card`, hence the `+ 2`.
+    """
     clubs, diamonds, hearts, spades = foundations
     lowest_of_other_colour = min(clubs, spades) if card.is_red else min(diamonds, hearts)
     return card.rank <= lowest_of_other_colour + 2

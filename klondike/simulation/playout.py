@@ -67,7 +67,10 @@ class Playout:
         self.end = self._reason_to_stop(drew=move is DRAW)
 
     def stand_still(self) -> None:
-        """Count a return to the same position, without a move."""
+        """Count a turn with no move as another visit to this position.
+
+        Enough such turns end the game as "going in circles".
+        """
         self.end = self._reason_to_stop(drew=False)
 
     def _reason_to_stop(self, drew: bool) -> Reason | None:
@@ -101,7 +104,7 @@ class Circles:
         #: The positions since then. The stock never changes its order, so its size and the columns
         #: fix every card's place.
         self._positions: list[tuple[int, tuple[Column, ...]]] = []
-        # Comparing positions is slow, so it waits until this shows that enough have the same hash.
+        # Comparing positions is slow, so it is done only once MOST_VISITS of them share a hash.
         # The size is _HASHES, written as a literal so that it compiles to a C array.
         self._visits_by_hash = [0] * 128
         # These are worked out again only when the columns have changed.
@@ -110,7 +113,11 @@ class Circles:
         self._columns_hash = 0
 
     def closed_by(self, state: State) -> bool:
-        """Take the game's next state, and return whether play has now gone in a circle."""
+        """Record the game's next state, and return whether play is now going in circles.
+
+        It is if, since the last progress, one position has come up MOST_VISITS times or
+        MOST_IDLE_MOVES moves have been played.
+        """
         if state.columns is not self._columns:
             self._note_columns(state.columns)
         self._note_progress(state)
@@ -134,7 +141,11 @@ class Circles:
             self._columns_hash = (self._columns_hash * _HASH_FACTOR + len(up)) % _HASHES
 
     def _note_progress(self, state: State) -> None:
-        """Start counting afresh if this state shows progress."""
+        """Reset the counts of repeated positions and idle moves if `state` shows progress.
+
+        Progress is a card turned up or played off the waste, more cards home than ever before, or
+        the start of a new pass when passes are limited.
+        """
         unplayed = self._face_down + len(state.stock) + len(state.waste)
         home = count_home(state.foundations)
         passes_spent = 0 if state.rules.passes is None else state.recycles
@@ -155,7 +166,8 @@ def play_out(policy: Policy, game: Game, played: list[Move], repeat: int, max_mo
     """Let a policy play a game to its end, and return how it ended.
 
     Each move is added to `game` and `played` at once, so the caller has them if the policy raises.
-    `repeat` counts the plays of this deal from 1, and gives each its own random numbers.
+    `repeat` is 1 for the first play of this deal, 2 for the second, and so on. Each play gets
+    different random numbers.
     """
     playout = Playout(game)
     view = view_of(playout.state)
@@ -185,7 +197,10 @@ def play_out(policy: Policy, game: Game, played: list[Move], repeat: int, max_mo
 
 
 def _given_up(game: Game, reason: Reason) -> Ending:
-    """Return the ending of a game that was stopped early, which is "stuck" if it had no future."""
+    """Return the ending of a game that was stopped early for `reason`.
+
+    The reason becomes "stuck" if no move could have made progress anyway.
+    """
     return Ending("stuck" if game.is_stuck() else reason)
 
 

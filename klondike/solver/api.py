@@ -59,9 +59,9 @@ def solve(
 
 
 def under_rules(start: Position, changes: Changes) -> Position:
-    """Return `start`, checked and with `changes` to its rules.
+    """Return `start` with `changes` made to its rules. An impossible position raises DealError.
 
-    A state keeps its score, unless the scoring changes.
+    A State keeps its score and seed, unless the scoring changes. Then it becomes a plain Position.
     """
     position = checked(start, changes)
     if isinstance(start, State) and start.rules.scoring == position.rules.scoring:
@@ -72,7 +72,10 @@ def under_rules(start: Position, changes: Changes) -> Position:
 def with_each_move(
     position: Position, solution: Solution, max_nodes: float | None, timeout: float | None
 ) -> Solution:
-    """Return the position's solution with a verdict for each move, each on a budget of its own."""
+    """Return `solution` with a verdict added for each legal move in `position`.
+
+    Each move that needs a search gets the whole of `max_nodes` and `timeout`.
+    """
     state = fold([Dealt(None, position)])
 
     def verdict(move: Move) -> Verdict:

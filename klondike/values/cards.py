@@ -19,7 +19,10 @@ _SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe
 
 
 class CardFields(str):
-    """The fields of a Card. They are in a base class as a compiled class cannot have `__new__`."""
+    """The base class that holds a Card's fields.
+
+    Card needs a `__new__`, which a compiled class cannot have, so only this base is compiled.
+    """
 
     __slots__ = ("is_red", "number", "rank", "suit")
     rank: int
@@ -42,7 +45,7 @@ class Card(CardFields):
     __slots__ = ()
 
     def __new__(cls, name: str) -> Card:
-        """Return the card of DECK that has this name."""
+        """Return the card of DECK with a name such as "TD" or "10♦", or raise DealError."""
         try:
             return _BY_NAME[name.strip().upper().translate(_SUIT_LETTERS).replace("10", "T")]
         except (KeyError, AttributeError):
@@ -62,6 +65,7 @@ class Card(CardFields):
 
 
 def _new_card(rank: int, suit: str) -> Card:
+    """Create one of the cards of DECK. This bypasses `Card(name)`, which only looks one up."""
     card = CardFields.__new__(Card, RANKS[rank - 1] + suit)
     card.rank = rank
     card.suit = suit

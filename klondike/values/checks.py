@@ -17,9 +17,11 @@ from klondike.values.state import COLUMNS, STOCK_SIZE, Column, Position, cards_a
 
 
 def checked(position: Position, changes: Changes | None = None) -> Position:
-    """Return `position` with any `changes` to its rules, or raise a DealError naming its fault.
+    """Validate a caller's position, and return a clean copy with `changes` made to its rules.
 
-    Its piles may be lists and its cards strings: the result has tuples of Card.
+    Raise DealError if, for example, a card is missing, a run is out of order or the limit on passes
+    is exceeded. The piles may be lists of card names, and the copy has tuples of Card. The copy of
+    a State is a plain Position, with no score or seed.
     """
     if not isinstance(position, Position) or not isinstance(position.rules, Rules):
         raise DealError(f"expected a Position with its Rules, not {position!r:.40}")
@@ -44,10 +46,11 @@ def checked(position: Position, changes: Changes | None = None) -> Position:
 
 
 def _changed_rules(own: Rules, changes: Changes, current_pass: int) -> Rules:
-    """Return a position's rules after some changes.
+    """Return a position's `own` rules with `changes` applied.
 
-    Under Vegas a new draw can bring a limit that the position has already gone past. Nobody asked
-    for that limit, so it is no reason to refuse the position, whose current pass becomes its last.
+    Under Vegas scoring, changing the draw from 3 to 1 also lowers the usual limit from three passes
+    to one. If the position is already on a later pass and the caller gave no limit, the limit
+    becomes `current_pass`, so that the position is not refused.
     """
     rules = changed(own, changes)
     is_limit_given = "passes" in changes or changes.get("rules") is not None
@@ -59,7 +62,11 @@ def _changed_rules(own: Rules, changes: Changes, current_pass: int) -> Rules:
 
 
 def _items(pile: object, what: str) -> tuple[Any, ...]:
-    """Return an ordered collection as a tuple, or raise a DealError that calls it `what`."""
+    """Return a list or other ordered collection as a tuple.
+
+    Anything else, including a string, raises DealError. `what` names the pile in the message, as in
+    "the stock".
+    """
     if type(pile) is tuple:
         return pile
     if not isinstance(pile, Iterable) or isinstance(pile, str | bytes | Mapping | Set):
@@ -73,7 +80,10 @@ def _cards(pile: object, what: str) -> tuple[Card, ...]:
 
 
 def _column(number: int, column: object) -> Column:
-    """Return a Column, or a pair of piles, as a Column of tuples. `number` counts from 1."""
+    """Convert a Column, or a pair (face-down cards, face-up cards), to a Column of Card tuples.
+
+    Anything else raises DealError. `number` is the column's number from 1, for the message.
+    """
     what = f"column {number}"
     sides = (column.down, column.up) if isinstance(column, Column) else _items(column, what)
     if len(sides) != 2:
@@ -84,7 +94,7 @@ def _column(number: int, column: object) -> Column:
 
 
 def _heights(foundations: object) -> tuple[int, ...]:
-    """Return the four heights of the foundations as plain integers."""
+    """Return the four foundation heights as ints. Raise DealError unless each is from 0 to 13."""
     given = [whole(height) for height in _items(foundations, "the foundations")]
     heights = tuple(height for height in given if height is not None and 0 <= height <= KING)
     if len(given) != len(SUITS) or len(heights) != len(SUITS):

@@ -16,9 +16,10 @@ HOME: Final = "home"
 
 
 class MoveFields(str):
-    """The field of a Move that is compiled, since a compiled class cannot have `__new__`.
+    """The base class that holds a Move's `number`, for quick access from compiled code.
 
-    The others stay in Move, where a policy that is written in Python reads them sooner.
+    Move needs a `__new__`, which a compiled class cannot have, so only this base is compiled. The
+    other fields stay in Move, where Python code reads them faster.
     """
 
     __slots__ = ("number",)
@@ -39,7 +40,7 @@ class Move(MoveFields):
     suit: str | None
 
     def __new__(cls, keys: str) -> Move:
-        """Return the move of MOVES that these keys make."""
+        """Return the move of MOVES for keys such as "w3", or raise MalformedMoveError."""
         try:
             return _BY_KEYS[keys.strip().lower()]
         except (KeyError, AttributeError):

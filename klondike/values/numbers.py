@@ -25,7 +25,10 @@ def whole(value: object) -> int | None:
 
 
 def checked_limit(name: str, value: object) -> float:
-    """Return a limit that is a number from 0 up to infinity, or raise KlondikeError."""
+    """Return `value` if it is a number from 0 up to infinity.
+
+    Otherwise raise KlondikeError, whose message calls the argument `name`.
+    """
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     limit = cast(float, value)
     # NaN fails the comparison too.

@@ -40,12 +40,15 @@ UNLIMITED: Final = "unlimited"
 # This stands for passes that were not given. None cannot, since it asks for no limit.
 _USUAL_PASSES: Final[Any] = object()
 
-#: Some of the rules by name, to be laid over others.
+#: New values for some rules, by name, such as {"draw": 3}.
 Changes: TypeAlias = Mapping[str, Any]
 
 
 class RuleKeywords(TypedDict, total=False):
-    """The keywords by which a public call takes rules. A single rule overrides that in `rules`."""
+    """The keyword arguments that set the rules in a public call such as `Game` or `solve`.
+
+    `rules` gives a whole set, and a keyword such as `draw` overrides that one rule in it.
+    """
 
     rules: Rules | None
     draw: int
@@ -62,6 +65,10 @@ def _checked_draw(value: int) -> int:
 
 
 def _checked_passes(value: int | str | None) -> int | None:
+    """Return a limit on passes as an int, or None for "unlimited". A bad one raises DealError.
+
+    The placeholder `_USUAL_PASSES`, which means that no limit was given, is returned unchanged.
+    """
     if value is _USUAL_PASSES:
         # `__attrs_post_init__` replaces it, once the other rules are known.
         return cast(None, value)
@@ -116,7 +123,7 @@ class Rules:
         return SCORINGS[self.scoring]
 
     def __str__(self) -> str:
-        """Return the rules as a heading has them: `draw 3 passes 3 scoring vegas no-pull-back`."""
+        """Return the rules as text, such as `draw 3 passes 3 scoring vegas no-pull-back`."""
         words = []
         for name, value in rule_fields(self).items():
             words += rule_words(name, value)
@@ -143,10 +150,13 @@ _NUMBER: Final = re.compile(r"(-?[0-9]{1,20})(?:\.0)?")
 
 
 def changed(rules: Rules, changes: Changes) -> Rules:
-    """Return `rules` with some of them replaced.
+    """Return `rules` with `changes` such as {"draw": 3} applied. A bad one raises DealError.
 
-    If `rules` has the usual limit on passes and the result is Vegas, then the result has the usual
-    limit for its own draw, unless passes are given too.
+    The key "rules" replaces the whole set, before the other changes are applied.
+
+    If the result has Vegas scoring, it gets Vegas's usual limit: one pass at draw 1, and three at a
+    larger draw. That does not happen if `changes` gives the passes, or if the old limit was not the
+    default for the old rules.
     """
     if not changes:
         return rules
@@ -173,7 +183,10 @@ def rules_from(changes: Changes) -> Rules:
 
 
 def rule_fields(rules: Rules) -> dict[str, Any]:
-    """Return the draw, and each rule that is not the default. `rules_from` reads them back."""
+    """Return, by name, the draw and each rule that differs from the default.
+
+    Under Vegas scoring the passes are always included. `rules_from` reads the result back.
+    """
     fields = {name: getattr(rules, name) for name in RULE_NAMES}
     # Under Vegas, leaving out the passes would ask for Vegas's usual limit.
     always = ("draw", "passes") if rules.scoring == VEGAS else ("draw",)
@@ -185,7 +198,10 @@ def rule_fields(rules: Rules) -> dict[str, Any]:
 
 
 def rule_words(name: str, value: object) -> list[str]:
-    """Return one rule's words in a heading. With two dashes before them, they are its flag."""
+    """Return one rule as a list of words, such as ["draw", "3"] or ["no-pull-back"].
+
+    With "--" before the first word, they are the command-line option for that rule.
+    """
     name = name.replace("_", "-")
     if isinstance(value, bool):
         return [name if value else f"no-{name}"]
@@ -193,12 +209,18 @@ def rule_words(name: str, value: object) -> list[str]:
 
 
 def rule_named(word: str) -> str:
-    """Return the rule's name for a word such as "Pull-Back" or "pullback", or else the word."""
+    """Return the field of Rules that `word` spells: "Pull-Back" or "pullback" gives "pull_back".
+
+    A word that names no rule is returned unchanged.
+    """
     return _NAMES_RUN_TOGETHER.get(re.sub("[-_ ]", "", word.lower()), word)
 
 
 def parse_rule(name: str, value: object) -> Any:
-    """Read one rule's value, as a person or another tool may write it: 3, "3", 3.0 or "three"."""
+    """Return the value of the rule `name`, which may be written as 3, "3", 3.0 or "three".
+
+    Raise DealError if the rule does not allow that value.
+    """
     if isinstance(value, str | float):
         text = str(value).strip().lower()
         number = _NUMBER.fullmatch(text)
@@ -207,7 +229,11 @@ def parse_rule(name: str, value: object) -> Any:
 
 
 def parse_rules(words: list[str]) -> tuple[dict[str, Any], list[str]]:
-    """Return the rules that some words name, as `str(rules)` writes them, and the other words."""
+    """Pick out the rules from a list of words, and return them and the words left over.
+
+    For example, ["seed", "7", "draw", "3"] gives ({"draw": 3}, ["seed", "7"]). A bad value, or two
+    different values for one rule, raises DealError.
+    """
     rules: dict[str, Any] = {}
     other_words = []
     remaining = iter(words)

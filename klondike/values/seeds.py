@@ -63,7 +63,10 @@ def parse_seed(text: str) -> int:
 
 
 def ms_number(text: str) -> int | None:
-    """Return the number in PySolFC's `#ms42`, or None for other text."""
+    """Return 42 for a PySolFC game number such as "#ms42", or None for text of another form.
+
+    Raise DealError if the number is outside PySolFC's range.
+    """
     match = _MS.fullmatch(text.strip())
     if not match:
         return None
@@ -92,7 +95,7 @@ def deal(seed: int, rules: Rules = DEFAULT_RULES) -> Position:
 
 
 def ms_deal(number: int) -> Position:
-    """Return the opening position for one of PySolFC's ms numbers."""
+    """Return the opening position of the game that PySolFC calls "#ms42" when `number` is 42."""
     return _laid_out(_shuffled_by_small_generator(number), DEFAULT_RULES)
 
 
@@ -111,12 +114,16 @@ def _laid_out(pack: list[Card], rules: Rules) -> Position:
 
 
 def _shuffled_by_small_generator(number: int) -> list[Card]:
+    """Return the pack as PySolFC shuffles it with Microsoft's 31-bit random number generator."""
     pack: list[Card] = LCRandom31(number).shuffle(ms_rearrange(_NEW_PACK))
     return pack
 
 
 def _shuffled_by_twister(seed: int) -> list[Card]:
-    """Return the pack as PySolFC shuffles it. Calling pysol-cards for this would be much slower."""
+    """Return the pack as PySolFC shuffles it with the Mersenne Twister.
+
+    The shuffle is written out here because calling pysol-cards for it would be much slower.
+    """
     pack = _NEW_PACK.copy()
     next_fraction = random.Random(seed).random
     for last in reversed(range(1, len(pack))):
@@ -127,6 +134,10 @@ def _shuffled_by_twister(seed: int) -> list[Card]:
 
 
 def true_seed(state: State) -> int | None:
-    """Return a state's seed if the cards lie as that seed deals them, or else None."""
+    """Return `state.seed` if dealing that seed gives exactly this position, or else None.
+
+    A state still carries its seed after moves are played, and `Game.from_position` accepts any seed
+    as a label. So `state.seed` alone does not show that the seed reproduces the position.
+    """
     is_dealt = state.seed is not None and deal(state.seed, state.rules) == state.position
     return state.seed if is_dealt else None

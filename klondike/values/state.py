@@ -22,7 +22,7 @@ ALL_HOME: Final = (KING,) * len(SUITS)
 
 
 class Value:
-    """The base of the dataclasses that are compiled. It shows and pickles them by their fields.
+    """The base of the compiled dataclasses, which gives them a `repr` and a way to be pickled.
 
     Cython's own `repr` fails outside the main thread, and only a compiled build reads its pickles.
     """
@@ -40,6 +40,7 @@ def _fields_of(value: Any) -> dict[str, Any]:
 
 
 def _construct(kind: type, arguments: dict[str, Any]) -> Any:
+    """Rebuild a pickled dataclass from its class and its fields."""
     return kind(**arguments)
 
 
@@ -110,9 +111,10 @@ class Position(PositionFields):
 
     @property
     def position(self) -> Position:
-        """Return the bare position, which is equal for any two states that allow the same play.
+        """Return a plain Position, without a State's score, seed and count of moves.
 
-        Its `recycles` is therefore 0 unless passes are limited.
+        Its `recycles` is 0 unless passes are limited, so that two states that allow the same play
+        give equal positions.
         """
         recycles = 0 if self.rules.passes is None else self.recycles
         piles = self.columns, self.stock, self.waste, self.foundations
@@ -133,9 +135,10 @@ class State(Position):
 
 @frozen
 class PartialPosition:
-    """A position as its player knows it: the `unknown` cards may lie in any of their places.
+    """A position in which the player does not know where the `unknown` cards lie.
 
-    The engine needs a whole deck, so in `position` they stand in for one another.
+    The engine needs a whole deck, so `position` has the unknown cards in the unknown places, in an
+    arbitrary order.
     """
 
     position: Position
@@ -143,7 +146,10 @@ class PartialPosition:
 
     @classmethod
     def of(cls, position: Position, unknown: Iterable[Card] = ()) -> PartialPosition:
-        """Return one whose stand-ins are in pack order, so that equal knowledge compares equal."""
+        """Return a PartialPosition with the `unknown` cards rearranged into pack order.
+
+        Two positions that look the same to the player then compare equal.
+        """
         given = cls(position.position, frozenset(unknown))
         if not given.unknown:
             return given
