@@ -134,7 +134,7 @@ def rules_in(text: str) -> StatedRules:
         if unclear:
             raise _unclear_rule(unclear.group(), "every word of a heading counts, so take it out")
     if unknown_words:
-        # The text is a remark, and not a line of rules.
+        # The text has other words besides rules, so only the unmistakable phrases count.
         phrases = [phrase for phrase in phrases if counts_anywhere(phrase)]
         unclear = re.search(_UNCLEAR_RULE, _marked_as_read(without_deal, phrases), re.IGNORECASE)
         if unclear:
@@ -211,9 +211,9 @@ def _origins(comment: str) -> Sequence[int | str]:
 def game_heading(comments: Sequence[str]) -> Heading | None:
     """Return the game that the comments above piped keys name, or None if none is a heading.
 
-    A script may have a remark such as "# draw 3" that only describes its keys, so comments count as
-    rules only beside a heading. If this program wrote the heading, the rules that it leaves out are
-    set to their defaults, unless it names a position, whose JSON has its own rules.
+    A script may have a comment such as "# draw 3" that only describes its keys, so comments count
+    as rules only beside a heading. If this program wrote the heading, the rules that it leaves out
+    are set to their defaults, unless it names a position, whose JSON has its own rules.
     """
     comments = [" ".join(comment.split()) for comment in comments]
     is_ours = any(map(starts_game, comments))

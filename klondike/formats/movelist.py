@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from klondike.engine.game import Game
 from klondike.errors import MoveError, SaveError
 from klondike.formats import deals, heading
-from klondike.formats.text import unquote
+from klondike.formats.text import clean_pasted_text
 from klondike.values.rules import rules_from
 from klondike.values.seeds import true_seed
 from klondike.values.state import COLUMNS
@@ -119,7 +119,7 @@ def _comments_and_first_keys(text: str) -> tuple[list[str], str]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    """Yield each line of a text, without its quoting and spare spaces."""
-    for number, line in enumerate(unquote(text).split("\n"), 1):
+    """Yield the number, keys and comment of each line, without colour codes or mail quoting."""
+    for number, line in enumerate(clean_pasted_text(text).split("\n"), 1):
         keys, _, comment = line.partition("#")
         yield _Line(number, keys.strip(), " ".join(comment.split()))

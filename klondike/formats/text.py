@@ -83,8 +83,12 @@ def clean_up(text: str) -> str:
     return _SPECIAL_SPACE.sub(" ", text)
 
 
-def unquote(text: str) -> str:
-    """Return the text without what a terminal or a message adds. Its lines keep their numbers."""
+def clean_pasted_text(text: str) -> str:
+    """Return the text without colour codes, mail's ">" quoting and Markdown's code fences.
+
+    Full-width characters, curly quotes and long dashes are turned into ASCII. No line is added or
+    removed, so line numbers stay right.
+    """
     text = _COLOUR_CODE.sub("", text)
     text = text.translate(_PLAIN_FORMS)
     return _QUOTING.sub("", text)

@@ -34,7 +34,7 @@ class Progress:
     _was_lost: bool = False
 
     def remember(self, saved: SavedGame) -> None:
-        """Record the game as it stands, so that later changes are measured from here."""
+        """Note the game's state, help and status, so that a later change to them can be noticed."""
         self._state = saved.game.state
         self._unknown = _unknown_cards(saved)
         self._marks = saved.marks
@@ -138,9 +138,9 @@ class Autosave:
             self._write(saved)
 
     def close(self, saved: SavedGame) -> None:
-        """Leave the last game, and try once more each save that failed.
+        """Save the final game with its clock, and try once more each save that failed.
 
-        A `file` that does not exist yet is made even if no game had a move.
+        If the player named a `file` that does not exist yet, it is made even if no game had a move.
         """
         self.leave(saved)
         # Saving an earlier game again must not make it the one that was last changed.

@@ -249,7 +249,11 @@ def _read_overview(fields: Any, deal_record: object) -> Overview:
 
 
 def _read_daily(fields: Any, seed: int | None) -> date | None:
-    """Return the day whose daily deal a file claims to be, if its seed starts with that date."""
+    """Return the date in a file's "daily" field, which says that the game is a daily deal.
+
+    The result is None if the field is missing or malformed, or if the seed does not start with that
+    date.
+    """
     if "daily" not in fields:
         return None
     try:

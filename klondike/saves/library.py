@@ -136,7 +136,11 @@ class Library:
         return self._latest_of(games, faults, f"{seed}-", self._no_game_of(seed))
 
     def latest_to_resume(self, seed: int) -> Path:
-        """Return the player's latest unfinished game of a seed, or else the latest won."""
+        """Return the file of the player's latest unfinished game of a seed.
+
+        If all the games of that seed are won, the latest of them is returned. If there are none,
+        SaveError is raised.
+        """
         faults: dict[str, str] = {}
         games = [entry for entry in self._own_games(faults) if entry.overview.seed == seed]
         unfinished = [entry for entry in games if entry.overview.status != "won"]

@@ -25,7 +25,7 @@ def load(path: AnyPath, *, undo_limit: int | None = DEFAULT_UNDO_LIMIT) -> Game:
 
 
 def open_saved(source: Source, *, allow_followed: bool = False) -> SavedGame:
-    """Read a game as `load` does, together with its clock, its marks of help and its dates.
+    """Read a game as `load` does, together with its clock, its record of help and its dates.
 
     A game from `advise` is refused unless `allow_followed` is set.
     """

@@ -36,7 +36,7 @@ def existing_game_bytes(path: AnyPath) -> bytes | None:
     Any other file raises SaveError, which says that it will not be overwritten.
     """
 
-    def checked(data: bytes) -> bytes:
+    def intact_bytes(data: bytes) -> bytes:
         # Reading the overview raises SaveError unless the file is an intact saved game.
         overview_of(upgraded(data))
         return data
@@ -44,7 +44,7 @@ def existing_game_bytes(path: AnyPath) -> bytes | None:
     # os.path is used because Path's methods raise when the folder cannot be read.
     if os.path.isfile(path):  # noqa: PTH113
         try:
-            return parse_file(path, checked, SaveError)
+            return parse_file(path, intact_bytes, SaveError)
         except SaveError as error:
             raise SaveError(f"will not overwrite {error}") from None
     if os.path.exists(path):  # noqa: PTH110
@@ -56,7 +56,7 @@ class Recorder:
     """Keeps a file up to date with a game.
 
     If another program plays on in the file meanwhile, its game is left there and this one moves
-    to a new name beside it, so `path` may change. Neither program loses the other's marks of help.
+    to a new name beside it, so `path` may change. Neither program loses the other's record of help.
     """
 
     def __init__(
@@ -93,10 +93,14 @@ class Recorder:
             raise SaveError(f"cannot save to {printable(self.path)}: {reason}") from None
 
     def _store(self, saved: SavedGame) -> Overview | None:
-        """Write the game to its file, unless another program has written there meanwhile."""
+        """Write the game to its file, and return the overview that was written, if any.
+
+        If another program has written the file meanwhile, `_store_after_another` decides what to
+        do.
+        """
         # A symbolic link is resolved, so that its target is replaced and the link stays.
         target = Path(os.path.realpath(self.path))
-        # This is checked here, because renaming would replace even a read-only file.
+        # This is intact_bytes here, because renaming would replace even a read-only file.
         if target.exists() and not os.access(target, os.W_OK):
             raise SaveError("the file is read-only")
         data = self._encode(saved)
@@ -125,7 +129,12 @@ class Recorder:
         return False
 
     def _store_after_another(self, saved: SavedGame, log: bytes, target: Path) -> Overview | None:
-        """Save a game whose file another program has written. The caller holds the lock."""
+        """Save a game whose file another program has written, without losing either one's moves.
+
+        The file is replaced if the other program made no move. If only the other program moved, the
+        file just gains our record of help. Otherwise our game goes to a new file. `log` is our
+        packed events, and the caller holds the lock.
+        """
         known_log = log_of(upgraded(self._known_bytes)) if self._known_bytes else b""
         theirs = _intact_game_at(target)
         if theirs is None or not _may_be_one_game(overview_of(theirs), saved.overview()):
@@ -140,7 +149,7 @@ class Recorder:
             return self._store_at(saved, target)
         if log == known_log:
             # Only the other has played on. A later clock or status is not worth a second file.
-            return _add_marks(saved, theirs, target)
+            return _copy_help_record(saved, theirs, target)
         return self._store_in_new_file(saved, target)
 
     def _store_in_new_file(self, saved: SavedGame, beside: Path) -> Overview:
@@ -172,7 +181,7 @@ def _may_be_one_game(first: Overview, second: Overview) -> bool:
     return first.identity == second.identity or (first.followed and second.followed)
 
 
-def _add_marks(saved: SavedGame, theirs: bytes, target: Path) -> Overview | None:
+def _copy_help_record(saved: SavedGame, theirs: bytes, target: Path) -> Overview | None:
     """Copy the game's record of help into `theirs`, the file that another program wrote of it.
 
     Return the overview that was written, or None if their game is won or already has that record.

@@ -43,7 +43,7 @@ class HelpMarks(NamedTuple):
     reviewed: bool = False
 
     def joined(self, other: HelpMarks) -> HelpMarks:
-        """Return the marks of both, with the earlier time of help."""
+        """Return two records of help merged, with the earlier time of help and any review."""
         times = [marks.helped_at for marks in (self, other) if marks.helped_at is not None]
         return HelpMarks(min(times, default=None), self.reviewed or other.reviewed)
 
@@ -90,7 +90,7 @@ class SavedGame:
     def branch(self, moves: Sequence[Move]) -> SavedGame:
         """Return this same game, with `moves` from the deal in place of its own.
 
-        The branch keeps the time when the game began, its clock, its day and its marks of help.
+        The branch keeps the time when the game began, its clock, its day and its record of help.
         """
         shared = 0
         for own, wanted in zip(self.game.moves, moves, strict=False):

@@ -25,7 +25,10 @@ _SIMULATED_NAME: Final = re.compile(
 
 
 def upgraded(data: bytes) -> bytes:
-    """Return a file's bytes in today's format."""
+    """Return a file's bytes, converted to a saved game if they are the old JSON of `advise`.
+
+    Any other bytes are returned unchanged.
+    """
     if data.startswith(FOLLOWED_JSON):
         return encode_game(SavedGame(_read_followed_json(data)))
     return data

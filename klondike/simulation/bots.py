@@ -57,9 +57,9 @@ class Bot:
         return None if move.lower() == _RESIGN else move
 
     def checksums(self) -> str:
-        """Return the words of a row's settings that identify this bot.
+        """Return the text "code=... imports=...", by which a row records this bot's code.
 
-        They are checksums of the scripts that its command names, and of the user's own modules that
+        It has checksums of the scripts that the command names, and of the user's own modules that
         Python would import. With no script, a program that is named by its path is checksummed.
         """
         program, *arguments = [self._folder / word for word in self._command]

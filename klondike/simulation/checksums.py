@@ -29,7 +29,11 @@ def text_checksum(text: bytes) -> str:
 
 
 def checksum_words(code: str, imports: dict[str, bytes]) -> str:
-    """Return "code=... imports=..." for a row's settings, from a checksum and modules' sources."""
+    """Return the text "code=... imports=...", by which a row records a policy's code.
+
+    `code` is the checksum of the policy itself. `imports` has the source of each module of the
+    user's that it imports. If there are none, "imports=" is left out.
+    """
     if not imports:
         return f"code={code}"
     texts = b" ".join(text for _, text in sorted(imports.items()))

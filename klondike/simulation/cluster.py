@@ -32,7 +32,7 @@ _RECOUNT_SECONDS: Final = 2
 #: Waiting is done in short spells, because on Windows Ctrl-C cannot break into a wait.
 _WAIT_SECONDS: Final = 0.2
 #: A Dask worker closes a pool that has had no batch for this long.
-_SPARE_SECONDS: Final = 2
+_IDLE_SECONDS: Final = 2
 # A second batch waits at each thread, to hide the trip through the scheduler.
 _BATCHES_PER_THREAD: Final = 2
 
@@ -40,7 +40,7 @@ _log = logging.getLogger(__name__)
 
 
 #: A Dask worker keeps its idle pools here, by their run's id and the timer that will close them.
-_spare_pools: Final[dict[tuple[str, Timer], Pool]] = {}
+_idle_pools: Final[dict[tuple[str, Timer], Pool]] = {}
 
 
 def _play(
@@ -51,7 +51,7 @@ def _play(
         with closing(simulator):
             return simulator.play_for(seconds, tasks), 0
     # A Dask thread cannot be killed, so a policy with a time limit plays in a child process.
-    pool = _take_spare(run_id) or Pool(simulator, 1, seconds, may_fork=False)
+    pool = _take_idle_pool(run_id) or Pool(simulator, 1, seconds, may_fork=False)
     try:
         pool.send(Batch(0, tasks))
         result = pool.receive()
@@ -59,33 +59,33 @@ def _play(
         # The pool still counts this batch as under way, so it could not take another.
         pool.close()
         raise
-    _keep_spare(run_id, pool)
+    _keep_idle_pool(run_id, pool)
     return result.rows, result.start
 
 
-def _keep_spare(run_id: str, pool: Pool) -> None:
+def _keep_idle_pool(run_id: str, pool: Pool) -> None:
     """Keep a pool for the run's next batch, or close it if none comes soon.
 
     A timer does the closing, because a Dask worker cannot tell which batch is the run's last.
     """
 
     def expire() -> None:
-        if _spare_pools.pop((run_id, timer), None):
+        if _idle_pools.pop((run_id, timer), None):
             pool.close()
 
-    timer = Timer(_SPARE_SECONDS, expire)
+    timer = Timer(_IDLE_SECONDS, expire)
     timer.daemon = True
-    _spare_pools[run_id, timer] = pool
+    _idle_pools[run_id, timer] = pool
     timer.start()
 
 
-def _take_spare(run_id: str) -> Pool | None:
+def _take_idle_pool(run_id: str) -> Pool | None:
     """Return one of the run's idle pools, or None if it has none."""
-    for owner, timer in list(_spare_pools):
+    for owner, timer in list(_idle_pools):
         if owner != run_id:
             continue
         # Another thread may have taken this pool, or its timer may have closed it.
-        if pool := _spare_pools.pop((owner, timer), None):
+        if pool := _idle_pools.pop((owner, timer), None):
             timer.cancel()
             return pool
     return None
@@ -133,7 +133,7 @@ class Cluster:
         self._batches[future] = batch
 
     def receive(self) -> Result:
-        """Wait until any batch ends, and return its result."""
+        """Wait until any batch ends, and return its result. If its worker died, it has no rows."""
         future = None
         while future is None:
             with suppress(Empty):

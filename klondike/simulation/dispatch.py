@@ -105,7 +105,10 @@ class Dispatcher:
         return batch if batch.tasks else None
 
     def _accept(self, result: Result) -> None:
-        """Keep a result's rows, and queue the rest of its batch to be sent again."""
+        """Keep a result's rows, and queue the rest of its batch to be sent again.
+
+        A result with no rows means that its worker died, and is handled as a crash.
+        """
         self._batches_under_way -= 1
         batch, rows, start = result
         if not rows:

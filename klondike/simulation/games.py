@@ -65,7 +65,7 @@ def _plain_limit(value: Any) -> Any:
 
 
 def _no_beat(_played: Sequence[str] | None) -> None:
-    """Ignore a beat, for a game that no pool is watching."""
+    """Ignore a report of a game's progress. It is used when no pool is timing the moves."""
 
 
 def _plays_lost_deal(solution: Solution, rules: Rules) -> bool:
@@ -99,25 +99,34 @@ class Simulator:
         return self.move_timeout < inf and any(player.is_users for player in self.players)
 
     def settings_of(self, task: Task) -> str:
-        """Return the `settings` of a task's row."""
+        """Return the text recording a game's rules, deal file's checksum and player's limits.
+
+        An example is "passes=3 deals=1a2b3c4d max-moves=2000". The text goes in the `settings`
+        column of the game's row. A game from a seed has no deal file, and so no "deals=".
+        """
         key = task.player, task.rules, task.deals
         if key not in self._settings:
-            words = self._words_for(self.players[task.player], task.rules)
-            deals = None if task.deals is None else f"{task.deals:08x}"
-            self._settings[key] = str(Settings(task.rules, deals, words))
+            player_settings = self._player_settings(self.players[task.player], task.rules)
+            deal_file_checksum = None if task.deals is None else f"{task.deals:08x}"
+            self._settings[key] = str(Settings(task.rules, deal_file_checksum, player_settings))
         return self._settings[key]
 
-    def _words_for(self, player: Player, rules: Rules) -> str:
-        """Return the part of a row's settings that describes its player."""
+    def _player_settings(self, player: Player, rules: Rules) -> str:
+        """Return the text that records a player in its rows, such as "max-moves=2000".
+
+        The solver, which has no `start`, records its limit on nodes. A policy records its limit on
+        moves, and its effort or its code's checksum. A player with a label adds the policy's real
+        name.
+        """
         if player.start is None:
-            words = f"max-nodes={self.max_nodes}"
+            text = f"max-nodes={self.max_nodes}"
             if rules.scoring == VEGAS:
-                words += f" {BEST_SCORE}"
+                text += f" {BEST_SCORE}"
         else:
-            words = f"max-moves={self.max_moves} {player.setting}".strip()
+            text = f"max-moves={self.max_moves} {player.setting}".strip()
         if player.labelled:
-            words += LABELLED + player.labelled
-        return words
+            text += LABELLED + player.labelled
+        return text
 
     def play(self, task: Task, beat: Beat = _no_beat) -> Row:
         """Play one game, and return its row."""
@@ -197,7 +206,10 @@ class Simulator:
     def _play_users_policy(
         self, player: Player, task: Task, game: Game, played: list[Move], beat: Beat
     ) -> Ending:
-        """Play a game with a user's policy. A fault in the policy ends only this game."""
+        """Play a game with a user's policy. A fault in the policy ends only this game.
+
+        `beat` is given the moves so far before each decision, so that a pool can time the policy.
+        """
 
         def watched(view: View, rng: Random) -> str | None:
             beat(played)

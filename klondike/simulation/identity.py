@@ -37,8 +37,12 @@ class Roster:
         self._players: dict[str, list[str]] = {}
 
     def difference(self, name: str, settings: str) -> Difference | None:
-        """Say how these settings differ from the earlier ones of that name, or return None."""
-        new = _words_for_player(settings)
+        """Return how a player's recorded limits and checksums differ from its first ones, or None.
+
+        `settings` is the text in a row, such as "max-moves=2000 code=1a2b3c4d". The first text seen
+        for each name is remembered.
+        """
+        new = _player_terms(settings)
         known = self._players.setdefault(name, new)
         # Rows from before release 2.0.0 do not record imports, so they agree with any.
         if not _has_imports(known) and known == _without_imports(new):
@@ -66,15 +70,18 @@ def result_of(row: Row) -> tuple[str, int | None, int | None, int | None]:
 
 
 def _cause_of(changed_words: list[str]) -> str:
-    """Return the likely cause of a change to these words, or "" if they explain themselves."""
+    """Return the likely cause of a change to terms such as "code=1a2b3c4d", or else ""."""
     for start, cause in _CAUSES.items():
         if any(word.startswith(start) for word in changed_words):
             return cause
     return ""
 
 
-def _words_for_player(settings: str) -> list[str]:
-    """Return the words of a row's settings that identify its player, whatever the rules."""
+def _player_terms(settings: str) -> list[str]:
+    """Return the terms of a row's `settings` text that identify its player.
+
+    Examples are "max-moves=2000" and "code=1a2b3c4d". The rules and the deals are left out.
+    """
     # Any draw will do, since the rules are not used.
     text, marker, labelled_policy = parse_settings(1, settings).policy.partition(LABELLED)
     # "best=score" is left out, because it follows from the rules and not from the player.

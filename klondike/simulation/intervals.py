@@ -26,6 +26,7 @@ def paired(only_first: float, only_second: float, games: float) -> Interval:
 
     `only_first` and `only_second` count the games that just one of the two policies won.
     """
+    # The method adds two imaginary games, one won by each policy alone.
     first, second = (only_first + 1) / (games + 2), (only_second + 1) / (games + 2)
     spread = _Z * sqrt((first + second - (first - second) ** 2) / (games + 2))
     return max(-1.0, first - second - spread), min(1.0, first - second + spread)

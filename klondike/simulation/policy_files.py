@@ -60,7 +60,7 @@ class PolicyFile:
             raise SimulationError(f"{self.shown_name} has nothing named {self.name}") from None
 
     def checksums(self) -> str:
-        """Return the words of a row's settings that identify this file and its own imports."""
+        """Return "code=... imports=...": checksums of this file and the user's modules it uses."""
         module = _load(self)
         package = module.__package__ or ""
         # The source shows most imports. Others show only in the module's globals once it has run.

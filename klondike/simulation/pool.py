@@ -253,7 +253,7 @@ class _Processes:
 
 
 class _Context:
-    """A multiprocessing context that gives pebble its first workers, and no replacements."""
+    """A multiprocessing context that lets pebble start `size` workers, but never replace one."""
 
     def __init__(self, method: str, size: int) -> None:
         self._context: Any = multiprocessing.get_context(method)

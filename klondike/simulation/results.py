@@ -300,7 +300,7 @@ def _refuse_other_columns(cells: Iterable[tuple[str, str]]) -> None:
 
 
 def _value(field: str, cell: str) -> object:
-    """Return the value that a cell of a column holds."""
+    """Return a cell as the type that its column `field` has, or raise SimulationError."""
     text = cell.strip()
     try:
         if not text and field in _MAY_BE_EMPTY:

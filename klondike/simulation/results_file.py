@@ -56,7 +56,10 @@ class ResultsFile:
         self._prepare = lambda: self._rewrite(is_kept)
 
     def begin(self) -> None:
-        """Make the file ready for new rows, as planned."""
+        """Empty, trim or rewrite the file so that rows can be added. A second call does nothing.
+
+        The file is emptied unless `keep_lines` or `keep_rows` has been called.
+        """
         if self._prepare:
             with reporting_failure_to("write", self.name):
                 self._prepare()

@@ -127,9 +127,9 @@ class _ResumeCheck:
                 )
 
     def _changed_games(self, rows: list[Row], play: Play, *, may_fork: bool) -> list[Row]:
-        """Play the games of `rows` again, and return the new rows that have another result.
+        """Play the games of `rows` again, and return each new row whose result is different.
 
-        A policy error is no result, so it does not count as a change.
+        A game that now ends in a policy error is not counted as different.
         """
         simulator = evolve(self._simulator, blame=False)
         tasks = [self._plan.with_deal(self._task_of(row)) for row in rows]
@@ -212,7 +212,7 @@ class _ResumeCheck:
         return None
 
     def _settings_for(self, row: Row) -> str:
-        """Return the settings that this run would record for a row's policy and rules."""
+        """Return the text of rules and player's limits that this run would record in a row."""
         return self._simulator.settings_of(Task(0, self._players[row.policy], row.rules))
 
     def _is_cut_short(self, row: Row, reader: Reader) -> bool:

@@ -207,7 +207,10 @@ class Settings(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def parse_settings(draw: int, settings: str) -> Settings:
-    """Return the parts of a row's `settings`. They leave out the draw, which has its own field."""
+    """Split text such as "passes=3 max-moves=2000" into rules, deal checksum and player.
+
+    The text is a row's `settings`. It leaves out the draw, which is therefore passed separately.
+    """
     words, marker, labelled_policy = settings.partition(LABELLED)
     rules: dict[str, Any] = {"draw": draw}
     deals = None

@@ -91,7 +91,11 @@ class Totals:
         return list(self.groups.values()) if rules is None else [self.groups[rules]]
 
     def admit(self, policy: str, rules: Rules, settings: str, *, peeking: bool) -> Entrant:
-        """List a policy under some rules, so that it is summarized even if it plays no game."""
+        """List a policy under some rules, so that it is summarized even if it plays no game.
+
+        `settings` is the text that its rows record. SimulationError is raised if that shows other
+        deals than the earlier rows had, or another player under the same name.
+        """
         deals = parse_settings(rules.draw, settings).deals
         group = self.groups.setdefault(rules, Group(len(self.groups), deals))
         if group.deals != deals:

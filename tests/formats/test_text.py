@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from klondike.formats.text import clean_up, decode, unquote
+from klondike.formats.text import clean_pasted_text, clean_up, decode
 
 TEXT = "seed é\n42\n"
 
@@ -68,4 +68,4 @@ def test_a_command_that_reads_no_text_does_not_import_the_decoder():
 
 
 def test_quoting_and_colour_are_taken_off_and_lines_keep_their_numbers():
-    assert unquote("```json\n> > \x1b[31m\uff21S\x1b[0m <2D>\n```") == "\nAS <2D>\n"
+    assert clean_pasted_text("```json\n> > \x1b[31m\uff21S\x1b[0m <2D>\n```") == "\nAS <2D>\n"

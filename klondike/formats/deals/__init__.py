@@ -22,7 +22,7 @@ from typing import NamedTuple
 from klondike.errors import DealError
 from klondike.formats.deals import decks
 from klondike.formats.deals.writing import FORMATS, write_deal
-from klondike.formats.text import unquote
+from klondike.formats.text import clean_pasted_text
 from klondike.values.rules import Changes
 from klondike.values.seeds import SMALL_GENERATOR_SEEDS, ms_number
 from klondike.values.state import PartialPosition, Position
@@ -59,7 +59,7 @@ def parse_deals(text: str, changes: Changes, *, allow_unknown: bool = False) -> 
     # The reader's patterns take 10 ms to compile, which a game from a seed should not wait for.
     from klondike.formats.deals.reading import deals_in
 
-    deals = deals_in(unquote(text), changes, allow_unknown)
+    deals = deals_in(clean_pasted_text(text), changes, allow_unknown)
     return (Deal(partial, number, line) for partial, number, line in deals)
 
 

@@ -192,9 +192,10 @@ def _cuts_at_gaps(lines: list[Line]) -> list[int]:
 
 
 def _latest_cut(above: _OpenDeal, between: list[Line], gaps: list[int]) -> int:
-    """Return how many of the lines `between` two deals can at most go with the deal above.
+    """Return the most lines of `between` that can belong to the deal above them.
 
-    They end at the first that repeats one of its rules or piles, or that starts the next deal.
+    The count stops at the first line that repeats a rule or a pile of that deal, or that starts the
+    next deal. `gaps` has the index of each line that follows a blank line or a plain comment.
     """
     taken = above.parts | {name for line in above.lines for name, _ in line.rules}
     for index, line in enumerate(between):
@@ -207,7 +208,10 @@ def _latest_cut(above: _OpenDeal, between: list[Line], gaps: list[int]) -> int:
 
 
 def _rules_or_part(line: Line) -> set[Hashable]:
-    """Return keys for what a deal may not repeat in a line: its rules, or its pile or heading."""
+    """Return the names of the rules on a line, or else the key of its pile or heading.
+
+    A deal has each of these only once, so a repeat shows that the next deal has begun.
+    """
     if line.rules:
         return {name for name, _ in line.rules}
     part = _unique_part(line)

@@ -86,13 +86,15 @@ def read(fields: Fields) -> tuple[Board, StatedRules]:
 def _recycles_and_passes(counts: Fields, stated_passes: int | None) -> tuple[int, int | None]:
     """Return the recycles used, and the limit on passes that "recycles_left" implies, if any.
 
-    A position gives the recycles that have been used, and a state gives those that are left.
+    `counts` may have "recycles", the number used, as a `position` file does. It may also have
+    "recycles_left", as a line of `play --json` does.
     """
     used = _whole_number(counts.get("recycles"), '"recycles"', MAX_PASSES)
     if counts.get("recycles_left") is None:
         return used, None
     left = _whole_number(counts["recycles_left"], '"recycles_left"', MAX_PASSES)
     if counts.get("recycles") is None and stated_passes:
+        # The first pass needs no recycle, so there is one more pass than there are recycles.
         used = max(0, stated_passes - 1 - left)
     return used, used + left + 1
 

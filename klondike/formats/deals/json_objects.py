@@ -36,7 +36,11 @@ class JsonObjects:
         self._decode = json.JSONDecoder(object_pairs_hook=_lower_case_fields).raw_decode
 
     def read(self, start: int) -> tuple[Fields, int, StatedRules]:
-        """Return the object that starts at an index, where it ends, and its comments' rules."""
+        """Return the object at index `start`, the index of its end, and any rules in its comments.
+
+        If it is not strict JSON, it is read again with its comments and trailing commas blanked
+        out. If that fails too, DealError is raised.
+        """
         try:
             fields, end = self._decode(self._strict_text or self._text, start)
         except json.JSONDecodeError as error:

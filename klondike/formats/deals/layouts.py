@@ -154,7 +154,10 @@ def _possible_marks_per_card(text: str) -> list[int]:
 
 
 def _with_blanks_as_cards(line: Line) -> Line:
-    """Return a pile with its blanks as unseen cards. At home a blank is only an empty place."""
+    """Return a pile with each blank, such as "[ ]" or "--", read as an unseen card.
+
+    An empty pile is returned unchanged. So are the foundations, where a blank is an empty place.
+    """
     if not line.cards or line.role is Role.HOME:
         return line
     return _read_again(line, _BLANK.sub("? ", line.text))
@@ -282,9 +285,10 @@ def _cards_of_columns(lines: list[Line]) -> list[Sequence[WrittenCard]]:
 
 
 def _mark_face_down(piles: list[Sequence[WrittenCard]]) -> list[MarkedPile]:
-    """Return the piles, with each card face down if it has more marks than the plainest card.
+    """Return the piles, with a flag on each card that says whether it is face down.
 
-    Marks that every card has, as in "[*AD] [TD]", are only a way of writing cards.
+    A card is face down if it has more signs or brackets, as in "<AD>" or "*AD", than the plainest
+    card on the board. So in "[*AD] [TD]" only AD is face down, since every card has brackets.
     """
     markings = [written.marking for pile in piles for written in pile if written.card]
     plainest = min(markings, default=(0, 0))
@@ -294,7 +298,11 @@ def _mark_face_down(piles: list[Sequence[WrittenCard]]) -> list[MarkedPile]:
 
 
 def _order_of_columns(lines: list[Line], piles: list[MarkedPile]) -> Order:
-    """Return which end of each column is its top, by its cards and notes. They must all agree."""
+    """Return whether the columns are written with their top cards first or last, if that shows.
+
+    The evidence is the cards themselves and notes such as "(top card first)". The board is refused
+    if these disagree, or if its lines may be rows instead of columns.
+    """
     shown = _order_shown_by_cards(piles)
     noted = {line.order for line in lines if line.role in (Role.COLUMN, Role.HEADING)}
     orders = {shown, *noted} - {Order.UNKNOWN}
@@ -320,7 +328,10 @@ def _order_shown_by_cards(piles: list[MarkedPile]) -> Order:
 
 
 def _cards_from_top(lines: list[Line], role: Role, usual_order: Order) -> Cards:
-    """Return the cards of the stock or the waste, starting with its top card."""
+    """Return the cards of the stock or the waste, starting with its top card.
+
+    The board is refused if it has two such piles, or if the order of the cards is in doubt.
+    """
     name = role.name.lower()
     own_lines = [line for line in lines if line.role is role]
     piles = [line for line in own_lines if line.cards]

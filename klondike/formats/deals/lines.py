@@ -159,7 +159,10 @@ def _read_line(number: int, written: str) -> list[Line]:
 
 
 def _read_before_comment(number: int, text: str) -> list[Line]:
-    """Return the Lines of the part of a line that is not a comment."""
+    """Return what a line holds before its comment: piles, a row of numbers, a title or nothing.
+
+    Any rules that stand beside the piles, such as "Draw 3", are attached to the first pile.
+    """
     if line := _read_numbers(number, text):
         return [line]
     # Most lines are one simple pile, and need none of the splitting below.
@@ -167,11 +170,12 @@ def _read_before_comment(number: int, text: str) -> list[Line]:
         line = read_pile(number, text)
         if line:
             return [line]
-    rest, asides = _take_out_asides(text)
+    rest, rules_and_figures = _take_out_rules_and_figures(text)
     parts = _split_at_labels(rest)
-    if _MENTION_OF_PILE.search(text) or _is_pile(number, parts[0], has_asides=bool(asides)):
+    mentions_pile = bool(_MENTION_OF_PILE.search(text))
+    if mentions_pile or _is_pile(number, parts[0], had_rule_or_figure=bool(rules_and_figures)):
         first, *others = _read_piles(number, text, parts)
-        rules = tuple(rule for aside in asides for rule in rules_in_remark(aside))
+        rules = tuple(rule for phrase in rules_and_figures for rule in rules_in_remark(phrase))
         return [first._replace(rules=rules), *others]
     has_words = re.search(r"\w", text)
     if has_words:
@@ -197,18 +201,22 @@ def _read_numbers(number: int, text: str) -> Line | None:
     return None
 
 
-def _take_out_asides(text: str) -> tuple[str, list[str]]:
-    """Blank out a line's rules and figures, such as "Score: 5". Return the line and their texts."""
-    asides = []
+def _take_out_rules_and_figures(text: str) -> tuple[str, list[str]]:
+    """Return a line with spaces in place of its rules and figures, and a list of those phrases.
+
+    A rule is a phrase such as "Draw 3", and a figure is a named number such as "Score: 5". A pile's
+    label, as in "Stock: 23", is left in place.
+    """
+    rules_and_figures = []
 
     def take_out(match: re.Match[str]) -> str:
         if match.lastgroup == "label":
             return match.group()
-        asides.append(match.group())
+        rules_and_figures.append(match.group())
         return " " * len(match.group())
 
     text = re.sub(RULE_PHRASE, take_out, text, flags=re.IGNORECASE)
-    return _LABEL_OR_FIGURE.sub(take_out, text), asides
+    return _LABEL_OR_FIGURE.sub(take_out, text), rules_and_figures
 
 
 def _split_at_labels(text: str) -> list[str]:
@@ -226,15 +234,15 @@ def _split_at_labels(text: str) -> list[str]:
     return [part.rstrip(_BETWEEN_PILES) for part in parts]
 
 
-def _is_pile(number: int, text: str, *, has_asides: bool) -> bool:
+def _is_pile(number: int, text: str, *, had_rule_or_figure: bool) -> bool:
     """Return whether a text that mentions no pile by name is a pile all the same.
 
-    `has_asides` says that a rule or a figure, such as "Score: 5", was taken out of its line.
+    `had_rule_or_figure` says that a rule or a figure, such as "Score: 5", was taken from its line.
     """
     line = read_pile(number, text)
     if line is None:
         return False
-    if not has_asides:
+    if not had_rule_or_figure:
         return True
     # Beside a rule or a figure a pile needs cards, since "- Draw 3" is not an empty column.
     if line.pile is not None and line.cards:

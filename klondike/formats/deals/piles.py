@@ -123,15 +123,17 @@ def split_columns(piles: list[MarkedPile], *, may_be_opening: bool) -> list[Boar
     has_marks = any(marked.is_face_down for pile in piles for marked in pile)
     if not has_marks:
         is_opening = may_be_opening and [len(pile) for pile in piles] == OPENING_SIZES
-        piles = _infer_marks(piles, is_opening)
+        piles = _with_face_down_cards_inferred(piles, is_opening)
     return [_split_column(number, pile) for number, pile in enumerate(piles, 1)]
 
 
-def _infer_marks(piles: list[MarkedPile], is_opening: bool) -> list[MarkedPile]:
-    """Work out which cards are face down in piles that mark none, and return them marked.
+def _with_face_down_cards_inferred(piles: list[MarkedPile], is_opening: bool) -> list[MarkedPile]:
+    """Return columns that were written with no face-down signs, adding any that are needed.
 
-    Known cards that form runs are face up. A column that is not a run is accepted only in an
-    opening deal, where each column has one card face up.
+    If the known cards on top of every column form a run, they are face up. The piles are then
+    returned unchanged, because unknown cards already count as face down. Otherwise the board must
+    be an opening deal, and every card but each column's top one is set face down. A board that fits
+    neither case, or that could be read in two ways, is refused.
     """
     known_tops = [pile[_depth_of_unknown(pile) :] for pile in piles]
     for number, cards in enumerate(known_tops, 1):
@@ -146,13 +148,21 @@ def _infer_marks(piles: list[MarkedPile], is_opening: bool) -> list[MarkedPile]:
         )
     has_unknown_cards = known_tops != piles
     if is_opening and has_unknown_cards:
-        for number, cards in enumerate(known_tops, 1):
-            if len(cards) > 1:
-                raise DealError(
-                    f"column {number} may have one card face up or more: "
-                    "put a | between its face-down and face-up cards"
-                )
+        _refuse_ambiguous_opening(known_tops)
     return piles
+
+
+def _refuse_ambiguous_opening(known_tops: list[MarkedPile]) -> None:
+    """Refuse an opening deal in which a column ends in several known cards, as "? 8D 7S" does.
+
+    The 8D may be face up, or it may be a face-down card that the player happens to know.
+    """
+    for number, cards in enumerate(known_tops, 1):
+        if len(cards) > 1:
+            raise DealError(
+                f"column {number} may have one card face up or more: "
+                "put a | between its face-down and face-up cards"
+            )
 
 
 def _with_only_top_face_up(pile: MarkedPile) -> MarkedPile:
@@ -161,7 +171,10 @@ def _with_only_top_face_up(pile: MarkedPile) -> MarkedPile:
 
 
 def _split_column(number: int, pile: MarkedPile) -> BoardColumn:
-    """Return a pile as its face-down and face-up cards. It is refused if the two are mixed."""
+    """Return a pile split into its face-down and face-up cards.
+
+    A face-down card that lies on a face-up one is refused.
+    """
     depth = _depth_of_unknown(pile)
     while depth < len(pile) and pile[depth].is_face_down:
         depth += 1
@@ -173,7 +186,10 @@ def _split_column(number: int, pile: MarkedPile) -> BoardColumn:
 
 
 def _depth_of_unknown(pile: MarkedPile) -> int:
-    """Return how many cards a pile has up to its last unknown one, all of which are face down."""
+    """Return the index just after a pile's last unknown card, or 0 if every card is known.
+
+    The cards before that index are all face down.
+    """
     depth = len(pile)
     while depth and pile[depth - 1].card is not None:
         depth -= 1

@@ -26,7 +26,11 @@ from klondike.values.state import PartialPosition
 def deals_in(
     text: str, changes: Changes, allow_unknown: bool
 ) -> Iterator[tuple[PartialPosition, int, int]]:
-    """Yield each position in a text, with its number and the number of its first line of cards."""
+    """Yield each position in a text, with its number and the number of its first line of cards.
+
+    A bad deal raises DealError, which says which deal it is if there are several. A deal with
+    unknown cards is refused unless `allow_unknown` is set.
+    """
     deals = group_into_deals(read_lines(without_reports(text)))
     file_titles: list[Line] = []
     number = 0

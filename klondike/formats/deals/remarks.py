@@ -1,4 +1,7 @@
-"""Titles and comments in a deal file: where a comment starts, and what a remark may say."""
+"""Remarks, which are a deal file's titles and comments, and the rules that they may state.
+
+A comment follows "#", "//" or "/*". A title is a line of words with no such sign and no pile.
+"""
 
 from __future__ import annotations
 
@@ -39,7 +42,10 @@ _END_OF_CLAUSE: Final = re.compile(r"[,;.]")
 
 
 def split_comment(line: str) -> tuple[str, str]:
-    """Return the text before a line's comment, and the comment's own text."""
+    """Return the text before a line's "#", "//" or "/*", and the comment after that sign.
+
+    The "#" of "Game #12" starts no comment, and nor does a "##" that stands for a face-down card.
+    """
     if not _COMMENT_MARK.search(line):
         return line, ""
     without_number_signs = _WORD_WITH_NUMBER_SIGN.sub(
@@ -59,10 +65,11 @@ def rules_in_remark(text: str, piles_on_line: Sequence[Line] = ()) -> StatedRule
 
 
 def _refuse_unusual_order(remark: str, piles_on_line: Sequence[Line]) -> None:
-    """Refuse a remark that gives a pile any order but its usual one.
+    """Refuse a title or a comment that gives a pile an unusual order, such as "stock reversed".
 
-    The pile is the one that the remark names, or else the one on its line. A remark that has only
-    words of order, such as "(bottom to top)", may be about any pile.
+    A stock usually starts with its top card, and any other pile ends with it. The pile meant is the
+    one that the text names, or else the one on its line. A text such as "(bottom to top)", which
+    names no pile, may be about any.
     """
     usual_orders = _usual_orders_of_named_piles(remark)
     if not usual_orders:

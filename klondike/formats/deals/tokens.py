@@ -106,8 +106,9 @@ _ARROW: Final = "==>"
 
 
 def read_pile(number: int, written: str, marks_per_card: int | None = None) -> Line | None:
-    """Return the pile that is written on line `number`, or None if the text is mostly other words.
+    """Return the pile that is written on line `number`, or None if the text is not a pile.
 
+    A word that is no card is refused if the line has a label such as "Stock:", or is mostly cards.
     `marks_per_card` question marks stand for one card. By default a whole run of them does.
     """
     written = written.translate(PLAIN_SIGNS)
@@ -165,7 +166,7 @@ def _is_heading(line: Line) -> bool:
 
 
 class _CardReader:
-    """Reads a pile's tokens from left to right, and keeps track of the marks that are open."""
+    """Reads a pile's cards from left to right, noting face-down signs such as "<AD>" or "-AD"."""
 
     def __init__(self, line: Line, start: int, marks_per_card: int | None) -> None:
         self._line = line
@@ -207,7 +208,10 @@ class _CardReader:
         return self._line._replace(cards=self._cards, order=self._order), self._other_words
 
     def _read_word(self, token: Token) -> None:
-        """Add the cards that a word spells, with their marks, or else keep it as another word."""
+        """Add the cards that a word spells, each with any face-down signs and brackets around it.
+
+        A word that spells no card is added to `_other_words` instead.
+        """
         text = self._line.text
         start, end = token.span()
         before = text[start - 1] if start > self._start else ""
@@ -243,7 +247,11 @@ class _CardReader:
         self._open_brackets = 0
 
     def _read_loose_note(self, token: Token) -> None:
-        """Read "top to bottom" or "as drawn", whose meaning depends on the kind of pile."""
+        """Set the pile's order from the note "top to bottom" or "as drawn".
+
+        The meaning is clear only for the stock and the waste. On any other line the note is
+        refused as ambiguous, or kept as ordinary words if the line may be a title.
+        """
         is_as_drawn = token.lastgroup == "as_drawn"
         if self._line.role is Role.STOCK:
             self._order = Order.TOP_FIRST
