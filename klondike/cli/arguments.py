@@ -108,7 +108,7 @@ def source_of(text: str) -> Source:
 
 
 def _deal_by_number(text: str, changes: Changes) -> Deal | None:
-    """Return the deal of a seed or of another program's number, or None if `text` names a file."""
+    """Return the deal that a seed or a number such as kpat:7 names, or None for a file's name."""
     if not os.path.lexists(text):
         try:
             deal = numbered_deal(text, changes)

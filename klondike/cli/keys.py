@@ -40,7 +40,7 @@ class Comment(str):
 
 
 class Typed(NamedTuple):
-    """What a key comes to, when it is added to the keys of a move so far."""
+    """The result of one more key: an unfinished move, a whole move, or a possible command."""
 
     #: The keys of a move that is not yet whole: "", "3", "w", "b" or "bh".
     picked: str = ""
@@ -78,7 +78,10 @@ def typed(picked: str, key: str) -> Typed:
 
 
 def lower(key: str) -> str:
-    """Return a key in lower case. Other scripts stay as they are, lest they turn into our keys."""
+    """Return an ASCII key in lower case, and any other key unchanged.
+
+    Lowering other characters could make a command of them: the Kelvin sign would become "k".
+    """
     return key.lower() if key.isascii() else key
 
 

@@ -97,29 +97,29 @@ class _Loop:
     def _wait(self, session: Session) -> None:
         """Wait until there is input or the scene may have changed. The session thinks meanwhile."""
         front_end, next_change = self._front_end, session.next_change()
-        if not session.thinking:
+        if not session.has_work:
             front_end.listen(session, next_change)
             return
         seconds = front_end.seconds_to_next_picture()
         if next_change is not None:
             seconds = min(seconds, next_change)
-        deadline, was_waiting = time.monotonic() + seconds, session.waiting
+        deadline, owed_answer = time.monotonic() + seconds, session.owes_answer
         while not front_end.listen(session, 0):
             _think(session, _THINKING_SECONDS)
-            has_result = not session.thinking or session.waiting != was_waiting
+            has_result = not session.has_work or session.owes_answer != owed_answer
             if has_result or time.monotonic() > deadline:
                 return
 
 
 def _think(session: Session, seconds: float) -> None:
-    """Let a session think for up to so many seconds.
+    """Run a session's background work for up to `seconds`.
 
-    It stops sooner if it runs out of work, or becomes able to answer the last key.
+    Stop sooner if the work runs out, or once the answer to the last key is ready.
     """
-    deadline, was_waiting = time.monotonic() + seconds, session.waiting
-    while session.thinking and not session.over and time.monotonic() < deadline:
+    deadline, owed_answer = time.monotonic() + seconds, session.owes_answer
+    while session.has_work and not session.over and time.monotonic() < deadline:
         session.think()
-        if was_waiting and not session.waiting:
+        if owed_answer and not session.owes_answer:
             return
 
 

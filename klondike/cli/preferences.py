@@ -124,14 +124,14 @@ def _add_value(line: _Line, values: dict[str, Any]) -> None:
         return
     if line.name is None:
         raise KlondikeError(f"unknown key {line.key!r:.40}")
-    value = _parsed(line.name, line.table[line.key])
+    value = _parsed_setting(line.name, line.table[line.key])
     first_value = values.setdefault(line.name, value)
     if first_value != value:
         raise KlondikeError(f"another line sets {RULES_AND_SETTINGS[line.name].key}")
 
 
-def _parsed(name: str, value: object) -> Any:
-    """Return a setting's value from what the file has for it."""
+def _parsed_setting(name: str, value: object) -> Any:
+    """Convert a TOML value for the rule or setting `name`. A bad value raises KlondikeError."""
     if name in RULES:
         return parse_rule(name, value)
     setting = SETTINGS[name]

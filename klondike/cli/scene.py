@@ -61,7 +61,7 @@ class Playback:
 
 @frozen(kw_only=True)
 class Table:
-    """The cards, with what is marked on them and written around them."""
+    """The cards to draw, with their highlights and the text around them."""
 
     position: Position
     #: The figures above the table by their names, and any words before them.
@@ -133,7 +133,7 @@ class Scene:
         return ()
 
     def legend(self) -> Spans:
-        """Return words to put before the buttons, which explain marks on the cards."""
+        """Return text to put before the buttons, which explains the highlights on the cards."""
         return ()
 
     # For a screen reader.

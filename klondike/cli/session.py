@@ -72,7 +72,7 @@ class Session(ABC):
         """
 
     def ignores(self, key: str) -> bool:
-        """Return whether a key should change nothing, not even the answer to the key before."""
+        """Return whether to drop a key entirely, so that the last message stays on the screen."""
         return False
 
     def page_for(self, key: str) -> Page | None:
@@ -90,7 +90,7 @@ class Session(ABC):
 
     @property
     def half_typed(self) -> str:
-        """The keys of a move or a card that is not yet whole."""
+        """The keys typed so far of an unfinished move or card, such as the "3" of move "35"."""
         return ""
 
     def come_back_from(self, session: Session) -> None:
@@ -100,13 +100,13 @@ class Session(ABC):
     # Work between keys.
 
     @property
-    def thinking(self) -> bool:
-        """Whether `think` has work to do."""
+    def has_work(self) -> bool:
+        """Whether any background work remains for `think`, such as finding the solver's verdict."""
         return False
 
     @property
-    def waiting(self) -> bool:
-        """Whether the last key cannot be answered until `think` has done more work."""
+    def owes_answer(self) -> bool:
+        """Whether the answer to the last key, such as a hint, still needs work from `think`."""
         return False
 
     def think(self) -> None:  # noqa: B027
@@ -114,7 +114,7 @@ class Session(ABC):
 
     def conclude(self) -> None:
         """Finish all background work at once, for what a pipe prints when its input ends."""
-        while self.thinking:
+        while self.has_work:
             self.think()
 
     # Time.

@@ -131,7 +131,10 @@ def _guarded(stream: io.TextIOWrapper) -> io.TextIOWrapper:
 
 
 def console_mode(descriptor: int, new: int | None = None) -> int | None:
-    """Return a Windows console's mode, after setting it to any `new` one, or None if that fails."""
+    """Return a Windows console's mode, after setting it to `new` if that is given.
+
+    Return None if the descriptor is not a Windows console, or if the mode cannot be set.
+    """
     if sys.platform == "win32":
         import msvcrt
         from ctypes import byref, windll, wintypes

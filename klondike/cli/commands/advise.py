@@ -75,7 +75,7 @@ def advise(
         raise click.UsageError("keys come from standard input: put the game in a file")
     autosave = Autosave(folder, followed=True, enabled=not no_save)
     if resume or (file is not None and holds_followed_game(file)):
-        saved = _resumed(file, folder, changes, autosave)
+        saved = _resumed_game(file, folder, changes, autosave)
     elif file is not None:
         saved = SavedGame(FollowedGame(resolve_board(file, changes)))
     else:
@@ -91,7 +91,7 @@ def advise(
     loop.run(AdviceSession(saved, settings, autosave), front_end_for(settings, as_json=as_json))
 
 
-def _resumed(
+def _resumed_game(
     file: str | None, folder: Path | None, changes: Changes, autosave: Autosave
 ) -> SavedGame:
     """Return a game that `advise` saved earlier: the one in `file`, or the latest unfinished."""

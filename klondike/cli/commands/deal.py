@@ -52,7 +52,10 @@ def deal(
 
 
 def _refuse_to_drop(rules: Rules, changes: Changes, format_name: str) -> NoReturn:
-    """Refuse a format that holds no rules, since the file would be read back as another game."""
+    """Raise an error because the deal has unusual rules, which this format cannot record.
+
+    The message says which flags to add or remove to print the cards alone.
+    """
     cause = f"the {format_name} format holds no rules, and this deal has {rules}"
     advice = f"{cause}: use --format position, or for the cards alone"
     if rules_from(changes) != DEFAULT_RULES:

@@ -62,9 +62,10 @@ def _fields(entry: Entry, record: Record) -> dict[str, object]:
 
 
 def _player(game: Overview) -> str:
-    """Return who played a game. Only a game played in a terminal has a time."""
+    """Return who played a game: a policy's name, "you", or "script" for keys from a pipe."""
     if game.policy:
         return game.policy
+    # Only a game that was played in a terminal has a time.
     return "script" if game.seconds is None else "you"
 
 
@@ -94,7 +95,7 @@ def _row(game: Overview, record: Record) -> tuple[str, ...]:
 
 
 def _result(game: Overview, record: Record) -> str:
-    """Return how a game stands, as the table words it."""
+    """Return a game's entry in the Result column, such as "unfinished" or "won with help"."""
     if game.status == "playing":
         return "unfinished"
     if game.status == "won" and game.seconds is not None and record.had_help(game):

@@ -7,7 +7,7 @@ from klondike.cli.settings import Settings
 
 
 def front_end_for(settings: Settings, *, as_json: bool = False, strict: bool = False) -> FrontEnd:
-    """Return the front end that some settings ask for. The others are not even imported.
+    """Return the front end for a terminal or a pipe, as `settings` asks. Only it is imported.
 
     With `strict`, a pipe stops and fails at the first key that is refused.
     """

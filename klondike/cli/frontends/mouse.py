@@ -71,7 +71,7 @@ class Mouse:
         )
 
     def carried(self, table: Table | None, drag: Drag | None) -> Carried | None:
-        """Return the card that is being dragged, if one is."""
+        """Return the card that is being dragged and how far it has moved, or None if none is."""
         if not (table and drag and self._pressed_spot and self._pressed_spot.keys == table.picked):
             return None
         x, y = self._pressed_cell

@@ -53,8 +53,8 @@ class Picture:
             return page(self._display, self._size, self._scene.page(rows))
         position = table.with_gaps or table.position
         if carried:
-            places = [marking for marking in table.marks if marking.mark is Mark.PLACE]
-            return drag_frame(self._stage(table), position, places, *carried)
+            targets = [marking for marking in table.marks if marking.mark is Mark.DESTINATION]
+            return drag_frame(self._stage(table), position, targets, *carried)
         return self._stage(table).show(position, table.marks, table.faces)
 
     def frames(self, playback: Playback) -> Iterator[list[Spans]]:
@@ -114,7 +114,7 @@ class Picture:
         return [*graph, *messages]
 
     def _message_lines(self) -> list[Spans]:
-        """Return the rows of messages. A message that needs several covers those below it."""
+        """Return the rows of messages. A message that wraps hides the messages below it."""
         by_row: dict[int | None, Message] = {}
         for message in self._session.messages(self._scene):
             by_row.setdefault(message.row, message)
@@ -159,7 +159,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _shortened(text: str, width: int, rows: int) -> list[str]:
-    """Return the start of a text and, if there is a second row for it, its end."""
+    """Cut a text to one row with its start, or to two rows with its start and its end."""
     if rows == 1:
         return [text[:width]]
     return [text[:width], "..." + text[len("...") - width :]]

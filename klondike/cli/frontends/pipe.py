@@ -27,7 +27,7 @@ _ESCAPE_CHARACTER: Final = "\x1b"
 
 
 class _Pipe(FrontEnd):
-    """Reads keys from standard input, and gives each only when the one before has its answer."""
+    """Reads keys from standard input, and passes on the next once the last has been answered."""
 
     def __init__(self, settings: Settings, *, strict: bool) -> None:
         super().__init__(settings)
@@ -130,10 +130,10 @@ class PrintingPipe(_Pipe):
                 click.echo(ending)
 
     def _must_think(self, session: Session) -> bool:
-        """Return whether the answer to the last key needs more work from the session."""
-        # Each line of JSON has the solver's verdict, so it waits for all the work. Plain text does
-        # not.
-        return not session.over and (session.thinking if self._as_json else session.waiting)
+        """Return whether the session must do more background work before its reply is printed."""
+        # JSON includes the solver's verdict, and so needs all the work to be done. Text needs only
+        # the work that answers this key.
+        return not session.over and (session.has_work if self._as_json else session.owes_answer)
 
     def _answer(self, session: Session) -> None:
         """Queue the reply or the JSON for the last key. A refusal is printed on standard error."""
@@ -160,7 +160,7 @@ class PrintingPipe(_Pipe):
 
 
 class SpeakingPipe(_Pipe):
-    """Speaks as the words theme does in a terminal, once the session has done thinking."""
+    """Prints sentences for a screen reader, once the session's background work is done."""
 
     _KEY_NAMES: Final = {_ESCAPE_CHARACTER: ESCAPE, "\b": BACKSPACE, "\x7f": BACKSPACE}
 
@@ -213,7 +213,8 @@ class SpeakingPipe(_Pipe):
         return super().listen(session, timeout)
 
     def _must_think(self, session: Session) -> bool:
-        return session.thinking and not session.over
+        """Return whether background work remains. Nothing is spoken until it is all done."""
+        return session.has_work and not session.over
 
     def _say(self, lines: list[str]) -> None:
         if lines:

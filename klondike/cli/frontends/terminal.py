@@ -73,9 +73,9 @@ class TerminalFrontEnd(FrontEnd):
         """Return how long to hold back the next picture, in the hope of a quick verdict."""
         if not session.thinks_quickly or self._has_next_key(session):
             return 0
-        # A listener waits longer only for the answer to a key, to be spared hearing "still
-        # thinking". A late verdict is simply spoken when it comes.
-        waits_longer = session.waiting if self.display.words else self._terminal.dumb
+        # With a screen reader, the longer wait is only for the answer to a key, so that "still
+        # thinking" is seldom said. A late verdict is simply spoken when it comes.
+        waits_longer = session.owes_answer if self.display.words else self._terminal.dumb
         return _PRINTED_VERDICT_WAIT if waits_longer else _VERDICT_WAIT
 
     def next_key(self, session: Session) -> str | None:
@@ -137,9 +137,9 @@ class TerminalFrontEnd(FrontEnd):
 
     def _has_next_key(self, session: Session) -> bool:
         """Return whether a key has come that should be played before anything is shown."""
-        # A listener gets an answer to each key, and a dumb terminal a picture for each move.
-        owes_answer = not self._has_shown if self.display.words else self.needs_answer
-        if session.over or (self._terminal.dumb and owes_answer):
+        # A screen reader must answer every key. A dumb terminal must print a picture of every move.
+        must_show = not self._has_shown if self.display.words else self.needs_answer
+        if session.over or (self._terminal.dumb and must_show):
             return False
         return bool(self._keys or self._inputs)
 
@@ -167,7 +167,10 @@ class TerminalFrontEnd(FrontEnd):
             self._terminal.change_to(self.display)
 
     def _play_back(self, picture: Picture, session: Session) -> None:
-        """Animate the last moves, unless that has been done. Input that cuts it short is kept."""
+        """Animate the last moves once, if animation is on.
+
+        A key press cuts the animation short, and is queued to be played next.
+        """
         playback = picture.table.playback if picture.table else None
         if playback is None or playback is self._played_back:
             return

@@ -27,8 +27,8 @@ def is_cramped(rows: int) -> bool:
 def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[Spans]:
     """Return the graph of the chance of winning, for a window that has `rows` rows.
 
-    Its top row marks the key moments and the position that is shown, and the rest are bars. It
-    always shows the real game. During a better line it marks where that line leaves the game.
+    The top row points out the key moments and the current position. The other rows are bars, which
+    always show the real game. During a better line, the pointer stays at that line's start.
     """
     height, last = _graph_height(rows), len(timeline.chances) - 1
     # The label has room for any better line, so that the graph keeps its width.
@@ -82,7 +82,7 @@ def _cells(positions: int, width: int) -> list[range]:
 
 
 def _cell_of(position: int, cells: Sequence[range]) -> int:
-    """Return the middle one of the cells that hold a position."""
+    """Return the index of the graph cell that shows a position, or the middle one if several do."""
     holding = [index for index, cell in enumerate(cells) if position in cell]
     return holding[len(holding) // 2]
 
@@ -90,7 +90,8 @@ def _cell_of(position: int, cells: Sequence[range]) -> int:
 def _spot(timeline: Timeline, cell: range) -> Spot:
     """Return the click target of one cell of the graph, which jumps to a position in it.
 
-    Of the cell's positions, a key moment or either end of the game is preferred to the first.
+    The jump is to a key moment or an end of the game if the cell has one, and otherwise to the
+    cell's first position.
     """
     landmarks = (*(move - 1 for move in sorted(timeline.signs)), 0, len(timeline.chances) - 1)
     position = next((landmark for landmark in landmarks if landmark in cell), cell[0])
@@ -98,7 +99,7 @@ def _spot(timeline: Timeline, cell: range) -> Spot:
 
 
 def _track(timeline: Timeline, current: int, cells: Sequence[range], display: Display) -> Spans:
-    """Return a row of dots with each key moment's sign, and a pointer at the current position."""
+    """Return the graph's top row: dots, a symbol at each key moment, and a pointer to `current`."""
     dot, pointer = "·▼" if display.unicode else ".v"
     track = [Span(dot, DIM)] * len(cells)
     for move, sign in timeline.signs.items():
@@ -115,7 +116,10 @@ def _track(timeline: Timeline, current: int, cells: Sequence[range], display: Di
 def _bars(
     timeline: Timeline, current: int, cells: Sequence[range], display: Display, height: int
 ) -> list[Spans]:
-    """Return the rows of the graph. A bar is green from a half up, and red below that."""
+    """Return the graph's rows of bars: green for a chance of 50% or more, and red for less.
+
+    The bar at `current` is bold. While a better line is shown, the other bars are dim.
+    """
     pieces, steps_in_a_row = f" {display.bars}", len(display.bars)
     here = _cell_of(current, cells)
     rows: list[list[Span]] = [[] for _ in range(height)]
@@ -148,7 +152,7 @@ def _listed_move(timeline: Timeline, number: int, display: Display) -> Span:
         style = DIM if number > timeline.shown else PLAIN
     digits = max(_DIGITS, len(str(timeline.last)))
     width = LIST_WIDTH - digits - len(" > X  100% ")
-    words = display.spell(timeline.move_name(number))[:width]
+    name = display.spell(timeline.move_name(number))[:width]
     figure = "" if chance is None else percent(chance, brief=True)
-    text = f" {pointer}{number or '':>{digits}} {sign.text} {words:{width}} {figure:>4}"
+    text = f" {pointer}{number or '':>{digits}} {sign.text} {name:{width}} {figure:>4}"
     return Span(text, sign.style or style, Spot(f"{GO_TO}{number}", is_button=True))

@@ -30,10 +30,10 @@ class Voice:
             self._key = session, session.keys_pressed
             self._answers = set()
         messages = session.messages(session.scene(display))
-        return spoken_lines(self._new_words(messages))
+        return spoken_lines(self._new_texts(messages))
 
     def answer(self, key: str, session: Session, display: Display) -> list[str] | None:
-        """Return the lines that a key asks to hear, or None if the key is for the session."""
+        """Return the lines to speak if `key` asks for something to be read out, or else None."""
         if isinstance(key, Comment):
             return None
         if question := session.scene(display).questions().get(lower(key)):
@@ -42,18 +42,18 @@ class Voice:
             return spoken_lines(page.words(display))
         return None
 
-    def _new_words(self, messages: Iterable[Message]) -> list[str]:
-        """Return the words of the messages that have not been heard, and note them as heard."""
-        new_words = []
+    def _new_texts(self, messages: Iterable[Message]) -> list[str]:
+        """Return the text of each message that has not been spoken yet, and note it as spoken."""
+        new_texts = []
         for message in messages:
-            words = message.whole if message.spoken is None else message.spoken
+            text = message.whole if message.spoken is None else message.spoken
             if not message.topic:
-                is_new = words not in self._answers
-                self._answers.add(words)
+                is_new = text not in self._answers
+                self._answers.add(text)
             else:
                 is_first = message.topic not in self._versions
                 is_new = is_first or self._versions[message.topic] != message.version
                 self._versions[message.topic] = message.version
             if is_new:
-                new_words.append(words)
-        return new_words
+                new_texts.append(text)
+        return new_texts

@@ -23,7 +23,10 @@ def hint_in_words(hint: Hint) -> str:
 
 
 def hint_source(hint: Hint) -> str:
-    """Return a sentence on whether a hint has seen hidden cards, and if so where it leads."""
+    """Return a sentence that says whether a hint used hidden cards.
+
+    If it did, the sentence also says how many cards reach home, or why the obvious move is worse.
+    """
     if not hint.peeked:
         return "This hint uses only the cards that you have seen."
     source = "This hint has seen the hidden cards"
@@ -42,7 +45,7 @@ def hint_json(hint: Hint) -> dict[str, object]:
 
 
 def _passed_up(hint: Hint) -> str:
-    """Return what is wrong with the obvious move that a hint passes up, if there is one."""
+    """Return why the obvious move is worse than the hinted one, or "" if the hint does not say."""
     passed_up = hint.passed_up
     return f"{move_in_brief(passed_up.events)} {passed_up.outcome}" if passed_up else ""
 

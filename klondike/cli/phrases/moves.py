@@ -48,9 +48,9 @@ def narrate(events: Sequence[Event], points: int = 0, rules: Rules = DEFAULT_RUL
             run = f"{cards[0]} and {len(cards) - 1} more" if len(cards) > 1 else cards[0]
             words = f"Moved {run} from {pile_name(source)} to {pile_name(target)}"
         case _:
-            words = f"Collected {_listed(_swept(events))}"
+            words = f"Collected {_names_or_count(_collected_cards(events))}"
     if turned_up := [event.card for event in events if isinstance(event, TurnedUp)]:
-        words += f", turning up {_listed(turned_up)}"
+        words += f", turning up {_names_or_count(turned_up)}"
     return f"{words} ({amount(points, rules, signed=True)})" if points else words
 
 
@@ -67,7 +67,7 @@ def turn_in_words(game: Game, since: int, *, score: bool) -> str:
     words = move_in_words(game, since + 1, score=score)
     later = [game.events_of(number)[0] for number in range(since + 2, game.state.moves + 1)]
     if cards := [event.cards[0] for event in later if isinstance(event, Moved)]:
-        words += f"; {_listed(cards)} went home"
+        words += f"; {_names_or_count(cards)} went home"
     return words
 
 
@@ -131,7 +131,7 @@ def _run_of_draws(draws: Sequence[Step], unseen: Sequence[Card]) -> Instruction:
 def in_cards(line: Sequence[Step]) -> str:
     """Name a line's first move by its cards and not its columns, as in "9C onto TD".
 
-    A draw is named by the first card that the line goes on to move.
+    A draw is named by the next card that the line moves, as in "drawing to 6C".
     """
     first = line[0]
     match first.events[0]:
@@ -145,7 +145,7 @@ def in_cards(line: Sequence[Step]) -> str:
         case Recycled():
             return "turning the waste over"
         case Collected():
-            card, *others = _swept(first.events)
+            card, *others = _collected_cards(first.events)
             return f"collecting {card} and {len(others)} more" if others else f"collecting {card}"
         case _:
             return move_in_brief(first.events)
@@ -160,10 +160,10 @@ def played_in_cards(game: Game, number: int) -> str:
 
 
 def plans_in_cards(line: Sequence[Step]) -> list[str]:
-    """Return one or two wordings of an instruction to play a line, the longer first.
+    """Return one or two instructions for playing a line of moves, the longer first.
 
-    The shorter names only the first move. The longer also names the last one, which the first
-    prepares: "move 9C onto TD, then send AS home".
+    The shorter names only the first move. The longer also names the last move, as in "move 9C onto
+    TD, then send AS home".
     """
     first = _instruction_in_cards(line)
     *earlier, last = line
@@ -191,11 +191,11 @@ def _first_card_moved(line: Sequence[Step]) -> Card | None:
     return next((event.cards[0] for event in openings if isinstance(event, Moved)), None)
 
 
-def _swept(events: Sequence[Event]) -> list[Card]:
+def _collected_cards(events: Sequence[Event]) -> list[Card]:
     """Return the cards that a collect sent home."""
     return [event.card for event in events if isinstance(event, Swept)]
 
 
-def _listed(cards: Sequence[Card]) -> str:
+def _names_or_count(cards: Sequence[Card]) -> str:
     """Return the names of a few cards, or a count such as "6 cards" if there are many."""
     return " ".join(cards) if len(cards) <= _LONGEST_LIST else f"{len(cards)} cards"

@@ -26,7 +26,10 @@ def ending(saved: SavedGame, *, score: bool = True) -> str:
 
 
 def own_result(game: Game, *, score: bool = True) -> str:
-    """Return a sentence on a won game's score and moves, and its length if that differs."""
+    """Return a sentence on a won game, such as "You scored 725 in 118 moves (length 110).".
+
+    The length is the solver's count of moves, and is left out where the two counts agree.
+    """
     state, length = game.state, length_of(game.events)
     moves = counted(state.moves, "move")
     if not score:
@@ -48,7 +51,7 @@ def par_in_words(game: Game, par: Par | None, *, score: bool = True) -> str:
 
 
 def how_length_counts(game: Game) -> str:
-    """Return a sentence on why a game's length is not its number of moves, or nothing if it is."""
+    """Return why the solver's count of moves (the length) differs from the game's, or ""."""
     excess = length_of(game.events) - game.state.moves
     if excess == 0:
         return ""

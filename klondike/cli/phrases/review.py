@@ -36,7 +36,10 @@ def mistakes_counted(review: Review) -> str:
 
 
 def moment_in_words(game: Game, review: Review, moment: Moment, *, score: bool = True) -> str:
-    """Describe a key moment in at most two rows, starting with its kind and a colon."""
+    """Describe a mistake, an unlucky move or a costly move, in two screen rows if possible.
+
+    The text starts with "Mistake:", "Bad luck:" or "Costly:".
+    """
     played = played_in_cards(game, moment.move)
     if moment.kind == "costly":
         costly = next(entry for entry in review.costly_moves if entry.move == moment.move)
@@ -79,10 +82,10 @@ def _better_plans(review: Review, moment: Moment, mistake: Mistake) -> Iterator[
 
 
 def _hindsight_remarks(review: Review, moment: Moment) -> list[str]:
-    """Return wordings of a remark made in hindsight, the longest first, if any applies.
+    """Return wordings of a remark that relies on the hidden cards, the longest first.
 
-    It gives the winning move that the player could not have found, or says that the game was
-    already lost before this mistake.
+    The remark names a winning move that the player could not have found, or says that the game was
+    lost before this mistake. If neither is so, the list is empty.
     """
     analysis = review.analysis
     was_foreseeable = review.mistake_at(moment.move) and moment.better_line == analysis.better_line

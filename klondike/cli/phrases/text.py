@@ -10,7 +10,7 @@ def counted(count: int, noun: str, *, grouped: bool = False) -> str:
 
 
 def sentence(words: str) -> str:
-    """Return the words with a capital letter and a full stop. No words give no sentence."""
+    """Return a phrase with a capital letter and a full stop. An empty phrase stays empty."""
     return f"{words[:1].upper()}{words[1:]}." if words else ""
 
 

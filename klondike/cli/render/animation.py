@@ -73,7 +73,7 @@ def _flight(
 
 
 def _position_in_flight(before: Position, after: Position) -> Position:
-    """Return the table while cards are in the air: each pile is the smaller of its two states."""
+    """Return the position while cards are in the air: gone from one pile, not yet on the next."""
     columns = tuple(
         old if len(old.up) <= len(new.up) else new
         for old, new in zip(before.columns, after.columns, strict=True)
@@ -143,12 +143,12 @@ def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
     if table is None:
         return
     rng, size = Random(0), table.size
-    waiting = [card_of(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS]
+    still_home = [card_of(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS]
     heights = dict.fromkeys(SUITS, KING)
     falling: list[_FallingCard] = []
     while True:
-        if waiting:
-            card = waiting.pop()
+        if still_home:
+            card = still_home.pop()
             heights[card.suit] -= 1
             falling.append(_thrown(card, table, rng))
         falling = [sprite for sprite in falling if -size.width < sprite.x < table.width]

@@ -96,8 +96,8 @@ _PIPS_IN_FIVE_ROWS: Final = {
 }
 
 
-def _cut(names: str, sheet: str) -> dict[str, Sprite]:
-    """Return the sprites that stand side by side in a sheet, each under one letter of `names`."""
+def _cut_sheet(names: str, sheet: str) -> dict[str, Sprite]:
+    """Split a drawing of sprites side by side, and key each sprite by a letter of `names`."""
     rows = [line.split() for line in sheet.strip().splitlines()]
     sprites = zip(*rows, strict=True)
     return dict(zip(names, sprites, strict=True))
@@ -114,9 +114,11 @@ def _doubled(small: Sprite) -> Sprite:
 
 #: Every sprite by its name, in sets from the largest to the smallest.
 _SHEETS: Final = (
-    {letter: _doubled(small) for letter, small in _cut("YOUWN", _LETTERS).items()},
-    _cut(SUITS, _LARGE_SUITS) | _cut("JQK", _LARGE_COURT),
-    _cut(SUITS, _SMALL_SUITS) | _cut("JQK", _SMALL_COURT) | _cut("YOUWN", _LETTERS),
+    {letter: _doubled(small) for letter, small in _cut_sheet("YOUWN", _LETTERS).items()},
+    _cut_sheet(SUITS, _LARGE_SUITS) | _cut_sheet("JQK", _LARGE_COURT),
+    _cut_sheet(SUITS, _SMALL_SUITS)
+    | _cut_sheet("JQK", _SMALL_COURT)
+    | _cut_sheet("YOUWN", _LETTERS),
 )
 
 

@@ -48,8 +48,8 @@ def board_text(
     faces = {card: None for column in position.columns for card in column.down if reveal}
     lines = Layout(position, Plain(display), _SIZE, WIDTH, faces=faces).lines()
     if reveal:
-        lines += _listed("Stock, next card first", position.stock, display)
-        lines += _listed("Waste, top card last", position.waste, display)
+        lines += _pile_listing("Stock, next card first", position.stock, display)
+        lines += _pile_listing("Waste, top card last", position.waste, display)
     return display.text([*heading, *lines])
 
 
@@ -79,7 +79,10 @@ def figures(
 
 
 def figure_line(figures: Mapping[str, str], width: int = 80, title: str = "") -> Spans:
-    """Return figures on one line after any title, without those that there is no room for."""
+    """Return a heading line such as "Seed 42  Score 15", after any `title`.
+
+    If the line is wider than `width`, the least needed figures are dropped.
+    """
     shown = dict(figures)
     if "Bankroll" in shown and width < _ROOM_FOR_ALL:
         shown = {name.replace("Turns left", "Turns"): value for name, value in shown.items()}
@@ -88,15 +91,15 @@ def figure_line(figures: Mapping[str, str], width: int = 80, title: str = "") ->
             shown.pop(least_needed, None)
     parts: list[Spans] = [[Span(title, BOLD)]] if title else []
     parts += [[Span(f"{name} ", DIM), Span(value, BOLD)] for name, value in shown.items()]
-    spare = width - 1 - sum(map(width_of, parts))
-    gap = Span(" " * max(1, min(_WIDEST_GAP, spare // (len(parts) - 1))))
+    free_cells = width - 1 - sum(map(width_of, parts))
+    gap = Span(" " * max(1, min(_WIDEST_GAP, free_cells // (len(parts) - 1))))
     line = [Span(" "), *parts[0]]
     for part in parts[1:]:
         line += [gap, *part]
     return line
 
 
-def _listed(title: str, cards: Sequence[Card], display: Display) -> list[Spans]:
+def _pile_listing(title: str, cards: Sequence[Card], display: Display) -> list[Spans]:
     """Return a title and the cards of a pile in rows, or nothing if the pile is empty."""
     per_row = 12
     names = [display.spell(card).rjust(4) for card in cards]

@@ -26,7 +26,10 @@ class Canvas:
         return len(self._rows)
 
     def put(self, x: int, y: int, picture: Sequence[Spans], spot: Spot | None = None) -> None:
-        """Draw a picture with its top left cell at `x`, `y`. Any `spot` replaces its own spots."""
+        """Draw a picture with its top left cell at `x`, `y`.
+
+        If `spot` is given, it becomes the click target of every cell of the picture.
+        """
         while len(self._rows) < y + len(picture):
             self._rows.append(([" "] * self.width, [(PLAIN, None)] * self.width))
         start = max(0, x)
@@ -45,7 +48,7 @@ class Canvas:
             row_attributes[start:end] = attributes[visible_cells]
 
     def float_over(self, x: int, y: int, picture: Sequence[Spans]) -> None:
-        """Draw a picture as `put` does, but leave the mouse to find what lies beneath it."""
+        """Draw a picture as `put` does, but keep the click targets of the cells that it covers."""
         rows = self._rows[max(0, y) : max(0, y + len(picture))]
         spots_beneath = [[spot for _, spot in attributes] for _, attributes in rows]
         self.put(x, y, picture)

@@ -112,14 +112,14 @@ class Display:
     def suit(self, suit: str) -> str:
         return SUIT_SYMBOLS[suit] if self.unicode else suit
 
-    def spell(self, words: str) -> str:
-        """Return words with each card's name as this display gives it: TD may become 10♦."""
+    def spell(self, text: str) -> str:
+        """Return `text` with each card's name as this display gives it: TD may become 10♦."""
         if self.words:
             # This is imported late because the other themes do without it.
             from klondike.cli.render.speech import spoken
 
-            return spoken(words)
-        return CARD_NAME.sub(self._spell_card, words)
+            return spoken(text)
+        return CARD_NAME.sub(self._spell_card, text)
 
     def _spell_card(self, match: re.Match[str]) -> str:
         rank, suit = match.groups()
@@ -151,7 +151,7 @@ def indented(line: Spans, margin: int, columns: int) -> Spans:
 
 
 def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
-    """Return what lies under a cell of a picture."""
+    """Return the click target at column `x` and row `y` of a picture, or None if it has none."""
     for span in lines[y] if 0 <= y < len(lines) else ():
         if 0 <= x < len(span.text):
             return span.spot
@@ -174,7 +174,10 @@ def key_line(buttons: Iterable[Button]) -> Spans:
 
 
 def fitted_key_line(buttons: Sequence[Button], droppable: Sequence[str], width: int) -> Spans:
-    """Return a line of buttons, dropping those keyed in `droppable`, in order, until it fits."""
+    """Return a line of buttons that fits `width` if it can.
+
+    Buttons are dropped until it fits, in the order in which `droppable` lists their keys.
+    """
     for count in range(len(droppable) + 1):
         line = key_line(button for button in buttons if button.key not in droppable[:count])
         if width_of(line) <= width:
@@ -184,7 +187,8 @@ def fitted_key_line(buttons: Sequence[Button], droppable: Sequence[str], width: 
 
 def key_table(meanings: Sequence[tuple[str, str]]) -> list[Spans]:
     """Return a line for each key, with its meaning beside it."""
-    width = max(len(keys) for keys, _ in meanings) + 2
+    gap = 2
+    width = max(len(keys) for keys, _ in meanings) + gap
     return [[Span(keys.ljust(width), BOLD), Span(meaning)] for keys, meaning in meanings]
 
 

@@ -43,7 +43,7 @@ _INKS: Final = {
 
 
 class _Highlight(NamedTuple):
-    """How a mark looks: the card's colour, and the characters to its left and right."""
+    """How a highlighted card looks: its colour, and the characters to its left and right."""
 
     paper: int
     pointers: str
@@ -51,7 +51,7 @@ class _Highlight(NamedTuple):
 
 _MARKED: Final = {
     Mark.PICKED: _Highlight(228, "►◄"),
-    Mark.PLACE: _Highlight(157, "»«"),
+    Mark.DESTINATION: _Highlight(157, "»«"),
     Mark.HINTED: _Highlight(159, "**"),
     Mark.LOSING: _Highlight(217, "xx"),
     Mark.CURSOR: _Highlight(189, "[]"),
@@ -98,14 +98,18 @@ def paint(ink: int, paper: int, *, bold: bool = False) -> str:
 
 
 def on_background(line: Spans, paper: int, width: int) -> Spans:
-    """Return `line` on a background of `paper`, filled out to `width` cells."""
+    """Return `line` on the background colour `paper`, filled out to `width` cells."""
     spans = (*line, Span(" " * (width - width_of(line))))
     return [Span(text, _style_on(paper, style), spot) for text, style, spot in spans if text]
 
 
 @cache
 def _style_on(paper: int, style: str) -> str:
-    """Return a style as it must be on `paper`. One that is already painted keeps its own paper."""
+    """Return a text style adapted to the background colour `paper`.
+
+    A style that has its own background, as a card's does, is kept. Only its green shades change, if
+    the table is not green.
+    """
     is_painted = style.startswith("38;")
     if is_painted:
         return _COLOUR_IN_STYLE.sub(_for_other_felt, style) if paper == OTHER_FELT else style
@@ -117,13 +121,13 @@ def _style_on(paper: int, style: str) -> str:
 
 
 def _for_other_felt(match: re.Match[str]) -> str:
-    """Return a matched colour's number as it must be on the table of a better line."""
+    """Return the colour number that replaces a matched one when the table is not green."""
     colour = int(match.group())
     return str(_ON_OTHER_FELT.get(colour, colour))
 
 
 def _pointer_spans(highlight: _Highlight) -> tuple[Span, Span]:
-    """Return the cells to the left and the right of a marked card."""
+    """Return the two characters that flank a highlighted card, such as ► and ◄."""
     style = paint(highlight.paper, FELT, bold=True)
     return Span(highlight.pointers[0], style), Span(highlight.pointers[1], style)
 
@@ -163,7 +167,8 @@ class Felt:
         body[0] = [blank, name, blank, scrap, blank]
         return _rimmed(body, size, paper)
 
-    def chip(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
+    def name_only(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
+        """Draw a card as just its name, such as 10♦, centred in `width` cells."""
         style = paint(*self._colours(card, mark, face_down), bold=True)
         return Span(self._display.spell(card).rjust(_NAME_WIDTH).center(width), style)
 
@@ -199,7 +204,7 @@ class Felt:
         else:
             middle = _text(label.split(), WHITE, DARK_FELT)
         if mark:
-            # A marked place is outlined, since filled with colour it would pass for a card.
+            # A highlighted place gets an outline, because a filled one would look like a card.
             middle = _outlined(middle, size.width - 2, _inner_rows(size), paint(ink, DARK_FELT))
         return _card(size, DARK_FELT, middle)
 
@@ -209,7 +214,7 @@ class Felt:
         return _card(size, GOLD, _emblem(letter, letter, size, BLACK, GOLD))
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
-        """Draw the strip of a covered waste card that shows, with its name fitted to `width`."""
+        """Draw the visible left strip of a waste card that has `depth` cards fanned over it."""
         if width >= _NAME_WIDTH:
             edge, paper = "▕", WHITE
         else:
@@ -247,13 +252,17 @@ class Felt:
         return rows[:height]
 
     def label(self, key: str, name: str, mark: Mark | None) -> Spans:
+        """Draw a pile's key and name, as a coloured badge if `mark` highlights the pile."""
         if mark is None:
             return [Span(key, BOLD), Span(name, DIM)]
         badge = Span(f" {key.strip()}{name} ", paint(BLACK, _MARKED[mark].paper, bold=True))
         return [Span(" " * ((len(key) - len(badge.text)) // 2)), badge]
 
     def _name_in_fan(self, card: Card, width: int) -> list[str]:
-        """Return a card's name as lines of `width` cells. If they are few, it runs downwards."""
+        """Return the lines of a covered waste card's name, for a strip `width` cells wide.
+
+        In a narrow strip the rank goes on one line and the suit on the next.
+        """
         name = self._display.spell(card)
         if width > _NAME_WIDTH:
             return [f" {name}"]
@@ -262,7 +271,7 @@ class Felt:
         return [rank, name[-1]]
 
     def _colours(self, card: Card, mark: Mark | None, face_down: bool) -> tuple[int, int]:
-        """Return a card's ink and paper."""
+        """Return a card's text colour and background colour, given any highlight in `mark`."""
         if mark is None:
             return self._inks[card.suit], _REVEALED if face_down else WHITE
         if mark is Mark.DIMMED:
@@ -355,7 +364,7 @@ def _overlined(span: Span, style: str) -> Span:
 
 
 def _rimmed(body: Sequence[Spans], size: Size, paper: int) -> Picture:
-    """Return a card's picture. A size with rims adds half a row, with cut corners, at each end."""
+    """Return a card's picture from its body, with top and bottom edges if its size has them."""
     if not size.rim:
         return Picture(body, paper)
     inside, style = size.width - 2, paint(paper, FELT)

@@ -20,8 +20,8 @@ _FIRST_FOUNDATION: Final = COLUMNS - len(SUITS)
 _FAN_STEP: Final = 5
 #: The fan leaves this many cells free before home, for two pointers and a gap.
 _FAN_MARGIN: Final = 3
-#: A chip is a card drawn as just its name. Four rows of so many hold the whole stock and waste.
-_CHIPS_IN_A_ROW: Final = 7
+#: A revealed stock and waste are shown as rows of card names. Four such rows hold them all.
+_NAMES_IN_A_ROW: Final = 7
 #: This splits text into runs of spaces and runs of other characters.
 _SPACES_OR_WORD: Final = re.compile(r" +|\S+")
 
@@ -70,6 +70,8 @@ class Layout(Canvas):
         self.theme, self.size = theme, size
         #: The top left cell of each card in view.
         self.places: dict[Card, tuple[int, int]] = {}
+        # A theme draws only the highlights for which it has pointer characters, so the rest are
+        # dropped. LIFTED has none: it changes which of the waste's cards are shown.
         self._marks = [marking for marking in marks if marking.mark in theme.pointers]
         self._is_waste_lifted = any(marking.mark is Mark.LIFTED for marking in marks)
         self._faces = faces or {}
@@ -112,21 +114,23 @@ class Layout(Canvas):
         """Lay out the stock as a card's back, or as an empty place."""
         x, marks = self._left_of(0), self._marks_on("d")
         if position.stock:
-            picture = self.theme.back(self.size, _first(marks))
+            picture = self.theme.back(self.size, _first_mark(marks))
         else:
-            picture = self.theme.empty_place(self.size, _first(marks), _empty_stock_label(position))
+            picture = self.theme.empty_place(
+                self.size, _first_mark(marks), _empty_stock_label(position)
+            )
         self._put_label(x, self._top, "D", " stock", Spot("d"))
         self._put_card(x, self._top, _Layer(picture.rows, marks, self.size.rim), Spot("d"))
 
     def _lay_waste(self, position: Position) -> None:
-        """Lay out the waste's top card, after a fan of the others from its draw."""
+        """Lay out the waste's top card, with the other cards of its draw fanned out to its left."""
         size, marks = self.size, self._marks_on("w")
         left = self._left_of(1)
         # The fan may use the empty slot beside the waste.
         fan_width = 2 * size.pitch - size.width - _FAN_MARGIN
-        # A single card has no fan, except that lifting it shows the one beneath.
-        is_peeking = self._is_waste_lifted and position.draw == 1
-        cards_in_view = 2 if is_peeking else position.draw
+        # In draw one there is no fan, unless the top card is moved over to show the one beneath.
+        shows_card_beneath = self._is_waste_lifted and position.draw == 1
+        cards_in_view = 2 if shows_card_beneath else position.draw
         covered = position.waste[-cards_in_view:-1]
         most_fanned = fan_width // self.theme.narrowest_fanned
         fanned = covered[-most_fanned:]
@@ -134,8 +138,8 @@ class Layout(Canvas):
         name = f" waste +{left_out}" if left_out else " waste"
         self._put_label(left, self._top, "W", name, Spot("w"))
 
-        # A lifted card lay where the fan now is, so a second click there is still meant for it.
-        x = self._lay_fan(fanned, left, fan_width, Spot("w", covered=not is_peeking))
+        # If the top card was moved over, a second click on its old place is still meant for it.
+        x = self._lay_fan(fanned, left, fan_width, Spot("w", covered=not shows_card_beneath))
         top = position.waste[-1] if position.waste else None
         self.put(x, self._top, self._face_or_place(top, marks).rows, Spot("w"))
         self._put_pointers(left, x + size.width, self._top + size.rim, marks)
@@ -148,7 +152,7 @@ class Layout(Canvas):
         for index, card in enumerate(cards):
             depth = len(cards) - index
             step = min(_FAN_STEP, width // len(cards))
-            # Where the steps are of one cell, the latest cards get two if there is room.
+            # In a narrow fan, the cards nearest the top get two cells each if there is room.
             cells_left = left + width - x
             if cells_left >= 2 * depth:
                 step = max(step, 2)
@@ -157,7 +161,10 @@ class Layout(Canvas):
         return x
 
     def _spread_stock_and_waste(self, position: Position) -> None:
-        """Lay out the waste and the stock as chips in the order of drawing, with a bar between."""
+        """Show the waste and the stock as rows of card names, in the order of drawing.
+
+        A "|" separates the two piles.
+        """
         left, size = self._left_of(0), self.size
         waste, stock = position.waste, position.stock
         cards: list[Card | None] = [*waste, *stock]
@@ -168,12 +175,12 @@ class Layout(Canvas):
             title = "waste" if waste else "stock"
         self.put(left, self._top - 1, [[Span(title, DIM)]])
 
-        pitch = (_FIRST_FOUNDATION * size.pitch - 1) // _CHIPS_IN_A_ROW
-        rows = math.ceil(len(cards) / _CHIPS_IN_A_ROW)
+        pitch = (_FIRST_FOUNDATION * size.pitch - 1) // _NAMES_IN_A_ROW
+        rows = math.ceil(len(cards) / _NAMES_IN_A_ROW)
         has_room_for_gaps = 2 * rows - 1 <= size.height - size.rim
         row_pitch = 2 if has_room_for_gaps else 1
         for index, card in enumerate(cards):
-            row, slot = divmod(index, _CHIPS_IN_A_ROW)
+            row, slot = divmod(index, _NAMES_IN_A_ROW)
             x, y = left + slot * pitch, self._top + size.rim + row * row_pitch
             if card is None:
                 self.put(x, y, [[Span("|".center(pitch - 1), BOLD)]])
@@ -183,13 +190,15 @@ class Layout(Canvas):
                 marks = self._marks_on("w")
             elif stock and card == stock[0]:
                 marks = self._marks_on("d")
-            self._put_chip(x, y, pitch - 1, card, marks, face_down=card in stock)
+            self._put_name_only(x, y, pitch - 1, card, marks, face_down=card in stock)
 
     def _lay_foundations(self, position: Position) -> None:
         """Lay out the top card of each foundation, under one label for them all."""
         pile_keys = [f"b{suit.lower()}" for suit in SUITS]
-        is_place = any(Mark.PLACE in self._marks_on(keys) for keys in pile_keys)
-        self._put_label(self._left_of(_FIRST_FOUNDATION), self._top, "F", " home", None, is_place)
+        is_destination = any(Mark.DESTINATION in self._marks_on(keys) for keys in pile_keys)
+        self._put_label(
+            self._left_of(_FIRST_FOUNDATION), self._top, "F", " home", None, is_destination
+        )
         piles = zip(SUITS, position.foundations, pile_keys, strict=True)
         for slot, (suit, rank, keys) in enumerate(piles, _FIRST_FOUNDATION):
             x = self._left_of(slot)
@@ -201,11 +210,14 @@ class Layout(Canvas):
                 self.places[top] = x, self._top
 
     def _lay_column(self, index: int, column: Column, layers: list[_Layer]) -> None:
-        """Lay out a column's label and its layers, from the top of the table down."""
+        """Lay out a column's label and then the visible part of each card, working downwards.
+
+        If the column is too tall, some covered cards are shown as just their names, two to a row.
+        """
         x, y = self._left_of(index), self._columns_top
         key, width = str(index + 1), self.size.width
-        is_place = Mark.PLACE in self._marks_on(key)
-        self._put_label(x, y, key.center(width), "", Spot(key), is_place)
+        is_destination = Mark.DESTINATION in self._marks_on(key)
+        self._put_label(x, y, key.center(width), "", Spot(key), is_destination)
         # A dragged card may be dropped anywhere below the label.
         self.put(x, y, [[Span(" " * width)]] * (self._room or 0), Spot(key, bare=True))
         paired = self._cards_to_pair(layers)
@@ -215,8 +227,8 @@ class Layout(Canvas):
             if card and card in paired:
                 half = width // 2
                 is_on_right = paired.index(card) % 2 == 1
-                chip_x = x + half + 1 if is_on_right else x
-                self._put_chip(chip_x, y, half, card, layer.marks, card in column.down, spot)
+                name_x = x + half + 1 if is_on_right else x
+                self._put_name_only(name_x, y, half, card, layer.marks, card in column.down, spot)
                 if is_on_right:
                     y += 1
                 continue
@@ -249,10 +261,13 @@ class Layout(Canvas):
         loose = [self._layers(index, column, tight=False) for index, column in enumerate(columns)]
         if all(self._excess_rows(layers) <= 0 for layers in loose):
             return loose
-        return [self._squeezed(index, column) for index, column in enumerate(columns)]
+        return [self._squeezed_column(index, column) for index, column in enumerate(columns)]
 
-    def _squeezed(self, index: int, column: Column) -> list[_Layer]:
-        """Return a column's layers drawn tight, with backs folded into a count if need be."""
+    def _squeezed_column(self, index: int, column: Column) -> list[_Layer]:
+        """Return the visible part of each card in a column, overlapped as tightly as possible.
+
+        If that is still too tall, some face-down cards become one back with a count, such as "x4".
+        """
         layers = self._layers(index, column, tight=True)
         excess = self._excess_rows(layers)
         backs = sum(card not in self._faces for card in column.down)
@@ -294,21 +309,21 @@ class Layout(Canvas):
         for card in column.down[folded:]:
             if card in self._faces:
                 marks = self._marks_for(card, [])
-                picture = theme.revealed(card, size, _first(marks))
+                picture = theme.revealed(card, size, _first_mark(marks))
                 cards.append(_Drawn(picture, marks, card, has_writing=True))
             else:
                 cards.append(_Drawn(theme.back(size)))
         for index, card in enumerate(column.up):
             marks = self._marks_for(card, self._marks_on(key, depth=len(column.up) - index))
-            picture = theme.face(card, size, _first(marks))
+            picture = theme.face(card, size, _first_mark(marks))
             cards.append(_Drawn(picture, marks, card, has_writing=True))
         if not cards:
             marks = self._marks_on(key)
-            cards.append(_Drawn(theme.empty_place(size, _first(marks)), marks))
+            cards.append(_Drawn(theme.empty_place(size, _first_mark(marks)), marks))
         return cards
 
     def _marks_on(self, keys: str, depth: int = 1) -> list[Mark]:
-        """Return a pile's marks that reach the card at `depth`, where the top card is 1."""
+        """Return the highlights on one card of the pile that `keys` name. The top `depth` is 1."""
         return [
             marking.mark
             for marking in self._marks
@@ -316,17 +331,17 @@ class Layout(Canvas):
         ]
 
     def _marks_for(self, card: Card | None, pile_marks: Sequence[Mark]) -> list[Mark]:
-        """Return a card's own mark from `faces` if it has one, and otherwise those of its pile."""
+        """Return the highlight given to this very card if it has one, or else `pile_marks`."""
         own_mark = self._faces.get(card) if card else None
         return [own_mark] if own_mark else list(pile_marks)
 
     def _face_or_place(self, card: Card | None, marks: Sequence[Mark], label: str = "") -> Picture:
         """Draw a pile's top card, or its empty place if it has none."""
         if card is None:
-            return self.theme.empty_place(self.size, _first(marks), label)
-        return self.theme.face(card, self.size, _first(marks))
+            return self.theme.empty_place(self.size, _first_mark(marks), label)
+        return self.theme.face(card, self.size, _first_mark(marks))
 
-    def _put_chip(
+    def _put_name_only(
         self,
         x: int,
         y: int,
@@ -336,25 +351,38 @@ class Layout(Canvas):
         face_down: bool,
         spot: Spot | None = None,
     ) -> None:
-        """Put a card on the table as just its name, with pointers if it is marked."""
+        """Draw a card as just its name, with a pointer on each side if it is highlighted."""
         marks = self._marks_for(card, pile_marks)
-        self.put(x, y, [[self.theme.chip(card, width, _first(marks), face_down)]], spot)
+        self.put(x, y, [[self.theme.name_only(card, width, _first_mark(marks), face_down)]], spot)
         self._put_pointers(x, x + width, y, marks)
         self.places[card] = x, y
 
     def _put_label(
-        self, x: int, pile_y: int, key: str, name: str, spot: Spot | None, is_place: bool = False
+        self,
+        x: int,
+        pile_y: int,
+        key: str,
+        name: str,
+        spot: Spot | None,
+        is_destination: bool = False,
     ) -> None:
-        """Put a pile's key and name above it. They light up if the picked card can go there."""
-        label = self.theme.label(key, name, Mark.PLACE if is_place else None)
-        self.put(x, pile_y - 1, [_as_button(tuple(label), spot, is_place)])
+        """Draw a pile's key and name above it.
+
+        `is_destination` says that the picked card can go there, and lets the theme highlight them.
+        """
+        label = self.theme.label(key, name, Mark.DESTINATION if is_destination else None)
+        self.put(x, pile_y - 1, [_as_button(tuple(label), spot, is_destination)])
 
     def _put_card(self, x: int, y: int, layer: _Layer, spot: Spot) -> None:
         self.put(x, y, layer.rows, spot)
         self._put_pointers(x, x + self.size.width, y + layer.name_row, layer.marks)
 
     def _put_pointers(self, left: int, right: int, y: int, marks: Sequence[Mark]) -> None:
-        """Put the first mark's pointer on the left of a card, and the last one's on its right."""
+        """Draw the characters that flank a highlighted card, such as > and <.
+
+        The first of `marks` gives the left one, and the last gives the right one. Nothing is drawn
+        if there are no marks, or if the theme has no pointers for the first, as for a dimmed card.
+        """
         if marks and marks[0] in self.theme.pointers:
             left_pointer, _ = self.theme.pointers[marks[0]]
             _, right_pointer = self.theme.pointers[marks[-1]]
@@ -371,7 +399,10 @@ def _empty_stock_label(position: Position) -> str:
 
 @cache
 def _as_button(label: tuple[Span, ...], spot: Spot | None, is_highlighted: bool) -> Spans:
-    """Return a label whose letters, or whose highlight, can be clicked. The rest is bare table."""
+    """Return a pile's label with `spot` as the click target of its letters and any highlight.
+
+    The spaces around them count as bare table, where a card can be dropped but a click plays none.
+    """
     bare_spot = spot._replace(bare=True) if spot else None
     spans = []
     for span in label:
@@ -382,5 +413,5 @@ def _as_button(label: tuple[Span, ...], spot: Spot | None, is_highlighted: bool)
     return spans
 
 
-def _first(marks: Sequence[Mark]) -> Mark | None:
+def _first_mark(marks: Sequence[Mark]) -> Mark | None:
     return marks[0] if marks else None

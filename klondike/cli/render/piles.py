@@ -47,7 +47,7 @@ def pile_words(
         return _stock(position, reveal, unknown)
     suit = keys.removeprefix("b").upper()
     tops = [top for top in foundation_tops(position.foundations) if suit in ("", top.suit)]
-    return f"Home: {_named(tops, unknown) or 'empty'}."
+    return f"Home: {_card_names(tops, unknown) or 'empty'}."
 
 
 def changed_piles(before: Position, after: Position) -> list[str]:
@@ -88,34 +88,34 @@ def move_lines(position: Position, picked: str = "") -> list[str]:
 
 def _column(column: Column, reveal: bool, unknown: Collection[Card]) -> str:
     """Return a column's cards, from those that are face down to the free one."""
-    up = _named(column.up, unknown) or "empty"
+    up = _card_names(column.up, unknown) or "empty"
     if not column.down:
         return up
     if reveal:
-        return f"face down {_named(column.down, unknown)}; face up {up}"
+        return f"face down {_card_names(column.down, unknown)}; face up {up}"
     return f"{len(column.down)} face down, {up}"
 
 
 def _waste(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
-    """Return as many of the waste's cards as a screen can show: a draw's fan, and at least two."""
+    """Name the waste's top card and the known cards that show under it, or all if `reveal`."""
     if not position.waste:
         return "empty"
     shown = position.waste if reveal else position.waste[-max(2, position.draw) :]
-    top = _named(shown[-1:], unknown)
+    top = _card_names(shown[-1:], unknown)
     under = [card for card in reversed(shown[:-1]) if card not in unknown]
-    return f"{top}, on top of {_named(under, unknown)}" if under else top
+    return f"{top}, on top of {_card_names(under, unknown)}" if under else top
 
 
 def _stock(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
     """Return a sentence on the stock's size, and one on the turns left if they are limited."""
     cards = counted(len(position.stock), "card") if position.stock else "empty"
     if reveal and position.stock:
-        cards += f", starting with {_named(position.stock, unknown)}"
+        cards += f", starting with {_card_names(position.stock, unknown)}"
     if position.recycles_left is None:
         return f"Stock: {cards}."
     return f"Stock: {cards}. Turns left: {position.recycles_left or 'none'}."
 
 
-def _named(cards: Iterable[Card], unknown: Collection[Card]) -> str:
+def _card_names(cards: Iterable[Card], unknown: Collection[Card]) -> str:
     """Return cards with commas between them, and "an unknown card" for each in `unknown`."""
     return ", ".join(UNKNOWN_CARD if card in unknown else card for card in cards)

@@ -94,7 +94,8 @@ class Plain:
         name = Span(f"<{self._display.spell(card)}>", self._name_style(card, mark))
         return self._titled_back(name, size, mark)
 
-    def chip(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
+    def name_only(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
+        """Draw a card as just its name, such as 10♦, centred in `width` cells."""
         return Span(self._display.spell(card).rjust(3).center(width), self._name_style(card, mark))
 
     def flying(self, card: Card, size: Size) -> Picture:
@@ -135,11 +136,12 @@ class Plain:
         return upper.rows
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
-        """Keep the top edge, which has the name, and drop the rows that come next."""
+        """Cut a card to `height` rows by dropping rows just below the top edge with its name."""
         dropped = len(rows) - height
         return [rows[0], *rows[1 + dropped :]]
 
     def label(self, key: str, name: str, mark: Mark | None) -> Spans:
+        """Draw a pile's key and name. This theme never highlights them, so `mark` is unused."""
         return [Span(key, BOLD), Span(name, DIM)]
 
     def _ink(self, card: Card) -> str:
@@ -148,7 +150,7 @@ class Plain:
         return _FOUR_COLOURS.get(card.suit, usual) if self._display.four_colour else usual
 
     def _name_style(self, card: Card, mark: Mark | None) -> str:
-        """Return the style of a card's name: its suit's colour, changed by any mark."""
+        """Return the style of a card's name: its suit's colour, changed by any highlight."""
         if mark in (Mark.STUCK, Mark.NEEDED):
             return mixed(_FRAME_INKS[mark], BOLD, REVERSE)
         weight = DIM if mark is Mark.DIMMED else BOLD
@@ -166,7 +168,10 @@ class Plain:
     def _framed(
         self, title: Span, body: list[Span], frame: _Frame, ink: str, mark: Mark | None
     ) -> Picture:
-        """Draw a frame around `body`, with `title` in its top edge. A mark may change its look."""
+        """Draw a frame around `body`, with `title` in its top edge.
+
+        A highlight in `mark` may replace the frame's characters and its colour, `ink`.
+        """
         top, middle, bottom = self._rows_of(_MARKED_FRAMES.get(mark, frame))
         ink = _FRAME_INKS.get(mark, ink)
         inside = len(body[0].text)

@@ -31,7 +31,7 @@ _WIDTH: Final = 78
 def spoken_lines(paragraphs: Iterable[str]) -> list[str]:
     """Return paragraphs as they are spoken, in short lines that end at pauses."""
     rows = (spoken(row) for paragraph in paragraphs for row in paragraph.splitlines())
-    return [line for row in rows for line in _broken(_capitalised(row))]
+    return [line for row in rows for line in _short_lines(_capitalised(row))]
 
 
 def spoken(text: str) -> str:
@@ -115,7 +115,7 @@ def _capitalised(text: str) -> str:
     )
 
 
-def _broken(text: str, pauses: Sequence[str] = (".!?", ":;,")) -> list[str]:
+def _short_lines(text: str, pauses: Sequence[str] = (".!?", ":;,")) -> list[str]:
     """Break a text into short lines, at full stops if that is enough and otherwise at commas.
 
     `pauses` has the sets of punctuation to break after, in order of preference.
@@ -127,5 +127,5 @@ def _broken(text: str, pauses: Sequence[str] = (".!?", ":;,")) -> list[str]:
         if lines and len(lines[-1]) + len(part) < _WIDTH:
             lines[-1] += f" {part}"
         else:
-            lines += _broken(part, pauses[1:])
+            lines += _short_lines(part, pauses[1:])
     return lines

@@ -1,4 +1,4 @@
-"""A whole window: the table, as large as will fit, between a heading and some lines of words."""
+"""A whole window: the table, as large as will fit, between a heading and some lines of text."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from klondike.values.state import Position
 ENOUGH_ROWS: Final = 24
 #: One this tall holds most, and a shorter one shows only that it is too small.
 FEWEST_ROWS: Final = 20
-#: Plain cards stay small, so in a taller window the words would drift too far below them.
+#: Plain cards stay small, so in a taller window the text would drift too far below them.
 _MOST_PLAIN_ROWS: Final = 34
 _PRINTED_WIDTH: Final = 80
 
@@ -31,7 +31,7 @@ class Sidebar(NamedTuple):
 
 
 class Stage:
-    """Puts a table in a window, with lines of words above and below it.
+    """Puts the table of cards in a window, with lines of text above and below it.
 
     `size` is the window's columns and rows, or None for a picture that is printed and so has no
     edges. If the last line of `above` is blank, a tall column may take its row. `keys` is the last
@@ -57,12 +57,12 @@ class Stage:
         self._cloth = FELT if is_game else OTHER_FELT
         self._theme: Theme = Felt(display) if display.felt else Plain(display)
         if display.felt:
-            # The bars above and below the felt set the words apart, so blank lines are not needed.
+            # The bars above and below the felt set the text apart, so blank lines are not needed.
             above = [line for line in above if line]
             below = [line for line in below if line]
         self._above, self._below = above, below
         #: A tall column may take over a blank line above the table.
-        self._spare_rows = 0 if above[-1] else 1
+        self._blank_rows_above = 0 if above[-1] else 1
         #: The rows that are left for the table, or None if there is no limit.
         self._room: int | None = None
         if size:
@@ -74,7 +74,7 @@ class Stage:
     ) -> list[Spans]:
         """Return the whole window, or a notice if it is too small for the table."""
         if layout := self.fitted_layout(position, marks, faces):
-            return self.around(layout, None if self._spare_rows else self._room)
+            return self.around(layout, None if self._blank_rows_above else self._room)
         assert self._size
         text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
         return [[Span(row)] for row in textwrap.wrap(text, self._size[0])]
@@ -122,7 +122,7 @@ class Stage:
         for card_size, is_crowded in choices:
             if card_size.table_width <= columns and card_size.rows <= room:
                 layout = Layout(position, theme, card_size, columns, room, marks, faces, is_crowded)
-                if layout.height <= room + self._spare_rows:
+                if layout.height <= room + self._blank_rows_above:
                     return layout
         return None
 
@@ -135,10 +135,10 @@ class Stage:
         return [[*line, *beside] for line, beside in zip(table, strip, strict=False)]
 
     def _between_plain_lines(self, table: list[Spans], margin: int) -> list[Spans]:
-        """Return the window of the plain theme, whose words begin at the table's left edge."""
+        """Return the window of the plain theme, whose text begins at the table's left edge."""
         edge = self._size[0] if self._size else _PRINTED_WIDTH
-        needs_spare_row = self._room is not None and len(table) > self._room
-        above = self._above[:-1] if needs_spare_row else self._above
+        needs_blank_row = self._room is not None and len(table) > self._room
+        above = self._above[:-1] if needs_blank_row else self._above
         window = [indented(line, margin, edge) for line in above]
         window += table
         window += [indented(line, margin, edge) for line in self._below]
@@ -150,12 +150,15 @@ class Stage:
 
 
 def page(display: Display, size: tuple[int, int] | None, lines: Sequence[Spans]) -> list[Spans]:
-    """Return a window with words in place of the table. They must be narrower than `WIDTH`."""
+    """Return a window that shows lines of text in place of the table.
+
+    Each line must be narrower than `WIDTH`.
+    """
     columns, rows = size or (WIDTH, 0)
     margin = (columns - WIDTH) // 2
     if not display.felt or margin < 0:
         return [indented(line, margin + 1, columns) for line in lines]
-    # On felt the words are on a panel in the middle, with a border if there is room for one.
+    # On felt the text is on a panel in the middle, with a border if there is room for one.
     if rows - len(lines) >= 2:
         lines = [[], *lines, []]
     border = min(margin, 3)
@@ -168,7 +171,7 @@ def page(display: Display, size: tuple[int, int] | None, lines: Sequence[Spans])
 
 
 def _bars(lines: Sequence[Spans], columns: int) -> list[Spans]:
-    """Return lines of words as they are shown beside the felt: centred, on a dark bar."""
+    """Return lines of text as they are shown beside the felt: centred, on a dark bar."""
     return [on_background(_centred(line, columns), BAR, columns) for line in lines if line]
 
 

@@ -113,7 +113,10 @@ def _calendar_cell(day: date, daily: Daily) -> Span:
 
 
 def _figures(rules: Rules, statistics: Statistics, display: Display) -> dict[str, object]:
-    """Return the figures by name. One that the player hides is None, and so keeps its place."""
+    """Return the statistics by their labels.
+
+    If scores are hidden, "Best score" is None, which leaves a gap in the table.
+    """
     best_score, best_seconds = statistics.best_score, statistics.best_seconds
     figures: dict[str, object] = {
         "Games": statistics.games,

@@ -1,4 +1,4 @@
-"""What a theme provides, and the marks on cards. A theme draws cards; `layout.py` places them."""
+"""What a theme provides, and card highlights. A theme draws cards; `layout.py` places them."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Mark(Enum):
 
     PICKED = auto()
     #: Somewhere that the picked card can go.
-    PLACE = auto()
+    DESTINATION = auto()
     HINTED = auto()
     LOSING = auto()
     CURSOR = auto()
@@ -31,7 +31,7 @@ class Mark(Enum):
 
 
 class Marking(NamedTuple):
-    """A mark on the top `depth` cards of the pile that `keys` name: "d", "w", "3" or "bh"."""
+    """A highlight on the top `depth` cards of the pile that `keys` name: "d", "w", "3" or "bh"."""
 
     keys: str
     mark: Mark
@@ -52,7 +52,10 @@ def keys_of(pile: Pile, card: Card) -> str:
 
 
 def move_marks(event: Event, mark: Mark) -> list[Marking]:
-    """Return a marking for each end of a move that has not been made, from its first event."""
+    """Return highlights for the source and the target of the move that starts with `event`.
+
+    A draw or a turn of the waste highlights the stock, and a collect highlights nothing.
+    """
     match event:
         case Moved(source, target, cards):
             return [
@@ -118,8 +121,8 @@ class Theme(Protocol):
     def revealed(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
         """Draw a face-down card with its name showing."""
 
-    def chip(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
-        """Draw a card as no more than its name, in three cells or more."""
+    def name_only(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
+        """Draw a card as just its name, such as 10♦, in a `width` of three cells or more."""
 
     def flying(self, card: Card, size: Size) -> Picture:
         """Draw a card in an animation, where it may pass over any other."""

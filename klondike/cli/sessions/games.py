@@ -18,9 +18,9 @@ _MOST_GAMES_LEFT: Final = 50
 
 
 class GameStack:
-    """The game in hand, and those that were left and that U can go back to.
+    """The current game, and the earlier games that undo can return to.
 
-    Each game is saved as it is left.
+    Each game is saved when the player leaves it.
     """
 
     def __init__(self, first: SavedGame, autosave: Autosave) -> None:
@@ -29,16 +29,16 @@ class GameStack:
         self.autosave = autosave
 
     def push(self, saved: SavedGame) -> None:
-        """Take up another game, and keep the way back to this one."""
+        """Switch to another game, and keep the current one so that `pop` can return to it."""
         self.left.append(self.current)
         self.replace(saved)
 
     def pop(self) -> None:
-        """Go back to the game that was left last."""
+        """Return to the game that the player left most recently."""
         self.replace(self.left.pop())
 
     def replace(self, saved: SavedGame) -> None:
-        """Take up another game, with no way back to this one."""
+        """Save the current game and switch to another, without keeping the old one for `pop`."""
         self.autosave.leave(self.current)
         self.current = saved
 
@@ -94,7 +94,7 @@ class GameSession(Session):
 
     @abstractmethod
     def obey(self, command: str) -> None:
-        """Do what a key that is no part of a move asks for, or raise KlondikeError."""
+        """Carry out a command key, such as U for undo, or raise KlondikeError."""
 
     def save(self) -> None:
         """Bring the game's file up to date, and set `warning` if that fails."""

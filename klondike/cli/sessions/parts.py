@@ -19,7 +19,7 @@ from klondike.values.cards import SUIT_NAMES
 from klondike.values.moves import HOME
 from klondike.values.state import Position, foundation_tops
 
-_LISTENERS_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal moves"))
+_SCREEN_READER_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal moves"))
 
 
 def way_back(place: str = "the game") -> Spans:
@@ -37,10 +37,10 @@ class Help(Page):
     keys: Sequence[tuple[str, str]]
     #: The lines below the keys.
     footer: Sequence[Spans]
-    #: What a listener hears before the keys and after them, and keys that only a listener has.
+    #: What a screen reader says before the keys and after them, and the keys that only it has.
     spoken_about: str
     spoken_footer: str = ""
-    listeners_keys: Sequence[tuple[str, str]] = ()
+    screen_reader_keys: Sequence[tuple[str, str]] = ()
     ignored_keys: Sequence[str] = ()
 
     def lines(self, display: Display, rows: int | None) -> list[Spans]:
@@ -56,7 +56,7 @@ class Help(Page):
     def words(self, display: Display) -> list[str]:
         """Return the help for a screen reader, with its own keys added and the mouse left out."""
         keys = [(key, meaning) for key, meaning in self.keys if key != "Mouse"]
-        spoken_keys = key_lines([*_LISTENERS_KEYS, *self.listeners_keys, *keys])
+        spoken_keys = key_lines([*_SCREEN_READER_KEYS, *self.screen_reader_keys, *keys])
         return [self.spoken_about, *spoken_keys, self.spoken_footer]
 
     def printed(self) -> str:
@@ -64,7 +64,7 @@ class Help(Page):
 
 
 def table_in_words(table: Table, *, reveal: bool = False) -> list[str]:
-    """Return a table's figures and piles for a listener. `reveal` names the hidden cards too."""
+    """Return a table's figures and piles for a screen reader. `reveal` names hidden cards too."""
     figures = {} if table.title else table.figures
     return piles.board_words(table.position, figures, reveal=reveal, unknown=table.unknown)
 
@@ -77,7 +77,7 @@ def usual_questions(
 
 
 def picked_marks(position: Position, picked: str) -> list[Marking]:
-    """Return marks on what the player has picked, and on each place where it can go."""
+    """Return highlights for the picked cards, and for each pile that they can move to."""
     if picked == "b":
         # B has been pressed with no suit yet, so it could mean the top card of any foundation.
         tops = foundation_tops(position.foundations)
@@ -86,7 +86,7 @@ def picked_marks(position: Position, picked: str) -> list[Marking]:
         depth = len(position.columns[int(picked) - 1].up) if picked.isdigit() else 1
         marks = [Marking(picked, Mark.PICKED, depth)]
     for move in moves_from(position, picked):
-        _source, target = move_marks(decide(position, move)[0], Mark.PLACE)
+        _source, target = move_marks(decide(position, move)[0], Mark.DESTINATION)
         marks.append(target)
     return marks
 

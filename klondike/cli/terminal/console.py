@@ -73,7 +73,7 @@ class Terminal:
         self.drag: Drag | None = None
         #: Whether [ is a key here, and so is not held back for long if it follows Esc.
         self.takes_bracket = False
-        self._waiting: deque[Input] = deque()
+        self._queued_inputs: deque[Input] = deque()
         self._shown: list[str] = []
         self._shown_size: tuple[int, int] | None = None
         #: What `read` will raise to end the program, once the waiting keys are handed over.
@@ -123,8 +123,8 @@ class Terminal:
         endings = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
         return {
             **dict.fromkeys(endings, self._exit_on),
-            signal.SIGWINCH: lambda _: self._waiting.append(_REPAINT),
-            signal.SIGTSTP: lambda _: self._waiting.append(_SUSPEND),
+            signal.SIGWINCH: lambda _: self._queued_inputs.append(_REPAINT),
+            signal.SIGTSTP: lambda _: self._queued_inputs.append(_SUSPEND),
         }
 
     def change_to(self, display: Display) -> None:
@@ -192,7 +192,7 @@ class Terminal:
         An empty list may also mean that the screen needs drawing again. Ctrl-C raises
         KeyboardInterrupt, and a hang-up SystemExit, once the keys before it have been handed over.
         """
-        if not self._waiting and not self._exit:
+        if not self._queued_inputs and not self._exit:
             if sys.platform == "win32" and timeout is None:
                 timeout = _RESIZE_POLL
             self._listen(timeout)
@@ -203,10 +203,10 @@ class Terminal:
         }
         inputs: list[Input] = []
         # A control key is obeyed only at the front of the queue, so earlier keys are played first.
-        if self._waiting and self._waiting[0] in controls:
-            controls[self._waiting.popleft()]()
-        while self._waiting and self._waiting[0] not in controls:
-            inputs.append(self._waiting.popleft())
+        if self._queued_inputs and self._queued_inputs[0] in controls:
+            controls[self._queued_inputs.popleft()]()
+        while self._queued_inputs and self._queued_inputs[0] not in controls:
+            inputs.append(self._queued_inputs.popleft())
         if self._exit and not inputs:
             raise self._exit
         return [event for event in inputs if self._mouse or not isinstance(event, Click)]
@@ -216,12 +216,12 @@ class Terminal:
         self.dumb = display.words or not takes_escape_codes()
 
     def _listen(self, timeout: float | None) -> None:
-        """Wait for the keyboard, and add what it gives to the inputs that are waiting."""
+        """Wait for the keyboard, and queue its keys and clicks. A drag only updates `drag`."""
         for event in self._keyboard.listen(timeout, takes_bracket=self.takes_bracket):
             # Only the latest drag is kept, and none is queued, so a slow screen never falls behind.
             self.drag = event if isinstance(event, Drag) and self._mouse else None
             if not isinstance(event, Drag):
-                self._waiting.append(event)
+                self._queued_inputs.append(event)
         if self._keyboard.closed:
             self._exit = self._exit or SystemExit(0)
 

@@ -90,7 +90,7 @@ class KeyReader:
         return None
 
     def _end_line(self, character: str) -> Comment | None:
-        """Start a new line, and return the comment of the last one if it had no keys."""
+        """Start a new line. If the line just ended held only a comment, return that comment."""
         comment = None if self._line_has_keys else self._comment
         self._comment, self._line_has_keys = None, False
         if character == "\n":

@@ -82,7 +82,7 @@ def as_text(game: Game, display: Display, max_nodes: int | None) -> str:
         [f"Chance {_graph(findings, _GRAPH_WIDTH, display)}"],
         _moments(game, findings, display),
         [_paragraph(findings.why.text, display, "Why: ")] if findings.why else [],
-        _beside_par(game, findings, display),
+        _par_lines(game, findings, display),
     ]
     return "\n\n".join("\n".join(filter(None, lines)) for lines in sections if lines)
 
@@ -105,7 +105,7 @@ def _summary(game: Game, findings: Review) -> Iterator[str]:
         yield f"You made {mistakes_counted(findings)}."
 
 
-def _beside_par(game: Game, findings: Review, display: Display) -> list[str]:
+def _par_lines(game: Game, findings: Review, display: Display) -> list[str]:
     """Return lines on the best that the deal allows, and on a win's own result."""
     par = par_in_words(game, findings.par)
     if game.state.won:
@@ -122,7 +122,10 @@ def _moments(game: Game, findings: Review, display: Display) -> list[str]:
 
 
 def _graph(findings: Review, width: int, display: Display) -> str:
-    """Return the first and the last chance, with a graph of at most `width` cells between them."""
+    """Return the first and last chance of winning, with a graph of up to `width` bars between.
+
+    A screen reader gets the word "to" in place of the graph.
+    """
     chances = findings.chances
     graph = "to" if display.words else _sparkline(chances, width, display.bars)
     return f"{percent(chances[0] or 0)} {graph} {percent(chances[-1] or 0)}"
@@ -136,17 +139,17 @@ def _sparkline(chances: Sequence[float | None], width: int, bars: str) -> str:
     return "".join(" " if chance is None else bars[round(chance * tallest)] for chance in sampled)
 
 
-def _paragraph(words: str, display: Display, label: str = "") -> str:
-    """Return words in lines of the usual width, hanging under any label."""
+def _paragraph(text: str, display: Display, label: str = "") -> str:
+    """Return `text` wrapped to the page's width. After a `label`, later lines are indented."""
     indent = "  " if label else ""
-    return textwrap.fill(label + display.spell(words), _WIDTH, subsequent_indent=indent)
+    return textwrap.fill(label + display.spell(text), _WIDTH, subsequent_indent=indent)
 
 
 # --share
 
 
 def share_text(played: Played, display: Display, max_nodes: int | None) -> str:
-    """Return a few lines for a message, which give away no move or card."""
+    """Return a game's result as a few lines to send to a friend, naming no move or card."""
     findings, deal = review(played.game, max_nodes=max_nodes), played.game.state_at(0)
     name, how_to_play = _name_and_command(deal)
     lines = [f"Klondike, {name}, {rules_in_words(deal.rules)}", _result(played, findings)]

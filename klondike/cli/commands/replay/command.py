@@ -232,10 +232,10 @@ def _step_through(
         # A pipe's front end is reused, since it holds keys that are not yet played. A terminal is
         # opened anew.
         front_end = front_end if from_pipe else front_end_for(settings)
-        loop.run(_playing_on(saved.branch(review.play_on_from), settings), front_end)
+        loop.run(_play_session_from(saved.branch(review.play_on_from), settings), front_end)
 
 
-def _playing_on(branch: SavedGame, settings: Settings) -> Session:
+def _play_session_from(branch: SavedGame, settings: Settings) -> Session:
     """Return a session of play from a position that was chosen in the review."""
     from klondike.cli.sessions.play.record_reader import RecordReader
     from klondike.cli.sessions.play.session import PlaySession

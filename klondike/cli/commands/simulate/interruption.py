@@ -41,7 +41,10 @@ class Interruption:
                     signal.signal(number, handler)
 
     def _handle(self, *_signal: object) -> None:
-        """Note a signal. Raise KeyboardInterrupt unless it is deferred or soon after the first."""
+        """Record a signal, and raise KeyboardInterrupt unless `is_deferred` is set.
+
+        A repeat within a few seconds of the first signal is ignored.
+        """
         if self._time is None:
             self._time = perf_counter()
         elif perf_counter() < self._time + _GRACE_SECONDS:

@@ -194,6 +194,6 @@ def _is_for_money(rules: Rules | None) -> bool:
 
 
 def _amount(value: float, is_money: bool, plus: str = "") -> str:
-    """Return a mean as points or as dollars. `plus` is the sign for one that is not negative."""
+    """Format a mean as points or as dollars. `plus` is put before a value that is not negative."""
     sign = "-" if value < 0 else plus
     return f"{sign}${abs(value):.2f}" if is_money else f"{sign}{abs(value):.1f}"

@@ -31,7 +31,7 @@ ERRORS_SHOWN: Final = 5
 
 
 class Recording:
-    """Takes each row to the saved games, the results file, the summary and the progress bar."""
+    """Passes each game's row to the saved games, results file, summary and progress bar."""
 
     def __init__(
         self,

@@ -146,7 +146,10 @@ def _search(
 
 
 def _check_save(path: Path, text: str, count: int) -> None:
-    """Refuse --save before any search, unless there is one deal and `path` may be replaced."""
+    """Raise an error if --save cannot be obeyed, so that no search is wasted.
+
+    There must be only one deal, and `path` must be replaceable and not the file being solved.
+    """
     if count > 1:
         raise click.UsageError(f"--save takes one deal, not {count:,}")
     check_replaceable(path)

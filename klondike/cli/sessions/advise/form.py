@@ -40,7 +40,7 @@ _INSTRUCTIONS: Final = (
 
 
 class BoardForm(Session):
-    """Takes the text of each field, and leaves the board that was typed in `game`."""
+    """A form with a text field for each pile. Once submitted, `game` holds the typed board."""
 
     takes_text = True
 

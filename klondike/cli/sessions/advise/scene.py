@@ -150,7 +150,7 @@ class AdviceScene(Scene):
             version=self._progress(),
         )
         if self._display.words:
-            # A listener hears the board once in each game, and again after Z has gone back.
+            # A screen reader says the board once in each game, and again after Z has gone back.
             board = "\n".join(table_in_words(self.table()))
             yield Message(board if self._game.is_begun else "", topic="page", version=session.saved)
             yield Message(board if session.moves_to_undo else "")
@@ -164,7 +164,7 @@ class AdviceScene(Scene):
         return self._session.saved, self._state.moves, self._game.unknown, self._session.last_action
 
     def _last_action(self) -> str:
-        """Return words for what the last key did, with ? in place of each card not yet typed.
+        """Describe what the last key did, with ? in place of each card not yet typed.
 
         Before anything has been typed, return a tip on how to start.
         """
@@ -185,7 +185,8 @@ class AdviceScene(Scene):
     def _spoken_last_action(self) -> str:
         """Return what the last key did, for a screen reader.
 
-        While the deal is being typed no move has been made, so the last card is said back.
+        Before the first move, while the deal is being typed in, return the card that was typed
+        last.
         """
         if action := self._last_action():
             # A comma after each ? that more words follow makes a pause: "Drew ?, ?, 7H".
@@ -197,10 +198,13 @@ class AdviceScene(Scene):
         return ""
 
     def _what_next(self) -> list[Message]:
-        """Return what the player should do next, and any further row about it."""
+        """Return the messages on what to do next: name a card, finish a move or follow advice.
+
+        After a win, or while the advice is being worked out, the message says that instead.
+        """
         session = self._session
         if self._game.asked:
-            return self._asking()
+            return self._card_request_messages()
         if self._state.won:
             return [Message(_WON, _NEXT_ROW, _GO_AHEAD, topic="advice", version=self._progress())]
         if session.picked:
@@ -208,13 +212,13 @@ class AdviceScene(Scene):
         if self._advice is None:
             words = "Looking for the last good position..." if session.rewinding else "Thinking..."
             return [Message(words, _NEXT_ROW, _GO_AHEAD, spoken="")]
-        move, outlook = self._advising(self._advice)
+        move, outlook = self._advice_messages(self._advice)
         return [
             move._replace(row=_NEXT_ROW, topic="advice", version=self._progress()),
             outlook._replace(row=_DETAIL_ROW, topic="prospects", version=outlook.whole),
         ]
 
-    def _asking(self) -> list[Message]:
+    def _card_request_messages(self) -> list[Message]:
         """Return the request for a card, with the rank typed so far, and how to type a card."""
         rank, question = self._session.rank, self._question()
         if self._game.can_skip:
@@ -223,7 +227,7 @@ class AdviceScene(Scene):
             how = "Type its rank and suit: 7h is the seven of hearts, tc the ten of clubs."
         spoken = question
         if rank:
-            # A listener hears the rank said back. Only "1" has no name: it may start "10".
+            # A screen reader says the rank back. Only "1" has no name: it may start "10".
             spoken = f"{RANK_NAMES.get(rank, 'ace, or ten with 0')}."
         if rank == "Q":
             spoken += " Q again quits."
@@ -244,7 +248,7 @@ class AdviceScene(Scene):
             return f"Which is card {drawn.index(card) + 1} of the {len(drawn)} drawn?"
         return "Which card is on top of the waste?"
 
-    def _advising(self, advice: Advice) -> tuple[Message, Message]:
+    def _advice_messages(self, advice: Advice) -> tuple[Message, Message]:
         """Return two messages: the advised move, and the chance of winning after it.
 
         If no move is advised, they give the outlook and how to go back.
@@ -331,5 +335,5 @@ def help_page() -> Help:
         ],
         footer=[[], way_back()],
         spoken_about=" ".join(about),
-        listeners_keys=[("H", "say the advice again")],
+        screen_reader_keys=[("H", "say the advice again")],
     )

@@ -50,7 +50,7 @@ class AdviceSession(GameSession):
         super().__init__(saved, settings, autosave)
         #: The rank of a card whose suit is yet to be typed.
         self.rank = ""
-        #: Whether Z is waiting for `think`.
+        #: Whether Z (go back) has been pressed, and `think` has yet to carry it out.
         self.rewinding = False
         #: How many moves the last key asks the player to undo in their own game.
         self.moves_to_undo = 0
@@ -92,22 +92,22 @@ class AdviceSession(GameSession):
     # Work between keys.
 
     @property
-    def thinking(self) -> bool:
+    def has_work(self) -> bool:
         return self.advice is None and (self.rewinding or not self.game.asked)
 
     @property
-    def waiting(self) -> bool:
-        return self.thinking
+    def owes_answer(self) -> bool:
+        return self.has_work
 
     def think(self) -> None:
-        """Go back if Z has asked for that, and work out the advice."""
+        """Carry out any pending Z (go back to a good position), and then work out the advice."""
         if self.rewinding:
             self.rewinding = False
             try:
                 self._rewind()
             except KlondikeError as error:
                 self.error = str(error)
-        if self.thinking:
+        if self.has_work:
             # A skipped card of the waste is not asked for again while it is covered, so the adviser
             # must not count on seeing it.
             self._advice[self.game.known] = advise(self.game.known, sees_covered=False)
@@ -116,7 +116,7 @@ class AdviceSession(GameSession):
     # Keys.
 
     def pages(self) -> Mapping[str, Callable[[], Page]]:
-        """Offer the help on ?, except while ? skips a card or a card is half typed."""
+        """Offer the help on ?, unless a card is half typed or ? now means "an unseen card"."""
         return {} if self.game.can_skip or self.rank else {keys.HELP: help_page}
 
     def ignores(self, key: str) -> bool:
@@ -159,7 +159,7 @@ class AdviceSession(GameSession):
         """Carry out a command key, such as Y to play the advice, or raise MoveError."""
         match command:
             case "y":
-                self._agree()
+                self._play_advised_move()
             case "u" if self.game.state.moves:
                 self._undo()
             case "u":
@@ -237,7 +237,10 @@ class AdviceSession(GameSession):
             self._undo()
 
     def _follow_another(self) -> None:
-        """Start an empty game under the same rules. U returns to this one if it was begun."""
+        """Start to follow a new deal under the same rules.
+
+        If the current game has begun, it is kept so that U can return to it.
+        """
         fresh = SavedGame(FollowedGame.of_a_deal(self.game.state.rules))
         if self.game.is_begun:
             self.games.push(fresh)
@@ -259,18 +262,29 @@ class AdviceSession(GameSession):
         if len(advice.moves) > 1 and advice.moves[0] == move:
             self._advice[self.game.known] = evolve(advice, moves=advice.moves[1:], others=())
 
-    def _agree(self) -> None:
-        """Play the advised move. A run of draws is played all at once, except for a script."""
-        if self.thinking:
+    def _play_advised_move(self) -> None:
+        """Play the advised move, or raise MoveError if there is none.
+
+        If the advice starts with several draws, a person gets them all at once, and a script only
+        one.
+        """
+        if self.has_work:
             self.think()
         if not (self.advice and self.advice.moves):
             raise MoveError("no move is advised")
         first, *later = self.advice.moves
-        draws_on = self.settings.for_a_person and first is DRAW and bool(self.game.state.stock)
+        plays_run_of_draws = (
+            self.settings.for_a_person and first is DRAW and bool(self.game.state.stock)
+        )
         self.make_move(first)
         draws = 1
         for move in later:
-            if not draws_on or move is not DRAW or self.game.asked or not self.game.state.stock:
+            if (
+                not plays_run_of_draws
+                or move is not DRAW
+                or self.game.asked
+                or not self.game.state.stock
+            ):
                 break
             self.make_move(move)
             draws += 1
@@ -296,7 +310,7 @@ class AdviceSession(GameSession):
             self.last_action = f"{undo}, until it looks like this"
 
     def _go_back_to(self, moves: int) -> int:
-        """Undo until so many moves are left, and return how many were undone."""
+        """Undo until only the first `moves` moves remain, and return how many were undone."""
         count = self.game.state.moves - moves
         for _ in range(count):
             self.game.undo()

@@ -35,9 +35,10 @@ _ONE_MORE_CARD_NODES: Final = NODES_PER_SECOND // 20
 
 
 class Assessment:
-    """What is known of one game.
+    """The solver's findings on one game: its verdict, any losing move, hints and par.
 
-    Call `changed` after each change to the game, and do what `work` returns between keys.
+    Call `changed` after each change to the game. Between keys, run the generator that `work`
+    returns.
     """
 
     def __init__(self, game: Game, settings: Settings, verdicts: VerdictCache) -> None:
@@ -61,7 +62,7 @@ class Assessment:
     @property
     def verdict(self) -> Verdict | None:
         """The verdict, or None while the solver is thinking or if the player wants none."""
-        return self.check.verdict if self._proving else None
+        return self.check.verdict if self._reports_proved_loss else None
 
     @property
     def losing_move(self) -> int | None:
@@ -96,7 +97,7 @@ class Assessment:
         return self._is_all_face_up and self.check.verdict == "winnable"
 
     def only_needs_finish(self) -> bool:
-        """Return whether E would win, after waiting for the verdict if need be."""
+        """Return whether E (finish) would win the game. This runs the solver if need be."""
         return (
             self._is_all_face_up
             and finish(self._verdicts.verdict_of(self._game.state)) == "winnable"
@@ -113,12 +114,15 @@ class Assessment:
             self.loss_cause = self._judging = None
 
     def work(self) -> Work[None] | None:
-        """Return the work that is worth doing between keys, if there is any."""
+        """Return the background work for this position: finding its verdict, or a win's par.
+
+        Return None if the player's settings call for neither.
+        """
         if self._game.state.won and self.settings.for_a_person:
             # A won game never changes, so the work need never start again.
             self._par_work = self._par_work or self._work_out_par()
             return self._par_work
-        return self._judge() if self._proving or self._is_all_face_up else None
+        return self._judge_position() if self._reports_proved_loss or self._is_all_face_up else None
 
     def judge_result(self) -> Work[None]:
         """Work out a win's par, or whether a loss was a mistake."""
@@ -151,7 +155,7 @@ class Assessment:
         """Return a hint, or the reason why there is none."""
         state = self._game.state
         refuse_if_won(state)
-        if self._proving:
+        if self._reports_proved_loss:
             yield from self.check.work_out()
         if self.verdict in ("winnable", "unwinnable"):
             line = yield from solver_hint(self._verdicts, state, lost=self.verdict == "unwinnable")
@@ -163,8 +167,8 @@ class Assessment:
         hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
         return hint or "the cards in view offer nothing useful"
 
-    def _judge(self) -> Work[None]:
-        """Find the verdict and, for a lost game, whether money is left to win and what lost it."""
+    def _judge_position(self) -> Work[None]:
+        """Find the verdict and, for a lost game, the cause and whether more money can be won."""
         yield from self.check.work_out()
         state = self._game.state
         if self.verdict == "unwinnable" and for_money(state.rules):
@@ -175,7 +179,7 @@ class Assessment:
             yield from self._judge_loss()
 
     @property
-    def _proving(self) -> bool:
+    def _reports_proved_loss(self) -> bool:
         """Whether the player wants to be told as soon as the solver proves a loss."""
         return self.settings.dead_ends == "proof"
 
@@ -185,8 +189,12 @@ class Assessment:
         return all_face_up(self._game.state) and not self._game.state.won
 
     def _seen_to_be_stuck(self) -> bool:
-        """Return whether the game is stuck, unless saying so would reveal unseen stock cards."""
-        avoids_spoilers = self.settings.for_a_person and not self._proving
+        """Return whether the game is stuck, unless saying so would reveal unseen stock cards.
+
+        A person who has not asked for proved losses is told only after going through the whole
+        stock.
+        """
+        avoids_spoilers = self.settings.for_a_person and not self._reports_proved_loss
         if avoids_spoilers and not self._seen_stock:
             return False
         return self._game.is_stuck()

@@ -1,4 +1,4 @@
-"""The solver's work for the keys N, Z and E. Nothing here changes a game."""
+"""The solver's work for N (new deal), Z (go back) and E (finish). Nothing here changes a game."""
 
 from __future__ import annotations
 
@@ -61,7 +61,10 @@ def last_winnable(game: Game, check: DeadEndCheck) -> Work[tuple[int, str]]:
 
 
 def finishing_line(state: State, verdicts: VerdictCache) -> Work[tuple[Move, ...]]:
-    """Return the moves that E plays, which are the shortest of the wins that score most."""
+    """Return the moves that E (finish) plays: the shortest of the wins that score most.
+
+    Raise IllegalMoveError if the game is over, a card is face down or no win is found.
+    """
     refuse_if_won(state)
     if not all_face_up(state):
         raise IllegalMoveError("cannot finish yet: a card in the columns is still face down")

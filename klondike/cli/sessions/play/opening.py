@@ -54,7 +54,7 @@ class Opening:
     def first_game(self, autosave: Autosave) -> tuple[SavedGame, str]:
         """Return the first game, and any remark on how it was chosen."""
         if self.resume is None:
-            game, remark = self._dealt(self.seed, self.changes)
+            game, remark = self._new_game(self.seed, self.changes)
             return SavedGame(game, daily=self.day), remark
         saved, recorder = loading.resume(self._path(self.resume), self.settings.undo_limit)
         refuse_other_rules(self.changes, saved.game.state.rules, "a saved game")
@@ -76,7 +76,7 @@ class Opening:
         flags = {name: value for name, value in self.changes.items() if name in rules}
         refuse_other_rules(flags, rules_from(rules), "the game in the pipe")
         current = session.game
-        game = self._headed_game(current, origin, {**self.changes, **rules})
+        game = self._game_under_heading(current, origin, {**self.changes, **rules})
         if game is current or (game.state == current.state and not current.state.moves):
             return None
         if isinstance(origin, int):
@@ -103,11 +103,13 @@ class Opening:
         except DealError as error:
             raise DealError(f"the heading of the moves: {error}") from None
 
-    def _headed_game(self, current: Game, origin: int | str | None, changes: Changes) -> Game:
-        """Return the game to play below a heading whose seed or position is `origin`.
+    def _game_under_heading(
+        self, current: Game, origin: int | str | None, changes: Changes
+    ) -> Game:
+        """Return the game for a piped list of moves whose heading gives `origin` as its deal.
 
-        Flags such as --seed and --resume come first, and it is a usage error if the heading
-        disagrees with them.
+        `origin` is a seed, a position as text, or None. Flags such as --seed and --resume take
+        priority, and a heading that disagrees with them is a usage error.
         """
         from_heading, undo_limit = None, self.settings.undo_limit
         if isinstance(origin, str):
@@ -122,11 +124,11 @@ class Opening:
                     f"and the saved game has {game.state.rules}"
                 )
         elif self.seed is not None or self.deal is not None or self.day:
-            game, _ = self._dealt(self.seed, changes)
+            game, _ = self._new_game(self.seed, changes)
         elif from_heading is None:
             raise click.UsageError("the moves in the pipe are for a deal with no seed: give --deal")
         elif from_heading.state.seed is not None:
-            game, _ = self._dealt(from_heading.state.seed, changes)
+            game, _ = self._new_game(from_heading.state.seed, changes)
         else:
             game = from_heading
         if from_heading and _cards(from_heading.state) != _cards(game.state_at(0)):
@@ -135,8 +137,12 @@ class Opening:
             raise click.UsageError(f"the moves in the pipe are for {which}, not the deal asked for")
         return game
 
-    def _dealt(self, seed: int | None, changes: Changes) -> tuple[Game, str]:
-        """Return a new game as the flags ask for it, and any remark on how it was chosen."""
+    def _new_game(self, seed: int | None, changes: Changes) -> tuple[Game, str]:
+        """Return a new game as the flags ask for it, and any remark on how it was chosen.
+
+        If only the preferences ask for a winnable or graded deal and none is found, an ordinary one
+        is dealt, and the remark says why.
+        """
         undo_limit = self.settings.undo_limit
         if self.deal is not None:
             # This is imported late because a new deal should not wait for the readers of files.

@@ -72,11 +72,11 @@ class OptionsSession(Session):
         elif key in _ROW_STEPS:
             self.row = (self.row + _ROW_STEPS[key]) % len(_NAMES)
         elif key in _VALUE_STEPS:
-            self._step(_NAMES[self.row], _VALUE_STEPS[key])
+            self._step_setting(_NAMES[self.row], _VALUE_STEPS[key])
         return True
 
-    def _step(self, name: str, step: int) -> None:
-        """Give a setting its next value, or the one before."""
+    def _step_setting(self, name: str, step: int) -> None:
+        """Move a setting `step` places along its choices, and save and apply the new value."""
         # A pipe has no screen to draw another theme on.
         if name == "theme" and not self.settings.in_terminal:
             return

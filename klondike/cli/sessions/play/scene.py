@@ -1,4 +1,4 @@
-"""What a player is told of a game in play. A "listener" is a player with a screen reader."""
+"""What a player is told of a game in play, on the screen, by a screen reader or in a pipe."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class PlayScene(Scene):
 
     @cached_property
     def _table(self) -> Table:
-        """The cards with their figures and marks. It is cached because messages use it too."""
+        """The cards with their figures and highlights, cached because messages use it too."""
         return Table(
             position=self._state,
             figures=self._figures(),
@@ -106,7 +106,7 @@ class PlayScene(Scene):
         return marks
 
     def _note(self) -> Span | None:
-        """Return the words on the felt: that the game had help, or the streak after a daily win."""
+        """Return the table's corner note: "Played with help", or the streak after a daily win."""
         if self._is_helped:
             return Span("Played with help", DIM)
         if self._session.saved.daily and self._state.won and self._session.record_reader.is_read:
@@ -123,7 +123,7 @@ class PlayScene(Scene):
         return streak_words(self._session.record_reader.record.daily(date.today()))
 
     def buttons(self) -> Sequence[Button]:
-        """Return the keys worth offering now. Those for moves go once the game is finished."""
+        """Return the buttons to offer now. Those that make moves are dropped once play is over."""
         assessment, won = self._assessment, self._state.won
         is_finished = won or (assessment.dead_end and not assessment.can_win_money)
         has_room = self._display.felt or is_finished
@@ -146,7 +146,7 @@ class PlayScene(Scene):
         ]
         return [button for button, is_offered in offers if is_offered]
 
-    # The messages, in the order in which a listener hears them.
+    # The messages, in the order in which a screen reader says them.
 
     def messages(self) -> Iterator[Message]:
         """Yield the answer to the last key, and then how the game stands."""
@@ -154,12 +154,12 @@ class PlayScene(Scene):
         yield Message(_WELCOME, topic="welcome")
         if session.moved_cursor or session.cancelled_pick:
             yield self._cursor_announcement()
-            # The screen keeps showing the answer, but a listener does not hear it again.
+            # The screen keeps showing the answer, but a screen reader does not repeat it.
             yield from (message._replace(spoken="") for message in self._answer())
         else:
             yield from self._answer()
         if self._display.words:
-            yield from self._for_a_listener()
+            yield from self._screen_reader_extras()
         if session.notice:
             yield Message(session.notice, _STANDING, YELLOW, topic="notice")
         yield from self._win() if self._state.won else self._game_in_progress()
@@ -203,10 +203,10 @@ class PlayScene(Scene):
         elif not state.won:
             yield from map(Message, piles.uncovered(session.before, state, session.last_action))
 
-    def _for_a_listener(self) -> Iterator[Message]:
+    def _screen_reader_extras(self) -> Iterator[Message]:
         """Yield the board, the bankroll, the daily streak and any help, for a screen reader.
 
-        Each is said once in a game, since a listener cannot glance at the table for them.
+        Each is said once in a game, since the player cannot glance at the table for them.
         """
         session, saved = self._session, self._session.saved
         yield Message("\n".join(self._board_in_words()), topic="page", version=saved)
@@ -229,7 +229,7 @@ class PlayScene(Scene):
             yield Message(spoken, _STANDING, _GOOD_NEWS, topic="outlook", version=version)
             return
         yield Message(words, _ANSWER, _GOOD_NEWS, spoken, topic="outlook", version=version)
-        if not session.thinking:
+        if not session.has_work:
             par = par_in_words(game, self._assessment.par, score=score)
             spoken = f"{par}\n{self._streak()}" if session.saved.daily else par
             more = how_length_counts(game) if par else ""
@@ -244,7 +244,7 @@ class PlayScene(Scene):
         # A notice takes the second row, so a dead end moves up to stay in view.
         row = _ANSWER if session.notice and assessment.dead_end else _STANDING
         message = Message(words, row, self._standing_style(), spoken="")
-        # A listener hears the outlook only when it is settled, and again only if it changes.
+        # A screen reader says the outlook only when it is settled, and again only if it changes.
         if (outlook := self._settled_outlook(words)) is not None:
             message = message._replace(
                 spoken=None, topic="outlook", version=(session.saved, outlook)
@@ -260,17 +260,17 @@ class PlayScene(Scene):
     def _settled_outlook(self, words: str) -> str | None:
         """Return a label for how the game stands, or None while the solver may yet change it.
 
-        A screen reader repeats the outlook when this label changes. It is `words`, the sentence on
-        the screen, except that a dead end has a fixed label so that it is announced only once.
+        A screen reader repeats the outlook when this label changes. The label is normally `words`,
+        the sentence on the screen. A dead end has a fixed label, so that it is announced only once.
         """
-        assessment, is_thinking = self._assessment, self._session.thinking
+        assessment, has_work = self._assessment, self._session.has_work
         if assessment.can_finish:
             return words
         if not assessment.dead_end:
-            return words if assessment.verdict or not is_thinking else None
+            return words if assessment.verdict or not has_work else None
         if assessment.can_win_money:
-            return None if is_thinking else "still pays"
-        return "dead end" if assessment.losing_move is not None or not is_thinking else None
+            return None if has_work else "still pays"
+        return "dead end" if assessment.losing_move is not None or not has_work else None
 
     def _standing(self) -> str:
         """Return the sentence that says whether the game is won, can be won or is lost."""
@@ -297,7 +297,7 @@ class PlayScene(Scene):
         row = _ANSWER if self._shows_losing_move else None
         cause = self._assessment.loss_cause
         if cause is None:
-            # A listener hears of the move once, when it is known to be a mistake or bad luck.
+            # The move is spoken only once it is known to be a mistake or bad luck.
             return Message(sentence(self._what_lost()), row, spoken="")
         words = f"{'Bad luck' if cause == 'bad luck' else 'A mistake'}: {self._what_lost()}."
         return Message(words, row, topic="cause", version=self._assessment.check.loss)
@@ -347,7 +347,7 @@ class PlayScene(Scene):
         return self._session.last_action or self._daily_deal()
 
     def reply(self) -> str:
-        """Return the answer to H. A pipe prints nothing after any other key."""
+        """Return the hint if the last key was H. A pipe prints nothing after any other key."""
         session = self._session
         if session.hint:
             return f"{hint_in_words(session.hint)} {hint_source(session.hint)}"

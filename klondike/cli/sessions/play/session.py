@@ -109,7 +109,7 @@ class PlaySession(GameSession):
         #: For each game, the numbers of the moves that auto-home made.
         self._automatic: WeakKeyDictionary[SavedGame, set[int]] = WeakKeyDictionary()
         self._review: ReviewSession | None = None
-        self._begin()
+        self._set_up_game()
 
     @property
     def game(self) -> Game:
@@ -176,8 +176,8 @@ class PlaySession(GameSession):
     def _press_game_key(self, key: str) -> bool:
         """Act on a key of a move or a command, and return whether it completed one.
 
-        While Z, E or N waits for the solver, keys are queued, except Esc, which gives up the
-        command and the queue. Any key gives up a hint that is still being sought.
+        While a rewind, a finish or a new deal waits for the solver, keys are queued. Esc cancels
+        that command and empties the queue. Any key cancels a hint that is still being sought.
         """
         if self._queues_keys and key != keys.ESCAPE:
             self._queued_keys.append(key)
@@ -191,7 +191,7 @@ class PlaySession(GameSession):
 
     @property
     def _queues_keys(self) -> bool:
-        """Whether keys must be queued, because a pending Z, E or N will change the position."""
+        """Whether keys must be queued, because a rewind, a finish or a new deal is pending."""
         return self.awaited not in (None, Awaited.HINT)
 
     def _forget_last_key(self) -> None:
@@ -228,7 +228,7 @@ class PlaySession(GameSession):
         match command:
             case "u" if self.games.left and not self.game.state.moves:
                 self.games.pop()
-                self._begin("Back in the game that you left")
+                self._set_up_game("Back in the game that you left")
             case "u":
                 self._undo()
             case "r":
@@ -264,7 +264,7 @@ class PlaySession(GameSession):
         self._forget_last_key()
         self.games.left.clear()
         self.games.replace(SavedGame(game))
-        self._begin("The heading names another game")
+        self._set_up_game("The heading names another game")
         return True
 
     # Moves.
@@ -303,7 +303,11 @@ class PlaySession(GameSession):
         self._after_moves()
 
     def _after_moves(self) -> None:
-        """Describe the last key's moves, start the clock, and note who made them and any win."""
+        """Update the session after a key has made moves.
+
+        This sets up their animation and description, starts the clock, records whether the player
+        typed them, keeps any best score, and restarts the solver.
+        """
         game, since = self.game, self.before.moves
         numbers = range(since + 1, game.state.moves + 1)
         events = [event for number in numbers for event in game.events_of(number)]
@@ -329,9 +333,9 @@ class PlaySession(GameSession):
     # Other games.
 
     def _start_over(self) -> None:
-        """Begin a new game of this deal. If the deal has been reviewed, the new game says so."""
+        """Begin this deal again as a new game, which still counts as reviewed if this one was."""
         marks = HelpMarks(reviewed=self.saved.marks.reviewed)
-        self._push(
+        self._switch_to_game(
             SavedGame(self.game.branch(0), marks=marks, daily=self.saved.daily), "Started over"
         )
 
@@ -341,18 +345,18 @@ class PlaySession(GameSession):
         An earlier or different position becomes a new game. Either way it counts as help.
         """
         if tuple(moves) != self.game.moves:
-            self._push(self.saved.branch(moves), f"Playing on from move {len(moves)}")
+            self._switch_to_game(self.saved.branch(moves), f"Playing on from move {len(moves)}")
         note_act(self.saved, Act.PLAY_ON_FROM_REVIEW)
 
-    def _push(self, saved: SavedGame, message: str) -> None:
-        """Switch to another game, and show `message`. U at its start comes back to this one."""
+    def _switch_to_game(self, saved: SavedGame, message: str) -> None:
+        """Switch to another game and show `message`. Undo at its start returns to the old game."""
         is_under_way = self.game.state.moves and not self.game.state.won
         if is_under_way and not saved.game.state.moves:
             message += ". U goes back to the game that you left"
         self.games.push(saved)
-        self._begin(message)
+        self._set_up_game(message)
 
-    def _begin(self, message: str = "") -> None:
+    def _set_up_game(self, message: str = "") -> None:
         """Set up the game that has just become current, and show `message`.
 
         This dates the game, starts to read the player's record if that is needed, and starts the
@@ -415,11 +419,11 @@ class PlaySession(GameSession):
     # Work between keys.
 
     @property
-    def thinking(self) -> bool:
-        return self.waiting or self._assessment_work is not None
+    def has_work(self) -> bool:
+        return self.owes_answer or self._assessment_work is not None
 
     @property
-    def waiting(self) -> bool:
+    def owes_answer(self) -> bool:
         return self.awaited is not None or self.record_reader.is_reading
 
     def think(self) -> None:
@@ -470,7 +474,7 @@ class PlaySession(GameSession):
         seed = self.game.state.seed
         seed = next_seed(seed) if self.settings.seeds_in_order and seed is not None else None
         game = yield from deal_game(seed, self.next_rules, self.settings, self._verdicts)
-        self._push(SavedGame(game), f"Dealt seed {game.state.seed}")
+        self._switch_to_game(SavedGame(game), f"Dealt seed {game.state.seed}")
 
     def _find_hint(self) -> Work[None]:
         """Find a hint for H, or say why there is none. One that saw hidden cards counts as help."""
@@ -493,12 +497,12 @@ class PlaySession(GameSession):
         note_act(self.saved, Act.REWIND)
         count = self.game.state.moves - moves_kept
         if count > self.game.undoable:
-            # Another window may have marked this game as helped. Saving merges those marks in, so
-            # it comes before the branch copies them.
+            # Another window may have marked this game as helped. Saving reads that fact from the
+            # file, so the game is saved before the branch is copied from it.
             self.games.autosave.leave(self.saved)
             self.games.left.clear()
             self.games.replace(self.saved.branch(self.game.moves[:moves_kept]))
-            self._begin()
+            self._set_up_game()
         else:
             for _ in range(count):
                 self.game.undo()

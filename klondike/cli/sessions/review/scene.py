@@ -76,7 +76,7 @@ class ReviewScene(Scene):
 
     @property
     def _coming_moment(self) -> Moment | None:
-        """The key moment whose move is the next one."""
+        """The next move's key moment, such as a mistake, or None if that move is ordinary."""
         return self._moment if self._moment and self._moment.move > self._position else None
 
     # The table and the time line.
@@ -101,8 +101,8 @@ class ReviewScene(Scene):
     def _marks(self) -> list[Marking]:
         """Return the highlights for the position shown.
 
-        Before a key moment they mark the move played and the better one. At the start of a better
-        line they mark its first move. Elsewhere they mark the cards that moved last.
+        Before a key moment, the move played and the better move are highlighted. At the start of a
+        better line, its first move is. Elsewhere, the cards that moved last are.
         """
         session, game, position = self._session, self._session.shown_game, self._position
         if session.showing_why:
@@ -122,10 +122,10 @@ class ReviewScene(Scene):
         return []
 
     def _faces(self) -> Faces | None:
-        """Return the cards to show face up, each with any mark, or None to reveal nothing.
+        """Return the cards to show face up, each with any highlight, or None to reveal nothing.
 
-        C reveals every card. So does the reason for a loss, which also marks the cards that are
-        stuck or needed, and dims those that it does not mention.
+        Every card is revealed after the C key, and while a loss is explained. The explanation
+        highlights the cards that are stuck or needed, and dims those that it does not mention.
         """
         session, why = self._session, self._session.why
         if session.showing_why and why:
@@ -201,7 +201,7 @@ class ReviewScene(Scene):
         return [button for button, is_offered in offers if is_offered]
 
     def legend(self) -> Spans:
-        """Return the key to the marks on stuck and needed cards, while a loss is explained."""
+        """Return a legend for the stuck and needed cards' highlights, while a loss is explained."""
         why = self._session.why
         if not (self._session.showing_why and why):
             return ()
@@ -222,8 +222,8 @@ class ReviewScene(Scene):
             yield Message(cards, topic="cards", version=session.showing_cards)
         row = None if session.showing_why else _SUMMARY_ROW
         summary = Message(self._summary(), row, DIM, spoken="")
-        # A listener hears the summary only once its main finding is known.
-        is_known = self._review.loss or self._review.outlook == "winnable" or not session.thinking
+        # A screen reader says the summary only once its main finding is known.
+        is_known = self._review.loss or self._review.outlook == "winnable" or not session.has_work
         if is_known or session.in_better_line:
             summary = summary._replace(
                 spoken=None, topic="summary", version=(session, summary.text)
@@ -231,7 +231,7 @@ class ReviewScene(Scene):
         yield summary
 
     def _answer(self) -> Iterator[Message]:
-        """Yield what there is to say of the position that the last key has led to."""
+        """Yield any refusal, or else the reason for the loss or a comment on the move shown."""
         session = self._session
         if session.error:
             yield Message(sentence(session.error), _COMMENT_ROW, BOLD)
@@ -256,7 +256,7 @@ class ReviewScene(Scene):
         """Return the reason why the game is lost, or a sentence on why there is none to give."""
         if why := self._session.why:
             return why.text
-        if self._session.thinking:
+        if self._session.has_work:
             return "Working out why the game is lost..."
         if self._review.outlook == "unwinnable":
             return "The game is lost, but the solver found no short reason for it."
@@ -283,12 +283,12 @@ class ReviewScene(Scene):
             return f"This line wins in {moves}. Esc goes back."
         if session.in_better_line:
             return "This line stops where the next card was still hidden. Esc goes back."
-        if session.thinking and review.outlook != "winnable" and review.losing_move is None:
+        if session.has_work and review.outlook != "winnable" and review.losing_move is None:
             return "Looking for a losing move..."
         if game.state.won and review.par and self._position == session.last:
             return par_in_words(game, review.par, score=self._display.score)
         cause = _CAUSES.get(review.loss or "", "")
-        rest = "Still looking at each move..." if session.thinking else self._count_of_moments()
+        rest = "Still looking at each move..." if session.has_work else self._count_of_moments()
         return f"{headline(game, review)}{cause}. {rest}"
 
     def _count_of_moments(self) -> str:
@@ -353,5 +353,5 @@ def help_page(display: Display) -> Help:
         ],
         footer=[[], signs, [marks], [], way_back("the review")],
         spoken_about=" ".join(about).replace("The graph is the", "Each move has its"),
-        listeners_keys=[("1-7, W or D", "read that pile")],
+        screen_reader_keys=[("1-7, W or D", "read that pile")],
     )

@@ -137,7 +137,7 @@ class ReviewSession(Session):
             # A click on the graph or the list comes as a sign and a position, such as "@12".
             sign, position = key[0], int(key[1:])
             if sign == keys.GO_TO_IN_GAME:
-                self._leave_line()
+                self._leave_better_line()
             self._go_to(position)
         else:
             self._obey(key)
@@ -156,7 +156,7 @@ class ReviewSession(Session):
             case "l":
                 self._go_to_loss()
             case keys.ENTER | "i":
-                self._enter_line()
+                self._enter_better_line()
             case keys.ESCAPE:
                 self._go_back()
             case "y":
@@ -185,20 +185,20 @@ class ReviewSession(Session):
                 self.error = keys.not_a_key(key)
 
     def _go_to(self, position: int) -> None:
-        """Show the nearest position that exists, stop autoplay, and close the answer to Y."""
+        """Show the nearest position that exists. Stop autoplay and any explanation of the loss."""
         self.position = max(self.first, min(self.last, position))
         self.autoplay = False
         self._why_asked_at = None
 
     def _go_to_moment(self, *, forward: bool) -> None:
-        """Go to the next key moment or the one before, and round the end of the game if need be."""
-        self._leave_line()
+        """Go to the next or previous key moment, wrapping around at the ends of the game."""
+        self._leave_better_line()
         stops = [moment.move - 1 for moment in self.review.moments]
         later = [stop for stop in stops if stop > self.position]
         earlier = [stop for stop in stops if stop < self.position]
         if in_order := later + earlier:
             self._go_to(in_order[0] if forward else in_order[-1])
-        elif self.thinking:
+        elif self.has_work:
             self.error = "still looking for key moments"
         else:
             self.error = "this is the only key moment" if stops else "this game has no key moments"
@@ -208,11 +208,11 @@ class ReviewSession(Session):
         if (losing_move := self.review.losing_move) is None:
             self.error = self._why_no_loss()
         else:
-            self._leave_line()
+            self._leave_better_line()
             self._go_to(losing_move - 1)
 
-    def _enter_line(self) -> None:
-        """Show the first move of this key moment's better line, or its next move if in one."""
+    def _enter_better_line(self) -> None:
+        """Show the first move of this key moment's better line, or step on if already in it."""
         if self.in_better_line:
             self._go_to(self.position + 1)
         elif (moment := self.moment) is None:
@@ -224,7 +224,7 @@ class ReviewSession(Session):
                 self.shown_game.play(step.move)
             self._go_to(moment.move)
 
-    def _leave_line(self) -> None:
+    def _leave_better_line(self) -> None:
         """If a better line is shown, go back to the real game where that line left it."""
         if self.in_better_line:
             position = self.first
@@ -233,13 +233,17 @@ class ReviewSession(Session):
             self._go_to(position)
 
     def _go_back(self) -> None:
-        """Leave one thing, as Esc does: autoplay, the answer to Y, a better line or the review."""
+        """Handle Esc: stop autoplay, or close the reason for the loss or the better line.
+
+        With none of those open, return to the game in play if there is one, or else hide revealed
+        cards.
+        """
         if self.autoplay:
             self.autoplay = False
         elif self._why_asked_at is not None:
             self._go_to(self._why_asked_at)
         elif self.in_better_line:
-            self._leave_line()
+            self._leave_better_line()
         elif self.in_play:
             self.over = True
         else:
@@ -249,11 +253,11 @@ class ReviewSession(Session):
 
     def _ask_why(self) -> None:
         """Show why the game is lost, for Y, or close that answer if it is already shown."""
-        may_prove_lost = self.thinking and self.review.outlook == "unknown"
+        may_prove_lost = self.has_work and self.review.outlook == "unknown"
         if self.showing_why:
             self._go_back()
         elif self.review.outlook == "unwinnable" or may_prove_lost:
-            self._leave_line()
+            self._leave_better_line()
             self.autoplay = False
             self._why_asked_at = self.position
         else:
@@ -264,7 +268,7 @@ class ReviewSession(Session):
         if self.review.outlook == "winnable":
             won = "was won" if self.saved.game.state.won else "can still be won"
             return f"nothing lost this game: it {won}"
-        return "still looking for a losing move" if self.thinking else "no losing move is proved"
+        return "still looking for a losing move" if self.has_work else "no losing move is proved"
 
     def _explain(self, max_nodes: int) -> Work[None]:
         """Search for the reason why the position after the losing move cannot be won."""
@@ -287,18 +291,18 @@ class ReviewSession(Session):
     # Work between keys.
 
     @property
-    def thinking(self) -> bool:
+    def has_work(self) -> bool:
         return self._work is not None
 
     @property
-    def waiting(self) -> bool:
-        return self.thinking and self.showing_why and self.why is None
+    def owes_answer(self) -> bool:
+        return self.has_work and self.showing_why and self.why is None
 
     def think(self) -> None:
-        """Do a slice of the review, or of the search for why the game is lost if Y is waiting."""
-        # The review looks for that reason last, so a separate search spares Y the wait.
+        """Do a slice of the review, or first of the search for why the game is lost if Y asked."""
+        # The review looks for that reason last, so a separate search answers the Y key sooner.
         is_explaining = False
-        if self.waiting and self.review.loss:
+        if self.owes_answer and self.review.loss:
             is_explaining = do_slice(self._why_work)
         if not is_explaining and self._work and not do_slice(self._work):
             self._work = None
@@ -321,6 +325,6 @@ class ReviewSession(Session):
         self._seconds_to_next_move = _PACES[self._pace]
 
     def _set_pace(self, pace: int) -> None:
-        """Set autoplay's speed, as an index into `_PACES`. A faster one shortens this wait too."""
+        """Set autoplay's speed, as an index into `_PACES`, without waiting out a slower pause."""
         self._pace = max(0, min(len(_PACES) - 1, pace))
         self._seconds_to_next_move = min(self._seconds_to_next_move, _PACES[self._pace])
