@@ -154,17 +154,19 @@ def _top_card_is_playable_every_pass(board: PartialPosition) -> bool:
 
 
 def _waste_play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Advice | None:
-    """Return advice to play the waste's top card if that was planned for this pass, or else None.
+    """Return advice to play the waste's top card, if that was the plan when this pass began.
 
-    The plan is the advice for this board with the waste turned back into the stock, so it is the
-    same throughout a pass. Keeping to one plan stops the adviser from drawing for ever.
+    It puts the waste back on the stock, and asks for advice there. If that advice draws as far as
+    the present board and then plays the waste's card, the rest of it is returned, and otherwise
+    None. Every board of a pass gets the same plan, so the adviser cannot draw for ever.
     """
     position = board.position
     undrawn = replace(position, stock=position.waste + position.stock, waste=())
-    start = PartialPosition(undrawn, board.unknown)
-    for rest in _remaining_advice_at(board, start, _advice_avoiding_circles(start, adviser)):
-        if rest.moves and rest.moves[0].source == WASTE:
-            return rest
+    pass_start = PartialPosition(undrawn, board.unknown)
+    plan = _advice_avoiding_circles(pass_start, adviser)
+    for remaining in _remaining_advice_at(target=board, start=pass_start, advice=plan):
+        if remaining.moves and remaining.moves[0].source == WASTE:
+            return remaining
     return None
 
 

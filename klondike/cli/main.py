@@ -51,7 +51,7 @@ class _Commands(click.Group):
         return super().parse_args(ctx, _command_first(args))
 
     def invoke(self, ctx: click.Context) -> object:
-        """Run the command. An argument such as -5 is refused as a seed, and not as an option."""
+        """Run the command. It reports -5 as a negative seed, and not as an unknown option."""
         try:
             return super().invoke(ctx)
         except click.NoSuchOption as error:

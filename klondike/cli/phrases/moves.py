@@ -151,7 +151,7 @@ def in_cards(line: Sequence[Step]) -> str:
             return move_in_brief(first.events)
 
 
-def played_in_cards(game: Game, number: int) -> str:
+def describe_played_move(game: Game, number: int) -> str:
     """Name move `number` of a game by its cards, as in "9C onto TD" or "drawing past 4H"."""
     before, opening = game.state_at(number - 1), game.events_of(number)[0]
     if isinstance(opening, Drew) and before.waste:
@@ -159,7 +159,7 @@ def played_in_cards(game: Game, number: int) -> str:
     return in_cards([step_of(before, move_of(opening))])
 
 
-def plans_in_cards(line: Sequence[Step]) -> list[str]:
+def describe_plans(line: Sequence[Step]) -> list[str]:
     """Return one or two instructions for playing a line of moves, the longer first.
 
     The shorter names only the first move. The longer also names the last move, as in "move 9C onto

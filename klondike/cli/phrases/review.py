@@ -8,7 +8,7 @@ from typing import Final
 from klondike.advice.par import CostlyMove
 from klondike.advice.review import Mistake, Moment, Review
 from klondike.cli.phrases.chances import a_chance, percent
-from klondike.cli.phrases.moves import in_cards, plans_in_cards, played_in_cards
+from klondike.cli.phrases.moves import describe_plans, describe_played_move, in_cards
 from klondike.cli.phrases.rules import score_in_words
 from klondike.cli.phrases.text import counted
 from klondike.engine.game import Game
@@ -40,7 +40,7 @@ def moment_in_words(game: Game, review: Review, moment: Moment, *, score: bool =
 
     The text starts with "Mistake:", "Bad luck:" or "Costly:".
     """
-    played = played_in_cards(game, moment.move)
+    played = describe_played_move(game, moment.move)
     if moment.kind == "costly":
         costly = next(entry for entry in review.costly_moves if entry.move == moment.move)
         cost = f" {_cost(costly, game.state.rules)}" if score else ""
@@ -57,7 +57,7 @@ def _wordings(played: str, review: Review, moment: Moment) -> Iterator[str]:
             luck = f"Bad luck: {played} lost the game, but nothing you had seen was clearly better."
             yield f"{luck} {remark}".rstrip()
         else:
-            for better in _better_plans(review, moment, mistake):
+            for better in _better_move_sentences(review, moment, mistake):
                 yield f"{_blame(played, moment, mistake)} {better} {remark}".rstrip()
 
 
@@ -67,18 +67,21 @@ def _blame(played: str, moment: Moment, mistake: Mistake) -> str:
     return f"{words}, and lost." if moment.kind == "losing" and mistake.chance else f"{words}."
 
 
-def _better_plans(review: Review, moment: Moment, mistake: Mistake) -> Iterator[str]:
+def _better_move_sentences(review: Review, moment: Moment, mistake: Mistake) -> Iterator[str]:
     """Yield sentences that say what to play in place of a mistake, the fullest first."""
-    analysis = review.analysis
+    winning_line = review.analysis.better_line
+    # The line that the review shows here is the solver's if the better move also keeps the win.
+    keeps_the_win = moment.better_line == winning_line
     if mistake.best_chance == 1:
-        gain = "(a sure win)."
-    elif moment.better_line == analysis.better_line:
-        gain = f"({percent(mistake.best_chance)}). That keeps the win."
+        ending = "(a sure win)."
+    elif keeps_the_win:
+        ending = f"({percent(mistake.best_chance)}). That keeps the win."
     else:
-        gain = f"({percent(mistake.best_chance)})."
+        ending = f"({percent(mistake.best_chance)})."
     # The solver's line runs all the way to the win, so only its opening, the plan, is named.
-    line = analysis.plan if mistake.better_line == analysis.better_line else mistake.better_line
-    return (f"Better: {plan} {gain}" for plan in plans_in_cards(line))
+    is_whole_win = mistake.better_line == winning_line
+    moves_to_name = review.analysis.plan if is_whole_win else mistake.better_line
+    return (f"Better: {plan} {ending}" for plan in describe_plans(moves_to_name))
 
 
 def _hindsight_remarks(review: Review, moment: Moment) -> list[str]:
@@ -90,7 +93,7 @@ def _hindsight_remarks(review: Review, moment: Moment) -> list[str]:
     analysis = review.analysis
     was_foreseeable = review.mistake_at(moment.move) and moment.better_line == analysis.better_line
     if moment.kind == "losing" and not was_foreseeable:
-        return [f"Only hindsight finds the win: {plan}." for plan in plans_in_cards(analysis.plan)]
+        return [f"Only hindsight finds the win: {plan}." for plan in describe_plans(analysis.plan)]
     if analysis.first_unwinnable is not None and analysis.first_unwinnable < moment.move:
         return ["As the cards lay, it was lost anyway."]
     return []

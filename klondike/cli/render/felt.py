@@ -231,18 +231,18 @@ class Felt:
         return _rimmed(body, size._replace(width=width + 1), paper)
 
     def overlapping(
-        self, lower: Picture, upper: Picture, size: Size, tight: bool
+        self, covered: Picture, covering: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
-        """Return the rows of `upper`, with its top edge redrawn to stand out against `lower`."""
-        edge = paint(_EDGES.get(upper.paper, _EDGE), upper.paper)
+        """Return the rows of `covering`, with a top edge that stands out against `covered`."""
+        edge = paint(_EDGES.get(covering.paper, _EDGE), covering.paper)
         # Two cards of one colour need a line between them.
-        needs_line = lower.paper == upper.paper
+        needs_line = covered.paper == covering.paper
         if size.rim and not tight:
-            (rim,), *body = upper.rows
+            (rim,), *body = covering.rows
             if needs_line:
                 return [[Span(f"╭{'─' * (size.width - 2)}╮", edge)], *body]
-            return [[Span(rim.text, paint(upper.paper, lower.paper))], *body]
-        first, *rest = upper.rows[size.rim :]
+            return [[Span(rim.text, paint(covering.paper, covered.paper))], *body]
+        first, *rest = covering.rows[size.rim :]
         if needs_line:
             first = [_overlined(span, edge) for span in first]
         return [first, *rest]

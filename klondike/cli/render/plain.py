@@ -131,9 +131,9 @@ class Plain:
         return self._framed(Span(""), body, _FACE, ink, None)
 
     def overlapping(
-        self, lower: Picture, upper: Picture, size: Size, tight: bool
+        self, covered: Picture, covering: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
-        return upper.rows
+        return covering.rows
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
         """Cut a card to `height` rows by dropping rows just below the top edge with its name."""

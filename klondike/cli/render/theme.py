@@ -140,9 +140,9 @@ class Theme(Protocol):
         """Draw the left `width` cells of a card in the waste's fan, with `depth` others on it."""
 
     def overlapping(
-        self, lower: Picture, upper: Picture, size: Size, tight: bool
+        self, covered: Picture, covering: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
-        """Return the rows of `upper` as it lies on `lower`. `tight` leaves out its top rim."""
+        """Return the rows of `covering` as it lies on `covered`. `tight` leaves out its top rim."""
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
         """Return a card's rows, cut down to `height`."""

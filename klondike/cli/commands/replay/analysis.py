@@ -10,7 +10,7 @@ from klondike.advice.dealing import daily_date
 from klondike.advice.review import Review, review
 from klondike.cli.options import rule_flags
 from klondike.cli.phrases.chances import percent
-from klondike.cli.phrases.moves import played_in_cards
+from klondike.cli.phrases.moves import describe_played_move
 from klondike.cli.phrases.results import how_length_counts, own_result, par_in_words
 from klondike.cli.phrases.review import headline, mistakes_counted, moment_in_words
 from klondike.cli.phrases.rules import rules_in_words, score_in_words
@@ -223,7 +223,7 @@ def _where_they_part(first: Game, second: Game, moves_in_common: int) -> str:
             moves = counted(moves_in_common, "move")
             return f"The games are the same until the {name} stops, after {moves}."
     number = moves_in_common + 1
-    one, other = played_in_cards(first, number), played_in_cards(second, number)
+    one, other = describe_played_move(first, number), describe_played_move(second, number)
     return f"The games part at move {number}: {one} in the first, {other} in the second."
 
 

@@ -8,7 +8,7 @@ from typing import Final
 from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
 from klondike.advice.dealing import MAX_GRADED, MAX_JUDGED, first_seed, has_grade
 from klondike.advice.shortcuts import all_face_up
-from klondike.cli.phrases.moves import played_in_cards
+from klondike.cli.phrases.moves import describe_played_move
 from klondike.cli.settings import Settings
 from klondike.engine.game import Game
 from klondike.errors import IllegalMoveError
@@ -57,7 +57,10 @@ def last_winnable(game: Game, check: DeadEndCheck) -> Work[tuple[int, str]]:
         raise IllegalMoveError("could not tell where the game was lost: U takes back a move")
     if not loss.losing_move:
         return loss.last_winnable, "the last position known to be winnable"
-    return loss.last_winnable, f"before the losing one: {played_in_cards(game, loss.losing_move)}"
+    return (
+        loss.last_winnable,
+        f"before the losing one: {describe_played_move(game, loss.losing_move)}",
+    )
 
 
 def finishing_line(state: State, verdicts: VerdictCache) -> Work[tuple[Move, ...]]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final
 from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import hint_in_words, hint_json, hint_source
 from klondike.cli.phrases.chances import percent
-from klondike.cli.phrases.moves import move_in_brief, played_in_cards
+from klondike.cli.phrases.moves import describe_played_move, move_in_brief
 from klondike.cli.phrases.results import how_length_counts, own_result, par_in_words
 from klondike.cli.phrases.text import sentence
 from klondike.cli.render import board, piles
@@ -305,7 +305,7 @@ class PlayScene(Scene):
     def _what_lost(self) -> str:
         """Return words such as "9C onto TD lost the game"."""
         assert self._assessment.losing_move
-        return f"{played_in_cards(self._game, self._assessment.losing_move)} lost the game"
+        return f"{describe_played_move(self._game, self._assessment.losing_move)} lost the game"
 
     def _daily_deal(self) -> str:
         """Return a sentence on the daily deal that is being played, or nothing for another deal.
