@@ -203,7 +203,8 @@ def _kind_of_pile(pile: Pile | None) -> str | None:
 def _is_progress(step: Step) -> bool:
     """Return whether a step plays from the waste, sends a card home or turns one up.
 
-    Any other move can be taken back, so it cannot prevent a mistake for good.
+    Only these moves are worth suggesting in place of a mistake. Any other move just rearranges
+    cards, and so only puts off the choice.
     """
     move = step.move
     return move.source == WASTE or move.target == HOME or isinstance(step.events[-1], TurnedUp)

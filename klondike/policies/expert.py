@@ -21,17 +21,20 @@ DRAW_PRICE: Final = 0.0002
 
 
 class Expert:
-    """A policy for one game, which plans a few moves at a time.
-
-    Its time grows with `effort`. `Decision` explains the other arguments.
-    """
+    """A policy for one game, which plans a few moves at a time."""
 
     def __init__(
         self, effort: int = DEFAULT_EFFORT, *, draw_price: float = DRAW_PRICE, patient: bool = True
     ) -> None:
+        """Set how long it thinks, and how it treats the stock.
+
+        `draw_price` is the chance of winning that it gives up to save one draw. If `patient`, it
+        looks through the stock before it plays, whenever that costs nothing.
+        """
         self._effort = effort
         self._draw_price = draw_price
         self._patient = patient
+        #: The move to play on each board that the present plan passes through.
         self._plan: dict[Hashable, Move] = {}
 
     def __call__(self, view: View, rng: Random) -> Move | None:

@@ -53,7 +53,7 @@ class Task(NamedTuple):
     repeat: int = 1
     position: Position | None = None
     #: The checksum of the file that `position` is from.
-    deals: int | None = None
+    deal_file_checksum: int | None = None
 
 
 def _plain_limit(value: Any) -> Any:
@@ -104,10 +104,12 @@ class Simulator:
         An example is "passes=3 deals=1a2b3c4d max-moves=2000". The text goes in the `settings`
         column of the game's row. A game from a seed has no deal file, and so no "deals=".
         """
-        key = task.player, task.rules, task.deals
+        key = task.player, task.rules, task.deal_file_checksum
         if key not in self._settings:
             player_settings = self._player_settings(self.players[task.player], task.rules)
-            deal_file_checksum = None if task.deals is None else f"{task.deals:08x}"
+            deal_file_checksum = (
+                None if task.deal_file_checksum is None else f"{task.deal_file_checksum:08x}"
+            )
             self._settings[key] = str(Settings(task.rules, deal_file_checksum, player_settings))
         return self._settings[key]
 

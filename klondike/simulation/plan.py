@@ -57,7 +57,7 @@ class Plan:
         #: Each game that is done has one bit, so a long range of seeds takes little memory.
         self._done: defaultdict[_Block, int] = defaultdict(int)
 
-    def rules_of(self, number: int) -> Mapping[Rules, DealFile | None]:
+    def files_by_rules(self, number: int) -> Mapping[Rules, DealFile | None]:
         """Return each set of rules that a deal is played under, with its file if it has one."""
         if self.rules_for_seeds:
             return self.rules_for_seeds
@@ -67,17 +67,20 @@ class Plan:
         """Return how many of the run's `deal_count` deals are played under each set of rules."""
         if self.rules_for_seeds:
             return Counter(dict.fromkeys(self.rules_for_seeds, deal_count))
-        return Counter(rules for number in self.deal_numbers for rules in self.rules_of(number))
+        return Counter(
+            rules for number in self.deal_numbers for rules in self.files_by_rules(number)
+        )
 
     def start_of(self, number: int, rules: Rules) -> Position:
         """Return the position that a deal starts from under `rules`."""
-        file = self.rules_of(number)[rules]
+        file = self.files_by_rules(number)[rules]
         return file.deal(number).position if file else seeds.deal(number, rules)
 
     def with_deal(self, task: Task) -> Task:
         """Return a task with the position and checksum from its file of deals, if it has one."""
-        if file := self.rules_of(task.number)[task.rules]:
-            return task._replace(position=file.deal(task.number).position, deals=file.checksum)
+        if file := self.files_by_rules(task.number)[task.rules]:
+            position = file.deal(task.number).position
+            return task._replace(position=position, deal_file_checksum=file.checksum)
         return task
 
     def mark_done(self, task: Task) -> bool:
@@ -103,7 +106,7 @@ class Plan:
         repeats = range(1, self.repeats + 1)
         players = range(self._player_count)
         for number in map(seeds.check_seed, self.deal_numbers):
-            for rules, file in self.rules_of(number).items():
+            for rules, file in self.files_by_rules(number).items():
                 position = file.deal(number).position if file else None
                 checksum = file.checksum if file else None
                 for repeat in repeats:

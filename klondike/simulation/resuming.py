@@ -186,7 +186,7 @@ class _ResumeCheck:
 
     def _rules_conflict(self, row: Row) -> str | None:
         """Return how a row's rules differ from the nearest in this run, or None if it has them."""
-        rule_sets = self._plan.rules_of(deal_number(row))
+        rule_sets = self._plan.files_by_rules(deal_number(row))
         if row.rules in rule_sets:
             return None
         differences = [_differences(row.rules, wanted) for wanted in rule_sets]

@@ -233,7 +233,7 @@ def _join_wrapped_piles(lines: list[Line]) -> list[Line]:
     joined: list[Line] = []
     for are_bare, group in groupby(lines, lambda line: line.is_bare):
         block = list(group)
-        if are_bare and joined and _may_be_wrapped(joined[-1], are_numbered):
+        if are_bare and joined and _may_continue_below(joined[-1], are_numbered):
             wrapped = len(block)
             if not are_numbered and len(block) >= COLUMNS:
                 # The seven columns follow the wrapped pile directly.
@@ -245,10 +245,12 @@ def _join_wrapped_piles(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _may_be_wrapped(line: Line, are_columns_numbered: bool) -> bool:
-    """Return whether the unlabelled lines under a line may be more of its cards."""
+def _may_continue_below(line: Line, are_columns_numbered: bool) -> bool:
+    """Return whether a pile's cards may run on into the unlabelled lines below it."""
+    # Under a heading such as "Tableau:" they are the columns, unless the columns have numbers.
     if line.role is Role.HEADING and not are_columns_numbered:
         return False
+    # A stock or a waste of 24 cards is full already.
     return line.role is Role.COLUMN or len(line.cards) < STOCK_SIZE
 
 

@@ -110,7 +110,8 @@ class Recording:
         """Give every player a place in the summary, even if the run stops before its first game."""
         checksum = self._plan.files[0].checksum if self._plan.files else None
         for index, player in enumerate(self._simulator.players):
-            settings = self._simulator.settings_of(Task(0, index, rules, deals=checksum))
+            task = Task(0, index, rules, deal_file_checksum=checksum)
+            settings = self._simulator.settings_of(task)
             self._totals.admit(player.name, rules, settings, peeking=player.peeking)
 
     def _record_row(self, row: Row) -> None:
