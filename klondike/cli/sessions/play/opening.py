@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
 import click
-from attrs import Factory, define, evolve
+from attrs import Factory, asdict, define, evolve
 
 from klondike.advice.dead_ends import VerdictCache
 from klondike.advice.dealing import daily_seed
@@ -21,7 +21,7 @@ from klondike.errors import DealError
 from klondike.saves import SavedGame, loading
 from klondike.saves.autosave import Autosave
 from klondike.solver import finish
-from klondike.values.rules import Changes, Rules, changed, rules_from
+from klondike.values.rules import Changes, changed, rules_from
 from klondike.values.state import Position
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Opening:
             return None
         origin, rules = heading
         if isinstance(origin, str):
-            rules = _rules_by_name(_position(origin, rules).rules)
+            rules = asdict(_position(origin, rules).rules)
         flags = {name: value for name, value in self.changes.items() if name in rules}
         refuse_other_rules(flags, rules_from(rules), "the game in the pipe")
         current = session.game
@@ -183,10 +183,6 @@ def _position(text: str, changes: Changes) -> Position:
     from klondike.formats.deals import parse_deal
 
     return parse_deal(text, changes)
-
-
-def _rules_by_name(rules: Rules) -> dict[str, Any]:
-    return {name: getattr(rules, name) for name in RULES}
 
 
 def _cards(position: Position) -> object:
