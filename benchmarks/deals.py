@@ -13,7 +13,7 @@ from datetime import date, timedelta
 from functools import partial
 
 from klondike import Rules, simulate
-from klondike.advice.dealing import MAX_GRADED, Difficulty, daily_seed, first_seed, has_grade
+from klondike.advice.dealing import MAX_DEALS_GRADED, Difficulty, daily_seed, first_seed, has_grade
 from klondike.errors import DealError
 from klondike.solver import finish
 
@@ -31,7 +31,7 @@ def graded(start: int, rules: Rules, grade: Difficulty) -> None:
     seeds, seconds = [], []
     for _ in range(DEALS):
         began, accepts = time.process_time(), partial(has_grade, rules=rules, grade=grade)
-        seeds.append(finish(first_seed(start, accepts, MAX_GRADED, grade)))
+        seeds.append(finish(first_seed(start, accepts, MAX_DEALS_GRADED, grade)))
         seconds.append(time.process_time() - began)
         start = seeds[-1] + 1
     wins = sum(row.outcome == "won" for row in simulate(seeds, "greedy", draw=rules.draw, jobs=1))

@@ -35,8 +35,8 @@ _HARD_DEAL_PROOF_NODES: Final = 3_000
 
 #: How many deals to try in looking for one of a grade, and for a winnable one. There is a limit
 #: because under some rules next to none can be won.
-MAX_GRADED: Final = 1_000
-MAX_JUDGED: Final = 10_000
+MAX_DEALS_GRADED: Final = 1_000
+MAX_DEALS_SOLVED: Final = 10_000
 #: How many seeds the novice tries for the daily deal. A change would change past days' deals.
 _DAILY_SEEDS_FOR_NOVICE: Final = 1_000
 #: How many seeds the solver then tries, if the novice won none.

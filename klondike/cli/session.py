@@ -22,7 +22,7 @@ class Session(ABC):
     #: Whether its thinking is usually over within milliseconds, so that a screen may wait for it.
     thinks_quickly = False
     #: Whether [ is one of its keys, and so must not be held back as the start of an escape code.
-    takes_bracket = False
+    uses_bracket_key = False
     #: Whether the player types text into it, so that spaces and line ends count in a pipe.
     takes_text = False
 

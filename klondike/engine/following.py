@@ -15,7 +15,7 @@ from klondike.engine.game import Game
 from klondike.errors import DealError, IllegalMoveError
 from klondike.events.types import Dealt, Drew, Event, Moved, Swept, TurnedUp
 from klondike.values.cards import DECK, Card
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.moves import COLLECT, HOME, WASTE, Move, Pile, move_between
 from klondike.values.rules import Rules
 from klondike.values.seeds import deal
@@ -43,7 +43,7 @@ class FollowedGame(Game):
         self._to_redo: list[Move] = []
         #: How many of the last draw's lower cards the player has chosen to leave unidentified.
         self._skipped = 0
-        self._replay(checked(start.position), ())
+        self._replay(validated_position(start.position), ())
 
     @classmethod
     def of_a_deal(cls, rules: Rules) -> FollowedGame:
@@ -119,7 +119,7 @@ class FollowedGame(Game):
         self.unknown -= {card}
         self.named[card] = self.state.moves
 
-    def skip(self) -> None:
+    def skip_card(self) -> None:
         """Leave the card that is asked for unidentified, and ask for the next card of the draw.
 
         This is for the lower cards of a draw, such as the first two of three, which the player may

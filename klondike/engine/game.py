@@ -13,7 +13,7 @@ from klondike.events.log import Log, move_of
 from klondike.events.reducer import advance
 from klondike.events.types import Dealt, Event
 from klondike.values import seeds
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.moves import Move
 from klondike.values.numbers import checked_count, whole
 from klondike.values.rules import RuleKeywords, rules_from
@@ -54,7 +54,7 @@ class Game:
         """
         seed = None if seed is None else seeds.check_seed(seed)
         game = cls.__new__(cls)
-        game._begin(Dealt(seed, checked(position, rules)), undo_limit)
+        game._begin(Dealt(seed, validated_position(position, rules)), undo_limit)
         return game
 
     def _begin(self, dealt: Dealt, undo_limit: int | None) -> None:

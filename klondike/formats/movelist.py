@@ -12,7 +12,7 @@ from klondike.errors import MoveError, SaveError
 from klondike.formats import deals, heading
 from klondike.formats.text import clean_pasted_text
 from klondike.values.rules import rules_from
-from klondike.values.seeds import true_seed
+from klondike.values.seeds import seed_that_deals
 from klondike.values.state import COLUMNS
 
 #: Lines are short enough that a mail program does not wrap them again.
@@ -47,7 +47,7 @@ def wrapped(moves: Iterable[str]) -> str:
 def write(game: Game) -> str:
     """Return a game as a list of moves, under a comment that gives its seed or its position."""
     start = game.state_at(0)
-    seed = true_seed(start)
+    seed = seed_that_deals(start)
     if seed is None:
         origin = f"position {deals.write_deal(start, 'position')}"
     else:

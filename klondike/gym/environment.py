@@ -35,7 +35,7 @@ from klondike.gym.episode import (
     step_each,
 )
 from klondike.solver import solve
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.numbers import whole
 from klondike.values.rules import RuleKeywords, rules_from
 from klondike.values.seeds import FIRST_STRONG_SEED, check_seed
@@ -172,7 +172,9 @@ class KlondikeEnv(Env[Observation, int]):
         if not isinstance(deals, Iterable) or isinstance(deals, str | bytes):
             raise DealError(f"deals must be a list of seeds or positions, not {deals!r:.24}")
         usable = [
-            checked(deal, self._given_rules) if isinstance(deal, Position) else check_seed(deal)
+            validated_position(deal, self._given_rules)
+            if isinstance(deal, Position)
+            else check_seed(deal)
             for deal in deals
         ]
         if self._winnable:

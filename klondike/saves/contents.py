@@ -18,7 +18,7 @@ from klondike.saves import codec
 from klondike.saves.envelope import unwrap, wrap
 from klondike.saves.saved_game import MICROSECONDS, HelpMarks, Overview, SavedGame
 from klondike.values.cards import Card
-from klondike.values.seeds import true_seed
+from klondike.values.seeds import seed_that_deals
 from klondike.values.state import PartialPosition
 
 # msgpack sets room aside for whatever length a file claims, so lengths are capped.
@@ -68,7 +68,7 @@ class Encoder:
         # In a game from `advise`, naming a card changes the deal, so the log is started again.
         if self._deal != (start, unknown):
             self._deal = start, unknown
-            dealt = Dealt(true_seed(start), start.position)
+            dealt = Dealt(seed_that_deals(start), start.position)
             self._packed_log = bytearray(codec.pack(dealt, unknown))
             self._moves = []
             self._sizes = [_LogSize(len(self._packed_log), event_count=1)]
@@ -164,7 +164,7 @@ def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
         game = Game.from_position(dealt.position, seed=dealt.seed, undo_limit=undo_limit)
     else:
         game = FollowedGame(PartialPosition(dealt.position), _read_named_cards(fields))
-    if true_seed(game.state) != dealt.seed:
+    if seed_that_deals(game.state) != dealt.seed:
         raise SaveError(f"it claims seed {dealt.seed}, but its cards are not that seed's deal")
     _replay(game, map(codec.from_record, values))
     _check_claims(overview, game)

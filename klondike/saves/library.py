@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     file: str
 
 
-def holds_followed_game(path: str) -> bool:
+def is_followed_game_file(path: str) -> bool:
     """Return whether a path is an intact saved game that `klondike advise` wrote.
 
     Anything but a regular file gives False without being opened, so that a pipe is not used up.

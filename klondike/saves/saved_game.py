@@ -13,7 +13,7 @@ from klondike.engine.following import FollowedGame
 from klondike.engine.game import Game
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
-from klondike.values.seeds import true_seed
+from klondike.values.seeds import seed_that_deals
 
 Status: TypeAlias = Literal["playing", "won", "dead-end"]
 
@@ -108,7 +108,7 @@ class SavedGame:
         return Overview(
             saved=self.saved_at,
             began=self.saved_at if self.began is None else self.began,
-            seed=true_seed(self.game.state_at(0)),
+            seed=seed_that_deals(self.game.state_at(0)),
             rules=state.rules,
             moves=state.moves,
             score=state.score,

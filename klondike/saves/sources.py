@@ -15,9 +15,9 @@ from klondike.saves import envelope
 from klondike.saves.loading import parse_game
 from klondike.saves.upgrade import upgraded
 from klondike.values.cards import DECK, Card
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.rules import Changes, Rules
-from klondike.values.seeds import true_seed
+from klondike.values.seeds import seed_that_deals
 from klondike.values.state import Column, PartialPosition, Position
 
 #: A file of deals may be this large, which is over a million and a half decks.
@@ -106,11 +106,11 @@ def _last_position(data: bytes, changes: Changes) -> Deal:
     # The size is checked again, because a game has a lower limit than a file of deals.
     check_size(len(data))
     state = parse_game(data).state
-    position = checked(state, changes)
+    position = validated_position(state, changes)
     # The score so far means nothing under another kind of scoring.
     has_same_scoring = position.rules.scoring == state.rules.scoring
     score = state.score if has_same_scoring else position.rules.points.start
-    return Deal(PartialPosition(position), seed=true_seed(state), score=score)
+    return Deal(PartialPosition(position), seed=seed_that_deals(state), score=score)
 
 
 def _pack(position: Position) -> bytes:

@@ -19,7 +19,7 @@ from klondike.simulation.running import run
 from klondike.simulation.seeds import parse_seeds
 from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values import seeds
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.numbers import whole
 from klondike.values.rules import Changes, Rules, rules_from
 from klondike.values.state import PartialPosition, Position
@@ -123,7 +123,7 @@ def _checked_deals(numbered: Mapping[int, int | Position], changes: Changes) -> 
     for number, deal in numbered.items():
         try:
             position = deal if isinstance(deal, Position) else seeds.deal(deal)
-            position = checked(position, changes)
+            position = validated_position(position, changes)
         except DealError as error:
             raise DealError(f"deal {number}: {error}") from None
         yield Deal(PartialPosition(position))

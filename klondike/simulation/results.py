@@ -299,7 +299,7 @@ def _refuse_other_columns(cells: Iterable[tuple[str, str]]) -> None:
             raise SimulationError(f"the column {name!r:.24} is not ours: delete it")
 
 
-def _value(field: str, cell: str) -> object:
+def _parse_cell(field: str, cell: str) -> object:
     """Return a cell as the type that its column `field` has, or raise SimulationError."""
     text = cell.strip()
     try:
@@ -323,7 +323,7 @@ def _value(field: str, cell: str) -> object:
 
 #: Each column has a cached reader. Most cells repeat an earlier one, so this saves time and memory.
 _READERS: Final[dict[str, Callable[[str], Any]]] = {
-    field: lru_cache(maxsize=4096)(partial(_value, field)) for field in _FIELDS
+    field: lru_cache(maxsize=4096)(partial(_parse_cell, field)) for field in _FIELDS
 }
 
 

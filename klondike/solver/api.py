@@ -17,7 +17,7 @@ from klondike.solver.solution import Solution, Verdict
 from klondike.solver.verdict.search import Search
 from klondike.solver.work import Budget, finish
 from klondike.values import seeds
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.moves import Move
 from klondike.values.rules import Changes, RuleKeywords, rules_from
 from klondike.values.state import Position, State
@@ -63,7 +63,7 @@ def under_rules(start: Position, changes: Changes) -> Position:
 
     A State keeps its score and seed, unless the scoring changes. Then it becomes a plain Position.
     """
-    position = checked(start, changes)
+    position = validated_position(start, changes)
     if isinstance(start, State) and start.rules.scoring == position.rules.scoring:
         return replace(fold([Dealt(start.seed, position)]), score=start.score)
     return position

@@ -16,7 +16,7 @@ from klondike.values.rules import Changes, Rules, changed
 from klondike.values.state import COLUMNS, STOCK_SIZE, Column, Position, cards_at_home
 
 
-def checked(position: Position, changes: Changes | None = None) -> Position:
+def validated_position(position: Position, changes: Changes | None = None) -> Position:
     """Validate a caller's position, and return a clean copy with `changes` made to its rules.
 
     Raise DealError if, for example, a card is missing, a run is out of order or the limit on passes

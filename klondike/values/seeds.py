@@ -133,7 +133,7 @@ def _shuffled_by_twister(seed: int) -> list[Card]:
     return pack
 
 
-def true_seed(state: State) -> int | None:
+def seed_that_deals(state: State) -> int | None:
     """Return `state.seed` if dealing that seed gives exactly this position, or else None.
 
     A state still carries its seed after moves are played, and `Game.from_position` accepts any seed

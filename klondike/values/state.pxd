@@ -1,4 +1,4 @@
-# The fields have no C types, since a caller may give lists, which `checks.checked` then tidies.
+# The fields have no C types, since a caller may give lists, which `validated_position` tidies.
 
 cimport cython
 from klondike.values.cards cimport CardFields

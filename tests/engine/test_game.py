@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from klondike import Game, KlondikeError, MoveError, fold, solve
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from tests.support import position
 
 EVERY_MOVE = [
@@ -74,7 +74,7 @@ class AnyGame(RuleBasedStateMachine):
 
     @invariant()
     def there_are_52_distinct_cards_in_proper_runs(self):
-        checked(self.game.state)
+        validated_position(self.game.state)
 
     @invariant()
     def the_rules_are_kept(self):

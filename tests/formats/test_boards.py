@@ -13,7 +13,6 @@ from klondike.engine.view import view_of
 from klondike.errors import DealError
 from klondike.formats.deals import parse_deal, parse_deals, write_deal
 from klondike.formats.json_output import state_json, view_json
-from klondike.values.checks import checked
 from klondike.values.seeds import deal
 from tests.formats.test_deals import ELSEWHERE, PEERS, refusal
 from tests.saves.support import games
@@ -316,7 +315,7 @@ def test_any_slips_give_a_whole_board_or_one_of_our_errors(text, data):
         reason = str(error)
         assert reason.isprintable()
     else:
-        assert positions == list(map(checked, positions))
+        assert positions == list(map(validated_position, positions))
 
 
 @pytest.mark.parametrize("note", ["# face-up card first", "# stock: next card last"])

@@ -13,7 +13,7 @@ from klondike import Game
 from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, parse_deal, write_deal
 from klondike.formats.text import decode
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.rules import Rules, rule_fields
 from klondike.values.seeds import MAX_SEED, deal
 from tests.saves.support import games, mutations, short_game
@@ -209,6 +209,6 @@ def test_other_text_is_refused_with_the_cause(text, reason):
 def test_any_bytes_give_a_valid_deal_or_one_of_our_errors(sample, data):
     text = decode(data.draw(mutations(sample.encode()) | st.binary()))
     try:
-        checked(parse_deal(text))
+        validated_position(parse_deal(text))
     except DealError:
         assert refusal(text).isprintable()

@@ -10,7 +10,7 @@ from klondike.engine.view import view_of
 from klondike.policies.policy import generator_for
 from klondike.simulation import simulate
 from klondike.simulation.players import players_for
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.state import Column
 from tests.policies.support import RULES
 from tests.simulation.support import EXAMPLE
@@ -93,7 +93,7 @@ def test_a_sample_fits_its_view_and_has_no_seed(rules):
     for move in next(simulate([100003], jobs=1, **rules)).played.split():
         view = view_of(game.state)
         sample = view.sample(rng)
-        assert checked(sample) == sample.position
+        assert validated_position(sample) == sample.position
         assert (view_of(sample), sample.seed) == (view, None)
         game.play(move)
 

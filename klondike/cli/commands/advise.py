@@ -28,7 +28,7 @@ from klondike.errors import DealError, SaveError
 from klondike.formats.files import printable
 from klondike.saves import SavedGame, loading
 from klondike.saves.autosave import Autosave
-from klondike.saves.library import holds_followed_game
+from klondike.saves.library import is_followed_game_file
 from klondike.values.moves import WASTE
 from klondike.values.rules import Changes, rules_from
 from klondike.values.state import PartialPosition
@@ -74,7 +74,7 @@ def advise(
     if file == "-" and (follow or resume):
         raise click.UsageError("keys come from standard input: put the game in a file")
     autosave = Autosave(folder, followed=True, enabled=not no_save)
-    if resume or (file is not None and holds_followed_game(file)):
+    if resume or (file is not None and is_followed_game_file(file)):
         saved = _resumed_game(file, folder, changes, autosave)
     elif file is not None:
         saved = SavedGame(FollowedGame(resolve_board(file, changes)))

@@ -112,7 +112,7 @@ class TerminalFrontEnd(FrontEnd):
         terminal = self._terminal
         if self._inputs or self._keys:
             return True
-        terminal.takes_bracket = session.takes_bracket
+        terminal.uses_bracket_key = session.uses_bracket_key
         old_size, old_drag = terminal.size, terminal.drag
         self._inputs.extend(terminal.read(timeout))
         if terminal.drag and terminal.drag != old_drag:

@@ -72,7 +72,7 @@ class Terminal:
         #: Where the pointer has been dragged to, until its button comes up.
         self.drag: Drag | None = None
         #: Whether [ is a key here, and so is not held back for long if it follows Esc.
-        self.takes_bracket = False
+        self.uses_bracket_key = False
         self._queued_inputs: deque[Input] = deque()
         self._shown: list[str] = []
         self._shown_size: tuple[int, int] | None = None
@@ -217,7 +217,7 @@ class Terminal:
 
     def _listen(self, timeout: float | None) -> None:
         """Wait for the keyboard, and queue its keys and clicks. A drag only updates `drag`."""
-        for event in self._keyboard.listen(timeout, takes_bracket=self.takes_bracket):
+        for event in self._keyboard.listen(timeout, uses_bracket_key=self.uses_bracket_key):
             # Only the latest drag is kept, and none is queued, so a slow screen never falls behind.
             self.drag = event if isinstance(event, Drag) and self._mouse else None
             if not isinstance(event, Drag):

@@ -82,10 +82,10 @@ class Keyboard:
         """Return a context in which each key arrives at once, and is not echoed."""
         return self._input.raw_mode()
 
-    def listen(self, timeout: float | None, *, takes_bracket: bool) -> list[Input | Drag]:
+    def listen(self, timeout: float | None, *, uses_bracket_key: bool) -> list[Input | Drag]:
         """Wait up to `timeout` seconds for an input or a signal, and return all inputs so far.
 
-        With `takes_bracket`, a [ after Esc counts as a key once nothing has followed it.
+        With `uses_bracket_key`, a [ after Esc counts as a key once nothing has followed it.
         """
         if self._flush_at is not None:
             timeout = _ESCAPE_WAIT if timeout is None else min(timeout, _ESCAPE_WAIT)
@@ -101,7 +101,7 @@ class Keyboard:
         inputs: list[Input | Drag] = []
         for press in presses:
             inputs += self._decoder.decode(press)
-        if has_paused and takes_bracket:
+        if has_paused and uses_bracket_key:
             inputs += self._decoder.release_bracket()
         return inputs
 

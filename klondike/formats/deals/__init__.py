@@ -81,7 +81,7 @@ def numbered_deal(text: str, changes: Changes) -> Deal | None:
     """Return another program's game, such as `kpat:1`, or None for any other text."""
     if not decks.is_game_number(text):
         return None
-    partial = decks.read_game_number(text).checked(changes)
+    partial = decks.read_game_number(text).to_position(changes)
     number = ms_number(text)
     # PySolFC's low `ms` games are the deals of our seeds with the same numbers.
     if number and number in SMALL_GENERATOR_SEEDS:

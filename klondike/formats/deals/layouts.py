@@ -72,7 +72,7 @@ def read(lines: list[Line], rules: Changes) -> PartialPosition:
     for description, direction, respelled in _readings(lines):
         try:
             piles = upright.gather_piles(respelled) if direction is _Direction.DOWN else respelled
-            position = _board(piles).checked(rules)
+            position = _board(piles).to_position(rules)
         except DealError as error:
             errors.append(error)
             continue

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 from klondike.errors import DealError
 from klondike.values.cards import DECK, SUITS, Card
-from klondike.values.checks import checked
+from klondike.values.checks import validated_position
 from klondike.values.rules import Changes
 from klondike.values.state import (
     COLUMNS,
@@ -57,7 +57,7 @@ class Board(NamedTuple):
     foundations: tuple[int, ...] = NONE_HOME
     recycles: int = 0
 
-    def checked(self, rules: Changes) -> PartialPosition:
+    def to_position(self, rules: Changes) -> PartialPosition:
         """Return the board's position, or raise a DealError that names what is wrong with it."""
         unknown = self._unknown_cards()
         stand_ins = iter(unknown)
@@ -72,7 +72,7 @@ class Board(NamedTuple):
             foundations=self.foundations,
             recycles=self.recycles,
         )
-        return PartialPosition(checked(position, rules), frozenset(unknown))
+        return PartialPosition(validated_position(position, rules), frozenset(unknown))
 
     def _unknown_cards(self) -> list[Card]:
         """Return the cards that the board's unseen places must hold, one for each place."""

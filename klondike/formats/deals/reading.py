@@ -78,7 +78,7 @@ def _read_deal(lines: list[Line], changes: Changes, file_titles: list[Line]) -> 
             board, own_rules = kpat.read(first.text)
         case _:
             return layouts.read(lines, _rules_of_deal(lines, own_rules, changes, file_titles))
-    return board.checked(_rules_of_deal(lines, own_rules, changes, file_titles))
+    return board.to_position(_rules_of_deal(lines, own_rules, changes, file_titles))
 
 
 def _rules_of_deal(

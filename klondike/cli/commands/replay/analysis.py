@@ -21,7 +21,7 @@ from klondike.errors import KlondikeError
 from klondike.events.log import length_of
 from klondike.formats.deals.decks import microsoft_number
 from klondike.solver import finish
-from klondike.values.seeds import true_seed
+from klondike.values.seeds import seed_that_deals
 from klondike.values.state import State
 
 _WIDTH: Final = 77
@@ -162,7 +162,7 @@ def share_text(played: Played, display: Display, max_nodes: int | None) -> str:
 
 def _name_and_command(deal: State) -> tuple[str, str]:
     """Return a name for a deal, and what someone else must type to play it."""
-    seed, flags = true_seed(deal), " ".join(rule_flags(deal.rules))
+    seed, flags = seed_that_deals(deal), " ".join(rule_flags(deal.rules))
     if day := daily_date(seed, deal.rules):
         return f"the daily deal for {day}", f"klondike play --daily --date {day} {flags}"
     if seed is not None:
@@ -271,7 +271,7 @@ def _check_same_deal(first: State, second: State) -> None:
         return state.columns, state.stock, state.waste, state.foundations, state.position.recycles
 
     def name(state: State) -> str:
-        seed = true_seed(state)
+        seed = seed_that_deals(state)
         return "a deal with no seed" if seed is None else f"seed {seed}"
 
     if cards(first) != cards(second):

@@ -208,7 +208,7 @@ class AdviceSession(GameSession):
         elif key.upper() in ("1", *RANKS):
             self.rank = key.upper()
         elif key == UNKNOWN:
-            self.game.skip()
+            self.game.skip_card()
         elif key in ("u", "n"):
             self.obey(key)
         else:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Final
 
 from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
-from klondike.advice.dealing import MAX_GRADED, MAX_JUDGED, first_seed, has_grade
+from klondike.advice.dealing import MAX_DEALS_GRADED, MAX_DEALS_SOLVED, first_seed, has_grade
 from klondike.advice.shortcuts import all_face_up
 from klondike.cli.phrases.moves import describe_played_move
 from klondike.cli.settings import Settings
@@ -34,9 +34,9 @@ def deal_game(
 
     if (grade := settings.difficulty) != "any":
         is_of_grade = partial(has_grade, rules=rules, grade=grade)
-        seed = yield from first_seed(seed, is_of_grade, MAX_GRADED, grade)
+        seed = yield from first_seed(seed, is_of_grade, MAX_DEALS_GRADED, grade)
     elif settings.winnable_only:
-        seed = yield from first_seed(seed, is_winnable, MAX_JUDGED, "winnable")
+        seed = yield from first_seed(seed, is_winnable, MAX_DEALS_SOLVED, "winnable")
     return Game(seed, rules=rules, undo_limit=settings.undo_limit)
 
 

@@ -43,7 +43,7 @@ from klondike.saves.saved_game import HelpMarks, SavedGame, timestamp
 from klondike.solver import Work, do_slice, finish
 from klondike.values.moves import HOME, Move
 from klondike.values.rules import Rules
-from klondike.values.seeds import next_seed, true_seed
+from klondike.values.seeds import next_seed, seed_that_deals
 
 if TYPE_CHECKING:
     from klondike.cli.sessions.review.session import ReviewSession
@@ -365,7 +365,7 @@ class PlaySession(GameSession):
         saved, deal = self.saved, self.game.state_at(0)
         if saved.began is None:
             saved.began = timestamp()
-        saved.daily = saved.daily or daily_date(true_seed(deal), deal.rules)
+        saved.daily = saved.daily or daily_date(seed_that_deals(deal), deal.rules)
         # A game that was played before may have other files, which can show that it had help.
         may_have_other_files = self.settings.in_terminal and saved.seconds is not None
         if self.shows_bankroll or saved.daily or may_have_other_files:

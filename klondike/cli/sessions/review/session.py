@@ -40,7 +40,7 @@ class ReviewSession(Session):
     `in_play` says that leaving the review goes back to a game in play.
     """
 
-    takes_bracket = True
+    uses_bracket_key = True
 
     def __init__(
         self,
