@@ -13,6 +13,7 @@ from klondike.engine.view import view_of
 from klondike.errors import DealError
 from klondike.formats.deals import parse_deal, parse_deals, write_deal
 from klondike.formats.json_output import state_json, view_json
+from klondike.values.checks import validated_position
 from klondike.values.seeds import deal
 from tests.formats.test_deals import ELSEWHERE, PEERS, refusal
 from tests.saves.support import games
