@@ -28,7 +28,7 @@ CHECKSUM_SIZE: Final = _FIXED_NUMBER.size
 
 
 def wrap(body: bytes) -> bytes:
-    """Return the whole file for a packed overview and events."""
+    """Return a whole file: a head, `body` (the packed overview and events) and a checksum."""
     size = _HEAD_SIZE + len(body) + CHECKSUM_SIZE
     if size > MAX_BYTES:
         raise SaveError(f"the game is too long: its file would be over {SIZE_LIMIT}")
@@ -47,7 +47,7 @@ def unwrap(data: bytes) -> bytes:
 
 def is_saved_game(data: bytes) -> bool:
     """Return whether these bytes are meant as a saved game, however cut or damaged."""
-    # A file that is cut short may have only a part of the magic mark.
+    # A file that is cut short may hold only the first few bytes of MAGIC.
     if data and MAGIC.startswith(data[: len(MAGIC)]):
         return True
     return _has_intact_body(data)
@@ -76,6 +76,7 @@ def _what_is_wrong(data: bytes) -> str:
 
 def _has_intact_body(data: bytes) -> bool:
     """Return whether the body matches the checksum, even if the bytes before it are damaged."""
+    # The checksum covers the head too, so `wrap` first puts a correct head before the body.
     checksum = wrap(_body(data))[-CHECKSUM_SIZE:]
     return data.endswith(checksum)
 

@@ -24,7 +24,8 @@ def note_act(saved: SavedGame, act: Act) -> None:
     """Mark the game as played with help if `act` is help. No mark is ever taken away."""
     match act:
         case Act.OPEN_REVIEW:
-            # Opening the review is not help, but it makes the next move help. A won game has none.
+            # Opening the review is not help, but a move made after it is. A won game has no such
+            # move, so it is not marked.
             if not saved.game.state.won:
                 saved.marks = saved.marks._replace(reviewed=True)
             is_help = False

@@ -93,6 +93,7 @@ class Library:
         Saving to a named file replaces the game in it, and the player must not lose that game.
         The result is None if nothing would be lost.
         """
+        # A file that is missing or read-only will not be replaced.
         if not os.access(path, os.W_OK):
             return None
         data = existing_game_bytes(path)
@@ -133,7 +134,7 @@ class Library:
             # The folder of simulated games may be huge, so only files with this seed are opened.
             simulated = Library(self._root / SIMULATED).scan(faults, prefix=f"{seed}-")
             games += [entry for entry in simulated if entry.overview.seed == seed]
-        return self._latest_of(games, faults, f"{seed}-", self._no_game_of(seed))
+        return self._latest_of(games, faults, f"{seed}-", self._no_game_message(seed))
 
     def latest_to_resume(self, seed: int) -> Path:
         """Return the file of the player's latest unfinished game of a seed.
@@ -144,20 +145,26 @@ class Library:
         faults: dict[str, str] = {}
         games = [entry for entry in self._own_games(faults) if entry.overview.seed == seed]
         unfinished = [entry for entry in games if entry.overview.status != "won"]
-        return self._latest_of(unfinished or games, faults, f"{seed}-", self._no_game_of(seed))
+        return self._latest_of(unfinished or games, faults, f"{seed}-", self._no_game_message(seed))
 
     def latest_unfinished(self) -> Path:
-        """Return the player's latest game not won. A dead end counts, since it can be undone."""
+        """Return the file of the player's latest game that is not won.
+
+        A game at a dead end counts as unfinished, since its moves can be undone.
+        """
         faults: dict[str, str] = {}
         games = [entry for entry in self._own_games(faults) if entry.overview.status != "won"]
         command = "klondike advise" if self._followed else "klondike play"
-        if_none = f"no unfinished game in {printable(self.folder)}: start one with '{command}'"
-        return self._latest_of(games, faults, "", if_none)
+        no_game_message = (
+            f"no unfinished game in {printable(self.folder)}: start one with '{command}'"
+        )
+        return self._latest_of(games, faults, "", no_game_message)
 
     def scan(self, faults: dict[str, str], prefix: str = "") -> Iterator[Entry]:
         """Yield each undamaged game whose name starts with `prefix`, in no order.
 
-        For each damaged file, the reason is added to `faults` under the file's name.
+        For each damaged file, the reason is added to `faults` under the file's name. Games from
+        `advise` are yielded only by a library made with `followed`, which yields no others.
         """
         for file in self._files(prefix):
             try:
@@ -171,7 +178,7 @@ class Library:
         """Return the undamaged games that a person played, and not a policy."""
         return (entry for entry in self.scan(faults) if entry.overview.policy is None)
 
-    def _no_game_of(self, seed: int) -> str:
+    def _no_game_message(self, seed: int) -> str:
         """Return the message for a seed that has no saved game."""
         return (
             f"no saved game of seed {seed} in {printable(self.folder)}: start one with "
@@ -179,18 +186,18 @@ class Library:
         )
 
     def _latest_of(
-        self, games: list[Entry], faults: dict[str, str], prefix: str, if_none: str
+        self, games: list[Entry], faults: dict[str, str], prefix: str, no_game_message: str
     ) -> Path:
-        """Return the file of the game saved last, or raise SaveError(`if_none`) if there is none.
+        """Return the file of the game that was saved last, or raise SaveError if there is no game.
 
-        Each damaged file whose name starts with `prefix` gets a warning. If there is no game, the
-        last such fault is raised in place of `if_none`.
+        `faults` says why each damaged file could not be read. One whose name starts with `prefix`
+        may be the game that the player wants, so it gets a warning. If there is no game, the error
+        gives the last such fault, or else `no_game_message`.
         """
-        # Only its name can tell whether a damaged file is the one that the player means.
-        suspects = [faults[name] for name in sorted(faults) if name.startswith(prefix)]
+        relevant_faults = [faults[name] for name in sorted(faults) if name.startswith(prefix)]
         if not games:
-            raise SaveError(suspects[-1] if suspects else if_none)
-        for fault in suspects:
+            raise SaveError(relevant_faults[-1] if relevant_faults else no_game_message)
+        for fault in relevant_faults:
             self._warn(fault)
         return Path(max(games, key=_saving_order).file)
 

@@ -38,6 +38,7 @@ def resume(
     """Return the game in a file, and a recorder that saves it back there.
 
     A list of moves or a policy's game gets no recorder, since its file is to be left as it is.
+    A policy's game becomes the player's own, so its `policy` is cleared.
     """
 
     def parse(data: bytes) -> tuple[SavedGame, Recorder | None]:
@@ -72,8 +73,8 @@ def _parse(data: bytes, undo_limit: int | None, allow_followed: bool) -> SavedGa
 
 
 def _parse_list_of_moves(data: bytes, undo_limit: int | None) -> SavedGame:
-    """Return the game in a list of moves. It counts as helped, since they were not made by hand."""
-    # The import is late, since it brings the readers of deals, which are slow to load.
+    """Return the game in a list of moves. Moves not made by hand mark it as played with help."""
+    # The import is here because it also loads the parsers of deals, which is slow.
     from klondike.formats import movelist, text
 
     saved = SavedGame(movelist.read(text.decode(data), undo_limit))

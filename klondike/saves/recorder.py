@@ -100,7 +100,7 @@ class Recorder:
         """
         # A symbolic link is resolved, so that its target is replaced and the link stays.
         target = Path(os.path.realpath(self.path))
-        # This is intact_bytes here, because renaming would replace even a read-only file.
+        # This check is needed because renaming would replace even a read-only file.
         if target.exists() and not os.access(target, os.W_OK):
             raise SaveError("the file is read-only")
         data = self._encode(saved)
@@ -113,7 +113,7 @@ class Recorder:
         return saved.overview()
 
     def _encode(self, saved: SavedGame) -> bytes:
-        """Return the game's file, and set its time of saving to now."""
+        """Set the game's time of saving to now, and return the bytes of its file."""
         saved.saved_at = timestamp()
         return self.prepare(saved.game).encode(saved, saved.saved_at)
 
@@ -142,18 +142,18 @@ class Recorder:
         saved.marks = saved.marks.joined(overview_of(theirs).marks)
         has_new_move = not known_log.startswith(log)
         if has_new_move:
-            # The other program may have opened the review, which makes this move count as help.
+            # The other program may have opened the review, which makes our move count as help.
             note_act(saved, Act.OWN_MOVE)
         if log_of(theirs) == known_log:
             # The other program has not played on, so replacing its file loses nothing.
             return self._store_at(saved, target)
         if log == known_log:
-            # Only the other has played on. A later clock or status is not worth a second file.
+            # Only the other program has moved. Our clock and status are not worth a second file.
             return _copy_help_record(saved, theirs, target)
         return self._store_in_new_file(saved, target)
 
     def _store_in_new_file(self, saved: SavedGame, beside: Path) -> Overview:
-        """Write the game under a new name beside another file, and keep to that name."""
+        """Write the game under a new name beside another file, and make that `self.path`."""
         target = beside.with_stem(f"{beside.stem}-{unique_token()}")
         overview = self._store_at(saved, target)
         self.path = target
@@ -182,9 +182,10 @@ def _may_be_one_game(first: Overview, second: Overview) -> bool:
 
 
 def _copy_help_record(saved: SavedGame, theirs: bytes, target: Path) -> Overview | None:
-    """Copy the game's record of help into `theirs`, the file that another program wrote of it.
+    """Rewrite another program's file of this game so that it has our record of help.
 
-    Return the overview that was written, or None if their game is won or already has that record.
+    `theirs` is the bytes of that file, and `target` is its path. The result is the overview that
+    was written, or None if their game is won or already has that record.
     """
     overview = overview_of(theirs)
     if overview.status == "won" or overview.marks == saved.marks:

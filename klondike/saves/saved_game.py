@@ -88,17 +88,18 @@ class SavedGame:
         return "playing"
 
     def branch(self, moves: Sequence[Move]) -> SavedGame:
-        """Return this same game, with `moves` from the deal in place of its own.
+        """Return a copy of this game in which `moves` are played from the deal instead.
 
-        The branch keeps the time when the game began, its clock, its day and its record of help.
+        The copy keeps the time when the game began, its clock, its daily deal's date and its record
+        of help. It belongs to no policy, and is not known to be lost.
         """
-        shared = 0
+        shared_count = 0
         for own, wanted in zip(self.game.moves, moves, strict=False):
             if own != wanted:
                 break
-            shared += 1
-        game = self.game.branch(shared)
-        for move in moves[shared:]:
+            shared_count += 1
+        game = self.game.branch(shared_count)
+        for move in moves[shared_count:]:
             game.play(move)
         return evolve(self, game=game, lost_after=None, policy=None)
 

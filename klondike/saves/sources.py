@@ -36,7 +36,7 @@ class _PackedDeal(NamedTuple):
 
 
 class DealFile:
-    """Every deal of a file, in order, as often as it is iterated.
+    """The deals of a file, in order. Unlike a parser's output, it can be iterated many times.
 
     The whole file is checked first, so that a bad deal is not found after a long run. Its deals
     are kept packed, since positions would take far more room.
@@ -92,7 +92,7 @@ def read_deal(source: Source, changes: Changes, *, allow_unknown: bool = False) 
 
 
 def _deals(data: bytes, changes: Changes, allow_unknown: bool = False) -> Iterator[Deal]:
-    """Return the deals in a file's bytes. A game stands for its last position."""
+    """Return the deals in a file's bytes. A saved game or move list gives its last position."""
     is_saved_game = len(data) <= MAX_BYTES and envelope.is_saved_game(upgraded(data))
     if not is_saved_game:
         text = decode(data)

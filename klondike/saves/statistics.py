@@ -61,9 +61,10 @@ class Daily(NamedTuple):
 
     @property
     def streak(self) -> int:
-        """Return the days won in a row, counting back from today.
+        """Return how many days in a row were won, counting back from today.
 
-        If today is not won, the streak stands, since it may yet be. A win with help is skipped.
+        Today's deal may still be won, so it never ends the streak. A day won with help neither adds
+        to the streak nor ends it.
         """
         day, streak = self.today, 0
         while True:
@@ -87,7 +88,10 @@ class Record:
             self.add(file)
 
     def add(self, file: Overview) -> None:
-        """Take a file into account. Its game counts once it has had a move at a terminal."""
+        """Add one file of a game. A game may have several, and `_precedence` picks which counts.
+
+        A file has no clock if no move was made at a terminal. Then only its help is noted.
+        """
         identity = file.identity
         helped_at = file.marks.helped_at
         if helped_at is not None:
@@ -103,6 +107,7 @@ class Record:
         first_help = self._first_help.get(file.identity)
         if first_help is None:
             return False
+        # The help is recorded in another file of the same game.
         return file.status != "won" or first_help <= file.saved
 
     def balance(self, rules: Rules) -> int:
@@ -119,12 +124,12 @@ class Record:
         return Daily(today, results)
 
     def statistics(self) -> dict[Rules, Statistics]:
-        """Return the statistics of each set of rules, with the one played last first."""
+        """Return the statistics of each set of rules, with the most recently played rules first."""
         games = sorted(self._counted(), key=lambda game: (game.began, game.saved))
-        last_played_first = sorted(games, key=lambda game: game.saved, reverse=True)
+        most_recent_first = sorted(games, key=lambda game: game.saved, reverse=True)
         statistics = {}
         # A dict drops repeats and keeps the order.
-        for rules in dict.fromkeys(game.rules for game in last_played_first):
+        for rules in dict.fromkeys(game.rules for game in most_recent_first):
             under_rules = [game for game in games if game.rules == rules]
             statistics[rules] = self._add_up(under_rules, latest=games[-1])
         return statistics
@@ -142,7 +147,11 @@ class Record:
         return "helped" if self.had_help(game) else "won"
 
     def _streaks(self, games: list[Overview], latest: Overview) -> tuple[int, int]:
-        """Return the current and the best run of wins. An unfinished `latest` game ends no run."""
+        """Return the current streak of wins in `games`, and the best streak.
+
+        `latest` is the game begun last, under any rules. While it is still being played, it does
+        not end a streak. A win with help neither adds to a streak nor ends it.
+        """
         streak = best_streak = 0
         for game in games:
             result = self._result(game)
@@ -155,11 +164,14 @@ class Record:
         return streak, best_streak
 
     def _add_up(self, games: list[Overview], latest: Overview) -> Statistics:
-        """Add up the games of one set of rules, which are in the order in which they began."""
+        """Return the statistics of `games`, which share their rules and are listed oldest first.
+
+        `latest` is the game begun last, under any rules.
+        """
         rules = games[0].rules
         streak, best_streak = self._streaks(games, latest)
         wins = [game for game in games if self._result(game) == "won"]
-        # A game with no seed may have begun a move from its end, so it sets no record for speed.
+        # A game with no seed may have started nearly won, so it sets no record for time or moves.
         wins_from_deal = [game for game in wins if game.seed is not None]
         return Statistics(
             games=len(games),
@@ -176,7 +188,10 @@ class Record:
 
 
 def _precedence(file: Overview) -> tuple[bool, int]:
-    """Return a key whose maximum picks a game's earliest won file, or else its latest file."""
+    """Return a file's rank among the files of its game. The file with the highest rank counts.
+
+    That is the earliest file in which the game is won, or the latest file if it is won in none.
+    """
     if file.status == "won":
         return True, -file.saved
     return False, file.saved

@@ -57,7 +57,11 @@ def _read_followed_json(data: bytes) -> FollowedGame:
 
 
 def upgraded_overview(file: os.DirEntry[str], data: bytes) -> Overview:
-    """Return a file's overview, with what an older file holds only in its name or its date."""
+    """Return a file's overview, with the fields that older releases did not store filled in.
+
+    An old JSON file from `advise` takes its time of saving from the file's date. An old simulated
+    game, which has neither a clock nor a policy, takes its policy from the file's name.
+    """
     overview = overview_of(upgraded(data))
     if data.startswith(FOLLOWED_JSON):
         return overview._replace(saved=file.stat().st_mtime_ns // NANOSECONDS_PER_MICROSECOND)

@@ -109,7 +109,8 @@ def _checked_jobs(jobs: object, scheduler: str | None) -> int | None:
 def _look_for_positions(deals: Iterable[Any]) -> tuple[Iterable[Any], bool]:
     """Return the same deals, and whether there are positions among them.
 
-    Anything but a list or a tuple may go on for ever, so it is judged by its first deal.
+    Anything but a list or a tuple may be endless, so only its first deal is looked at. That may use
+    up the first item of `deals`, so the caller must go on with the deals that are returned.
     """
     if isinstance(deals, list | tuple):
         return deals, any(isinstance(deal, Position) for deal in deals)

@@ -13,7 +13,8 @@ from klondike.values.state import Position
 def blamed(row: Row, start: Position, max_nodes: int) -> Row:
     """Return a lost game's row with its losing move and the kind of loss filled in.
 
-    `max_nodes` is the solver's budget for each position that it tries.
+    `max_nodes` is the solver's budget for each position that it tries. The losing move is 0 if the
+    deal could never be won, and None if no losing move was found.
     """
     if row.reason == "proved lost":
         return row._replace(losing_move=0, losing_kind="lost deal")
@@ -36,7 +37,8 @@ def blamed(row: Row, start: Position, max_nodes: int) -> Row:
 def _kind_of(move: Move) -> LosingKind:
     """Return the kind of a losing move.
 
-    Taking a card back from home has no kind. It never loses, since the card can go home again.
+    A move that takes a card back from home needs no kind. It never loses a game, since the card
+    can go home again.
     """
     if move.target == HOME:
         return "home too soon"

@@ -59,8 +59,9 @@ class Bot:
     def checksums(self) -> str:
         """Return the text "code=... imports=...", by which a row records this bot's code.
 
-        It has checksums of the scripts that the command names, and of the user's own modules that
-        Python would import. With no script, a program that is named by its path is checksummed.
+        "code" is the checksum of the scripts in the command, such as bot.py in "python3 bot.py".
+        With no script, it is that of the program, such as "./bot". "imports" covers the user's own
+        modules that a Python script imports, or that "python3 -m" runs.
         """
         program, *arguments = [self._folder / word for word in self._command]
         scripts = [path for path in arguments if path.suffix.lower() in _SCRIPT_ENDINGS.split()]
@@ -85,7 +86,7 @@ class Bot:
         """Return the bot's answer. A process is started if there is none that is fit to play."""
         if self._process and not is_new_game:
             return self._process.ask(question)
-        # If a bot wrote more or exited after its last game, it is restarted. That is not an error.
+        # A bot that has exited or written anything since its last game is restarted, with no error.
         if self._process and self._process.is_quiet:
             with suppress(_ExitedError):
                 return self._process.ask(question)
@@ -139,15 +140,16 @@ class _Process:
     def __init__(self, command: Sequence[str], folder: str | None) -> None:
         # The reading end of the bot's input is kept open here too, so that after the bot exits we
         # can tell whether it read the last question.
-        self._unread, self._input = os.pipe()
-        # The lifeline is a pipe that tells the supervisor when to end the bot.
+        self._input_reader, self._input = os.pipe()
+        # The bot is run by supervisor.py, which can end it even if this process is killed. The
+        # lifeline is a pipe that tells the supervisor when to do so.
         supervisors_end, self._lifeline = os.pipe()
-        self._open_descriptors = [self._unread, self._input, self._lifeline]
+        self._open_descriptors = [self._input_reader, self._input, self._lifeline]
         try:
             lifeline, options = _pass_to_child(supervisors_end)
             self._supervisor = subprocess.Popen(
                 [sys.executable, "-I", "-S", str(_SUPERVISOR), str(lifeline), *command],
-                stdin=self._unread,
+                stdin=self._input_reader,
                 stdout=subprocess.PIPE,
                 bufsize=0,
                 cwd=folder,
@@ -184,6 +186,8 @@ class _Process:
 
     def end(self, *, at_once: bool) -> None:
         """End the bot and every process that it started, and wait until they are gone."""
+        # Any byte on the lifeline pipe has the supervisor kill the bot at once. If the pipe is only
+        # closed, the bot first has a moment to exit by itself.
         if at_once and self._lifeline in self._open_descriptors:
             with suppress(OSError):
                 os.write(self._lifeline, b"!")
@@ -191,22 +195,30 @@ class _Process:
         self._supervisor.wait()
 
     def _next_output(self, question: bytes) -> bytes:
-        """Wait for more of the bot's output and return it, or raise if the bot has exited."""
+        """Wait for more of the bot's output and return it, or raise BotError if it has exited.
+
+        The error is an _ExitedError if the bot never read `question`, so that a new bot can be
+        asked instead.
+        """
         output = None
         while output is None:
             with suppress(Empty):
                 output = self._output.get(timeout=_WAIT_SECONDS)
         if output:
             return output
+        # The writing end is closed first, so that reading an empty pipe does not wait for ever.
         self._close(self._input)
-        is_question_unread = os.read(self._unread, len(question)) == question
+        is_question_unread = os.read(self._input_reader, len(question)) == question
         message = f"the bot exited with status {self._supervisor.wait()}"
         if is_question_unread:
             raise _ExitedError(message)
         raise BotError(message)
 
     def _listen(self) -> None:
-        """Copy the bot's output to the queue until it ends. This runs in a thread of its own."""
+        """Copy the bot's output to the queue, in a thread of its own, and then queue b"".
+
+        Copying stops when the output ends, or when the bot has flooded the queue.
+        """
         assert self._supervisor.stdout
         with self._supervisor.stdout as output:
             while self._output.qsize() < _MOST_WAITING_CHUNKS:

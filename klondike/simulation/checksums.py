@@ -75,6 +75,7 @@ def _own_files(name: str, folder: str) -> Iterator[tuple[str, Path]]:
     with suppress(ImportError, ValueError):
         spec = PathFinder.find_spec(module, [folder])
         if spec is None or not spec.origin:
+            # `folder` has no such module, or only a bare directory, so the usual places are tried.
             spec = find_spec(module) or spec
         while spec and not _is_installed(spec.origin):
             if spec.origin and spec.has_location:
@@ -142,7 +143,10 @@ def callable_checksum(policy: object) -> str:
 
 
 def _parts_of(value: Any) -> list[object]:
-    """Return the values that decide what `value` is or does."""
+    """Return the values to checksum in place of `value`, such as a function's code and globals.
+
+    A function or class that is not the user's own gives only its name and its closure's values.
+    """
     if isinstance(value, list):
         return value
     if isinstance(value, dict):
@@ -194,7 +198,11 @@ def _closed_over(function: object) -> list[object]:
 
 
 def _globals_used(function: FunctionType) -> list[object]:
-    """Return the globals that a function names, and what it names in the user's own modules."""
+    """Return the values of the globals that a function and its nested functions use.
+
+    If a global is one of the user's own modules, as `tools` in `tools.rank`, the attributes that
+    the function names are included too.
+    """
     names: list[str] = []
     codes = [function.__code__]
     while codes:

@@ -65,11 +65,11 @@ class Dispatcher:
         self._batch_size = 1
         #: A heap of the batches to send again, with the earliest on top.
         self._requeued: list[Batch] = []
-        #: Rows that wait for earlier ones, by the index in the run of the first in each list.
+        #: Lists of rows that wait for earlier rows. A key is the run's index of a list's first row.
         self._finished: dict[int, list[Row]] = {}
         self._batches_under_way = 0
         self._tasks_taken = 0
-        self._rows_given = 0
+        self._rows_yielded = 0
 
     def rows(self) -> Iterator[Row]:
         """Yield a row for each task, in the order of the tasks."""
@@ -77,8 +77,8 @@ class Dispatcher:
         while self._batches_under_way:
             self._accept(self._workers.receive())
             ready: list[Row] = []
-            while rows := self._finished.pop(self._rows_given, None):
-                self._rows_given += len(rows)
+            while rows := self._finished.pop(self._rows_yielded, None):
+                self._rows_yielded += len(rows)
                 ready += rows
             # Workers get their next batch first, so that none waits while the rows are used.
             self._send_more()
@@ -95,10 +95,13 @@ class Dispatcher:
             self._batches_under_way += 1
 
     def _next_batch(self, capacity: int) -> Batch | None:
-        """Return the batch to send next, or None if the tasks are over or too many rows wait."""
+        """Return the batch to send next, or None if no task is left.
+
+        The result is also None while too many rows are waiting behind a slow game.
+        """
         if self._requeued:
             return heapq.heappop(self._requeued)
-        if self._tasks_taken - self._rows_given > capacity * _LEAD_PER_WORKER:
+        if self._tasks_taken - self._rows_yielded > capacity * _LEAD_PER_WORKER:
             return None
         batch = Batch(self._tasks_taken, list(islice(self._tasks, self._batch_size)))
         self._tasks_taken += len(batch.tasks)
@@ -116,18 +119,19 @@ class Dispatcher:
             return
         self._finished[batch.first + start] = rows
         self._batch_size = self._next_batch_size(batch, rows)
+        # After a timeout only that game has a row, so the games before it are sent again too.
         self._requeue(batch, 0, start, self._batch_size)
         self._requeue(batch, start + len(rows), len(batch.tasks), self._batch_size)
 
     def _next_batch_size(self, batch: Batch, rows: list[Row]) -> int:
         """Return how many games to put in the next batch, judging by how long `rows` took."""
         seconds_per_game = sum(row.seconds for row in rows) / len(rows)
-        fitting = int(self._workers.batch_seconds / max(seconds_per_game, _FEWEST_SECONDS))
-        # A row's time leaves out the search for its losing move, so `fitting` may be too many.
-        # After a batch runs out of time, the next gets no more games than that one finished.
+        games_that_fit = int(self._workers.batch_seconds / max(seconds_per_game, _FEWEST_SECONDS))
+        # That may be too many, since a row's time leaves out the search for its losing move. So the
+        # size at most doubles, and after an unfinished batch it is at most the games finished.
         ran_out_of_time = len(rows) < len(batch.tasks)
         most = len(rows) if ran_out_of_time else 2 * self._batch_size
-        return max(1, min(fitting, most))
+        return max(1, min(games_that_fit, most))
 
     def _recover_from_crash(self, batch: Batch) -> None:
         """Try a batch again after its worker has died, or give up a game that kills workers."""

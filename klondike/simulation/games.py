@@ -99,7 +99,7 @@ class Simulator:
         return self.move_timeout < inf and any(player.is_users for player in self.players)
 
     def settings_of(self, task: Task) -> str:
-        """Return the text recording a game's rules, deal file's checksum and player's limits.
+        """Return the text that records how a game was set up: its rules, deal file and player.
 
         An example is "passes=3 deals=1a2b3c4d max-moves=2000". The text goes in the `settings`
         column of the game's row. A game from a seed has no deal file, and so no "deals=".
@@ -131,12 +131,15 @@ class Simulator:
         return text
 
     def play(self, task: Task, beat: Beat = _no_beat) -> Row:
-        """Play one game, and return its row."""
+        """Play one game, and return its row.
+
+        `beat` is told of each move of a user's policy, so that a pool can time the moves.
+        """
         player = self.players[task.player]
         started = perf_counter()
         game = self._new_game(task)
         played: list[Move] = []
-        if player.start is None:
+        if player.start is None:  # Only the solver has no policy to start.
             ending = self._solve(game, played)
         elif player.is_users:
             ending = self._play_users_policy(player, task, game, played, beat)
@@ -144,6 +147,7 @@ class Simulator:
         else:
             ending = play_out(player.start(), game, played, task.repeat, self.max_moves)
         if player.bot and ending.error:
+            # After an error the bot's answers may be out of step, so the next game starts it anew.
             player.bot.stop(at_once=True)
         row = self._row_for(task, game, ending, perf_counter() - started, played)
         if self.blame and row.outcome == "lost":
@@ -213,7 +217,7 @@ class Simulator:
         `beat` is given the moves so far before each decision, so that a pool can time the policy.
         """
 
-        def watched(view: View, rng: Random) -> str | None:
+        def timed_policy(view: View, rng: Random) -> str | None:
             beat(played)
             return policy(cast(View, game.state) if player.peeking else view, rng)
 
@@ -224,18 +228,22 @@ class Simulator:
         try:
             beat(played)
             policy = player.start()
-            return play_out(watched, game, played, task.repeat, self.max_moves)
+            return play_out(timed_policy, game, played, task.repeat, self.max_moves)
         except BotError as error:
             return policy_error(game, printable(str(error)))
         except BaseException as error:
-            # A worker ignores Ctrl-C, so there only the policy can have raised KeyboardInterrupt.
+            # KeyboardInterrupt usually means Ctrl-C, which stops the run. But a worker ignores
+            # Ctrl-C, so there the policy itself raised it. Only a pool's workers pass a `beat`.
             is_in_worker = beat is not _no_beat
             if isinstance(error, KeyboardInterrupt) and not is_in_worker:
                 raise
             return policy_error(game, describe(error))
 
     def _solve(self, game: Game, played: list[Move]) -> Ending:
-        """Solve a game, add the solver's line to `played`, and return how the game ends."""
+        """Solve a game, add the solver's moves to `played`, and return how the game ends.
+
+        Under Vegas scoring, a deal that cannot be won is still played for the best score.
+        """
         # `Search` is used directly, because `solve` would waste time checking the position.
         budget = Budget(self.max_nodes)
         solution = finish(Search(game.state).decide(budget))
@@ -248,7 +256,11 @@ class Simulator:
     def _row_for(
         self, task: Task, game: Game, ending: Ending, seconds: float, played: Sequence[str]
     ) -> Row:
-        """Return the row of a game that has ended."""
+        """Return the row of a game that has ended.
+
+        Its score, moves, cards home and length are None after a policy error, and for a deal that
+        the solver did not play.
+        """
         player, rules, state = self.players[task.player], task.rules, game.state
         solution = ending.solution
         score = moves = cards_home = length = None

@@ -44,7 +44,8 @@ class Roster:
         """
         new = _player_terms(settings)
         known = self._players.setdefault(name, new)
-        # Rows from before release 2.0.0 do not record imports, so they agree with any.
+        # Rows from before release 2.0.0 have no "imports=", so that term is compared only if both
+        # texts have it. Once a text with the term is seen, it is the one remembered.
         if not _has_imports(known) and known == _without_imports(new):
             self._players[name] = new
             return None
@@ -62,7 +63,8 @@ class Roster:
 def result_of(row: Row) -> tuple[str, int | None, int | None, int | None]:
     """Return the fields of a row that must be the same whenever its player plays that game again.
 
-    They are the reason, and the score, moves and cards home if they count in the means.
+    They are why the game ended, its score, its moves and its cards home. The last three are None
+    unless the game was played to its end for a score.
     """
     if counts_in_means(row):
         return row.reason, row.score, row.moves, row.cards_home
@@ -82,12 +84,12 @@ def _player_terms(settings: str) -> list[str]:
 
     Examples are "max-moves=2000" and "code=1a2b3c4d". The rules and the deals are left out.
     """
-    # Any draw will do, since the rules are not used.
+    # `parse_settings` needs the number of cards drawn. Any will do, since the rules are not used.
     text, marker, labelled_policy = parse_settings(1, settings).policy.partition(LABELLED)
     # "best=score" is left out, because it follows from the rules and not from the player.
     words = [word for word in text.split() if word != BEST_SCORE]
     if marker:
-        # The policy behind a label, "policy=play(a=1, b=2)", stays one word despite its spaces.
+        # A labelled player's text ends as in "policy=play(a=1, b=2)". All of that is one term.
         words.append((marker + labelled_policy).strip())
     return words
 

@@ -9,7 +9,7 @@ Interval: TypeAlias = tuple[float, float]
 #: The normal quantile for a 95% interval.
 _Z: Final = 1.959963984540054
 #: Student's t quantiles for the few degrees of freedom at which the series in `student` is poor.
-_T: Final = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
+_T_BY_FREEDOM: Final = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 
 
 def wilson(wins: float, games: float) -> Interval:
@@ -33,9 +33,12 @@ def paired(only_first: float, only_second: float, games: float) -> Interval:
 
 
 def student(freedom: int) -> float:
-    """Return Student's t quantile for a 95% interval, by the Cornish-Fisher series."""
-    if freedom in _T:
-        return _T[freedom]
+    """Return Student's t quantile for a 95% interval with `freedom` degrees of freedom.
+
+    A few values come from a table, and the rest from the Cornish-Fisher series.
+    """
+    if freedom in _T_BY_FREEDOM:
+        return _T_BY_FREEDOM[freedom]
     terms = (
         (_Z**3 + _Z) / 4,
         (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
@@ -68,8 +71,9 @@ class Sample(NamedTuple):
     def as_mean(self, jump: float = 0) -> Interval | None:
         """Return Student's interval for the mean, or None if there are fewer than two deals.
 
-        `jump` is how far from the mean a win lies. A sample with few wins, or none, looks steadier
-        than it is, so its variance is taken to be at least that of a few won deals.
+        `jump` is how far a won game's value is above the mean, such as 52 minus the mean cards
+        home. A sample with few wins, or none, seems to vary less than it really does. So its
+        variance is taken to be at least what about four won deals (_Z squared) would give it.
         """
         if self.deals < 2:
             return None
@@ -80,12 +84,12 @@ class Sample(NamedTuple):
         return mean - spread, mean + spread
 
     def as_rate(self) -> Interval:
-        """Return the interval for a measure that is 1 or 0 in each game."""
+        """Return the interval for a win rate, where each game is 1 for a win and 0 otherwise."""
         wins, _, games = self._effective_counts()
         return wilson(min(wins, games), games)
 
     def as_difference(self) -> Interval:
-        """Return the interval for a measure that is 1, 0 or -1 in each game."""
+        """Return the interval for a difference of win rates, where each game is 1, 0 or -1."""
         return paired(*self._effective_counts())
 
     def _squared_deviations(self) -> float:
@@ -93,18 +97,19 @@ class Sample(NamedTuple):
         return max(0.0, self.squares - self.total**2 / self.deals)
 
     def _effective_counts(self) -> tuple[float, float, float]:
-        """Return the counts of 1, of -1 and of all games in an equally precise independent sample.
+        """Return how many games have the value 1, how many have -1, and how many there are in all.
 
-        Games on one deal tend to agree, so together they tell less than as many separate deals
-        would. This is Kish's design effect. A deal counts as one game if its games always agree,
-        and at most as all of its games.
+        The counts are scaled down, because games on one deal tend to agree, and so tell less than
+        independent games would. This is Kish's design effect. A deal counts as one game if its
+        games always agree, and at most as all of its games.
         """
         deals = self.deals
+        # This is the variance of one game. For 1, 0 and -1 the square equals the absolute value.
         variance = self.sizes / deals - (self.total / deals) ** 2
         effective_games = float(deals)
         if variance > 0 and self.games > deals:
-            # The added variance is that of one more deal whose games all agree. Without it, a few
-            # deals that have the same value by luck would count for too much.
+            # `measured` is how many independent games would give a mean as precise as ours. Adding
+            # `variance` to the divisor keeps a few deals that agree by luck from counting as many.
             measured = variance * deals**2 / (self._squared_deviations() + variance)
             if_independent = deals**2 / self.inverse_games
             effective_games = min(if_independent, max(deals, measured))

@@ -22,7 +22,8 @@ def divert_output() -> None:
 
 @contextmanager
 def output_diverted() -> Iterator[None]:
-    """Divert standard output for the length of a `with` block."""
+    """Send standard output to standard error for the length of a `with` block."""
+    # Afterwards `redirect_stdout` restores `sys.stdout`, and the stack restores the descriptor.
     with redirect_stdout(sys.stdout), ExitStack() as stack:
         with suppress(OSError):
             original = os.dup(_STDOUT)

@@ -126,7 +126,7 @@ def figure_of(summaries: Sequence[Json]) -> Figure:
     summaries = sorted(summaries, key=_place_in_sweep)
     panels = _panels_for(summaries)
     heights = [panel.inches for panel in panels]
-    # A long sweep needs a margin, and some inches for each set of rules.
+    # The width is in inches: at least 8, or else 2.5 for the margins and 0.85 per set of rules.
     width = max(8, 2.5 + 0.85 * len(summaries))
     if max(width, sum(heights)) > _MOST_INCHES:
         raise SimulationError("there are too many rules and policies for one picture")
@@ -169,7 +169,8 @@ def _panels_for(summaries: Sequence[Json]) -> list[_Panel]:
     measures = [_WINS]
     if all(summary.get("scoring") == VEGAS for summary in summaries):
         measures.append(_MONEY)
-    # A panel with rows needs room for its title and axis, and some inches for each row.
+    # Heights are in inches. A sweep's panel has a fixed height. The others have a fixed part for
+    # the title and the axis or legend, and a part for each row.
     if len(summaries) > 1:
         draw, inches = _draw_sweep, 3.4
     else:
@@ -219,12 +220,14 @@ def _draw_sweep(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> Non
         policy_summary["policy"]: _label(policy_summary)
         for policy_summary in _policy_summaries_in(summaries)
     }
-    # The policies stand side by side, so that their intervals do not hide each other.
+    # The policies stand side by side, so that their intervals do not hide each other. Sets of rules
+    # are 1 apart. Policies are about 1.5% of the axis apart, but together take at most 0.5.
     spacing = min(0.015 * len(summaries), 0.5 / len(labels))
     handles = []
     for index, (name, point_style) in enumerate(zip(labels, _point_styles(), strict=False)):
         shift = (index - (len(labels) - 1) / 2) * spacing
         _draw_lines(axes, _points_of(name, summaries, measure, shift), varied, point_style)
+        # This empty line is drawn only to give the legend a sample of the policy's style.
         handles += axes.plot([], [], **point_style)
     axes.set_xticks(range(len(summaries)), [_tick_label(summary, varied) for summary in summaries])
     axes.set_xlim(-0.4, len(summaries) - 0.6)
@@ -255,7 +258,11 @@ def _points_of(
 def _draw_lines(
     axes: Axes, points: Iterable[_Point], varied: list[str], point_style: dict[str, Any]
 ) -> None:
-    """Draw points with their intervals, and join those that differ only in the last varied rule."""
+    """Draw one policy's points with their intervals, and join related points with a line.
+
+    Points are joined if they differ only in the last of the `varied` rules in _SWEEP_ORDER. So a
+    sweep of draw and passes has one line for each draw.
+    """
     other_rules = [name for name in _SWEEP_ORDER if name in varied][:-1]
     for _, group in groupby(points, lambda point: [point.summary[name] for name in other_rules]):
         xs, means, below, above, _ = zip(*group, strict=True)
@@ -292,7 +299,10 @@ def _draw_kinds_of_loss(axes: Axes, summaries: Sequence[Json]) -> None:
 
 
 def _loss_bars(summaries: Sequence[Json]) -> list[tuple[str, Json]]:
-    """Return each bar's label and its count of each kind of loss. A policy's bars are together."""
+    """Return a bar for each policy and set of rules, as a label and a count of each kind of loss.
+
+    The bars of one policy are listed next to each other.
+    """
     varied = _varied_rules(summaries)
     by_policy: dict[str, list[tuple[str, Json]]] = {}
     for summary in summaries:
@@ -335,7 +345,10 @@ def _point_styles() -> Iterator[dict[str, Any]]:
 
 
 def _place_in_sweep(summary: Json) -> list[Any]:
-    """Return a summary's key for sorting. Pull-back comes first, and unlimited passes last."""
+    """Return the key that sorts summaries by their rules, in the order of _SWEEP_ORDER.
+
+    Rules that allow pull-back sort before those that do not. Unlimited passes sort after any limit.
+    """
     keys = {
         "scoring": summary.get("scoring"),
         "pull_back": not summary.get("pull_back"),
@@ -398,7 +411,7 @@ def _drawable(letter: str) -> str:
 
 @cache
 def _font_for(letter: str) -> str | None:
-    """Return the name of a font that has a letter, ours if possible, or None if none has it."""
+    """Return the name of a font that can draw `letter`, preferably _FONT, or else None."""
     fonts = font_manager.fontManager.ttflist
     regular = [font for font in fonts if font.style == "normal" and font.weight == _REGULAR_WEIGHT]
     for font in sorted(regular, key=lambda font: font.name != _FONT):

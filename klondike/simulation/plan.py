@@ -20,7 +20,10 @@ _Block: TypeAlias = tuple[int, Rules, int]
 
 
 def sweep(rules: Mapping[str, Any]) -> list[Changes]:
-    """Return every combination of the rules, each of which is given as one value or several."""
+    """Return every combination of the rules, each of which is given as one value or several.
+
+    For example, {"draw": [1, 3], "passes": 3} gives two: draw 1 and draw 3, each with 3 passes.
+    """
     choices = {}
     for name, given in rules.items():
         is_several = isinstance(given, Iterable) and not isinstance(given, str)
@@ -48,8 +51,8 @@ class Plan:
         self.deal_numbers = deal_numbers
         self.repeats = repeats
         self.files = [variant for variant in variants if isinstance(variant, DealFile)]
-        #: The rules that every seed is played under, or none if the deals come from a file. Each
-        #: maps to None, which `rules_of` returns to mean "no file".
+        #: The rules that every seed is played under. It is empty if the deals come from a file. It
+        #: is a dict so that `files_by_rules` can return it, with None for "no file".
         self.rules_for_seeds: dict[Rules, None] = dict.fromkeys(
             variant for variant in variants if isinstance(variant, Rules)
         )
@@ -58,7 +61,10 @@ class Plan:
         self._done: defaultdict[_Block, int] = defaultdict(int)
 
     def files_by_rules(self, number: int) -> Mapping[Rules, DealFile | None]:
-        """Return each set of rules that a deal is played under, with its file if it has one."""
+        """Return each set of rules that deal `number` is played under, mapped to the deal's file.
+
+        That is the file as it was read under those rules, or None if `number` is a seed.
+        """
         if self.rules_for_seeds:
             return self.rules_for_seeds
         return {file.rules[number - 1]: file for file in self.files}
@@ -91,7 +97,7 @@ class Plan:
         return not before & bit
 
     def remaining(self) -> Iterator[Task]:
-        """Yield the games that are not done, without marking them."""
+        """Yield the games that are not done. Unlike `tasks`, this does not mark them as done."""
         for task in self._every_task():
             block, bit = self._bit_of(task)
             if not self._done[block] & bit:
@@ -114,7 +120,10 @@ class Plan:
                         yield Task(number, player, rules, repeat, position, checksum)
 
     def _bit_of(self, task: Task) -> tuple[_Block, int]:
-        """Return where a game's bit is in `_done`: the key of its block, and a mask for the bit."""
+        """Return the key in `_done` and the bit mask that record whether a game is done.
+
+        Each value in `_done` is an integer that holds the bits of a block of consecutive games.
+        """
         game_number = task.number * self.repeats + task.repeat - 1
         block, offset = divmod(game_number, _GAMES_PER_BLOCK)
         return (task.player, task.rules, block), 1 << offset

@@ -82,7 +82,7 @@ class Player:
 
 def players_for(policies: Policies) -> tuple[Player, ...]:
     """Return a player for each policy, or raise SimulationError if any could not play."""
-    # The folder is noted first, because a policy may change it as it loads.
+    # The current folder is noted first, because a policy's file may call `os.chdir` as it loads.
     folder = Path.cwd()
     pairs = policies.items() if isinstance(policies, Mapping) else map(_split_label, policies)
     players = tuple(_player_for(label, policy, folder) for label, policy in pairs)
@@ -96,7 +96,10 @@ def players_for(policies: Policies) -> tuple[Player, ...]:
 
 
 def policy(name: str) -> Policy:
-    """Return a built-in fair policy by its name on the command line. Use it for one game only."""
+    """Return a built-in policy by its name on the command line. Use it for one game only.
+
+    Only the fair policies, which see no hidden cards, can be named. The solver is not one of them.
+    """
     if str(name).partition(":")[0] == _EXPERT:
         return Expert(_effort_in(str(name)))
     if str(name) not in _SIMPLE:
@@ -109,15 +112,17 @@ def policy(name: str) -> Policy:
 def _split_label(policy: str | PolicyOrClass) -> tuple[str | None, str | PolicyOrClass]:
     """Split ``label=policy`` into its two parts. The label is None if there is none.
 
-    The label ends at the last = before any colon, unless that = is in the name of a file, as in
-    ``lr=0.1/mine.py:play``.
+    The label ends at the last = before any colon, so ``lr=0.1=mine.py:play`` has the label
+    ``lr=0.1``. An = in the path of an existing file, as in ``lr=0.1/mine.py:play``, ends no label.
     """
     if not isinstance(policy, str):
         return None, policy
+    # An = after the colon or in final brackets belongs to an argument, so that part is left out.
     head = policy.partition(":")[0] if ":" in policy else _FINAL_BRACKETS.sub("", policy)
     label, *parts = head.split("=")
     if not parts or _is_file(head):
         return None, policy
+    # The label takes more parts until just one is left, or those that are left name a file.
     while len(parts) > 1 and not _is_file("=".join(parts)):
         label += f"={parts.pop(0)}"
     return label.strip(), policy.removeprefix(f"{label}=").strip()
@@ -129,7 +134,10 @@ def _is_file(name: str) -> bool:
 
 
 def _player_for(label: object, policy: str | PolicyOrClass, folder: Path) -> Player:
-    """Return the player for one policy, named by its label if it has one."""
+    """Return the player for one policy, named by its label if it has one.
+
+    With a label, `Player.labelled` records the policy behind the label. Otherwise it is empty.
+    """
     if isinstance(policy, str) and len(policy) > _LONGEST_TEXT:
         raise SimulationError(f"a policy's text is at most {_LONGEST_TEXT:,} characters")
     if label is not None and not _is_good_label(label):
@@ -163,7 +171,8 @@ def _named_player(name: str, folder: Path) -> Player:
     if not name.isprintable():
         raise SimulationError(f"the policy name {name!r} has a character that cannot be printed")
     if prefix == _EXEC:
-        # "exec:play" is a bot, unless the user has a module exec.py for it to be a function of.
+        # "exec:play" runs the program play. But if the user has a file exec.py, it names the
+        # function play in that module.
         is_own_module = rest.isidentifier() and (folder / f"{_EXEC}.py").exists()
         if not is_own_module:
             return _bot_player(name, find_bot(rest, folder))
@@ -188,7 +197,8 @@ def _built_in_player(name: str) -> Player | None:
     names_function = rest.partition("(")[0].isidentifier()
     if prefix != _EXPERT or names_function:
         return None
-    # The effort is fixed here, because a worker's default differs if its solver is not compiled.
+    # The default effort depends on whether the solver is compiled, which may differ on a worker.
+    # So the effort is chosen here, and sent to every worker.
     effort = _effort_in(name)
     setting = f"effort={effort} endgames={MOST_UNKNOWN}"
     return Player(name, partial(Expert, effort), uses_solver=True, setting=setting)
@@ -205,7 +215,7 @@ def _parse_arguments(text: str) -> dict[str, ast.expr]:
                 for keyword in keywords:
                     ast.literal_eval(keyword.value)  # This raises unless the value is a literal.
                 literals = {keyword.arg: keyword.value for keyword in keywords if keyword.arg}
-                # There are fewer if a keyword is repeated, or if ** is used.
+                # A repeated keyword or a ** argument makes `literals` shorter, and is refused.
                 if len(literals) == len(keywords):
                     return literals
     raise SimulationError(
@@ -221,8 +231,8 @@ def _file_player(name: str, source: PolicyFile, literals: dict[str, ast.expr]) -
     """Return the player for a policy in a user's file, with the arguments in `literals`."""
     arguments = {keyword: ast.literal_eval(value) for keyword, value in literals.items()}
     peeking = _peeks(_check_policy(source.load(), source.name, arguments))
-    # `labelled` leaves out the file's path, which may differ next time. The checksum in the
-    # settings identifies the file.
+    # If the player has a label, its rows record the policy as "play(depth=3)". The file's path is
+    # left out, since it may differ next time and the checksum identifies the file.
     call = ", ".join(f"{keyword}={ast.unparse(literals[keyword])}" for keyword in sorted(literals))
     return Player(
         name,
@@ -266,7 +276,7 @@ def _instance(policy: Any) -> Policy:
 
 
 def _class_of(policy: object) -> type | None:
-    """Return the class that a policy is, even inside a `partial`, or None if it is no class."""
+    """Return the class if `policy` is a class or a `partial` of one, and otherwise None."""
     inner = policy.func if isinstance(policy, partial) else policy
     return inner if isinstance(inner, type) else None
 
@@ -274,7 +284,7 @@ def _class_of(policy: object) -> type | None:
 def _instance_from(source: PolicyFile, arguments: dict[str, Any]) -> Policy:
     """Return the policy for one game, from a user's file and with its arguments."""
     policy: Any = source.load()
-    # Each game has its own copy, so that a list that one game changes is new in the next.
+    # The arguments are copied, so that a game that changes a list in them cannot affect the next.
     return _instance(partial(policy, **deepcopy(arguments)) if arguments else policy)
 
 

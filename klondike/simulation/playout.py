@@ -77,7 +77,8 @@ class Playout:
         """Return why the game is over, or None. `drew` says whether the last move was a draw."""
         if not self.legal:
             return "won" if self.state.won else "stuck"
-        # Until a pass has ended, saying that the game is stuck would tell of cards not yet seen.
+        # "stuck" is reported only after a whole pass through the stock. Any sooner, it would tell
+        # the policy something about cards that it has not seen.
         if drew and _is_between_passes(self.state) and is_stuck(self.state):
             return "stuck"
         return "going in circles" if self._circles.closed_by(self.state) else None
@@ -115,14 +116,15 @@ class Circles:
     def closed_by(self, state: State) -> bool:
         """Record the game's next state, and return whether play is now going in circles.
 
-        It is if, since the last progress, one position has come up MOST_VISITS times or
-        MOST_IDLE_MOVES moves have been played.
+        Play is going in circles if, since the last progress, one position has come up MOST_VISITS
+        times or MOST_IDLE_MOVES moves have been played.
         """
         if state.columns is not self._columns:
             self._note_columns(state.columns)
         self._note_progress(state)
         position = len(state.stock), state.columns
         self._positions.append(position)
+        # Counting equal positions is slow, so it waits until enough of them share a hash.
         hashed = (self._columns_hash + len(state.stock)) % _HASHES
         self._visits_by_hash[hashed] += 1
         may_be_circling = self._visits_by_hash[hashed] >= MOST_VISITS
@@ -131,7 +133,10 @@ class Circles:
         return state.moves - self._moves_at_progress == MOST_IDLE_MOVES
 
     def _note_columns(self, columns: tuple[Column, ...]) -> None:
-        """Count the face-down cards, and hash the lengths of the face-up runs."""
+        """Remember the columns, their count of face-down cards and a hash of them.
+
+        The hash uses only the number of face-up cards in each column, which is quick to find.
+        """
         self._columns = columns
         self._face_down = 0
         self._columns_hash = 0
@@ -159,7 +164,7 @@ class Circles:
             self._passes_spent = passes_spent
             self._moves_at_progress = state.moves
             self._positions.clear()
-            self._visits_by_hash = [0] * 128
+            self._visits_by_hash = [0] * 128  # This is _HASHES, but Cython needs a literal.
 
 
 def play_out(policy: Policy, game: Game, played: list[Move], repeat: int, max_moves: int) -> Ending:

@@ -116,7 +116,11 @@ def describe(error: BaseException) -> str:
 
 
 def _find_module(module: str, name: str, folder: str) -> PolicyFile:
-    """Read the file of a module that may be in `folder`, or anywhere that Python looks."""
+    """Return the PolicyFile for the policy `name` in `module`, by reading the module's file.
+
+    The module may be in `folder` or anywhere that Python looks. If it has no file, as with a
+    built-in module, its text is empty.
+    """
     _add_to_import_path(folder)
     with _reporting_load_errors(module):
         spec = find_spec(module)
@@ -129,7 +133,11 @@ def _find_module(module: str, name: str, folder: str) -> PolicyFile:
 
 @cache
 def _load(source: PolicyFile) -> ModuleType:
-    """Import a policy's module. Its text is run instead if this machine has no such module."""
+    """Return a policy's module, imported by its name if possible.
+
+    The stored text is run instead if the policy was named by a path, or if this machine, such as a
+    cluster's worker, has no such module.
+    """
     _add_to_import_path(source.folder)
     with _reporting_load_errors(source.shown_name):
         if source.module and find_spec(source.module.partition(".")[0]):

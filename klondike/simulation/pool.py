@@ -67,19 +67,23 @@ class Pool:
     def __init__(
         self, simulator: Simulator, jobs: int, batch_seconds: float = 0.1, *, may_fork: bool = True
     ) -> None:
+        # A worker may import the user's script, and must not start workers of its own from it.
         if worker.is_loading():
             raise SimulationError("call simulate under if __name__ == '__main__':")
         self.batch_seconds = batch_seconds
         self._simulator = simulator
         self._size = jobs
         forks = may_fork and _start_method() == "fork"
-        self._payload = simulator if forks else worker.PickledSimulator.of(simulator)
+        self._simulator_to_send = simulator if forks else worker.PickledSimulator.of(simulator)
+        #: Shared memory with a slot for each batch under way, where its worker reports progress.
         self._heartbeats = RawArray(worker.Heartbeat, jobs)
         self._processes: _Processes | None = None
         self._jobs: dict[Future[list[Row]], _Job] = {}
         self._done: SimpleQueue[Future[list[Row]]] = SimpleQueue()
         self._results: deque[Result] = deque()
-        self._has_overrun = False
+        #: Whether a move has timed out, so that its worker still has to be killed.
+        self._has_timed_out = False
+        #: How many times in a row a worker has died while it had no batch.
         self._failed_starts = 0
         poll_seconds = max(simulator.move_timeout / _POLLS_PER_LIMIT, _SHORTEST_POLL_SECONDS)
         self._poll_seconds = min(poll_seconds, _LONGEST_POLL_SECONDS)
@@ -87,13 +91,14 @@ class Pool:
 
     def capacity(self) -> int:
         """Return how many batches should be under way at once."""
-        # Once a move has overrun, the other workers finish their batches and the pool starts again.
-        return 0 if self._has_overrun else self._size
+        # After a move times out, no more is sent until the other workers have finished their
+        # batches. Then `receive` kills all the workers, and the next `send` starts new ones.
+        return 0 if self._has_timed_out else self._size
 
     def send(self, batch: Batch) -> None:
         """Start playing a batch. The workers are started first if there are none."""
         if self._processes is None:
-            self._processes = _Processes(self._size, self._payload, self._heartbeats)
+            self._processes = _Processes(self._size, self._simulator_to_send, self._heartbeats)
         busy_slots = {job.slot for job in self._jobs.values()}
         slot = min(set(range(self._size)) - busy_slots)
         self._heartbeats[slot].clear()
@@ -109,7 +114,8 @@ class Pool:
             if monotonic() >= self._next_poll:
                 self._next_poll = monotonic() + self._poll_seconds
                 self._poll()
-        if self._has_overrun and not self._jobs:
+        if self._has_timed_out and not self._jobs:
+            # The worker that timed out can now be killed without losing another's batch.
             self._stop()
         return self._results.popleft()
 
@@ -136,7 +142,10 @@ class Pool:
             self._results.append(Result(self._jobs.pop(future).batch, future.result()))
 
     def _poll(self) -> None:
-        """Look for a worker that has died, and for moves that have taken too long."""
+        """Start the workers again if one has died, and time out any move that has taken too long.
+
+        A heartbeat's text changes with each move of a user's policy, and is empty between games.
+        """
         if self._processes and self._processes.dead_pids():
             self._start_again()
         for future, job in list(self._jobs.items()):
@@ -155,7 +164,7 @@ class Pool:
         index, played = worker.parse_heartbeat(job.last_heartbeat)
         row = self._simulator.timed_out(job.batch.tasks[index], played)
         self._results.append(Result(job.batch, [row], index))
-        self._has_overrun = True
+        self._has_timed_out = True
 
     def _start_again(self) -> None:
         """Report the batches whose workers have died, and send the others to new workers."""
@@ -164,6 +173,7 @@ class Pool:
         jobs = list(self._jobs.values())
         crashed = [job for job in jobs if self._heartbeats[job.slot].pid in dead]
         self._stop()
+        # If no batch crashed, the worker died before it took one, so it failed to start.
         self._failed_starts = 0 if crashed else self._failed_starts + 1
         if self._failed_starts == MOST_CRASHES:
             raise SimulationError("worker processes keep ending as they start, before any game")
@@ -179,11 +189,13 @@ class Pool:
             self._processes.stop()
         self._processes = None
         self._jobs = {}
-        self._has_overrun = False
+        self._has_timed_out = False
 
 
 def _start_method() -> str:
-    """Return multiprocessing's start method, such as "fork", and leave it free to be set later."""
+    """Return multiprocessing's start method, such as "fork"."""
+    # Without `allow_none`, asking would fix the method, and the user could not set it later. The
+    # default method is the first in the list.
     chosen = multiprocessing.get_start_method(allow_none=True)
     return chosen or multiprocessing.get_all_start_methods()[0]
 
@@ -192,12 +204,12 @@ class _Processes:
     """One pebble pool, from its start until a worker is lost or the run ends."""
 
     def __init__(
-        self, size: int, payload: Simulator | worker.PickledSimulator, heartbeats: object
+        self, size: int, simulator: Simulator | worker.PickledSimulator, heartbeats: object
     ) -> None:
-        spawns = isinstance(payload, worker.PickledSimulator)
+        spawns = isinstance(simulator, worker.PickledSimulator)
         self._context = _Context("spawn" if spawns else "fork", size)
         self._pool: Any = pebble.ProcessPool(
-            size, initializer=worker.start, initargs=(payload, heartbeats), context=self._context
+            size, initializer=worker.start, initargs=(simulator, heartbeats), context=self._context
         )
         # The workers must be stopped even if the program ends in the middle of a run.
         atexit.register(self.stop)
@@ -223,7 +235,7 @@ class _Processes:
         try:
             future = self._pool.schedule(worker.play, (slot, batch.tasks, seconds))
         except RuntimeError:
-            # A worker has died since the last poll, so the batch fails as any under way does.
+            # A worker has died since the last poll, so this batch fails like those already sent.
             future = Future()
             future.set_exception(BrokenProcessPool())
         return future
@@ -234,6 +246,7 @@ class _Processes:
     def let_bots_exit(self) -> None:
         """Ask each worker to close its bots' input, and wait until they have exited."""
         self._pool.stop()
+        # A worker takes SIGTERM as the request to close its bots.
         for process in self._context.processes:
             process.terminate()
         deadline = monotonic() + _BOT_EXIT_SECONDS
@@ -268,7 +281,7 @@ class _Context:
         return [process for process in self._workers if process.pid]
 
     def Process(self, **options: Any) -> BaseProcess:  # noqa: N802
-        """Make a process for pebble, unless all the first workers have been made."""
+        """Make one of the first `size` workers for pebble, or raise if it wants a replacement."""
         if len(self._workers) == self._size:
             # This makes pebble fail every batch that is under way.
             raise OSError("the pool must start again")

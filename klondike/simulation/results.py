@@ -138,6 +138,7 @@ class Reader:
         self._is_csv = form is _CSV
         #: Whether the file is as this release writes it, so that rows can be added to it.
         self.is_native = _starts_as_ours(file, form)
+        #: Whether to refuse a user's added titles and columns, which a rewrite would lose.
         self._refuses_additions = refuses_additions and not self.is_native
         self._lines = self._tracked_lines(file)
         self._delimiter, self._titles = ",", list(_FIELDS)
@@ -145,6 +146,7 @@ class Reader:
     def __iter__(self) -> Iterator[Row]:
         if self._is_csv:
             self._read_header()
+        # A spreadsheet may write an empty row as ,,, or as "","". Such a row is skipped.
         empty_row_characters = f' "\r\n{self._delimiter}'
         for line in self._lines:
             if not line.strip(empty_row_characters):
@@ -154,6 +156,7 @@ class Reader:
             except KlondikeError as error:
                 if not (self.is_last_line and self._may_start_a_row(line)):
                     raise self._not_a_row(error) from None
+                # The writer was killed in the middle of this row, or is still writing it.
                 self.cut_line = line
             else:
                 yield row
@@ -183,7 +186,10 @@ class Reader:
             yield line
 
     def _read_header(self) -> None:
-        """Read as far as the header, and take the delimiter and the columns from it."""
+        """Read as far as the header, and take the delimiter and the columns from it.
+
+        Our own header needs no parsing. If the file ends within it, it becomes `cut_line`.
+        """
         if self.is_native:
             header = next(self._lines, "")
             if not header.endswith("\n"):
@@ -220,12 +226,16 @@ class Reader:
             raise SimulationError(f"it is not CSV ({error})") from None
 
     def _csv_row(self, cells: list[str]) -> Row:
-        """Return the row that a line's cells hold. Extra cells or titles must be empty."""
+        """Return the row that a line's cells hold.
+
+        There must be a cell for each title in the header, and no more, not counting empty ones at
+        the end of either.
+        """
         titles = self._titles
         extra_cells, extra_titles = cells[len(titles) :], titles[len(cells) :]
         if any(extra_cells) or any(extra_titles):
             raise SimulationError(f"it has {len(cells)} cells, and the header has {len(titles)}")
-        # This removes any apostrophe that was added to keep a spreadsheet from running a cell.
+        # This removes any apostrophe that was added so that a spreadsheet would see no formula.
         if "'" in self.line:
             cells = [cell_text(cell) for cell in cells]
         if self._refuses_additions:
@@ -250,12 +260,13 @@ class Reader:
         return _row_from(cells.items())
 
     def _may_start_a_row(self, line: str) -> bool:
-        """Say whether a line that is not a row could be the first part of one."""
+        """Say whether a line that failed to parse could be a valid row that was cut short."""
         if not self._is_csv:
             return _may_start_json_row(line)
         *whole_cells, cut_cell = self._cells(line)
         is_cut_in_last_column = len(whole_cells) + 1 >= len(self._titles)
         if is_cut_in_last_column:
+            # The last column holds one of a few words, so each word that fits is tried.
             endings = [word for word in _LAST_WORDS if word.startswith(cut_cell.lower())]
             return any(self._is_csv_row([*whole_cells, ending]) for ending in endings)
         # Only the whole cells are checked, unless the line is cut in its very first cell.
@@ -275,7 +286,11 @@ class Reader:
 
 
 def _starts_as_ours(file: BinaryIO, form: Format) -> bool:
-    """Say whether a file starts as this release writes one, and leave it at its start."""
+    """Say whether a file starts as this release writes one, and rewind the file.
+
+    It must start with our CSV header, or "{" for JSON, and no line may end in a lone carriage
+    return. A file that is empty, or cut short within the header, also counts.
+    """
     file.seek(0)
     head = file.read(LONGEST_LINE)
     file.seek(0)
@@ -341,6 +356,7 @@ def _row_from(cells: Iterable[tuple[str, str]]) -> Row:
         rule = getattr(rules, name)
         if values.setdefault(name, rule) != rule:
             raise SimulationError(f"{name} cannot be {values[name]!r:.24} with those settings")
+    # In an older file with no `peeking` column, only the solver counts as seeing every card.
     values.setdefault("peeking", values["policy"] == SOLVER)
     row = Row(**values)
     if row.deal is None:
