@@ -42,6 +42,7 @@ def _escaped(character: str) -> str:
 def path_text(path: AnyPath, error_type: type[KlondikeError]) -> str:
     """Return a path as a string, or raise `error_type` if no file can have that name."""
     with suppress(TypeError, ValueError):
+        # Encoding fails for what is not a path, or has a character that the system cannot store.
         if b"\0" not in os.fsencode(path):
             return os.fsdecode(path)
     raise error_type(f"{path!r:.80} cannot be the name of a file")

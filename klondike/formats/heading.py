@@ -123,7 +123,11 @@ _DEAL_THREE: Final = r"\bdeal (?:3|three)\b"
 
 @lru_cache(maxsize=64)
 def rules_in(text: str) -> StatedRules:
-    """Return the rules that a title, a comment or a heading states, or refuse it as unclear."""
+    """Return the rules that a title, a comment or a heading states, such as "draw 3".
+
+    A heading such as "klondike seed 42 draw 3" is refused if any word in it is not understood.
+    Other text is refused only for words that look like a rule but are not one, such as "Turn 5".
+    """
     text = _without_verdict(" ".join(text.split()))
     without_deal = _struck_out(_POSITION_OR_SEED, text)
     phrases = list(re.finditer(RULE_PHRASE, without_deal, re.IGNORECASE))
@@ -158,7 +162,10 @@ def _struck_out(pattern: str, text: str) -> str:
 
 
 def _marked_as_read(text: str, phrases: list[re.Match[str]]) -> str:
-    """Return the text with _READ in place of each character of the phrases."""
+    """Return the text with the rule phrases that were understood overwritten by _READ.
+
+    This lets _UNCLEAR_RULE skip those phrases, and still see which words stand next to them.
+    """
     characters = list(text)
     for phrase in phrases:
         characters[phrase.start() : phrase.end()] = _READ * len(phrase.group())
@@ -174,7 +181,10 @@ def _unclear_rule(words: str, advice: str) -> DealError:
 
 
 def _without_verdict(text: str) -> str:
-    """Return only the seed and the rules of a heading from `solve`, or any other text whole."""
+    """Return a heading from `solve` cut down to its seed and rules. Other text is unchanged.
+
+    For example, "seed 42 draw 3: winnable in 90 moves" becomes "seed 42 draw 3".
+    """
     verdict = re.fullmatch(_VERDICT, text)
     if not verdict:
         return text
@@ -209,18 +219,20 @@ def _origins(comment: str) -> Sequence[int | str]:
 
 
 def game_heading(comments: Sequence[str]) -> Heading | None:
-    """Return the game that the comments above piped keys name, or None if none is a heading.
+    """Return the deal and the rules named in the comments above keys that are piped to `play`.
 
-    A script may have a comment such as "# draw 3" that only describes its keys, so comments count
-    as rules only beside a heading. If this program wrote the heading, the rules that it leaves out
-    are set to their defaults, unless it names a position, whose JSON has its own rules.
+    The result is None unless a comment is a heading, such as "seed 42 draw 3". That is because "#
+    draw 3" alone may only describe the keys below it.
     """
     comments = [" ".join(comment.split()) for comment in comments]
     is_ours = any(map(starts_game, comments))
     if not is_ours and not any(map(_starts_with_deal, comments)):
         return None
     origin, rules = read(comments)
-    if is_ours and not isinstance(origin, str):
+    # This program's headings leave out the rules that are at their defaults, so those are filled
+    # in. A position needs no such filling, since its JSON has its own rules.
+    names_position = isinstance(origin, str)
+    if is_ours and not names_position:
         return Heading(origin, asdict(rules_from(rules)))
     return Heading(origin, rules)
 
@@ -236,7 +248,11 @@ def names_deal(comment: str) -> bool:
 
 
 def starts_game(comment: str) -> bool:
-    """Return whether a comment is a heading of the kind that `replay --keys` or `solve` writes."""
+    """Return whether a comment is a heading of the kind that this program writes above a game.
+
+    `replay --keys` writes "klondike seed 42 draw 3", and `solve` writes a verdict such as "seed 42
+    draw 3: winnable in 90 moves".
+    """
     if re.match(_STARTS_WITH_KLONDIKE, comment, re.IGNORECASE) and names_deal(comment):
         return True
     return bool(re.fullmatch(_VERDICT, comment))
@@ -255,7 +271,7 @@ def merge_stated(stated: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _in_words(name: str, value: object) -> str:
-    """Return a rule or an origin as a message names it: "draw 3", "seed 42"."""
+    """Return a rule or a deal in the words of a message: "draw 3", "seed 42" or "a position"."""
     if name == "origin":
         return f"seed {value}" if isinstance(value, int) else "a position"
     return " ".join(rule_words(name, value))

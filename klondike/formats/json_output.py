@@ -25,9 +25,9 @@ def seed_json(seed: int | None) -> int | str | None:
 def position_json(position: Position) -> dict[str, Any]:
     """Return a position in the `position` format, which has its rules and every card."""
     fields = rule_fields(position.rules)
-    # Recycles matter only under a limit on passes, and `.position` sets them to 0 otherwise.
-    if recycles := position.position.recycles:
-        fields["recycles"] = recycles
+    # Recycles matter only under a limit on passes.
+    if position.rules.passes is not None and position.recycles:
+        fields["recycles"] = position.recycles
     return fields | _piles(position)
 
 
@@ -39,7 +39,11 @@ def state_json(
     outlook: str | None = None,
     error: str | None = None,
 ) -> dict[str, Any]:
-    """Return a line of `play --json`. `outlook` is the solver's verdict, if it was asked."""
+    """Return a line of `play --json`, which shows only what the player can see.
+
+    `best` is the best winning score of this run. `outlook` is the solver's verdict, if it was
+    asked.
+    """
     view = view_of(state)
     fields = {
         "seed": seed_json(state.seed),
@@ -75,6 +79,7 @@ def view_json(view: View) -> dict[str, Any]:
         "draw": view.draw,
         **_piles(view),
         "known_stock": view.known_stock,
+        # A bot gets the foundations as a list of heights, in place of the map from `_piles`.
         "foundations": view.foundations,
         "score": view.score,
         "moves": view.moves,

@@ -108,7 +108,7 @@ def _new_game(text: str, undo_limit: int | None) -> Game:
 
 
 def _comments_and_first_keys(text: str) -> tuple[list[str], str]:
-    """Return the comments before the first move, and the line of keys that ends them."""
+    """Return the comments at the top of a text, and the first line that has more than a comment."""
     comments: list[str] = []
     for line in _lines(text):
         if line.keys:
@@ -119,7 +119,10 @@ def _comments_and_first_keys(text: str) -> tuple[list[str], str]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    """Yield the number, keys and comment of each line, without colour codes or mail quoting."""
+    """Yield each line's number, the moves typed on it, and its comment after "#".
+
+    Colour codes and the ">" of quoted mail are removed first.
+    """
     for number, line in enumerate(clean_pasted_text(text).split("\n"), 1):
         keys, _, comment = line.partition("#")
         yield _Line(number, keys.strip(), " ".join(comment.split()))

@@ -106,13 +106,17 @@ def rule_of(match: re.Match[str]) -> tuple[str, Any]:
 
 
 def counts_anywhere(match: re.Match[str]) -> bool:
-    """Return whether a match of RULE_PHRASE is a rule even in the middle of other words."""
+    """Return whether a matched phrase states a rule even in the middle of a sentence.
+
+    "draw 3" does. "2 passes" does not, since it may be part of "won in 2 passes".
+    """
     phrase, _ = _phrase_and_value(match)
     return not phrase.needs_line_of_rules
 
 
 def _phrase_and_value(match: re.Match[str]) -> tuple[_Phrase, str]:
     """Return the phrase that has matched, and the word that gives its value."""
+    # RULE_PHRASE has one group for each of _PHRASES, in order, and groups are numbered from 1.
     group = match.lastindex
     assert group is not None
     return _PHRASES[group - 1], match[group].lower()

@@ -6,7 +6,6 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import BinaryIO, Final
 
 # These are tried in order, after any byte-order mark. Latin-1 takes any bytes, so UnicodeDammit
@@ -54,12 +53,15 @@ def decode(data: bytes) -> str:
 
 
 def text_lines(file: BinaryIO, longest: int) -> Iterator[str]:
-    """Yield the cleaned lines of a file of any size. A line over `longest` comes in parts."""
+    """Yield the lines of a file of any size, cleaned as by `clean_up`.
+
+    A line of more than `longest` characters is yielded in several parts.
+    """
     # The encoding is detected from the file's start, trimmed so as not to end within a character.
     _text, encoding = _decoded(file.read(longest).rstrip(_NOT_ASCII))
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, errors="replace")
-    for line in iter(partial(text.readline, longest), ""):
+    while line := text.readline(longest):
         # Cleaning is slow, and nearly every line is plain.
         is_plain = line.isascii() and line.rstrip("\n").isprintable()
         yield line if is_plain else clean_up(line)

@@ -185,6 +185,7 @@ class KlondikeEnv(Env[Observation, int]):
         return usable
 
     def _game_of(self, deal: int | Position) -> Game:
+        """Return a new game from a position, or from a seed under the environment's rules."""
         if isinstance(deal, Position):
             return Game.from_position(deal)
         return Game(deal, rules=self._rules)
@@ -210,6 +211,7 @@ def _is_winnable(game: Game) -> bool:
 
 
 def _info_of(episode: Episode) -> Info:
+    """Return the `info` that `reset` and `step` give for a single environment."""
     return {
         "action_mask": masks_of([episode])[0],
         "score": episode.state.score,
@@ -280,7 +282,8 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self._ended &= ~chosen
         self._episodes = [env.episode for env in self._envs]
         observations, info = self._observations_and_info()
-        # This blanks the entries of the other environments, and marks them as absent.
+        # Zero the info of the environments that were not reset. That also clears their flags in
+        # Gymnasium's masks, such as "_score", which say which environments have a value.
         for entries in info.values():
             entries[~chosen] = 0
         return observations, info
@@ -315,7 +318,7 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             attribute = getattr(env, name)
             results.append(attribute(*args, **kwargs) if callable(attribute) else attribute)
         if self._episodes or name == "reset":
-            # The method may have started new episodes.
+            # The method may have started new episodes. Before the first reset there are none.
             self._episodes = [env.episode for env in self._envs]
         return tuple(results)
 
@@ -336,8 +339,9 @@ class KlondikeVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             setattr(env, name, value)
 
     def _observations_and_info(self) -> tuple[Observation, Info]:
+        """Return the observations and the info of all the environments, in Gymnasium's layout."""
         observations, info = shown_by(self._episodes)
-        # Gymnasium pairs each key with a mask of the environments that have it.
+        # Beside a key such as "score", Gymnasium wants "_score" to flag the environments with one.
         masks = np.ones((len(info), self.num_envs), np.bool_)
         return observations, info | {f"_{key}": masks[row] for row, key in enumerate(info)}
 
@@ -379,7 +383,7 @@ def _copy_of(env: KlondikeEnv) -> KlondikeEnv:
 
 
 def _positive_count(name: str, value: int) -> int:
-    """Return a whole number from 1, or raise a KlondikeError that names the argument."""
+    """Return `value` as an int of at least 1, or raise a KlondikeError that names the argument."""
     count = whole(value)
     if count is None or count < 1:
         raise KlondikeError(f"{name} must be a whole number from 1, not {value!r:.24}")

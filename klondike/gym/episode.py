@@ -72,7 +72,11 @@ class Episode(Playout):
         self.truncated = False
 
     def step(self, action: int) -> None:
-        """Play an action. An illegal one changes nothing, but counts towards going in circles."""
+        """Play an action, and set the reward and whether the episode has ended.
+
+        An illegal action leaves the board alone, but counts as another visit to the same position.
+        Too many visits end the episode as "going in circles".
+        """
         score_before = self.state.score
         move = _legal_move_for(action, self.legal)
         if move is None:
@@ -120,7 +124,7 @@ def outcomes_of(episodes: list[Episode], most_steps: float) -> tuple[NDArray[Any
 
 
 def shown_by(episodes: list[Episode]) -> tuple[Observation, Info]:
-    """Return the observations and the info, with a row for each episode."""
+    """Return the observations and the `info` of a vector environment, a row for each episode."""
     counts = bytearray(len(episodes))
     for row, episode in enumerate(episodes):
         counts[row] = count_home(episode.state.foundations)
@@ -149,6 +153,7 @@ def masks_of(episodes: list[Episode]) -> NDArray[np.int8]:
 
 def observe(view: View) -> Observation:
     """Return a view as numbers from 0 to 1."""
+    # There is only one observation here, so it begins at index 0 of `counts`.
     counts = bytearray(OBSERVATION_SIZE)
     for index in range(COLUMNS):
         column = view.columns[index]
@@ -221,7 +226,8 @@ def _write_stock(
         counts[start + _PLAYABLE + card.number] = 1
     _write_places(counts, start + _STOCK_ORDER, known)
     counts[start + _STOCK_COUNT] = stock_size
-    # Each card needs at most one turn of the waste, so STOCK_SIZE turns are as good as no limit.
+    # No limit on recycles is written as STOCK_SIZE. That many are always enough, since playing
+    # each of the stock's cards takes at most one recycle.
     turns = STOCK_SIZE if recycles_left is None else min(recycles_left, STOCK_SIZE)
     counts[start + _TURNS_LEFT] = turns
 

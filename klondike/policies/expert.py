@@ -38,18 +38,24 @@ class Expert:
         self._plan: dict[Hashable, Move] = {}
 
     def __call__(self, view: View, rng: Random) -> Move | None:
-        """Return the plan's move, after making a new plan if the old one has run out."""
-        if _board(view) not in self._plan:
+        """Return the planned move for this board, or None to resign.
+
+        A new plan is made first if the present one does not pass through this board.
+        """
+        if _visible_board(view) not in self._plan:
             sample = view.sample(rng)
             self._plan = _plan_of(sample, self._best_line(sample, view, rng))
-        return self._plan.get(_board(view))
+        return self._plan.get(_visible_board(view))
 
     def _best_line(self, sample: State, view: View, rng: Random) -> Sequence[Move]:
-        """Return the moves to play next: by exact search if few cards are unseen, else by rollouts.
+        """Return the moves to play next.
 
-        `sample` is a state that matches `view`, with the unseen cards placed at random.
+        If few cards are unseen, the moves come from an exact search. Otherwise each candidate is
+        judged by playing on from guesses at those cards. `sample` is a state that matches `view`,
+        with the unseen cards placed at random.
         """
         unseen = view.unseen
+        # A single unseen card is as good as known, since there is only one place for it.
         if 1 < len(unseen) <= MOST_UNKNOWN:
             board = PartialPosition.of(sample, unseen)
             line = ExactPlay(board, self._effort, self._draw_price).line()
@@ -67,11 +73,11 @@ class Expert:
             candidates = decision.ranked()
             if candidates:
                 return decision.thrifty_moves_of(candidates[0])
-        # Either every card is known, or no move can show another.
+        # Every card is known, or no move can reveal a card. So play the game to its best finish.
         return ending(sample, ENDING_NODES).moves
 
 
-def _board(view: View) -> Hashable:
+def _visible_board(view: View) -> Hashable:
     """Return the parts of a view that tell one position of a plan from another."""
     return view.columns, view.stock, view.waste, view.foundations, view.recycles_left
 
@@ -80,6 +86,6 @@ def _plan_of(state: State, moves: Sequence[Move]) -> dict[Hashable, Move]:
     """Play `moves` from `state`, and return a map from each visible board to its move."""
     plan: dict[Hashable, Move] = {}
     for move in moves:
-        plan[_board(view_of(state))] = move
+        plan[_visible_board(view_of(state))] = move
         state = step(state, move)
     return plan

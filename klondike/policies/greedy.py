@@ -99,6 +99,7 @@ def _worth_to_column(view: View, hidden: int, up: tuple[Card, ...], target: int)
     else:
         rank_that_moves = KING
     highest = up[0]
+    # This is how many face-up cards stay in the source column.
     left_behind = highest.rank - rank_that_moves
     if left_behind:
         # Splitting a run is of use only if the card that it uncovers can go home.
@@ -111,6 +112,7 @@ def _worth_to_column(view: View, hidden: int, up: tuple[Card, ...], target: int)
     if hidden:
         return TURNS_UP
     if not target_up:
+        # The king hides no cards, so moving it to another empty column gains nothing.
         return NOTHING
     return MAKES_ROOM_FOR_KING if _king_is_waiting(view) else EMPTIES_COLUMN
 

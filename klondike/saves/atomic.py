@@ -43,6 +43,7 @@ def retry_on_windows(action: Callable[[], _T]) -> _T:
 
     Windows refuses to replace a file that another program, such as a virus scanner, has open.
     """
+    # On other systems _RETRIES is 0, so the action is tried only once.
     for _ in range(_RETRIES):
         with suppress(PermissionError):
             return action()
@@ -74,7 +75,10 @@ def _lock_file_for(path: Path) -> Path:
 
 
 def _remove_if_free(path: Path) -> None:
-    """Remove a lock file, unless another program has it open. That program removes it later."""
+    """Remove a lock file on Windows, unless another program has the file open.
+
+    Windows refuses the removal in that case, and the other program removes the file later.
+    """
     with suppress(OSError):
         path.unlink()
 

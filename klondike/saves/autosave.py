@@ -41,15 +41,21 @@ class Progress:
         self._had_clock = saved.seconds is not None
         self._was_lost = saved.lost_after is not None
 
+    @property
+    def was_written(self) -> bool:
+        """Return whether this run of the program has saved the game."""
+        return self.moves is not None
+
     def has_new_log(self, saved: SavedGame) -> bool:
         """Return whether the game's moves, or the cards typed in `advise`, have changed."""
         # States are compared by identity, since different moves can lead to equal ones.
         return saved.game.state is not self._state or _unknown_cards(saved) != self._unknown
 
     def has_been_played(self, saved: SavedGame) -> bool:
-        """Return whether the player has done more than look. An undone first move counts."""
-        has_first_move = saved.seconds is not None and not self._had_clock
-        return self.has_new_log(saved) or has_first_move or saved.marks != self._marks
+        """Return whether the player has changed the game, taken help or opened the review."""
+        # The first move starts the clock, so this notices that move even if it has been undone.
+        has_new_clock = saved.seconds is not None and not self._had_clock
+        return self.has_new_log(saved) or has_new_clock or saved.marks != self._marks
 
     def has_new_status(self, saved: SavedGame) -> bool:
         """Return whether the game has been found to be lost, or is no longer known to be."""
@@ -107,6 +113,7 @@ class Autosave:
         try:
             return path.parent == self.library.folder
         except SaveError:
+            # No default folder could be found for the library.
             return False
 
     def progress(self, saved: SavedGame) -> Progress:
@@ -114,10 +121,14 @@ class Autosave:
         return self._progress.setdefault(saved, Progress())
 
     def resume(self, saved: SavedGame, recorder: Recorder | None = None) -> None:
-        """Track a loaded game, and save it only once it changes. `recorder` writes its file."""
+        """Start to track a loaded game, so that it is saved only once it changes.
+
+        `recorder` writes to the file that the game was loaded from. If the player asked for a
+        different `file`, the game goes there instead, without waiting for a change.
+        """
         progress = self.progress(saved)
         if self._file_recorder and not _have_same_file(recorder, self._file_recorder):
-            # The game is to go to `file`, which does not hold it yet, so it counts as changed.
+            # Nothing is remembered of the game, so the next call of `keep` sees it as changed.
             return
         progress.remember(saved)
         if recorder and self._enabled:
@@ -126,15 +137,19 @@ class Autosave:
             self._file_recorder = None
 
     def keep(self, saved: SavedGame) -> None:
-        """Bring a game's file up to date. A failure is tried again after the next change."""
+        """Save a game if it has changed. A save that fails is tried again after the next change."""
         if self._needs_saving(saved):
             self._write(saved)
 
     def leave(self, saved: SavedGame) -> None:
-        """Bring a game's file up to date, and its clock too if this run has written the game."""
+        """Save a game that the player is leaving.
+
+        Unlike `keep`, this also saves a change to the clock alone, but only if this run of the
+        program has already written the game.
+        """
         self.keep(saved)
         progress = self.progress(saved)
-        if progress.moves is not None and progress.seconds != _whole_seconds(saved):
+        if progress.was_written and progress.seconds != _whole_seconds(saved):
             self._write(saved)
 
     def close(self, saved: SavedGame) -> None:
@@ -163,15 +178,20 @@ class Autosave:
         """Return whether a game has changed in a way that is worth writing."""
         progress = self.progress(saved)
         if progress.recorder is None and saved.seconds is None:
-            # A game with no file and no clock is in no statistics, so only a move is worth saving.
+            # The game has no file, and no move has been made in it at a terminal. The statistics
+            # ignore such a game, so help or a dead end is no reason to save it, but a move is.
             return progress.has_new_log(saved) and _is_begun(saved)
         if progress.has_been_played(saved):
             return True
         # A run that only looks at a game leaves its file alone, even if it finds a dead end.
-        return progress.moves is not None and progress.has_new_status(saved)
+        return progress.was_written and progress.has_new_status(saved)
 
     def _write(self, saved: SavedGame) -> None:
-        """Write a game to its file. A failure is recorded, and not raised."""
+        """Write a game to its file, and pass its overview to `on_saved`.
+
+        If saving is turned off, only `on_saved` is called. A failure is not raised. It is noted for
+        a warning and a later retry, provided that the player has changed the game.
+        """
         progress = self.progress(saved)
         if not self._enabled:
             saved.saved_at = timestamp()
@@ -195,7 +215,11 @@ class Autosave:
         progress.remember(saved)
 
     def _new_recorder(self, saved: SavedGame) -> Recorder:
-        """Return a recorder for an unsaved game. The first such game gets the `file` asked for."""
+        """Return the recorder that will write a game that has no file yet.
+
+        The first such game goes to the `file` that the player asked for, and any game that would be
+        lost from that file is copied to the library. Other games get new files in the library.
+        """
         if self._file_recorder is None:
             return Recorder(self.library.new_path(saved.game))
         if os.path.lexists(self._file_recorder.path):

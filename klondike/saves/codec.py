@@ -31,7 +31,10 @@ _OTHER_TERMS: Final = ("recycles", "unknown")
 
 
 def pack(event: Event, unknown: Iterable[Card] | None = None) -> bytes:
-    """Return an event's record as bytes. `unknown` is as for `to_record`."""
+    """Return an event's record as bytes.
+
+    `unknown` is for the deal of a game from `advise`, and holds the cards not yet seen.
+    """
     packed: bytes = msgpack.packb(to_record(event, unknown))
     return packed
 
@@ -59,7 +62,10 @@ def to_record(event: Event, unknown: Iterable[Card] | None = None) -> Record:
 
 
 def _deal_record(dealt: Dealt, unknown: Iterable[Card] | None) -> Record:
-    """Return the record of a deal: a map of its rules and `_OTHER_TERMS`, its seed and piles."""
+    """Return the record of a deal: the tag "g", its terms, its seed and its piles.
+
+    The terms are a map of the rules, with the count of recycles and the unknown cards if needed.
+    """
     position = dealt.position
     terms = rule_fields(position.rules)
     if position.recycles:
@@ -148,7 +154,7 @@ def _cached_rules(**fields: Any) -> Rules:
 
 
 def _column(record: object) -> Column:
-    """Return the column in a pair of strings, of its face-down and its face-up cards."""
+    """Return the column for a pair of strings: its face-down cards and its face-up cards."""
     match record:
         case (str(down), str(up)):
             return Column(_cards(down), _cards(up))

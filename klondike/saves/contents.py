@@ -112,7 +112,7 @@ def _overview_fields(saved: SavedGame, now: int) -> dict[str, object]:
         "status": saved.status,
     }
     if saved.seconds is not None:
-        # A reader takes the clock only if "helped" is there too.
+        # "seconds" is ignored on loading unless "helped" is there too. Help is recorded below.
         fields.update(seconds=int(saved.seconds), helped=False)
     if saved.helped:
         fields.update(helped=True, helped_at=saved.marks.helped_at)
@@ -168,8 +168,8 @@ def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
         raise SaveError(f"it claims seed {dealt.seed}, but its cards are not that seed's deal")
     _replay(game, map(codec.from_record, values))
     _check_claims(overview, game)
-    # The cards become unknown only after the replay, because an earlier collect may have relied on
-    # a card whose name the player has since taken back.
+    # The moves were replayed with every card treated as known. In `advise` a player can take back
+    # a card that they typed, and an earlier "collect" move may have needed to know that card.
     if isinstance(game, FollowedGame) and unknown:
         game.unknown = unknown
     return SavedGame(
@@ -190,6 +190,7 @@ def _replay(game: Game, events: Iterator[Event]) -> None:
     number = 1
     try:
         for first_event in events:
+            # A move's first event says which move it is. Playing it shows how many more to read.
             played = game.play(move_of(first_event))
             stored = (first_event, *islice(events, len(played) - 1))
             if played != stored:
@@ -230,7 +231,8 @@ def _read_overview(fields: Any, deal_record: object) -> Overview:
             policy = fields.get("policy")
             seconds = _read_seconds(fields)
             followed = codec.unknown_cards(deal_record) is not None
-            has_supplied_moves = moves > 0 and seconds is None and not followed
+            # Only a move at a terminal starts the clock, and games from `advise` have no clock.
+            played_by_program = moves > 0 and seconds is None and not followed
             return Overview(
                 saved=saved,
                 began=began if isinstance(began, int) else saved,
@@ -240,7 +242,7 @@ def _read_overview(fields: Any, deal_record: object) -> Overview:
                 score=score,
                 status=status,
                 seconds=seconds,
-                marks=_read_marks(fields, has_supplied_moves),
+                marks=_read_marks(fields, played_by_program),
                 policy=policy if isinstance(policy, str) else None,
                 followed=followed,
                 daily=_read_daily(fields, seed),
@@ -265,30 +267,34 @@ def _read_daily(fields: Any, seed: int | None) -> date | None:
 
 
 def _read_seconds(fields: object) -> int | None:
-    """Return the time on a file's clock, or None if it has no valid one."""
+    """Return the time on a saved game's clock, or None if it has no valid one.
+
+    The time counts only if the file also says whether the game had help.
+    """
     match fields:
         case {"seconds": int(seconds), "helped": bool()} if 0 <= seconds <= _MAX_SECONDS:
             return seconds
     return None
 
 
-def _read_marks(fields: Any, has_supplied_moves: bool) -> HelpMarks:
+def _read_marks(fields: Any, played_by_program: bool) -> HelpMarks:
     """Return when a file's game first had help, and whether its review has been opened.
 
-    `has_supplied_moves` means that a policy or a script made the moves, which is help even if the
+    `played_by_program` means that a policy or a script made the moves, which is help even if the
     file does not say so. If the file gives no time for the help, its time of saving is used.
     """
     helped_at = None
-    if fields.get("helped") is True or has_supplied_moves:
+    if fields.get("helped") is True or played_by_program:
         stored = fields.get("helped_at")
         helped_at = stored if isinstance(stored, int) else fields["saved"]
+    # Release 2.0.0 recorded the review as a special entry in "tips".
     tips = fields.get("tips")
     has_old_mark = isinstance(tips, tuple) and _TIP_FOR_REVIEWED in tips
     return HelpMarks(helped_at, reviewed=fields.get("reviewed") is True or has_old_mark)
 
 
 def _read_named_cards(fields: Any) -> dict[Card, int]:
-    """Return the cards that the player typed in `advise`, each with the moves made by then."""
+    """Return a map from each card typed in `advise` to the number of moves played before it."""
     try:
         return {Card(card): int(moves) for card, moves in fields.get("named", {}).items()}
     except (AttributeError, TypeError, ValueError, OverflowError):
@@ -296,7 +302,10 @@ def _read_named_cards(fields: Any) -> dict[Card, int]:
 
 
 def _unpack_values(body: bytes) -> Iterator[object]:
-    """Yield the overview's fields and then each record, so that a fault stops the reading early."""
+    """Yield the map of fields at the start of a file's body, and then each event's record.
+
+    A value is unpacked only when it is asked for, so a caller can stop at the first bad one.
+    """
     try:
         overview = _unpacker(body)
         yield overview.unpack()

@@ -84,7 +84,7 @@ _FOUNDATION_NUMBERS: Final = range(9, 13)
 
 
 def read_label(text: str) -> Label:
-    """Return the label that a text starts with."""
+    """Return the label that a text starts with, or an empty Label if there is none."""
     match = _LABEL.match(text)
     if not match:
         return Label()
@@ -94,6 +94,7 @@ def read_label(text: str) -> Label:
         return Label(_role_of_number(pile), NUMBER_ONLY, pile, match.end(), has_colon)
     role = next(role for role in PILE_NAMES if match[role.name])
     name = match[role.name].lower()
+    # "Waste top:" and "Top of the waste:" give only one card of the pile.
     if "top" in name:
         name = TOP_ONLY
     # In "Clubs: A 2 3" the label is also a part of the cards' names.
@@ -102,7 +103,10 @@ def read_label(text: str) -> Label:
 
 
 def _role_of_number(pile: int | None) -> Role:
-    """Return the kind of pile that has only this number for a label."""
+    """Return the kind of pile whose label is only a number, as in "3:".
+
+    The solver Klondike-Solver numbers its stock 8 and its foundations 9 to 12.
+    """
     if pile == STOCK_NUMBER:
         return Role.STOCK
     if pile in _FOUNDATION_NUMBERS:

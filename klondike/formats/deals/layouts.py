@@ -63,7 +63,11 @@ _CARD_IN_SENTENCE: Final = re.compile(
 
 
 def read(lines: list[Line], rules: Changes) -> PartialPosition:
-    """Return the one position that some reading of a typed board's lines gives."""
+    """Return the position that the lines of a typed board describe.
+
+    Each way of reading the lines is tried, such as columns across or down the page. The board is
+    refused if none gives a valid position, or if two give different ones.
+    """
     _refuse_cards_in_titles(lines)
     lines = [line for line in lines if line.role is not Role.TEXT]
     positions: list[PartialPosition] = []
@@ -123,27 +127,38 @@ def _is_bare_pack(lines: list[Line]) -> bool:
 
 
 def _readings(lines: list[Line]) -> Iterator[tuple[str, _Direction, list[Line]]]:
-    """Yield each way to read a board, the likeliest first: its description, direction and lines."""
+    """Yield each way to read a board, the likeliest first.
+
+    Each has a description for error messages, the direction of the columns, and the lines.
+    """
     for description, respelled in _ways_to_count_unknown_cards(lines):
         for direction in _directions(respelled):
             yield description or direction.value, direction, respelled
 
 
 def _ways_to_count_unknown_cards(lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
-    """Yield a description of each way to count the unknown cards, with the lines read that way."""
+    """Yield a description of each way to count the unknown cards, with the lines read that way.
+
+    "????" may be one card, two or four, and "[ ]" may be a card or mere decoration. The lines as
+    they were first read have an empty description.
+    """
     text = "\n".join([line.text for line in lines if line.label != THE_REST])
     if _JOINED_QUESTION_MARKS.search(text):
-        for marks_per_card in _possible_marks_per_card(text):
-            respelled = [_read_again(line, line.text, marks_per_card) for line in lines]
-            yield f"{'?' * marks_per_card!r:.9} as one card", respelled
+        for unknown_width in _possible_unknown_widths(text):
+            respelled = [_read_again(line, line.text, unknown_width) for line in lines]
+            yield f"{'?' * unknown_width!r:.9} as one card", respelled
     else:
         yield "", lines
         if _BLANK.search(text):
             yield "blanks as face-down cards", [_with_blanks_as_cards(line) for line in lines]
 
 
-def _possible_marks_per_card(text: str) -> list[int]:
-    """Return each number of question marks that may stand for one card in a text."""
+def _possible_unknown_widths(text: str) -> list[int]:
+    """Return each number of question marks that may stand for one unknown card in a text.
+
+    One is always possible. Two is possible if every run of question marks has an even length, and a
+    whole run is possible if all runs have the same length.
+    """
     lengths = {len(marks) for marks in re.findall(r"\?+", text)}
     possible = {1}
     if all(length % 2 == 0 for length in lengths):
@@ -163,10 +178,10 @@ def _with_blanks_as_cards(line: Line) -> Line:
     return _read_again(line, _BLANK.sub("? ", line.text))
 
 
-def _read_again(line: Line, text: str, marks_per_card: int | None = None) -> Line:
-    """Return a pile as read from another spelling, or as it was if that cannot be read."""
+def _read_again(line: Line, text: str, unknown_width: int | None = None) -> Line:
+    """Return the pile on `line` read afresh from `text`, or `line` itself if that fails."""
     with suppress(DealError):
-        return read_pile(line.number, text, marks_per_card) or line
+        return read_pile(line.number, text, unknown_width) or line
     return line
 
 
@@ -185,7 +200,7 @@ def _directions(lines: list[Line]) -> list[_Direction]:
 
 
 def _board(lines: list[Line]) -> Board:
-    """Return the board in some lines, none of whose piles runs down the page."""
+    """Return the board that these lines describe. Each pile must be written along a line."""
     lines = _label_bare_stock(lines)
     lines = _join_wrapped_piles(lines)
     lines = _settle_pile_zero(lines)
@@ -226,7 +241,11 @@ def _label_bare_stock(lines: list[Line]) -> list[Line]:
 
 
 def _join_wrapped_piles(lines: list[Line]) -> list[Line]:
-    """Return the lines, joining each unlabelled one that cannot be a column to the pile above."""
+    """Return the lines, with each pile that is wrapped over several lines joined into one.
+
+    An unlabelled line may be a column, or it may continue the pile above. It is joined to that pile
+    only if the columns have numbers, or if more than seven lines look like columns.
+    """
     are_numbered = _has_numbered_columns(lines)
     if not are_numbered and sum(line.role is Role.COLUMN for line in lines) <= COLUMNS:
         return lines
@@ -234,20 +253,22 @@ def _join_wrapped_piles(lines: list[Line]) -> list[Line]:
     for are_bare, group in groupby(lines, lambda line: line.is_bare):
         block = list(group)
         if are_bare and joined and _may_continue_below(joined[-1], are_numbered):
-            wrapped = len(block)
+            continuation = block
+            columns: list[Line] = []
             if not are_numbered and len(block) >= COLUMNS:
-                # The seven columns follow the wrapped pile directly.
-                wrapped -= COLUMNS
-            cards = [written for line in (joined[-1], *block[:wrapped]) for written in line.cards]
+                # The last seven lines of the block are the columns.
+                continuation, columns = block[:-COLUMNS], block[-COLUMNS:]
+            cards = [written for line in (joined[-1], *continuation) for written in line.cards]
             joined[-1] = joined[-1]._replace(cards=cards)
-            block = block[wrapped:]
-        joined += block
+            joined += columns
+        else:
+            joined += block
     return joined
 
 
 def _may_continue_below(line: Line, are_columns_numbered: bool) -> bool:
     """Return whether a pile's cards may run on into the unlabelled lines below it."""
-    # Under a heading such as "Tableau:" they are the columns, unless the columns have numbers.
+    # The unlabelled lines under "Tableau:" are the columns, unless the columns have numbers.
     if line.role is Role.HEADING and not are_columns_numbered:
         return False
     # A stock or a waste of 24 cards is full already.
@@ -255,9 +276,10 @@ def _may_continue_below(line: Line, are_columns_numbered: bool) -> bool:
 
 
 def _settle_pile_zero(lines: list[Line]) -> list[Line]:
-    """Return the lines, with the meaning of a pile numbered 0 decided.
+    """Return the lines, with a pile numbered 0 made either the waste or the first column.
 
-    Beside a pile 7 or 8 it is the waste. Otherwise the columns count from 0, and are renumbered.
+    If there is also a pile 7 or 8, the columns are 1 to 7, so pile 0 is the waste. Otherwise the
+    columns are 0 to 6, and are renumbered from 1.
     """
     numbers = {line.pile for line in lines}
     if 0 not in numbers:
@@ -277,7 +299,7 @@ def _cards_of_columns(lines: list[Line]) -> list[Sequence[WrittenCard]]:
                 f"{SIMPLEST_FORM}, or - for an empty one"
             )
         return [line.cards for line in columns]
-    # A column that is left out is empty. Any cards that it held will be missed by the last check.
+    # A column that is left out is empty. Any cards that it should hold are reported missing later.
     piles: list[Sequence[WrittenCard]] = [()] * COLUMNS
     for line in columns:
         if line.pile is None or not 1 <= line.pile <= COLUMNS:
@@ -310,6 +332,7 @@ def _order_of_columns(lines: list[Line], piles: list[MarkedPile]) -> Order:
     orders = {shown, *noted} - {Order.UNKNOWN}
     if len(orders) > 1:
         raise DealError("its columns do not all run one way: end each with its face-up card")
+    # Lines of 7, 6, ... 1 cards are also what the rows of an opening deal look like.
     if shown is not Order.TOP_LAST and [len(pile) for pile in piles] == OPENING_SIZES[::-1]:
         raise DealError(f"these lines may be rows, or columns from the right: {SIMPLEST_FORM}")
     return orders.pop() if orders else Order.UNKNOWN
@@ -350,7 +373,9 @@ def _cards_from_top(lines: list[Line], role: Role, usual_order: Order) -> Cards:
                 "put that in the pile's label, as in 'Stock (next card last):'"
             )
     cards = [written.card for written in pile.cards]
-    if order is Order.UNKNOWN and cards != cards[::-1]:
+    # The order does not matter if there is only one card, or if all the cards are unknown.
+    order_matters = cards != cards[::-1]
+    if order is Order.UNKNOWN and order_matters:
         top = "next" if role is Role.STOCK else "top"
         raise DealError(
             f"the {name} on line {pile.number} may run either way: label it "
@@ -360,10 +385,14 @@ def _cards_from_top(lines: list[Line], role: Role, usual_order: Order) -> Cards:
 
 
 def _order_of_pile(pile: Line, usual_order: Order) -> Order:
-    """Return which end of a stock or waste is its top: as its note or label says, or as usual."""
+    """Return which end of a written stock or waste is its top.
+
+    A note such as "(next card last)" decides first, then the label, and then `usual_order`.
+    """
     if pile.order is not Order.UNKNOWN:
         return pile.order
     if pile.label == TOP_ONLY:
+        # "Waste top:" promises one card. If it lists several, either end may be the top.
         return Order.UNKNOWN
     if pile.label in _TALONS:
         return Order.TOP_FIRST
@@ -371,10 +400,11 @@ def _order_of_pile(pile: Line, usual_order: Order) -> Order:
 
 
 def _with_cards_left_over(board: Board, lines: list[Line]) -> Board:
-    """Return the board, with the cards that no line lists added as unseen ones where that is meant.
+    """Return the board, with unseen cards added to the stock or the waste to make up the 52.
 
-    They become the stock after "Stock: unknown", or if an opening deal with unseen cards has no
-    stock. After "Waste top:" they go under that card.
+    The stock gets them if it is written as "Stock: unknown", or is left out of an opening deal that
+    has unseen cards. The waste gets them if the stock is given and the waste shows only its top
+    card, as in "Waste top: KD". Any other board is returned unchanged.
     """
     sizes = [len(down) + len(up) for down, up in board.columns]
     placed = sum(sizes) + len(board.stock) + len(board.waste) + sum(board.foundations)

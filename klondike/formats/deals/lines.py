@@ -82,7 +82,10 @@ _BETWEEN_PILES: Final = " \t|│┃,;/"
 
 
 def read_lines(text: str) -> Iterator[Line]:
-    """Yield what each line of a text says. A JSON object or a KPat game counts as one line."""
+    """Yield what each line of a text says.
+
+    A JSON object, or a game that the program KPat saved as XML, counts as one line.
+    """
     objects = JsonObjects(text)
     json_list = _JsonList()
     start, number = 0, 1
@@ -118,7 +121,11 @@ class _JsonList:
             self.is_open = text.rfind("[") > text.rfind("]")
 
     def read_line(self, written: str, lines: list[Line]) -> None:
-        """Follow the brackets on a line between objects, and refuse any other deal in the list."""
+        """Note whether a line outside the JSON objects opens or closes the list.
+
+        `written` is the line's text, and `lines` is what `_read_line` made of it. A pile or a title
+        is refused while the list is open.
+        """
         # Only comments, item numbers and brackets may stand between objects. A line of brackets
         # alone gives an empty `lines`, and so passes too.
         if all(line.label in (COMMENT, NUMBER_ONLY) and not line.cards for line in lines):
@@ -134,17 +141,25 @@ def _end_of_line(text: str, start: int) -> int:
 
 
 def _read_document(number: int, before: re.Match[str], objects: JsonObjects) -> tuple[Line, int]:
-    """Return the JSON object or the KPat game that follows a match, and the index of its end."""
+    """Return a JSON object or a KPat game in XML as one Line, and the index at which it ends.
+
+    `before` has matched the indent, and any comma or square bracket, just before the document.
+    """
     text, start = before.string, before.end()
     if text[start] == "{":
         fields, end, rules = objects.read(start)
         return Line(number, Role.JSON, text[before.start() : end], rules=rules, fields=fields), end
+    # The pattern also matches the end of the text, so it is always found.
     end = next(_END_OF_XML.finditer(text, start)).end()
     return Line(number, Role.XML, text[start:end]), end
 
 
 def _read_line(number: int, written: str) -> list[Line]:
-    """Return what a line says: a Line for each of its piles, one for other text, or none."""
+    """Return a Line for each pile on a line of text, or a single Line if it holds something else.
+
+    Any rules in its comment, such as "# draw 3", are attached to the first Line. A blank line, or a
+    comment that states no rule, gives an empty list.
+    """
     if len(written) > _LONGEST_LINE:
         raise DealError(f"not a deal: it is over {_LONGEST_LINE:,} characters long")
     text, comment = split_comment(written)
@@ -184,7 +199,11 @@ def _read_before_comment(number: int, text: str) -> list[Line]:
 
 
 def _read_numbers(number: int, text: str) -> Line | None:
-    """Return the Line of the columns' numbers, a game's number or a deck's digits, or None."""
+    """Return the Line for a text that is made of numbers, or None for any other text.
+
+    The text may be the heading "1 2 3 4 5 6 7" (or "A B C D E F G"), another program's game such as
+    "kpat:1", or some of the 156 digits that spell a deck.
+    """
     if _COLUMN_NAMES.fullmatch(text):
         return Line(number, Role.HEADING, text, NUMBER_ONLY)
     unquoted = text.strip('",; ')
@@ -194,6 +213,7 @@ def _read_numbers(number: int, text: str) -> Line | None:
     if digits.isdecimal():
         return Line(number, Role.DIGITS, text, digits=digits)
     if _MANY_DIGITS.search(digits):
+        # This is a deck with other characters in it, such as the label "Deal:".
         label = _DECK_LABEL.match(text)
         assert label
         digits = _BETWEEN_DIGITS.sub("", text[label.end() :])
@@ -244,14 +264,18 @@ def _is_pile(number: int, text: str, *, had_rule_or_figure: bool) -> bool:
         return False
     if not had_rule_or_figure:
         return True
-    # Beside a rule or a figure a pile needs cards, since "- Draw 3" is not an empty column.
-    if line.pile is not None and line.cards:
-        return True
-    return any(written.card for written in line.cards)
+    # Taking the rule out of "- Draw 3" leaves "-", which only looks like an empty column. So a
+    # known card is needed here, or else a pile's number with unknown cards, as in "3: ? ?".
+    has_known_card = any(written.card for written in line.cards)
+    return has_known_card or (line.pile is not None and bool(line.cards))
 
 
 def _read_piles(number: int, text: str, parts: list[str]) -> list[Line]:
-    """Return the pile in each part of a line, or refuse the line."""
+    """Return the pile in each of a line's `parts`. `text` is the whole line, for errors to quote.
+
+    A part that only leads up to a label, such as "Cards left in the", is skipped. The line is
+    refused if any other part is not a pile, or if it has no pile at all.
+    """
     lines = []
     for part in parts:
         if line := read_pile(number, part):

@@ -60,6 +60,7 @@ class Board(NamedTuple):
     def to_position(self, rules: Changes) -> PartialPosition:
         """Return the board's position, or raise a DealError that names what is wrong with it."""
         unknown = self._unknown_cards()
+        # A Position needs a real card in every place, so the unknown ones are dealt in any order.
         stand_ins = iter(unknown)
 
         def fill(pile: Cards) -> tuple[Card, ...]:
@@ -75,7 +76,11 @@ class Board(NamedTuple):
         return PartialPosition(validated_position(position, rules), frozenset(unknown))
 
     def _unknown_cards(self) -> list[Card]:
-        """Return the cards that the board's unseen places must hold, one for each place."""
+        """Return the cards that the board does not name, which must be its unknown cards.
+
+        A board with unknown cards is refused if one is face up, or if they cannot complete the
+        deck.
+        """
         cards = [*self.stock, *self.waste]
         for down, up in self.columns:
             cards += down

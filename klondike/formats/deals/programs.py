@@ -41,7 +41,11 @@ _DASH: Final = "-"
 
 
 def without_reports(text: str) -> str:
-    """Return the text with blank lines in place of what solvers print around their boards."""
+    """Return the text without the verdicts, moves and statistics that other solvers print.
+
+    Blank lines take their place, so that line numbers stay right. If a solution is printed as a
+    series of boards, only the first board is kept.
+    """
 
     def blank_lines(report: re.Match[str]) -> str:
         kept = report["first_board"] or ""
@@ -65,20 +69,24 @@ def pile_orders(lines: list[Line], columns: Order) -> PileOrders:
     """
     if columns is not Order.TOP_LAST:
         if _is_from_klondike_solver(lines) or _is_from_ksolve(lines):
-            return PileOrders(Order.TOP_FIRST, Order.TOP_FIRST, Order.TOP_FIRST)
+            return PileOrders(columns=Order.TOP_FIRST, stock=Order.TOP_FIRST, waste=Order.TOP_FIRST)
         if _is_reversed_input_for_ksolve(lines):
-            return PileOrders(Order.TOP_FIRST, Order.TOP_FIRST, Order.UNKNOWN)
+            return PileOrders(columns=Order.TOP_FIRST, stock=Order.TOP_FIRST, waste=Order.UNKNOWN)
     if columns is not Order.TOP_FIRST and _is_from_sigoden(lines):
-        return PileOrders(Order.TOP_LAST, Order.TOP_LAST, Order.TOP_LAST)
+        return PileOrders(columns=Order.TOP_LAST, stock=Order.TOP_LAST, waste=Order.TOP_LAST)
     # People start the stock with its next card, as PySol does, but programs disagree.
     stock = Order.UNKNOWN if _is_from_some_program(lines) else Order.TOP_FIRST
     if columns is Order.TOP_FIRST:
-        return PileOrders(Order.TOP_FIRST, stock, Order.UNKNOWN)
-    return PileOrders(Order.TOP_LAST, stock, Order.TOP_LAST)
+        return PileOrders(columns=Order.TOP_FIRST, stock=stock, waste=Order.UNKNOWN)
+    return PileOrders(columns=Order.TOP_LAST, stock=stock, waste=Order.TOP_LAST)
 
 
 def _is_from_klondike_solver(lines: list[Line]) -> bool:
-    """Return whether the stock is "8:", beside "0:", "9:" or columns such as "2: TD -AD"."""
+    """Return whether a board looks as if the program Klondike-Solver printed it.
+
+    That program labels its stock "8:". There must also be a numbered waste ("0:"), a numbered
+    foundation ("9:"), or a column with dashes for face-down cards, such as "2: TD -AD".
+    """
     if not _has_numbered_stock(lines):
         return False
     numbered = _numbered_piles(lines, NUMBER_ONLY)
@@ -95,6 +103,7 @@ def _is_from_ksolve(lines: list[Line]) -> bool:
     """
     if any(_telltale_sign(line) == _DASH for line in _numbered_piles(lines, "tableau")):
         return True
+    # Adding each line's sign stops "Stock: [...]", which KSolve does not print, from matching.
     labels = " ".join(line.label + _telltale_sign(line) for line in lines)
     return "stock clubs diamonds spades hearts" in labels
 
@@ -105,14 +114,20 @@ def _is_reversed_input_for_ksolve(lines: list[Line]) -> bool:
 
 
 def _is_from_sigoden(lines: list[Line]) -> bool:
-    """Return whether a board has "Stock:" and columns such as "Tableau2: A♦|T♦"."""
+    """Return whether a board looks as if the solver sigoden/klondike printed it.
+
+    That program writes "Stock:", and columns with a bar, such as "Tableau2: A♦|T♦".
+    """
     if not any(line.label.startswith("stock") for line in lines):
         return False
     return any(_telltale_sign(line) == _BAR for line in _numbered_piles(lines, "tableau"))
 
 
 def _is_from_some_program(lines: list[Line]) -> bool:
-    """Return whether a board has what people seldom type: "Tableau1:", "8:" or "Stock: [...]"."""
+    """Return whether a board seems to have been printed by a program, rather than typed.
+
+    People seldom type "Tableau1:", "8:" for the stock, or "Stock: [...]".
+    """
     if _numbered_piles(lines, "tableau") or _has_numbered_stock(lines):
         return True
     return any(_telltale_sign(line) == _BRACKET for line in lines)
@@ -129,7 +144,10 @@ def _numbered_piles(lines: list[Line], label: str) -> list[Line]:
 
 
 def _telltale_sign(line: Line) -> str:
-    """Return a sign that hints at a program: "[" around a stock, "|" or "-" in a column, or ""."""
+    """Return the punctuation in a pile that hints at which program printed it, or "" if none.
+
+    The result is "[" for "Stock: [KH QD]", "|" for "AD | TD", and "-" for "TD -AD".
+    """
     if line.role is Role.STOCK:
         return _BRACKET if line.text.count(_BRACKET) == 1 else ""
     if line.text.count(_BAR) == 1:

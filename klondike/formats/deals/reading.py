@@ -56,7 +56,11 @@ def deals_in(
 
 
 def _read_deal(lines: list[Line], changes: Changes, file_titles: list[Line]) -> PartialPosition:
-    """Return the position in one deal's lines, by the reader of its form."""
+    """Return the position in one deal's lines, using the reader for the format that they are in.
+
+    `changes` are rules that override the deal's own. `file_titles` are the titles above the file's
+    first deal, which may state rules too.
+    """
     card_lines = list(filter(has_cards, lines))
     if not card_lines:
         raise not_a_deal(lines[0])
@@ -84,7 +88,12 @@ def _read_deal(lines: list[Line], changes: Changes, file_titles: list[Line]) -> 
 def _rules_of_deal(
     lines: list[Line], own_rules: StatedRules, changes: Changes, file_titles: list[Line]
 ) -> Changes:
-    """Return the rules in a deal's JSON or XML and on its lines, overridden by `changes`."""
+    """Return the rules to play a deal by.
+
+    `own_rules` come from the deal's JSON or XML, and its `lines` may state more, such as "draw 3".
+    The caller's `changes` override both. The deal is refused if its rules contradict each other, or
+    if `file_titles` leave one in doubt.
+    """
     stated = list(own_rules)
     for line in lines:
         stated += line.rules
@@ -110,6 +119,7 @@ def _refuse_doubtful_titles(file_titles: list[Line], rules: Changes) -> None:
 
 
 def _refuse_unknown_cards(partial: PartialPosition) -> None:
+    """Refuse a board that has unknown cards, and name the command that accepts such a board."""
     count = len(partial.unknown)
     if count:
         verb = "is" if count == 1 else "are"

@@ -51,8 +51,10 @@ def split_comment(line: str) -> tuple[str, str]:
     without_number_signs = _WORD_WITH_NUMBER_SIGN.sub(
         lambda word: word.group().replace("#", " "), line
     )
+    # A comment can start only after the last "##" that is a face-down card.
     card_backs = _UP_TO_LAST_CARD_BACK.match(without_number_signs)
-    mark = _COMMENT_MARK.search(without_number_signs, card_backs.end() if card_backs else 0)
+    search_start = card_backs.end() if card_backs else 0
+    mark = _COMMENT_MARK.search(without_number_signs, search_start)
     if not mark:
         return line, ""
     return line[: mark.start()], line[mark.end() :]
@@ -79,6 +81,8 @@ def _refuse_unusual_order(remark: str, piles_on_line: Sequence[Line]) -> None:
     for clause in _END_OF_CLAUSE.split(remark):
         expected = _usual_orders_of_named_piles(clause) or usual_orders
         for words in _ORDER_WORDS.finditer(clause):
+            # The group that matched is named for an Order. Words such as "reversed" have no group,
+            # and are always refused. So is an order that may be about both kinds of pile.
             stated = Order[words.lastgroup] if words.lastgroup else Order.UNKNOWN
             if expected != {stated}:
                 raise DealError(

@@ -51,6 +51,7 @@ PLAIN_SIGNS: Final = str.maketrans("│┃", "||", "\ufe0e\ufe0f")
 
 def _rank_spellings() -> dict[str, int]:
     """Return the rank for each spelling in lower case."""
+    # Some programs write "0" for a ten.
     ranks = {"0": 10}
     for rank, (word, letter) in enumerate(zip(_RANK_NAMES.split("|"), RANKS, strict=True), ACE):
         for spelling in (word, str(rank), letter.lower()):
@@ -92,16 +93,16 @@ def card_named(name: str) -> Card | None:
     name = name.strip().translate(PLAIN_SIGNS)
     if name in ("?", "??"):
         return None
-    # `Card` refuses a name that is no card's.
+    # If the name spells no card, `Card` raises the error that says so.
     return _look_up(name) or Card(name)
 
 
 @lru_cache(maxsize=1024)
-def cards_in(word: str, marks_per_card: int | None) -> tuple[Card | None, ...]:
-    """Return the cards that a word is made of, or an empty tuple if it is some other word.
+def cards_in(word: str, unknown_width: int | None) -> tuple[Card | None, ...]:
+    """Return the cards in a word such as "TD" or "??AD7S", or an empty tuple for any other word.
 
-    An unknown card is None. It is written as `marks_per_card` question marks, or as a whole run
-    of them if that is None.
+    An unknown card is returned as None. `unknown_width` is how many question marks stand for one
+    unknown card. Without it, each run of question marks is one card.
     """
     if card := _look_up(word):
         return (card,)
@@ -112,8 +113,8 @@ def cards_in(word: str, marks_per_card: int | None) -> tuple[Card | None, ...]:
             continue
         cards: list[Card | None] = []
         for name in names:
-            if name.startswith("?") and marks_per_card:
-                cards += [None] * math.ceil(len(name) / marks_per_card)
+            if name.startswith("?") and unknown_width:
+                cards += [None] * math.ceil(len(name) / unknown_width)
             else:
                 cards.append(CARD_SPELLINGS.get(name))
         return tuple(cards)

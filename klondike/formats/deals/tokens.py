@@ -105,11 +105,14 @@ _FACE_DOWN_BULLETS: Final = ("*", "•")
 _ARROW: Final = "==>"
 
 
-def read_pile(number: int, written: str, marks_per_card: int | None = None) -> Line | None:
+def read_pile(number: int, written: str, unknown_width: int | None = None) -> Line | None:
     """Return the pile that is written on line `number`, or None if the text is not a pile.
 
-    A word that is no card is refused if the line has a label such as "Stock:", or is mostly cards.
-    `marks_per_card` question marks stand for one card. By default a whole run of them does.
+    A word that is not a card raises DealError if the line has a label such as "Stock:", or is at
+    least half cards. Otherwise such a word shows that the line is not a pile.
+
+    `unknown_width` is how many question marks stand for one unknown card. Without it, each run of
+    question marks is one card.
     """
     written = written.translate(PLAIN_SIGNS)
     text = _with_backs_as_question_marks(written)
@@ -120,7 +123,7 @@ def read_pile(number: int, written: str, marks_per_card: int | None = None) -> L
     if label.role is Role.HOME and label.name != NUMBER_ONLY:
         line, other_words = _read_home(line, label.cards_start)
     else:
-        line, other_words = _CardReader(line, label.cards_start, marks_per_card).read()
+        line, other_words = _CardReader(line, label.cards_start, unknown_width).read()
 
     if other_words:
         is_clearly_labelled = label.has_colon and label.name != NUMBER_ONLY
@@ -136,16 +139,21 @@ def read_pile(number: int, written: str, marks_per_card: int | None = None) -> L
 
 
 def _with_backs_as_question_marks(text: str) -> str:
-    """Return the text with "?" for each character of a card's back.
+    """Return the text with each drawing of a card's back, such as "##" or "XX", turned into "??".
 
-    Every character keeps its place, so that a refusal can quote what was written there.
+    Every character keeps its index, so that an error can quote what was written there.
     """
+    # The "#" of "Pile #3" is not a card's back.
     text = _NUMBER_SIGN.sub(" ", text)
     return _CARD_BACK.sub(lambda back: "?" * len(back.group()), text)
 
 
 def _as_unseen_pile(line: Line, label: Label) -> Line | None:
-    """Return the pile of a line such as "Stock: unknown" or "Waste: 9", or None for any other."""
+    """Return a stock or a waste whose cards are not listed, or None for any other line.
+
+    "Waste: 9" becomes nine unseen cards. "Stock: unknown" gets the label THE_REST, and is later
+    filled with the cards that no other pile has.
+    """
     if line.role not in (Role.STOCK, Role.WASTE) or line.label == TOP_ONLY:
         return None
     if line.role is Role.STOCK and _UNSEEN_STOCK.fullmatch(line.text, label.cards_start):
@@ -168,15 +176,16 @@ def _is_heading(line: Line) -> bool:
 class _CardReader:
     """Reads a pile's cards from left to right, noting face-down signs such as "<AD>" or "-AD"."""
 
-    def __init__(self, line: Line, start: int, marks_per_card: int | None) -> None:
+    def __init__(self, line: Line, start: int, unknown_width: int | None) -> None:
         self._line = line
         self._start = start
-        self._marks_per_card = marks_per_card
+        self._unknown_width = unknown_width
         self._cards: list[WrittenCard] = []
         self._other_words: list[Token] = []
         self._order = Order.UNKNOWN
         self._open_brackets = 0
         self._is_in_angle_brackets = False
+        #: Whether the word being read is in a group that starts with a dash, such as "-7S-AS".
         self._is_dashed = False
         self._end_of_last_word: int | None = None
 
@@ -194,7 +203,7 @@ class _CardReader:
                 case "divider" if token.group() != "|" or has_one_bar:
                     self._mark_cards_so_far_as_face_down()
                 case "hidden_count":
-                    # Cards that are only counted lie under the rest, wherever the count stands.
+                    # The cards of "3 hidden" go under the rest, wherever those words stand.
                     count = int(token.group().split()[0])
                     self._cards = [UNSEEN_CARD] * count + self._cards
                 case "top_first":
@@ -202,7 +211,7 @@ class _CardReader:
                 case "top_last":
                     self._order = Order.TOP_LAST
                 case "top_to_bottom" | "as_drawn":
-                    self._read_loose_note(token)
+                    self._read_ambiguous_order(token)
         if self._line.role is Role.STOCK and _ARROW in text:
             self._read_arrow()
         return self._line._replace(cards=self._cards, order=self._order), self._other_words
@@ -216,16 +225,18 @@ class _CardReader:
         start, end = token.span()
         before = text[start - 1] if start > self._start else ""
         after = text[end : end + 1]
-        # A dash marks the cards of "-7S-AS" as face down, but only joins those of "7S-AS".
+        # Both cards of "-7S-AS" are face down, and neither card of "7S-AS" is. So a dash that only
+        # joins two words leaves `_is_dashed` as it was.
+        dash_joins_words = self._end_of_last_word == start - 1
         if before != "-":
             self._is_dashed = False
-        elif self._end_of_last_word != start - 1:
+        elif not dash_joins_words:
             self._is_dashed = True
         self._end_of_last_word = end
         has_bullet = before in _FACE_DOWN_BULLETS or after in _FACE_DOWN_BULLETS
         down_signs = 1 if self._is_in_angle_brackets or self._is_dashed or has_bullet else 0
 
-        cards = cards_in(token.group(), self._marks_per_card)
+        cards = cards_in(token.group(), self._unknown_width)
         if not cards:
             self._other_words.append(token)
         middle = (start + end) // 2
@@ -242,11 +253,12 @@ class _CardReader:
             self._open_brackets -= 1
 
     def _mark_cards_so_far_as_face_down(self) -> None:
+        """Mark the cards before a divider, which is "|" or "face up:", as face down."""
         self._cards = [card._replace(down_signs=card.down_signs + 1) for card in self._cards]
         # The bracket in "AD (face up: TD)" must not mark TD as face down, so it is forgotten.
         self._open_brackets = 0
 
-    def _read_loose_note(self, token: Token) -> None:
+    def _read_ambiguous_order(self, token: Token) -> None:
         """Set the pile's order from the note "top to bottom" or "as drawn".
 
         The meaning is clear only for the stock and the waste. On any other line the note is
@@ -267,7 +279,10 @@ class _CardReader:
             self._other_words.append(token)
 
     def _read_arrow(self) -> None:
-        """Take the card after the arrow as the stock's next one. No card may come before it."""
+        """Note that a stock such as "==> KH QD" starts with its next card.
+
+        A stock that has cards before the arrow is refused.
+        """
         if self._cards and self._cards[0].middle < self._line.text.index(_ARROW):
             raise DealError(
                 "the cards before ==> may run either way: "
@@ -302,7 +317,10 @@ def _read_home(line: Line, start: int) -> tuple[Line, list[Token]]:
 
 
 def _home_tokens(text: str, start: int) -> list[Token]:
-    """Return the tokens of the foundations, reversed if that puts each suit before its ranks."""
+    """Return the words of a line of foundations, ordered so that a suit comes before its ranks.
+
+    "clubs up to 4" is in that order already, but the words of "A-4 of clubs" are reversed.
+    """
     tokens = [token for token in _HOME_TOKEN.finditer(text, start) if token.lastgroup]
     kinds = [token.lastgroup for token in tokens if token.lastgroup != "card"]
     if not kinds or kinds[0] == "rank":

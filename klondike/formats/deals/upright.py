@@ -58,12 +58,12 @@ def looks_like_staircase(lines: list[Line]) -> bool:
 
 
 def gather_piles(lines: list[Line]) -> list[Line]:
-    """Return a board's lines, with a line for each pile in place of the rows."""
+    """Return a board's lines, with its rows of cards regrouped into one line for each pile."""
     start = _index_of_top_row(lines)
-    rows = _before_blank_line(list(takewhile(_may_be_row, lines[start:])))
+    rows = _rows_above_gap(list(takewhile(_may_be_row, lines[start:])))
     above, below = lines[:start], lines[start + len(rows) :]
     names = above[-1] if above and _is_row_of_names(above[-1]) else None
-    # MinimalKlondike calls its columns F to L.
+    # The solver MinimalKlondike calls its columns F to L, and has a layout of its own.
     if names and names.text.split()[0] == "F":
         return _gather_minimal_klondike(above[:-1], names, rows, below)
     below = _gather_solvitaire_stock(below)
@@ -100,8 +100,11 @@ def _index_of_top_row(lines: list[Line]) -> int:
     return len(lines)
 
 
-def _before_blank_line(rows: list[Line]) -> list[Line]:
-    """Return the rows above the first blank line, or the first wider gap if all are spaced out."""
+def _rows_above_gap(rows: list[Line]) -> list[Line]:
+    """Return the rows above the blank line that ends the columns, or all if there is none.
+
+    A board may be double-spaced, so only a gap wider than the narrowest one ends the columns.
+    """
     distances = [lower.number - upper.number for upper, lower in pairwise(rows)]
     for count, distance in enumerate(distances, 1):
         if distance > min(distances):
@@ -110,7 +113,10 @@ def _before_blank_line(rows: list[Line]) -> list[Line]:
 
 
 def _gather_solvitaire_stock(lines: list[Line]) -> list[Line]:
-    """Return the lines, with a stock and a waste in place of any rows under "Stock | Waste"."""
+    """Return the lines, with any rows under "Stock | Waste" regrouped into those two piles.
+
+    The solver Solvitaire prints its stock and its waste side by side, down the page.
+    """
     for index, line in enumerate(lines):
         if line.label == _STOCK_AND_WASTE:
             stock, waste = _piles_in_rows(lines[index + 1 :], names=None, count=2)
@@ -147,7 +153,7 @@ def _face_down_without_plus(row: Line) -> Line:
     """Return a row of MinimalKlondike's, with each card marked face down unless it has a "+"."""
     cards = []
     for written in row.cards:
-        # The middle of "+8D" is taken to be its suit, so the plus is two characters before that.
+        # In "+8D", `middle` is the index of the "D", so the plus is two characters before it.
         is_face_up = row.text.startswith("+", written.middle - 2)
         cards.append(written._replace(down_signs=0 if is_face_up else 1, brackets=0))
     return row._replace(cards=cards)
@@ -181,7 +187,11 @@ def _gathered(
 
 
 def _piles_in_rows(rows: list[Line], names: Line | None, count: int) -> list[list[WrittenCard]]:
-    """Return `count` piles from some rows. A card joins the pile whose name or top is nearest."""
+    """Return `count` piles, made by reading rows of cards down the page.
+
+    Each card joins the pile that it lines up with best. The piles stand under `names`, a heading
+    such as "1 2 3 4 5 6 7", or else under the cards of the first row.
+    """
     piles: list[list[WrittenCard]] = [[] for _ in range(count)]
     if not rows:
         return piles
@@ -212,7 +222,11 @@ def _cell_separator(header: str, count: int) -> str | None:
 
 
 def _pile_offsets(header: str, top_row: Line, separator: str | None, count: int) -> Sequence[int]:
-    """Return how far across the page each pile is, or nothing if that cannot be told."""
+    """Return how far across the page each of `count` piles is, or an empty list if unclear.
+
+    The header's cells show this if there is one for each pile, or else the top row's cards do.
+    Failing both, a table with a `separator` is taken to have one pile in each cell from the left.
+    """
     middles = [(cell.start() + cell.end()) // 2 for cell in _CELL.finditer(header)]
     if len(middles) != count:
         middles = [written.middle for written in top_row.cards]
@@ -222,7 +236,11 @@ def _pile_offsets(header: str, top_row: Line, separator: str | None, count: int)
 
 
 def _offset(text: str, index: int, separator: str | None) -> int:
-    """Return how far across a line an index is: in cells with a separator, or else in spaces."""
+    """Return how far across the page `text[index]` is.
+
+    The distance is counted in cells if a `separator` such as "," divides them, or else in
+    characters.
+    """
     if separator:
         return text.count(separator, 0, index)
     return len(text[:index].expandtabs())
