@@ -244,7 +244,11 @@ class Settings:
         return Display.detect(self.ascii_only, self.theme, self.four_colour, self.score)
 
     def flags(self) -> list[str]:
-        """Return the arguments that ask for these settings again, given the same preferences."""
+        """Return the command-line arguments that would give these settings again.
+
+        A setting is left out if it already has this value without a flag, from the preferences
+        file or else by default.
+        """
         defaults, words = Settings(), []
         for name, setting in SETTINGS.items():
             value = getattr(self, name)

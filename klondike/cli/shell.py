@@ -57,11 +57,12 @@ def _octal_escapes(text: str) -> str:
 
 
 def _quote_for_windows(word: str) -> str:
-    """Return a word in double quotes if it needs any. Both cmd and PowerShell take those."""
+    """Return a word for cmd or PowerShell, in double quotes if it has special characters."""
     if _BARE_ON_WINDOWS.fullmatch(word):
         return word
-    # A quote is doubled, and so are the backslashes before one or before the closing quote.
+    # Double each quote, and any backslashes that come before a quote or at the end of the word.
     escaped = _QUOTE_OR_END.sub(r"\1\1\2\2", word)
-    # cmd expands %NAME% even between quotes, unless a caret outside them breaks the name.
+    # cmd expands %NAME% even between quotes. To stop that, the first % is written as "^%", which
+    # closes the quotes, escapes the % with a caret, and opens the quotes again.
     escaped = _START_OF_VARIABLE.sub(r'\1\1"^%"', escaped)
     return f'"{escaped}"'

@@ -44,16 +44,15 @@ def mention_slow_solver() -> None:
 
 
 class _Outlet(io.FileIO):
-    """A file that drops all that is written after a failure, so the command can still finish.
-
-    A failure of standard output is raised once, unless the reader has merely left. One of standard
-    error is never raised.
-    """
+    """A file that drops all that is written after a failure, so the command can still finish."""
 
     broken = False
 
     def write(self, data: Any, /) -> int:
-        """Write the data or, after a failure, drop it and report it as written."""
+        """Write the data or, after a failure, drop it and report it as written.
+
+        Only the first failure of standard output is raised, and not if it is a closed pipe.
+        """
         if not self.broken:
             try:
                 return super().write(data)
@@ -81,7 +80,10 @@ def guard_streams() -> None:
 
 
 def reader_has_left() -> bool:
-    """Say whether output is being dropped. A command that only prints may as well stop then."""
+    """Say whether a write to standard output has failed, as it does when `head` closes a pipe.
+
+    Later output is dropped, so a command that only prints may as well stop.
+    """
     buffer = getattr(sys.stdout, "buffer", None)
     outlet = getattr(buffer, "raw", None)
     return isinstance(outlet, _Outlet) and outlet.broken
@@ -95,7 +97,7 @@ def is_terminal(stream: TextIO) -> bool:
 def takes_escape_codes() -> bool:
     """Say whether standard output obeys escape codes.
 
-    A Windows console that does not is told to, until the program ends.
+    If a Windows console has escape codes turned off, this turns them on until the program ends.
     """
     if not is_terminal(sys.stdout) or os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
         return False
@@ -116,10 +118,11 @@ def _open_null_device(mode: str) -> Any:
 
 
 def _guarded(stream: io.TextIOWrapper) -> io.TextIOWrapper:
-    """Return a stream like `stream` that writes through an `_Outlet`."""
+    """Return a version of `stream` that survives a closed pipe and an unencodable character."""
     stream.reconfigure(errors="backslashreplace")
     if os.name == "nt" and is_terminal(stream):
-        return stream  # A console takes Unicode through calls of its own.
+        # Python writes Unicode to a Windows console by special calls, which an `_Outlet` lacks.
+        return stream
     outlet = _Outlet(stream.fileno(), "w", closefd=False)
     outlet.name = stream.name
     return io.TextIOWrapper(

@@ -56,6 +56,7 @@ def _move_cards(position: Position, move: Move) -> tuple[Event, ...]:
         cards = _cards_for_column(offered, source, _column(position, target))
     else:
         cards = _card_for_home(offered[-1], position.foundations)
+    # If all of a column's face-up cards leave, any face-down card under them is turned up.
     if isinstance(source, int) and len(cards) == len(offered):
         down = _column(position, source).down
         if down:

@@ -1,7 +1,8 @@
 """A game that is played elsewhere, whose cards become known as it shows them.
 
-Its log is an ordinary one, in which the unknown cards stand in for one another. When a card is
-named, it changes places with its stand-in in the deal, and the moves are played again.
+Its log is an ordinary one, in which each unknown card's place is held by a placeholder: any card
+that has not been seen yet. When a card is named, it changes places with that placeholder in the
+deal, and the moves are played again.
 """
 
 from __future__ import annotations
@@ -37,9 +38,9 @@ class FollowedGame(Game):
 
     def __init__(self, start: PartialPosition, named: Mapping[Card, int] | None = None) -> None:
         self.unknown = start.unknown
-        #: The cards that the player has named, each with how many moves had been played.
+        #: For each card that the player has named, how many moves had been played at the time.
         self.named = dict(named or {})
-        # These are moves and not events, since naming a card changes the events.
+        #: The undone moves. Their events are not kept, since naming a card would change those.
         self._to_redo: list[Move] = []
         #: How many of the last draw's lower cards the player has chosen to leave unidentified.
         self._skipped = 0
@@ -86,6 +87,7 @@ class FollowedGame(Game):
         if waste_top_is_known:
             # Any drawn card that is still unknown was skipped, and is not asked for again.
             wanted = [shown for shown in wanted if shown.pile != WASTE]
+        # The player may have skipped the first cards of a draw, with `skip_card`.
         return wanted[self._skipped] if wanted else None
 
     @property
@@ -142,11 +144,12 @@ class FollowedGame(Game):
         return True
 
     def _can_forget(self, shown: Shown) -> bool:
-        """Return whether the player named this card when the last move showed it."""
+        """Return whether `forget` may make a card that the last move showed unknown again."""
         if shown.card not in self.named:
             return False
         if shown.pile == WASTE and self.state.recycles:
-            # A later pass shows cards again that were named long before.
+            # A later pass shows cards again that were named long before. Only a card that was
+            # named since the last move may be forgotten.
             return self.named[shown.card] == self.state.moves
         return True
 
@@ -183,8 +186,8 @@ class FollowedGame(Game):
         return move
 
     def _replay(self, start: Position, moves: Iterable[Move]) -> None:
-        """Start again from another deal and play `moves`, stopping at any that is now illegal."""
-        self._begin(Dealt(None, start), None)
+        """Start a new log at `start` and play `moves`, stopping at any that is now illegal."""
+        self._begin(Dealt(None, start), undo_limit=None)
         for move in moves:
             try:
                 super().play(move)

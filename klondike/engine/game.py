@@ -61,14 +61,15 @@ class Game:
         """Start a new log at a deal."""
         self.log = Log(dealt)
         self._undo_limit = None if undo_limit is None else checked_count("undo_limit", undo_limit)
-        # The limit counts back from the furthest move reached. Otherwise each undo would allow one
-        # more.
+        # The most moves that the game had before any undo. The undo limit counts back from there,
+        # since counting from the current move would let the player undo without end.
         self._furthest = 0
 
     def copy(self) -> Game:
         """Return an independent game with the same log, and the same moves to undo and redo."""
         twin = type(self).__new__(type(self))
-        vars(twin).update(vars(self), log=self.log.copy())
+        vars(twin).update(vars(self))
+        twin.log = self.log.copy()
         return twin
 
     __copy__ = copy
@@ -179,13 +180,13 @@ class Step(NamedTuple):
 
 
 def step_of(state: State, move: Move) -> Step:
-    """Return the step that a move makes from a state. A refusal raises MoveError."""
+    """Return a move with its events and the state after it. A refusal raises MoveError."""
     events = decide(state, move)
     return Step(move, events, advance(state, events))
 
 
 def steps_of(state: State, moves: Iterable[Move]) -> Iterator[Step]:
-    """Yield the steps that some moves make, one after another, from a state."""
+    """Play `moves` from `state`, and yield each with its events and the state after it."""
     for move in moves:
         step = step_of(state, move)
         yield step

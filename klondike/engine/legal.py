@@ -13,7 +13,7 @@ from klondike.values.state import COLUMNS, Position
 
 
 def _moves_to_columns(source: Pile, suit: str | None = None) -> list[Move | None]:
-    """Return a pile's move to each column. A column has no move to itself."""
+    """Return the move from `source` to each column, with None for a column's move to itself."""
     return [
         None if target == source else move_between(source, target, suit)
         for target in range(COLUMNS)
@@ -47,8 +47,9 @@ def legal_moves(state: Position) -> list[Move]:
     if not due:
         return []
     moves = []
-    # These are the masks of the cards that may leave each row's pile, and that each column takes.
-    # Their sizes are literals, so that they compile to C arrays.
+    # `offers` has a bit mask of the cards that may leave each of 12 piles: the 7 columns, the waste
+    # and the 4 foundations. `takes` has a bit mask of the cards that fit on each column. The sizes
+    # are literals, so that the lists compile to C arrays.
     offers, takes = [0] * 12, [0] * 7
 
     if state.stock or (waste and can_recycle(state)):
@@ -86,6 +87,7 @@ def _add_moves_to_columns(moves: list[Move], offers: list[int], takes: list[int]
         fitting = takes[target] & offered
         while fitting:
             card = lowest(fitting)
+            # Find the pile that offers this card. `_TO_COLUMN` has a row of moves for each pile.
             row = 0
             while not offers[row] & card:
                 row += 1

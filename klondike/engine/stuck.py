@@ -46,8 +46,9 @@ def _shifting_makes_progress(position: Position, stock: int) -> bool:
     Progress is turning up a card, playing one off the waste, or having more cards home than now.
     `stock` is a bit mask of the cards that drawing can bring to the top of the waste.
     """
-    # A cover lies on a face-down card. A footing lies on the bare table and is not a king, so
-    # moving it leaves a column empty.
+    # Every set of cards here is a bit mask. `covers` has the cards that lie directly on a face-down
+    # card. `footings` has the cards other than kings that lie on the bare table, so that moving one
+    # empties its column.
     face_up = covers = footings = 0
     for column in position.columns:
         face_up |= mask_of(column.up)
@@ -59,7 +60,8 @@ def _shifting_makes_progress(position: Position, stock: int) -> bool:
     face_up |= home
     cards_home = _count(home)
 
-    # Shifting changes only which cards are home, and which footings are still in place.
+    # This is a depth-first search. To tell its positions apart, it is enough to know which cards
+    # are home and which footings are still in place.
     pending = [(home, footings)]
     seen = set(pending)
     while pending:
@@ -72,17 +74,21 @@ def _shifting_makes_progress(position: Position, stock: int) -> bool:
         columns_in_use = _count(covers | footings | (built & _KINGS))
         if columns_in_use < len(position.columns):
             movable |= _KINGS
+        # `due` has the next card for each foundation.
         due = (home << 1 | _ACES) & ~home
 
+        # It is progress if more cards are home, or a cover or a stock card can go to a column.
         if _count(home) > cards_home or (covers | stock) & movable:
             return True
+        # It is also progress if a stock card, or a cover with nothing on it, can go home.
         if (stock | (covers & uncovered)) & due:
             return True
 
+        # Otherwise try moving a footing, bringing a card back from home, or sending a card home.
         shifts = [(home, footings ^ card) for card in _single_cards(footings & movable)]
         if position.rules.pull_back:
             shifts += [(home ^ card, footings) for card in _single_cards(_tops(home) & movable)]
-        # Fuller foundations come off the stack first, since progress most often lies that way.
+        # Moves home are added last, and so are tried first, since they most often lead to progress.
         going_home = _single_cards(due & laid & uncovered)
         shifts += [(home | card, footings & ~card) for card in going_home]
         for shift in shifts:
@@ -97,12 +103,14 @@ def _mask_at_home(foundations: tuple[int, ...]) -> int:
     home = 0
     for suit in range(len(foundations)):
         height = foundations[suit]
+        # Take as many low bits as the foundation has cards, and shift them to this suit's place.
         home |= (_SUIT >> (KING - height)) << (suit * KING)
     return home
 
 
 def _tops(home: int) -> int:
     """Return the foundations' top cards, but no ace, since bringing one back is never of use."""
+    # In a bit mask, a shift right by one gives the card of the next lower rank.
     covered = (home & ~_ACES) >> 1
     return home & ~covered & ~_ACES
 
@@ -114,7 +122,9 @@ def _uncovered(laid: int, built: int) -> int:
     `laid` has the face-up cards in the columns, and `built` those that are built on another card. A
     pair has room if more of its cards are in `laid` than have a card on them.
     """
+    # `bases` has one card for each built card to lie on: a rank higher, and of the other colour.
     bases = _other_colour(built & ~_KINGS) << 1
+    # A `one_` mask has the pairs with at least one such card, and a `two_` mask those with two.
     one_laid, two_laid = laid | _twins(laid), laid & _twins(laid)
     one_covered, two_covered = bases | _twins(bases), bases & _twins(bases)
     return (one_laid & ~one_covered) | (two_laid & ~two_covered)
@@ -139,7 +149,10 @@ def _twins(cards: int) -> int:
 
 
 def _other_colour(cards: int) -> int:
-    """Return the same ranks in the other colour: clubs for hearts, and diamonds for spades."""
+    """Return a bit mask with each card replaced by one of the same rank and the other colour.
+
+    Clubs change places with hearts, and diamonds with spades.
+    """
     clubs_and_diamonds = cards & (_SUIT | _SUIT << KING)
     hearts_and_spades = cards >> 2 * KING
     return hearts_and_spades | (clubs_and_diamonds << 2 * KING)

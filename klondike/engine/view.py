@@ -123,5 +123,5 @@ def _view(state: State, columns: tuple[SeenColumn, ...], legal: list[Move]) -> V
 
 def _seen(column: Column) -> SeenColumn:
     """Return a column as the player sees it, with only a count of its face-down cards."""
-    # This is what a named tuple's constructor does, less a slow call to a function in Python.
+    # This gives the same as `SeenColumn(...)`, but skips that class's slow Python constructor.
     return tuple.__new__(SeenColumn, (len(column.down), column.up))

@@ -32,6 +32,7 @@ class Log:
         self.dealt = dealt
         self.state = fold([dealt])
         self._moves: list[tuple[Event, ...]] = []
+        # The state at the deal and after every `_SNAPSHOT_INTERVAL` moves, as far as yet needed.
         self._snapshots = [self.state]
         self._undone: list[tuple[Event, ...]] = []
 
@@ -115,7 +116,7 @@ class Log:
 
 
 def move_of(opening: Event) -> Move:
-    """Return the move whose events start with `opening`."""
+    """Return the move that was played, given the first of its events."""
     if isinstance(opening, Moved):
         suit = opening.cards[0].suit if opening.source == HOME else None
         return move_between(opening.source, opening.target, suit)
@@ -123,7 +124,7 @@ def move_of(opening: Event) -> Move:
 
 
 def length_of(events: Iterable[Event]) -> int:
-    """Return the length of a line, as solvers count it.
+    """Return how many moves these events make, in the way that solvers count moves.
 
     Each draw and each move of cards counts as one, and so does each card of a collect. Turning the
     waste over is free.
@@ -132,7 +133,10 @@ def length_of(events: Iterable[Event]) -> int:
 
 
 def transfer_of(event: Event) -> Moved | None:
-    """Return a `Moved` unchanged, a `Swept` as a `Moved` to home, or None for any other event."""
+    """Return an event that moves cards to a column or home as a `Moved`, or None for any other.
+
+    A `Swept`, which is one card of a collect, becomes that card's move home.
+    """
     if isinstance(event, Swept):
         return Moved(event.source, HOME, (event.card,))
     return event if isinstance(event, Moved) else None

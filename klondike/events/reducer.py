@@ -113,6 +113,7 @@ def _put_on_column(columns: list[Column], index: int, cards: tuple[Card, ...]) -
 def _with_height(foundations: tuple[int, ...], card: Card, height: int) -> tuple[int, ...]:
     """Return the foundations with the height of `card`'s suit set to `height`."""
     heights = list(foundations)
+    # Cards are numbered suit by suit, so dividing by 13 gives the index of the suit.
     heights[card.number // KING] = height
     return tuple(heights)
 

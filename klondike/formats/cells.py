@@ -19,7 +19,10 @@ _ADDED_APOSTROPHE: Final = re.compile("(^|;)'")
 
 @lru_cache(maxsize=1024)
 def text_cell(text: str) -> str:
-    """Return a text as one cell of CSV, with quotes and apostrophes where it needs them."""
+    """Return a text as one cell of CSV, quoted if need be.
+
+    An apostrophe is put before anything that a spreadsheet would run, so `=1+1` becomes `'=1+1`.
+    """
     escaped = _NEEDS_APOSTROPHE.sub(r"\1'", text)
     line = io.StringIO()
     # The row has a second cell because the csv module puts quotes around a lone empty one.

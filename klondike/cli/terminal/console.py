@@ -71,7 +71,8 @@ class Terminal:
         self._mouse = mouse
         #: Where the pointer has been dragged to, until its button comes up.
         self.drag: Drag | None = None
-        #: Whether [ is a key here, and so is not held back for long if it follows Esc.
+        #: Whether the current screen uses [ as a key. If so, Esc and then [ count as two keys after
+        #: a short pause, and not as the start of an escape sequence.
         self.uses_bracket_key = False
         self._queued_inputs: deque[Input] = deque()
         self._shown: list[str] = []
@@ -108,7 +109,8 @@ class Terminal:
         """The keyboard, which is slow to load and so is not loaded before the first picture."""
         from klondike.cli.terminal.keyboard import Keyboard
 
-        # Freezing keeps the garbage collector from scanning the loaded libraries during a key.
+        # The garbage collector is told to skip all that is loaded so far, since scanning it would
+        # delay the answer to a key.
         gc.freeze()
         keyboard = Keyboard(self._keys_file)
         self._resources.callback(keyboard.close)
@@ -128,7 +130,10 @@ class Terminal:
         }
 
     def change_to(self, display: Display) -> None:
-        """Change the theme. The words theme leaves the full screen, and the others enter it."""
+        """Change the theme, and leave or enter the full screen if the new theme needs that.
+
+        The words theme, which is for screen readers, is the only one that prints plain lines.
+        """
         changes_screen = display.words != self._display.words
         if changes_screen:
             self._modes.close()
@@ -176,7 +181,7 @@ class Terminal:
         ]
         for y, row in changed:
             # A full row leaves the cursor on its last cell, so erasing to the right would wipe that
-            # cell. Only a shorter row is erased after.
+            # cell. So only a shorter row is followed by the code to erase.
             is_short = len(_STYLE.sub("", row)) < columns
             move_to_row = f"\x1b[{y + 1}H"
             codes.append(move_to_row + row)
@@ -190,7 +195,8 @@ class Terminal:
         """Return all that has been typed or clicked, waiting up to `timeout` seconds for it.
 
         An empty list may also mean that the screen needs drawing again. Ctrl-C raises
-        KeyboardInterrupt, and a hang-up SystemExit, once the keys before it have been handed over.
+        KeyboardInterrupt and a hang-up raises SystemExit, but only after any earlier keys have
+        been returned.
         """
         if not self._queued_inputs and not self._exit:
             if sys.platform == "win32" and timeout is None:
@@ -226,7 +232,7 @@ class Terminal:
             self._exit = self._exit or SystemExit(0)
 
     def _exit_on(self, number: int) -> None:
-        """Have the next `read` end the program, as the signal of this number asks."""
+        """Handle a signal such as SIGTERM, by making the next `read` end the program."""
         interrupted = number == signal.SIGINT
         self._exit = KeyboardInterrupt() if interrupted else SystemExit(_KILLED_BY_SIGNAL + number)
 
@@ -244,7 +250,7 @@ class Terminal:
         began = time.monotonic()
         self._modes.close()
         self._keyboard.on_signal(signal.SIGTSTP, None)
-        # A wrapper script must stop too, so the whole group is stopped, as the terminal does.
+        # Like a real Ctrl-Z, this stops the whole process group, so a wrapper script stops too.
         os.kill(0, signal.SIGTSTP)
         self._suspended_for += time.monotonic() - began
         self._keyboard.on_signal(signal.SIGTSTP, self._handlers()[signal.SIGTSTP])
@@ -285,14 +291,17 @@ class Terminal:
 
 @contextmanager
 def _raw_mode(file: TextIO) -> Iterator[None]:
-    """Make each key arrive at once and unechoed. `tty.setraw` would also change the output."""
+    """Make each key arrive at once, without being echoed, until the context ends.
+
+    `tty.setraw` is not used, because it would also change how output is written.
+    """
     import termios
     import tty
 
     with ExitStack() as stack:
         with suppress(termios.error):
             mode = termios.tcgetattr(file)
-            # After a hang-up there is nothing to restore.
+            # Restoring the mode fails if the terminal has hung up, and that failure is ignored.
             stack.enter_context(suppress(termios.error))
             stack.callback(termios.tcsetattr, file, termios.TCSANOW, termios.tcgetattr(file))
             mode[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
@@ -307,14 +316,18 @@ def _raw_mode(file: TextIO) -> Iterator[None]:
 
 @contextmanager
 def _windows_mouse_mode() -> Iterator[None]:
-    """Make a Windows console pass clicks on. In Quick Edit mode it selects text with them."""
+    """Make a Windows console send clicks to the program, until the context ends.
+
+    This turns off Quick Edit mode, in which the console keeps clicks for selecting text.
+    """
     # This name gives the console's input even when standard input is a pipe.
     console = os.open("CONIN$", os.O_RDWR)
     with ExitStack() as stack:
         stack.callback(os.close, console)
         if (mode := console_mode(console)) is not None:
             if not mode & _ENABLE_EXTENDED_FLAGS:
-                # The console then does not report these two modes, which are on by default.
+                # Without that flag, the console does not report Insert and Quick Edit modes. Both
+                # are on by default, so they are added to the mode that will be restored.
                 mode |= _ENABLE_EXTENDED_FLAGS | _ENABLE_INSERT_MODE | _ENABLE_QUICK_EDIT_MODE
             stack.callback(console_mode, console, mode)
             console_mode(console, (mode | _ENABLE_MOUSE_INPUT) & ~_ENABLE_QUICK_EDIT_MODE)
@@ -330,8 +343,8 @@ def animate(terminal: Terminal, frames: Iterable[list[Spans]]) -> list[Input]:
         due += _FRAME_SECONDS
         while True:
             inputs += terminal.read(max(0, due - time.monotonic()))
-            # The click that began the animation is released during it, so a release does not stop
-            # it.
+            # Releasing a mouse button does not stop the animation, since that may only be the end
+            # of the click that started it.
             acted = not all(isinstance(event, Click) and event.released for event in inputs)
             if acted or terminal.size != size:
                 return inputs

@@ -32,7 +32,11 @@ class EscapeJoiner:
         self._begun = ""
 
     def feed(self, character: str) -> str:
-        """Return the character itself, the whole sequence that it ends, or "" within a sequence."""
+        """Take the next character, and return whatever is now complete.
+
+        That is the character itself if it is an ordinary key or Esc, the whole escape sequence if
+        the character ends one, or "" in the middle of a sequence.
+        """
         begun, self._begun = self._begun, ""
         if character == ESCAPE:
             self._begun = ESCAPE

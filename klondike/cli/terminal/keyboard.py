@@ -52,7 +52,8 @@ class Keyboard:
         self._decoder = Decoder()
         self._loop = asyncio.new_event_loop()
         self._woken = asyncio.Event()
-        #: When to take the keys that prompt_toolkit is holding back as a possible sequence.
+        #: prompt_toolkit holds back keys, such as Esc, that may start an escape sequence. This is
+        #: the time at which to stop waiting for the rest, or None if nothing is awaited.
         self._flush_at: float | None = None
 
     @property
@@ -85,7 +86,8 @@ class Keyboard:
     def listen(self, timeout: float | None, *, uses_bracket_key: bool) -> list[Input | Drag]:
         """Wait up to `timeout` seconds for an input or a signal, and return all inputs so far.
 
-        With `uses_bracket_key`, a [ after Esc counts as a key once nothing has followed it.
+        Esc and [ usually start an escape sequence. With `uses_bracket_key`, the [ is returned as a
+        key if nothing follows it within a short pause.
         """
         if self._flush_at is not None:
             timeout = _ESCAPE_WAIT if timeout is None else min(timeout, _ESCAPE_WAIT)
@@ -93,8 +95,10 @@ class Keyboard:
         presses = self._input.read_keys()
         has_paused = False
         if presses or self._woken.is_set():
+            # What has just arrived may be the start of an escape sequence, so wait for the rest.
             self._flush_at = self._loop.time() + _ESCAPE_WAIT
         elif self._flush_at is not None and self._loop.time() >= self._flush_at:
+            # Nothing more came, so take any keys that prompt_toolkit was holding back.
             presses = self._input.flush_keys()
             self._flush_at = None
             has_paused = True
@@ -137,9 +141,11 @@ class Decoder:
             self._joiner.abandon()
             yield from _clicks(press.data)
         elif not isinstance(press.key, Keys) or press.data == ESCAPE:
+            # This is an ordinary character or the Esc key. Either may be a part of a sequence.
             yield from self._characters(press.data)
         elif press.key is not Keys.Escape:
-            # Any other Escape stands for Alt, held with the next key, and is ignored.
+            # This is a named key, such as "up". `Keys.Escape` is left out, because here it only
+            # means that Alt was held with the next key.
             self._joiner.abandon()
             yield press.key.value
 
@@ -181,7 +187,8 @@ def _sgr_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
 
 def _x10_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
     """Yield the click or drag, if any, in a match of `_X10_MOUSE`."""
-    # A byte that is not text arrives as a surrogate, whose low byte is its value.
+    # Python decodes a byte that is not valid text as a surrogate, such as U+DC80 for 0x80. Masking
+    # with 0xFF gives the byte back.
     button, column, row = ((ord(byte) & 0xFF) - _X10_OFFSET for byte in report.groups())
     x, y = column - 1, row - 1
     if button in (_LEFT_BUTTON, _RIGHT_BUTTON, _X10_RELEASE):

@@ -32,7 +32,8 @@ class KeyReader:
         #: The comment so far on this line, or None if the line has had no #.
         self._comment: str | None = None
         self._line_has_keys = False
-        #: Whether a form has had a key or a line end, so that white space now counts as keys.
+        #: Whether a key or a line end has been read since a form opened for the player to type in.
+        #: From then on, spaces and line ends count as keys.
         self._text_has_begun = False
 
     @property
@@ -52,10 +53,12 @@ class KeyReader:
         return True
 
     def next_key(self, *, in_text: bool = False) -> str | None:
-        """Return the next key that has arrived, or None. A line with only a comment is one key.
+        """Return the next key that has arrived, or None if there is none yet.
+
+        A line that holds only a comment is returned whole, as a `Comment`.
 
         `in_text` says that the player is filling in a form, where spaces and line ends are keys
-        too. White space straight after the key that opened the form is still skipped.
+        too. Spaces and one line end straight after the key that opened the form are still skipped.
         """
         if not in_text:
             self._text_has_begun = False
@@ -63,6 +66,7 @@ class KeyReader:
             character = self._characters.popleft()
             key = self._key_in(character)
             if in_text and character in " \n":
+                # In a form, white space is skipped until the text begins, and is a key after that.
                 key = None
                 if self._text_has_begun:
                     key = ENTER if character == "\n" else character

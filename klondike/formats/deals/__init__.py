@@ -55,7 +55,7 @@ class Deal(NamedTuple):
 
 
 def parse_deals(text: str, changes: Changes, *, allow_unknown: bool = False) -> Iterator[Deal]:
-    """Return each deal in a text of any form. `changes` override its rules."""
+    """Return each deal in a text of any form. The rules in `changes` override the text's own."""
     # The reader's patterns take 10 ms to compile, which a game from a seed should not wait for.
     from klondike.formats.deals.reading import deals_in
 
@@ -83,7 +83,7 @@ def numbered_deal(text: str, changes: Changes) -> Deal | None:
         return None
     partial = decks.read_game_number(text).to_position(changes)
     number = ms_number(text)
-    # PySolFC's low `ms` games are the deals of our seeds with the same numbers.
+    # PySolFC's games ms1 to ms31999 are the same deals as our seeds 1 to 31999.
     if number and number in SMALL_GENERATOR_SEEDS:
         return Deal(partial, seed=number)
     return Deal(partial)

@@ -53,7 +53,8 @@ def read_digits(digits: str) -> Board:
 
 def _deal(pack: list[Card]) -> Board:
     """Return the board that a pack deals, starting with its first card."""
-    # A pack of the wrong size is laid out anyway, so that the later check can name the cards.
+    # A pack of the wrong size is laid out anyway, so that a later check can say which cards are
+    # missing or repeated.
     piles: list[list[Card]] = [[] for _ in range(COLUMNS)]
     for (column, _), card in zip(_DEALING_ORDER, pack, strict=False):
         piles[column].append(card)
@@ -93,9 +94,10 @@ def _kpat_shuffle(game_number: int) -> list[Card]:
 
 
 def _microsoft_shuffle(game_number: int) -> list[Card]:
-    """Return the pack of the Microsoft Solitaire Collection, as lonelybot reads its numbers.
+    """Return the pack for a game number of the Microsoft Solitaire Collection.
 
-    The shuffle is Fisher-Yates, with the number's digits in the factorial base as its choices.
+    The method comes from the solver lonelybot. It is a Fisher-Yates shuffle whose choices are the
+    remainders of dividing the number by 52, then the quotient by 51, and so on.
     """
     pack = _microsoft_new_pack()
     remainder = game_number
@@ -114,7 +116,8 @@ def microsoft_number(start: Position) -> int | None:
         return None
     pack = _microsoft_new_pack()
     number, place_value = 0, 1
-    # Each card gives one digit of the number: the choice that the shuffle made to deal it.
+    # This reverses `_microsoft_shuffle`. Each card's place in the pack is the remainder that chose
+    # that card, and the number is built up again from those remainders.
     for card in _pack_of(start):
         place = pack.index(card)
         number += place * place_value
@@ -163,7 +166,11 @@ def is_game_number(text: str) -> bool:
 
 
 def read_game_number(text: str) -> Board:
-    """Return the board of a text for which `is_game_number` is true."""
+    """Return the board that another program deals for a game number, such as "kpat:123".
+
+    `is_game_number(text)` must be true. A number that is out of range is refused, and so is one
+    from a program whose shuffle we lack.
+    """
     pysol_number = ms_number(text)
     if pysol_number is not None:
         position = ms_deal(pysol_number)
@@ -185,4 +192,5 @@ def read_game_number(text: str) -> Board:
             f"a {program} game is a whole number from {numbers[0]} to {numbers[-1]}, "
             f"not {digits!r:.24}"
         )
+    # These programs deal from the end of the shuffled pack.
     return _deal(shuffle(int(digits))[::-1])

@@ -38,13 +38,15 @@ def group_into_deals(lines: Iterable[Line]) -> Iterator[list[Line]]:
     for line in lines:
         if len(deal.lines) + len(waiting) > _MOST_LINES:
             raise not_a_deal(waiting[0] if waiting else line)
+        # "--" is an empty column if the deal has room for one, or else starts a mail's signature.
         if line.text.strip() == _SIGNATURE_MARK and not deal.accepts([line]):
             continue
         if not has_cards(line):
             waiting.append(line)
             continue
         if line.role is not Role.DIGITS and deal.is_only_a_number():
-            # What began as a deck is only the number of the deal below it.
+            # A number such as "42" was taken for the start of a deck of digits. No more digits
+            # follow, so it is really a title for the deal on this line.
             waiting = deal.take_back_as_titles() + waiting
         if not deal.accepts([*waiting, line]):
             cut = _where_to_cut(deal, waiting, line)
@@ -61,9 +63,9 @@ class _OpenDeal:
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
-        #: The piles and headings that it has, as `_unique_part` names them.
+        #: A key from `_unique_part` for each pile or heading that the deal may have only once.
         self.parts: set[Hashable] = set()
-        #: How many cards it has, or how many digits if it is a deck.
+        #: How many cards the deal has so far, or how many digits if it is written as digits.
         self._size = 0
 
     def add(self, lines_above: list[Line], line: Line) -> None:
@@ -75,7 +77,11 @@ class _OpenDeal:
         self._size += _size(line)
 
     def accepts(self, new_lines: list[Line]) -> bool:
-        """Return whether some lines, of which the last has cards, can be a part of this deal."""
+        """Return whether `new_lines` can continue this deal. Only the last of them has cards.
+
+        Digits can continue a deck that has room for them. A pile can continue a board that is not
+        yet complete, unless a pile or a heading would be repeated.
+        """
         if not self.lines:
             return True
         last, line = self.lines[-1], new_lines[-1]
@@ -86,6 +92,7 @@ class _OpenDeal:
             return False
         if any(_unique_part(new_line) in self.parts for new_line in new_lines):
             return False
+        # A line such as "Stock: unknown" lists no cards, so even a full deal has room for it.
         if self._size < len(DECK) or line.label == THE_REST:
             return True
         # A deal that has all its cards may still lack an empty column.
@@ -99,7 +106,7 @@ class _OpenDeal:
         return self._size <= decks.LONGEST_SEED and may_be_seed(self.lines[-1])
 
     def take_back_as_titles(self) -> list[Line]:
-        """Remove the deal's lines, and return them as text."""
+        """Empty the deal, and return its lines marked as plain text, to serve as titles."""
         titles = [line._replace(role=Role.TEXT) for line in self.lines]
         self.lines = []
         self._size = 0
@@ -107,7 +114,10 @@ class _OpenDeal:
 
 
 def has_cards(line: Line) -> bool:
-    """Return whether a line gives some of a deal's cards. An empty column counts as doing so."""
+    """Return whether a line gives some of a deal's cards.
+
+    An empty column and a line such as "Stock: unknown" also count, though they name no card.
+    """
     if line.role in _BOARD_ROLES:
         return bool(line.cards) or line.role is Role.COLUMN or line.label == THE_REST
     return line.role is not Role.TEXT
@@ -119,7 +129,10 @@ def may_be_seed(line: Line) -> bool:
 
 
 def may_be_title_of_file(line: Line) -> bool:
-    """Return whether a line above the first deal may be about every deal. "Deal 1" is not."""
+    """Return whether a line above the first deal may be a title for the whole file.
+
+    A comment or a title such as "My game" may be. A numbered title, such as "Deal 1", may not.
+    """
     if line.role is not Role.TEXT:
         return False
     if title := _TITLE.search(line.text):
@@ -159,7 +172,9 @@ def _unique_part(line: Line) -> Hashable | None:
 def _where_to_cut(above: _OpenDeal, between: list[Line], below: Line) -> int:
     """Return how many of the lines between two deals go with the deal above.
 
-    A line of rules that could go with either deal is refused.
+    The cut is made as late as possible. If that would give a line of rules to the deal above, a
+    gap (a blank line or a plain comment) is preferred as the place to cut. A line of rules that
+    could still go with either deal is refused.
     """
     if not between:
         return 0
@@ -169,9 +184,12 @@ def _where_to_cut(above: _OpenDeal, between: list[Line], below: Line) -> int:
         return latest
     cuts = [gap for gap in gaps if gap <= latest]
     if not cuts:
-        # With no gap to go by, only a line that must go below can show where the next deal starts.
+        # There is no gap. If some line must go with the deal below, the cut is just above that
+        # line. Otherwise the cut could be anywhere from the first line to the last.
         cuts = [latest] if latest < len(between) else [0, latest]
+    # The lines between the first and the last possible cut could go with either deal.
     for line in between[cuts[0] : cuts[-1]]:
+        # One solver prints "DrawCount: 3" under its board, so that line goes with the board above.
         ends_board = above.lines[-1].role in _BOARD_ROLES and bool(_DRAW_COUNT.match(line.text))
         if line.rules and not ends_board:
             raise DealError(
@@ -182,7 +200,10 @@ def _where_to_cut(above: _OpenDeal, between: list[Line], below: Line) -> int:
 
 
 def _cuts_at_gaps(lines: list[Line]) -> list[int]:
-    """Return the index of each line that has a blank line or a plain comment under it."""
+    """Return the index of each line that has a blank line or a plain comment under it.
+
+    Such lines are not in `lines`, so they show only as a jump in the line numbers.
+    """
     cuts = []
     for index, (upper, lower) in enumerate(pairwise(lines)):
         end_of_upper = upper.number + upper.text.count("\n")
@@ -219,14 +240,17 @@ def _rules_or_part(line: Line) -> set[Hashable]:
 
 
 def _starts_next_deal(line: Line, above: _OpenDeal, ends_paragraph: bool) -> bool:
-    """Return whether a line between two deals is of a kind that goes with the one below."""
+    """Return whether a line between two deals must go with the deal below it.
+
+    `ends_paragraph` says that the line has a gap, such as a blank line, under it and none above it.
+    """
     if line.role is Role.HEADING:
         return True
     if line.role is not Role.TEXT:
-        # The line is an empty pile, which only a typed board can have.
+        # The line is an empty pile. It can go with the deal above only if that is written as piles.
         return above.lines[-1].role not in _BOARD_ROLES
     if not line.rules:
         return True
-    # A title or a comment goes with the deal below, unless a gap is under it and none is above it.
+    # The line states rules. As a title or a comment it goes below, unless it ends a paragraph.
     is_title = line.label == COMMENT or bool(_TITLE.search(line.text))
     return is_title and not ends_paragraph

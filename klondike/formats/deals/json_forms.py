@@ -1,4 +1,7 @@
-"""Boards in JSON: our position, a line of `play --json` or for a bot, and Solvitaire's deal."""
+"""Reading a board from JSON, in our own form or in that of the solver Solvitaire.
+
+Our form is used by a `position` file, by a line of `play --json` and by a line sent to a bot.
+"""
 
 from __future__ import annotations
 
@@ -60,7 +63,8 @@ _LONGEST_TITLE: Final = 1000
 def read(fields: Fields) -> tuple[Board, StatedRules]:
     """Return the board in a JSON object, and its rules.
 
-    The keys of the piles are taken out of `fields` as they are read. What is left must be rules.
+    The keys of the piles are taken out of `fields` as they are read. Any key that is left must
+    state a rule, or be a known label such as "title" or "seed".
     """
     is_ours = "columns" in fields
     is_solvitaires = _SOLVITAIRE_COLUMNS in fields
@@ -105,11 +109,12 @@ def _rules_in_fields(fields: Fields) -> list[tuple[str, Any]]:
     for key, value in fields.items():
         name = rule_named(key)
         if name in RULE_NAMES:
-            # Null is no limit on passes, but it is no value for any other rule.
+            # "passes": null means that passes are unlimited. No other rule may be null.
             if value is None and name != "passes":
                 raise DealError(f'"{key}" cannot be null: give it a value, or take it out')
             rules.append((name, parse_rule(name, value)))
         elif key == "rules" and isinstance(value, dict) and "rules" not in value:
+            # The rules may have an object of their own, which is read to one level only.
             rules += _rules_in_fields(value)
         elif key in _TITLE_KEYS:
             rules += rules_in_remark(str(value)[:_LONGEST_TITLE])
@@ -123,7 +128,8 @@ def _rules_in_other_key(key: str, value: object) -> StatedRules:
     key_words = key[:_LONGEST_KEY]
     with suppress(DealError):
         is_single_value = isinstance(value, str | int | float)
-        # A key that is a rule by itself is refused, or "vegas": false would be read as Vegas.
+        # The key and the value are read as one phrase, such as "drawCount 3". A key that states a
+        # rule without its value is refused, since "vegas": false would otherwise turn Vegas on.
         if is_single_value and not rules_in(key_words):
             value_words = str(value).removesuffix(".0")[:_LONGEST_VALUE]
             if rules := rules_in(f"{key_words} {value_words}"):
@@ -142,6 +148,7 @@ def _take_our_board(fields: Fields) -> Board:
     waste = _take_cards(fields, "waste")
     known_stock = _take_cards(fields, "known_stock")
     foundations = _our_foundations(fields.pop("foundations", None))
+    # A bot's view gives "stock" as a count, and lists it in "known_stock" once it has been seen.
     return Board(columns, known_stock or stock, waste, foundations)
 
 
@@ -176,12 +183,13 @@ def _our_foundations(value: object) -> tuple[int, ...]:
 
 
 def _take_solvitaire_board(fields: Fields) -> Board:
-    """Take Solvitaire's piles out of `fields`, and return them. Its stock's next card is last."""
+    """Take Solvitaire's piles out of `fields`, and return them as a board."""
     piles = _solvitaire_columns(fields.pop(_SOLVITAIRE_COLUMNS))
     stock = _take_cards(fields, "stock")
     waste = _take_cards(fields, "waste")
     home = _take_solvitaire_foundations(fields)
     columns = split_columns(piles, may_be_opening=not waste and not any(home))
+    # Solvitaire lists the stock with the next card last, and a Board has the next card first.
     return Board(columns, stock[::-1], waste, home)
 
 
@@ -206,7 +214,7 @@ def _take_solvitaire_foundations(fields: Fields) -> tuple[int, ...]:
     key = "foundations" if "foundations" in fields else "foundation"
     cards: list[Card | None] = []
     for item in _list(fields.pop(key, None), f'"{key}"'):
-        # Solvitaire has one flat list, and lonelybot has a list for each suit.
+        # Solvitaire writes one flat list, but the solver lonelybot writes a list for each suit.
         cards += _cards(item if isinstance(item, list) else [item], f'"{key}"')
     return foundation_heights(cards)
 
@@ -216,18 +224,18 @@ def _take_cards(fields: Fields, key: str) -> Cards:
     return _cards(fields.pop(key, None), f'"{key}"')
 
 
-# In the functions below, `what` names the value for a refusal.
+# In the functions below, `what` is the value's name in an error message, such as "column 3".
 
 
 def _cards(value: object, what: str) -> Cards:
-    """Return the cards in a list, or as many unknown cards as a number gives."""
+    """Return the cards that a list names. A number, such as 3, gives that many unknown cards."""
     if type(value) is int:
         return [None] * _whole_number(value, what, len(DECK))
     return [card_named(name) for name in _card_names(value, what)]
 
 
 def _card_names(value: object, what: str) -> list[str]:
-    """Return a value that must be a list of strings."""
+    """Return `value` if it is a list of strings, or [] for null. Anything else is refused."""
     names = _list(value, what)
     if not all(isinstance(name, str) for name in names):
         raise DealError(f'{what} must be a list of cards, such as "TD": {_EXAMPLE}')
@@ -235,7 +243,7 @@ def _card_names(value: object, what: str) -> list[str]:
 
 
 def _list(value: object, what: str) -> list[Any]:
-    """Return a value that must be a list. Null is an empty one."""
+    """Return `value` if it is a list, or [] for null. Anything else is refused."""
     if value is None:
         return []
     if not isinstance(value, list):

@@ -31,7 +31,8 @@ class JsonObjects:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        #: The text with spaces for comments and trailing commas, once an object has needed that.
+        #: A copy of the text in which comments and trailing commas are replaced by spaces. It is
+        #: None until some object fails to parse as strict JSON.
         self._strict_text: str | None = None
         self._decode = json.JSONDecoder(object_pairs_hook=_lower_case_fields).raw_decode
 
@@ -54,6 +55,7 @@ class JsonObjects:
             raise DealError("its JSON has a huge number or is nested too deeply") from None
         rules: StatedRules = ()
         if self._strict_text:
+            # Each "edit" is a comment or a trailing comma, taken from the original text.
             edits = [match["edit"] for match in _STRICT_THEN_EDIT.finditer(self._text, start, end)]
             rules = tuple(rule for edit in edits for rule in rules_in_remark(edit))
         return fields, end, rules
@@ -65,10 +67,14 @@ def _with_edit_blanked(match: re.Match[str]) -> str:
 
 
 def _lower_case_fields(pairs: list[tuple[str, object]]) -> Fields:
-    """Return an object's fields with their keys in lower case. A repeated key is refused."""
+    """Return an object's fields with the keys in lower case, except for those in camel case.
+
+    A repeated key is refused.
+    """
     fields: Fields = {}
     for key, value in pairs:
-        # A key in camel case is not one of ours. It keeps its case, for an error to quote it.
+        # A key such as "drawCount" is never one of ours. Its case is kept, so that an error
+        # message can quote the key as it was written.
         name = key if _CAMEL_CASE.search(key) else key.strip().lower()
         if name in fields:
             raise DealError(f"the key {key!r:.24} is repeated")

@@ -29,7 +29,7 @@ _PLACES: Final = {str(place) for place in range(len(DECK))}
 
 
 def read(text: str) -> tuple[Board, StatedRules]:
-    """Return the board where the player of a saved game stands, and its draw."""
+    """Return the current board of a saved game, and its rule for how many cards are drawn."""
     table = _Table()
     parser = expat.ParserCreate()
     parser.StartElementHandler = table.read_element
@@ -57,7 +57,7 @@ class _Table:
         self._piles: dict[str, list[Card]] = {name: [] for name in names}
         self._face_up: set[Card] = set()
         self._pile_of: dict[Card, list[Card]] = {}
-        # The next card goes to this place in this pile.
+        # The next <card> element puts its card into the pile `_target`, at the index `_place`.
         self._target: list[Card] = []
         self._place = 0
         self._has_reached_current_state = False
@@ -74,7 +74,7 @@ class _Table:
         return [MarkedCard(card, card not in self._face_up) for card in self._piles[name]]
 
     def read_element(self, tag: str, attributes: dict[str, str]) -> None:
-        """Act on the start of an element. A game has states, which have moves, which have cards."""
+        """Act on an opening XML tag. The elements nest as <kpat-game>, <state>, <move>, <card>."""
         if not self.rules:
             self._start_game(tag, attributes)
         elif tag == "state":
@@ -88,21 +88,21 @@ class _Table:
             self._move_card(attributes)
 
     def _start_game(self, tag: str, attributes: dict[str, str]) -> None:
-        """Read the draw from the outermost element, which must be a game of Klondike."""
+        """Check that the outermost element is a game of Klondike, and read its draw rule."""
         if tag != "kpat-game" or attributes.get("game-type") != "klondike":
             raise DealError("this XML is not a game of Klondike in KPat's current format")
         draw = parse_rule("draw", attributes.get("game-type-options", ""))
         self.rules = (("draw", draw),)
 
     def _start_move(self, attributes: dict[str, str]) -> None:
-        """Read where the cards of a move go."""
+        """Read a <move> element, which gives the pile and the index that its cards go to."""
         pile, place = attributes.get("pile", ""), attributes.get("position", "")
         if pile not in self._piles or place not in _PLACES:
             raise DealError(f"KPat has no place {place!r:.24} in a pile {pile!r:.24}")
         self._target, self._place = self._piles[pile], int(place)
 
     def _move_card(self, attributes: dict[str, str]) -> None:
-        """Move a card to the next place of the move, and turn it over if the file says so."""
+        """Move a <card> element's card to the current move's pile, and turn it as the file says."""
         card = card_named(f"{attributes.get('rank')} of {attributes.get('suit')}")
         assert card
         if card in self._pile_of:

@@ -17,6 +17,7 @@ def standing(game: Game, assessment: Assessment, settings: Settings) -> str:
         return f"You won{prize} in {counted(state.moves, 'move')}! N deals again, Q quits."
     if assessment.dead_end:
         return _dead_end(game, assessment, settings)
+    # Only the "proof" setting has the solver say whether a game in progress can be won.
     if settings.dead_ends != "proof":
         return ""
     if assessment.verdict is None:
@@ -29,7 +30,9 @@ def standing(game: Game, assessment: Assessment, settings: Settings) -> str:
 def _dead_end(game: Game, assessment: Assessment, settings: Settings) -> str:
     """Return the announcement of a lost game, with the keys that can lead out of it.
 
-    U is offered only if the undo limit may reach back to before the losing move.
+    U undoes one move, and is offered only if the undo limit may reach back to before the losing
+    move. Z jumps back to the last position that could be won. A `losing_move` of 0 means that the
+    deal was lost from the start, and None that the losing move is not known.
     """
     losing_move = assessment.losing_move
     if losing_move is None:

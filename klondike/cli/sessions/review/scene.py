@@ -70,6 +70,7 @@ class ReviewScene(Scene):
         self._state = session.shown_game.state_at(session.position)
         self._moment = session.moment
         self._step_keys = "← →" if display.unicode else "B F"
+        # A window that is too narrow for every button leaves these out, in this order.
         self.droppable_buttons = ["L", self._step_keys, "C", "P"]
         if not session.autoplay:
             self.droppable_buttons.insert(0, "A")
@@ -101,8 +102,9 @@ class ReviewScene(Scene):
     def _marks(self) -> list[Marking]:
         """Return the highlights for the position shown.
 
-        Before a key moment, the move played and the better move are highlighted. At the start of a
-        better line, its first move is. Elsewhere, the cards that moved last are.
+        Before a key moment, they show the move played and the better move. At the start of a better
+        line, they show its first move. Elsewhere they show the cards that moved last. There are
+        none while a loss is explained.
         """
         session, game, position = self._session, self._session.shown_game, self._position
         if session.showing_why:
@@ -122,7 +124,7 @@ class ReviewScene(Scene):
         return []
 
     def _faces(self) -> Faces | None:
-        """Return the cards to show face up, each with any highlight, or None to reveal nothing.
+        """Return every card with its highlight if hidden cards are revealed, or else None.
 
         Every card is revealed after the C key, and while a loss is explained. The explanation
         highlights the cards that are stuck or needed, and dims those that it does not mention.
@@ -130,15 +132,18 @@ class ReviewScene(Scene):
         session, why = self._session, self._session.why
         if session.showing_why and why:
             faces: dict[str, Mark | None] = dict.fromkeys(DECK, Mark.DIMMED)
-            faces |= {mention.group(): None for mention in CARD_NAME.finditer(why.text)}
-            faces |= dict.fromkeys(why.needs, Mark.NEEDED) | dict.fromkeys(why.cards, Mark.STUCK)
+            for mention in CARD_NAME.finditer(why.text):
+                faces[mention.group()] = None
+            faces.update(dict.fromkeys(why.needs, Mark.NEEDED))
+            faces.update(dict.fromkeys(why.cards, Mark.STUCK))
             return {card: faces[card] for card in DECK}
         return dict.fromkeys(DECK) if session.showing_cards else None
 
     def timeline(self) -> Timeline:
         """Return the chances and key moments of the game, for the graph and the list of moves."""
         session = self._session
-        # The gravest come last, so that their signs win where several share a cell of the graph.
+        # Sort the most serious moments last. Where several share a cell of the graph, the last
+        # one's sign is shown.
         moments = sorted(self._review.moments, key=lambda moment: list(_SIGNS).index(moment.kind))
         return Timeline(
             chances=self._review.chances,
@@ -163,7 +168,7 @@ class ReviewScene(Scene):
         return "" if chance is None else percent(chance, brief=brief)
 
     def _move_name(self, number: int) -> str:
-        """Return a move's name for the list of moves, in about fourteen letters."""
+        """Return a short name for the list of moves, such as "draw 6C" or "9C onto TD"."""
         game = self._session.shown_game
         if number == 0:
             return "the deal"
@@ -174,6 +179,7 @@ class ReviewScene(Scene):
             case Recycled():
                 return "turn over"
             case Moved(cards=cards) if cards[0].rank != KING:
+                # A king is left out, because "KS to an empty column" is too long for the list.
                 return in_cards([step_of(game.state_at(number - 1), move_of(events[0]))])
         return move_in_brief(events)
 
@@ -213,25 +219,32 @@ class ReviewScene(Scene):
     # The messages.
 
     def messages(self) -> Iterator[Message]:
-        """Yield the comment on this position, and then the summary of the whole game."""
+        """Yield the comment on this position, and then the summary of the whole game.
+
+        A screen reader also gets a welcome, and the whole table when hidden cards are revealed. It
+        says a message that has a `topic` again only when the message's `version` changes.
+        """
         session = self._session
         yield Message(_WELCOME, topic="page", version=session)
-        yield from self._answer()
+        yield from self._comment()
         if self._display.words:
             cards = "\n".join(self._board_in_words()) if session.showing_cards else ""
             yield Message(cards, topic="cards", version=session.showing_cards)
         row = None if session.showing_why else _SUMMARY_ROW
-        summary = Message(self._summary(), row, DIM, spoken="")
+        text = self._summary()
         # A screen reader says the summary only once its main finding is known.
         is_known = self._review.loss or self._review.outlook == "winnable" or not session.has_work
         if is_known or session.in_better_line:
-            summary = summary._replace(
-                spoken=None, topic="summary", version=(session, summary.text)
-            )
-        yield summary
+            yield Message(text, row, DIM, topic="summary", version=(session, text))
+        else:
+            yield Message(text, row, DIM, spoken="")
 
-    def _answer(self) -> Iterator[Message]:
-        """Yield any refusal, or else the reason for the loss or a comment on the move shown."""
+    def _comment(self) -> Iterator[Message]:
+        """Yield the comment on this position, which is the first of these that applies.
+
+        It says why the last key was refused, why the game is lost if the player asked, what is
+        wrong with the next move if that is a key moment, or what the last move was.
+        """
         session = self._session
         if session.error:
             yield Message(sentence(session.error), _COMMENT_ROW, BOLD)
@@ -292,7 +305,10 @@ class ReviewScene(Scene):
         return f"{headline(game, review)}{cause}. {rest}"
 
     def _count_of_moments(self) -> str:
-        """Return a sentence that counts the mistakes and the costly moves."""
+        """Return a sentence that counts the mistakes and the costly moves.
+
+        If the deal was lost from the start and no move was costly, it also offers the Y key.
+        """
         review, mistakes = self._review, mistakes_counted(self._review)
         if costly := sum(moment.kind == "costly" for moment in review.moments):
             return sentence(f"{mistakes}, and {counted(costly, 'costly move')}")

@@ -35,7 +35,10 @@ _FIRST_PACE: Final = _PACES.index(0.5)
 
 
 class ReviewSession(Session):
-    """Steps through a game. Position N follows N moves, and a key moment comes before its move.
+    """Lets the player step through a game, in which position N is the state after N moves.
+
+    A key moment is a mistake, a costly move or the losing move. It is shown at the position before
+    that move, with a better line: the moves that could have been played in its place.
 
     `in_play` says that leaving the review goes back to a game in play.
     """
@@ -54,14 +57,19 @@ class ReviewSession(Session):
         self.saved = saved
         self.in_play = in_play
         self.review = Review(saved.game, max_nodes)
+        # These are generators, which `think` runs a slice at a time. The first makes the review,
+        # and the second finds why the game is lost, if the player asks with the Y key.
         self._work: Work[None] | None = self.review.work_out()
-        self._why_work = self._explain(max_nodes or _WHY_NODES)
+        self._why_work = self._search_for_why(max_nodes or _WHY_NODES)
         self._why: Why | None = None
         self._pace = _FIRST_PACE
         self.open_at(0)
 
     def open_at(self, position: int) -> None:
-        """Start a visit at a position. The findings of earlier visits are kept."""
+        """Open or reopen the review after `position` moves, and reset what is shown.
+
+        Any analysis that has already been done is kept.
+        """
         #: The game that is stepped through: the real one, or a copy that ends in a better line.
         self.shown_game = self.saved.game
         self.position = position
@@ -69,9 +77,9 @@ class ReviewSession(Session):
         self.line_moment: Moment | None = None
         self.showing_cards = self.autoplay = self.over = False
         self.error = ""
-        #: The moves from the deal to the position where P was pressed, if it was.
+        #: The moves from the deal to where the player pressed P to play on, or None.
         self.play_on_from: tuple[Move, ...] | None = None
-        #: The position where Y was pressed, for as long as its answer is shown.
+        #: Where the player pressed Y to ask why the game is lost, or None if no answer is open.
         self._why_asked_at: int | None = None
         self._seconds_to_next_move = 0.0
 
@@ -111,7 +119,7 @@ class ReviewSession(Session):
 
     def last_warnings(self) -> list[str]:
         """Return any fault in the preferences file."""
-        # After P the session of play reports the fault, so it is not reported twice.
+        # If the player has chosen to play on, the play session reports the fault instead.
         fault = self.settings.preferences_fault
         return [fault] if fault and self.play_on_from is None else []
 
@@ -180,12 +188,13 @@ class ReviewSession(Session):
             case keys.QUIT | "c-d":
                 self.over = True
             case "v" if self.in_play:
+                # V opens the review from a game, so it closes the review too.
                 self.over = True
             case _ if not keys.is_named(key):
                 self.error = keys.not_a_key(key)
 
     def _go_to(self, position: int) -> None:
-        """Show the nearest position that exists. Stop autoplay and any explanation of the loss."""
+        """Go to `position`, kept within range. Stop autoplay and any explanation of the loss."""
         self.position = max(self.first, min(self.last, position))
         self.autoplay = False
         self._why_asked_at = None
@@ -252,7 +261,10 @@ class ReviewSession(Session):
     # Why the game is lost.
 
     def _ask_why(self) -> None:
-        """Show why the game is lost, for Y, or close that answer if it is already shown."""
+        """Handle the Y key: show why the game is lost, or close that answer if it is open.
+
+        The key is refused unless the game is proved lost, or the review may yet prove that.
+        """
         may_prove_lost = self.has_work and self.review.outlook == "unknown"
         if self.showing_why:
             self._go_back()
@@ -270,13 +282,16 @@ class ReviewSession(Session):
             return f"nothing lost this game: it {won}"
         return "still looking for a losing move" if self.has_work else "no losing move is proved"
 
-    def _explain(self, max_nodes: int) -> Work[None]:
-        """Search for the reason why the position after the losing move cannot be won."""
+    def _search_for_why(self, max_nodes: int) -> Work[None]:
+        """Search for the reason why the game is lost, and keep it in `_why`.
+
+        The search starts after the losing move, or at the deal if there is no such move.
+        """
         lost = self.saved.game.state_at(self.review.losing_move or 0)
         self._why = yield from explain(lost.position, max_nodes)
 
     def _show_why_when_known(self) -> None:
-        """Once the reason that Y asked for is found, show the first lost position.
+        """If the player asked why the game is lost, go to the first lost position once we know.
 
         If the game turns out to be winnable, say so instead.
         """
@@ -299,8 +314,11 @@ class ReviewSession(Session):
         return self.has_work and self.showing_why and self.why is None
 
     def think(self) -> None:
-        """Do a slice of the review, or first of the search for why the game is lost if Y asked."""
-        # The review looks for that reason last, so a separate search answers the Y key sooner.
+        """Do one short slice of the review's analysis.
+
+        If the player is waiting to hear why the game is lost, a separate search for that reason
+        runs first, because the review itself would come to it last.
+        """
         is_explaining = False
         if self.owes_answer and self.review.loss:
             is_explaining = do_slice(self._why_work)
@@ -325,6 +343,7 @@ class ReviewSession(Session):
         self._seconds_to_next_move = _PACES[self._pace]
 
     def _set_pace(self, pace: int) -> None:
-        """Set autoplay's speed, as an index into `_PACES`, without waiting out a slower pause."""
+        """Set autoplay's speed, as an index into `_PACES`."""
         self._pace = max(0, min(len(_PACES) - 1, pace))
+        # The pause that has already begun is cut short if the new pace is faster.
         self._seconds_to_next_move = min(self._seconds_to_next_move, _PACES[self._pace])
