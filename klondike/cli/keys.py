@@ -51,10 +51,10 @@ class Typed(NamedTuple):
 
 
 def typed(picked: str, key: str) -> Typed:
-    """Add a key to the keys of a move so far. A key that cannot follow them raises MoveError.
+    """Add `key` to `picked`, the keys of a move so far. One that cannot follow raises MoveError.
 
-    This never sees the cards. An empty pile can be picked too, so that a bad move such as `w3` is
-    refused as a whole, and its `3` does not start another move.
+    The cards are not looked at, so even an empty pile can be picked. With an empty waste, `w3` is
+    then refused as one move, and its `3` does not start another.
     """
     if isinstance(key, Move):
         return Typed(move=key)
@@ -63,7 +63,7 @@ def typed(picked: str, key: str) -> Typed:
         return Typed()
     if picked == "b" and key in _SUIT_KEYS:
         return Typed(picked + key)
-    # A pile's key twice sends its card home, as F does.
+    # Pressing the picked pile's key again sends its card home, so "33" means the same as "3f".
     if key in ("f", picked[:1]):
         return Typed(move=_move_home(picked))
     if picked and key in COLUMN_KEYS:

@@ -39,7 +39,7 @@ def _run_and_close(session: Session, front_end: FrontEnd) -> None:
     try:
         loop.run()
     except (KeyboardInterrupt, SystemExit):
-        # The last tick brings the game's clock up to date before it is saved.
+        # One last tick brings the clock up to date before the game is saved.
         loop.tick()
         session.close()
         raise
@@ -54,7 +54,7 @@ class _Loop:
     """Passes keys from a front end to a session, and the session's scenes back."""
 
     def __init__(self, session: Session, front_end: FrontEnd) -> None:
-        self._first = session
+        self._first_session = session
         self._front_end = front_end
         self._ticked_at = front_end.now
 
@@ -70,9 +70,9 @@ class _Loop:
                 front_end.needs_answer = session.receive(key)
                 continue
             # Saving comes before showing, so that a kill loses no move that the player has seen.
-            self._first.save()
+            self._first_session.save()
             front_end.show(session)
-            if self._first.over or front_end.has_ended:
+            if self._first_session.over or front_end.has_ended:
                 return
             self._wait(session)
             self.tick()
@@ -85,8 +85,12 @@ class _Loop:
         self._session_on_top().tick(elapsed)
 
     def _session_on_top(self) -> Session:
-        """Close any opened sessions that are over, and return the one that now gets the keys."""
-        session = self._first
+        """Return the session that now gets the keys.
+
+        A session can open another on top of itself, as a game opens its help. Any such session that
+        is over is closed first.
+        """
+        session = self._first_session
         while (opened := session.opened) is not None:
             if opened.over:
                 session.come_back_from(opened)
@@ -103,10 +107,12 @@ class _Loop:
         seconds = front_end.seconds_to_next_picture()
         if next_change is not None:
             seconds = min(seconds, next_change)
-        deadline, owed_answer = time.monotonic() + seconds, session.owes_answer
+        deadline = time.monotonic() + seconds
+        owed_answer_at_start = session.owes_answer
+        # Short spells of thinking alternate with checks for input, which do not wait.
         while not front_end.listen(session, 0):
             _think(session, _THINKING_SECONDS)
-            has_result = not session.has_work or session.owes_answer != owed_answer
+            has_result = not session.has_work or session.owes_answer != owed_answer_at_start
             if has_result or time.monotonic() > deadline:
                 return
 
@@ -116,10 +122,11 @@ def _think(session: Session, seconds: float) -> None:
 
     Stop sooner if the work runs out, or once the answer to the last key is ready.
     """
-    deadline, owed_answer = time.monotonic() + seconds, session.owes_answer
+    deadline = time.monotonic() + seconds
+    owed_answer_at_start = session.owes_answer
     while session.has_work and not session.over and time.monotonic() < deadline:
         session.think()
-        if owed_answer and not session.owes_answer:
+        if owed_answer_at_start and not session.owes_answer:
             return
 
 
@@ -127,7 +134,7 @@ def _say_goodbye(session: Session) -> None:
     """Print a session's last warnings, and then its advice on how to come back."""
     for warning in session.last_warnings():
         tell(warning)
-    # A script that has merely run out of keys has not quit, and wants no advice.
+    # The advice is left out for a script whose keys simply ran out, unless someone is watching.
     wants_farewell = session.settings.in_terminal or session.over or is_terminal(sys.stderr)
     if wants_farewell and (farewell := session.farewell()):
         click.echo(farewell, err=True)

@@ -51,7 +51,7 @@ class _Commands(click.Group):
         return super().parse_args(ctx, _command_first(args))
 
     def invoke(self, ctx: click.Context) -> object:
-        """Run the command. It reports -5 as a negative seed, and not as an unknown option."""
+        """Run the command. An argument such as -5 is refused as a negative seed, not an option."""
         try:
             return super().invoke(ctx)
         except click.NoSuchOption as error:
@@ -61,7 +61,10 @@ class _Commands(click.Group):
 
 
 def _command_first(args: list[str]) -> list[str]:
-    """Return the arguments with a command at their start. It is `play` if none is named."""
+    """Return the arguments with a command at their start, which is `play` if none is named.
+
+    A bare seed, as in `klondike 42`, raises a usage error that says to use --seed.
+    """
     match args:
         case ["play", seed, *_] | [seed, *_] if seed.isdecimal():
             raise click.UsageError(f"to play that deal, write: klondike --seed {seed:.40}")

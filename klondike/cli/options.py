@@ -98,7 +98,7 @@ def setting_options(*names: str) -> _Decorator:
     """
 
     def given_settings(values: dict[str, Any]) -> dict[str, Any]:
-        # A flag that was left out must not beat a preference.
+        # A flag that was not used is left out, so that it cannot override the preferences file.
         source = click.get_current_context().get_parameter_source
         return {name: values[name] for name in names if source(name) is not ParameterSource.DEFAULT}
 
@@ -122,6 +122,7 @@ def _rule(name: str, value: object) -> Any:
     try:
         return parse_rule(name, value)
     except DealError as error:
+        # The message starts with the rule's name, so "--" turns that into the name of the flag.
         raise click.UsageError(f"--{error}") from None
 
 

@@ -21,7 +21,8 @@ def keys_for_pile(table: Table, spot: Spot) -> Sequence[str]:
     """Return the keys that do the same as choosing the pile at `spot` with the mouse or cursor.
 
     With no card picked, they pick the pile's card or draw from the stock. With one picked, they
-    move it to the pile. Choosing the picked pile again makes its best move.
+    move it to the pile. Choosing the picked pile again makes its best move, but on a covered card
+    or a foundation that cancels the pick.
     """
     picked = table.picked
     if spot.keys == picked:
@@ -32,8 +33,8 @@ def keys_for_pile(table: Table, spot: Spot) -> Sequence[str]:
         return ["f"]
     if spot.keys in COLUMN_KEYS or spot.keys in ("w", "f"):
         return [spot.keys]
-    # This is the stock or a foundation. Esc first cancels any pick, because after B the key D would
-    # mean diamonds and not a draw.
+    # This is the stock or a foundation. Esc first cancels any pick. If the foundations were picked
+    # (with B), the key D would otherwise mean diamonds and not a draw.
     return [ESCAPE, *spot.keys]
 
 

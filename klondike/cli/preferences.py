@@ -51,7 +51,8 @@ def read_preferences() -> tuple[dict[str, Any], str]:
         return {}, f"using the defaults: {error}"
     values: dict[str, Any] = {}
     faults: dict[int, str] = {}
-    # Of two lines that disagree, the one with the usual spelling wins, and otherwise the first.
+    # A key can be spelled in several ways, and the first value read for it wins. So the lines that
+    # use the documented spelling are read first.
     for line in sorted(lines, key=lambda line: line.key not in _USUAL_KEYS):
         try:
             _add_value(line, values)
@@ -121,6 +122,7 @@ def _add_value(line: _Line, values: dict[str, Any]) -> None:
     if line.table is None:
         raise KlondikeError('write key = value, with quotes around a word: theme = "plain"')
     if not line.table:
+        # The line is blank, or only a comment.
         return
     if line.name is None:
         raise KlondikeError(f"unknown key {line.key!r:.40}")
@@ -136,6 +138,7 @@ def _parsed_setting(name: str, value: object) -> Any:
         return parse_rule(name, value)
     setting = SETTINGS[name]
     if setting.type is None:
+        # A setting with no click type is a switch.
         if not isinstance(value, bool):
             raise KlondikeError(f"{setting.key} must be true or false, not {value!r:.24}")
         return value
@@ -169,7 +172,10 @@ def _read(path: Path) -> list[_Line]:
 
 
 def _lines_in(data: bytes) -> list[_Line]:
-    """Split the file's bytes into lines, and parse each one as TOML on its own."""
+    """Split the file's bytes into lines, and parse each one as TOML on its own.
+
+    A line that is not valid TOML is kept too, with None as its table.
+    """
     # This is imported late because a player with no preferences should not wait for it.
     import tomllib
 
@@ -180,6 +186,7 @@ def _lines_in(data: bytes) -> list[_Line]:
     lines, number = [], 1
     for line_match in _LINE.finditer(text.removesuffix("\n") + "\n"):
         written = line_match.group()
+        # "True" and "FALSE" are accepted, although TOML allows them only in lower case.
         toml = _BOOLEAN.sub(lambda match: match["start"] + match["value"].lower(), written)
         try:
             lines.append(_Line(number, toml, tomllib.loads(toml)))

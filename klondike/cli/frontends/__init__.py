@@ -7,10 +7,11 @@ from klondike.cli.settings import Settings
 
 
 def front_end_for(settings: Settings, *, as_json: bool = False, strict: bool = False) -> FrontEnd:
-    """Return the front end for a terminal or a pipe, as `settings` asks. Only it is imported.
+    """Return the front end for a terminal or a pipe, as `settings` asks.
 
     With `strict`, a pipe stops and fails at the first key that is refused.
     """
+    # The imports are late so that a run loads only the front end that it uses.
     if settings.in_terminal:
         from klondike.cli.frontends.terminal import TerminalFrontEnd
 

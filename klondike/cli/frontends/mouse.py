@@ -26,7 +26,7 @@ class Mouse:
         #: Where and when the button last went down, and how the cards then lay.
         self._pressed_cell = (-1, -1)
         self._pressed_at = 0.0
-        self._pressed_in: Position | None = None
+        self._position_at_press: Position | None = None
 
     def keys_of_click(
         self, click: Click, lines: Sequence[Spans], table: Table | None, now: float, one_key: bool
@@ -34,7 +34,8 @@ class Mouse:
         """Return the keys that do the same as a press or a release of a mouse button.
 
         `lines` is the picture that was clicked on. A left click picks or places a card, and a right
-        click makes its best move. `one_key` is the setting by which one click can make a move.
+        click makes its best move. So does a double click on a covered card. `one_key` is the
+        setting by which one click can make a move.
         """
         spot = spot_at(lines, click.x, click.y)
         if spot and not spot.is_button and not (table and table.takes_moves):
@@ -44,10 +45,10 @@ class Mouse:
         is_same_cell = (click.x, click.y) == self._pressed_cell
         is_double = is_same_cell and now - self._pressed_at < _DOUBLE_CLICK_SECONDS
         position = table.position if table else None
-        has_moved = position is not self._pressed_in
+        cards_have_moved = position is not self._position_at_press
         self._pressed_cell = click.x, click.y
         self._pressed_at = now
-        self._pressed_in = position
+        self._position_at_press = position
         self._pressed_spot = None if click.right or (spot and spot.bare) else spot
         if spot is None or spot.bare:
             return [CLICK_ON_NOTHING]
@@ -55,20 +56,23 @@ class Mouse:
             return [] if spot.acts_on_release or click.right else _button_keys(spot, table)
         if not is_source(spot):
             return [ESCAPE] if click.right else keys_for_pile(table, spot)
-        if is_double and one_key and has_moved and not table.picked and not click.right:
-            # The first click has made the move, so the second is dropped. It would move the next
-            # card too.
+        if is_double and one_key and cards_have_moved and not table.picked and not click.right:
+            # The first click has already made the move. The second is ignored, or it would move
+            # the next card too.
             return []
         if click.right or (is_double and spot.covered and spot.keys == table.picked):
             return best_move(table.position, spot, home_first=False)
         return keys_for_pile(table, spot)
 
     def keys_of_drag(self, drag: Drag, lines: Sequence[Spans]) -> Sequence[str]:
-        """Return the key that goes to the position under a drag along the review's graph."""
+        """Return the key that jumps to the position under the mouse on the review's graph.
+
+        There is no key unless the drag began on the graph and is still on it.
+        """
         spot = spot_at(lines, *drag)
-        return (
-            [spot.keys] if spot and _is_on_graph(spot) and _is_on_graph(self._pressed_spot) else []
-        )
+        if spot and _is_on_graph(spot) and _is_on_graph(self._pressed_spot):
+            return [spot.keys]
+        return []
 
     def carried(self, table: Table | None, drag: Drag | None) -> Carried | None:
         """Return the card that is being dragged and how far it has moved, or None if none is."""
@@ -99,7 +103,8 @@ class Mouse:
 
 def _button_keys(button: Spot, table: Table | None) -> Sequence[str]:
     """Return the keys that a click on a button stands for."""
-    # Esc first cancels any pick, because after B the key D or H would be taken for a suit.
+    # Esc first cancels any pick. If the foundations were picked (with B), the key of a button such
+    # as D or H would otherwise be taken for a suit.
     return [ESCAPE, button.keys] if table and table.picked else [button.keys]
 
 
@@ -108,11 +113,15 @@ def _is_on_graph(spot: Spot | None) -> bool:
 
 
 def _card_at(spot: Spot, position: Position) -> Card | None:
-    """Return the face-up card that a press on a pile takes hold of."""
+    """Return the face-up card that a press on a pile takes hold of, or None if there is none.
+
+    A press on a column's face-down cards takes hold of its first face-up card.
+    """
     cards: Sequence[Card]
     if spot.keys.isdigit():
         up = position.columns[int(spot.keys) - 1].up
-        cards = [card for card in up if card == spot.card] or up
+        pressed_cards = [card for card in up if card == spot.card]
+        cards = pressed_cards or up
     elif spot.keys == "w":
         cards = position.waste[-1:]
     else:

@@ -21,7 +21,7 @@ from klondike.values.cards import Card
 
 #: The size that is assumed where a picture is printed, and so has no edges.
 _PRINTED: Final = (80, ENOUGH_ROWS)
-#: Plain cards stay small, so in a larger window the graph and the list would drift away from them.
+#: The most columns and rows that a review uses in the plain theme.
 _LARGEST_PLAIN_REVIEW: Final = (120, 34)
 
 
@@ -41,12 +41,15 @@ class Picture:
         self.table = self._scene.table()
         self._timeline = self._scene.timeline()
         if size and self._timeline and not display.felt:
-            size = min(size[0], _LARGEST_PLAIN_REVIEW[0]), min(size[1], _LARGEST_PLAIN_REVIEW[1])
+            # Plain cards stay small, so in a large window the review's graph and list of moves
+            # would drift away from them.
+            most_columns, most_rows = _LARGEST_PLAIN_REVIEW
+            size = min(size[0], most_columns), min(size[1], most_rows)
         self._size = size
         self._columns, self._rows = size or _PRINTED
 
     def lines(self, carried: Carried | None = None) -> list[Spans]:
-        """Return the whole window, with any card that is being dragged."""
+        """Return the whole window: a page of text, or the table with any card being dragged."""
         table = self.table
         if table is None:
             rows = self._rows if self._size else None
@@ -103,7 +106,10 @@ class Picture:
         return figure_line(figures, width, table.title)
 
     def _below_table(self) -> list[Spans]:
-        """Return any graph, and the rows of messages."""
+        """Return any graph, and the rows of messages.
+
+        In a short window, the scene may ask for the graph's rows to go to the messages.
+        """
         messages = self._message_lines()
         if self._timeline is None:
             has_room_for_gap = self._size is None or self._rows > ENOUGH_ROWS + 1
@@ -125,14 +131,17 @@ class Picture:
         return lines
 
     def _lines_of(self, message: Message, rows_left: int) -> list[Spans]:
-        """Return a message as styled lines, wrapped and if need be cut to `rows_left` rows."""
+        """Return a message as styled lines, wrapped and if need be cut to `rows_left` rows.
+
+        The message's optional last sentence is left out unless everything fits on one row.
+        """
         width = max(self._columns, WIDTH) - 2
         text = self._display.spell(message.whole)
         if len(text) > width:
             text = self._display.spell(message.text)
         rows = _wrapped(text, width)
-        # In the review a long message takes more rows, and the table shrinks. Elsewhere its middle
-        # is cut out, since that is usually a long path.
+        # In the review, which has a time line, a long message takes more rows and the table
+        # shrinks. Elsewhere the message loses its middle, which is usually a long path.
         if len(rows) > rows_left and self._timeline is None:
             rows = _shortened(text, WIDTH - 1 if rows_left > 1 else width, rows_left)
         lines: list[Spans] = [[Span(" "), Span(row, message.style)] for row in rows]
@@ -143,7 +152,10 @@ class Picture:
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    """Break a text into rows of even length, or at its sentences if that takes no more rows."""
+    """Wrap a text so that each sentence starts a row, if that takes no extra rows.
+
+    Otherwise the rows are made about equal in length.
+    """
     if len(text) <= width:
         return [text]
     rows = textwrap.wrap(text, width)
@@ -151,7 +163,8 @@ def _wrapped(text: str, width: int) -> list[str]:
     by_sentence = [row for sentence in sentences for row in textwrap.wrap(sentence, width)]
     if len(by_sentence) == len(rows):
         return by_sentence
-    # The narrowest width that needs no more rows gives the most even ones. Every third is tried.
+    # The rows are most even at the narrowest width that needs no extra row. To save time, only
+    # every third width is tried.
     for narrower in range(len(text) // len(rows), width, 3):
         if len(even := textwrap.wrap(text, narrower)) == len(rows):
             return even
@@ -159,10 +172,11 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _shortened(text: str, width: int, rows: int) -> list[str]:
-    """Cut a text to one row with its start, or to two rows with its start and its end."""
+    """Return a row with the start of a text, and if `rows` allows, a second with its end."""
     if rows == 1:
         return [text[:width]]
-    return [text[:width], "..." + text[len("...") - width :]]
+    end_length = width - len("...")
+    return [text[:width], "..." + text[-end_length:]]
 
 
 def _padded(lines: list[Spans], rows: int) -> list[Spans]:

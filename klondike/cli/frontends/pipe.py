@@ -33,6 +33,7 @@ class _Pipe(FrontEnd):
         super().__init__(settings)
         self._strict = strict
         self._reader = KeyReader()
+        #: The pipe's clock, in seconds. It ignores real time, and only `listen` moves it on.
         self._now = 0.0
 
     def __exit__(self, *exception: object) -> None:
@@ -45,8 +46,8 @@ class _Pipe(FrontEnd):
     def listen(self, session: Session, timeout: float | None) -> bool:
         """Wait for more of standard input, and set `has_ended` if there is none.
 
-        Return False, without waiting, only if the session must think first. A `timeout` is not
-        waited for: it is added to the pipe's clock at once.
+        If the session must think first, return False at once. Otherwise return True. Given a
+        `timeout` above zero, do not wait, but move the pipe's clock on by that much.
         """
         if self._must_think(session):
             return False
@@ -76,9 +77,10 @@ class PrintingPipe(_Pipe):
     def __init__(self, settings: Settings, *, as_json: bool, strict: bool) -> None:
         super().__init__(settings, strict=strict)
         self._as_json = as_json
-        #: Answers that wait for the next save, and the time by which they should be printed.
+        #: Answers that are held back until their moves have been saved.
         self._unprinted: list[str] = []
-        self._print_by = inf
+        #: The time by which those answers should be printed. It is infinite while there are none.
+        self._print_deadline = inf
         self._has_greeted = False
 
     def __exit__(self, *exception: object) -> None:
@@ -94,10 +96,16 @@ class PrintingPipe(_Pipe):
         """
         if self._must_think(session):
             return None
+        # The first answer is printed at once, before any key is read.
         is_first_answer = not self._has_greeted
         if self.needs_answer and not session.over:
             self._answer(session)
-        if session.over or self.has_ended or is_first_answer or time.monotonic() > self._print_by:
+        if (
+            session.over
+            or self.has_ended
+            or is_first_answer
+            or time.monotonic() > self._print_deadline
+        ):
             return None
         key = self._reader.next_key()
         if key and (page := session.page_for(key)):
@@ -148,13 +156,13 @@ class PrintingPipe(_Pipe):
         answer = json.dumps(scene.as_json()) if self._as_json else self.display.spell(scene.reply())
         if answer:
             self._unprinted.append(answer)
-            self._print_by = min(self._print_by, time.monotonic() + _BATCH_SECONDS)
+            self._print_deadline = min(self._print_deadline, time.monotonic() + _BATCH_SECONDS)
         self._stop_if_refused(session)
 
     def _print_queued_answers(self) -> None:
         answers = self._unprinted
         self._unprinted = []
-        self._print_by = inf
+        self._print_deadline = inf
         if answers:
             click.echo("\n".join(answers))
 
@@ -173,8 +181,8 @@ class SpeakingPipe(_Pipe):
         self._has_spoken = False
 
     def __enter__(self) -> Self:
-        # A game that goes on from a review uses this pipe again, and its first scene must be
-        # spoken.
+        # This pipe is entered a second time when the player plays on from a review. The first scene
+        # of that game must be spoken too.
         self._has_spoken = False
         return self
 
@@ -184,7 +192,7 @@ class SpeakingPipe(_Pipe):
     def next_key(self, session: Session) -> str | None:
         """Return the next key for the session, or None until the last one has been answered.
 
-        Keys that only ask to hear something, such as G, are answered here and skipped.
+        A key that only asks for something to be read out is answered here, and is not returned.
         """
         if not self._has_spoken or self._must_think(session) or session.next_change() is not None:
             return None

@@ -48,15 +48,17 @@ class TerminalFrontEnd(FrontEnd):
         self._keys: deque[str] = deque()
         #: The picture on the screen, which tells what a click is on.
         self._lines: list[Spans] = []
-        self._played_back: Playback | None = None
-        self._pause = _SHORTEST_PAUSE
+        #: The last moves that were offered for animation, so that they are not animated twice.
+        self._last_playback: Playback | None = None
+        #: The seconds between pictures while the session thinks. Each key resets it.
+        self._picture_pause = _SHORTEST_PAUSE
         #: Whether a scene has been shown since the last key.
         self._has_shown = False
 
     def __enter__(self) -> Self:
         """Take over the terminal, and let garbage collection run again."""
-        # `play` turns garbage collection off for a quick start, so it is turned on here. All that
-        # is loaded is frozen first, since scanning a long game's log would hold up a key.
+        # `play` turned garbage collection off for a quick start. Freezing makes the collector skip
+        # the objects loaded so far, since scanning a long game's log would delay the next key.
         gc.freeze()
         gc.enable()
         self._terminal.__enter__()
@@ -70,19 +72,19 @@ class TerminalFrontEnd(FrontEnd):
         return self._terminal.now
 
     def seconds_to_think(self, session: Session) -> float:
-        """Return how long to hold back the next picture, in the hope of a quick verdict."""
+        """Return how long to hold back the next picture, so it can show the solver's verdict."""
         if not session.thinks_quickly or self._has_next_key(session):
             return 0
-        # With a screen reader, the longer wait is only for the answer to a key, so that "still
-        # thinking" is seldom said. A late verdict is simply spoken when it comes.
+        # A dumb terminal waits longer, since it cannot redraw. A screen reader waits longer only
+        # while the answer to a key is owed. A verdict that comes late is simply spoken then.
         waits_longer = session.owes_answer if self.display.words else self._terminal.dumb
         return _PRINTED_VERDICT_WAIT if waits_longer else _VERDICT_WAIT
 
     def next_key(self, session: Session) -> str | None:
-        """Return the next key that has come, turning clicks into keys, or None to show first."""
+        """Return the next key, or None if it is time to show the scene. Clicks become keys."""
         while self._has_next_key(session):
             if self._keys:
-                self._pause = _SHORTEST_PAUSE
+                self._picture_pause = _SHORTEST_PAUSE
                 self._has_shown = False
                 return self._keys.popleft()
             self._keys.extend(self._keys_of(self._inputs.popleft(), session))
@@ -122,11 +124,15 @@ class TerminalFrontEnd(FrontEnd):
         return terminal.size != old_size or terminal.drag != old_drag or terminal.wiped
 
     def seconds_to_next_picture(self) -> float:
-        """Return a pause that doubles each time. A dumb terminal prints no interim pictures."""
+        """Return how long the session may think before its findings so far are shown.
+
+        The pause doubles with each call, up to a limit. A dumb terminal cannot redraw a picture, so
+        there the pause lasts until the session has a result.
+        """
         if self._terminal.dumb and not self.display.words:
             return super().seconds_to_next_picture()
-        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
-        return self._pause
+        self._picture_pause = min(2 * self._picture_pause, _LONGEST_PAUSE)
+        return self._picture_pause
 
     @cached_property
     def _voice(self) -> Voice:
@@ -137,7 +143,8 @@ class TerminalFrontEnd(FrontEnd):
 
     def _has_next_key(self, session: Session) -> bool:
         """Return whether a key has come that should be played before anything is shown."""
-        # A screen reader must answer every key. A dumb terminal must print a picture of every move.
+        # Output that cannot be redrawn must not skip a scene. The words theme speaks after every
+        # key, and a dumb terminal prints a picture after every whole move or command.
         must_show = not self._has_shown if self.display.words else self.needs_answer
         if session.over or (self._terminal.dumb and must_show):
             return False
@@ -172,8 +179,8 @@ class TerminalFrontEnd(FrontEnd):
         A key press cuts the animation short, and is queued to be played next.
         """
         playback = picture.table.playback if picture.table else None
-        if playback is None or playback is self._played_back:
+        if playback is None or playback is self._last_playback:
             return
-        self._played_back = playback
+        self._last_playback = playback
         if session.settings.animation and not (session.over or self._terminal.dumb):
             self._inputs.extend(animate(self._terminal, picture.frames(playback)))

@@ -31,9 +31,11 @@ def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[S
     always show the real game. During a better line, the pointer stays at that line's start.
     """
     height, last = _graph_height(rows), len(timeline.chances) - 1
-    # The label has room for any better line, so that the graph keeps its width.
+    # "Move 12 of 118" gets room for at least three digits in each number, so that the graph keeps
+    # its width when a better line of another length is shown.
     label_width = len("Move  of ") + 2 * max(_DIGITS, len(str(last)))
-    cells = _cells(last + 1, max(1, width - _AXIS_WIDTH - 2 - label_width))
+    gap_before_label = 2
+    cells = _cells(last + 1, max(1, width - _AXIS_WIDTH - gap_before_label - label_width))
     current = timeline.first if timeline.is_better_line else timeline.shown
     graph_rows = [
         _track(timeline, current, cells, display),
@@ -60,8 +62,10 @@ def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[S
 def move_list(timeline: Timeline, display: Display, rows: int) -> list[Spans]:
     """Return a heading and the moves around the one that is shown, with the chance after each."""
     title, column = ("Better line", "") if timeline.is_better_line else ("Moves", "Chance")
-    heading = [Span(f"   {title:{LIST_WIDTH - 10}}{column}", DIM)]
+    title_width = LIST_WIDTH - len("   Chance ")
+    heading = [Span(f"   {title:{title_width}}{column}", DIM)]
     count = rows - 1
+    # The move that is shown goes in the middle, unless the list would then run past either end.
     first = max(timeline.first, min(timeline.shown - count // 2, timeline.last + 1 - count))
     numbers = range(first, min(first + count, timeline.last + 1))
     return [heading, *([_listed_move(timeline, number, display)] for number in numbers)]
@@ -90,22 +94,23 @@ def _cell_of(position: int, cells: Sequence[range]) -> int:
 def _spot(timeline: Timeline, cell: range) -> Spot:
     """Return the click target of one cell of the graph, which jumps to a position in it.
 
-    The jump is to a key moment or an end of the game if the cell has one, and otherwise to the
-    cell's first position.
+    It prefers the position just before a key move, such as a mistake, and then the start or the end
+    of the game. If the cell has none of those, the jump is to its first position.
     """
-    landmarks = (*(move - 1 for move in sorted(timeline.signs)), 0, len(timeline.chances) - 1)
+    before_key_moves = [move - 1 for move in sorted(timeline.signs)]
+    landmarks = (*before_key_moves, 0, len(timeline.chances) - 1)
     position = next((landmark for landmark in landmarks if landmark in cell), cell[0])
     return Spot(f"{GO_TO_IN_GAME}{position}", is_button=True)
 
 
 def _track(timeline: Timeline, current: int, cells: Sequence[range], display: Display) -> Spans:
-    """Return the graph's top row: dots, a symbol at each key moment, and a pointer to `current`."""
+    """Return the graph's top row: dots, a sign at each key move, and a pointer to `current`."""
     dot, pointer = "·▼" if display.unicode else ".v"
     track = [Span(dot, DIM)] * len(cells)
     for move, sign in timeline.signs.items():
         track[_cell_of(move - 1, cells)] = sign
     here = _cell_of(current, cells)
-    # A sign is not covered by the pointer, but is put in brackets.
+    # Where the pointer would hide a key move's sign, brackets are put around the sign instead.
     pointers = {here: pointer} if track[here].text == dot else {here - 1: "[", here + 1: "]"}
     for index, text in pointers.items():
         if 0 <= index < len(track) and track[index].text == dot:
@@ -120,27 +125,32 @@ def _bars(
 
     The bar at `current` is bold. While a better line is shown, the other bars are dim.
     """
-    pieces, steps_in_a_row = f" {display.bars}", len(display.bars)
+    # A bar's height is counted in steps. `pieces[n]` is the character that fills n steps of a row.
+    pieces, steps_per_row = f" {display.bars}", len(display.bars)
     here = _cell_of(current, cells)
     rows: list[list[Span]] = [[] for _ in range(height)]
     for index, cell in enumerate(cells):
         chance = timeline.chances[current if current in cell else cell[-1]]
-        steps = 0 if chance is None else max(1, round(chance * height * steps_in_a_row))
+        steps = 0 if chance is None else max(1, round(chance * height * steps_per_row))
         if index == here:
             style = BOLD
         elif timeline.is_better_line:
             style = DIM
         else:
             style = GREEN if (chance or 0) >= 0.5 else RED
-        # The bar fills its rows from the bottom up, and each row takes some of its steps.
+        # The bar fills its rows from the bottom up.
         for row in reversed(rows):
-            row.append(Span(pieces[max(0, min(steps_in_a_row, steps))], style))
-            steps -= steps_in_a_row
+            row.append(Span(pieces[max(0, min(steps_per_row, steps))], style))
+            steps -= steps_per_row
     return list(rows)
 
 
 def _listed_move(timeline: Timeline, number: int, display: Display) -> Span:
-    """Return one clickable row of the list: a move's number, any sign, its name and the chance."""
+    """Return one clickable row of the list: a move's number, its name and the chance after it.
+
+    A key move, such as a mistake, also has its sign. The moves of a better line have neither a sign
+    nor a chance.
+    """
     sign, chance = Span(" "), None
     if not timeline.is_better_line:
         sign, chance = timeline.signs.get(number, sign), timeline.chances[number]
@@ -151,6 +161,7 @@ def _listed_move(timeline: Timeline, number: int, display: Display) -> Span:
         pointer = " "
         style = DIM if number > timeline.shown else PLAIN
     digits = max(_DIGITS, len(str(timeline.last)))
+    # The name gets what is left after the number, the pointer, the sign, the chance and the gaps.
     width = LIST_WIDTH - digits - len(" > X  100% ")
     name = display.spell(timeline.move_name(number))[:width]
     figure = "" if chance is None else percent(chance, brief=True)

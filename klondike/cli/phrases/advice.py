@@ -31,7 +31,7 @@ def hint_source(hint: Hint) -> str:
         return "This hint uses only the cards that you have seen."
     source = "This hint has seen the hidden cards"
     wins = hint.cards_home == len(DECK)
-    if warning := _passed_up(hint):
+    if warning := _why_not_the_obvious_move(hint):
         if wins:
             return f"{source}: {warning}."
         return f"{source}: {hint.cards_home} reach home; {warning}."
@@ -40,11 +40,11 @@ def hint_source(hint: Hint) -> str:
 
 
 def hint_json(hint: Hint) -> dict[str, object]:
-    reason = f"{hint.reason}; {_passed_up(hint)}" if hint.passed_up else hint.reason
+    reason = f"{hint.reason}; {_why_not_the_obvious_move(hint)}" if hint.passed_up else hint.reason
     return {"move": hint.move, "reason": reason, "peeked": hint.peeked}
 
 
-def _passed_up(hint: Hint) -> str:
+def _why_not_the_obvious_move(hint: Hint) -> str:
     """Return why the obvious move is worse than the hinted one, or "" if the hint does not say."""
     passed_up = hint.passed_up
     return f"{move_in_brief(passed_up.events)} {passed_up.outcome}" if passed_up else ""
@@ -65,6 +65,8 @@ def advice_json(advice: Advice | None) -> dict[str, object]:
 def prospects(advice: Advice) -> str:
     """Return a sentence on the chance of winning by following some advice."""
     chance = advice.chance
+    # Advice has a verdict only if its moves finish the game. Unless they win, they just take
+    # whatever can still be scored.
     if advice.verdict == "winnable":
         return "This game can be won." if advice.moves else "This game is won."
     if chance == 1:

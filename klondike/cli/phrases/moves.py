@@ -1,4 +1,6 @@
-"""Moves in words. A move can be named in four ways:
+"""Moves in words.
+
+A move can be named in four ways:
 
 | Function | Example | For |
 | --- | --- | --- |
@@ -63,7 +65,10 @@ def move_in_words(game: Game, number: int, *, score: bool = True) -> str:
 
 
 def turn_in_words(game: Game, since: int, *, score: bool) -> str:
-    """Narrate what one key did: move number `since` + 1, and any auto-home moves after it."""
+    """Narrate what one key did: the player's move, and any cards that then went home unasked.
+
+    `since` is how many moves had been made before that key.
+    """
     words = move_in_words(game, since + 1, score=score)
     later = [game.events_of(number)[0] for number in range(since + 2, game.state.moves + 1)]
     if cards := [event.cards[0] for event in later if isinstance(event, Moved)]:
@@ -163,7 +168,8 @@ def describe_plans(line: Sequence[Step]) -> list[str]:
     """Return one or two instructions for playing a line of moves, the longer first.
 
     The shorter names only the first move. The longer also names the last move, as in "move 9C onto
-    TD, then send AS home".
+    TD, then send AS home". There is no longer one if only draws come before the last move, or if
+    the last move is not from one pile to another.
     """
     first = _instruction_in_cards(line)
     *earlier, last = line

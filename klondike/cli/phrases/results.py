@@ -40,7 +40,7 @@ def own_result(game: Game, *, score: bool = True) -> str:
 
 
 def par_in_words(game: Game, par: Par | None, *, score: bool = True) -> str:
-    """Return a sentence on the best that the game's deal allows, or nothing if that is unknown."""
+    """Return a sentence on par, the deal's best score and least length, or "" if it is unknown."""
     if par is None:
         return ""
     if not score:

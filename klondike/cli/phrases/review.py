@@ -50,7 +50,10 @@ def moment_in_words(game: Game, review: Review, moment: Moment, *, score: bool =
 
 
 def _wordings(played: str, review: Review, moment: Moment) -> Iterator[str]:
-    """Yield ways to describe a mistake or a losing move, the fullest first."""
+    """Yield ways to describe a mistake or a losing move, the fullest first.
+
+    `played` names the move. A losing move that was not a mistake is called bad luck.
+    """
     mistake = review.mistake_at(moment.move)
     for remark in [*_hindsight_remarks(review, moment), ""]:
         if mistake is None:
@@ -62,7 +65,10 @@ def _wordings(played: str, review: Review, moment: Moment) -> Iterator[str]:
 
 
 def _blame(played: str, moment: Moment, mistake: Mistake) -> str:
-    """Return a sentence such as "Mistake: 9C onto TD left a 12% chance, and lost."."""
+    """Return a sentence such as "Mistake: 9C onto TD left a 12% chance, and lost.".
+
+    The words "and lost" are only for the losing move, and only if it left some chance.
+    """
     words = f"Mistake: {played} left {a_chance(mistake.chance)}"
     return f"{words}, and lost." if moment.kind == "losing" and mistake.chance else f"{words}."
 
@@ -70,7 +76,7 @@ def _blame(played: str, moment: Moment, mistake: Mistake) -> str:
 def _better_move_sentences(review: Review, moment: Moment, mistake: Mistake) -> Iterator[str]:
     """Yield sentences that say what to play in place of a mistake, the fullest first."""
     winning_line = review.analysis.better_line
-    # The line that the review shows here is the solver's if the better move also keeps the win.
+    # The review shows the solver's winning line at this moment only if the better move also wins.
     keeps_the_win = moment.better_line == winning_line
     if mistake.best_chance == 1:
         ending = "(a sure win)."
@@ -78,7 +84,7 @@ def _better_move_sentences(review: Review, moment: Moment, mistake: Mistake) -> 
         ending = f"({percent(mistake.best_chance)}). That keeps the win."
     else:
         ending = f"({percent(mistake.best_chance)})."
-    # The solver's line runs all the way to the win, so only its opening, the plan, is named.
+    # A line that runs all the way to the win is too long to name, so only its opening is named.
     is_whole_win = mistake.better_line == winning_line
     moves_to_name = review.analysis.plan if is_whole_win else mistake.better_line
     return (f"Better: {plan} {ending}" for plan in describe_plans(moves_to_name))

@@ -36,7 +36,10 @@ _DIRECTIONS: Final = (-1, -1, 1)
 
 
 def move_frames(stage: Stage, state: State, events: Sequence[Event]) -> Iterator[list[Spans]]:
-    """Yield the frames that show `events` happen to `state`, each card flying to its place."""
+    """Yield the frames that animate `events` from `state`, each moved card flying to its place.
+
+    The more flights there are, the fewer frames each one gets.
+    """
     flights = sum(transfer_of(event) is not None for event in events)
     frames = _TOTAL_FRAMES // max(1, flights)
     frames = min(max(frames, _FEWEST_FLIGHT_FRAMES), _MOST_FLIGHT_FRAMES)
@@ -74,6 +77,7 @@ def _flight(
 
 def _position_in_flight(before: Position, after: Position) -> Position:
     """Return the position while cards are in the air: gone from one pile, not yet on the next."""
+    # Each column and foundation is taken from the position in which it has fewer face-up cards.
     columns = tuple(
         old if len(old.up) <= len(new.up) else new
         for old, new in zip(before.columns, after.columns, strict=True)
@@ -95,7 +99,8 @@ def drag_frame(
     _, first_y = start.places[card]
     for index, lifted in enumerate(lifted_cards):
         x, y = start.places[lifted]
-        # A tight column is spread out, or each card's rim would cover the name of the one before.
+        # Cards from a tightly packed column are spread out, so that no card's top edge covers the
+        # name of the card beneath it.
         y = max(y, first_y + index * (1 + layout.size.rim))
         layout.float_over(x + shift_x, y + shift_y, layout.theme.flying(lifted, layout.size).rows)
     return stage.around(layout, height)
@@ -151,21 +156,23 @@ def cascade(stage: Stage, won: Position) -> Iterator[list[Spans]]:
             card = still_home.pop()
             heights[card.suit] -= 1
             falling.append(_thrown(card, table, rng))
-        falling = [sprite for sprite in falling if -size.width < sprite.x < table.width]
+        # A card that has left the table on either side is dropped.
+        falling = [each for each in falling if -size.width < each.x < table.width]
         if not falling:
             return
         layout = stage.fitted_layout(replace(won, foundations=tuple(heights.values())))
         assert layout is not None
         layout.lay_banner()
-        for sprite in falling:
-            sprite.move(gravity=_GRAVITY * table.height, floor=table.height - size.height)
-            picture = layout.theme.flying(sprite.card, size)
-            layout.put(round(sprite.x), round(sprite.y), picture.rows)
+        for falling_card in falling:
+            falling_card.move(gravity=_GRAVITY * table.height, floor=table.height - size.height)
+            picture = layout.theme.flying(falling_card.card, size)
+            layout.put(round(falling_card.x), round(falling_card.y), picture.rows)
         yield stage.around(layout, table.height)
 
 
 def _thrown(card: Card, table: Layout, rng: Random) -> _FallingCard:
     """Return a card as it leaves its foundation, with a random speed and direction."""
+    # `table` shows the won game, in which the king marks the place of each foundation.
     x, y = table.places[card_of(KING, card.suit)]
     x_speed = rng.uniform(*_SIDEWAYS_SPEEDS) * table.width * rng.choice(_DIRECTIONS)
     y_speed = rng.uniform(0, _HARDEST_THROW) * table.height

@@ -32,7 +32,10 @@ def board_text(
     best: int | None = None,
     day: date | None = None,
 ) -> str:
-    """Return a board for printing, with its figures if it is a State. `reveal` shows every card."""
+    """Return a board for printing. `reveal` shows every card.
+
+    If the position is a State, the board is headed by its figures, such as the seed and the score.
+    """
     heading_figures = {}
     if isinstance(position, State):
         heading_figures = figures(position, display, best=best, day=day)
@@ -45,7 +48,8 @@ def board_text(
     if heading_figures and not position.rules.pull_back:
         # This is the only rule that the figures do not show, so it gets a line of its own.
         heading.insert(1, [Span(" No card may come back from home.", DIM)])
-    faces = {card: None for column in position.columns for card in column.down if reveal}
+    face_down = [card for column in position.columns for card in column.down]
+    faces = dict.fromkeys(face_down) if reveal else None
     lines = Layout(position, Plain(display), _SIZE, WIDTH, faces=faces).lines()
     if reveal:
         lines += _pile_listing("Stock, next card first", position.stock, display)
@@ -62,11 +66,16 @@ def figures(
     bankroll: int | None = None,
     seconds: float | None = None,
 ) -> dict[str, str]:
-    """Return the seed, the score and the other figures by name. A daily deal gives its `day`."""
+    """Return the figures that head a board, by name, such as {"Seed": "42", "Draw": "1", ...}.
+
+    For a daily deal, its `day` takes the place of the seed.
+    """
     rules = state.rules
-    values: dict[str, object] = {"Daily": day} if day else {"Seed": state.seed}
-    if not day and state.seed is None:
-        values["Seed"] = "none"
+    values: dict[str, object] = {}
+    if day:
+        values["Daily"] = day
+    else:
+        values["Seed"] = "none" if state.seed is None else state.seed
     values["Draw"] = state.draw
     scores = {score_name(rules).title(): state.score, "Bankroll": bankroll, "Best": best}
     for name, points in scores.items():
@@ -84,6 +93,7 @@ def figure_line(figures: Mapping[str, str], width: int = 80, title: str = "") ->
     If the line is wider than `width`, the least needed figures are dropped.
     """
     shown = dict(figures)
+    # A bankroll makes the line long, so in a narrow window another figure's name is shortened.
     if "Bankroll" in shown and width < _ROOM_FOR_ALL:
         shown = {name.replace("Turns left", "Turns"): value for name, value in shown.items()}
     for least_needed in _LEAST_NEEDED:

@@ -32,6 +32,7 @@ class Canvas:
         """
         while len(self._rows) < y + len(picture):
             self._rows.append(([" "] * self.width, [(PLAIN, None)] * self.width))
+        # The parts of the picture that lie off the top, the left or the right are cut away.
         start = max(0, x)
         visible_cells = slice(start - x, max(0, self.width - x))
         visible_lines = picture[max(0, -y) :]

@@ -96,13 +96,17 @@ class Display:
         four_colour: bool = False,
         score: bool = True,
     ) -> Display:
-        """Return the best that standard output can show. Felt needs both colour and Unicode."""
+        """Return the richest display that standard output can show and the arguments allow.
+
+        With no `theme`, felt is chosen on a terminal with 256 colours. Felt always needs both
+        colour and Unicode, and gives way to the plain theme without them.
+        """
         if theme == "words":
             return cls(unicode=False, score=score, words=True)
         colour = takes_escape_codes() and not os.environ.get("NO_COLOR")
         unicode = not ascii_only and _shows_unicode()
-        felt = theme == "felt" if theme else _has_256_colours()
-        return cls(unicode, colour, felt and colour and unicode, four_colour, score)
+        wants_felt = (theme == "felt") if theme else _has_256_colours()
+        return cls(unicode, colour, wants_felt and colour and unicode, four_colour, score)
 
     @property
     def bars(self) -> str:
@@ -152,7 +156,9 @@ def indented(line: Spans, margin: int, columns: int) -> Spans:
 
 def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
     """Return the click target at column `x` and row `y` of a picture, or None if it has none."""
-    for span in lines[y] if 0 <= y < len(lines) else ():
+    if not 0 <= y < len(lines):
+        return None
+    for span in lines[y]:
         if 0 <= x < len(span.text):
             return span.spot
         x -= len(span.text)
@@ -210,7 +216,10 @@ def _shows_unicode() -> bool:
 
 
 def _locale_was_coerced() -> bool:
-    """Return whether Python swapped the C locale for UTF-8 (PEP 538), on an ASCII terminal."""
+    """Return whether Python replaced the user's C locale with a UTF-8 one (PEP 538).
+
+    If it did, the terminal may show only ASCII, although the locale now says UTF-8.
+    """
     ctype = os.environ.get("LC_CTYPE")
     user_asked_for_utf8 = os.environ.get("PYTHONUTF8") or any(
         _is_utf8(os.environ.get(name, "")) for name in ("LC_ALL", "LANG")
@@ -221,7 +230,8 @@ def _locale_was_coerced() -> bool:
     try:
         at_start = Path("/proc/self/environ").read_bytes().split(b"\0")
     except OSError:
-        # With no /proc, the sign is UTF-8 mode, which coercion turns on. From 3.15 it is always on.
+        # With no /proc, the only evidence is that coercion also turns on Python's UTF-8 mode. From
+        # Python 3.15 that mode is on by default, and so proves nothing.
         return bool(sys.flags.utf8_mode) and sys.version_info < (3, 15)
     return f"LC_CTYPE={ctype}".encode() not in at_start
 

@@ -107,8 +107,8 @@ def on_background(line: Spans, paper: int, width: int) -> Spans:
 def _style_on(paper: int, style: str) -> str:
     """Return a text style adapted to the background colour `paper`.
 
-    A style that has its own background, as a card's does, is kept. Only its green shades change, if
-    the table is not green.
+    A style that has its own background, as a card's does, is kept. The exception is on OTHER_FELT,
+    the table for a line of play that is not the game, where the style's greens are replaced.
     """
     is_painted = style.startswith("38;")
     if is_painted:
@@ -121,7 +121,7 @@ def _style_on(paper: int, style: str) -> str:
 
 
 def _for_other_felt(match: re.Match[str]) -> str:
-    """Return the colour number that replaces a matched one when the table is not green."""
+    """Return the colour to use on OTHER_FELT for the colour number that `match` has found."""
     colour = int(match.group())
     return str(_ON_OTHER_FELT.get(colour, colour))
 
@@ -157,7 +157,7 @@ class Felt:
         return _face(card, size, *self._colours(card, mark, face_down=False))
 
     def revealed(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
-        """Draw a blank card whose first row has its name, and a scrap of the back's pattern."""
+        """Draw a face-down card whose name shows, beside a scrap of the back's pattern."""
         ink, paper = self._colours(card, mark, face_down=True)
         blank = Span(" ", paint(ink, paper))
         name = Span(self._display.spell(card).ljust(_NAME_WIDTH), paint(ink, paper, bold=True))
@@ -173,7 +173,7 @@ class Felt:
         return Span(self._display.spell(card).rjust(_NAME_WIDTH).center(width), style)
 
     def flying(self, card: Card, size: Size) -> Picture:
-        """Draw the face with an outline, so that it stands out from the white cards behind it."""
+        """Draw a moving card, with an outline to set it off from the white cards behind it."""
         edge = paint(_FLYING_EDGE, WHITE)
         left, right = ("│", "│") if size.rim else ("▏", "▕")
         body = self.face(card, size).rows[size.rim : size.height - size.rim]
@@ -209,6 +209,7 @@ class Felt:
         return _card(size, DARK_FELT, middle)
 
     def letter(self, letter: str, size: Size) -> Picture:
+        """Draw one letter of YOU WON as a gold card. The space is left as bare table."""
         if letter.isspace():
             return Picture([[Span(" " * size.width)]] * size.height)
         return _card(size, GOLD, _emblem(letter, letter, size, BLACK, GOLD))
@@ -227,13 +228,17 @@ class Felt:
         style = paint(self._inks[card.suit], paper, bold=True)
         edge_span = Span(edge, paint(_EDGE, paper))
         body = [[Span(line.ljust(inside), style), edge_span] for line in lines]
-        # The rims are one cell too wide, so that the next card covers their right corners.
+        # The top and bottom edges are drawn one cell too wide, so that the next card covers their
+        # right corners.
         return _rimmed(body, size._replace(width=width + 1), paper)
 
     def overlapping(
         self, covered: Picture, covering: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
-        """Return the rows of `covering`, with a top edge that stands out against `covered`."""
+        """Return the rows of `covering`, with a top edge that stands out against `covered`.
+
+        A large card's top edge has a row of its own, the rim. `tight` leaves that row out.
+        """
         edge = paint(_EDGES.get(covering.paper, _EDGE), covering.paper)
         # Two cards of one colour need a line between them.
         needs_line = covered.paper == covering.paper
@@ -256,6 +261,7 @@ class Felt:
         if mark is None:
             return [Span(key, BOLD), Span(name, DIM)]
         badge = Span(f" {key.strip()}{name} ", paint(BLACK, _MARKED[mark].paper, bold=True))
+        # A column's key comes padded to the card's width, and the badge is centred in that width.
         return [Span(" " * ((len(key) - len(badge.text)) // 2)), badge]
 
     def _name_in_fan(self, card: Card, width: int) -> list[str]:
@@ -284,7 +290,10 @@ class Felt:
 
 @cache
 def _face(card: Card, size: Size, ink: int, paper: int) -> Picture:
-    """Draw a face-up card: its name in two corners, and pips or a picture between them."""
+    """Draw a face-up card: its name in two corners, and pips or a picture between them.
+
+    `ink` is the colour of the text and `paper` of the background. A dimmed card has only its names.
+    """
     symbol, rows = SUIT_SYMBOLS[card.suit], _inner_rows(size)
     name = Span(Display().spell(card), paint(ink, paper, bold=True))
     if paper in _DIMMED_PAPERS:
@@ -294,14 +303,16 @@ def _face(card: Card, size: Size, ink: int, paper: int) -> Picture:
     elif card.rank <= 10:
         middle = _text(artwork.pips(card.rank, symbol, size.width, rows), ink, paper)
     else:
-        middle = _emblem(card[0], symbol, size, ink, paper)
+        court_letter = card[0]
+        middle = _emblem(court_letter, symbol, size, ink, paper)
     return _card(size, paper, middle, name, name)
 
 
 @cache
 def _back(size: Size, mark: Mark | None, label: str) -> Picture:
-    """Draw a face-down card. One with a label has no pattern."""
+    """Draw a face-down card. A `label`, such as "x4", is shown in place of its pattern."""
     paper = _MARKED[mark].paper if mark else _BACK
+    # Each side has one cell of margin, and on a large card a second for the pattern's outline.
     inside = size.width - 2 - 2 * size.rim
     pattern = _text([_LATTICE * inside] * _inner_rows(size), _BACK_PATTERN, paper)
     if size.rim:
@@ -377,7 +388,7 @@ def _text(rows: Sequence[str], ink: int, paper: int) -> list[Spans]:
 
 
 def _emblem(name: str, fallback: str, size: Size, ink: int, paper: int) -> list[Spans]:
-    """Draw the sprite of that name, or the text `fallback` if the card is too small for one."""
+    """Draw the picture of a suit, court card or letter, or `fallback` on too small a card."""
     sprite = artwork.sprite(name, size.width - 2, _inner_rows(size))
     return _pixels(sprite, ink, paper) if sprite else _text([fallback], ink, paper)
 
@@ -392,7 +403,7 @@ def _pixels(sprite: artwork.Sprite, ink: int, paper: int) -> list[Spans]:
     for upper_row, lower_row in zip(rows[::2], rows[1::2], strict=True):
         line = []
         for upper, lower in zip(upper_row, lower_row, strict=True):
-            # Two equal pixels are a space, since some fonts' half blocks leave a seam.
+            # Two pixels of one colour are drawn as a space, since a half block can leave a seam.
             character = " " if upper == lower else "▄"
             line.append(Span(character, paint(colours[lower], colours[upper])))
         lines.append(line)

@@ -70,10 +70,12 @@ class Layout(Canvas):
         self.theme, self.size = theme, size
         #: The top left cell of each card in view.
         self.places: dict[Card, tuple[int, int]] = {}
-        # A theme draws only the highlights for which it has pointer characters, so the rest are
-        # dropped. LIFTED has none: it changes which of the waste's cards are shown.
+        # A highlight is drawn with a pointer on each side of its card, such as > and <. Those for
+        # which the theme has no pointers are dropped. LIFTED is one of them: it only moves the
+        # waste's top card aside, to show the card beneath.
         self._marks = [marking for marking in marks if marking.mark in theme.pointers]
         self._is_waste_lifted = any(marking.mark is Mark.LIFTED for marking in marks)
+        #: Cards to show by name even where they are hidden, each with any highlight of its own.
         self._faces = faces or {}
         self._crowded = crowded
         # Both the top piles and the columns have a row of labels above them.
@@ -83,7 +85,7 @@ class Layout(Canvas):
         self._room = None if height is None else height - self._columns_top
 
         if any(card in self._faces for card in (*position.stock, *position.waste)):
-            self._spread_stock_and_waste(position)
+            self._lay_revealed_stock_and_waste(position)
         else:
             self._lay_stock(position)
             self._lay_waste(position)
@@ -138,7 +140,8 @@ class Layout(Canvas):
         name = f" waste +{left_out}" if left_out else " waste"
         self._put_label(left, self._top, "W", name, Spot("w"))
 
-        # If the top card was moved over, a second click on its old place is still meant for it.
+        # In draw one the fan lies where the top card was before it moved over, so a click there
+        # counts as a click on the top card, and not on a covered one.
         x = self._lay_fan(fanned, left, fan_width, Spot("w", covered=not shows_card_beneath))
         top = position.waste[-1] if position.waste else None
         self.put(x, self._top, self._face_or_place(top, marks).rows, Spot("w"))
@@ -152,7 +155,7 @@ class Layout(Canvas):
         for index, card in enumerate(cards):
             depth = len(cards) - index
             step = min(_FAN_STEP, width // len(cards))
-            # In a narrow fan, the cards nearest the top get two cells each if there is room.
+            # A card gets at least two cells if there is room for all the later ones to have two.
             cells_left = left + width - x
             if cells_left >= 2 * depth:
                 step = max(step, 2)
@@ -160,8 +163,8 @@ class Layout(Canvas):
             x += step
         return x
 
-    def _spread_stock_and_waste(self, position: Position) -> None:
-        """Show the waste and the stock as rows of card names, in the order of drawing.
+    def _lay_revealed_stock_and_waste(self, position: Position) -> None:
+        """Show every card of the waste and the stock by name, in rows, in the order of drawing.
 
         A "|" separates the two piles.
         """
@@ -175,6 +178,7 @@ class Layout(Canvas):
             title = "waste" if waste else "stock"
         self.put(left, self._top - 1, [[Span(title, DIM)]])
 
+        # The names share the space to the left of home. A pitch is the step from one to the next.
         pitch = (_FIRST_FOUNDATION * size.pitch - 1) // _NAMES_IN_A_ROW
         rows = math.ceil(len(cards) / _NAMES_IN_A_ROW)
         has_room_for_gaps = 2 * rows - 1 <= size.height - size.rim
@@ -240,7 +244,10 @@ class Layout(Canvas):
             y += len(layer.rows)
 
     def _cards_to_pair(self, layers: list[_Layer]) -> list[Card]:
-        """Return the cards of a crowded column that must go two to a row for it to fit."""
+        """Return the covered cards that must go two to a row for their column to fit.
+
+        There are none unless the layout was made with `crowded`.
+        """
         if not self._crowded or not self._room:
             return []
         covered = [layer.card for layer in layers[:-1] if layer.card]
@@ -271,10 +278,11 @@ class Layout(Canvas):
         layers = self._layers(index, column, tight=True)
         excess = self._excess_rows(layers)
         backs = sum(card not in self._faces for card in column.down)
-        rows_of_count = 1 + self.size.rim
-        if excess <= 0 or backs <= rows_of_count:
+        # Each back that is folded away saves one row, but the back with the count takes some too.
+        rows_for_count = 1 + self.size.rim
+        if excess <= 0 or backs <= rows_for_count:
             return layers
-        return self._layers(index, column, tight=True, folded=min(backs, excess + rows_of_count))
+        return self._layers(index, column, tight=True, folded=min(backs, excess + rows_for_count))
 
     def _excess_rows(self, layers: list[_Layer]) -> int:
         """Return by how many rows a column is too tall. It is 0 or less if the column fits."""
@@ -283,7 +291,11 @@ class Layout(Canvas):
         return sum(len(layer.rows) for layer in layers) - self._room
 
     def _layers(self, index: int, column: Column, *, tight: bool, folded: int = 0) -> list[_Layer]:
-        """Return what shows of each card in a column, once the later cards cover it."""
+        """Return what shows of each card in a column, once the later cards cover it.
+
+        `tight` leaves out the top edge of each card that lies on one whose name shows. The first
+        `folded` face-down cards are drawn as one back with a count.
+        """
         cards = self._drawn_cards(str(index + 1), column, folded)
         layers = []
         beneath: _Drawn | None = None
@@ -294,6 +306,7 @@ class Layout(Canvas):
                 rows = self.theme.overlapping(beneath.picture, drawn.picture, self.size, is_tight)
             rows_lost = len(drawn.picture.rows) - len(rows)
             name_row = self.size.rim - rows_lost
+            # A covered card shows down to its name or count, or one row if it has neither.
             if drawn is not cards[-1]:
                 rows = rows[: name_row + 1] if drawn.has_writing else rows[:1]
             layers.append(_Layer(rows, drawn.marks, name_row, drawn.card))
@@ -323,7 +336,10 @@ class Layout(Canvas):
         return cards
 
     def _marks_on(self, keys: str, depth: int = 1) -> list[Mark]:
-        """Return the highlights on one card of the pile that `keys` name. The top `depth` is 1."""
+        """Return the highlights on one card of the pile that `keys` name, such as "w" or "3".
+
+        `depth` counts from the top of the pile, where the top card is 1.
+        """
         return [
             marking.mark
             for marking in self._marks
@@ -368,10 +384,10 @@ class Layout(Canvas):
     ) -> None:
         """Draw a pile's key and name above it.
 
-        `is_destination` says that the picked card can go there, and lets the theme highlight them.
+        If `is_destination`, the picked card can go to this pile, so the label may be highlighted.
         """
         label = self.theme.label(key, name, Mark.DESTINATION if is_destination else None)
-        self.put(x, pile_y - 1, [_as_button(tuple(label), spot, is_destination)])
+        self.put(x, pile_y - 1, [_clickable_label(tuple(label), spot, is_destination)])
 
     def _put_card(self, x: int, y: int, layer: _Layer, spot: Spot) -> None:
         self.put(x, y, layer.rows, spot)
@@ -398,10 +414,11 @@ def _empty_stock_label(position: Position) -> str:
 
 
 @cache
-def _as_button(label: tuple[Span, ...], spot: Spot | None, is_highlighted: bool) -> Spans:
-    """Return a pile's label with `spot` as the click target of its letters and any highlight.
+def _clickable_label(label: tuple[Span, ...], spot: Spot | None, is_highlighted: bool) -> Spans:
+    """Return a pile's label with `spot` as the click target of its words.
 
-    The spaces around them count as bare table, where a card can be dropped but a click plays none.
+    Its spaces count as bare table, where a card can be dropped but a click plays none. The
+    exception is a highlighted label's coloured badge, which can be clicked anywhere.
     """
     bare_spot = spot._replace(bare=True) if spot else None
     spans = []

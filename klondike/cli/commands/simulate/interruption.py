@@ -20,11 +20,12 @@ class Interruption:
     def __init__(self) -> None:
         #: While this is true, a signal is only noted, and raises no KeyboardInterrupt.
         self.is_deferred = False
-        self._time: float | None = None
+        #: When the user asked the run to stop, or None if that has not happened.
+        self._interrupted_at: float | None = None
 
     @property
     def has_come(self) -> bool:
-        return self._time is not None
+        return self._interrupted_at is not None
 
     @contextmanager
     def caught(self) -> Iterator[None]:
@@ -33,9 +34,10 @@ class Interruption:
         try:
             yield
         except KeyboardInterrupt:
-            self._time = perf_counter()
+            self._interrupted_at = perf_counter()
         finally:
-            # After an interruption our handler stays, so a second Ctrl-C does not cut the summary.
+            # After an interruption our handler stays in place. It ignores a second Ctrl-C that
+            # follows quickly, which would otherwise stop the summary from being printed.
             if not self.has_come:
                 for number, handler in earlier_handlers.items():
                     signal.signal(number, handler)
@@ -45,9 +47,9 @@ class Interruption:
 
         A repeat within a few seconds of the first signal is ignored.
         """
-        if self._time is None:
-            self._time = perf_counter()
-        elif perf_counter() < self._time + _GRACE_SECONDS:
+        if self._interrupted_at is None:
+            self._interrupted_at = perf_counter()
+        elif perf_counter() < self._interrupted_at + _GRACE_SECONDS:
             return
         if not self.is_deferred:
             raise KeyboardInterrupt

@@ -77,7 +77,7 @@ def _policy_lines(policy_summary: Json, rules: Rules | None) -> Iterator[str]:
 
 
 def _repeats(policy_summary: Json) -> str:
-    """Say how many games were played on each deal, if that is more than one."""
+    """Return words such as ", 5 on each deal", or "" if each deal was played only once."""
     most = policy_summary["repeat"]
     if most == 1:
         return ""
@@ -102,7 +102,7 @@ def _mean_lines(policy_summary: Json, rules: Rules | None) -> Iterator[str]:
 
 
 def _histogram_lines(policy_summary: Json) -> Iterator[str]:
-    """Yield a bar chart of how many cards the policy's games ended with at home."""
+    """Yield a bar chart of a policy's games, grouped by how many cards reached home."""
     width = len(f"{policy_summary['played']:,}")
     for first, last in _BINS:
         games = sum(policy_summary["histogram"][first : last + 1])
@@ -152,7 +152,7 @@ def _difference_lines(
 
 
 def _lead_lines(pair: Json, is_money: bool) -> Iterator[str]:
-    """Yield the first policy's mean lead in score, with its interval."""
+    """Yield by how much the first policy of a pair outscored the second, with the interval."""
     line = _amount(pair["score_difference"], is_money, plus="+")
     if pair["score_ci95"]:
         low, high = (_amount(end, is_money, plus="+") for end in pair["score_ci95"])

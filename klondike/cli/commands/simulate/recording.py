@@ -42,7 +42,7 @@ class Recording:
         results: ResultsFile | None,
         saved_games: SavedGames | None,
     ) -> None:
-        """`deals_file` is the argument of --deals, if that was given."""
+        """Start with no games counted. `deals_file` is the argument of --deals, if any."""
         deals_by_rules = plan.deals_by_rules(deal_count)
         #: How many games the whole run has, and how many have been counted so far.
         self.total = deals_by_rules.total() * len(simulator.players) * plan.repeats
@@ -61,7 +61,8 @@ class Recording:
             self._admit_players(rules)
         #: How many deals each summary covers, by its rules.
         self._deals_by_summary: dict[Rules | None, int] = dict(deals_by_rules.items())
-        # A file of mixed rules that is not swept gets a single summary, which has no rules.
+        # If the deals have different rules but each is played under only one set, they share a
+        # single summary, whose rules are None.
         if len(deals_by_rules) > 1 and deals_by_rules.total() == deal_count:
             self._deals_by_summary = {None: deal_count}
 
@@ -95,11 +96,12 @@ class Recording:
                 self._report_error(row)
 
     def record(self, rows: Generator[Row, None, None]) -> None:
-        """Take rows until they end or Ctrl-C comes. The summary then matches the file."""
+        """Record rows until they end or Ctrl-C comes. No row is left half recorded."""
         started = perf_counter()
         with self._interruption.caught(), self._progress_bar(), output_diverted(), closing(rows):
             for row in rows:
-                # A policy may catch Ctrl-C and play on differently, so its row is then dropped.
+                # A row that arrives after Ctrl-C is dropped. Its policy may have caught the
+                # KeyboardInterrupt, and so played differently from an undisturbed game.
                 if not self.interrupted:
                     self._record_row(row)
                 if self.interrupted:
@@ -110,7 +112,8 @@ class Recording:
         """Give every player a place in the summary, even if the run stops before its first game."""
         checksum = self._plan.files[0].checksum if self._plan.files else None
         for index, player in enumerate(self._simulator.players):
-            task = Task(0, index, rules, deal_file_checksum=checksum)
+            # This task is never played. The settings do not depend on its deal's number.
+            task = Task(number=0, player=index, rules=rules, deal_file_checksum=checksum)
             settings = self._simulator.settings_of(task)
             self._totals.admit(player.name, rules, settings, peeking=player.peeking)
 

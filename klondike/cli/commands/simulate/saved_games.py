@@ -32,8 +32,9 @@ class SavedGames:
         # A resumed run must name its files as before, so its id is the path of its results file.
         # A run with no results file cannot be resumed, and gets a random id.
         self._run_id = os.fsencode(results.path) if results else os.urandom(16)
-        #: Games are written here and then moved, so that what a kill leaves can be cleared away.
-        self._drafts = folder / f".simulation-{self._tag()}"
+        #: Each game is written in this folder and then moved to `folder`. If the run is killed,
+        #: any half-written file is left here, and is deleted when the run is resumed.
+        self._drafts = folder / f".simulation-{self._hash()}"
         self._clear_drafts()
 
     def add(self, row: Row) -> None:
@@ -53,15 +54,18 @@ class SavedGames:
         shutil.rmtree(self._drafts, ignore_errors=True)
 
     def _file_name(self, row: Row) -> str:
-        """Return the name for a game's file, made of its deal, policy, any repeat, and a tag."""
+        """Return the name for a game's file: its deal, policy, any repeat number, and a hash.
+
+        The hash keeps apart the games of different runs, rules or settings.
+        """
         deal = f"deal{row.deal}" if row.deal else str(deal_number(row))
         letters = row.policy[-_LONGEST_POLICY_NAME:]
         parts = [deal, "".join(letter if letter.isalnum() else "_" for letter in letters)]
         if row.repeat > 1:
             parts.append(str(row.repeat))
-        parts.append(self._tag(row.policy, row.draw, row.settings))
+        parts.append(self._hash(row.policy, row.draw, row.settings))
         return "-".join(parts) + SUFFIX
 
-    def _tag(self, *details: object) -> str:
+    def _hash(self, *details: object) -> str:
         """Return eight hexadecimal digits that depend only on this run and on `details`."""
         return f"{zlib.crc32(self._run_id + ascii(details).encode()):08x}"

@@ -65,8 +65,8 @@ class Answer(NamedTuple):
             comment = textwrap.fill(reason, _WIDTH, initial_indent="# ", subsequent_indent="# ")
             heading += f"\n{comment}"
         elif reason:
-            # The reason stays on the verdict's line. It may name other rules, and `play` could take
-            # those for the deal's own if they stood in a separate comment.
+            # The output may be piped into `play`, which reads the deal's rules from a comment, as
+            # far as the verdict. The reason may name other rules, so it follows on the same line.
             heading += f"; {reason}"
         lines = [heading, movelist.wrapped(self.solution.moves), *self._each_move_lines()]
         return "\n".join(filter(None, lines))
@@ -111,7 +111,7 @@ class Answer(NamedTuple):
 
 
 def line_figures(solution: Solution, rules: Rules) -> str:
-    """Return a line's length and score in words, and its cards home unless it wins."""
+    """Return words such as "length 96, score 725". A line that does not win adds its cards home."""
     figures = f"length {solution.length}, {score_name(rules)} {amount(solution.score, rules)}"
     if solution.verdict == "winnable":
         return figures

@@ -145,15 +145,15 @@ def _search(
         return search.so_far(), True
 
 
-def _check_save(path: Path, text: str, count: int) -> None:
+def _check_save(path: Path, deal_argument: str, deal_count: int) -> None:
     """Raise an error if --save cannot be obeyed, so that no search is wasted.
 
     There must be only one deal, and `path` must be replaceable and not the file being solved.
     """
-    if count > 1:
-        raise click.UsageError(f"--save takes one deal, not {count:,}")
+    if deal_count > 1:
+        raise click.UsageError(f"--save takes one deal, not {deal_count:,}")
     check_replaceable(path)
-    source = Path(text)
+    source = Path(deal_argument)
     if path.exists() and source.exists() and path.samefile(source):
         raise click.UsageError("--save would replace the game being solved: name another file")
 

@@ -48,7 +48,8 @@ class Argument(NamedTuple):
         for deal in self.deals:
             state = Game.from_position(deal.position, seed=deal.seed).state
             next_card = None
-            # Only a saved game has a score. Any other file was typed.
+            # Only a saved game has a score. Any other file may have been typed by a person, who is
+            # shown the next stock card as a check that the stock was read in the right order.
             if deal.score is not None:
                 state = replace(state, score=deal.score)
             elif is_file and state.stock:
@@ -60,7 +61,8 @@ class Argument(NamedTuple):
 
 
 def read_argument(text: str, changes: Changes) -> Argument:
-    """Read a DEAL argument. A range's seeds are dealt only as they are needed."""
+    """Read a DEAL argument. The seeds of a range such as 1-100 are dealt only as needed."""
+    # A file that happens to be named like a range is read as a file.
     if not _RANGE.fullmatch(text) or os.path.lexists(text):
         deals = resolve_deals(text, changes)
         return Argument(text, len(deals), deals)
