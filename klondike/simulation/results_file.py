@@ -33,7 +33,8 @@ class ResultsFile:
             )
         with reporting_failure_to("write", self.name):
             self._open("x+b" if self._is_new else "r+b")
-        #: What makes the file ready for new rows. It is None once that has been done.
+        #: The step that `begin` takes to make the file ready for new rows, or None once it is done.
+        #: By default it empties the file.
         self._prepare: Callable[[], None] | None = lambda: self._cut_to(0)
 
     @contextmanager
@@ -71,7 +72,8 @@ class ResultsFile:
         try:
             self._append(self.format.line_of(row))
         except OSError:
-            # The error is reworded here, since a `with` around the write would slow every row.
+            # Raising inside this `with` turns the OSError into a SimulationError. A `with` around
+            # the write itself would do the same, but would slow every row.
             with reporting_failure_to("write", self.name):
                 raise
 
@@ -82,7 +84,8 @@ class ResultsFile:
                 if not self._file.closed:
                     os.fsync(self._file.fileno())
             # An empty file is deleted, or the next run would refuse to start because it exists.
-            if self._is_new and self._prepare:
+            has_begun = self._prepare is None
+            if self._is_new and not has_begun:
                 self.path.unlink(missing_ok=True)
 
     def _open(self, mode: Literal["x+b", "r+b"]) -> None:
@@ -96,7 +99,10 @@ class ResultsFile:
             self._file_and_lock = stack.pop_all()
 
     def _cut_to(self, size: int) -> None:
-        """Cut the file to `size` bytes. Add the header if it is empty, or a missing newline."""
+        """Cut the file to `size` bytes, and make it ready for a row.
+
+        An empty file gets the header, and a last line that lacks its newline gets one.
+        """
         self._file.truncate(size)
         self._file.seek(max(0, size - 1))
         if size == 0:

@@ -50,11 +50,13 @@ def earlier_rows(
         with results.reader() as reader:
             yield from check.rows(reader)
         check.play_some_again(play)
+    # The file must be rewritten to drop rows, or if it is not in the form that this release writes.
     if check.errors or not reader.is_native:
         results.keep_rows(check.is_kept)
     else:
         results.keep_lines(drop_last=bool(reader.cut_line))
-    # The rows of policy errors stay until the first new row is there to take their place.
+    # `begin` changes the file now. If there are policy errors to drop, that is left until the first
+    # new row is written, so that the errors are not lost before anything replaces them.
     if check.kept and not check.errors:
         results.begin()
 
@@ -69,6 +71,7 @@ class _ResumeCheck:
         self._plan = plan
         self._players = {player.name: index for index, player in enumerate(simulator.players)}
         self._roster = Roster()
+        #: The pairs of policy and settings that have been checked already, and match this run.
         self._agreed_settings: set[tuple[str, str]] = set()
         #: For each policy, how many of its rows have been seen, and a random sample of them.
         self._rows_seen: defaultdict[str, int] = defaultdict(int)
@@ -76,7 +79,11 @@ class _ResumeCheck:
         self._random = Random(0)
 
     def rows(self, reader: Reader) -> Iterator[Row]:
-        """Yield the rows to keep, and mark each as done. A row from another run raises."""
+        """Yield the rows to keep, and mark each as done in the plan.
+
+        Policy errors and a cut-off last line are skipped. SimulationError is raised if a game comes
+        twice, or if the file was made with other settings.
+        """
         absent_policies = set(self._players)
         for row in reader:
             if self._is_cut_short(row, reader):
@@ -117,11 +124,12 @@ class _ResumeCheck:
             changed = self._changed_games(_rows_to_replay(sample), play, may_fork=True)
             if not changed:
                 continue
-            # A player with randomness of its own always differs, so a difference proves nothing.
-            # To detect one, the changed games are played once more. New processes are used, which
-            # also detects a player that depends on the order of a set.
-            is_erratic = self._changed_games(_rows_to_replay(cycle(changed)), play, may_fork=False)
-            if not is_erratic:
+            # A player with randomness of its own may differ without having changed. So the changed
+            # games are repeated, and the player is refused only if its new results stay the same.
+            # Fresh processes are used, which also exposes a player that depends on a set's order.
+            repeats = _rows_to_replay(cycle(changed))
+            changed_again = self._changed_games(repeats, play, may_fork=False)
+            if not changed_again:
                 raise SimulationError(
                     f"{name} has changed: it now plays {deal_name(changed[0])} differently"
                 )
@@ -141,7 +149,10 @@ class _ResumeCheck:
             ]
 
     def _add_to_sample(self, row: Row) -> None:
-        """Keep a fair sample of a user's policy's rows, by reservoir sampling."""
+        """Offer a row to the random sample of games to replay, by reservoir sampling.
+
+        Only the user's own policies are sampled.
+        """
         if not self._simulator.players[self._players[row.policy]].is_users:
             return
         self._rows_seen[row.policy] += 1
@@ -185,7 +196,10 @@ class _ResumeCheck:
         return None
 
     def _rules_conflict(self, row: Row) -> str | None:
-        """Return how a row's rules differ from the nearest in this run, or None if it has them."""
+        """Return None if this run plays a row's deal under the row's rules.
+
+        Otherwise return how they differ from the run's closest rules, as in "draw 1, not 3".
+        """
         rule_sets = self._plan.files_by_rules(deal_number(row))
         if row.rules in rule_sets:
             return None
@@ -204,6 +218,8 @@ class _ResumeCheck:
         """Return how a row's player differs from this run's player of that name, or None."""
         if (row.policy, row.settings) in self._agreed_settings:
             return None
+        # The roster remembers the first settings that it sees for a name, and compares later ones
+        # with those. The row's settings go first, so that `had` describes the file.
         for settings in (row.settings, self._settings_for(row)):
             if difference := self._roster.difference(row.policy, settings):
                 had, has, cause = difference
@@ -218,19 +234,21 @@ class _ResumeCheck:
     def _is_cut_short(self, row: Row, reader: Reader) -> bool:
         """Say whether a last line has lost its end, though what is left reads as a row.
 
-        That happens if a line of CSV is cut just before its kind of loss, or within its settings,
-        which are the last column in a file from release 1.0.0.
+        That happens if a line of CSV is cut in its last column. The last column is `losing_kind`,
+        or `settings` in a file from release 1.0.0.
         """
         if not reader.is_last_line or row.policy not in self._players:
             return False
         if reader.line.endswith(",") and self._simulator.blame:
+            # With --blame, a whole row of a lost game never has an empty `losing_kind`.
             return row.outcome == "lost"
+        # Release 1.0.0 did not record imports, so its settings are whole without them.
         whole_settings = self._settings_for(row).partition(" imports=")[0]
-        has_part = whole_settings.startswith(row.settings) and whole_settings != row.settings
-        return has_part and reader.line.endswith(f",{row.settings}")
+        is_partial = whole_settings.startswith(row.settings) and whole_settings != row.settings
+        return is_partial and reader.line.endswith(f",{row.settings}")
 
     def _starts_a_row(self, reader: Reader) -> bool:
-        """Say whether the unfinished last line starts as the header or a row of this run does."""
+        """Say whether the cut-off last line could be the start of this run's header or of a row."""
         is_header = reader.number == 1 and reader.is_native and not reader.line.startswith("{")
         if is_header:
             return True
@@ -259,7 +277,7 @@ class _ResumeCheck:
 
 
 def _rows_to_replay(rows: Iterable[Row]) -> list[Row]:
-    """Return the first rows that can be played again in a few seconds, and at least one."""
+    """Return the first few rows, stopping after the one that takes their time over the limit."""
     taken, seconds = [], 0.0
     for row in islice(rows, _GAMES_PLAYED_AGAIN):
         taken.append(row)

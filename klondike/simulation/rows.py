@@ -111,9 +111,10 @@ def deal_name(row: Row) -> str:
 
 
 def plays_for_score(row: Row) -> bool:
-    """Say whether the row's player tried for a score.
+    """Say whether the row's player tried for a high score, and not only for a verdict.
 
-    Every policy does. The solver does only under Vegas, and otherwise stops at its first win.
+    Every policy but the solver does. The solver does only under Vegas scoring, and not if it
+    stopped on proving the deal lost.
     """
     is_solver = _SOLVERS_LIMIT in row.settings.partition(LABELLED)[0]
     if not is_solver:
@@ -180,8 +181,9 @@ def _impossible_figure(row: Row, rules: Rules) -> str | None:
 def top_score(rules: Rules, cards_home: int = len(DECK)) -> int:
     """Return the most that a game can score if it ends with `cards_home` cards home."""
     points = rules.points
-    on_the_way = points.turn_up * _FACE_DOWN + points.off_waste * STOCK_SIZE
-    return points.start + on_the_way + points.home * cards_home
+    for_turning_up = points.turn_up * _FACE_DOWN
+    for_playing_the_stock = points.off_waste * STOCK_SIZE
+    return points.start + for_turning_up + for_playing_the_stock + points.home * cards_home
 
 
 class Settings(NamedTuple):
@@ -194,8 +196,8 @@ class Settings(NamedTuple):
     policy: str
 
     def __str__(self) -> str:
-        # The rules come first. If they came last, settings that were cut short could pass for
-        # those of the default rules.
+        # A default rule is not written. So if the rules came last, a line that was cut off before
+        # them would read as a game under the default rules. That is why they come first.
         words = []
         for name, value in rule_fields(self.rules).items():
             if name != "draw":

@@ -80,14 +80,18 @@ def _find_header(lines: _Lines) -> int | None:
 
 
 def _has_seed(line: str) -> bool:
-    """Say whether any cell of a line is meant as a seed, so that the line is no title."""
+    """Say whether any cell looks like a seed, even a mistyped one. Such a line is not a header."""
     if line == _PANDAS_HEADER:
         return False
     return any(_MEANT_AS_SEED.match(cell) for cell in re.split(f"[{DELIMITERS}]", line))
 
 
 def _read_list(lines: _Lines) -> Iterator[range]:
-    """Yield the seeds of a list, but refuse one that may be a table without its header."""
+    """Yield the seeds of a plain list.
+
+    DealError is raised if, say, every line has two numbers, since the file may then be a table
+    without its header.
+    """
     # A line with a bracket or a range cannot be a row of a table, so it counts as 0 columns.
     column_counts = set()
     for number, line in lines.items():
@@ -128,6 +132,7 @@ def _read_table(lines: _Lines, header: int) -> Iterator[range]:
         with _on_line(header):
             column = _seed_column(titles)
         for cells in map(_trimmed, rows):
+            # Empty rows and repeats of the header are skipped.
             if cells and cells != titles:
                 with _on_line(lines_above + rows.line_num):
                     span = _span_in_row(cells, titles, column)
@@ -137,7 +142,10 @@ def _read_table(lines: _Lines, header: int) -> Iterator[range]:
 
 
 def _seed_column(titles: list[str]) -> int:
-    """Return the index of the column that holds the seeds."""
+    """Return the index of the column that holds the seeds, or raise DealError if that is unclear.
+
+    A title of "seed" is preferred, then one such as "Seed no.", and then the only title there is.
+    """
     patterns = [_SEED_TITLE, _TITLE_WITH_SEED]
     if len([title for title in titles if title]) == 1:
         patterns.append(_ANY_TITLE)

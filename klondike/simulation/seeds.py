@@ -29,6 +29,7 @@ class Seeds:
 
     def __init__(self, spans: Iterable[range]) -> None:
         self._spans = _merged(spans)
+        #: The same seeds in sorted ranges that do not overlap, for counting and for look-ups.
         self._sorted = _merged(sorted(self._spans, key=lambda span: span.start))
         self.count = sum(span.stop - span.start for span in self._sorted)
 
@@ -77,7 +78,7 @@ def two_readings_error(text: str) -> DealError:
 
 
 def _may_be_one_range(text: str) -> bool:
-    """Say whether a list such as ``1-2,500`` is also a range with its thousands marked."""
+    """Say whether a list could also be read as one range, as ``1-2,500`` could mean 1-2500."""
     match = _GROUPED_RANGE.fullmatch(text)
     if match is None or all(end.isdigit() for end in match.groups()):
         return False
@@ -105,7 +106,10 @@ def _parse_span(text: str) -> range:
 
 
 def _merged(spans: Iterable[range]) -> list[range]:
-    """Return the spans, with each that starts in or right after the one before merged into it."""
+    """Join each span to the one before it, if it starts inside that one or right after it.
+
+    For example, 1-5, 4-8, 9, 20 becomes 1-9, 20. The spans are not sorted.
+    """
     merged: list[range] = []
     for span in spans:
         if merged and merged[-1].start <= span.start <= merged[-1].stop:

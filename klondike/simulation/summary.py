@@ -48,7 +48,8 @@ def summarize(rows: Iterable[Row]) -> list[Json]:
 def summary_of(totals: Totals, rules: Rules | None, *, in_sweep: bool) -> Json:
     """Return the summary of the games under `rules`, or of all games if that is None.
 
-    In a sweep the summary names every rule. Otherwise it leaves out those at their defaults.
+    `in_sweep` means that there are summaries for several sets of rules. Each then names every rule,
+    whereas a lone summary leaves out the rules that are at their defaults.
     """
     policy_summaries, seconds = [], 0.0
     for name in totals.policies:
@@ -100,6 +101,7 @@ def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
     kinds = {kind: counts.kinds[kind] for kind in get_args(LosingKind)}
     # The lower end counts every undecided game as lost, and the upper end as won.
     win_interval = [won.as_rate()[0], may_win.as_rate()[1]] if won.deals else [0.0, 1.0]
+    # `jump` is how far a win lies from the mean. It widens the interval of a sample with few wins.
     score_interval = score.as_mean(jump=top - (score.mean or 0))
     home_interval = cards_home.as_mean(jump=len(DECK) - (cards_home.mean or 0))
     return {
@@ -145,6 +147,7 @@ def _difference(totals: Totals, rules: Rules | None, first: Json, second: Json) 
     )
     if not lead.games:
         return None
+    # `jump` is the most that one win could add. It widens the interval of a sample with few wins.
     lower_mean = min(first["mean_score"] or 0, second["mean_score"] or 0)
     score_interval = score.as_mean(jump=top_score(rules or DEFAULT_RULES) - lower_mean)
     return {
@@ -173,7 +176,10 @@ def _clipped(
 
 
 def _check_comparable(totals: Totals) -> None:
-    """Refuse policies that played under no rules in common, unless other policies link them."""
+    """Raise SimulationError if the policies fall into sets that have no rules in common.
+
+    A at draw 1 and B at draw 3 are refused, unless a third policy links them by playing both.
+    """
     # Starting from the first policy, each round links the rules that a linked policy has played.
     linked_policies = set(islice(totals.policies, 1))
     unlinked = dict(totals.groups)

@@ -1,4 +1,4 @@
-"""The one accumulator behind `simulate`, `report` and `summarize`.
+"""Adding up the results of games, for `simulate`, `report` and `summarize`.
 
 Every game is kept, because another policy's game on its deal, or a second copy of it, may come at
 any time. They go in a temporary SQLite database, which moves to disk so that memory stays flat.
@@ -78,8 +78,9 @@ class Totals:
         #: Each policy's number in the database, in the order in which they came.
         self.policies: dict[str, int] = {}
         self._roster = Roster()
-        #: For each kind of row seen so far: its policy's number, its group's, and its entrant.
+        #: A cache of the results of `_place_of`, by a row's policy, settings and rules.
         self._admitted: dict[tuple[object, ...], tuple[int, int, Entrant]] = {}
+        # An empty name asks SQLite for a temporary database.
         self._database = sqlite3.connect("")
         self._database.executescript(_SCHEMA)
 
@@ -93,8 +94,8 @@ class Totals:
     def admit(self, policy: str, rules: Rules, settings: str, *, peeking: bool) -> Entrant:
         """List a policy under some rules, so that it is summarized even if it plays no game.
 
-        `settings` is the text that its rows record. SimulationError is raised if that shows other
-        deals than the earlier rows had, or another player under the same name.
+        `settings` is the text that the policy's rows record. SimulationError is raised if earlier
+        rows under these rules came from other deals, or if another player has the same name.
         """
         deals = parse_settings(rules.draw, settings).deals
         group = self.groups.setdefault(rules, Group(len(self.groups), deals))
@@ -130,12 +131,15 @@ class Totals:
             raise _no_room(error) from None
 
     def _place_of(self, row: Row) -> tuple[int, int, Entrant]:
-        """Return the numbers of a row's policy and group, and its entrant, admitting it if new."""
-        kind = row.policy, row.settings, row.draw, row.passes, row.scoring, row.pull_back
-        if kind not in self._admitted:
+        """Return the database's numbers for a row's policy and rules, and the row's Entrant.
+
+        The first row with a new policy, settings or rules is checked and listed by `admit`.
+        """
+        key = row.policy, row.settings, row.draw, row.passes, row.scoring, row.pull_back
+        if key not in self._admitted:
             entrant = self.admit(row.policy, row.rules, row.settings, peeking=row.peeking)
-            self._admitted[kind] = self.policies[row.policy], self.groups[row.rules].number, entrant
-        return self._admitted[kind]
+            self._admitted[key] = self.policies[row.policy], self.groups[row.rules].number, entrant
+        return self._admitted[key]
 
     def _tells_more(self, row: Row, key: tuple[object, ...]) -> bool:
         """Say whether a second row of one game tells more than the row that is kept.
@@ -181,10 +185,13 @@ class Totals:
     def samples(
         self, measures: Sequence[str], rules: Rules | None, policy: str, other: str | None = None
     ) -> list[Sample]:
-        """Return a sample of each measure, which is an expression in SQL over a game `a`.
+        """Return a Sample of `policy`'s games for each measure.
 
-        With `other`, the samples are of the games that both policies have played, and `b` is the
-        other's game. A game whose measure is NULL is left out of that sample.
+        A measure is an SQL expression such as "a.score", where `a` is one of those games. A game
+        whose measure is NULL is left out of that sample.
+
+        With `other`, only the games that both policies have played count. A measure can then call
+        the other policy's game `b`, as in "a.won - b.won".
         """
         games = "games a"
         if other is not None:
@@ -229,7 +236,7 @@ class Totals:
             return bool(cursor.fetchone()[0])
 
     def _condition_for(self, policy: str, rules: Rules | None) -> str:
-        """Return the SQL condition that picks one policy's games `a` under `rules`."""
+        """Return the SQL condition that picks one policy's games from the table aliased as `a`."""
         condition = f"a.policy = {self.policies[policy]}"
         if rules is not None:
             condition += f" AND a.rules = {self.groups[rules].number}"

@@ -41,7 +41,7 @@ class Heartbeat(ctypes.Structure):
         self.text = b""
 
     def beat(self, index: int, played: Sequence[str] | None) -> None:
-        """Record the moves `played` in the batch's game at `index`, or None once it has ended."""
+        """Record the moves so far in the batch's game at `index`. `played` is None once it ends."""
         if played is None:
             self.text = b""
         else:
@@ -134,6 +134,7 @@ def start(simulator: Simulator | PickledSimulator, heartbeats: ctypes.Array[Hear
     _ThisProcess.simulator, _ThisProcess.heartbeats = simulator, heartbeats
     signal.signal(signal.SIGTERM, _close_and_exit)
     if sys.platform != "win32":
+        # The pool blocked these signals while it started this process.
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT, signal.SIGTERM])
         # Whatever a policy starts joins this process group, and so is killed with the worker.
         os.setpgid(0, 0)
@@ -182,7 +183,7 @@ def _die_with_parent() -> None:
         import fcntl
 
         # The thread below cannot run during a long call to compiled code, so the kernel is also
-        # asked to send SIGKILL when the sentinel closes. That is a pipe which the parent holds.
+        # asked to send SIGKILL when `parent.sentinel`, a pipe that the parent holds, closes.
         with suppress(OSError):
             fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, -os.getpid())
             fcntl.fcntl(parent.sentinel, fcntl.F_SETSIG, signal.SIGKILL)

@@ -53,10 +53,11 @@ def solution_of(
     points: int,
     optimal: bool = False,
 ) -> Solution:
-    """Return the solution for `moves`, which lead from `start` to `end` and include no collect.
+    """Return the solution for `moves`, which lead from `start` to `end`.
 
-    The score of `end` must count from a new game at `start`. `points` are the points that were
-    scored before `start`, and are added to it.
+    The moves must not include the collect move "a", which would make the length wrong. The score of
+    `end` must count from a new game at `start`. The solution's score adds `points`, which were
+    scored before `start`.
     """
     length = len(moves) - (end.recycles - start.recycles)
     score = end.score + points

@@ -57,7 +57,8 @@ def parse_seed(text: str) -> int:
         digits = shown[1].replace("-", "")
     if not (digits.isascii() and digits.isdigit()):
         raise DealError(f"{_SEED_RULE}, not {text!r:.40}")
-    # One digit more than the largest seed has is enough to refuse, however long the text.
+    # Very long text is cut before `int` reads it. It keeps one digit more than the largest seed
+    # has, so `check_seed` still refuses it.
     significant = digits.lstrip("0")[: len(str(MAX_SEED)) + 1]
     return check_seed(int(significant) if significant else 0)
 
@@ -107,6 +108,7 @@ def _laid_out(pack: list[Card], rules: Rules) -> Position:
         for column in reversed(range(row, COLUMNS)):
             pile = down[column]
             pile.append(pack.pop())
+    # The face-up cards are dealt from the right too, so this list is built backwards.
     columns = [Column(tuple(pile), (pack.pop(),)) for pile in reversed(down)]
     columns.reverse()
     pack.reverse()

@@ -182,6 +182,7 @@ def is_opening(position: Position) -> bool:
 
 def can_go_home(card: Card, foundations: Sequence[int]) -> bool:
     """Return whether a card is the next one that its foundation needs."""
+    # The cards are numbered suit by suit, so dividing by 13 gives the index of the card's suit.
     height = foundations[card.number // KING]
     return card.rank == height + 1
 

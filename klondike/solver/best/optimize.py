@@ -211,11 +211,12 @@ class BestLineSearch:
         Every win scores the same, except for the penalties for turns of the waste and pull-backs.
         """
         before = self._best_game
-        # A quick sweep first cuts the turns of the waste, which leaves fewer limits to try.
+        # A quick beam search first cuts the turns of the waste, which leaves the exact search below
+        # fewer limits on turns to try.
         yield from self._shorten_best_line(NARROW_BEAM, turn_cost=_HIGH_TURN_COST)
         self._restore_if_higher_scoring(before)
         self._is_proved_best = yield from self._find_least_penalty()
-        # The last sweeps allow no more turns or pull-backs, so that they keep the score.
+        # The shorter line may not add a turn or a pull-back, since that would lower its score.
         turns, pulls = _waste_turns_in(self._best_game), _pull_backs_in(self._best_game)
         yield from self._shorten_best_line(GOOD_BEAMS, turns=turns, pulls=pulls)
 
@@ -239,8 +240,9 @@ class BestLineSearch:
             return False
         self.upper_bound -= per_turn * fewest_turns
 
-        # 2. With the fewest turns a win may need many pull-backs, and then another turn is cheaper.
-        # So try every pair of limits that would beat the best score so far.
+        # 2. A win with the fewest turns may need so many pull-backs that another turn is cheaper.
+        # So search under each pair of limits, on turns and on pull-backs, that would beat the best
+        # score so far. `shortfall` is the most that the score could still rise.
         shortfall = perfect_score - per_turn * fewest_turns - self._best_game.state.score
         most_turns = fewest_turns + shortfall // per_turn
         if self._position.recycles_left is not None:
@@ -287,10 +289,14 @@ class BestLineSearch:
 
 
 def _without_collects(position: Position, moves: Iterable[Move]) -> Iterator[Move]:
-    """Yield `moves`, with each collect replaced by one move for each card that it sends home."""
+    """Yield `moves`, with each collect replaced by one move for each card that it sends home.
+
+    A collect is the move "a", which can send many cards home at once.
+    """
     _dealt, *events = replayed(position, moves).events
     for event in events:
         if not isinstance(event, Collected | TurnedUp):
+            # A draw or a turn of the waste is no transfer, so its own event gives the move.
             yield move_of(transfer_of(event) or event)
 
 
@@ -342,7 +348,7 @@ class Shortening:
             root.pulls = min(pulls, root.pulls)
         # The beam drops any position that is lost even in an easier game, called a relaxation.
         hierarchy = Hierarchy(start, layout, tuning.max_bytes // 4)
-        for length in prefixes_for(start)[:1]:
+        for length in prefixes_for(start):
             hierarchy.add_prefix(length)
         self._beam = BeamSearch(
             MoveMaker(layout, turn_cost), root, _beam_moves_of(game), tuning.beam_bytes
@@ -360,7 +366,10 @@ class Shortening:
         return min(self.cost, self._beam.lower_bound + self._cards_sent_home)
 
     def sweep(self, widths: Iterable[int], budget: Budget) -> Work[None]:
-        """Run the beam at each width, until the line is proved best or nodes or memory run out."""
+        """Run the beam search once at each width.
+
+        It stops early if the line is proved best, or if the budget or the memory runs out.
+        """
         for width in widths:
             if self.lower_bound == self.cost or budget.is_spent or self._beam.is_full:
                 return
@@ -387,7 +396,10 @@ def _pull_backs_in(game: Game) -> int:
 
 
 def _beam_moves_of(game: Game) -> list[int]:
-    """Return a game's card moves in the beam's form, which names a card and what it goes on."""
+    """Return a game's moves as the beam search encodes them: a card, and the card it lands on.
+
+    Draws are left out.
+    """
     # These piles follow the columns through the game, to tell which card each move lands on.
     piles = []
     for column in game.state_at(0).columns:
@@ -407,7 +419,7 @@ def _beam_moves_of(game: Game) -> list[int]:
 
 
 def _play_beam_move(game: Game, move: int) -> None:
-    """Play one of the beam's moves in `game`, after any draws that bring up its card."""
+    """Play a move that the beam search encoded, after any draws that bring up its card."""
     bit, place, goes_home = decode_move(move)
     card = CARD_OF[bit]
     while card in game.state.stock or card in game.state.waste[:-1]:

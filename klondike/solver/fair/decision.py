@@ -1,6 +1,8 @@
 """Choosing what to do in a position of which some cards are unknown.
 
 A *candidate* is a line that ends by revealing an unknown card. Its node is the line's last step.
+A *determinization* is one random guess at where the unknown cards lie, and a *rollout* is a quick
+try at winning the game under that guess.
 """
 
 from __future__ import annotations
@@ -98,8 +100,9 @@ class Decision:
             self._determinizer.card_reward = CARD_REWARD
 
         self._stock_has_unknown = bool(root.stock & unknown_mask)
-        # A stock with unknown cards cannot be played in any order, as a known one often can. To
-        # encode it as in a last pass keeps its order, and the real turns are then put back.
+        # `encode` often lets any stock card be played at any time, which is wrong if some stock
+        # cards are unknown. It keeps the stock's order in a last pass, so such a position is
+        # encoded as a last pass. The true number of turns left is restored afterwards.
         self._layout, start = encode(
             as_last_pass(position) if self._stock_has_unknown else position
         )
@@ -111,6 +114,7 @@ class Decision:
         count = 1 + int(_CANDIDATES_PER_SQRT_EFFORT * sqrt(effort))
         #: The candidates in the policy network's order, after any that the solver proposed.
         self.candidates: list[Node] = generator.generate(count, count * _POSITIONS_PER_CANDIDATE)
+        #: For each candidate, how far its line strays from the network's first choices.
         self._discrepancies = generator.discrepancies
 
         known_face_down = root.dealt & ~root.anchored & ~unknown_mask
@@ -123,11 +127,14 @@ class Decision:
         """Return the candidates, best first. There are none if no unknown card can be reached."""
         if len(self.candidates) < 2:
             return self.candidates
-        arms = list(map(self._race_entry_for, self.candidates, self._discrepancies))
+        arms = [
+            self._race_entry_for(candidate, discrepancy)
+            for candidate, discrepancy in zip(self.candidates, self._discrepancies, strict=True)
+        ]
         return race(self._determinizer, arms, self._effort, _NODE_PRICES[self._kind_of_game])
 
     def moves_of(self, candidate: Node) -> tuple[Move, ...]:
-        """Return the moves that play a candidate. They end in a draw if its node moves no card."""
+        """Return the moves that play a candidate. A last step that moves no card means a draw."""
         executor = Executor(self._position, Plan(self._layout, candidate))
         executor.play_in_order()
         return tuple(executor.moves) if candidate.card else (*executor.moves, DRAW)
@@ -136,6 +143,7 @@ class Decision:
         """Return a candidate's moves, changed to save later draws.
 
         Any stock card that comes up on the way is played at once, if that is as good as leaving it.
+        The moves are unchanged if draws have no price, or if the order of the stock matters.
         """
         if not self._layout.reserve or not self._draw_price:
             return self.moves_of(candidate)
@@ -166,22 +174,27 @@ class Decision:
         return win_rate(rewards)
 
     def _race_entry_for(self, candidate: Node, discrepancy: int) -> Arm:
-        """Return a candidate's entry in the race, adjusted for the draws that it costs or saves."""
+        """Return a candidate's entry in the race, adjusted for the draws that it costs or saves.
+
+        `discrepancy` is how far the candidate strays from the policy network's first choices.
+        """
         tie_break = _DISCREPANCY_HANDICAP * discrepancy
         if not self._draw_price:
             return Arm(candidate, handicap=tie_break)
         moves = self.moves_of(candidate)
         if not self._stock_has_unknown:
             return Arm(candidate, bonus=-self._draw_price * moves.count(DRAW), handicap=tie_break)
-        # The networks for unlimited passes are trained on a known stock and cannot rate a draw, so
-        # their order is ignored. A card that is played now saves the draws to come back for it.
-        cards_played = len(self._position.stock + self._position.waste)
-        cards_played -= candidate.stock.bit_count()
+        # The network was trained on a known stock and cannot rate a draw, so `discrepancy` is not
+        # used here. Close calls go to the candidate that reveals a card with the least delay.
+        # Each card that is played now earns a bonus, as it saves the draws to come back for it.
+        stock_and_waste = self._position.stock + self._position.waste
+        cards_played = len(stock_and_waste) - candidate.stock.bit_count()
         delay = len(moves)
         if candidate.card:
             cards_played += 1
         else:
-            # A player expects to turn up a card before drawing, unless that is clearly worse.
+            # This candidate ends in a draw. It counts as slower, because a player expects to turn
+            # up a card before drawing, unless that is clearly worse.
             delay += _DRAWS_SAVED_BY_EARLY_PLAY
         draws_saved = _DRAWS_SAVED_BY_EARLY_PLAY * cards_played
         return Arm(
@@ -208,6 +221,7 @@ class Decision:
         if early is None:
             return None
         if not is_safe_home(early, BIT_OF[card]):
+            # Playing the card may do harm, so rollouts compare playing it with leaving it.
             bonus = self._draw_price * _DRAWS_SAVED_BY_EARLY_PLAY
             arms = Arm(candidate), Arm(early, bonus, _DELAY_HANDICAP)
             winner, _ = race(self._determinizer, arms, self._effort, _EARLY_PLAY_NODE_PRICE)
@@ -229,7 +243,8 @@ def as_last_pass(position: Position) -> Position:
 def _next_pass_is_the_same(position: Position) -> bool:
     """Return whether drawing through the stock is free, since the same cards come up again.
 
-    They do with unlimited passes, unless a card played in this pass has shifted the draws.
+    That needs unlimited passes, and a waste that holds a whole number of draws. At draw 3, a waste
+    of five cards means that the next pass groups the cards differently.
     """
     return position.rules.passes is None and len(position.waste) % position.draw == 0
 

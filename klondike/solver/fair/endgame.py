@@ -53,8 +53,10 @@ def up_to_reveal(
 ) -> Line:
     """Play `moves` until one reveals an unknown card, and return the line that was played.
 
-    The line also stops before a move of an unknown card on top of the waste. A draw shows all its
-    cards, but without `sees_covered` it does so only if the top one is unknown.
+    The line also stops just before a move that would play an unknown card from the waste.
+
+    With `sees_covered`, the player sees every card of a draw, such as all three at draw 3. Without
+    it, the player looks at the covered cards only when the top card is unknown.
     """
     played: list[Move] = []
     for move in moves:
@@ -66,6 +68,7 @@ def up_to_reveal(
         top = state.waste[-1:]
         if state.waste != before.waste and (sees_covered or not unknown.isdisjoint(top)):
             drawn = state.waste[len(before.waste) :]
+            # A move from the waste draws nothing, but uncovers a new top card.
             in_view += drawn or top
         shown = [card for card in in_view if card in unknown]
         if shown:
@@ -78,7 +81,7 @@ class Endgame:
 
     The aim is a win, or with `for_cards` the most cards home. Every answer is exact, or is None if
     the budget runs out first. No answer depends on how the stand-ins lie. What one question proves
-    is kept for the next.
+    is kept for the next. `up_to_reveal` explains `sees_covered`.
     """
 
     def __init__(
@@ -88,8 +91,9 @@ class Endgame:
         self._start = fold([Dealt(None, position)])
         self._unknown_cards = board.unknown
         self.sees_covered = sees_covered
-        # Drawing to see unknown cards takes turns of the waste too, so a limit on passes matters
-        # sooner. The search counts turns only if the position is encoded as limited.
+        # `encode` ignores a limit on passes that leaves one turn of the waste for each stock card.
+        # An unknown card may need two turns: one to see it and one to play it. Encoding the
+        # position as a last pass makes the search count turns. `_node_after` sets the true number.
         turns_left = position.recycles_left
         stock_is_known = board.unknown.isdisjoint(position.stock + position.waste)
         if (
@@ -103,7 +107,10 @@ class Endgame:
         self._expectimax = Expectimax(self._layout, mask_of(board.unknown), for_cards, sees_covered)
 
     def chance(self, budget: Budget, after: Sequence[Move] = ()) -> Work[float | None]:
-        """Return the chance of a win, now or `after` moves. Only the last may reveal a card."""
+        """Return the chance of a win once the moves in `after`, if any, have been played.
+
+        Only the last of those moves may reveal a card.
+        """
         node, shown = self._node_after(after)
         value = yield from self._exact_value(node, shown, budget)
         return None if value is None else value / self._expectimax.most
@@ -114,6 +121,7 @@ class Endgame:
         Unlike the exact chance, this can often be decided with many cards unknown.
         """
         root, unknown_top = self._node_after(())
+        # A node's value counts the arrangements that are won, so any win makes it at least 1.
         return (yield from self._is_worth_at_least(root, unknown_top, 1, budget))
 
     def best_line(
@@ -121,9 +129,11 @@ class Endgame:
     ) -> Work[Line | None]:
         """Return a line of best play, as far as the next card that it reveals.
 
-        The first of the `proposals` that is as good as the search's own line is preferred. After a
-        line that reveals no card, nothing more can be gained. The line is empty if no move is safe
-        until the waste's top card is known.
+        `proposals` are lines that the caller would prefer. The first that is as good as the
+        search's own line is returned in its place.
+
+        A line that reveals no card plays the game out, as far as anything can be gained. The line
+        is empty if the best move depends on an unknown card on top of the waste.
         """
         root, unknown_top = self._node_after(())
         best_value = yield from self._exact_value(root, unknown_top, budget)
@@ -141,7 +151,11 @@ class Endgame:
         return principal
 
     def _principal_line(self, best_value: float, budget: Budget) -> Work[Line | None]:
-        """Return the search's own line, by taking at each node a step that keeps `best_value`."""
+        """Return a line of best play up to the next reveal, or None if the budget runs out.
+
+        `best_value` is the board's exact value. At each node, the line takes the first step after
+        which the board is still worth that much.
+        """
         node, unknown_top = self._node_after(())
         while True:
             best_stop, value_of_stopping, steps = self._expectimax.options(node)
@@ -165,7 +179,7 @@ class Endgame:
                 return self._line_to(node, to_the_end=False)
 
     def _line_to(self, node: Node, *, to_the_end: bool) -> Line:
-        """Return the line that leads to `node`, and with `to_the_end` plays out the game there."""
+        """Return the line that leads to `node`. With `to_the_end`, it goes on to end the game."""
         plan = Plan(self._layout, node)
         if to_the_end:
             plan.finish(node)
@@ -190,8 +204,9 @@ class Endgame:
         else:
             root.turns = _UNLIMITED_TURNS
         root.waste = mask_of(end.waste)
-        # A stand-in that has just been turned up may be a king on the bare table, which `encode`
-        # counts as free to move. The real card need not be, so it is marked as still in its place.
+        # An unknown card that has just been turned up is played by a stand-in. If that is a king on
+        # the bare table, `encode` treats it as a card that need never move. The real card may be no
+        # king, so the card is marked as one that has yet to leave its place.
         turned_up = mask_of(card for card in shown if card not in end.waste)
         root.dealt |= turned_up
         root.anchored |= turned_up
@@ -211,14 +226,18 @@ class Endgame:
     def _is_worth_at_least(
         self, node: Node, shown: int, value: float, budget: Budget
     ) -> Work[bool | None]:
-        """Return whether `node` is worth at least `value`, by a search with a null window."""
+        """Return whether `node` is worth at least `value`, or None if the budget runs out.
+
+        `shown` is the mask of the unknown cards that are about to be seen at `node`.
+        """
+        # Values are whole numbers, so an alpha-beta window of width 1 is enough for a yes or no.
         self._expectimax.ask(node, shown, value - 1, value)
         if not (yield from self._answer_latest_question(budget)):
             return None
         return self._expectimax.value >= value
 
     def _answer_latest_question(self, budget: Budget) -> Work[bool]:
-        """Search for the answer to the latest question, and return whether it was found."""
+        """Run the search that `Expectimax.ask` last set up, and return whether it finished."""
         # A run of no nodes finds an answer that is stored already, even once the budget is spent.
         if self._expectimax.run(0):
             return True
@@ -257,6 +276,7 @@ class ExactPlay:
         if self._start.rules.scoring == VEGAS and chance < 1:
             endgame = Endgame(self._board, for_cards=True, sees_covered=sees_covered)
         elif chance == 0:
+            # Every line loses, so the solver's line is played for the points that it still scores.
             return up_to_reveal(
                 self._start, self._board.unknown, self._solver_line_for_stand_ins(), sees_covered
             )

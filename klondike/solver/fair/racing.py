@@ -55,13 +55,14 @@ def race(
 ) -> list[Node]:
     """Return the arms' candidates, best first.
 
-    An arm drops out once the value of information about it is less than the cost of more rollouts.
-    At an effort of 1, each node searched costs `node_price` of a win.
+    An arm drops out once more rollouts of it would cost more than they are expected to gain. Both
+    are measured in wins: searching one node costs `node_price / effort` wins.
     """
     running = [_Runner(arm) for arm in arms]
     dropped: list[_Runner] = []
     start_nodes = determinizer.rollout.nodes
     max_nodes = effort * _NODES_PER_EFFORT
+    # A sample is one determinization, and takes one rollout for each arm that is still running.
     samples = rollouts = 0
     batch = max(1, min(_FIRST_BATCH_SAMPLES, max_nodes // determinizer.most_nodes // len(arms)))
     while len(running) > 1:
@@ -88,10 +89,15 @@ def race(
 
 
 def _value_of_information(leader: _Runner, rival: _Runner) -> float:
-    """Return the expected gain from knowing the true means of the leader and of a rival."""
+    """Return the expected gain from knowing the true means of the leader and of a rival.
+
+    The gain is the amount by which the rival is really better, or 0 if it is not. The leader's true
+    lead is taken to be normally distributed around the measured `gap`.
+    """
     gap = leader.mean - rival.mean
     differences = list(map(sub, leader.rewards, rival.rewards))
     count = len(differences)
     squared_deviations = sum(map(mul, differences, differences)) - sum(differences) ** 2 / count
-    error = sqrt(squared_deviations + _PRIOR_SQUARED_DEVIATIONS) / count
-    return error * _STANDARD_NORMAL.pdf(gap / error) - gap * _STANDARD_NORMAL.cdf(-gap / error)
+    standard_error = sqrt(squared_deviations + _PRIOR_SQUARED_DEVIATIONS) / count
+    z_score = gap / standard_error
+    return standard_error * _STANDARD_NORMAL.pdf(z_score) - gap * _STANDARD_NORMAL.cdf(-z_score)

@@ -1,4 +1,7 @@
-"""Rollouts for judging moves. They run in slices, in determinizations that positions can share."""
+"""Judging moves by rollouts, which are quick tries at winning with the unknown cards guessed.
+
+One such guess is called a *determinization*.
+"""
 
 from __future__ import annotations
 
@@ -26,15 +29,15 @@ class Sampler(Decision):
     """
 
     def __init__(self, position: Position, unknown: Collection[Card], effort: int, seed: int):
-        # Each shuffle uses the next number after the seed, so nearby seeds are moved far apart to
-        # keep two samplers from dealing the same shuffles.
+        # The shuffles are seeded with consecutive numbers, so samplers with the seeds 1 and 2 would
+        # share nearly all their shuffles. The shift moves such seeds far apart.
         seed <<= 32
         super().__init__(position, unknown, effort=effort, seed=seed, draw_price=0, patient=False)
 
     def leader(self, rollouts: int) -> Work[Node | None]:
         """Return the best candidate by sequential halving, or None if there is no candidate.
 
-        Each round gets an equal share of the `rollouts`, and drops the worse half of the field.
+        Each round gets an equal share of `rollouts`, and drops the worse half of the candidates.
         """
         running = list(self.candidates)
         if not running:
@@ -46,7 +49,7 @@ class Sampler(Decision):
             rewards = yield from self._rewards_of_each(running, samples)
             for candidate, its_rewards in zip(running, rewards, strict=True):
                 totals[candidate] += sum(its_rewards)
-            # The field stays in the network's order, so that a tie goes to the network's choice.
+            # `running` keeps the policy network's order, so a tie goes to the network's choice.
             ranking = sorted(running, key=lambda candidate: totals[candidate], reverse=True)
             better_half = ranking[: ceil(len(running) / 2)]
             running = [candidate for candidate in running if candidate in better_half]
@@ -55,7 +58,7 @@ class Sampler(Decision):
     def rewards(self, candidate: Node, samples: int, for_money: bool) -> Work[list[float]]:
         """Return a candidate's reward in each of `samples` determinizations.
 
-        A win's reward is 1. A loss's is 0, or with `for_money` the share of the cards at home.
+        A win earns 1. A loss earns 0, or with `for_money` 1/52 for each card at home.
         """
         self._determinizer.card_reward = 1 / len(DECK) if for_money else 0
         (rewards,) = yield from self._rewards_of_each([candidate], samples)
@@ -66,6 +69,7 @@ class Sampler(Decision):
 
         The move must reveal an unknown card.
         """
+        # A candidate is a node for the last step, whose parent is the position before that step.
         _, candidate = encode(self._position)
         _, candidate.parent = encode(self._position)
         if moved is not None:
@@ -94,7 +98,11 @@ def is_reversible(before: Position, after: Position) -> bool:
 
 
 def _irreversible_features(position: Position) -> Hashable:
-    """Return the parts of a position that no move can change and then change back."""
+    """Return the parts of a position that no move can change and then change back.
+
+    They are the column cards that have yet to move, the stock's cards and which of them drawing can
+    reach, and the turns of the waste left. The cards at home count only if none may be pulled back.
+    """
     _, node = encode(position)
     home = None if position.rules.pull_back else node.home
     return node.dealt, node.stock, node.reach, node.next_pass, node.turns, home

@@ -45,7 +45,7 @@ class Reachability:
         #: What each line found so far achieves, and the goals that no line can achieve.
         self._goals_reached = [Goal()]
         self._goals_ruled_out: list[Goal] = []
-        #: The nodes that each undecided goal has had.
+        #: For each undecided goal, the limit on nodes under which its last search gave up.
         self._nodes_tried_by_goal: dict[Goal, int] = {}
 
     def covers_of(self, card: Card) -> list[Card]:
@@ -56,7 +56,8 @@ class Reachability:
     def can(self, moved: Iterable[Card], home: Iterable[Card], most: int) -> Work[bool | None]:
         """Return whether one line moves all the `moved` cards and gets all the `home` cards home.
 
-        A card counts as moved if it starts at home, on a face-up card, or as a king on the table.
+        The answer is None if a search of `most` nodes does not decide it. A card counts as moved
+        already if it is at home, lies on a face-up card, or is a king on the bare table.
         """
         cards = set()
         for card in moved:
@@ -78,7 +79,7 @@ class Reachability:
             return False
         if self._nodes_tried_by_goal.get(goal, 0) >= most or self._budget.is_spent:
             return None
-        yield
+        yield  # Setting up a search takes time, so the caller may pause first.
         self._budget.nodes += _NODES_CHARGED_PER_SEARCH
         search = Search(self._position, self._tuning, goal=goal)
         if not (yield from self._budget.spend_on(search, most)):
@@ -105,12 +106,15 @@ class Reachability:
     def fewest_stuck(self) -> Work[list[tuple[Card, ...]]]:
         """Return some smallest sets of cards that cannot all move, or [] if the budget runs out.
 
-        This is an implicit hitting set search: it asks about a set that no line found so far has
-        moved, until the answer is no. Each card of a returned set can be turned up in a line that
-        moves the rest, so none is merely under a stuck card.
+        Single cards are tried first, then pairs, and so on. A set needs a search only if no line
+        found so far moves all its cards. (This is known as an implicit hitting set search.)
+
+        No returned card is merely buried under a stuck one: each can be turned up in a line that
+        moves the rest of its set.
         """
-        # If any card of a column is stuck, so is the lowest, so the sets are made of lowest cards.
-        # A card that hides another explains a loss best, so the lowest of those are tried first.
+        # A stuck card traps every card under it, so it is enough to test each column's bottom card.
+        # But a card that hides another explains a loss better, so the cards that lie directly on
+        # the bottom cards are tested first.
         columns = self._position.columns
         hiding = [self._card_lying_on[column.down[0]] for column in columns if column.down]
         lowest_and_stock = [
@@ -140,6 +144,8 @@ class Reachability:
             self._budget.nodes += _NODES_CHARGED_PER_SET
             if count % _SETS_IN_A_SLICE == 0:
                 yield
+            # Look for the highest cards at which the set gets stuck. Each line that is found moves
+            # some covering cards, so the next question is about cards further down.
             can_move: bool | None = True
             while can_move and not self._known_line_moves(lowest):
                 highest = self._with_highest_covers(lowest)
@@ -153,15 +159,16 @@ class Reachability:
                     stuck.append(highest)
                 undecided |= comes_up is None
             undecided |= can_move is None
-            # As many stuck cards as there are columns are enough to choose a plain reason from.
+            # Seven stuck cards give the caller enough choice to explain the loss simply.
             if self._budget.is_spent or len(stuck) * size >= COLUMNS:
                 break
         return stuck, undecided
 
     def _with_highest_covers(self, lowest: tuple[Card, ...]) -> tuple[Card, ...]:
-        """Return the set with each card replaced by one as high in its column as possible.
+        """Return the next set to test: `lowest`, with each card swapped for one that covers it.
 
-        A card is not raised so far that a line found already would move the whole set.
+        Each swap goes as high up the column as it can, but stops short of a set that a line found
+        so far moves already. A card stays as it is if no swap is possible.
         """
         cards = lowest
         for index, card in enumerate(lowest):
@@ -173,6 +180,6 @@ class Reachability:
         return cards
 
     def _known_line_moves(self, cards: Iterable[Card]) -> bool:
-        """Return whether one of the lines found so far moves all the `cards`."""
+        """Return whether any single line found so far moves all the `cards`."""
         moved = frozenset(cards)
         return any(moved <= reached.moved for reached in self._goals_reached)

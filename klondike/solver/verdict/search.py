@@ -150,15 +150,18 @@ class Search:
         self._nodes_at_next_restart = (
             self.nodes + tuning.restart_interval + self.nodes // _RESTART_INTERVAL_DIVISOR
         )
+        # The count of restarts seeds the random move order, here and in the relaxations below.
         self._dfs.start(self._root, self.restarts)
         if not tuning.prune:
             return
         if self.hierarchy is None:
+            # Most wins come before the first restart, so the costlier pruning is set up only now.
             self.hierarchy = Hierarchy(self._position, self._layout, tuning.max_bytes * 3 // 4)
             self._dfs.subsume(tuning.max_bytes // 4)
         hierarchy = self.hierarchy
         lengths = _growing_prefixes(self._position) if tuning.prefixes is None else tuning.prefixes
-        # Every level but the first is a stock prefix.
+        # Every level but the first is a stock prefix: an easier game in which only the first few
+        # stock cards keep their order. Longer prefixes are added as the search goes on.
         prefixes_in_use = len(hierarchy.levels) - 1
         for level in range(prefixes_in_use, len(lengths)):
             if self.nodes >= tuning.prefixes_after * _STOCK_PREFIX_DELAYS[level]:
@@ -169,19 +172,22 @@ class Search:
 
 
 def prefixes_for(position: Position) -> tuple[int, ...]:
-    """Return the lengths of the stock-prefix relaxations that suit a short search.
+    """Return the lengths of the stock prefixes that a short search should prune with.
 
-    The only one is 0, which lets any stock card be played at any time. There is none if that easier
-    game would be the same as the real one.
+    A stock prefix of length n is an easier game in which only the first n stock cards keep their
+    order. The result is (0,), for the game in which any stock card may be played at any time. It is
+    empty if the real game is that easy already.
     """
-    is_real = position.draw == 1 and position.rules.pull_back and not is_limited(position)
-    return () if is_real else (0,)
+    is_already_as_easy = (
+        position.draw == 1 and position.rules.pull_back and not is_limited(position)
+    )
+    return () if is_already_as_easy else (0,)
 
 
 def _growing_prefixes(position: Position) -> tuple[int, ...]:
     """Return how many stock cards keep their order in each relaxation of a long search.
 
-    The shortest comes first, which is the order in which the search adds them.
+    Each length is rounded up to whole draws. The shortest comes first, and is added first.
     """
     draw, cards = position.draw, len(position.stock) + len(position.waste)
     if draw == 1 or draw >= cards or is_limited(position):
@@ -202,7 +208,7 @@ class Hierarchy:
         self._max_bytes_per_level = max_bytes // (1 + len(_STOCK_PREFIX_DELAYS))
         self.levels: list[Relaxation] = [FreeFoundations(layout, self._max_bytes_per_level)]
         self.guide = Guide()
-        #: The real search consults this, which tries the easiest level and then the hardest.
+        #: The check that prunes the real search. It tries the easiest level, and then the hardest.
         self.top = Cascade(self.levels[:1])
 
     def add_prefix(self, length: int) -> None:
