@@ -50,9 +50,9 @@ def advise(
 ) -> Advice:
     """Return what the expert would do on a valid board, in about a second at most.
 
-    Any card may be unknown, except one that is face up in a column. The advice uses the known cards
-    wherever they lie. `sees_covered` says whether the player sees every card of a draw, or only
-    the top one. Under Vegas scoring the moves play for money.
+    Any card may be unknown, except one that is face up in a column. The advice uses every known
+    card, even one that is face down. `sees_covered` says whether the player sees every card of a
+    draw, or only the top one. Under Vegas scoring the aim is to get most cards home.
     """
     board = PartialPosition.of(board.position, board.unknown)
     start = Game.from_position(board.position).state
@@ -64,6 +64,7 @@ def advise(
     if best.moves is None:
         return _advice_with_no_card_to_reveal(start, board, best, limits, sees_covered)
     if best.is_last_line:
+        # The line reveals no card, and nothing can be gained after it, so it ends the game.
         return Advice(best.moves, best.chance, verdict=_verdict_without_win(best))
     options = tuple(Option(other.moves or (), other.chance) for other in others)
     return Advice(best.moves, best.chance, options)
@@ -74,10 +75,11 @@ def _advice_with_all_cards_known(start: State, estimate: Estimate, limits: Effor
     if estimate.chance == 1:
         search = BestLineSearch(start, Budget(limits.solver_nodes), known_line=estimate.moves or ())
         return Advice(finish(search.find(None)).moves, estimate.chance, verdict="winnable")
+    # The estimate found no win, so a small search finds the moves that score most.
     solution = ending(start, limits.solver_nodes // 8)
     if estimate.basis == "exact":
         return Advice(solution.moves, estimate.chance, verdict="unwinnable")
-    # The first search gave no verdict, so the chance comes from this second search, which may have.
+    # The estimate was only a guess. The small search may have reached a verdict, so that is used.
     estimate = estimate_from(solution.verdict, solution.moves)
     return Advice(solution.moves, _chance_to_report(estimate), verdict=solution.verdict)
 
@@ -87,7 +89,8 @@ def _advice_with_no_card_to_reveal(
 ) -> Advice:
     """Return advice to make the moves that still score, when no line to an unknown card was found.
 
-    It has a verdict only if no card that the player is about to see could change the outcome.
+    The advice has a verdict only if the game ends there. It has none if the moves reveal a card
+    after all, or if the waste's top card is unknown and a win is not ruled out.
     """
     scoring_moves = ending(start, limits.solver_nodes // 4).moves
     line = up_to_reveal(start, board.unknown, scoring_moves, sees_covered)

@@ -32,7 +32,10 @@ def analyze(game: Game, *, max_nodes: int | None = None) -> Analysis:
 
 
 def fresh_search(max_nodes: int | None, tuning: Tuning = USUAL_TUNING) -> Decider:
-    """Return a decider that starts a new search for each position, with a budget of `max_nodes`."""
+    """Return a function that gives a state's verdict and winning moves, by a new search each time.
+
+    Each search has a budget of `max_nodes`.
+    """
 
     def decide(state: State) -> Work[tuple[Verdict, tuple[Move, ...]]]:
         solution = yield from Search(state.position, tuning).decide(Budget(max_nodes))
@@ -90,7 +93,7 @@ class Analysis:
     def find_losing_move(self, decide: Decider) -> Work[None]:
         """Decide positions until the losing move is known, or no more can be learned.
 
-        If the work is dropped and started again, it keeps the verdicts that it had.
+        The caller may abandon this generator and call again later, since each verdict is kept.
         """
         while (position := self.next_position()) is not None:
             verdict, moves = yield from decide(self._game.state_at(position))
@@ -127,7 +130,8 @@ class Analysis:
             return last
         lower = self._last_winnable_or_minus_one
         upper = last + 1 if self.first_unwinnable is None else self.first_unwinnable
-        # Most often it was the last move that lost. The next likeliest cause is the deal.
+        # Most often the last move lost the game, so the position before it is tried first. The next
+        # likeliest cause is the deal, which is position 0.
         for likely in (last - 1, 0):
             if lower < likely < upper and likely not in self._undecided_positions:
                 return likely

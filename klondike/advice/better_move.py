@@ -50,7 +50,7 @@ def better_line(
         plan = yield from search.prepared_plan()
     if plan == line[: len(plan)]:
         return plan, line[len(plan) :]
-    # The moves that the plan put off cost more draws now, so the rest is shortened again.
+    # The plan has left the winning line, so a win is found again from its end, and shortened.
     after_plan = plan[-1].after
     win = yield from search.win_from(after_plan)
     rest = yield from _shortened_win(after_plan, win)
@@ -106,7 +106,7 @@ class _PlanSearch:
         """
         plan = yield from self._line_until_averted()
         needed = list(_card_moves(plan))
-        # Later moves are tried first, so that a move is dropped before those that only served it.
+        # This goes backwards, since dropping a move may make the moves that prepared it needless.
         for index in reversed(range(len(needed) - 1)):
             fewer = needed[:index] + needed[index + 1 :]
             shorter = _replay_card_moves(self._state_before_mistake, fewer)
@@ -126,9 +126,9 @@ class _PlanSearch:
         return (yield from _quick_search(state)).moves
 
     def _line_until_averted(self) -> Work[list[Step]]:
-        """Return the start of the line, as far as the move that averts the mistake."""
+        """Return the winning line, up to the move that makes the mistake impossible or harmless."""
         line = self._winning_line
-        # The mistake is there at the start of the line and gone by its end, so bisection applies.
+        # This is a bisection. The mistake still loses after `low` steps, but not after `high`.
         low, high = 0, len(line)
         while high - low > 1:
             middle = (low + high) // 2
@@ -166,6 +166,7 @@ class _PlanSearch:
             # mistake if it now needs draws.
             needs_draws = len(steps) > 1
             return [] if needs_draws and state.recycles_left is not None else steps
+        # A draw is the same mistake only if the stock and the waste are as they were.
         if mistake.move is DRAW and (state.stock, state.waste) != (before.stock, before.waste):
             return []
         try:
@@ -188,6 +189,7 @@ def _replay_card_moves(state: State, card_moves: Iterable[Moved]) -> list[Step]:
         if draws is None:
             return []
         step = play_card(draws[-1].after if draws else state, card, moved.target)
+        # It is not the same move if, say, the card now comes from a column instead of the waste.
         if step is None or _kind_of_pile(step.move.source) != _kind_of_pile(moved.source):
             return []
         steps += [*draws, step]

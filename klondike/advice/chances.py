@@ -77,6 +77,7 @@ class Chances:
 
     def __init__(self, game: Game) -> None:
         self._game = game
+        #: For each card that the player saw, the number of moves after which it was first seen.
         self._position_first_seen = _positions_where_first_seen(game)
         self._estimates: dict[int, Estimate] = {}
 
@@ -92,17 +93,16 @@ class Chances:
         board = PartialPosition(before, self._unknown_at(number - 1))
         played = step_of(before, move_of(self._game.events_of(number)[0]))
 
-        # 1. A quick estimate shows that most moves lost too little to be mistakes.
+        # 1. A quick estimate rules out most moves, because they lost too little of the chance.
         best = yield from self._estimate_at(number - 1)
         if board.unknown == self._unknown_at(number):
             taken = yield from self._estimate_at(number)
         else:
             # The move revealed a card, and the player is not to blame for which card it was.
             taken = yield from _quick_estimate(board, _single_moves(played))
-        threshold = min(
-            _CHANCE_LOST_IN_CLEAR_MISTAKE, max(_LEAST_CHANCE_LOST_IN_MISTAKE, best.chance / 2)
-        )
+        threshold = _least_loss_in_mistake(best.chance)
         rough = cost_between(best, taken)
+        # The quick figure is noisy, so a loss just short of the threshold is checked too.
         could_reach_threshold = rough.chance_lost + rough.standard_error / 2 >= threshold
         if not could_reach_threshold or rough.chance_lost < _LEAST_CHANCE_LOST_IN_MISTAKE:
             return None
@@ -112,6 +112,7 @@ class Chances:
         if cost.chance_lost - _STANDARD_ERRORS_TO_CONFIRM * cost.standard_error < threshold:
             return None
         if not board.unknown and taken.basis == "guessed":
+            # Every card is known, but the quick search could not tell whether the move loses.
             return None
 
         # 3. There must be another move to recommend.
@@ -128,8 +129,8 @@ class Chances:
     def _estimate_at(self, number: int) -> Work[Estimate]:
         """Return the estimate for the position after `number` moves.
 
-        A reversible move that reveals no card cannot change the chance. So the position after one
-        reuses the estimate of the position before it.
+        A reversible move that reveals no card cannot change the chance. So this goes back over
+        any such moves, and uses the estimate of the position before them.
         """
         unknown = self._unknown_at(number)
         first, state = number, self._game.state_at(number)
@@ -145,9 +146,18 @@ class Chances:
 
     def _unknown_at(self, number: int) -> frozenset[Card]:
         """Return the cards that the player could not know after `number` moves."""
-        unseen = [card for card in DECK if self._position_first_seen.get(card, number + 1) > number]
+        first_seen = self._position_first_seen
+        unseen = [card for card in DECK if card not in first_seen or first_seen[card] > number]
         # The last unseen card is known by elimination.
         return frozenset(unseen if len(unseen) > 1 else ())
+
+
+def _least_loss_in_mistake(chance: float) -> float:
+    """Return how much of this chance of winning a move must give up to count as a mistake.
+
+    That is half of the chance, kept between a floor and a ceiling.
+    """
+    return min(_CHANCE_LOST_IN_CLEAR_MISTAKE, max(_LEAST_CHANCE_LOST_IN_MISTAKE, chance / 2))
 
 
 def _quick_estimate(board: PartialPosition, after: tuple[Move, ...] = ()) -> Work[Estimate]:
@@ -158,14 +168,18 @@ def _quick_estimate(board: PartialPosition, after: tuple[Move, ...] = ()) -> Wor
 
 def _loses_money(board: PartialPosition, played: Step) -> Work[bool]:
     """Return whether a move clearly gets fewer cards home than the best one does."""
-    cost = yield from Estimator(board, _THOROUGH_EFFORT, for_money=True).cost_of(
-        _single_moves(played)
-    )
+    estimator = Estimator(board, _THOROUGH_EFFORT, for_money=True)
+    cost = yield from estimator.cost_of(_single_moves(played))
+    # With `for_money`, `chance_lost` is the share of the cards that no longer get home.
     return cost.chance_lost > _STANDARD_ERRORS_TO_CONFIRM * cost.standard_error
 
 
 def _single_moves(played: Step) -> tuple[Move, ...]:
-    """Return the move that was `played`, with a collect split into one move for each card."""
+    """Return the move that was `played`, in the form that an Estimator takes.
+
+    A collect, which sends several cards home at once, becomes one move for each card. Any other
+    move is returned alone.
+    """
     transfers = [transfer_of(event) for event in played.events]
     return tuple(move_of(moved) for moved in transfers if moved) or (DRAW,)
 
@@ -184,7 +198,10 @@ def _line_to_recommend(
 
 
 def _without_needless_moves_home(state: State, moves: Iterable[Move]) -> list[Step]:
-    """Return a line without the moves from a column to home that its later moves do not need."""
+    """Return `moves` as steps, less any move from a column to home that the line does not need.
+
+    A move is not needed if the others do exactly the same without it. The last move always stays.
+    """
     line = list(steps_of(state, moves))
     for index in reversed(range(len(line) - 1)):
         match line[index].events[0]:
@@ -202,7 +219,8 @@ def _without_needless_moves_home(state: State, moves: Iterable[Move]) -> list[St
 def _positions_where_first_seen(game: Game) -> dict[Card, int]:
     """Return the number of the position in which the player first saw each card.
 
-    At the start, the player has seen the face-up cards and only the last draw of the waste.
+    A game may start with cards in the waste. The player has then seen only those of the last draw,
+    and the rest count as buried.
     """
     start = game.state_at(0)
     buried = start.waste[: -min(start.draw, _WASTE_CARDS_SHOWN)]

@@ -44,8 +44,8 @@ class DeadEndCheck:
     def forget(self) -> None:
         """Clear the verdict and the losing move after a move or an undo, unless they still hold.
 
-        They hold in a lost game until the player undoes past the first position that is proved
-        lost.
+        A lost game stays lost, so both are kept until the player undoes to a point before the
+        first position that is proved lost.
         """
         lost_by = None if self.loss is None else self.loss.first_unwinnable
         if lost_by is None or self._game.state.moves < lost_by:
@@ -79,13 +79,16 @@ class VerdictCache:
         #: This holds the verdicts "unwinnable" and "unknown". The wins are in `lines`.
         self._lost_or_unknown: dict[Hashable, Verdict] = {}
         self._last_winnable: State | None = None
+        #: A search that was interrupted, which is kept so that it can be resumed.
         self._pending_search: _PendingSearch | None = None
+        #: If the last search was undecided, the next one gets a smaller budget.
         self._last_verdict_was_unknown = False
 
     def verdict_of(self, state: State) -> Work[Verdict]:
         """Return a state's verdict. If it is "winnable", `lines` then leads from it to the win."""
+        # Each search stores a win or a verdict, which the next round of this loop looks up.
         while not self._find_or_adapt_win(state):
-            if verdict := self._lost_or_unknown.get(_transposition_key(state)):
+            if verdict := self._lost_or_unknown.get(_key_ignoring_draws(state)):
                 return verdict
             yield
             yield from self._search_and_store(state)
@@ -99,7 +102,10 @@ class VerdictCache:
         return verdict, moves
 
     def _find_or_adapt_win(self, state: State) -> bool:
-        """Return whether a known line wins, or the latest win can be adapted to `state`."""
+        """Return whether a win from `state` is known, or can be found without a search.
+
+        It tries the same card moves that win from the last winnable state, and stores any new win.
+        """
         if self.lines.wins(state):
             return True
         return self._last_winnable is not None and self.lines.adapt(state, self._last_winnable)
@@ -110,9 +116,9 @@ class VerdictCache:
         If the last search was undecided, this one gets a smaller budget, unless `state` is the
         deal.
         """
-        key = _transposition_key(state)
+        key = _key_ignoring_draws(state)
         # An interrupted search is resumed if the player has only drawn cards since it began.
-        if self._pending_search is None or _transposition_key(self._pending_search.start) != key:
+        if self._pending_search is None or _key_ignoring_draws(self._pending_search.start) != key:
             # The old search is dropped first, to free its table before the new one is made.
             self._pending_search = None
             max_nodes = self._max_nodes
@@ -133,12 +139,13 @@ class VerdictCache:
         self._lost_or_unknown[key] = solution.verdict
 
 
-def _transposition_key(state: State) -> Hashable:
+def _key_ignoring_draws(state: State) -> Hashable:
     """Return a key that is equal for positions that draws alone turn into each other.
 
     Those positions have the same verdict, so one search serves them all.
     """
     if state.recycles_left is not None:
+        # With limited passes, drawing never comes back to an earlier position.
         return state.position
     drawn = len(state.waste)
     recurs_each_pass = drawn % state.draw == 0 or not state.stock

@@ -77,6 +77,7 @@ def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
         yield
     if wins > 0:
         return True
+    # The novice never won this deal, so the solver has to prove that it can be won.
     return (yield from _solver_verdict(position, _HARD_DEAL_PROOF_NODES)) == "winnable"
 
 
@@ -90,9 +91,12 @@ def _misses_grade(wanted: range, wins: int, tries: int) -> bool:
     tries_left = _NOVICE_TRIES - tries
     if wins > most or wins + tries_left < fewest:
         return True
-    # At the rate that the grade needs, there should have been a win by now. A deal with none seldom
-    # catches up, so it is quicker to try another.
-    return wins == 0 and fewest > 0 and tries >= _NOVICE_TRIES // fewest
+    if wins > 0 or fewest == 0:
+        return False
+    # A grade that needs 2 wins in 12 tries should have its first by the 6th. A deal with no win by
+    # then seldom catches up, so it is quicker to try another.
+    tries_per_win = _NOVICE_TRIES // fewest
+    return tries >= tries_per_win
 
 
 def daily_seed(day: date, rules: Rules) -> int:
@@ -102,9 +106,9 @@ def daily_seed(day: date, rules: Rules) -> int:
     the first that the solver wins. The solver runs with no budget, so the answer does not depend on
     its speed or its version.
     """
-    seed = _first_seed_novice_wins(day, rules) or _first_seed_solver_wins(
-        day, rules, _DAILY_SEEDS_FOR_SOLVER
-    )
+    seed = _first_seed_novice_wins(day, rules)
+    if not seed:
+        seed = _first_seed_solver_wins(day, rules, _DAILY_SEEDS_FOR_SOLVER)
     if seed is None:
         raise _no_deal_error("winnable", _DAILY_SEEDS_FOR_SOLVER)
     return seed
@@ -134,10 +138,12 @@ def _is_daily_seed(seed: int, day: date, rules: Rules) -> bool:
     """Return whether `daily_seed` would give this seed, with as little search as possible."""
     if chosen := _first_seed_novice_wins(day, rules):
         return seed == chosen
-    # Solving the day's earlier seeds can take seconds, so this seed is solved first. The novice won
-    # no deal under these rules, so this one is probably lost, and then it is not the daily deal.
+    # The novice won none of the day's seeds, so the daily deal is the first that the solver wins.
+    # Solving all the earlier seeds can take seconds. Under such hard rules `seed` is probably lost,
+    # so that is checked first.
     if not _is_winnable(seed, rules):
         return False
+    # The digits after the date say how many of the day's seeds come before this one.
     counter = int(str(seed)[_DATE_DIGITS:])
     return seed == _first_seed_solver_wins(day, rules, counter + 1)
 
@@ -155,6 +161,7 @@ def _first_seed_solver_wins(day: date, rules: Rules, count: int) -> int | None:
 
 
 def _is_winnable(seed: int, rules: Rules) -> bool:
+    """Return whether a deal can be won. The solver takes as long as it needs to decide."""
     from klondike.solver import finish
 
     return finish(_solver_verdict(deal(seed, rules), sys.maxsize)) == "winnable"
@@ -173,6 +180,7 @@ def _no_deal_error(kind: str, tried: int) -> DealError:
 
 
 def _solver_verdict(position: Position, max_nodes: int) -> Work[Verdict]:
+    """Return whether the solver can win a position, or "unknown" if `max_nodes` are too few."""
     # The solver is imported late, since listing games or totalling them seldom needs it.
     from klondike.solver import INTERACTIVE_TUNING, Budget, Search
 

@@ -6,6 +6,9 @@ The adviser, the review and rewind all get their figures here. The method depend
 - With a few cards unknown, the endgame search gives the exact chance, if its budget is enough.
 - Otherwise rollouts measure the best candidate, and their win rate is calibrated.
 
+A *candidate* is a line that ends by turning up a card or by drawing. A *rollout* deals the unknown
+cards at random, and plays the game out quickly.
+
 A chance is 0 or 1 only if that is proved. Seeds are fixed and no budget depends on the clock, so
 the same board and effort always give the same figures.
 """
@@ -61,6 +64,8 @@ _LOG_ODDS_PER_UNKNOWN_CARD: Final = {
 #: In an endgame, this many of the expert's other candidates are evaluated as runners-up.
 _MAX_ENDGAME_RUNNERS_UP: Final = 6
 _EXPERT_SOLVER_NODES: Final = max(NODES_PER_SECOND * 2 // 3, 20_000)
+#: A proof that a board is lost follows other searches, so it gets a smaller budget.
+_EXPERT_PROOF_NODES: Final = _EXPERT_SOLVER_NODES // 8
 
 
 class Effort(NamedTuple):
@@ -84,11 +89,11 @@ class Effort(NamedTuple):
 
 
 def expert_effort(effort: int) -> Effort:
-    """Return the effort that chooses among moves as the expert does with the same `effort`."""
+    """Return the budgets with which an Estimator chooses moves as the expert does at `effort`."""
     return Effort(
         breadth=effort,
         endgame_nodes=effort * ENDGAME_NODES_PER_EFFORT,
-        proof_nodes=_EXPERT_SOLVER_NODES // 8,
+        proof_nodes=_EXPERT_PROOF_NODES,
         solver_nodes=_EXPERT_SOLVER_NODES,
         tuning=USUAL_TUNING,
     )
@@ -133,9 +138,11 @@ class Estimator:
         for_money: bool = False,
     ) -> None:
         self._board = PartialPosition.of(board.position, board.unknown)
+        #: The board as the first state of a game, on which moves can be played.
         self._start = fold([Dealt(None, self._board.position)])
         self._unknown_cards = board.unknown
         self._effort = effort
+        #: Whether the player sees every card of a draw, or only the top one.
         self._sees_covered = sees_covered
         self._for_money = for_money
         self._endgame_budget = Budget(effort.endgame_nodes)
@@ -143,7 +150,8 @@ class Estimator:
     def estimate(self, after: Sequence[Move] = ()) -> Work[Estimate]:
         """Return the chance with best play, from the board or `after` some moves.
 
-        The moves count as far as the first that reveals a card, and that card stays unknown.
+        If one of the moves reveals a card, the later moves are ignored, and the chance is averaged
+        over the cards that it could reveal.
         """
         after = self._play_until_reveal(after).moves
         if exact := (yield from self._exact_estimate(after)):
@@ -178,7 +186,8 @@ class Estimator:
         exact_after = yield from self._exact_estimate(moves)
         if exact_best and exact_after and is_all_known(self._board):
             return cost_between(exact_best, exact_after)
-        # Rollouts are needed either way: to propose a line for the exact search, or to replace it.
+        # Rollouts now choose a best line. If both chances are exact, that line is only a proposal
+        # for the endgame search. If that search fails, both chances come from rollouts.
         (sampled_best,) = yield from self._sampled_estimates()
         if exact_best and exact_after:
             proposals = [sampled_best.moves or ()]
@@ -206,7 +215,10 @@ class Estimator:
         return Endgame(self._board, for_cards=self._for_money, sees_covered=self._sees_covered)
 
     def _endgame_candidates(self, chance: float, most: int) -> Work[list[Estimate]]:
-        """Return an endgame's best lines with exact chances, or none if the budget runs out."""
+        """Return up to `most` lines with exact chances, best first, or [] if the budget runs out.
+
+        `chance` is the board's exact chance, which is also the chance of its best line.
+        """
         endgame, budget = self._endgame, self._endgame_budget
         play = ExactPlay(self._board, self._effort.breadth, DRAW_PRICE, endgame, budget)
         line = play.line()
@@ -230,7 +242,8 @@ class Estimator:
     def _sampled_estimates(self, after: Sequence[Move] = (), most: int = 1) -> Work[list[Estimate]]:
         """Return estimates by rollouts for the best lines, from the board or `after` some moves.
 
-        The best comes first. There is always one, and up to `most` if the expert's race is used.
+        The list is never empty, and the best comes first. It has just one estimate if `after`
+        reveals a card, or if the effort sets `halving_rollouts`. Otherwise it has up to `most`.
         """
         line = self._play_until_reveal(after)
         if line.shown:
@@ -242,7 +255,11 @@ class Estimator:
         return estimates or [(yield from self._estimate_with_no_card_to_reveal(line.end))]
 
     def _choose_by_race(self, state: State, most: int) -> list[Estimate]:
-        """Return the candidates that the expert ranks highest, each measured by more rollouts."""
+        """Return estimates for up to `most` lines that the expert ranks highest, best first.
+
+        The expert ranks the lines by rollouts, and new rollouts then measure each one's chance.
+        Return [] if no line reaches an unknown card.
+        """
         effort = self._effort.breadth
         race = Race(self._board, self._sees_covered)
         candidates = race.ranked(state, effort)
@@ -250,24 +267,28 @@ class Estimator:
         if winner is None:
             return []
         nodes = effort * MEASURING_NODES_PER_EFFORT
-        moves = race.extended(state, winner.thrifty_moves(), effort)
-        best = Estimate(
-            calibrated(state, self._unknown_cards, winner.win_rate(nodes)), "sampled", moves
-        )
+        moves = race.extended(state, winner.moves_saving_draws(), effort)
+        best_chance = calibrated(state, self._unknown_cards, winner.win_rate(nodes))
+        best = Estimate(best_chance, "sampled", moves)
         others: dict[tuple[Move, ...], Estimate] = {}
         for other in candidates:
             if 1 + len(others) == most:
                 break
             if other.moves != winner.moves and other.moves not in others:
-                # A runner-up gets a rougher figure, which must not exceed the winner's: the race
-                # has shown on more samples that it is no better.
+                # A runner-up is measured roughly, on a third of the nodes. Its chance is capped at
+                # the winner's, since the race has shown on more samples that it is no better.
                 chance = calibrated(state, self._unknown_cards, other.win_rate(nodes // 3))
                 others[other.moves] = Estimate(min(chance, best.chance), "sampled", other.moves)
         return [best, *_best_first(others.values())]
 
     def _choose_by_halving(self, state: State, rollouts: int) -> Work[list[Estimate]]:
-        """Return one estimate, for the candidate that sequential halving picks, or [] if none."""
-        chooser = Sampler(state, self._unknown_cards, self._effort.breadth, 2 * self._effort.seed)
+        """Return a list of one estimate, for the best line, or [] if no line reveals a card.
+
+        The lines share the `rollouts` in rounds, and each round drops the worse half of them.
+        """
+        # This seed is even, so that it never equals the odd seed of `_measuring_sampler`.
+        seed = 2 * self._effort.seed
+        chooser = Sampler(state, self._unknown_cards, self._effort.breadth, seed)
         leader = yield from chooser.leader(rollouts)
         if leader is None:
             return []
@@ -276,18 +297,22 @@ class Estimator:
         return [self._estimate_from_rewards(state, rewards, chooser.moves_of(leader))]
 
     def _estimate_after_reveal(self, moves: tuple[Move, ...]) -> Work[Estimate]:
-        """Return the chance after `moves`, averaged over the cards that the last could reveal."""
+        """Return the chance after `moves`, averaged over what the last move could reveal."""
         state = self._play_until_reveal(moves[:-1]).end
         measurer = self._measuring_sampler(state)
-        candidate = measurer.candidate_of(transfer_of(step_of(state, moves[-1]).events[0]))
+        last_step = step_of(state, moves[-1])
+        card_move = transfer_of(last_step.events[0])  # This is None for a draw.
+        candidate = measurer.candidate_of(card_move)
         rewards = yield from measurer.rewards(candidate, self._effort.samples, self._for_money)
         return self._estimate_from_rewards(state, rewards, moves)
 
     def _measuring_sampler(self, state: State) -> Sampler:
         """Return a sampler for measuring the chance of a line that has been chosen already."""
-        # A line is chosen partly for its luck, so it must be measured on other samples. Hence this
-        # seed is odd, and the one for choosing is even. Effort is needed only to find candidates.
-        return Sampler(state, self._unknown_cards, effort=0, seed=2 * self._effort.seed + 1)
+        # The chosen line was probably lucky in the rollouts that chose it, so it needs new ones.
+        # Lines are chosen with even seeds, and measured with odd seeds.
+        seed = 2 * self._effort.seed + 1
+        # A sampler spends its effort on finding lines to compare, and this one needs none.
+        return Sampler(state, self._unknown_cards, effort=0, seed=seed)
 
     def _estimate_from_rewards(
         self, state: State, rewards: Sequence[float], moves: tuple[Move, ...]
@@ -325,7 +350,10 @@ def is_all_known(board: PartialPosition) -> bool:
 
 
 def estimate_from(verdict: Verdict, moves: tuple[Move, ...]) -> Estimate:
-    """Return the chance that the solver's verdict stands for, on a board with no unknown card."""
+    """Return the chance that the solver's verdict stands for, on a board with no unknown card.
+
+    If the solver could not decide, the chance is guessed to be even.
+    """
     if verdict == "unknown":
         return Estimate(0.5, "guessed", moves)
     return Estimate(1.0 if verdict == "winnable" else 0.0, "exact", moves)
@@ -337,7 +365,7 @@ def cost_between(best: Estimate, played: Estimate) -> Cost:
     Both estimates must have been made with the same Effort, so that their rollouts match.
     """
     if best.rewards and played.rewards:
-        # Both were rolled out in the same determinizations, so the rewards can be paired.
+        # The rollouts of both dealt the unknown cards in the same ways, so the rewards pair up.
         pairs = zip(best.rewards, played.rewards, strict=True)
         error = _standard_error([best_reward - reward for best_reward, reward in pairs])
     else:
@@ -346,7 +374,11 @@ def cost_between(best: Estimate, played: Estimate) -> Cost:
 
 
 def calibrated(position: Position, unknown: Collection[Card], rate: float) -> float:
-    """Return the chance that good play wins a position where rollouts win at this `rate`."""
+    """Return the chance that good play wins a position where rollouts win at this `rate`.
+
+    Good play beats rollouts by more when more face-down cards are unknown. So each such card adds
+    a fitted amount to the log odds of a win.
+    """
     hidden = sum(card in unknown for column in position.columns for card in column.down)
     log_odds = log(rate / (1 - rate)) + _LOG_ODDS_PER_UNKNOWN_CARD[kind_of(position)] * hidden
     return _short_of_certain(1 / (1 + exp(-log_odds)))
@@ -367,8 +399,10 @@ def _standard_error(values: Sequence[float]) -> float:
     if not values:
         return 0
     mean = fmean(values)
-    # The 0.5 keeps the error above zero, since values that have all been equal may yet differ.
-    return sqrt(sum((value - mean) ** 2 for value in values) + 0.5) / len(values)
+    squared_deviations = sum((value - mean) ** 2 for value in values)
+    # A sample of equal values does not prove that there is no spread, so 0.5 keeps the error above
+    # zero.
+    return sqrt(squared_deviations + 0.5) / len(values)
 
 
 def _best_first(estimates: Collection[Estimate]) -> list[Estimate]:

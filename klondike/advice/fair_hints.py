@@ -40,29 +40,30 @@ class FairHints:
 
     def hint(self, state: State) -> Hint | None:
         """Return a hint, or None if no move looks useful or the best would repeat a position."""
-        here = _information_state(state)
+        here = _position_key(state)
         if here in self._hints_given:
             return self._hints_given[here]
         if self._hints_given and here != self._key_after_last_hint:
             # The player did not follow the last hint, so the expert's plan no longer applies.
             self._reset()
+        # This marks the position as visited. The entry stays None unless a hint is found below.
         self._hints_given[here] = None
         move = self._choose_move(state)
         if move is None:
             return None
         step = step_of(state, move)
-        self._key_after_last_hint = _information_state(step.after)
+        self._key_after_last_hint = _position_key(step.after)
         if self._key_after_last_hint in self._hints_given:
             return None
         # It is fair to name the card that the draws lead to only once the whole stock is seen.
-        follow_up = (
-            self._card_move_after_draws(step) if move is DRAW and _stock_is_known(state) else None
-        )
+        follow_up = None
+        if move is DRAW and _stock_is_known(state):
+            follow_up = self._card_move_after_draws(step)
         self._hints_given[here] = Hint(move, step.events, reason_for(step, follow_up), peeked=False)
         return self._hints_given[here]
 
     def _choose_move(self, state: State) -> Move | None:
-        """Return the expert's move, or greedy's if the expert resigns."""
+        """Return the expert policy's move, or the greedy policy's if the expert resigns."""
         view = view_of(state)
         # The expert resigns when nothing that it can reach would pay, though cards may still move.
         return self._expert(view, self._rng) or greedy(view, self._rng)
@@ -84,7 +85,7 @@ def _stock_is_known(state: State) -> bool:
     return state.recycles > 0 or not state.stock
 
 
-def _information_state(state: State) -> Hashable:
+def _position_key(state: State) -> Hashable:
     """Return a key for the position together with what its player knows.
 
     The first pass through the stock comes back to the same position. That is not a cycle, because

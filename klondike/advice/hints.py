@@ -57,8 +57,11 @@ class Hint:
 def solver_hint(cache: VerdictCache, state: State, *, lost: bool) -> Work[Hint | None]:
     """Return a hint for the first move of the best known line, or an obvious move that is no worse.
 
-    A move is obvious if it sends an ace or a two home, or turns up a card.
-    In a game that is `lost`, the result is None once no line is found that gets more cards home.
+    A move is obvious if it sends an ace or a two home, or turns up a card. If the obvious move is
+    worse, the hint says what is wrong with it.
+
+    In a game that is `lost`, the best line is the one that gets most cards home. The result is None
+    if no line is found.
     """
     lines = cache.lines
     verdict = "unwinnable" if lost else (yield from cache.verdict_of(state))
@@ -84,8 +87,8 @@ def solver_hint(cache: VerdictCache, state: State, *, lost: bool) -> Work[Hint |
         return hint_along(lines.steps_from(state))
     if lost or lines.wins(after):
         return hint_along(line, PassedUp(obvious.events, "costs more"))
-    # No win is known after the obvious move. A line that does not win is optimized only once its
-    # position is proved lost, so an optimized line here also proves the loss.
+    # No win is known after the obvious move. The search above may have proved that it loses. So may
+    # an earlier one, since a line that does not win is marked as optimized only in a lost position.
     is_proved_lost = verdict == "unwinnable" or lines.is_optimized(after)
     return hint_along(line, PassedUp(obvious.events, "loses" if is_proved_lost else "may lose"))
 
@@ -127,7 +130,10 @@ def reason_for(step: Step, follow_up: Event | None) -> str:
 
 
 def _obviousness(step: Step) -> int:
-    """Return how strongly a player would expect to make this move, from 0 to 2."""
+    """Return how strongly a player would expect to make this move.
+
+    It is 2 for sending an ace or a two home, 1 for turning up a card, and otherwise 0.
+    """
     moved = step.events[0]
     if (
         isinstance(moved, Moved)

@@ -51,14 +51,18 @@ class LineCache:
         return self.value(state).cards_not_home == 0
 
     def value(self, state: State) -> LineValue:
-        """Return the value of the best known line, or of stopping here if none is known."""
+        """Return how many cards the best known line leaves out of home, and what it costs.
+
+        If no line is known from `state`, this is the value of making no more moves.
+        """
         entry = self._entries.get(state.position)
         return entry.value if entry else LineValue(len(DECK) - state.cards_home, 0)
 
     def value_via(self, step: Step) -> LineValue:
-        """Return the value of the best known line that starts with `step`."""
+        """Return the value of playing `step`, and then the best known line from there."""
         cards_not_home, cost = self.value(step.after)
         turns_waste = isinstance(step.events[0], Recycled)
+        # Turning the waste over adds no length but may lose points, which are charged as moves.
         step_cost = turn_cost(step.after.rules) if turns_waste else length_of(step.events)
         return LineValue(cards_not_home, cost + step_cost)
 
@@ -127,7 +131,10 @@ class LineCache:
 
 
 def shortened(state: State, moves: Iterable[Move], widths: Iterable[int]) -> Work[tuple[Move, ...]]:
-    """Return `moves`, or a cheaper line if beam searches of these `widths` find one."""
+    """Return `moves`, or a cheaper line if beam searches of these `widths` find one.
+
+    A line's cost is its length, plus a charge for each turn of the waste.
+    """
     game = replayed(state.position, moves)
     shortening = Shortening(game, INTERACTIVE_TUNING, turn_cost=turn_cost(state.rules))
     yield from shortening.sweep(widths, Budget())
@@ -135,7 +142,11 @@ def shortened(state: State, moves: Iterable[Move], widths: Iterable[int]) -> Wor
 
 
 def adapted(state: State, line: Iterable[Step]) -> Iterator[Step]:
-    """Yield steps from `state` that move the cards of `line` in order, as far as that is legal."""
+    """Yield steps from `state` that copy the card moves of a `line` from another position.
+
+    Draws are added as needed, and a move is skipped if its card is already somewhere as good. The
+    steps stop at the first card that cannot be moved.
+    """
     transfers = (transfer_of(event) for step in line for event in step.events)
     for moved in transfers:
         if moved is None:
@@ -191,7 +202,7 @@ def play_card(state: State, card: Card, target: Pile) -> Step | None:
             step = step_of(state, move_between(source, place, suit))
         except MoveError:
             continue
-        # A move names only piles, so it may have taken another card of the source.
+        # A move names only two piles, so it may have moved a different card from `source`.
         event = step.events[0]
         if isinstance(event, Moved) and event.cards[0] == card:
             return step
@@ -203,11 +214,13 @@ def _can_skip_move(state: State, moved: Moved) -> bool:
     card = moved.cards[0]
     pile = pile_of(card, state)
     if pile == HOME:
-        # A card at home needs no more moves, unless this move takes it back and it is on top.
-        return moved.source != HOME or card not in foundation_tops(state.foundations)
+        # A card at home stays there, unless the line takes it back and it is on top of its pile.
+        is_taken_back = moved.source == HOME and card in foundation_tops(state.foundations)
+        return not is_taken_back
     if not isinstance(pile, int) or moved.target == HOME:
         return False
-    # The card is in a column, and the line moves it to a column.
+    # The card is in a column, and the line moves it to a column. If the line brings it from the
+    # waste or from home, any column will do.
     any_column_will_do = not isinstance(moved.source, int)
-    is_king_on_table = card.rank == KING and not state.columns[pile].down
-    return pile == moved.target or any_column_will_do or is_king_on_table
+    is_king_that_hides_nothing = card.rank == KING and not state.columns[pile].down
+    return pile == moved.target or any_column_will_do or is_king_that_hides_nothing

@@ -100,12 +100,13 @@ class _Piles:
     def _find_column_moves(self) -> None:
         """Store the moves from the columns, and the column that each card could be played on.
 
-        Draws change neither, so this is called only when a card is played. Moves of whole runs come
-        first, starting with the column that hides most cards. Moves home follow.
+        Moves of whole runs come first, starting with the column that hides most cards. Moves home
+        follow. A draw does not change the columns, so this need not be called after one.
         """
         self._target_column_by_card: dict[Card, Pile] = {}
         for index, up in enumerate(self._face_up):
-            for card in BUILDERS[up[-1]] if up else KINGS:
+            cards_that_fit = BUILDERS[up[-1]] if up else KINGS
+            for card in cards_that_fit:
                 self._target_column_by_card[card] = index
         run_moves, home_moves = [], []
         for index, up in enumerate(self._face_up):

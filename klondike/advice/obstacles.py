@@ -133,9 +133,12 @@ def find_reason(position: Position, reachability: Reachability) -> Work[Reason |
 
 def _plainest_reason(position: Position, reasons: list[Reason]) -> Reason:
     """Return the reason that is easiest to follow. A tie goes to the card that is least buried."""
+    # A root cause is a stuck card whose reason blames no other stuck card.
     root_causes = {reason.card for reason in reasons if not _other_stuck_cards_blamed(reason)}
 
     def difficulty(reason: Reason) -> tuple[int, int]:
+        """Return how hard a reason is to follow, and how many cards lie on its stuck card."""
+        # Obstacles of one kind under the same cards are told in one clause, so they count once.
         clauses = {(obstacle.kind, obstacle.under) for obstacle in reason.obstacles}
         if clauses:
             obscurity = sum(_OBSCURITY_BY_KIND[kind] for kind, _ in clauses)
@@ -198,6 +201,7 @@ class _ObstacleSearch:
         self._position = position
         self._reachability = reachability
         self._stuck_card = stuck
+        #: Cards that cannot all move along with the stuck card. Each line tried must move them.
         self._others_that_move = others
         self._max_nodes = max_nodes
         self._waste_and_stock = position.waste + position.stock
@@ -208,6 +212,7 @@ class _ObstacleSearch:
         """Return what keeps the stuck card off each card that it fits on, and from going home."""
         stuck = self._stuck_card
         if stuck.rank == ACE:
+            # An ace needs no other card to go home, so it is stuck only if it is never drawn.
             return Reason(stuck, self._others_that_move, ())
         obstacles = []
         for place in places_for(stuck):
@@ -219,7 +224,10 @@ class _ObstacleSearch:
         return Reason(stuck, self._others_that_move, tuple(obstacles), cleared)
 
     def _columns_cleared(self) -> Work[tuple[int, ...]]:
-        """Return the columns that some line clears while it also turns up the stuck card."""
+        """Return the numbers of the columns that can be emptied in a line that turns up the king.
+
+        The king is the stuck card. A column that already has a king at its bottom is left out.
+        """
         cleared = []
         for number, column in enumerate(self._position.columns, 1):
             bottom = (column.down + column.up)[:1]
@@ -235,30 +243,40 @@ class _ObstacleSearch:
         The causes that are easiest to follow are tried first.
         """
         position, stuck = self._position, self._stuck_card
-        if hidden := (yield from self._obstacle_to_showing(place_card)):
-            return hidden
+        if obstacle := (yield from self._obstacle_to_showing(place_card)):
+            return obstacle
         is_face_up = not self._reachability.covers_of(place_card)
-        if is_face_up and cards_on(position, place_card)[:1] == (twin_of(stuck),):
+        # The twin is the other card of the stuck card's rank and colour.
+        twin_lies_on_it = cards_on(position, place_card)[:1] == (twin_of(stuck),)
+        if is_face_up and twin_lies_on_it:
             return Obstacle(place_card, Kind.CARRIES_TWIN)
         if self._is_drawn_too_late(place_card):
             return Obstacle(place_card, Kind.COMES_LATER)
         if place_card in self._waste_and_stock:
-            # A stuck card that is face up already would move as soon as `place_card` was played.
-            # It never moves, so `place_card` never reaches a column, and that needs no search.
-            is_ready_to_move = not (
-                self._covers_of_stuck_card
-                or self._others_that_move
-                or stuck in self._waste_and_stock
-            )
-            under = yield from self._stuck_cards_burying_places_for(place_card)
-            if is_ready_to_move or under or (yield from self._cannot_move([place_card])):
-                return Obstacle(place_card, Kind.NO_PLACE, under)
+            if obstacle := (yield from self._obstacle_to_reaching_a_column(place_card)):
+                return obstacle
         elif column_of(position, place_card) is None:
             # A card that is in neither the stock nor a column is home.
             return Obstacle(place_card, Kind.HOME)
         if stuck in self._waste_and_stock:
             return Obstacle(place_card, Kind.NOT_FREE_IN_TIME)
         return Obstacle(place_card, (yield from self._why_unusable_once_face_up(place_card)))
+
+    def _obstacle_to_reaching_a_column(self, place_card: Card) -> Work[Obstacle | None]:
+        """Return why `place_card` never gets from the stock to a column, or None if it might."""
+        burying_cards = yield from self._stuck_cards_burying_places_for(place_card)
+        if burying_cards:
+            return Obstacle(place_card, Kind.NO_PLACE, burying_cards)
+        # A stuck card that is face up in a column could move as soon as `place_card` was played.
+        # The stuck card never moves, so `place_card` is never played. No search is needed.
+        needs_only_a_place = (
+            not self._covers_of_stuck_card
+            and not self._others_that_move
+            and self._stuck_card not in self._waste_and_stock
+        )
+        if needs_only_a_place or (yield from self._cannot_move([place_card])):
+            return Obstacle(place_card, Kind.NO_PLACE)
+        return None
 
     def _why_unusable_once_face_up(self, place_card: Card) -> Work[Kind]:
         """Return why a stuck column card, once it is face up, cannot move onto `place_card`."""
@@ -275,8 +293,9 @@ class _ObstacleSearch:
             return Kind.NOT_FREE_IN_TIME
         if not can_show_both:
             return Kind.NO_PLACE_IN_TIME if is_in_stock else Kind.NOT_BOTH
-        # Both cards can show, yet the stuck card never moves. So by then `place_card` either has
-        # the twin on it or is home, and ruling out one of those causes proves the other.
+        # Both cards can be turned up, yet the stuck card never moves. So by then `place_card` is
+        # either home, or taken by the twin: the other card of the stuck card's rank and colour.
+        # Ruling out one of those two causes proves the other.
         place_cannot_be_home = yield from self._cannot_move(must_move_first, home=[place_card])
         if place_cannot_be_home:
             return Kind.TAKEN
@@ -295,11 +314,13 @@ class _ObstacleSearch:
             if stuck in self._reachability.covers_of(card):
                 return Obstacle(card, Kind.UNDER_IT, (stuck,))
         for card in lower_cards:
-            if hidden := (yield from self._obstacle_to_showing(card)):
-                return hidden
+            if obstacle := (yield from self._obstacle_to_showing(card)):
+                return obstacle
         for card in lower_cards:
             if self._is_drawn_too_late(card):
                 return Obstacle(card, Kind.COMES_LATER)
+        # Next, can each lower card get home in a line that turns up the stuck card? None means that
+        # the search could not tell.
         gets_home: bool | None = True
         for card in lower_cards:
             gets_home = yield from self._can_move(self._covers_of_stuck_card, home=[card])
@@ -307,13 +328,14 @@ class _ObstacleSearch:
                 never_home = yield from self._cannot_move([], home=[card])
                 return Obstacle(card, Kind.NEVER_HOME if never_home else Kind.NOT_BOTH)
         next_lower = card_of(stuck.rank - 1, stuck.suit)
-        # If the lower cards can be home with the stuck card face up, only a card on it can stop it.
+        # `gets_home` is now the answer for `next_lower`. If that card can be home with the stuck
+        # card face up, the only obstacle left is that another card then lies on the stuck card.
         if gets_home and stuck not in self._waste_and_stock:
             return Obstacle(next_lower, Kind.COVERED)
         return Obstacle(next_lower, Kind.NOT_HOME_IN_TIME)
 
     def _obstacle_to_showing(self, card: Card) -> Work[Obstacle | None]:
-        """Return why `card` is never turned up or drawn to the top, or None if it may be."""
+        """Return why `card` is never turned up or never on top of the waste, or else None."""
         covers = self._reachability.covers_of(card)
         if self._stuck_card in covers:
             return Obstacle(card, Kind.UNDER_IT, (self._stuck_card,))

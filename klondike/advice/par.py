@@ -56,9 +56,8 @@ class Par:
 def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
     """Return the par of a game's deal, or None if no win is known.
 
-    The search depends on the deal alone, and its budget counts nodes, so every caller gets the same
-    figures unless the user gives `max_nodes`. But if the game itself was won with a better length
-    or score than the search found, that figure is used.
+    The solver's figures depend only on the deal and `max_nodes`, never on the clock. If the player
+    won with a better length or score than the solver found, the player's figure is used.
     """
     start = game.state_at(0).position
 
@@ -67,6 +66,7 @@ def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
         return BestLineSearch(start, budget, INTERACTIVE_TUNING, known_line).find(best)
 
     own_wins = [Par(length_of(game.events), game.state.score)] if game.state.won else []
+    # The first search finds a good all-round win, which the other two try to improve.
     good = yield from find(None)
     if good.verdict != "winnable":
         return own_wins[0] if own_wins else None
@@ -102,6 +102,7 @@ def costly_moves(
     """Return the few moves that cost most length or points, the costliest first.
 
     Only the moves up to position `last_winnable` count. `winning_moves` must win from there.
+    Each move takes a search, so a game with too many of them gets [].
     """
     if last_winnable > _LONGEST_GAME_FOR_COSTLY_MOVES:
         return []
@@ -133,7 +134,8 @@ class _MoveCosts:
         """Find a short win from every position, given the moves that win from the last."""
         self._lines.add(self._states[-1], winning_moves)
         yield from self._shorten_line_from(self._states[-1], NARROW_BEAM)
-        # The search goes backwards, so that the line after each move bounds the search before it.
+        # This goes backwards. The move that was played, followed by the win after it, gives each
+        # position a first win to shorten.
         for number in reversed(range(len(self._played_steps))):
             self._lines.add(self._states[number], [self._played_steps[number].move])
             yield from self._shorten_line_from(self._states[number], NARROW_BEAM)
@@ -141,6 +143,7 @@ class _MoveCosts:
     def recheck(self, number: int) -> Work[None]:
         """Search harder for a short win after move `number`."""
         before, after = self._states[number - 1], self._states[number]
+        # The card moves that win from before the move may still win after it.
         self._lines.adapt(after, before)
         yield from self._shorten_line_from(after, GOOD_BEAMS)
 

@@ -36,7 +36,9 @@ def advise_view(view: View) -> Advice:
     """Return what the expert would do from a player's view, and its chance of winning."""
     if not isinstance(view, View):
         raise KlondikeError(f"advice is for a View, such as view_of(game.state), not {view!r:.24}")
-    return advise_with_progress(PartialPosition(view.sample(Random(0)), frozenset(view.unseen)))
+    # A position needs all its cards, so the unseen ones are shuffled in and marked as unknown.
+    position = view.sample(Random(0))
+    return advise_with_progress(PartialPosition(position, frozenset(view.unseen)))
 
 
 def advise_with_progress(board: PartialPosition, effort: int = DEFAULT_EFFORT) -> Advice:
@@ -48,6 +50,7 @@ def advise_with_progress(board: PartialPosition, effort: int = DEFAULT_EFFORT) -
     board = PartialPosition.of(board.position, board.unknown)
     adviser = cache(partial(advise, effort=effort))
     advice = _advice_avoiding_circles(board, adviser)
+    # Advice to draw past a playable card could be repeated in every pass, so it is checked.
     if advice.moves[:1] == (DRAW,) and _top_card_is_playable_every_pass(board):
         return _waste_play_planned_for_this_pass(board, adviser) or advice
     return advice
@@ -81,14 +84,16 @@ def _advice_avoiding_circles(board: PartialPosition, adviser: _Adviser) -> Advic
 
 
 def _advice_and_alternatives(board: PartialPosition, adviser: _Adviser) -> Iterator[Advice]:
-    """Yield the usual advice. If it moves cards in a circle, also yield advice that is as good."""
+    """Yield the usual advice, and then equally good alternatives if it moves cards in a circle."""
     advice = adviser(board)
     yield advice
     if not _moves_cards_in_circle(board, adviser):
         return
-    # The advice for a later board of the circle may come back to this board and go on differently.
+    # A line that is advised later in the circle may pass through `board`, and then leave it by a
+    # different move. The rest of such a line is one alternative.
     for later in _boards_until_repeat(board, adviser):
         yield from _remaining_advice_at(board, later, adviser(later))
+    # A runner-up with the same chance is another.
     for other in advice.others:
         if other.chance == advice.chance:
             yield Advice(other.moves, other.chance)
@@ -97,14 +102,14 @@ def _advice_and_alternatives(board: PartialPosition, adviser: _Adviser) -> Itera
 def _moves_cards_in_circle(board: PartialPosition, adviser: _Adviser) -> bool:
     """Return whether the advice starts with a card move that gains nothing and leads to a circle.
 
-    A card move gains nothing if it takes a card back from home or slides part of a run.
+    A move gains nothing if it takes a card back from home, or moves only part of a run. There is a
+    circle if playing the first advised move on each board brings back an earlier board.
     """
     moves = adviser(board).moves
     if not moves or moves[0] == DRAW:
         return False
-    gains_nothing = _progress_of(_board_after(board, moves[0]).position) <= _progress_of(
-        board.position
-    )
+    after = _board_after(board, moves[0])
+    gains_nothing = _progress_of(after.position) <= _progress_of(board.position)
     return gains_nothing and bool(_boards_until_repeat(board, adviser))
 
 
@@ -141,14 +146,16 @@ def _remaining_advice_at(
 
 
 def _top_card_is_playable_every_pass(board: PartialPosition) -> bool:
-    """Return whether the waste's top card can be played, and drawing could pass it over for ever.
+    """Return whether the waste's top card can be played now, and comes to the top in every pass.
 
-    That needs unlimited passes, a known stock, and a card that comes to the top in every pass.
+    Advice to draw could then put off playing it for ever. The answer is False if the passes are
+    limited or some of the stock is unknown, since drawing then makes progress.
     """
     position = board.position
     stock_is_known = board.unknown.isdisjoint(position.stock + position.waste)
     if position.rules.passes is not None or not stock_is_known:
         return False
+    # Every pass stops at each multiple of the draw, and at the last card of the stock.
     comes_again = len(position.waste) % position.draw == 0 or not position.stock
     return comes_again and any(move.source == WASTE for move in legal_moves(_state_of(board)))
 
@@ -156,9 +163,9 @@ def _top_card_is_playable_every_pass(board: PartialPosition) -> bool:
 def _waste_play_planned_for_this_pass(board: PartialPosition, adviser: _Adviser) -> Advice | None:
     """Return advice to play the waste's top card, if that was the plan when this pass began.
 
-    It puts the waste back on the stock, and asks for advice there. If that advice draws as far as
-    the present board and then plays the waste's card, the rest of it is returned, and otherwise
-    None. Every board of a pass gets the same plan, so the adviser cannot draw for ever.
+    The plan is the advice for the board with the waste put back on the stock. If it draws as far
+    as the present board and then plays the waste's card, return the rest of it. Otherwise return
+    None. Every board of a pass gets the same plan, so the player cannot be told to draw for ever.
     """
     position = board.position
     undrawn = replace(position, stock=position.waste + position.stock, waste=())
@@ -175,7 +182,9 @@ def _is_irreversible(board: PartialPosition, move: Move) -> bool:
     if move.source == WASTE or (move == DRAW and board.position.rules.passes is not None):
         return True
     line = up_to_reveal(_state_of(board), board.unknown, [move])
-    return bool(line.shown) or _face_down_count(line.end) < _face_down_count(board.position)
+    reveals_unknown_card = bool(line.shown)
+    turns_up_card = _face_down_count(line.end) < _face_down_count(board.position)
+    return reveals_unknown_card or turns_up_card
 
 
 def _progress_of(position: Position) -> tuple[int, int, int]:

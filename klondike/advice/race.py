@@ -1,4 +1,6 @@
-"""The expert's race among candidates, for a player who may know some hidden cards and not others.
+"""Ranking lines of play as the expert does, for a player who knows only some of the hidden cards.
+
+A *race* compares candidate lines by their win rates in rollouts, which are quick trial games.
 
 The expert sees every card that it draws. Someone who follows another program's game may see only
 the top card of each draw, and may know cards that are still in the stock.
@@ -8,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from typing import Final, NamedTuple
 
 from klondike.engine.decide import step
@@ -27,7 +28,7 @@ class Candidate(NamedTuple):
 
     moves: tuple[Move, ...]
     #: Returns the same line, with stock cards played as they come up where that is as good.
-    thrifty_moves: Callable[[], tuple[Move, ...]]
+    moves_saving_draws: Callable[[], tuple[Move, ...]]
     #: Returns the line's win rate in new rollouts, which search the given number of nodes.
     win_rate: Callable[[int], float]
 
@@ -48,10 +49,13 @@ class Race:
         stock_is_known = self._board.unknown.isdisjoint(state.stock + state.waste)
         if self._sees_covered or stock_is_known:
             return self._candidates_of_one_race(state, effort)
+        # The player sees only the top card of each draw, and some of the stock is unknown.
         drawn_states = list(_states_by_drawing(state))
         every_draw = [DRAW] * (len(drawn_states) - 1)
-        if self._play_until_reveal(state, every_draw).shown:
+        drawing_reveals_a_card = bool(self._play_until_reveal(state, every_draw).shown)
+        if drawing_reveals_a_card:
             return self._candidates_of_one_race(state, effort)
+        # The stock's unknown cards never come to the top, so this player can never see them.
         return iter(self._best_candidate_after_each_draw(drawn_states, effort))
 
     def extended(self, state: State, moves: tuple[Move, ...], effort: int) -> tuple[Move, ...]:
@@ -80,9 +84,10 @@ class Race:
         effort = effort // len(drawn_states) + 1
         winners: list[Candidate] = []
         for draws, drawn_state in enumerate(drawn_states):
-            winners += islice(
-                self._candidates_of_one_race(drawn_state, effort, draws, must_move=True), 1
-            )
+            candidates = self._candidates_of_one_race(drawn_state, effort, draws, must_move=True)
+            winner = next(candidates, None)
+            if winner is not None:
+                winners.append(winner)
         nodes = effort * MEASURING_NODES_PER_EFFORT
         return sorted(winners, key=lambda winner: -winner.win_rate(nodes))
 
@@ -91,8 +96,8 @@ class Race:
     ) -> Iterator[Candidate]:
         """Yield the candidate lines from `state`, best first, as the expert ranks them.
 
-        Each is prefixed with `draws` draws, which are those that led to `state`. With `must_move`,
-        lines that only draw are left out.
+        `draws` is the number of draws that led to `state`, and every line starts with them. With
+        `must_move`, lines that only draw are left out.
         """
         decision = Decision(
             state,
@@ -107,12 +112,13 @@ class Race:
             if must_move and set(moves) == {DRAW}:
                 continue
             win_rate = partial(decision.win_rate_of, node)
+            moves_saving_draws: Callable[[], tuple[Move, ...]]
             if draws:
-                # The decision knows nothing of the earlier draws, so it cannot improve the line.
-                # The function for the thrifty moves therefore returns the same moves.
-                yield Candidate(moves, partial(tuple, moves), win_rate)
+                # `decision` starts after the draws, so it cannot save any. The moves are unchanged.
+                moves_saving_draws = partial(tuple, moves)
             else:
-                yield Candidate(moves, partial(decision.thrifty_moves_of, node), win_rate)
+                moves_saving_draws = partial(decision.thrifty_moves_of, node)
+            yield Candidate(moves, moves_saving_draws, win_rate)
 
     def _play_until_reveal(self, state: State, moves: Sequence[Move]) -> Line:
         """Play `moves` from `state`, and stop at the first that reveals an unknown card."""
@@ -125,5 +131,6 @@ def _states_by_drawing(state: State) -> Iterator[State]:
     while len(state.waste) not in waste_sizes:
         waste_sizes.add(len(state.waste))
         yield state
-        if DRAW in legal_moves(state):
-            state = step(state, DRAW)
+        if DRAW not in legal_moves(state):
+            return
+        state = step(state, DRAW)

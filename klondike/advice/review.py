@@ -35,8 +35,8 @@ class Moment(NamedTuple):
 def review(game: Game, *, max_nodes: int | None = None) -> Review:
     """Review a game. The result has the fields of `replay --analyze --json` as attributes.
 
-    `max_nodes` is the solver's budget for each position that it decides, for the reason for a loss,
-    and for each of par's searches. The player's chances have budgets of their own.
+    `max_nodes` is the solver's budget for deciding each position, for explaining a loss, and for
+    each search for par. It does not affect the chances of winning, which have fixed budgets.
     """
     if not isinstance(game, Game):
         raise KlondikeError(f"review needs a Game, such as load(path) gives, not {game!r:.24}")
@@ -102,7 +102,11 @@ class Review:
 
     @property
     def moments(self) -> list[Moment]:
-        """The moves to point out, in the order of play. Costly moves count only in a won game."""
+        """The moves to point out, in the order of play. Each move appears once.
+
+        They are the losing move, the mistakes and, in a won game, the moves that cost points or
+        much length.
+        """
         by_move: dict[int, Moment] = {}
         if self._game.state.won:
             for costly in self.costly_moves:
@@ -147,8 +151,8 @@ class Review:
     def _line_instead_of_losing(self) -> list[Step]:
         """Return the line to recommend in place of the losing move.
 
-        This is the solver's win, unless the best line by the cards that the player had seen starts
-        differently. Then it is that line, which the player could have found.
+        The solver's win relies on hidden cards. If the move was a mistake, there is also a better
+        line that the player could have found. Return that line, unless the win starts with it.
         """
         win, mistake = self.analysis.better_line, self.mistake_at(self.losing_move)
         if mistake and win[: len(mistake.better_line)] != mistake.better_line:

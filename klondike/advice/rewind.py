@@ -23,13 +23,15 @@ def last_good_position(game: FollowedGame) -> int:
     """Return how many moves to keep, to go back to the last position with a good chance.
 
     Each position is judged with every card that has been seen since. With the same cards known, no
-    move can raise the chance, so a bisection finds where it fell.
+    move can raise the chance, so a bisection finds where it fell. Raise IllegalMoveError if going
+    back would not help.
     """
 
     @cache
     def chance(moves: int) -> float:
         board = PartialPosition(game.state_at(moves), frozenset(game.unknown))
         estimate = finish(Estimator(board, _EFFORT).estimate())
+        # A guessed chance means that the search ran out of budget without finding a win.
         return 0 if estimate.basis == "guessed" else estimate.chance
 
     def is_poor(moves: int) -> bool:

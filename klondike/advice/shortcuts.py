@@ -43,8 +43,8 @@ def _is_safe_home(card: Card, position: Position) -> bool:
     if other_colour < card.rank - 1:
         # A card that could lie on this one is still in play.
         return False
-    # A card could be pulled back onto this one, in order to hold a card two ranks lower. That is
-    # never needed if both cards of this colour and that lower rank are home or can go there.
+    # If cards can come back from home, a red 7 may be needed to hold a black 6, and that to hold a
+    # red 5. There is no such need once both red 4s are home, since a red 5 can then go home.
     return not position.rules.pull_back or own_colour >= card.rank - 3
 
 

@@ -48,7 +48,7 @@ def explain(
     position: Position, max_nodes: int | None = None, timeout: float | None = None
 ) -> Work[Why | None]:
     """Return why a position is lost, or None if it is not lost or the budget runs out first."""
-    # The caller may pass a whole State. Only a bare Position can have its rules changed below.
+    # If the caller passed a State, this takes its bare Position, whose rules can be replaced later.
     position = position.position
     budget = Budget(_MAX_NODES if max_nodes is None else max_nodes, timeout)
     search = Search(position, INTERACTIVE_TUNING)
@@ -81,7 +81,7 @@ def _easier_rules_that_win(position: Position, budget: Budget) -> Work[list[str]
 def _easier_rules(rules: Rules) -> Iterator[tuple[str, Rules]]:
     """Yield each way to ease one rule, as a phrase and the rules that result."""
     if rules.draw > 1:
-        # Vegas usually has fewer passes at draw 1, so the phrase says that they stay the same.
+        # Vegas usually allows fewer passes at draw 1. Only the draw changes here, so that is said.
         limit = " with the same number of passes" if rules.scoring == VEGAS else ""
         yield f"at draw 1{limit}", evolve(rules, draw=1)
     if rules.passes is not None and rules.passes < MAX_PASSES:
@@ -96,8 +96,10 @@ class Wording:
     def __init__(self, position: Position, reason: Reason) -> None:
         self._position = position
         self._stuck_card = reason.card
+        #: Cards that cannot all move along with the stuck card. There are usually none.
         self._others_that_move = reason.others
         self._obstacles = reason.obstacles
+        #: For a stuck king, the columns that can be emptied in a line that turns it up.
         self._clearable_columns = reason.cleared
         self._stuck_column_number = column_of(position, reason.card)
 
@@ -108,6 +110,7 @@ class Wording:
         return self._text_for_one_card()
 
     def _text_for_one_card(self) -> str:
+        """Return the explanation for a card that no line of play can move."""
         if self._stuck_column_number:
             opening = f"{self._stuck_card} can never leave column {self._stuck_column_number}"
         elif self._position.recycles_left == 0:
@@ -122,6 +125,7 @@ class Wording:
         return f"{opening}: it needs {self._needs_phrase()}. {clauses[0].upper()}{clauses[1:]}."
 
     def _text_for_several_cards(self) -> str:
+        """Return the explanation for a card that is stuck only once certain others have moved."""
         stuck, others = self._stuck_card, self._others_that_move
         names = _english_list(
             [f"{card} {self._location_phrase(card)}" for card in (*others, stuck)]
@@ -136,10 +140,12 @@ class Wording:
 
     def _needs_phrase(self) -> str:
         """Return what would let the stuck card move, such as "TD or TH, or 2S home"."""
+        # There is an obstacle for each card that the stuck card fits on, and a last one for home.
         *to_places, to_home = self._obstacles
         places = " or ".join(obstacle.card for obstacle in to_places) or "an empty column"
-        home = "a clear way" if to_home.kind is Kind.COVERED else to_home.card
-        return f"{places}, or {home} home"
+        if to_home.kind is Kind.COVERED:
+            return f"{places}, or a clear way home"
+        return f"{places}, or {to_home.card} home"
 
     def _obstacle_clauses(self) -> str:
         """Return the clauses for all the obstacles, joined into one list."""
@@ -148,7 +154,7 @@ class Wording:
             obstacles = [obstacle for obstacle in self._obstacles if obstacle.kind is kind]
             if obstacles:
                 clauses.append(self._clause_for_kind(kind, obstacles))
-            # A king needs an empty column. That clause follows the one about the cards under it.
+            # A king also needs a clause on empty columns, which is told right after UNDER_IT.
             if kind is Kind.UNDER_IT and self._stuck_card.rank == KING:
                 clauses.append(self._no_column_clause())
         return _english_list(clauses, ", and ")
@@ -214,6 +220,7 @@ class Wording:
 
     def _not_both_clause(self, cards: list[Card]) -> str:
         """Return a clause saying that no line both turns up the stuck card and frees `cards`."""
+        # The stuck card could lie on a card of another suit. One of its own suit has to go home.
         places = [card for card in cards if card.suit != self._stuck_card.suit]
         gains = [f"frees {' or '.join(places)}"] if places else []
         gains += [f"gets {card} home" for card in cards if card not in places]
@@ -261,6 +268,7 @@ class Wording:
                 subject += f" {_verb_form(cards, 'lies', 'lie')}"
             parts.append(f"{subject} under {cover} {self._location_phrase(cover)}")
         which = {1: "which is", 2: "both", 3: "all"}[len(parts)]
+        # "Then" refers to the moves of the other cards, which the opening sentence has named.
         stuck_too = "then stuck too" if self._others_that_move else "stuck too"
         return f"{_english_list(parts)}, {which} {stuck_too}"
 
@@ -274,7 +282,10 @@ class Wording:
         return f"the {twin} above it" if is_above else twin
 
     def _when_needed_phrase(self) -> str:
-        """Return a phrase such as " once 9S is turned up", or "" if the stuck card is face up."""
+        """Return when the stuck card becomes free to move, such as " once 9S is turned up".
+
+        Return "" if it is already face up in a column.
+        """
         if self._stuck_column_number is None:
             return f" when {self._stuck_card} comes up"
         if self._stuck_card in self._position.columns[self._stuck_column_number - 1].down:
@@ -289,7 +300,7 @@ class Wording:
 
 
 def _colour_and_rank(card: Card) -> str:
-    """Return a name that fits both a card and its twin, such as "red queen"."""
+    """Return a card's colour and rank in words, such as "red queen" or "black 7"."""
     colour = "red" if card.is_red else "black"
     return f"{colour} {_RANK_NAMES.get(card.rank, card.rank)}"
 

@@ -28,7 +28,7 @@ from klondike.values.state import PartialPosition
 #: This matches a blank, or text that is meant as a number even if it is no seed: 42, -1, 1.5, 1e6.
 _NUMBER: Final = re.compile(r"\s*([-+]?\d[\d.,_e^]*)?\s*")
 #: This matches a game's number as PySolFC shows it: #1234, ms24 or 1234-5678.
-_SHOWN_NUMBER: Final = re.compile(r"\s*(#\s*(ms)?\d[\d-]*|ms\d+|\d+(-\d+)+)\s*", re.IGNORECASE)
+_PYSOL_NUMBER: Final = re.compile(r"\s*(#\s*(ms)?\d[\d-]*|ms\d+|\d+(-\d+)+)\s*", re.IGNORECASE)
 
 seed_option = click.option("--seed", type=SeedType(), help="A seed, in place of the argument.")
 
@@ -89,7 +89,11 @@ def resolve_deal(
 def resolve_deals(text: str, changes: Changes) -> list[Deal] | DealFile:
     """Return every deal that a DEAL argument means. A file may have several."""
     deal = _deal_by_number(text, changes)
-    return [deal] if deal else read_deals(source_of(text), changes)[0]
+    if deal:
+        return [deal]
+    # `read_deals` gives one result for each set of changes, and there is just one set here.
+    (deals,) = read_deals(source_of(text), changes)
+    return deals
 
 
 def resolve_board(text: str, changes: Changes) -> PartialPosition:
@@ -125,11 +129,13 @@ def _deal_by_number(text: str, changes: Changes) -> Deal | None:
 def seed_in(text: str) -> int | None:
     """Return the seed that an argument gives, or None if it names a file.
 
-    Plain digits are a seed even if a file has that name.
+    Plain digits are a seed even if a file has that name. A number as PySolFC shows it, such as
+    #1234, counts only if no file has that name. A number that is no valid seed is a usage error,
+    unless it names a file.
     """
     is_file = os.path.lexists(text)
-    is_shown_number = _SHOWN_NUMBER.fullmatch(text) is not None and not is_file
-    if not _NUMBER.fullmatch(text) and not is_shown_number:
+    is_pysol_number = _PYSOL_NUMBER.fullmatch(text) is not None and not is_file
+    if not _NUMBER.fullmatch(text) and not is_pysol_number:
         return None
     try:
         return seeds.parse_seed(text)

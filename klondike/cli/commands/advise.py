@@ -108,6 +108,7 @@ def _advise_once(saved: SavedGame, display: Display, as_json: bool) -> None:
     """Print the advice on one board."""
     game = saved.game
     assert isinstance(game, FollowedGame)
+    # Advice can do without the waste's top card, but not without a card turned up in a column.
     if game.asked and game.asked.pile != WASTE:
         raise DealError("that game is waiting for a card: go on with it by --resume")
     advice = advise_with_progress(game.known)

@@ -41,17 +41,17 @@ def deal(
     state = resolve_deal(argument_or_seed(source, seed, "DEAL"), changes).state
     if format_name == "text":
         click.echo(board_text(state, Display.detect(ascii_only), reveal=True))
-        # The board's own figures show the draw, but not every other rule.
+        # The board shows the draw, so the rules are printed only if another one is unusual.
         if state.rules != Rules(draw=state.draw):
             click.echo(f"\n Rules: {state.rules}")
         return
     text = write_deal(state, format_name)
     if format_name != "position" and state.rules != DEFAULT_RULES:
-        _refuse_to_drop(state.rules, changes, format_name)
+        _refuse_to_drop_rules(state.rules, changes, format_name)
     click.echo(text)
 
 
-def _refuse_to_drop(rules: Rules, changes: Changes, format_name: str) -> NoReturn:
+def _refuse_to_drop_rules(rules: Rules, changes: Changes, format_name: str) -> NoReturn:
     """Raise an error because the deal has unusual rules, which this format cannot record.
 
     The message says which flags to add or remove to print the cards alone.
@@ -60,6 +60,7 @@ def _refuse_to_drop(rules: Rules, changes: Changes, format_name: str) -> NoRetur
     advice = f"{cause}: use --format position, or for the cards alone"
     if rules_from(changes) != DEFAULT_RULES:
         raise click.UsageError(f"{advice} leave out the rule flags")
+    # The unusual rules came from the deal's file, so flags are needed to restore the defaults.
     flags = []
     for name, default in asdict(DEFAULT_RULES).items():
         if getattr(rules, name) != default:

@@ -73,7 +73,7 @@ def _table(rows: list[tuple[str, ...]]) -> str:
     """Return the rows as aligned text under their headings."""
     columns = []
     for heading, *cells in zip(_HEADINGS, *rows, strict=True):
-        # A newcomer's games all have the default rules and one player, so those columns go.
+        # The rules' column is left out if it is all blank, and the player's if it is all "you".
         if all(cell in ("", "you") for cell in cells):
             continue
         width = max(len(heading), *map(len, cells))
@@ -98,7 +98,8 @@ def _result(game: Overview, record: Record) -> str:
     """Return a game's entry in the Result column, such as "unfinished" or "won with help"."""
     if game.status == "playing":
         return "unfinished"
-    if game.status == "won" and game.seconds is not None and record.had_help(game):
+    played_in_terminal = game.seconds is not None
+    if game.status == "won" and played_in_terminal and record.had_help(game):
         return "won with help"
     return game.status
 

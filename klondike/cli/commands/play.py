@@ -79,6 +79,7 @@ def play(
         echo "d d 6f" | klondike play --seed 1
     """
     if resume == LATEST and seed is not None:
+        # "--resume --seed 7" means the same as "--resume 7".
         resume, seed = str(seed), None
     allow_one(seed=seed is not None, deal=deal is not None, resume=resume is not None, daily=daily)
     allow_one(daily=daily, difficulty=given.get("difficulty", "any") != "any")
@@ -106,6 +107,7 @@ def play(
     else:
         mention_slow_solver()
     if in_terminal:
-        # Collecting while the screen's modules load would only delay the first board.
+        # Garbage collection while the screen's modules load would only delay the first board. The
+        # terminal front end turns it on again.
         gc.disable()
     loop.run(session, front_end_for(settings, as_json=as_json, strict=strict))

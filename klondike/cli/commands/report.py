@@ -33,7 +33,7 @@ def report(files: tuple[str, ...], as_json: bool, picture: Path | None) -> None:
             raise click.BadParameter(
                 "its name must end in .png, .svg or .pdf", param_hint="'--plot'"
             )
-        # This is imported before the files are read, so that a missing extra is told at once.
+        # The plotting library is optional. If it is missing, this fails before any file is read.
         from klondike.simulation.pictures import figure_of, save_figure
     summaries = summarize(chain.from_iterable(map(rows_in, files)))
     if not summaries:

@@ -55,12 +55,12 @@ def as_json(game: Game, max_nodes: int | None) -> dict[str, object]:
         **_fields(findings, "last_winnable", "first_unwinnable", "winning_moves"),
         "par": _fields(par, "length", "score", "optimal") if par else None,
         "costly_moves": [_fields(move, *costly_fields) for move in findings.costly_moves],
-        **_judgement(findings),
+        **_chance_and_mistake_fields(findings),
         "why": _fields(why, "cards", "text") if why else None,
     }
 
 
-def _judgement(findings: Review) -> dict[str, object]:
+def _chance_and_mistake_fields(findings: Review) -> dict[str, object]:
     """Return the JSON fields that judge the play by what the player had seen."""
     mistakes = [
         _fields(mistake, "move", "better_move", "chance_lost") for mistake in findings.mistakes
@@ -106,7 +106,7 @@ def _summary(game: Game, findings: Review) -> Iterator[str]:
 
 
 def _par_lines(game: Game, findings: Review, display: Display) -> list[str]:
-    """Return lines on the best that the deal allows, and on a win's own result."""
+    """Return lines on the deal's par. For a won game, the player's own result comes first."""
     par = par_in_words(game, findings.par)
     if game.state.won:
         return [own_result(game), par, how_length_counts(game) if par else ""]
@@ -132,9 +132,14 @@ def _graph(findings: Review, width: int, display: Display) -> str:
 
 
 def _sparkline(chances: Sequence[float | None], width: int, bars: str) -> str:
-    """Return a bar for each of at most `width` evenly spaced chances. An unknown one is blank."""
+    """Return a graph of the chances, with at most `width` bars. An unknown chance is a blank.
+
+    `bars` holds the characters to draw with, from the lowest to the tallest.
+    """
     cells, last = min(width, len(chances)), len(chances) - 1
-    sampled = [chances[cell * last // max(1, cells - 1)] for cell in range(cells)]
+    # The samples are evenly spaced, from the first chance to the last.
+    gaps = max(1, cells - 1)
+    sampled = [chances[cell * last // gaps] for cell in range(cells)]
     tallest = len(bars) - 1
     return "".join(" " if chance is None else bars[round(chance * tallest)] for chance in sampled)
 
@@ -181,9 +186,12 @@ def _result(played: Played, findings: Review) -> str:
     state, mistakes = played.game.state, mistakes_counted(findings)
     score = score_in_words(state.score, state.rules)
     if state.won:
-        manner = mistakes
-        if played.won_with_help:
-            manner = f"help and {mistakes}" if findings.mistakes else "help"
+        if not played.won_with_help:
+            manner = mistakes
+        elif findings.mistakes:
+            manner = f"help and {mistakes}"
+        else:
+            manner = "help"
         return f"Won with {manner}: {score}, length {length_of(played.game.events)}."
     if findings.loss:
         ending = _LOSSES[findings.loss]
@@ -240,7 +248,7 @@ def against_json(first: Game, second: Game, max_nodes: int | None) -> dict[str, 
             **_fields(game.state, "won", "moves", "score", "cards_home"),
             "length": length_of(game.events),
             **_fields(findings, "outlook", "losing_move"),
-            **_judgement(findings),
+            **_chance_and_mistake_fields(findings),
         }
 
     return {"shared_moves": moves_in_common, "games": [summary(first), summary(second)]}

@@ -83,7 +83,8 @@ def replay(
     GAME is a saved game's file, a text list of moves, or a seed, which means your latest game
     of that deal, or else a simulated one. With none, it is your latest game.
     """
-    # --analyze adds nothing to --step or --against, nor --json to --events, so those are allowed.
+    # Only one view may be chosen. But --step and --against already analyze the game, so --analyze
+    # may go with them. Likewise --events already prints JSON, so --json may go with it.
     compare = against is not None
     views = {"boards": boards, "step": step, "keys": keys, "share": share, "csv": as_csv}
     allow_one(**views, events=events, against=compare, analyze=analyze and not (step or compare))
@@ -165,7 +166,7 @@ def _states(saved: SavedGame, since: int) -> Iterator[str]:
     game = saved.game
     for state in map(game.state_at, range(since, game.state.moves)):
         yield json.dumps(state_json(state, dead_end=is_stuck(state)))
-    # The file also knows of a loss that the solver proved during play.
+    # The last state uses the saved status, which also covers a loss that the solver proved in play.
     yield json.dumps(state_json(game.state, dead_end=saved.status == "dead-end"))
 
 
@@ -198,7 +199,7 @@ def _findings(
 
 
 def _is_win_with_help(saved: SavedGame, folder: Path | None) -> bool:
-    """Return whether the game is won, and had help in this file or in another in the folder."""
+    """Return whether the game was won with help, as told by this save of it or any in `folder`."""
     if not saved.game.state.won:
         return False
     try:

@@ -140,7 +140,7 @@ def simulate(
     if scheduler is not None:
         _hide_dask_tracebacks()
     with ExitStack() as stack:
-        # Every path is fixed before a policy is loaded, since it may change the current folder.
+        # Loading a policy may change the current folder, so every path is made absolute first.
         games_folder = _games_folder(folder) if save_games else None
         results = stack.enter_context(closing(ResultsFile(out, if_exists))) if out else None
         simulator = Simulator(_players(policies), max_moves, max_nodes, move_timeout, blame)
@@ -165,7 +165,8 @@ def simulate(
     if not as_json:
         played = counted(recording.games - earlier_games, "game", grouped=True)
         click.echo(f"\nPlayed {played} in {recording.seconds:.1f} s.")
-    # A policy's output may still come at exit, as from a C library's buffer, so it is diverted too.
+    # A policy may still print at exit, as when a C library flushes its buffer. That output must
+    # stay off stdout too.
     atexit.register(divert_output)
     return _conclude(recording, resumable=out is not None)
 
@@ -215,7 +216,8 @@ def _chosen_seeds(specs: tuple[str, ...], games: int | None) -> Seeds:
         if len(specs) > 1:
             raise click.UsageError("--seeds @FILE cannot be mixed with other seeds")
         name = specs[0].removeprefix("@")
-        return read_seeds(os.path.expanduser(name))  # noqa: PTH111 - Path raises with no home.
+        # `Path.expanduser` would raise an error if there is no home folder.
+        return read_seeds(os.path.expanduser(name))  # noqa: PTH111
     try:
         return first_games(games) if games else parse_seeds(", ".join(specs))
     except DealError as error:
@@ -241,7 +243,8 @@ def _chosen_deals(only: str | None, count: int) -> Seeds:
 def _games_folder(folder: Path | None) -> Path:
     """Return the folder for --save-games.
 
-    Simulated games stay apart from the player's, unless the command itself names a folder.
+    Simulated games go in a subfolder of the player's games. If --dir is typed on the command line,
+    they go straight into that folder.
     """
     source = click.get_current_context().get_parameter_source("folder")
     own = Library(folder).folder.absolute()
@@ -249,7 +252,7 @@ def _games_folder(folder: Path | None) -> Path:
 
 
 def _players(policies: tuple[str, ...]) -> tuple[Player, ...]:
-    """Return a player for each distinct --policy. What one prints as it loads goes to stderr."""
+    """Return a player for each distinct --policy. Anything printed while loading goes to stderr."""
     # A dict drops repeats and keeps the order.
     distinct_policies = list(dict.fromkeys(policies))
     try:
