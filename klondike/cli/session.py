@@ -28,6 +28,7 @@ class Session(ABC):
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        #: Whether the session has ended.
         self.over = False
         #: Why the last key was refused, if it was.
         self.error = ""
@@ -113,7 +114,7 @@ class Session(ABC):
         """Do a few milliseconds of background work, so that a key never has long to wait."""
 
     def conclude(self) -> None:
-        """Finish all background work at once, for what a pipe prints when its input ends."""
+        """Finish all background work at once, so that a pipe can print the final result."""
         while self.has_work:
             self.think()
 
@@ -176,6 +177,7 @@ class PageSession(Session):
         super().__init__(below.settings)
         self._page = page
         self._below = below
+        #: The keys that close the page and do nothing else. `key` is the one that opened it.
         self._closing_keys = (key, ESCAPE, CLICK_ON_NOTHING, *CHOOSING)
 
     def scene(self, display: Display) -> Scene:
@@ -185,7 +187,10 @@ class PageSession(Session):
         return lower(key) in self._page.ignored_keys
 
     def press(self, key: str) -> bool:
-        """Close the page, and pass the key to the session below unless it only means "close"."""
+        """Close the page, and pass the key on to the session that opened it.
+
+        A key that only means "close", such as Esc, is not passed on.
+        """
         below = self._below
         below.come_back_from(self)
         if lower(key) not in self._closing_keys:

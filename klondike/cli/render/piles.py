@@ -27,7 +27,7 @@ def board_words(
     reveal: bool = False,
     unknown: Collection[Card] = (),
 ) -> list[str]:
-    """Return a line with the figures, and then a line for each pile."""
+    """Return a line of figures, such as "Score 15.", and then a line for each pile."""
     heading = " ".join(
         f"{name} {value}." for name, value in figures.items() if name not in _FIGURES_OF_THE_STOCK
     )
@@ -38,7 +38,11 @@ def board_words(
 def pile_words(
     position: Position, keys: str, *, reveal: bool = False, unknown: Collection[Card] = ()
 ) -> str:
-    """Return a sentence on the pile that `keys` name. `reveal` names its hidden cards too."""
+    """Return a sentence on the pile that `keys` name. `reveal` names its hidden cards too.
+
+    `keys` is a column's number, "w" for the waste, "d" for the stock, "b" for all the foundations,
+    or one such as "bh" for the foundation of hearts.
+    """
     if keys.isdigit():
         return f"Column {keys}: {_column(position.columns[int(keys) - 1], reveal, unknown)}."
     if keys == "w":
@@ -73,12 +77,16 @@ def uncovered(before: Position, after: Position, narration: str) -> Iterator[str
             yield f"{name} is empty."
         elif new_cards and new_cards[-1] not in narration:
             yield f"{name} now shows {new_cards[-1]}."
-    if bool(before.stock) != bool(after.stock):
+    stock_ran_out_or_refilled = bool(before.stock) != bool(after.stock)
+    if stock_ran_out_or_refilled:
         yield pile_words(after, "d")
 
 
 def move_lines(position: Position, picked: str = "") -> list[str]:
-    """Return the legal moves, or those of the picked pile, with the keys that are left to press."""
+    """Return a sentence on each legal move, with the keys that make it.
+
+    If a pile is `picked`, only its moves are given, with the keys that are still to be pressed.
+    """
     lines = [
         sentence(f"{move_in_brief(decide(position, move))}: {to_press(move.removeprefix(picked))}")
         for move in moves_from(position, picked)
@@ -87,7 +95,7 @@ def move_lines(position: Position, picked: str = "") -> list[str]:
 
 
 def _column(column: Column, reveal: bool, unknown: Collection[Card]) -> str:
-    """Return a column's cards, from those that are face down to the free one."""
+    """Describe a column, as in "2 face down, 9S, 8H". `reveal` names the face-down cards too."""
     up = _card_names(column.up, unknown) or "empty"
     if not column.down:
         return up
@@ -97,9 +105,10 @@ def _column(column: Column, reveal: bool, unknown: Collection[Card]) -> str:
 
 
 def _waste(position: Position, reveal: bool, unknown: Collection[Card]) -> str:
-    """Name the waste's top card and the known cards that show under it, or all if `reveal`."""
+    """Describe the waste, as in "7H, on top of 2C". `reveal` names all its known cards."""
     if not position.waste:
         return "empty"
+    # As many cards are named as one draw turns over, but at least the top one and the one under it.
     shown = position.waste if reveal else position.waste[-max(2, position.draw) :]
     top = _card_names(shown[-1:], unknown)
     under = [card for card in reversed(shown[:-1]) if card not in unknown]

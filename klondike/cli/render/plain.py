@@ -120,10 +120,11 @@ class Plain:
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
         """Draw a covered waste card whose name can be read in its left `width` cells."""
-        # With room for the edge and the widest rank, the card's usual title shows enough.
-        if width > len("|(10"):
+        # The usual face will do if the longest start of a top edge, "+(10", leaves room for a suit.
+        if width > len("+(10"):
             return self.face(card, size)
-        # The name runs down the edge, where a ten has room only as a T.
+        # Otherwise the rank goes above the suit, just inside the left edge. If there is only one
+        # cell beside that edge, a ten is written as T.
         rank = self._display.spell(card)[:-1] if width > 2 else card[0]
         rows = _filled_to(size.height - 2, [rank, self._display.suit(card.suit)])
         ink = self._ink(card)
@@ -133,10 +134,11 @@ class Plain:
     def overlapping(
         self, covered: Picture, covering: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
+        """Return the covering card unchanged, since its outline already sets it apart."""
         return covering.rows
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
-        """Cut a card to `height` rows by dropping rows just below the top edge with its name."""
+        """Cut a card down to `height` rows, keeping its top edge (with its name) and its bottom."""
         dropped = len(rows) - height
         return [rows[0], *rows[1 + dropped :]]
 
@@ -160,9 +162,10 @@ class Plain:
         return frame.unicode if self._display.unicode else frame.ascii
 
     def _titled_back(self, title: Span, size: Size, mark: Mark | None) -> Picture:
-        """Draw a card's back, which is filled with the cell at the centre of its frame."""
-        _, middle, _ = self._rows_of(_BACK)
-        pattern = Span(middle[1] * (size.width - 2), CYAN)
+        """Draw a card's patterned back, with `title` in its top edge."""
+        _, middle_row, _ = self._rows_of(_BACK)
+        filling = middle_row[1]
+        pattern = Span(filling * (size.width - 2), CYAN)
         return self._framed(title, [pattern] * (size.height - 2), _BACK, CYAN, mark)
 
     def _framed(
@@ -175,6 +178,7 @@ class Plain:
         top, middle, bottom = self._rows_of(_MARKED_FRAMES.get(mark, frame))
         ink = _FRAME_INKS.get(mark, ink)
         inside = len(body[0].text)
+        # Each row of a frame is three characters: its left end, its filling and its right end.
         after_title = top[1] * (inside - len(title.text)) + top[2]
         rows = [[Span(top[0], ink), title, Span(after_title, ink)]]
         rows += [[Span(middle[0], ink), row, Span(middle[2], ink)] for row in body]

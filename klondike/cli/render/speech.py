@@ -36,7 +36,8 @@ def spoken_lines(paragraphs: Iterable[str]) -> list[str]:
 
 def spoken(text: str) -> str:
     """Return a text with its cards, money, times, dates and keys in words."""
-    # Paths must be left as they are. Splitting at them puts the other text at the even indexes.
+    # A file's path (any word with a slash or a backslash) must not be reworded. `re.split` puts the
+    # paths at the odd indexes, so only the parts at the even indexes are changed.
     parts = re.split(r"(\S*[/\\]\S*)", text)
     for pattern, words in _WORDINGS:
         parts[::2] = (re.sub(pattern, words, part) for part in parts[::2])
@@ -51,8 +52,11 @@ def key_lines(meanings: Iterable[tuple[str, str]]) -> Iterator[str]:
     for label, meaning in meanings:
         label = label.replace("1-7  W", "1 to 7, or W")
         keys, parts = label.split(), meaning.split("; ")
-        pairs = zip(keys, parts, strict=True) if len(keys) == len(parts) else [(label, meaning)]
-        yield from (f"{key}: {what.rstrip('.')}." for key, what in pairs)
+        if len(keys) == len(parts):
+            for key, part in zip(keys, parts, strict=True):
+                yield f"{key}: {part.rstrip('.')}."
+        else:
+            yield f"{label}: {meaning.rstrip('.')}."
 
 
 def to_press(keys: str) -> str:
@@ -74,7 +78,8 @@ def _money(match: re.Match[str]) -> str:
 def _time(match: re.Match[str]) -> str:
     """Return a time such as 4:05 as "4 minutes 5 seconds"."""
     units = zip(match.groups(default="0"), ("hour", "minute", "second"), strict=True)
-    return " ".join(counted(int(count), unit) for count, unit in units if int(count)) or "0 seconds"
+    amounts = [counted(int(count), unit) for count, unit in units if int(count) > 0]
+    return " ".join(amounts) or "0 seconds"
 
 
 def _day(match: re.Match[str]) -> str:
@@ -109,7 +114,7 @@ _WORDINGS: Final[Sequence[tuple[str, str | Callable[[re.Match[str]], str]]]] = (
 
 
 def _capitalised(text: str) -> str:
-    """Return a text with a capital at the start of each sentence, except in a command."""
+    """Capitalise each sentence, unless it starts with a command such as "klondike stats"."""
     return re.sub(
         r"(?:^|[.!?] )(?!klondike )[a-z]", lambda start: start.group().upper(), text.strip()
     )

@@ -21,6 +21,8 @@ FEWEST_ROWS: Final = 20
 #: Plain cards stay small, so in a taller window the text would drift too far below them.
 _MOST_PLAIN_ROWS: Final = 34
 _PRINTED_WIDTH: Final = 80
+#: The most blank cells that are added to each side of a page's panel.
+_PANEL_PADDING: Final = 3
 
 
 class Sidebar(NamedTuple):
@@ -61,8 +63,8 @@ class Stage:
             above = [line for line in above if line]
             below = [line for line in below if line]
         self._above, self._below = above, below
-        #: A tall column may take over a blank line above the table.
-        self._blank_rows_above = 0 if above[-1] else 1
+        #: 1 if the line above the table is blank, so that a tall column may take its row.
+        self._spare_rows_above = 0 if above[-1] else 1
         #: The rows that are left for the table, or None if there is no limit.
         self._room: int | None = None
         if size:
@@ -74,7 +76,9 @@ class Stage:
     ) -> list[Spans]:
         """Return the whole window, or a notice if it is too small for the table."""
         if layout := self.fitted_layout(position, marks, faces):
-            return self.around(layout, None if self._blank_rows_above else self._room)
+            # The table is not cut off if it can grow into the blank line above it.
+            height = None if self._spare_rows_above else self._room
+            return self.around(layout, height)
         assert self._size
         text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
         return [[Span(row)] for row in textwrap.wrap(text, self._size[0])]
@@ -89,7 +93,7 @@ class Stage:
         return layout
 
     def around(self, layout: Layout, height: int | None) -> list[Spans]:
-        """Return the window around a table, which is cut off at `height` rows."""
+        """Return the whole window: the table, cut off at `height` rows, with its text around it."""
         table, columns = layout.lines()[:height], layout.width
         if self._is_felt:
             table = [on_background(line, self._cloth, columns) for line in table]
@@ -99,7 +103,7 @@ class Stage:
         if self._is_felt:
             above, below = _bars(self._above, columns), _bars([*self._below, self._keys], columns)
             return [*above, *table, *below]
-        return self._between_plain_lines(table, margin=(layout.width - WIDTH) // 2)
+        return self._plain_window(table, margin=(layout.width - WIDTH) // 2)
 
     def _largest_layout(
         self, position: Position, marks: Marks, faces: Faces | None
@@ -122,29 +126,33 @@ class Stage:
         for card_size, is_crowded in choices:
             if card_size.table_width <= columns and card_size.rows <= room:
                 layout = Layout(position, theme, card_size, columns, room, marks, faces, is_crowded)
-                if layout.height <= room + self._blank_rows_above:
+                if layout.height <= room + self._spare_rows_above:
                     return layout
         return None
 
     def _with_sidebar(self, table: list[Spans], sidebar: Sidebar) -> list[Spans]:
         """Return the table's lines, each with the sidebar's line to its right."""
         strip = list(sidebar.lines(len(table)))
-        strip += [[] for _ in table[len(strip) :]]
+        missing_rows = len(table) - len(strip)
+        strip += [[] for _ in range(missing_rows)]
         if self._is_felt:
             strip = [on_background(line, BAR, sidebar.width) for line in strip]
         return [[*line, *beside] for line, beside in zip(table, strip, strict=False)]
 
-    def _between_plain_lines(self, table: list[Spans], margin: int) -> list[Spans]:
+    def _plain_window(self, table: list[Spans], margin: int) -> list[Spans]:
         """Return the window of the plain theme, whose text begins at the table's left edge."""
-        edge = self._size[0] if self._size else _PRINTED_WIDTH
-        needs_blank_row = self._room is not None and len(table) > self._room
-        above = self._above[:-1] if needs_blank_row else self._above
-        window = [indented(line, margin, edge) for line in above]
+        window_width = self._size[0] if self._size else _PRINTED_WIDTH
+        # A table that is too tall takes the place of the blank line above it.
+        is_too_tall = self._room is not None and len(table) > self._room
+        above = self._above[:-1] if is_too_tall else self._above
+        window = [indented(line, margin, window_width) for line in above]
         window += table
-        window += [indented(line, margin, edge) for line in self._below]
+        window += [indented(line, margin, window_width) for line in self._below]
         if self._keys:
             window.append(
-                _centred(self._keys, edge) if self._size else indented(self._keys, 1, edge)
+                _centred(self._keys, window_width)
+                if self._size
+                else indented(self._keys, 1, window_width)
             )
         return window
 
@@ -158,12 +166,15 @@ def page(display: Display, size: tuple[int, int] | None, lines: Sequence[Spans])
     margin = (columns - WIDTH) // 2
     if not display.felt or margin < 0:
         return [indented(line, margin + 1, columns) for line in lines]
-    # On felt the text is on a panel in the middle, with a border if there is room for one.
+    # The felt theme puts the text on a dark panel in the middle of the window. Where there is room,
+    # the panel is padded with a blank row above and below, and a few blank cells on each side.
     if rows - len(lines) >= 2:
         lines = [[], *lines, []]
-    border = min(margin, 3)
-    felt, inset = Span(" " * (margin - border)), Span(" " * (border + 1))
-    panel = [[felt, *on_background([inset, *line], BAR, WIDTH + 2 * border)] for line in lines]
+    padding = min(margin, _PANEL_PADDING)
+    panel_width = WIDTH + 2 * padding
+    left_of_panel = Span(" " * (margin - padding))
+    indent = Span(" " * (padding + 1))
+    panel = [[left_of_panel, *on_background([indent, *line], BAR, panel_width)] for line in lines]
     window: list[Spans] = [[] for _ in range(rows)]
     top = max(0, rows - len(panel)) // 2
     window[top : top + len(panel)] = panel

@@ -68,7 +68,7 @@ def streak_words(daily: Daily) -> str:
 
 
 def _days_this_month(daily: Daily, result: Result) -> str:
-    """Return the days of this month that have a result, as in "2, 5, 6"."""
+    """Return the days of this month whose daily deal ended in `result`, as in "2, 5, 6"."""
     month = daily.today.replace(day=1)
     days = [day for day in sorted(daily.days(result)) if day.replace(day=1) == month]
     return ", ".join(str(day.day) for day in days)
@@ -143,7 +143,7 @@ def _block(rules: Rules, statistics: Statistics, display: Display) -> list[Spans
 
 
 def _figure_table(figures: Mapping[str, object]) -> list[list[Span]]:
-    """Return named figures as a table that is filled row by row."""
+    """Return named figures as a table, filled row by row. A figure that is None is left out."""
     rows: list[list[Span]] = []
     for index, (name, value) in enumerate(figures.items()):
         column = index % len(_COLUMN_WIDTHS)
@@ -159,6 +159,7 @@ def _figure_table(figures: Mapping[str, object]) -> list[list[Span]]:
 def _chart(rules: Rules, statistics: Statistics, display: Display) -> list[Spans]:
     """Return a row of bars for the latest games' scores, above a row of their results."""
     bars = display.bars
+    # A bar shows the gain over the score at the deal, which is negative in Vegas.
     gains = [max(0, game.score - rules.points.start) for game in statistics.recent]
     best_gain = max(1, *gains)
     scores = [Span("Scores".ljust(_CHART_LABEL_WIDTH), DIM)]

@@ -45,7 +45,10 @@ Faces: TypeAlias = Mapping[Card, Mark | None]
 
 
 def keys_of(pile: Pile, card: Card) -> str:
-    """Return the keys that name a pile. `card` tells which foundation is meant by home."""
+    """Return the keys that name a pile: "3" for the third column, or "w" for the waste.
+
+    Home is named by "b" and the suit of `card`, as in "bh" for the foundation of hearts.
+    """
     if isinstance(pile, int):
         return str(pile + 1)
     return f"b{card.suit.lower()}" if pile == HOME else "w"
@@ -142,7 +145,10 @@ class Theme(Protocol):
     def overlapping(
         self, covered: Picture, covering: Picture, size: Size, tight: bool
     ) -> Sequence[Spans]:
-        """Return the rows of `covering` as it lies on `covered`. `tight` leaves out its top rim."""
+        """Return the rows of the card `covering`, drawn as it lies on the card `covered`.
+
+        If a card's top edge has a row of its own, `tight` leaves that row out to save room.
+        """
 
     def shortened(self, rows: Sequence[Spans], height: int) -> Sequence[Spans]:
         """Return a card's rows, cut down to `height`."""

@@ -25,6 +25,7 @@ class GameStack:
 
     def __init__(self, first: SavedGame, autosave: Autosave) -> None:
         self.current = first
+        #: The games that the player has left, the most recent last.
         self.left: deque[SavedGame] = deque(maxlen=_MOST_GAMES_LEFT)
         self.autosave = autosave
 
@@ -49,7 +50,7 @@ class GameSession(Session):
     def __init__(self, saved: SavedGame, settings: Settings, autosave: Autosave) -> None:
         super().__init__(settings)
         self.games = GameStack(saved, autosave)
-        #: The keys of a move that is not yet whole.
+        #: The keys typed so far of a move, which name the pile that it is from: "3", "w" or "bh".
         self.picked = ""
         #: Words for what the last key did, such as "Drew 7H".
         self.last_action = ""
@@ -65,7 +66,8 @@ class GameSession(Session):
     def type_key(self, key: str) -> bool:
         """Add a key to the move being typed, and make the move or obey the command that results.
 
-        Return False if there is neither yet. A refusal is kept in `error`, and returns True.
+        Return whether the key completed a move or a command, even one that was refused. A key that
+        is itself refused also returns True. The reason for a refusal is kept in `error`.
         """
         earlier_keys = self.picked
         self.picked = self.error = self.refused_move = ""
@@ -99,8 +101,8 @@ class GameSession(Session):
     def save(self) -> None:
         """Bring the game's file up to date, and set `warning` if that fails."""
         self.games.autosave.keep(self.saved)
-        # A session that is ending or is behind another cannot show a warning, so the autosave keeps
-        # it for later.
+        # This session cannot show a warning if it has ended or has another screen open. The warning
+        # is then left with the autosave, to be taken later.
         if not (self.over or self.opened):
             self.warning = self.games.autosave.take_warning() or self.warning
 

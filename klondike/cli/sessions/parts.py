@@ -65,6 +65,7 @@ class Help(Page):
 
 def table_in_words(table: Table, *, reveal: bool = False) -> list[str]:
     """Return a table's figures and piles for a screen reader. `reveal` names hidden cards too."""
+    # Only the table of `advise` has a title, and its figures are not read out.
     figures = {} if table.title else table.figures
     return piles.board_words(table.position, figures, reveal=reveal, unknown=table.unknown)
 
@@ -86,7 +87,8 @@ def picked_marks(position: Position, picked: str) -> list[Marking]:
         depth = len(position.columns[int(picked) - 1].up) if picked.isdigit() else 1
         marks = [Marking(picked, Mark.PICKED, depth)]
     for move in moves_from(position, picked):
-        _source, target = move_marks(decide(position, move)[0], Mark.DESTINATION)
+        first_event = decide(position, move)[0]
+        _source, target = move_marks(first_event, Mark.DESTINATION)
         marks.append(target)
     return marks
 
@@ -108,6 +110,7 @@ def _picked_at_home(position: Position, picked: str) -> str:
     """Return the prompt after B, or B and a suit, has picked a card to bring back from home."""
     if not position.rules.pull_back:
         return "No card may come back from home under these rules. Esc clears."
+    # After B alone the suit is "", and the top card of every foundation is offered.
     suit = picked.removeprefix("b").upper()
     cards = [top for top in foundation_tops(position.foundations) if suit in ("", top.suit)]
     if not cards:

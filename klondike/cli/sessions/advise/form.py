@@ -48,6 +48,7 @@ class BoardForm(Session):
         super().__init__(settings)
         self._rules = rules
         self.answers = dict.fromkeys([*_PILES, *_NUMBERS], "")
+        # With unlimited passes or a single one, there are no turns of the waste to count.
         if rules.passes in (None, 1):
             del self.answers["Turns left"]
         #: The field that is being filled in.
@@ -68,21 +69,22 @@ class BoardForm(Session):
             case keys.ENTER if self.is_at_end:
                 self._submit()
             case keys.ENTER | keys.TAB | "down":
-                self._move(1)
+                self._move_to_field(1)
             case keys.BACKSPACE | "delete" if answer:
                 self.answers[self.field] = answer[:-1]
             case keys.BACKSPACE | "delete" | "up":
-                self._move(-1)
+                self._move_to_field(-1)
             case keys.ESCAPE:
                 self.over = True
             case _ if len(key) == 1 and key.isprintable() and len(answer) < _LONGEST_ANSWER:
                 self.answers[self.field] += key
         return key == keys.ENTER or self.over
 
-    def _move(self, steps: int) -> None:
+    def _move_to_field(self, steps: int) -> None:
         """Go so many fields down, or up if `steps` is negative, and stop at either end."""
         fields = list(self.answers)
-        self.field = fields[max(0, min(len(fields) - 1, fields.index(self.field) + steps))]
+        index = fields.index(self.field) + steps
+        self.field = fields[max(0, min(index, len(fields) - 1))]
 
     def _submit(self) -> None:
         """Close the form with the typed board in `game`, or stay and set `error` if it is wrong."""
@@ -93,18 +95,20 @@ class BoardForm(Session):
             self.error = str(error)
 
     def _board(self) -> PartialPosition:
-        """Return what has been typed, or raise DealError with what is wrong with it."""
+        """Return the position that the fields describe, or raise DealError if they are wrong."""
         # This is imported late because the readers of deals are slow to load.
         from klondike.formats.deals import parse_deals, the_only
 
         piles = [f"{name}: {self.answers[name].strip() or '-'}" for name in _PILES]
-        # The stock goes first, or after 52 cards it would be read as the start of another deal.
+        # The stock's line comes first. If it came after piles that hold all 52 cards, the parser
+        # would take it for the start of another deal.
         text = "\n".join(["Stock: unknown", *piles])
         board = the_only(parse_deals(text, {"rules": self._rules}, allow_unknown=True)).partial
         typed = board.position
-        # The unseen cards that are not left to draw lie at the bottom of the waste.
-        left = self._number("Stock", len(typed.stock))
-        stock, waste = typed.stock[:left], typed.stock[left:] + typed.waste
+        # The parser puts all the remaining cards in the stock. If the player says that the stock is
+        # smaller, the rest have been drawn already, and lie at the bottom of the waste.
+        stock_size = self._number("Stock", len(typed.stock))
+        stock, waste = typed.stock[:stock_size], typed.stock[stock_size:] + typed.waste
         turns_used = 0
         if "Turns left" in self.answers and typed.recycles_left is not None:
             turns_used = typed.recycles_left - self._number("Turns left", typed.recycles_left)
@@ -177,11 +181,15 @@ class _FormScene(Scene):
         yield Message(
             sentence(self._how_to_fill_in), topic="how", version=(form, self._how_to_fill_in)
         )
-        yield Message(sentence(_said_back(text.rpartition(" ")[2])), topic="typed", version=text)
+        word_being_typed = text.split(" ")[-1]
+        yield Message(sentence(_said_back(word_being_typed)), topic="typed", version=text)
 
 
 def _said_back(word: str) -> str:
-    """Return a typed word as it is said back: as a card if it is one, and otherwise spelled out."""
+    """Return what a screen reader says for a typed word.
+
+    A card or a number is said as such, "??" is "2 face down", and anything else is spelled out.
+    """
     with suppress(DealError):
         return Card(word)
     if set(word) == {"?"}:

@@ -109,8 +109,10 @@ class AdviceScene(Scene):
             for column in state.columns
         ]
         if game.asked and game.asked.pile == WASTE:
+            # While a draw is being typed in, only the cards named so far from that draw are shown.
             waste = [card for card, pile in game.shown if pile == WASTE and card not in unknown]
         else:
+            # Otherwise the waste is shown from its top card down to the first unknown one.
             known_from_top = takewhile(lambda card: card not in unknown, reversed(state.waste))
             waste = list(known_from_top)[::-1]
         piles = tuple(columns), state.stock, tuple(waste), state.foundations
@@ -123,7 +125,8 @@ class AdviceScene(Scene):
         if self._session.picked:
             return picked_marks(self._state, self._session.picked)
         if self._advice and self._advice.moves:
-            return move_marks(decide(self._state, self._advice.moves[0])[0], Mark.HINTED)
+            first_event = decide(self._state, self._advice.moves[0])[0]
+            return move_marks(first_event, Mark.HINTED)
         return []
 
     def buttons(self) -> Sequence[Button]:
@@ -155,7 +158,8 @@ class AdviceScene(Scene):
             yield Message(board if self._game.is_begun else "", topic="page", version=session.saved)
             yield Message(board if session.moves_to_undo else "")
         if self._game.asked or session.picked:
-            # This empty message resets the topic, so that the same advice is spoken again later.
+            # A screen reader skips advice that repeats the last message on this topic. An empty
+            # message in between makes it say the advice again once the card or the pick is done.
             yield Message("", topic="advice")
         yield from self._what_next()
 
@@ -227,7 +231,8 @@ class AdviceScene(Scene):
             how = "Type its rank and suit: 7h is the seven of hearts, tc the ten of clubs."
         spoken = question
         if rank:
-            # A screen reader says the rank back. Only "1" has no name: it may start "10".
+            # A screen reader says the rank back. "1" is not in `RANK_NAMES`, since it may be an ace
+            # or the start of "10".
             spoken = f"{RANK_NAMES.get(rank, 'ace, or ten with 0')}."
         if rank == "Q":
             spoken += " Q again quits."
@@ -293,7 +298,10 @@ class AdviceScene(Scene):
     # For a pipe.
 
     def reply(self) -> str:
-        """Return a pipe's line: any moves to undo, then the advice or the request for a card."""
+        """Return the line that a pipe prints: the advice, or the request for a card.
+
+        The advised move's keys go first, as in "35:". After Z, the moves to undo go before those.
+        """
         words = self._what_next_in_words()
         if self._advice and self._advice.moves:
             words.insert(0, f"{self._advice.moves[0]}:")

@@ -54,6 +54,7 @@ class AdviceSession(GameSession):
         self.rewinding = False
         #: How many moves the last key asks the player to undo in their own game.
         self.moves_to_undo = 0
+        #: The advice for each position that has had any, and the time when `think` last finished.
         self._advice: dict[PartialPosition, Advice] = {}
         self._advised_at = -inf
 
@@ -84,8 +85,10 @@ class AdviceSession(GameSession):
         progress = autosave.progress(saved)
         assert progress.recorder
         path = progress.recorder.path
-        # With no file, --resume takes the game that was saved last in the folder.
-        is_latest = progress.moves is not None and autosave.is_in_library(path)
+        # --resume with no file name takes the game that was saved last in the folder. So the name
+        # can be left out if this run has just written the game there.
+        was_written_this_run = progress.moves is not None
+        is_latest = was_written_this_run and autosave.is_in_library(path)
         name = folder_flags(self.settings.folder) if is_latest else [as_argument(path)]
         return f"To go on with this game: {command_line(['klondike', 'advise', '--resume', *name])}"
 
@@ -108,8 +111,8 @@ class AdviceSession(GameSession):
             except KlondikeError as error:
                 self.error = str(error)
         if self.has_work:
-            # A skipped card of the waste is not asked for again while it is covered, so the adviser
-            # must not count on seeing it.
+            # The player may skip the lower cards of a draw, which are then not asked for until they
+            # are on top. So the adviser must count on seeing only the top card of each draw.
             self._advice[self.game.known] = advise(self.game.known, sees_covered=False)
         self._advised_at = time.monotonic()
 
@@ -120,14 +123,18 @@ class AdviceSession(GameSession):
         return {} if self.game.can_skip or self.rank else {keys.HELP: help_page}
 
     def ignores(self, key: str) -> bool:
-        """Ignore Enter and Space until advice has been read, and keys that have no use here."""
+        """Return whether to drop a key: one with no use here, or a premature Enter or Space.
+
+        Enter and Space play the advised move, so they count only once the advice has been on the
+        screen long enough to read, and never when pasted.
+        """
         if key in keys.CHOOSING:
             had_time_to_read = time.monotonic() > self._advised_at + _READING_SECONDS
             return self.advice is None or not had_time_to_read or isinstance(key, keys.Pasted)
         if key == keys.CLICK_ON_NOTHING:
             return bool(self.game.asked)
-        is_unknown = keys.is_named(key) and key not in (*_SYNONYMS, keys.ESCAPE)
-        return is_unknown or key.isspace()
+        is_unused_special_key = keys.is_named(key) and key not in (*_SYNONYMS, keys.ESCAPE)
+        return is_unused_special_key or key.isspace()
 
     def press(self, key: str) -> bool:
         """Act on a key, and keep any refusal in `error`. Return False if more keys must follow."""
@@ -144,7 +151,10 @@ class AdviceSession(GameSession):
         return not self.half_typed
 
     def _act(self, key: str) -> None:
-        """Use a key to erase, to open the form for a whole board, to type a card or to move."""
+        """Erase, type a card or type a move, depending on the key and on what is asked for.
+
+        Before any card has been typed, B opens the form for typing in a whole board.
+        """
         if key == ERASE:
             self._erase()
         elif key == "b" and self.settings.for_a_person and not (self.game.is_begun or self.rank):
@@ -166,7 +176,7 @@ class AdviceSession(GameSession):
                 self._erase()
             case "r":
                 self.game.redo()
-                self._tell_last_move()
+                self._describe_last_move()
             case "z":
                 self.rewinding = True
             case "s":
@@ -222,13 +232,13 @@ class AdviceSession(GameSession):
             advice = "type the rank again, then C, D, H or S"
             raise DealError(f"{suit!a} is not a suit: {advice}") from None
         self.game.name(card)
-        self._tell_last_move()
+        self._describe_last_move()
 
     def _erase(self) -> None:
         """Take back whatever was done last: a key, a card, a new game or a move."""
         if self.half_typed:
             self.picked = self.rank = ""
-        elif self.game.forget():
+        elif self.game.forget():  # This takes back the last card typed, if it can.
             self.last_action = "took that card back"
         elif self.games.left and not self.game.state.moves:
             self.games.pop()
@@ -253,10 +263,11 @@ class AdviceSession(GameSession):
     # Moves.
 
     def make_move(self, move: Move) -> None:
-        """Play a move. If it starts an advised line, the rest of that line is the next advice."""
+        """Play a move. If it was the advised move, the rest of its line becomes the next advice."""
         advice = self.advice
         self.last_action = narrate(self.game.play(move))
-        # Fresh advice might reverse the move just made, so the line is kept until a card turns up.
+        # Fresh advice might reverse the move just made. So the advised line is followed until a new
+        # card comes into view.
         if advice is None or self.game.asked:
             return
         if len(advice.moves) > 1 and advice.moves[0] == move:
@@ -265,26 +276,21 @@ class AdviceSession(GameSession):
     def _play_advised_move(self) -> None:
         """Play the advised move, or raise MoveError if there is none.
 
-        If the advice starts with several draws, a person gets them all at once, and a script only
-        one.
+        If the advice starts with several draws, a person gets them all for one key, until a card
+        must be typed or the stock runs out. A script gets one draw for each key.
         """
         if self.has_work:
             self.think()
         if not (self.advice and self.advice.moves):
             raise MoveError("no move is advised")
         first, *later = self.advice.moves
-        plays_run_of_draws = (
-            self.settings.for_a_person and first is DRAW and bool(self.game.state.stock)
-        )
+        draws_from_stock = first is DRAW and bool(self.game.state.stock)
         self.make_move(first)
+        if not (draws_from_stock and self.settings.for_a_person):
+            return
         draws = 1
         for move in later:
-            if (
-                not plays_run_of_draws
-                or move is not DRAW
-                or self.game.asked
-                or not self.game.state.stock
-            ):
+            if move is not DRAW or self.game.asked or not self.game.state.stock:
                 break
             self.make_move(move)
             draws += 1
@@ -303,8 +309,10 @@ class AdviceSession(GameSession):
         """
         self.moves_to_undo = self._go_back_to(last_good_position(self.game))
         undo = f"undo {counted(self.moves_to_undo, 'move')} in your game"
-        moves_after_restart = self.game.state.moves + 1
-        if is_opening(self.game.state_at(0)) and moves_after_restart < self.moves_to_undo:
+        # Restarting takes one step, and then the moves that are kept must be played again.
+        steps_by_restart = 1 + self.game.state.moves
+        followed_from_the_deal = is_opening(self.game.state_at(0))
+        if followed_from_the_deal and steps_by_restart < self.moves_to_undo:
             self.last_action = f"{undo}. Quicker: restart it, and press S here"
         else:
             self.last_action = f"{undo}, until it looks like this"
@@ -316,7 +324,7 @@ class AdviceSession(GameSession):
             self.game.undo()
         return count
 
-    def _tell_last_move(self) -> None:
+    def _describe_last_move(self) -> None:
         """Describe the game's last move in `last_action`, with its cards as they are now known."""
         game = self.game
         self.last_action = narrate(game.events_of(game.state.moves)) if game.state.moves else ""

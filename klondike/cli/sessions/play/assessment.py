@@ -44,17 +44,18 @@ class Assessment:
     def __init__(self, game: Game, settings: Settings, verdicts: VerdictCache) -> None:
         self.settings = settings
         self.check = DeadEndCheck(game, verdicts)
-        #: Whether a game for money is proved to have no more cards to send home.
+        #: Whether it is proved that no more cards can go home in this Vegas game.
         self.no_money_left = False
         #: Whether the losing move was a mistake or bad luck, or None until that is worked out.
         self.loss_cause: Mistake | Literal["bad luck"] | None = None
-        #: The deal's par, which is known some time after a win.
+        #: The deal's par (its best score and least length), which is worked out after a win.
         self.par: Par | None = None
-        self._judging: Work[None] | None = None
+        self._loss_cause_work: Work[None] | None = None
         self._par_work: Work[None] | None = None
         self._game = game
         self._verdicts = verdicts
         self._fair_hints: FairHints | None = None
+        #: The cached value of `stuck`, or None if it has not been found for this position.
         self._stuck: bool | None = None
         #: Whether the player has been through the whole stock.
         self._seen_stock = game.state.recycles > game.state_at(0).recycles
@@ -104,25 +105,28 @@ class Assessment:
         )
 
     def changed(self) -> None:
-        """Forget the findings that a move or an undo may have made untrue."""
+        """Take note of a move or an undo, and forget the findings that it may have made untrue."""
         self._stuck = None
         self.no_money_left = False
         if not self._game.state.stock:
             self._seen_stock = True
         self.check.forget()
         if self.check.loss is None:
-            self.loss_cause = self._judging = None
+            self.loss_cause = self._loss_cause_work = None
 
     def work(self) -> Work[None] | None:
         """Return the background work for this position: finding its verdict, or a win's par.
 
-        Return None if the player's settings call for neither.
+        The verdict is needed if the player wants to hear of a proved loss, or if all cards in the
+        columns are face up, so that E (finish) may be offered. With nothing to find, return None.
         """
         if self._game.state.won and self.settings.for_a_person:
-            # A won game never changes, so the work need never start again.
+            # A won game never changes, so the same work is carried on after each key.
             self._par_work = self._par_work or self._work_out_par()
             return self._par_work
-        return self._judge_position() if self._reports_proved_loss or self._is_all_face_up else None
+        if self._reports_proved_loss or self._is_all_face_up:
+            return self._judge_position()
+        return None
 
     def judge_result(self) -> Work[None]:
         """Work out a win's par, or whether a loss was a mistake."""
@@ -135,16 +139,16 @@ class Assessment:
     def _judge_loss(self) -> Work[None]:
         """Work out whether the losing move was a mistake or bad luck.
 
-        The work is kept in `_judging`, so if a key interrupts it, the next call resumes it.
+        The work is kept in `_loss_cause_work`, so that the next call resumes it after a key.
         """
         if self.losing_move:
-            self._judging = self._judging or self._mistake_or_luck(self.losing_move)
-            while do_slice(self._judging):
+            self._loss_cause_work = self._loss_cause_work or self._find_loss_cause(self.losing_move)
+            while do_slice(self._loss_cause_work):
                 yield
 
-    def _mistake_or_luck(self, number: int) -> Work[None]:
+    def _find_loss_cause(self, number: int) -> Work[None]:
         """Set `loss_cause` by judging move `number` on the cards that the player had seen."""
-        # The review is slow to import, so this pause lets the dead end be shown first.
+        # The import below is slow, so yield first to let the screen say that the game is lost.
         yield
         from klondike.advice.review import judge_move
 
@@ -152,7 +156,11 @@ class Assessment:
         self.loss_cause = mistake or "bad luck"
 
     def hint(self) -> Work[Hint | str]:
-        """Return a hint, or the reason why there is none."""
+        """Return a hint, or the reason why there is none.
+
+        The hint comes from the solver if the player is told its verdicts and it has reached one.
+        Otherwise it comes from `FairHints`, which looks at no hidden card.
+        """
         state = self._game.state
         refuse_if_won(state)
         if self._reports_proved_loss:
@@ -160,7 +168,7 @@ class Assessment:
         if self.verdict in ("winnable", "unwinnable"):
             line = yield from solver_hint(self._verdicts, state, lost=self.verdict == "unwinnable")
             return line or "no move wins from here, nor was a way found to send a card home"
-        # The expert is imported late because it is slow to load, and is seldom needed.
+        # This is imported late because it is slow to load, and is seldom needed.
         from klondike.advice.fair_hints import FairHints
 
         self._fair_hints = self._fair_hints or FairHints()
@@ -189,10 +197,10 @@ class Assessment:
         return all_face_up(self._game.state) and not self._game.state.won
 
     def _seen_to_be_stuck(self) -> bool:
-        """Return whether the game is stuck, unless saying so would reveal unseen stock cards.
+        """Return whether the game is stuck, unless saying so would give away unseen stock cards.
 
-        A person who has not asked for proved losses is told only after going through the whole
-        stock.
+        For a person who has not asked to hear of proved losses, this is False until they have been
+        through the whole stock.
         """
         avoids_spoilers = self.settings.for_a_person and not self._reports_proved_loss
         if avoids_spoilers and not self._seen_stock:

@@ -24,9 +24,9 @@ _FINISH_NODES: Final = NODES_PER_SECOND // 4
 def deal_game(
     seed: int | None, rules: Rules, settings: Settings, verdicts: VerdictCache
 ) -> Work[Game]:
-    """Deal the first game that is as winnable or as difficult as the settings ask.
+    """Deal a game, skipping seeds if the settings ask for a winnable deal or a difficulty.
 
-    Seeds are tried in order from `seed`, or at random if it is None.
+    Seeds are tried in order from `seed`, or at random if `seed` is None.
     """
 
     def is_winnable(seed: int) -> Work[bool]:
@@ -43,7 +43,7 @@ def deal_game(
 def last_winnable(game: Game, check: DeadEndCheck) -> Work[tuple[int, str]]:
     """Return how many moves lead to the last winnable position, and words that describe it.
 
-    This is where Z goes back to. IllegalMoveError says why, if there is no such position to go to.
+    This is where Z goes back to. If there is no such position, raise IllegalMoveError.
     """
     refuse_if_won(game.state)
     yield from check.work_out()
@@ -55,7 +55,8 @@ def last_winnable(game: Game, check: DeadEndCheck) -> Work[tuple[int, str]]:
         raise IllegalMoveError("no position to go back to: this deal was lost from the start")
     if loss.last_winnable is None:
         raise IllegalMoveError("could not tell where the game was lost: U takes back a move")
-    if not loss.losing_move:
+    if loss.losing_move is None:
+        # The solver could not decide the next position, so no one move is proved to have lost.
         return loss.last_winnable, "the last position known to be winnable"
     return (
         loss.last_winnable,
@@ -64,7 +65,7 @@ def last_winnable(game: Game, check: DeadEndCheck) -> Work[tuple[int, str]]:
 
 
 def finishing_line(state: State, verdicts: VerdictCache) -> Work[tuple[Move, ...]]:
-    """Return the moves that E (finish) plays: the shortest of the wins that score most.
+    """Return the moves that E (finish) plays: the shortest win found with the best score.
 
     Raise IllegalMoveError if the game is over, a card is face down or no win is found.
     """

@@ -17,7 +17,7 @@ class Cursor:
 
     def __init__(self) -> None:
         self.showing = False
-        # The place in `_GRID` starts at column 1, in the lower row.
+        # These index `_GRID`, whose row 1 holds the columns. The cursor starts on the first column.
         self._x, self._y = 0, 1
 
     @property
@@ -30,7 +30,8 @@ class Cursor:
         across, down = ARROWS[arrow]
         start = self.pile
         self.showing = True
-        # The waste fills two places, so leaving it can take two steps.
+        # The waste fills two places in the grid, so leaving it can take two steps. If the cursor
+        # was hidden, `start` is "" and no step is taken.
         while self.pile == start:
             self._x = (self._x + across) % len(_GRID[0])
             self._y = (self._y + down) % len(_GRID)

@@ -28,9 +28,10 @@ def _where_saved(saved: SavedGame, autosave: Autosave, settings: Settings) -> li
         return ["This game is not on file."]
     path = progress.recorder.path
     name = [as_argument(path)]
-    # A seed is shorter than a path, but means the latest save of that deal. So it is offered only
-    # if this run has written the game to the folder.
-    if state.seed is not None and progress.moves is not None and autosave.is_in_library(path):
+    # A seed or a date is easier to type than a path, but it opens the latest save of that deal.
+    # That is known to be this game only if this run has written it to the folder of saved games.
+    was_written_this_run = progress.moves is not None
+    if state.seed is not None and was_written_this_run and autosave.is_in_library(path):
         name = [str(saved.daily or state.seed), *folder_flags(settings.folder)]
     if autosave.is_behind(saved):
         lines = [f"The last moves are not on file: the game before them is in {printable(path)}"]

@@ -56,7 +56,9 @@ class Opening:
         if self.resume is None:
             game, remark = self._new_game(self.seed, self.changes)
             return SavedGame(game, daily=self.day), remark
-        saved, recorder = loading.resume(self._path(self.resume), self.settings.undo_limit)
+        saved, recorder = loading.resume(
+            self._file_to_resume(self.resume), self.settings.undo_limit
+        )
         refuse_other_rules(self.changes, saved.game.state.rules, "a saved game")
         autosave.resume(saved, recorder)
         return saved, ""
@@ -67,23 +69,26 @@ class Opening:
         A piped list of moves may start with a heading: comments that give its deal and rules. The
         moves only make sense for those, so a flag that disagrees is refused.
         """
-        heading = self._heading_with(comment, is_after_keys=session.keys_pressed > 0)
+        heading = self._add_to_heading(comment, is_after_keys=session.keys_pressed > 0)
         if heading is None:
             return None
         origin, rules = heading
+        # `origin` is a seed, a position as text, or None. A position may bring rules of its own.
         if isinstance(origin, str):
-            rules = asdict(_position(origin, rules).rules)
+            rules = asdict(_parse_position(origin, rules).rules)
         flags = {name: value for name, value in self.changes.items() if name in rules}
         refuse_other_rules(flags, rules_from(rules), "the game in the pipe")
         current = session.game
         game = self._game_under_heading(current, origin, {**self.changes, **rules})
-        if game is current or (game.state == current.state and not current.state.moves):
+        is_already_dealt = game.state == current.state and not current.state.moves
+        if game is current or is_already_dealt:
             return None
         if isinstance(origin, int):
+            # After a heading with a seed, N deals the next seed and not a random one.
             session.adopt(evolve(session.settings, seeds_in_order=True))
         return game
 
-    def _heading_with(self, comment: str, *, is_after_keys: bool) -> Heading | None:
+    def _add_to_heading(self, comment: str, *, is_after_keys: bool) -> Heading | None:
         """Add a comment to the heading so far, and return the deal and rules that it now gives.
 
         A comment that names a deal starts a new heading. Any other comment is ignored once keys
@@ -113,7 +118,9 @@ class Opening:
         """
         from_heading, undo_limit = None, self.settings.undo_limit
         if isinstance(origin, str):
-            from_heading = Game.from_position(_position(origin, changes), undo_limit=undo_limit)
+            from_heading = Game.from_position(
+                _parse_position(origin, changes), undo_limit=undo_limit
+            )
         elif origin is not None:
             from_heading = Game(origin, undo_limit=undo_limit, **changes)
         if self.resume is not None:
@@ -140,8 +147,8 @@ class Opening:
     def _new_game(self, seed: int | None, changes: Changes) -> tuple[Game, str]:
         """Return a new game as the flags ask for it, and any remark on how it was chosen.
 
-        If only the preferences ask for a winnable or graded deal and none is found, an ordinary one
-        is dealt, and the remark says why.
+        The search for a winnable or graded deal may fail. If a flag asked for it, that raises
+        DealError. If only the preferences did, an ordinary game is dealt and the remark says why.
         """
         undo_limit = self.settings.undo_limit
         if self.deal is not None:
@@ -155,8 +162,8 @@ class Opening:
         rules = rules_from({**preferred, **changes})
         if self.day:
             return Game(daily_seed(self.day, rules), rules=rules, undo_limit=undo_limit), ""
-        # Only flags, and not preferences, may skip a seed that was asked for. Likewise, failing to
-        # find a winnable or graded deal is an error only if a flag asked for one.
+        # The search for a winnable or graded deal may move on to a later seed. So if the player
+        # named a seed, the preferences are ignored, and only a flag can ask for that search.
         flagged = evolve(Settings(**self.flagged), undo_limit=undo_limit)
         settings = self.settings if seed is None else flagged
         try:
@@ -170,7 +177,7 @@ class Opening:
         kind = "winnable" if settings.difficulty == "any" else f"winnable and {settings.difficulty}"
         return game, f"seed {game.state.seed} is the first from {seed} that is known to be {kind}"
 
-    def _path(self, text: str) -> Path:
+    def _file_to_resume(self, text: str) -> Path:
         """Return the file of the game that --resume names."""
         from klondike.cli.arguments import open_library, resolve_game
 
@@ -179,7 +186,8 @@ class Opening:
         return resolve_game(text, self.settings.folder, to_resume=True)
 
 
-def _position(text: str, changes: Changes) -> Position:
+def _parse_position(text: str, changes: Changes) -> Position:
+    """Return the position that a heading gives as text. The slow parser is imported late."""
     from klondike.formats.deals import parse_deal
 
     return parse_deal(text, changes)

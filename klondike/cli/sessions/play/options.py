@@ -61,13 +61,14 @@ class OptionsSession(Session):
         return isinstance(key, Pasted)
 
     def press(self, key: str) -> bool:
-        """Act on a key. A click on a row comes as the row's number, a space, and + or -."""
+        """Act on a key. A mouse click arrives as a key such as "3 +", to step row 3 forward."""
         key = keys.lower(key)
         row, _, sign = key.partition(" ")
         if sign:
             self.row, key = int(row), sign
         if key in (keys.ESCAPE, keys.CLICK_ON_NOTHING, "o", keys.QUIT):
             self.over = True
+            # Q ends the game's session as well as this panel.
             self._play.over = key == keys.QUIT
         elif key in _ROW_STEPS:
             self.row = (self.row + _ROW_STEPS[key]) % len(_NAMES)
@@ -84,8 +85,8 @@ class OptionsSession(Session):
         index = choices.index(value) + step if value in choices else 0
         changes = {name: choices[index % len(choices)]}
         if name in RULES:
-            # A change of scoring or draw can change the passes. If the preferences name a number
-            # of passes, it has to be rewritten too.
+            # A new scoring or draw can bring a new limit on passes through the stock. If the
+            # preferences hold the old limit, the new one must be saved over it.
             rules = _with_rule(self._play.next_rules, name, changes[name])
             if rules.passes != self._play.next_rules.passes and "passes" in self.settings.preferred:
                 changes["passes"] = rules.passes
@@ -96,7 +97,10 @@ class OptionsSession(Session):
         self._play.adopt(self.settings)
 
     def _save_preferences(self, settings: Settings, changes: Mapping[str, Any]) -> Settings:
-        """Write changes to the preferences, say how that went, and return the settings to use."""
+        """Save changes to the preferences file, and put the outcome in `note`.
+
+        Return `settings`, updated with the new preferences if the save worked.
+        """
         is_for_next_deal = any(RULES_AND_SETTINGS[name].for_next_deal for name in changes)
         later = " It takes effect at the next deal." if is_for_next_deal else ""
         if not settings.in_terminal:
@@ -118,14 +122,16 @@ def _with_rule(rules: Rules, name: str, value: Any) -> Rules:
     If the limit on passes was the default for the old scoring and draw, it becomes the default for
     the new ones.
     """
-
-    def usual_passes(other: Rules) -> int | None:
-        return Rules(other.draw, scoring=other.scoring).passes
-
     fields = {rule: getattr(rules, rule) for rule in RULES} | {name: value}
-    if name != "passes" and rules.passes == usual_passes(rules):
+    if name != "passes" and rules.passes == _default_passes(rules):
+        # `Rules` fills in the default for a field that is left out.
         del fields["passes"]
     return Rules(**fields)
+
+
+def _default_passes(rules: Rules) -> int | None:
+    """Return the default limit on passes for the draw and the scoring of `rules`."""
+    return Rules(rules.draw, scoring=rules.scoring).passes
 
 
 class _OptionsScene(Scene):
@@ -136,7 +142,8 @@ class _OptionsScene(Scene):
 
     def page(self, rows: int | None) -> list[Spans]:
         """Return a line for each option, the note on the last change, and the keys to use."""
-        note, arrows = self._session.note, "↑ ↓ ← →" if self._display.unicode else "Arrows"
+        note = self._session.note
+        arrows = "↑ ↓ ← →" if self._display.unicode else "Arrows"
         note_rows = textwrap.wrap(note.text, WIDTH - 1)[:_NOTE_ROWS] or [""]
         return [
             [Span("Options", BOLD)],
@@ -169,7 +176,10 @@ class _OptionsScene(Scene):
         return setting.label, word, meaning
 
     def _line(self, row: int) -> Spans:
-        """Return an option's line. A click on its left arrow steps back, and any other forward."""
+        """Return an option's line, on which a click changes the value.
+
+        A click on the left arrow gives the previous value, and a click anywhere else the next.
+        """
         label, value, meaning = self._in_words(row)
         left, right = "◄►" if self._display.unicode else "<>"
         pointer, style = (right, mixed(BOLD, GREEN)) if row == self._session.row else (" ", "")

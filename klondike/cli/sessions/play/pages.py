@@ -46,7 +46,7 @@ def help_page(rules: Rules, settings: Settings) -> Help:
     return Help(
         title=["Klondike"] if rules == DEFAULT_RULES else textwrap.wrap(title, WIDTH - 1),
         about=_AIM,
-        keys=_keys(rules, settings),
+        keys=_key_meanings(rules, settings),
         footer=[*([Span(row)] for row in scores), [], last_line],
         spoken_about=f"{title}. {' '.join(_AIM)}",
         spoken_footer=" ".join(scores),
@@ -54,7 +54,7 @@ def help_page(rules: Rules, settings: Settings) -> Help:
     )
 
 
-def _keys(rules: Rules, settings: Settings) -> list[tuple[str, str]]:
+def _key_meanings(rules: Rules, settings: Settings) -> list[tuple[str, str]]:
     """Return the keys that apply, each with its meaning."""
     meanings = {
         "1-7  W": "pick a column or the waste; then the column that it goes to",
@@ -85,12 +85,16 @@ def _meaning_of_draw(passes: int | None) -> str:
         return "draw, or turn the waste over"
     if passes == 1:
         return "draw; the waste is never turned over"
-    times = {2: "once", 3: "twice"}.get(passes, f"{passes - 1} times")
+    turns = passes - 1
+    times = {1: "once", 2: "twice"}.get(turns, f"{turns} times")
     return f"draw, or turn the waste over, {times} at most"
 
 
 def _score_table(rules: Rules) -> list[str]:
-    """Return a few rows that give the points for all that can happen under some rules."""
+    """Return the help's rows on scoring, with entries such as "home +10".
+
+    An event is left out if it scores nothing, or cannot happen under `rules`.
+    """
     can_happen = {"pull_back": rules.pull_back, "recycle": rules.passes != 1}
     scores = [
         f"{_EARNED_FOR[name]} {amount(points, rules, signed=True)}"
@@ -112,7 +116,7 @@ class StatisticsPage(Page):
         self._record: Record | None = None
 
     def lines(self, display: Display, rows: int | None) -> list[Spans]:
-        """Return the statistics for as many sets of rules as fit, the last played first."""
+        """Return the statistics for as many sets of rules as fit, the latest played first."""
         from klondike.cli.render.statistics import statistics_blocks
 
         try:

@@ -47,7 +47,7 @@ class RecordReader:
         pause_at = time.monotonic() + _SLICE_SECONDS
         # An unreadable folder is ignored here, because the first save will report it.
         with suppress(SaveError):
-            for entry in Library(self._folder).scan({}):
+            for entry in Library(self._folder).scan(faults={}):
                 self.record.add(with_daily_date(entry.overview))
                 if time.monotonic() > pause_at:
                     yield

@@ -73,7 +73,7 @@ class PlayScene(Scene):
         """Return the figures above the table by name, such as the score and the time."""
         session, settings = self._session, self._session.settings
         seconds = session.saved.seconds or 0
-        # On felt the clock has its place from the start. Elsewhere it comes with the first move.
+        # The felt theme shows the clock from the start. Others show it once play has begun.
         has_clock = self._display.felt or self._state.moves or seconds
         bankroll = None
         if session.shows_bankroll and session.record_reader.is_read:
@@ -89,16 +89,18 @@ class PlayScene(Scene):
 
     def _marks(self) -> list[Marking]:
         """Return the highlights for the picked card or the hint, and for the cursor."""
-        session, marks = self._session, []
+        session = self._session
+        marks = []
         if session.picked:
             marks = picked_marks(self._state, session.picked)
             if session.picked == "w":
+                # The waste's top card is moved aside, to show the one under it.
                 marks.append(Marking("w", Mark.LIFTED))
         elif session.hint:
             marks = move_marks(session.hint.events[0], Mark.HINTED)
         if pile := session.cursor.pile:
-            # A card takes the colour of its first mark. So the cursor's goes first, except on the
-            # picked pile, which must still look picked.
+            # A card takes the colour of its first mark. So the cursor's mark goes first, except on
+            # the picked pile, which must still look picked.
             if pile == session.picked:
                 marks.append(Marking(pile, Mark.CURSOR))
             else:
@@ -123,9 +125,10 @@ class PlayScene(Scene):
         return streak_words(self._session.record_reader.record.daily(date.today()))
 
     def buttons(self) -> Sequence[Button]:
-        """Return the buttons to offer now. Those that make moves are dropped once play is over."""
+        """Return the buttons to offer now. Those for making moves are dropped once play is over."""
         assessment, won = self._assessment, self._state.won
         is_finished = won or (assessment.dead_end and not assessment.can_win_money)
+        # Without the felt theme, the less used buttons are offered only once play is over.
         has_room = self._display.felt or is_finished
         offers = [
             (Button("1-7 W", "Pick", SHOW_CURSOR), not is_finished),
@@ -155,14 +158,14 @@ class PlayScene(Scene):
         if session.moved_cursor or session.cancelled_pick:
             yield self._cursor_announcement()
             # The screen keeps showing the answer, but a screen reader does not repeat it.
-            yield from (message._replace(spoken="") for message in self._answer())
+            yield from (message._replace(spoken="") for message in self._answer_to_last_key())
         else:
-            yield from self._answer()
+            yield from self._answer_to_last_key()
         if self._display.words:
             yield from self._screen_reader_extras()
         if session.notice:
             yield Message(session.notice, _STANDING, YELLOW, topic="notice")
-        yield from self._win() if self._state.won else self._game_in_progress()
+        yield from self._win_messages() if self._state.won else self._outlook_messages()
 
     def _cursor_announcement(self) -> Message:
         """Return what a screen reader says after Esc, or after the cursor has moved to a pile."""
@@ -170,8 +173,8 @@ class PlayScene(Scene):
             return Message("Nothing is picked.")
         return Message(piles.pile_words(self._state, self._session.cursor.pile))
 
-    def _answer(self) -> Iterator[Message]:
-        """Yield the answer to the last key."""
+    def _answer_to_last_key(self) -> Iterator[Message]:
+        """Yield the answer to the last key: a wait, a refusal, a hint, a pick or what it did."""
         session = self._session
         if session.awaited:
             yield Message(session.awaited.value, _ANSWER)
@@ -191,27 +194,29 @@ class PlayScene(Scene):
     def _last_action(self) -> Iterator[Message]:
         """Yield what the last key did and, for a screen reader, how the piles have changed."""
         session, state = self._session, self._state
-        # A win or a loss is shown on the answer's row, so the action is then only spoken.
+        # A win, a losing move or a dead end may need the row on which the action would be shown.
+        # The action is then given no row, so it is only spoken.
         is_row_taken = (
             state.won
             or (session.playback and self._shows_losing_move)
             or (session.notice and self._assessment.dead_end)
         )
         yield Message(sentence(session.last_action), None if is_row_taken else _ANSWER)
+        # After a key that made no move, such as undo, each changed pile is read out in full. After
+        # a move, only what it uncovered is added.
         if not session.playback:
             yield from map(Message, piles.changed_piles(session.before, state))
         elif not state.won:
             yield from map(Message, piles.uncovered(session.before, state, session.last_action))
 
     def _screen_reader_extras(self) -> Iterator[Message]:
-        """Yield the board, the bankroll, the daily streak and any help, for a screen reader.
+        """Yield what a screen reader says once in each game, since its user cannot see the table.
 
-        Each is said once in a game, since the player cannot glance at the table for them.
+        That is the board, the bankroll, the daily streak, and whether the game has had help.
         """
         session, saved = self._session, self._session.saved
         yield Message("\n".join(self._board_in_words()), topic="page", version=saved)
-        # The bankroll and the streak come from other saved games, so they wait until those are
-        # read.
+        # The bankroll and the streak are not known until the other saved games have been read.
         if not session.record_reader.is_reading:
             words = f"{self._bankroll_in_words()}\n{self._daily_deal()}"
             yield Message(words, topic="record", version=saved)
@@ -219,13 +224,14 @@ class PlayScene(Scene):
             words = "Played with help." if self._is_helped else ""
             yield Message(words, topic="help", version=(saved, self._is_helped))
 
-    def _win(self) -> Iterator[Message]:
+    def _win_messages(self) -> Iterator[Message]:
         """Yield the announcement of a win and, once it is worked out, the deal's par."""
         session, game, score = self._session, self._game, self._session.settings.score
         words = f"You won! {own_result(game, score=score)} N deals again, Q quits."
-        spoken, version = self._standing(), (session.saved, "won")
+        spoken = self._standing()
+        version = (session.saved, "won")
         if session.awaited or session.error or session.picked:
-            # The first row is answering a later key, so the win moves to the second.
+            # The first row holds the answer to a key pressed after the win, so use the second.
             yield Message(spoken, _STANDING, _GOOD_NEWS, topic="outlook", version=version)
             return
         yield Message(words, _ANSWER, _GOOD_NEWS, spoken, topic="outlook", version=version)
@@ -237,21 +243,24 @@ class PlayScene(Scene):
                 par, _STANDING, spoken=spoken, topic="par", version=session.saved, more=more
             )
 
-    def _game_in_progress(self) -> Iterator[Message]:
-        """Yield whether the game can be won, any losing move, and a tip if its row is free."""
+    def _outlook_messages(self) -> Iterator[Message]:
+        """Yield whether the game can be won, any losing move, and a tip on how to play.
+
+        The tip comes last, so the screen shows it only if no other message has taken its row.
+        """
         session, assessment = self._session, self._assessment
         words = _CAN_FINISH if assessment.can_finish else self._standing()
-        # A notice takes the second row, so a dead end moves up to stay in view.
+        # A notice covers the second row, so news of a lost game is then shown on the first.
         row = _ANSWER if session.notice and assessment.dead_end else _STANDING
-        message = Message(words, row, self._standing_style(), spoken="")
+        style = self._standing_style()
         # A screen reader says the outlook only when it is settled, and again only if it changes.
-        if (outlook := self._settled_outlook(words)) is not None:
-            message = message._replace(
-                spoken=None, topic="outlook", version=(session.saved, outlook)
-            )
-        yield message
+        outlook = self._settled_outlook(words)
+        if outlook is None:
+            yield Message(words, row, style, spoken="")
+        else:
+            yield Message(words, row, style, topic="outlook", version=(session.saved, outlook))
         if assessment.losing_move:
-            yield self._losing_move()
+            yield self._losing_move_message()
         if session.cursor.showing:
             yield Message("Space or Enter picks a card, and then its place.", _ANSWER, spoken="")
         elif not self._state.moves:
@@ -263,20 +272,23 @@ class PlayScene(Scene):
         A screen reader repeats the outlook when this label changes. The label is normally `words`,
         the sentence on the screen. A dead end has a fixed label, so that it is announced only once.
         """
-        assessment, has_work = self._assessment, self._session.has_work
+        assessment = self._assessment
+        is_solver_done = not self._session.has_work
         if assessment.can_finish:
             return words
         if not assessment.dead_end:
-            return words if assessment.verdict or not has_work else None
+            return words if assessment.verdict or is_solver_done else None
         if assessment.can_win_money:
-            return None if has_work else "still pays"
-        return "dead end" if assessment.losing_move is not None or not has_work else None
+            return "lost, but can win money" if is_solver_done else None
+        is_loss_traced = assessment.losing_move is not None
+        return "dead end" if is_loss_traced or is_solver_done else None
 
     def _standing(self) -> str:
         """Return the sentence that says whether the game is won, can be won or is lost."""
         return standing(self._game, self._assessment, self._session.settings)
 
     def _standing_style(self) -> str:
+        """Return the style of the sentence on how the game stands: green, red, bold or dim."""
         if self._assessment.can_finish:
             return _GOOD_NEWS
         if self._assessment.dead_end:
@@ -292,12 +304,12 @@ class PlayScene(Scene):
         number = self._assessment.losing_move
         return bool(number) and (number == self._state.moves or not self._assessment.can_win_money)
 
-    def _losing_move(self) -> Message:
+    def _losing_move_message(self) -> Message:
         """Return the message that names the losing move. It gives away no unseen card."""
         row = _ANSWER if self._shows_losing_move else None
         cause = self._assessment.loss_cause
         if cause is None:
-            # The move is spoken only once it is known to be a mistake or bad luck.
+            # A screen reader waits until it can also say whether this was a mistake or bad luck.
             return Message(sentence(self._what_lost()), row, spoken="")
         words = f"{'Bad luck' if cause == 'bad luck' else 'A mistake'}: {self._what_lost()}."
         return Message(words, row, topic="cause", version=self._assessment.check.loss)
@@ -327,6 +339,7 @@ class PlayScene(Scene):
     # For a screen reader.
 
     def questions(self) -> Questions:
+        """Return a screen reader's keys: G reads the whole game, and M the legal moves."""
         return usual_questions(
             game=lambda: [*self._board_in_words(), self._bankroll_in_words(), self._standing()],
             moves=lambda: piles.move_lines(self._state),
@@ -347,7 +360,7 @@ class PlayScene(Scene):
         return self._session.last_action or self._daily_deal()
 
     def reply(self) -> str:
-        """Return the hint if the last key was H. A pipe prints nothing after any other key."""
+        """Return what a pipe prints after H: the hint, or why there is none. Otherwise, ""."""
         session = self._session
         if session.hint:
             return f"{hint_in_words(session.hint)} {hint_source(session.hint)}"

@@ -82,7 +82,7 @@ class PlaySession(GameSession):
         super().__init__(saved, settings, autosave)
         self.record_reader = record_reader
         self.warning = settings.preferences_fault
-        #: Shown with the first board, until a key is pressed.
+        #: A remark that is shown with the first board, until a key is pressed.
         self.notice = ""
         #: The best winning score of this run, under each set of rules.
         self.bests: dict[Rules, int] = {}
@@ -103,11 +103,11 @@ class PlaySession(GameSession):
         self._verdicts = verdicts or VerdictCache()
         self._awaited_work: Work[None] | None = None
         self._assessment_work: Work[None] | None = None
-        #: Keys that were typed while a command that will change the position was awaited.
+        #: Keys that were typed while a rewind, a finish or a new deal was waiting for the solver.
         self._queued_keys: deque[str] = deque()
-        self._is_pasted = False
-        #: For each game, the numbers of the moves that auto-home made.
-        self._automatic: WeakKeyDictionary[SavedGame, set[int]] = WeakKeyDictionary()
+        self._key_was_pasted = False
+        #: For each game, the numbers of the moves that the auto-home setting made for the player.
+        self._automatic_moves_by_game: WeakKeyDictionary[SavedGame, set[int]] = WeakKeyDictionary()
         self._review: ReviewSession | None = None
         self._set_up_game()
 
@@ -139,9 +139,12 @@ class PlaySession(GameSession):
         return pages
 
     def ignores(self, key: str) -> bool:
-        """Ignore white space, unless it chooses the cursor's pile, and named keys with no use."""
-        # A pasted list of moves has spaces and line ends, and not every terminal marks a paste. So
-        # Space and Enter count only while the cursor is showing.
+        """Return whether to drop a key: white space, or a special key that has no use here.
+
+        Space and Enter are kept if they are typed while the cursor is showing, to choose its pile.
+        """
+        # A pasted list of moves has spaces and line ends, which must not pick cards. Not every
+        # terminal marks a paste, so a hidden cursor is also a reason to drop them.
         if key in keys.CHOOSING or key.isspace():
             chooses = self.cursor.showing and key in keys.CHOOSING
             return isinstance(key, keys.Pasted) or not chooses
@@ -166,7 +169,7 @@ class PlaySession(GameSession):
         return self._press_game_key(_SYNONYMS.get(key, key))
 
     def _choose_pile_at_cursor(self) -> bool:
-        """Press the keys that a click on the cursor's pile gives. Return whether any acted."""
+        """Act as if the cursor's pile was clicked. Return whether that completed a move."""
         table = Table(position=self.game.state, picked=self.picked)
         completed = [
             self._press_game_key(key) for key in keys_for_pile(table, Spot(self.cursor.pile))
@@ -186,7 +189,7 @@ class PlaySession(GameSession):
             self._queued_keys.clear()
             self.awaited = self._awaited_work = None
         self._forget_last_key()
-        self._is_pasted = isinstance(key, keys.Pasted)
+        self._key_was_pasted = isinstance(key, keys.Pasted)
         return self.type_key(key)
 
     @property
@@ -195,18 +198,22 @@ class PlaySession(GameSession):
         return self.awaited not in (None, Awaited.HINT)
 
     def _forget_last_key(self) -> None:
-        """Clear the messages, the hint and the animation that answered the last key."""
+        """Clear the last key's messages, hint and animation, and note the state before the next."""
         self.last_action = self.notice = self.error = ""
         self.hint = None
         self.was_asked_for_hint = False
         self.playback = None
-        #: The state before the last key, or at which this game was taken up.
+        #: The state before the last key or, if that key switched games, the state switched to.
         self.before = self.game.state
 
     def move_for_pick(self) -> Move | None:
-        """With the one-key setting, return the picked pile's move if it has exactly one."""
-        # A pasted list gives both keys of every move, so its second key would start a wrong one.
-        if not self.settings.one_key or self._is_pasted:
+        """Return the picked pile's only move, if the player has chosen to move with one key.
+
+        Return None if the pile has several moves or none, or is a foundation.
+        """
+        # A pasted list has both keys of each move. If the first key made the move by itself, the
+        # second would be taken as the start of another move.
+        if not self.settings.one_key or self._key_was_pasted:
             return None
         if not self.picked or self.picked.startswith("b"):
             return None
@@ -215,9 +222,9 @@ class PlaySession(GameSession):
 
     def make_move(self, move: Move) -> None:
         """Play the player's move and then, with auto-home on, send every safe card home."""
-        self._play(move)
+        self._play_chosen_move(move)
         # Auto-home is skipped after a move from home, since it would send that card straight back.
-        if self.settings.auto_home and not self._is_pasted and move.source != HOME:
+        if self.settings.auto_home and not self._key_was_pasted and move.source != HOME:
             while safe_move := safe_move_home(self.game.state):
                 self.game.play(safe_move)
                 self._automatic_moves.add(self.game.state.moves)
@@ -272,12 +279,12 @@ class PlaySession(GameSession):
     @property
     def _automatic_moves(self) -> set[int]:
         """The numbers of the moves that auto-home has made in the current game."""
-        return self._automatic.setdefault(self.saved, set())
+        return self._automatic_moves_by_game.setdefault(self.saved, set())
 
-    def _play(self, move: Move) -> None:
-        """Play a move that auto-home did not choose."""
+    def _play_chosen_move(self, move: Move) -> None:
+        """Play a move that the player or E (finish) chose, as opposed to one made by auto-home."""
         self.game.play(move)
-        # A new move discards those that could have been redone, so their numbers are dropped too.
+        # Undone moves can no longer be redone, so forget which of them were made by auto-home.
         newest = self.game.state.moves
         discarded = [number for number in self._automatic_moves if number >= newest]
         self._automatic_moves.difference_update(discarded)
@@ -286,8 +293,8 @@ class PlaySession(GameSession):
         """Take back the player's last move, with the moves that auto-home made after it."""
         game = self.game
         move = game.undo()
-        # The undo limit is lifted, so that it cannot stop between the player's move and the
-        # automatic ones.
+        # Keep undoing while the move just undone, number `moves + 1`, was made by auto-home. The
+        # undo limit is lifted meanwhile, so that the player's own move is always reached.
         set_undo_limit(game, None)
         while game.state.moves + 1 in self._automatic_moves:
             move = game.undo()
@@ -298,6 +305,7 @@ class PlaySession(GameSession):
     def _redo(self) -> None:
         """Play an undone move again, with the moves that auto-home made after it."""
         self.game.redo()
+        # Keep redoing while the next move, number `moves + 1`, was made by auto-home.
         while self.game.state.moves + 1 in self._automatic_moves:
             self.game.redo()
         self._after_moves()
@@ -316,7 +324,7 @@ class PlaySession(GameSession):
             self.last_action = turn_in_words(game, since, score=self.settings.score)
         if self.settings.in_terminal and self.saved.seconds is None:
             self.saved.seconds = 0
-        was_typed = self.settings.in_terminal and not self._is_pasted
+        was_typed = self.settings.in_terminal and not self._key_was_pasted
         note_act(self.saved, Act.OWN_MOVE if was_typed else Act.SUPPLIED_MOVE)
         if (state := game.state).won:
             self.bests[state.rules] = max(self.bests.get(state.rules, state.score), state.score)
@@ -340,9 +348,10 @@ class PlaySession(GameSession):
         )
 
     def play_on(self, moves: Sequence[Move]) -> None:
-        """Go on playing from a position chosen in the review, which `moves` lead to.
+        """Go on playing from the position that `moves` lead to, which was chosen in the review.
 
-        An earlier or different position becomes a new game. Either way it counts as help.
+        Any position other than the current one starts a new game. In both cases, playing on is
+        recorded as help, since the review shows the hidden cards.
         """
         if tuple(moves) != self.game.moves:
             self._switch_to_game(self.saved.branch(moves), f"Playing on from move {len(moves)}")
@@ -366,10 +375,12 @@ class PlaySession(GameSession):
         if saved.began is None:
             saved.began = timestamp()
         saved.daily = saved.daily or daily_date(seed_that_deals(deal), deal.rules)
-        # A game that was played before may have other files, which can show that it had help.
+        # A game whose clock has run before may also be saved in other files. One of those may
+        # record help, such as a rewind, that this copy does not.
         may_have_other_files = self.settings.in_terminal and saved.seconds is not None
         if self.shows_bankroll or saved.daily or may_have_other_files:
-            # Each game reads the folder anew, since other windows may have played meanwhile.
+            # The saved games are read again for each game, since another run of the program may
+            # have added to them.
             self.record_reader.start_reading()
         self.before = self.game.state
         self.last_action = message
@@ -392,7 +403,7 @@ class PlaySession(GameSession):
         self._position_changed()
 
     def _open_review(self) -> None:
-        """Open the review at the current move. Its findings are reused if no move was made."""
+        """Open the review at the current move. The last review is reused if nothing has moved."""
         # This is imported late because the first board should not wait for it.
         from klondike.cli.sessions.review.session import ReviewSession
 
@@ -409,7 +420,7 @@ class PlaySession(GameSession):
         self.opened = self._review
 
     def come_back_from(self, session: Session) -> None:
-        """Resume play after another screen, from the position that P chose if it was a review."""
+        """Resume play after another screen. After P (play on) in the review, go to its position."""
         super().come_back_from(session)
         self.picked = ""
         self._forget_last_key()
@@ -448,7 +459,8 @@ class PlaySession(GameSession):
     def _await(self, awaited: Awaited, work: Work[None]) -> None:
         """Start a command that needs the solver. `think` then does its `work` between keys."""
         self.awaited, self._awaited_work = awaited, work
-        # The cache runs one search at a time, so the assessment starts again after the command.
+        # The command and the assessment share a verdict cache, which runs one search at a time. So
+        # the assessment's unfinished work is replaced, and starts afresh once the command is done.
         self._assessment_work = self.assessment.work()
 
     def _think_about_command(self, work: Work[None]) -> None:
@@ -477,7 +489,10 @@ class PlaySession(GameSession):
         self._switch_to_game(SavedGame(game), f"Dealt seed {game.state.seed}")
 
     def _find_hint(self) -> Work[None]:
-        """Find a hint for H, or say why there is none. One that saw hidden cards counts as help."""
+        """Find a hint for H, or say why there is none.
+
+        If the hint relied on hidden cards, the game is marked as played with help.
+        """
         self.was_asked_for_hint = True
         hint = yield from self.assessment.hint()
         if isinstance(hint, Hint):
@@ -497,8 +512,8 @@ class PlaySession(GameSession):
         note_act(self.saved, Act.REWIND)
         count = self.game.state.moves - moves_kept
         if count > self.game.undoable:
-            # Another window may have marked this game as helped. Saving reads that fact from the
-            # file, so the game is saved before the branch is copied from it.
+            # Another run of the program may have recorded help in this game's file. Saving picks up
+            # that mark, so the game is saved first and the new game inherits the mark.
             self.games.autosave.leave(self.saved)
             self.games.left.clear()
             self.games.replace(self.saved.branch(self.game.moves[:moves_kept]))
@@ -513,7 +528,7 @@ class PlaySession(GameSession):
         """Play the best winning line to the end, for E, and say how many moves it took."""
         line = yield from finishing_line(self.game.state, self._verdicts)
         for move in line:
-            self._play(move)
+            self._play_chosen_move(move)
         self._after_moves()
         self.last_action = f"Played the last {counted(len(line), 'move')}"
         if self.settings.score:
@@ -524,7 +539,7 @@ class PlaySession(GameSession):
 
     @property
     def _clock_runs(self) -> bool:
-        """Whether the game is between its first move at a terminal and its win."""
+        """Whether the clock is running: in a terminal, from the first move until the win."""
         is_under_way = self.saved.seconds is not None and not self.game.state.won
         return is_under_way and self.settings.in_terminal
 
@@ -533,9 +548,10 @@ class PlaySession(GameSession):
             self.saved.seconds = (self.saved.seconds or 0) + seconds
 
     def next_change(self) -> float | None:
-        """Return the time until the clock shows its next second, or None if none is ticking."""
+        """Return the seconds until the clock on the screen next ticks, or None if it will not."""
         if self._clock_runs and self.settings.clock and self.settings.theme != "words":
-            return 1 - (self.saved.seconds or 0) % 1
+            fraction_of_second = (self.saved.seconds or 0) % 1
+            return 1 - fraction_of_second
         return None
 
     def farewell(self) -> str:
