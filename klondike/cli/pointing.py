@@ -20,9 +20,10 @@ def is_source(spot: Spot) -> bool:
 def keys_for_pile(table: Table, spot: Spot) -> Sequence[str]:
     """Return the keys that do the same as choosing the pile at `spot` with the mouse or cursor.
 
-    With no card picked, they pick the pile's card or draw from the stock. With one picked, they
-    move it to the pile. Choosing the picked pile again makes its best move, but on a covered card
-    or a foundation that cancels the pick.
+    - If no card is picked, the keys pick the pile's card, or draw from the stock.
+    - If a card of another pile is picked, the keys move that card to this pile.
+    - If this pile is picked already, the keys make its best move. The exception is a covered card
+      or a foundation, where the keys cancel the pick.
     """
     picked = table.picked
     if spot.keys == picked:

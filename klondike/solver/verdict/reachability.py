@@ -109,22 +109,21 @@ class Reachability:
         Single cards are tried first, then pairs, and so on. A set needs a search only if no line
         found so far moves all its cards. (This is known as an implicit hitting set search.)
 
-        No returned card is merely buried under a stuck one: each can be turned up in a line that
-        moves the rest of its set.
+        If one stuck card buries another, the card on top is the one returned.
         """
-        # A stuck card traps every card under it, so it is enough to test each column's bottom card.
-        # But a card that hides another explains a loss better, so the cards that lie directly on
-        # the bottom cards are tested first.
+        # A column's most deeply buried card moves only after all the others have, so one test of
+        # that card covers the column. The second deepest cards are tested before those, since a
+        # card that hides another explains a loss better.
         columns = self._position.columns
-        hiding = [self._card_lying_on[column.down[0]] for column in columns if column.down]
-        lowest_and_stock = [
+        second_deepest = [self._card_lying_on[column.down[0]] for column in columns if column.down]
+        deepest_and_stock = [
             *(pile[0] for pile in self._dealt_by_column if pile),
             *self._waste_and_stock,
         ]
-        for size in range(1, len(lowest_and_stock) + 1):
+        for size in range(1, len(deepest_and_stock) + 1):
             most, undecided = _FIRST_ROUND_NODES, True
             while undecided:
-                for cards in hiding, lowest_and_stock:
+                for cards in second_deepest, deepest_and_stock:
                     stuck, undecided = yield from self._find_stuck_sets(cards, size, most)
                     if stuck or self._budget.is_spent:
                         return stuck
@@ -140,15 +139,15 @@ class Reachability:
         whether any set was left undecided by its `most` nodes.
         """
         stuck, undecided = [], False
-        for count, lowest in enumerate(combinations(cards, size), 1):
+        for count, deepest in enumerate(combinations(cards, size), 1):
             self._budget.nodes += _NODES_CHARGED_PER_SET
             if count % _SETS_IN_A_SLICE == 0:
                 yield
             # Look for the highest cards at which the set gets stuck. Each line that is found moves
             # some covering cards, so the next question is about cards further down.
             can_move: bool | None = True
-            while can_move and not self._known_line_moves(lowest):
-                highest = self._with_highest_covers(lowest)
+            while can_move and not self._known_line_moves(deepest):
+                highest = self._with_highest_covers(deepest)
                 can_move = yield from self.can(highest, home=(), most=most)
             if can_move is False:
                 # A stock card that never comes to the top is left out, since it is merely under a
@@ -164,14 +163,14 @@ class Reachability:
                 break
         return stuck, undecided
 
-    def _with_highest_covers(self, lowest: tuple[Card, ...]) -> tuple[Card, ...]:
-        """Return the next set to test: `lowest`, with each card swapped for one that covers it.
+    def _with_highest_covers(self, deepest: tuple[Card, ...]) -> tuple[Card, ...]:
+        """Return the next set to test: `deepest`, with each card swapped for one that covers it.
 
         Each swap goes as high up the column as it can, but stops short of a set that a line found
         so far moves already. A card stays as it is if no swap is possible.
         """
-        cards = lowest
-        for index, card in enumerate(lowest):
+        cards = deepest
+        for index, card in enumerate(deepest):
             for cover in self.covers_of(card):
                 higher = *cards[:index], cover, *cards[index + 1 :]
                 if self._known_line_moves(higher):
