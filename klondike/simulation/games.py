@@ -22,7 +22,7 @@ from klondike.simulation.bots import BotError
 from klondike.simulation.players import Player
 from klondike.simulation.playout import Ending, Reason, play_out, policy_error
 from klondike.simulation.policy_files import describe
-from klondike.simulation.rows import BEST_SCORE, LABELLED, OUTCOMES, Row, Settings
+from klondike.simulation.rows import BEST_SCORE, OUTCOMES, POLICY_MARKER, Row, Settings
 from klondike.solver import DEFAULT_MAX_NODES, BestLineSearch, Budget, Search, Solution, finish
 from klondike.values.moves import Move
 from klondike.values.numbers import whole
@@ -114,11 +114,11 @@ class Simulator:
         return self._settings[key]
 
     def _player_settings(self, player: Player, rules: Rules) -> str:
-        """Return the text that records a player in its rows, such as "max-moves=2000".
+        """Return a player's part of a row's `settings` column, such as "max-moves=2000".
 
-        The solver, which has no `start`, records its limit on nodes. A policy records its limit on
-        moves, and its effort or its code's checksum. A player with a label adds the policy's real
-        name.
+        The solver, which has no `start`, gives its limit on nodes, and under Vegas that it plays
+        for score. A policy gives its limit on moves, and its effort or its code's checksum. If the
+        user gave the player a label, the policy's real name is added.
         """
         if player.start is None:
             text = f"max-nodes={self.max_nodes}"
@@ -126,8 +126,8 @@ class Simulator:
                 text += f" {BEST_SCORE}"
         else:
             text = f"max-moves={self.max_moves} {player.setting}".strip()
-        if player.labelled:
-            text += LABELLED + player.labelled
+        if player.policy_behind_label:
+            text += POLICY_MARKER + player.policy_behind_label
         return text
 
     def play(self, task: Task, beat: Beat = _no_beat) -> Row:

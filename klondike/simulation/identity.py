@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from klondike.formats.files import printable
-from klondike.simulation.rows import BEST_SCORE, LABELLED, Row, counts_in_means, parse_settings
+from klondike.simulation.rows import BEST_SCORE, POLICY_MARKER, Row, counts_in_means, parse_settings
 
 _IMPORTS: Final = "imports="
 #: What it means when a word of the settings that starts in each of these ways has changed.
@@ -85,7 +85,7 @@ def _player_terms(settings: str) -> list[str]:
     Examples are "max-moves=2000" and "code=1a2b3c4d". The rules and the deals are left out.
     """
     # `parse_settings` needs the number of cards drawn. Any will do, since the rules are not used.
-    text, marker, labelled_policy = parse_settings(1, settings).policy.partition(LABELLED)
+    text, marker, labelled_policy = parse_settings(1, settings).policy.partition(POLICY_MARKER)
     # "best=score" is left out, because it follows from the rules and not from the player.
     words = [word for word in text.split() if word != BEST_SCORE]
     if marker:

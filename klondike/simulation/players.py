@@ -77,7 +77,7 @@ class Player:
     #: The text that the user named it by, without any label.
     text: str = ""
     #: If the name is a label, the policy behind it, such as "play(depth=3)".
-    labelled: str = ""
+    policy_behind_label: str = ""
 
 
 def players_for(policies: Policies) -> tuple[Player, ...]:
@@ -136,7 +136,7 @@ def _is_file(name: str) -> bool:
 def _player_for(label: object, policy: str | PolicyOrClass, folder: Path) -> Player:
     """Return the player for one policy, named by its label if it has one.
 
-    With a label, `Player.labelled` records the policy behind the label. Otherwise it is empty.
+    With a label, the policy's own name is kept in `Player.policy_behind_label`.
     """
     if isinstance(policy, str) and len(policy) > _LONGEST_TEXT:
         raise SimulationError(f"a policy's text is at most {_LONGEST_TEXT:,} characters")
@@ -147,9 +147,9 @@ def _player_for(label: object, policy: str | PolicyOrClass, folder: Path) -> Pla
         )
     player = _named_player(policy, folder) if isinstance(policy, str) else _callable_player(policy)
     if label in (None, player.name):
-        return evolve(player, text=player.name, labelled="")
-    labelled = player.labelled or player.name.strip()
-    return evolve(player, name=str(label), text=player.name, labelled=labelled)
+        return evolve(player, text=player.name, policy_behind_label="")
+    policy = player.policy_behind_label or player.name.strip()
+    return evolve(player, name=str(label), text=player.name, policy_behind_label=policy)
 
 
 def _is_good_label(label: object) -> bool:
@@ -241,7 +241,7 @@ def _file_player(name: str, source: PolicyFile, literals: dict[str, ast.expr]) -
         setting=source.checksums(),
         peeking=peeking,
         source=source,
-        labelled=f"{source.name}({call})",
+        policy_behind_label=f"{source.name}({call})",
     )
 
 

@@ -43,7 +43,7 @@ LosingKind: TypeAlias = Literal[
 BEST_SCORE: Final = "best=score"
 #: In the settings, this comes before the policy behind a label, as in " policy=play(depth=3)". The
 #: policy may have spaces in it, so it is the last part of the settings.
-LABELLED: Final = " policy="
+POLICY_MARKER: Final = " policy="
 #: This word in the settings marks a row as the solver's. Other players have "max-moves=".
 _SOLVERS_LIMIT: Final = "max-nodes="
 _KINDS: Final = frozenset(get_args(LosingKind))
@@ -116,7 +116,7 @@ def plays_for_score(row: Row) -> bool:
     Every policy but the solver does. The solver does only under Vegas scoring, and not if it
     stopped on proving the deal lost.
     """
-    is_solver = _SOLVERS_LIMIT in row.settings.partition(LABELLED)[0]
+    is_solver = _SOLVERS_LIMIT in row.settings.partition(POLICY_MARKER)[0]
     if not is_solver:
         return True
     return row.scoring == VEGAS and not _is_unplayed_loss(row)
@@ -213,7 +213,7 @@ def parse_settings(draw: int, settings: str) -> Settings:
 
     The text is a row's `settings`. It leaves out the draw, which is therefore passed separately.
     """
-    words, marker, labelled_policy = settings.partition(LABELLED)
+    words, marker, labelled_policy = settings.partition(POLICY_MARKER)
     rules: dict[str, Any] = {"draw": draw}
     deals = None
     policy_words = []
