@@ -144,7 +144,7 @@ class FollowedGame(Game):
         return True
 
     def _can_forget(self, shown: Shown) -> bool:
-        """Return whether `forget` may make a card that the last move showed unknown again."""
+        """Return whether the player may erase the name that they typed for a card, to mend it."""
         if shown.card not in self.named:
             return False
         if shown.pile == WASTE and self.state.recycles:

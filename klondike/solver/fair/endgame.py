@@ -122,7 +122,7 @@ class Endgame:
         """
         root, unknown_top = self._node_after(())
         # A node's value counts the arrangements that are won, so any win makes it at least 1.
-        return (yield from self._is_worth_at_least(root, unknown_top, 1, budget))
+        return (yield from self._reaches_value(root, unknown_top, 1, budget))
 
     def best_line(
         self, budget: Budget, proposals: Iterable[Sequence[Move]] = ()
@@ -146,7 +146,7 @@ class Endgame:
             line = self._play_until_reveal(proposal)
             if line.shown:
                 node, shown = self._node_after(line.moves)
-                if (yield from self._is_worth_at_least(node, shown, best_value, budget)):
+                if (yield from self._reaches_value(node, shown, best_value, budget)):
                     return line
         return principal
 
@@ -166,7 +166,7 @@ class Endgame:
                 if unknown_top and only_draws:
                     # The player must name the waste's top card before drawing past it.
                     continue
-                keeps_value = yield from self._is_worth_at_least(node, shown, best_value, budget)
+                keeps_value = yield from self._reaches_value(node, shown, best_value, budget)
                 if keeps_value is None:
                     return None
                 if keeps_value:
@@ -217,16 +217,19 @@ class Endgame:
         """Return the exact value of `node`, where the `shown` cards are about to be seen."""
         # A sure win is common, and is quickest to prove when asked for directly. The search keeps
         # what this question proves, so its answer is not needed here.
-        yield from self._is_worth_at_least(node, shown, self._expectimax.most, budget)
+        yield from self._reaches_value(node, shown, self._expectimax.most, budget)
         self._expectimax.ask(node, shown, 0, self._expectimax.most)
         if not (yield from self._answer_latest_question(budget)):
             return None
         return self._expectimax.value
 
-    def _is_worth_at_least(
+    def _reaches_value(
         self, node: Node, shown: int, value: float, budget: Budget
     ) -> Work[bool | None]:
-        """Return whether `node` is worth at least `value`, or None if the budget runs out.
+        """Return whether best play from `node` reaches `value`, or None if the budget runs out.
+
+        A value is a count: of the arrangements of the unknown cards that are won or, under Vegas,
+        mainly of the cards that get home in them all.
 
         `shown` is the mask of the unknown cards that are about to be seen at `node`.
         """
