@@ -79,7 +79,7 @@ class Totals:
         self.policies: dict[str, int] = {}
         self._roster = Roster()
         #: A cache of the results of `_place_of`, by a row's policy, settings and rules.
-        self._admitted: dict[tuple[object, ...], tuple[int, int, Entrant]] = {}
+        self._cached_place_of: dict[tuple[object, ...], tuple[int, int, Entrant]] = {}
         # An empty name asks SQLite for a temporary database.
         self._database = sqlite3.connect("")
         self._database.executescript(_SCHEMA)
@@ -136,10 +136,14 @@ class Totals:
         The first row with a new policy, settings or rules is checked and listed by `admit`.
         """
         key = row.policy, row.settings, row.draw, row.passes, row.scoring, row.pull_back
-        if key not in self._admitted:
+        if key not in self._cached_place_of:
             entrant = self.admit(row.policy, row.rules, row.settings, peeking=row.peeking)
-            self._admitted[key] = self.policies[row.policy], self.groups[row.rules].number, entrant
-        return self._admitted[key]
+            self._cached_place_of[key] = (
+                self.policies[row.policy],
+                self.groups[row.rules].number,
+                entrant,
+            )
+        return self._cached_place_of[key]
 
     def _tells_more(self, row: Row, key: tuple[object, ...]) -> bool:
         """Say whether a second row of one game tells more than the row that is kept.
