@@ -58,11 +58,7 @@ def _default_folder() -> Path:
 
 
 class Library:
-    """The saved games in a folder, which by default is the user's data folder.
-
-    With `followed`, they are the games that `advise` keeps in a folder within that one. `warn` is
-    told of each damaged file that is passed over.
-    """
+    """The saved games in a folder, which by default is the user's data folder."""
 
     def __init__(
         self,
@@ -71,6 +67,10 @@ class Library:
         *,
         followed: bool = False,
     ) -> None:
+        """Choose the folder. With `followed`, it is the subfolder of the games of `advise`.
+
+        `warn` is told of each damaged file that is passed over.
+        """
         if folder is None:
             folder = _default_folder()
         # os.path is used because Path.expanduser raises for a user that does not exist.

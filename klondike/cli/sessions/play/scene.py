@@ -360,7 +360,7 @@ class PlayScene(Scene):
         return self._session.last_action or self._daily_deal()
 
     def reply(self) -> str:
-        """Return what a pipe prints after H: the hint, or why there is none. Otherwise, ""."""
+        """Return the answer to the hint key, for a pipe to print. Other keys print nothing."""
         session = self._session
         if session.hint:
             return f"{hint_in_words(session.hint)} {hint_source(session.hint)}"
