@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Final, NamedTuple
 
 from attrs import evolve, frozen
 
@@ -18,10 +18,11 @@ from klondike.advice.obstacles import (
     places_for,
     twin_of,
 )
+from klondike.engine.game import Step
 from klondike.solver import INTERACTIVE_TUNING, NODES_PER_SECOND, Budget, Reachability, Search, Work
 from klondike.values.cards import BUILDERS, KING, Card, card_of
 from klondike.values.rules import MAX_PASSES, VEGAS, Rules
-from klondike.values.state import Position, can_go_home
+from klondike.values.state import Position, State, can_go_home
 
 #: The default budget for a whole explanation.
 _MAX_NODES: Final = 4 * NODES_PER_SECOND
@@ -30,22 +31,39 @@ _NODES_FOR_EASIER_RULES: Final = 500_000
 _RANK_NAMES: Final = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
 
 
+class WhyStep(NamedTuple):
+    """One point of an explanation."""
+
+    #: The card that the step is about, and then the other cards that it names.
+    cards: tuple[Card, ...]
+    text: str
+
+
 @frozen
 class Why:
     """The explanation of a lost position, and the cards that it is about."""
 
     #: The fewest cards that no single line of play moves from where they are.
     cards: tuple[Card, ...]
-    #: The cards that a stuck card needs in order to move, as named in the text.
-    needs: tuple[Card, ...]
-    text: str
+    steps: tuple[WhyStep, ...]
+
+    @property
+    def text(self) -> str:
+        """The whole explanation, as one paragraph."""
+        return " ".join(step.text for step in self.steps)
 
     def as_json(self) -> dict[str, object]:
-        return {"cards": self.cards, "text": self.text}
+        steps = [step._asdict() for step in self.steps]
+        return {"cards": self.cards, "text": self.text, "steps": steps}
 
 
 def explain(
-    position: Position, max_nodes: int | None = None, timeout: float | None = None
+    position: Position,
+    max_nodes: int | None = None,
+    timeout: float | None = None,
+    *,
+    before: State | None = None,
+    losing: Step | None = None,
 ) -> Work[Why | None]:
     """Return why a position is lost, or None if it is not lost or the budget runs out first."""
     # If the caller passed a State, this takes its bare Position, whose rules can be replaced later.
@@ -63,7 +81,7 @@ def explain(
     if ways_to_win:
         text += f" The game could be won {', or '.join(ways_to_win)}."
     needs = [obstacle.card for obstacle in reason.obstacles if obstacle.kind is not Kind.COVERED]
-    return Why((*reason.others, reason.card), tuple(needs), text)
+    return Why((*reason.others, reason.card), (WhyStep((reason.card, *needs), text),))
 
 
 def _easier_rules_that_win(position: Position, budget: Budget) -> Work[list[str]]:
