@@ -32,6 +32,7 @@ __all__ = [
     "simulate",
     "solve",
     "step",
+    "strength",
     "summarize",
     "view_of",
 ]
@@ -39,6 +40,7 @@ __all__ = [
 if TYPE_CHECKING:
     from klondike.advice.progress import advise_view as advise
     from klondike.advice.review import Review, review
+    from klondike.advice.strength import strength
     from klondike.engine.decide import step
     from klondike.engine.game import Game
     from klondike.engine.legal import legal_moves
@@ -57,6 +59,7 @@ else:
     _NAMES_BY_MODULE = {
         "advice.progress": ("advise",),
         "advice.review": ("Review", "review"),
+        "advice.strength": ("strength",),
         "engine.decide": ("step",),
         "engine.legal": ("legal_moves",),
         "engine.game": ("Game",),

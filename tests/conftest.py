@@ -13,8 +13,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def games_dir(tmp_path, monkeypatch):
-    """Keeps every test away from the user's own saved games and preferences."""
+    """Keeps every test away from the user's own saved games, preferences and cache."""
     folder = tmp_path / "games"
     monkeypatch.setenv("KLONDIKE_DIR", str(folder))
     monkeypatch.setenv("KLONDIKE_CONFIG", str(tmp_path / "config.toml"))
+    monkeypatch.setenv("KLONDIKE_CACHE", str(tmp_path / "cache"))
     return folder

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Final, TypeAlias
 
 from klondike.advice.better_move import better_line, win_after
-from klondike.engine.game import Game, Step, step_of
+from klondike.engine.game import Game, Step, played_step
 from klondike.events.log import move_of
 from klondike.solver import USUAL_TUNING, Budget, Search, Tuning, Verdict, Work, finish
 from klondike.values.moves import Move
@@ -105,7 +105,7 @@ class Analysis:
         number = self.losing_move
         if number and not self.better_line:
             before = self._game.state_at(number - 1)
-            mistake = step_of(before, move_of(self._game.events_of(number)[0]))
+            mistake = played_step(self._game, number)
             plan, rest = yield from better_line(before, mistake, self.winning_moves)
             self._set_better_line(plan, rest)
 

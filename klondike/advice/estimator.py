@@ -202,8 +202,10 @@ class Estimator:
         Return None if the unknown cards make the search too large, so that rollouts are needed.
         """
         if is_all_known(self._board):
-            search = Search(self._play_until_reveal(after).end, self._effort.tuning)
-            solution = yield from search.decide(Budget(self._effort.solver_nodes))
+            end, budget = self._play_until_reveal(after).end, Budget(self._effort.solver_nodes)
+            solution = yield from Search(end, self._effort.tuning).decide(budget)
+            if self._for_money and solution.verdict != "winnable":
+                return (yield from self._most_cards_home(end))
             return estimate_from(solution.verdict, solution.moves)
         if len(self._unknown_cards) > MOST_UNKNOWN:
             return None
@@ -327,10 +329,9 @@ class Estimator:
         In play for a win, the figure is the chance of winning, which is usually proved to be 0.
         In play for money, it is the share of the cards that the solver gets home.
         """
-        budget = Budget(self._effort.proof_nodes)
         if self._for_money:
-            solution = yield from best_line(state, "home", budget, self._effort.tuning)
-            return Estimate(solution.cards_home / len(DECK), "guessed")
+            return (yield from self._most_cards_home(state))._replace(moves=None)
+        budget = Budget(self._effort.proof_nodes)
         endgame = Endgame(
             PartialPosition(state, self._unknown_cards), sees_covered=self._sees_covered
         )
@@ -338,6 +339,13 @@ class Estimator:
             return Estimate(0.0, "exact")
         # A win is not ruled out, but no way to one is known.
         return Estimate(_LEAST_UNPROVED_CHANCE, "guessed")
+
+    def _most_cards_home(self, state: State) -> Work[Estimate]:
+        """Return the share of the cards that the solver gets home, with its line."""
+        budget = Budget(self._effort.proof_nodes)
+        solution = yield from best_line(state, "home", budget, self._effort.tuning)
+        basis: Literal["exact", "guessed"] = "exact" if solution.optimal else "guessed"
+        return Estimate(solution.cards_home / len(DECK), basis, solution.moves)
 
     def _play_until_reveal(self, moves: Sequence[Move]) -> Line:
         """Play `moves` from the board, and stop at the first that reveals an unknown card."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Final
 
 from attrs import field, frozen
@@ -53,11 +53,14 @@ class Par:
         return self.length_proved and self.score_proved
 
 
-def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
+def find_par(
+    game: Game, max_nodes: int | None = None, *, with_length: bool = True
+) -> Work[Par | None]:
     """Return the par of a game's deal, or None if no win is known.
 
     The solver's figures depend only on the deal and `max_nodes`, never on the clock. If the player
     won with a better length or score than the solver found, the player's figure is used.
+    Most of the time goes on the least length, and `with_length=False` skips that search.
     """
     start = game.state_at(0).position
 
@@ -71,12 +74,12 @@ def find_par(game: Game, max_nodes: int | None = None) -> Work[Par | None]:
     if good.verdict != "winnable":
         return own_wins[0] if own_wins else None
     highest = yield from find("score", good.moves)
-    shortest = yield from find("moves", good.moves)
+    shortest = (yield from find("moves", good.moves)) if with_length else good
     wins: list[Solution | Par] = [good, highest, shortest, *own_wins]
     return Par(
         length=min(win.length for win in wins),
         score=max(win.score for win in wins),
-        length_proved=shortest.optimal,
+        length_proved=with_length and shortest.optimal,
         score_proved=highest.optimal,
     )
 
@@ -90,14 +93,23 @@ class CostlyMove:
     better_line: list[Step] = field(repr=False)
     extra_length: int
     points_lost: int
+    #: If the move starts some wasted passes through the stock, how many, and their number of draws.
+    passes: int = 0
+    draws: int = 0
 
     @property
-    def better_move(self) -> Move:
-        return self.better_line[0].move
+    def better_move(self) -> Move | None:
+        """The move to play instead. After wasted passes that ended the game, there is none."""
+        return self.better_line[0].move if self.better_line else None
+
+    @property
+    def numbers(self) -> range:
+        """The numbers of the moves that make up its wasted passes."""
+        return range(self.move, self.move + self.draws)
 
 
 def costly_moves(
-    game: Game, last_winnable: int, winning_moves: Sequence[Move]
+    game: Game, last_winnable: int, winning_moves: Sequence[Move], ignored: Container[int] = ()
 ) -> Work[list[CostlyMove]]:
     """Return the few moves that cost most length or points, the costliest first.
 
@@ -110,9 +122,10 @@ def costly_moves(
     yield from costs.find_lines(winning_moves)
     # A good move looks costly if the quick search missed the best line after it. So the costliest
     # moves are searched again more widely, and only those that have been rechecked are named.
+    numbers = [number for number in range(1, last_winnable + 1) if number not in ignored]
     checked: set[int] = set()
     for _ in range(_MAX_RECHECKS):
-        suspects = costs.costliest(range(1, last_winnable + 1))
+        suspects = costs.costliest(numbers)
         unchecked = [number for number in suspects if number not in checked]
         if not unchecked:
             break

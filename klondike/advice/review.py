@@ -1,71 +1,106 @@
-"""The review of a game: what lost it, whether the player was at fault, and what it cost."""
+"""The review of a game: what luck and choices did to it, what lost it, and what to learn."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cached_property
 from operator import attrgetter
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from klondike.advice.analysis import Analysis, fresh_search
-from klondike.advice.chances import Chances, Mistake, judge_move
+from klondike.advice.losses import (
+    TakenBack,
+    explain_loss,
+    judge_losing_move,
+    losing_lines,
+    review_taken_back,
+)
+from klondike.advice.memo import Memo
+from klondike.advice.mistakes import Judge, Mistake
 from klondike.advice.par import CostlyMove, Par, costly_moves, find_par
-from klondike.advice.why import Why, explain
-from klondike.engine.game import Game, Step
+from klondike.advice.strength import FirstTry, first_try
+from klondike.advice.wasted_passes import wasted_passes
+from klondike.advice.why import Why
+from klondike.engine.game import Game, count_shared_moves
 from klondike.errors import KlondikeError
 from klondike.solver import INTERACTIVE_TUNING, Verdict, Work, finish
 from klondike.values.moves import Move
 from klondike.values.numbers import whole
-
-__all__ = ["Loss", "Mistake", "Moment", "Review", "judge_move", "review"]
+from klondike.values.rules import VEGAS
 
 Loss: TypeAlias = Literal["deal", "mistake", "bad luck"]
 
-#: A move that cost no points is pointed out only if it made the game this many moves longer.
-_NOTABLE_EXTRA_MOVES: Final = 3
+#: If a player's choices gave up this much of the chance in all, a loss is not put down to luck.
+_CHANCE_LOST_THAT_IS_MUCH: Final = 0.1
 
 
-class Moment(NamedTuple):
-    """A move that the review points out. The losing move is "losing" even if it is a mistake."""
+class Account(NamedTuple):
+    """How a game got from its starting chance to its last: `start + luck + choices == end`.
 
-    move: int
-    kind: Literal["mistake", "losing", "costly"]
-    #: What to play instead, from the position before the move.
-    better_line: list[Step]
+    `choices` is what the player's moves gave up, so it is never above 0. `luck` is what the cards
+    changed as they came into view.
+    """
+
+    start: float
+    luck: float
+    choices: float
+    end: float
+
+    @classmethod
+    def of(cls, values: list[float], costs: Iterable[float]) -> Account:
+        """Return the account of a game with these values of its positions and costs of its moves."""
+        start, end, choices = values[0], values[-1], round(0 - sum(costs), 3)
+        return cls(start, round(end - start - choices, 3), choices, end)
 
 
 def review(game: Game, *, max_nodes: int | None = None) -> Review:
     """Review a game. The result has the fields of `replay --analyze --json` as attributes.
 
-    `max_nodes` is the solver's budget for deciding each position, for explaining a loss, and for
-    each search for par. It does not affect the chances of winning, which have fixed budgets.
+    `max_nodes` limits each of the solver's searches: for a verdict, for the reason for a loss, and
+    for the best possible win. It does not affect the estimates of the player's chance of winning.
     """
     if not isinstance(game, Game):
         raise KlondikeError(f"review needs a Game, such as load(path) gives, not {game!r:.24}")
     if max_nodes is not None and (whole(max_nodes) or 0) < 1:
         raise KlondikeError(f"max_nodes must be a whole number from 1, not {max_nodes!r:.24}")
     result = Review(game, max_nodes)
-    finish(result.work_out())
+    finish(result.judge_play())
     return result
 
 
 class Review:
-    """The findings about one game. `work_out` fills them in, starting with the most useful."""
+    """The findings about one game. `judge_play` fills them in, starting with the most useful."""
 
     def __init__(self, game: Game, max_nodes: int | None = None) -> None:
-        self._game = game = game.copy()
-        self._max_nodes = max_nodes
+        self.game = game = game.copy()
+        self.max_nodes = max_nodes
         self.analysis = Analysis(game)
-        #: The chance of winning in each position from the deal on, or None until it is known.
-        self.chances: list[float | None] = [None] * (game.state.moves + 1)
-        #: The mistakes, in the order of play.
+        #: The chance of winning in each position from the deal on, as far as it is worked out.
+        self.chances: list[float] = []
+        #: The chance that each move gave up, as far as it is worked out.
+        self.costs: list[float] = []
+        #: Under Vegas scoring, the expected final balance in each position. Otherwise None.
+        self.dollars: list[float] | None = [] if game.state.rules.scoring == VEGAS else None
+        #: The account in chances and, under Vegas scoring, in dollars. Each is None until known.
+        self.account: Account | None = None
+        self.dollar_account: Account | None = None
+        #: The mistakes and the smaller inaccuracies, each in the order of play.
         self.mistakes: list[Mistake] = []
-        #: What lost the game, once it is proved lost.
+        self.inaccuracies: list[Mistake] = []
+        #: What lost the game, once it is proved lost, and the judgement of any losing move.
         self.loss: Loss | None = None
+        self.judged_losing_move: Mistake | None = None
         #: Why the first lost position cannot be won.
         self.why: Why | None = None
-        #: The moves that cost length or points, the costliest first.
-        self.costly_moves: list[CostlyMove] = []
-        #: The deal's par. It is None until it is final, and for a deal with no known win.
-        self.par: Par | None = None
+        #: The lines that lost and were undone, in the order in which they were played.
+        self.lines_taken_back: list[TakenBack] = []
+        #: What the game shows of the player's strength. It is set once all the play is judged.
+        self.first_try: FirstTry | None = None
+        #: The deal's best score, as a par whose length is only that of a good win.
+        self.best_score: Par | None = None
+        #: The moves that cost points and are shown to the player, the costliest first.
+        self.points_lost: list[CostlyMove] = []
+        self.is_finished = False
 
     def __repr__(self) -> str:
         mistakes = [mistake.move for mistake in self.mistakes]
@@ -96,72 +131,102 @@ class Review:
     def winning_moves(self) -> tuple[Move, ...]:
         return self.analysis.winning_moves
 
-    def mistake_at(self, number: int | None) -> Mistake | None:
-        """Return the mistake that move `number` made, or None if it made none."""
-        return next((mistake for mistake in self.mistakes if mistake.move == number), None)
+    @property
+    def taken_back(self) -> list[Mistake]:
+        """The losing moves that were undone, each with the number that it had."""
+        return [line.losing_move for line in self.lines_taken_back]
 
     @property
-    def moments(self) -> list[Moment]:
-        """The moves to point out, in the order of play. Each move appears once.
+    def choices_cost_much(self) -> bool:
+        """Whether the moves judged so far gave up so much that luck alone is not to blame."""
+        return sum(self.costs) >= _CHANCE_LOST_THAT_IS_MUCH
 
-        They are the losing move, the mistakes and, in a won game, the moves that cost points or
-        much length.
-        """
-        by_move: dict[int, Moment] = {}
-        if self._game.state.won:
-            for costly in self.costly_moves:
-                if costly.points_lost > 0 or costly.extra_length >= _NOTABLE_EXTRA_MOVES:
-                    by_move[costly.move] = Moment(costly.move, "costly", costly.better_line)
-        for mistake in self.mistakes:
-            by_move[mistake.move] = Moment(mistake.move, "mistake", mistake.better_line)
-        number = self.losing_move
-        if self.loss and number:
-            by_move[number] = Moment(number, "losing", self._line_instead_of_losing())
-        return [by_move[move] for move in sorted(by_move)]
+    @cached_property
+    def par(self) -> Par | None:
+        """The deal's par, or None if no win is known. This is slow, so it waits until asked for."""
+        return None if self.last_winnable is None else finish(find_par(self.game, self.max_nodes))
 
-    def work_out(self) -> Work[None]:
-        """Fill in every finding."""
-        yield from self.judge_play()
+    @cached_property
+    def costly_moves(self) -> list[CostlyMove]:
+        """The wasted passes, and then the few moves that cost most length or points."""
+        return finish(self._find_costly_moves())
+
+    def compare_with_best(self) -> Work[None]:
+        """Fill in the best score, and a won game's costly moves. This follows `judge_play`."""
+        if self.game.state.won:
+            self.costly_moves = yield from self._find_costly_moves()
+            self.points_lost = [move for move in self.costly_moves if move.points_lost > 0]
         if self.last_winnable is not None:
-            self.costly_moves = yield from costly_moves(
-                self._game, self.last_winnable, self.winning_moves
-            )
-            self.par = yield from find_par(self._game, self._max_nodes)
+            self.best_score = yield from find_par(self.game, self.max_nodes, with_length=False)
+        self.is_finished = True
 
-    def judge_play(self) -> Work[None]:
-        """Fill in every finding but par and the costly moves."""
-        game, chances = self._game, Chances(self._game)
-        yield from self.analysis.work_out(fresh_search(self._max_nodes, INTERACTIVE_TUNING))
+    def judge_play(self, memo: Memo | None = None) -> Work[None]:
+        """Fill in every finding but those that compare the game with the best possible win.
+
+        `memo` may hold earlier work on this game.
+        """
+        memo = memo or Memo()
+        game, judge = self.game, Judge(self.game, memo)
+        yield from self.analysis.work_out(fresh_search(self.max_nodes, INTERACTIVE_TUNING))
         if self.losing_move == 0:
             self.loss = "deal"
         elif self.losing_move:
-            # The losing move is judged before the others, since it tells what lost the game.
-            mistake = yield from self._find_and_record_mistake(chances, self.losing_move)
+            self.judged_losing_move = yield from judge_losing_move(self.analysis, judge)
+            self.loss = "mistake" if self.judged_losing_move.grade == "mistake" else "bad luck"
+        self.why = yield from explain_loss(game, self.analysis, self.max_nodes)
+        yield from self._judge_each_move(judge)
+        self.points_lost = list(wasted_passes(game))
+        lost_lines = yield from losing_lines(game, memo, self.max_nodes)
+        yield from self._review_lines_taken_back(lost_lines, memo)
+        if lost_lines:
+            self.first_try = yield from _first_try(lost_lines[0], memo)
+        elif self.first_unwinnable is not None:
+            until_lost = game.branch(self.first_unwinnable)
+            self.first_try = yield from _first_try(until_lost, memo)
+        else:
+            self.first_try = first_try(game, self.chances, self.costs, is_lost=False)
+
+    def _judge_each_move(self, judge: Judge) -> Work[None]:
+        """Fill in the chances, the costs, the mistakes and the inaccuracies, then the account."""
+        dollar_costs = []
+        for number in range(self.game.state.moves + 1):
+            self.chances.append((yield from judge.chances.chance_at(number)))
+            if self.dollars is not None:
+                self.dollars.append((yield from judge.dollars_at(number)))
+            if number == 0:
+                continue
+            chance_lost, dollars_lost, mistake = yield from judge.judge(number)
+            self.costs.append(chance_lost)
+            dollar_costs.append(dollars_lost or 0)
             if mistake:
-                yield from self.analysis.prefer(mistake.better_line)
-            self.loss = "mistake" if mistake else "bad luck"
-        for number in range(game.state.moves + 1):
-            self.chances[number] = yield from chances.chance_at(number)
-            if number > 0 and number != self.losing_move:
-                yield from self._find_and_record_mistake(chances, number)
-        if self.first_unwinnable is not None:
-            lost = game.state_at(self.first_unwinnable).position
-            self.why = yield from explain(lost, self._max_nodes)
+                (self.mistakes if mistake.grade == "mistake" else self.inaccuracies).append(mistake)
+        self.account = Account.of(self.chances, self.costs)
+        if self.dollars:
+            self.dollar_account = Account.of(self.dollars, dollar_costs)
 
-    def _line_instead_of_losing(self) -> list[Step]:
-        """Return the line to recommend in place of the losing move.
+    def _review_lines_taken_back(self, lost_lines: list[Game], memo: Memo) -> Work[None]:
+        """Fill in the findings on each lost line whose losing move is no longer in the game."""
+        for lost in lost_lines:
+            shared_moves = count_shared_moves(lost.moves, self.game.moves)
+            if shared_moves < lost.state.moves:
+                line = yield from review_taken_back(lost, shared_moves, memo, self.max_nodes)
+                self.lines_taken_back.append(line)
 
-        The solver's win relies on hidden cards. If the move was a mistake, there is also a better
-        line that the player could have found. Return that line, unless the win starts with it.
-        """
-        win, mistake = self.analysis.better_line, self.mistake_at(self.losing_move)
-        if mistake and win[: len(mistake.better_line)] != mistake.better_line:
-            return mistake.better_line
-        return win
+    def _find_costly_moves(self) -> Work[list[CostlyMove]]:
+        """Return the wasted passes, and then the costliest moves that are no part of those."""
+        wasted = sorted(wasted_passes(self.game), key=attrgetter("points_lost"), reverse=True)
+        if self.last_winnable is None:
+            return wasted
+        ignored = {number for passes in wasted for number in passes.numbers}
+        others = yield from costly_moves(self.game, self.last_winnable, self.winning_moves, ignored)
+        return wasted + others
 
-    def _find_and_record_mistake(self, chances: Chances, number: int) -> Work[Mistake | None]:
-        """Return the mistake that a move made, if any, and add it to the findings."""
-        mistake = yield from chances.judge(number)
-        if mistake and mistake not in self.mistakes:
-            self.mistakes = sorted([*self.mistakes, mistake], key=attrgetter("move"))
-        return mistake
+
+def _first_try(until_lost: Game, memo: Memo) -> Work[FirstTry]:
+    """Sum up a game that ends at its first dead end. `memo` has the work on most of its moves."""
+    judge = Judge(until_lost, memo)
+    chances, costs = [(yield from judge.chances.chance_at(0))], []
+    for number in range(1, until_lost.state.moves + 1):
+        chances.append((yield from judge.chances.chance_at(number)))
+        costs.append((yield from judge.judge(number)).chance_lost)
+    return first_try(until_lost, chances, costs, is_lost=True)

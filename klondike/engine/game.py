@@ -8,6 +8,7 @@ from typing import Final, NamedTuple, Unpack
 from klondike.engine.decide import decide
 from klondike.engine.legal import legal_moves
 from klondike.engine.stuck import is_stuck
+from klondike.engine.undone import UndoneLine, after_taking_back
 from klondike.errors import IllegalMoveError, KlondikeError
 from klondike.events.log import Log, move_of
 from klondike.events.reducer import advance
@@ -60,6 +61,8 @@ class Game:
     def _begin(self, dealt: Dealt, undo_limit: int | None) -> None:
         """Start a new log at a deal."""
         self.log = Log(dealt)
+        #: The lines of play that were taken back, oldest first. They are no part of the log.
+        self.undone_lines: tuple[UndoneLine, ...] = ()
         self._undo_limit = None if undo_limit is None else checked_count("undo_limit", undo_limit)
         # The most moves that the game had before any undo. The undo limit counts back from there,
         # since counting from the current move would let the player undo without end.
@@ -141,7 +144,9 @@ class Game:
         if not self.undoable:
             raise IllegalMoveError(self._why_no_undo())
         self._furthest = max(self._furthest, len(self.log))
-        return move_of(self.log.undo()[0])
+        move = move_of(self.log.undo()[0])
+        self.undone_lines = after_taking_back(self.undone_lines, len(self.log), (move,))
+        return move
 
     def redo(self) -> Move:
         """Play again the move that was last undone, and return it."""
@@ -166,6 +171,16 @@ def replayed(position: Position, moves: Iterable[str], seed: int | None = None) 
     return game
 
 
+def count_shared_moves(first: Iterable[Move], second: Iterable[Move]) -> int:
+    """Return how many moves two lines have in common before they first differ."""
+    count = 0
+    for one, other in zip(first, second, strict=False):
+        if one != other:
+            break
+        count += 1
+    return count
+
+
 def set_undo_limit(game: Game, undo_limit: int | None) -> None:
     """Change the undo limit of a game in progress."""
     game._undo_limit = undo_limit
@@ -183,6 +198,12 @@ def step_of(state: State, move: Move) -> Step:
     """Return a move with its events and the state after it. A refusal raises MoveError."""
     events = decide(state, move)
     return Step(move, events, advance(state, events))
+
+
+def played_step(game: Game, number: int) -> Step:
+    """Return the step that a game's move made, counting from 1."""
+    events = game.events_of(number)
+    return Step(move_of(events[0]), events, game.state_at(number))
 
 
 def steps_of(state: State, moves: Iterable[Move]) -> Iterator[Step]:

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from attrs import define
 
 from klondike.engine.following import FollowedGame
+from klondike.engine.undone import UndoneLine
 from klondike.errors import SaveError
 from klondike.saves.library import Library
 from klondike.saves.recorder import Recorder
@@ -29,6 +30,7 @@ class Progress:
     # These describe the game as it was when it was opened, or when a save was last tried.
     _state: State | None = None
     _unknown: frozenset[Card] | None = None
+    _undone_lines: tuple[UndoneLine, ...] = ()
     _marks: HelpMarks = NO_MARKS
     _had_clock: bool = False
     _was_lost: bool = False
@@ -37,6 +39,7 @@ class Progress:
         """Note the game's state, help and status, so that a later change to them can be noticed."""
         self._state = saved.game.state
         self._unknown = _unknown_cards(saved)
+        self._undone_lines = saved.game.undone_lines
         self._marks = saved.marks
         self._had_clock = saved.seconds is not None
         self._was_lost = saved.lost_after is not None
@@ -49,7 +52,9 @@ class Progress:
     def has_new_log(self, saved: SavedGame) -> bool:
         """Return whether the game's moves, or the cards typed in `advise`, have changed."""
         # States are compared by identity, since different moves can lead to equal ones.
-        return saved.game.state is not self._state or _unknown_cards(saved) != self._unknown
+        if saved.game.state is not self._state or _unknown_cards(saved) != self._unknown:
+            return True
+        return saved.game.undone_lines != self._undone_lines
 
     def has_been_played(self, saved: SavedGame) -> bool:
         """Return whether the player has changed the game, taken help or opened the review."""

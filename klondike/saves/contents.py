@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import islice
 from typing import Any, Final, NamedTuple
@@ -10,7 +11,8 @@ from typing import Any, Final, NamedTuple
 import msgpack
 
 from klondike.engine.following import FollowedGame
-from klondike.engine.game import Game
+from klondike.engine.game import Game, steps_of
+from klondike.engine.undone import MAX_LINES, MAX_MOVES_IN_LINE, UndoneLine
 from klondike.errors import KlondikeError, SaveError
 from klondike.events.log import move_of
 from klondike.events.types import Dealt, Event
@@ -18,6 +20,7 @@ from klondike.saves import codec
 from klondike.saves.envelope import unwrap, wrap
 from klondike.saves.saved_game import MICROSECONDS, HelpMarks, Overview, SavedGame
 from klondike.values.cards import Card
+from klondike.values.moves import Move
 from klondike.values.seeds import seed_that_deals
 from klondike.values.state import PartialPosition
 
@@ -126,6 +129,10 @@ def _overview_fields(saved: SavedGame, now: int) -> dict[str, object]:
         fields["named"] = game.named
     if saved.daily:
         fields["daily"] = saved.daily.isoformat()
+    if saved.lost_unaided:
+        fields["lost_unaided"] = True
+    if game.undone_lines and not isinstance(game, FollowedGame):
+        fields["undone"] = [(line.start, " ".join(line.moves)) for line in game.undone_lines]
     return fields
 
 
@@ -151,6 +158,13 @@ def log_of(data: bytes) -> bytes:
     return body[unpacker.tell() :]
 
 
+def play_of(data: bytes) -> bytes:
+    """Return bytes that are equal for two files exactly if their moves and undone lines are."""
+    fields: Any = next(_unpack_values(unwrap(data)))
+    log = log_of(data)
+    return bytes(msgpack.packb(fields.get("undone"))) + log
+
+
 def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
     """Return all that a file holds, with every move played again under the rules."""
     values = _unpack_values(unwrap(data))
@@ -168,6 +182,7 @@ def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
         raise SaveError(f"it claims seed {dealt.seed}, but its cards are not that seed's deal")
     _replay(game, map(codec.from_record, values))
     _check_claims(overview, game)
+    game.undone_lines = tuple(_read_undone_lines(fields, game))
     # The moves were replayed with every card treated as known. In `advise` a player can take back
     # a card that they typed, and an earlier "collect" move may have needed to know that card.
     if isinstance(game, FollowedGame) and unknown:
@@ -182,6 +197,7 @@ def read(data: bytes, undo_limit: int | None = None) -> SavedGame:
         began=None if overview.policy else overview.began,
         saved_at=overview.saved,
         daily=overview.daily,
+        lost_unaided=overview.lost_unaided,
     )
 
 
@@ -246,6 +262,7 @@ def _read_overview(fields: Any, deal_record: object) -> Overview:
                 policy=policy if isinstance(policy, str) else None,
                 followed=followed,
                 daily=_read_daily(fields, seed),
+                lost_unaided=fields.get("lost_unaided") is True,
             )
     raise SaveError(_MALFORMED)
 
@@ -291,6 +308,18 @@ def _read_marks(fields: Any, played_by_program: bool) -> HelpMarks:
     tips = fields.get("tips")
     has_old_mark = isinstance(tips, tuple) and _TIP_FOR_REVIEWED in tips
     return HelpMarks(helped_at, reviewed=fields.get("reviewed") is True or has_old_mark)
+
+
+def _read_undone_lines(fields: Any, game: Game) -> Iterator[UndoneLine]:
+    """Yield the lines that a file says were undone in `game`, less any that the rules refuse."""
+    stored = fields.get("undone")
+    for entry in stored[:MAX_LINES] if isinstance(stored, tuple) else ():
+        match entry:
+            case (int(start), str(text)):
+                with suppress(KlondikeError):
+                    moves = [Move(word) for word in text.split()[:MAX_MOVES_IN_LINE]]
+                    steps = list(steps_of(game.state_at(start), moves))
+                    yield UndoneLine(start, tuple(step.move for step in steps))
 
 
 def _read_named_cards(fields: Any) -> dict[Card, int]:

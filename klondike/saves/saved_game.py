@@ -10,7 +10,8 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 from attrs import define, evolve
 
 from klondike.engine.following import FollowedGame
-from klondike.engine.game import Game
+from klondike.engine.game import Game, count_shared_moves
+from klondike.engine.undone import after_taking_back
 from klondike.values.moves import Move
 from klondike.values.rules import Rules
 from klondike.values.seeds import seed_that_deals
@@ -69,6 +70,8 @@ class SavedGame:
     saved_at: int = 0
     #: The day whose daily deal it is. It is stored because working it out is slow.
     daily: date | None = None
+    #: Whether the game was ever proved lost before it had any help.
+    lost_unaided: bool = False
 
     @property
     def helped(self) -> bool:
@@ -91,14 +94,13 @@ class SavedGame:
         """Return a copy of this game in which `moves` are played from the deal instead.
 
         The copy keeps the time when the game began, its clock, its daily deal's date and its record
-        of help. It belongs to no policy, and is not known to be lost.
+        of help. It belongs to no policy, and is not known to be lost. The moves that it drops
+        count as undone.
         """
-        shared_count = 0
-        for own, wanted in zip(self.game.moves, moves, strict=False):
-            if own != wanted:
-                break
-            shared_count += 1
+        shared_count = count_shared_moves(self.game.moves, moves)
         game = self.game.branch(shared_count)
+        dropped = self.game.moves[shared_count:]
+        game.undone_lines = after_taking_back(self.game.undone_lines, shared_count, dropped)
         for move in moves[shared_count:]:
             game.play(move)
         return evolve(self, game=game, lost_after=None, policy=None)
@@ -119,6 +121,7 @@ class SavedGame:
             policy=self.policy,
             followed=isinstance(self.game, FollowedGame),
             daily=self.daily,
+            lost_unaided=self.lost_unaided,
         )
 
 
@@ -150,6 +153,7 @@ class Overview(NamedTuple):
     #: Whether the game is played elsewhere, and followed with `advise`.
     followed: bool = False
     daily: date | None = None
+    lost_unaided: bool = False
 
     @property
     def identity(self) -> Identity:

@@ -17,7 +17,7 @@ from itertools import groupby
 from typing import Final, NamedTuple
 
 from klondike.cli.phrases.rules import amount
-from klondike.engine.game import Game, Step, step_of
+from klondike.engine.game import Game, Step, played_step
 from klondike.events.log import move_of
 from klondike.events.types import Collected, Drew, Event, Moved, Recycled, Swept, TurnedUp
 from klondike.values.cards import Card
@@ -161,7 +161,7 @@ def describe_played_move(game: Game, number: int) -> str:
     before, opening = game.state_at(number - 1), game.events_of(number)[0]
     if isinstance(opening, Drew) and before.waste:
         return f"drawing past {before.waste[-1]}"
-    return in_cards([step_of(before, move_of(opening))])
+    return in_cards([played_step(game, number)])
 
 
 def describe_plans(line: Sequence[Step]) -> list[str]:
