@@ -11,6 +11,7 @@ from klondike.cli.phrases.text import clock_time
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
+from klondike.cli.render.theme import Faces
 from klondike.values.cards import Card
 from klondike.values.state import Position, State
 
@@ -29,11 +30,13 @@ def board_text(
     display: Display,
     *,
     reveal: bool = False,
+    faces: Faces | None = None,
     best: int | None = None,
     day: date | None = None,
 ) -> str:
-    """Return a board for printing. `reveal` shows every card.
+    """Return a board for printing. `reveal` lists every card, in a form that can be read back.
 
+    `faces` are hidden cards to show as a screen does, with the stock in its groups.
     If the position is a State, the board is headed by its figures, such as the seed and the score.
     """
     heading_figures = {}
@@ -43,13 +46,14 @@ def board_text(
         from klondike.cli.render.piles import board_words
         from klondike.cli.render.speech import spoken_lines
 
-        return "\n".join(spoken_lines(board_words(position, heading_figures, reveal=reveal)))
+        words = board_words(position, heading_figures, reveal=reveal, faces=faces)
+        return "\n".join(spoken_lines(words))
     heading = [figure_line(heading_figures), []] if heading_figures else []
     if heading_figures and not position.rules.pull_back:
         # This is the only rule that the figures do not show, so it gets a line of its own.
         heading.insert(1, [Span(" No card may come back from home.", DIM)])
-    face_down = [card for column in position.columns for card in column.down]
-    faces = dict.fromkeys(face_down) if reveal else None
+    if reveal:
+        faces = dict.fromkeys(card for column in position.columns for card in column.down)
     lines = Layout(position, Plain(display), _SIZE, WIDTH, faces=faces).lines()
     if reveal:
         lines += _pile_listing("Stock, next card first", position.stock, display)

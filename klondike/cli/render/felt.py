@@ -20,7 +20,7 @@ from klondike.cli.render.display import (
     mixed,
     width_of,
 )
-from klondike.cli.render.theme import Mark, Picture, Size
+from klondike.cli.render.theme import NAME_WIDTH, UNKNOWN_NAME, Mark, Picture, Size
 from klondike.values.cards import ACE, SUIT_SYMBOLS, Card
 
 # Every colour is an index into xterm's 256. Ink is the foreground, and paper the background.
@@ -86,8 +86,6 @@ _FLYING_EDGE: Final = 242
 _ON_OTHER_FELT: Final = {FELT: OTHER_FELT, DARK_FELT: 237, _FAINT_INK: 103}
 #: This matches each colour in a style from `paint`: the 16 and the 231 in "38;5;16;48;5;231".
 _COLOUR_IN_STYLE: Final = re.compile(r"(?<=8;5;)\d+")
-#: The widest name of a card, which is a ten's, takes this many cells.
-_NAME_WIDTH: Final = 3
 
 
 @cache
@@ -160,17 +158,20 @@ class Felt:
         """Draw a face-down card whose name shows, beside a scrap of the back's pattern."""
         ink, paper = self._colours(card, mark, face_down=True)
         blank = Span(" ", paint(ink, paper))
-        name = Span(self._display.spell(card).ljust(_NAME_WIDTH), paint(ink, paper, bold=True))
+        name = Span(self._display.spell(card).ljust(NAME_WIDTH), paint(ink, paper, bold=True))
         scrap_width = size.width - width_of([blank, name, blank, blank])
         scrap = Span(_LATTICE * scrap_width, paint(_EDGES.get(paper, _EDGE), paper))
         body = _centred([], size.width, size.body_height, blank.style)
         body[0] = [blank, name, blank, scrap, blank]
         return _rimmed(body, size, paper)
 
-    def name_only(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
+    def name_only(self, card: Card | None, width: int, mark: Mark | None, face_down: bool) -> Span:
         """Draw a card as just its name, such as 10♦, centred in `width` cells."""
+        if card is None:
+            style = paint(BLACK, _MARKED[mark].paper) if mark else paint(_REVEALED, _BACK)
+            return Span(UNKNOWN_NAME.rjust(NAME_WIDTH).center(width), style)
         style = paint(*self._colours(card, mark, face_down), bold=True)
-        return Span(self._display.spell(card).rjust(_NAME_WIDTH).center(width), style)
+        return Span(self._display.spell(card).rjust(NAME_WIDTH).center(width), style)
 
     def flying(self, card: Card, size: Size) -> Picture:
         """Draw a moving card, with an outline to set it off from the white cards behind it."""
@@ -216,7 +217,7 @@ class Felt:
 
     def fanned(self, card: Card, size: Size, width: int, depth: int) -> Picture:
         """Draw the visible left strip of a waste card that has `depth` cards fanned over it."""
-        if width >= _NAME_WIDTH:
+        if width >= NAME_WIDTH:
             edge, paper = "▕", WHITE
         else:
             # With no room for an edge, every other card is shaded to tell it from the next.
@@ -270,7 +271,7 @@ class Felt:
         In a narrow strip the rank goes on one line and the suit on the next.
         """
         name = self._display.spell(card)
-        if width > _NAME_WIDTH:
+        if width > NAME_WIDTH:
             return [f" {name}"]
         # In a single cell, a ten has room only as a T.
         rank = name[:-1] if width > 1 else card[0]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -10,7 +9,17 @@ from typing import Final, NamedTuple
 
 from klondike.cli.render.canvas import Canvas
 from klondike.cli.render.display import BOLD, DIM, PLAIN, Span, Spans, Spot
-from klondike.cli.render.theme import Faces, Mark, Marks, Picture, Size, Theme
+from klondike.cli.render.stock_grid import Cell, StockGrid
+from klondike.cli.render.theme import (
+    NAME_WIDTH,
+    Faces,
+    Mark,
+    Marks,
+    Picture,
+    Size,
+    Theme,
+    shows_stock,
+)
 from klondike.values.cards import SUITS, Card, card_of
 from klondike.values.state import COLUMNS, Column, Position
 
@@ -20,8 +29,8 @@ _FIRST_FOUNDATION: Final = COLUMNS - len(SUITS)
 _FAN_STEP: Final = 5
 #: The fan leaves this many cells free before home, for two pointers and a gap.
 _FAN_MARGIN: Final = 3
-#: A revealed stock and waste are shown as rows of card names. Four such rows hold them all.
-_NAMES_IN_A_ROW: Final = 7
+#: This stands between the waste and the stock, when they are shown card by card.
+_BAR: Final = Span("|", BOLD)
 #: This splits text into runs of spaces and runs of other characters.
 _SPACES_OR_WORD: Final = re.compile(r" +|\S+")
 
@@ -80,12 +89,14 @@ class Layout(Canvas):
         self._crowded = crowded
         # Both the top piles and the columns have a row of labels above them.
         self._top = size.above + 1
-        self._columns_top = self._top + size.height + size.between + 1
+        grid = StockGrid(position, size) if shows_stock(position, faces) else None
+        self._columns_top = self._top + (grid.height if grid else size.height) + size.between + 1
         #: The rows that a column should fit in, or None if there is no limit.
         self._room = None if height is None else height - self._columns_top
 
-        if any(card in self._faces for card in (*position.stock, *position.waste)):
-            self._lay_revealed_stock_and_waste(position)
+        if grid:
+            self._lay_grid_title(position, grid.legend)
+            self._lay_grid(position, grid)
         else:
             self._lay_stock(position)
             self._lay_waste(position)
@@ -163,38 +174,48 @@ class Layout(Canvas):
             x += step
         return x
 
-    def _lay_revealed_stock_and_waste(self, position: Position) -> None:
-        """Show every card of the waste and the stock by name, in rows, in the order of drawing.
+    def _lay_grid_title(self, position: Position, legend: str) -> None:
+        """Write "waste | stock" and a legend. A word takes its pile's highlight if it is empty."""
+        x, y = self._left_of(0), self._top - 1
+        title = f"waste | stock {legend}"
+        self.put(x, y, [[Span(title, DIM)]])
+        for name, key, cards in ("waste", "w", position.waste), ("stock", "d", position.stock):
+            left = x + title.index(name)
+            self.put(left, y, [[Span(name, DIM)]], Spot(key))
+            if not cards:
+                self._put_pointers(left, left + len(name), y, self._marks_on(key))
 
-        A "|" separates the two piles.
-        """
-        left, size = self._left_of(0), self.size
-        waste, stock = position.waste, position.stock
-        cards: list[Card | None] = [*waste, *stock]
-        if waste and stock:
-            title = "waste | stock"
-            cards.insert(len(waste), None)
+    def _lay_grid(self, position: Position, grid: StockGrid) -> None:
+        """Lay out the waste and the stock card by card, with a bar between the two piles."""
+        cells = [
+            cell._replace(x=self._left_of(0) + cell.x, y=self._top + cell.y)
+            for cell in grid.cells()
+        ]
+        pile_marks = dict.fromkeys(position.waste[-1:], self._marks_on("w"))
+        pile_marks |= dict.fromkeys(position.stock[:1], self._marks_on("d"))
+        marks = [self._marks_for(cell.card, pile_marks.get(cell.card, [])) for cell in cells]
+        for cell, card_marks in zip(cells, marks, strict=True):
+            self._put_cell(position, cell, grid.pitch, _first_mark(card_marks))
+        # Pointers go in the gaps between the names, so they are drawn after all of those.
+        for cell, card_marks in zip(cells, marks, strict=True):
+            self._put_pointers(cell.x, cell.x + grid.pitch - 1, cell.y, card_marks)
+        if position.stock:
+            x, y = self.places[position.stock[0]]
+            self.put(x - 1, y, [[_BAR]])
         else:
-            title = "waste" if waste else "stock"
-        self.put(left, self._top - 1, [[Span(title, DIM)]])
+            x, y = self.places[position.waste[-1]]
+            self.put(x + grid.pitch - 1, y, [[_BAR]])
 
-        # The names share the space to the left of home. A pitch is the step from one to the next.
-        pitch = (_FIRST_FOUNDATION * size.pitch - 1) // _NAMES_IN_A_ROW
-        rows = math.ceil(len(cards) / _NAMES_IN_A_ROW)
-        has_room_for_gaps = 2 * rows - 1 <= size.height - size.rim
-        row_pitch = 2 if has_room_for_gaps else 1
-        for index, card in enumerate(cards):
-            row, slot = divmod(index, _NAMES_IN_A_ROW)
-            x, y = left + slot * pitch, self._top + size.rim + row * row_pitch
-            if card is None:
-                self.put(x, y, [[Span("|".center(pitch - 1), BOLD)]])
-                continue
-            marks = []
-            if waste and card == waste[-1]:
-                marks = self._marks_on("w")
-            elif stock and card == stock[0]:
-                marks = self._marks_on("d")
-            self._put_name_only(x, y, pitch - 1, card, marks, face_down=card in stock)
+    def _put_cell(self, position: Position, cell: Cell, pitch: int, mark: Mark | None) -> None:
+        """Draw a card of the grid as its name and sign. The cards of one group touch each other."""
+        card = cell.card
+        is_covered = card not in position.waste[-1:]
+        known_card = card if card in self._faces else None
+        name = self.theme.name_only(known_card, NAME_WIDTH, mark, face_down=is_covered)
+        text = f"{name.text}{cell.sign:1}".center(pitch - 1) + (" " if cell.joins_next else "")
+        spot = Spot("d") if card in position.stock else Spot("w", covered=is_covered)
+        self.put(cell.x, cell.y, [[Span(text, name.style)]], spot)
+        self.places[card] = cell.x, cell.y
 
     def _lay_foundations(self, position: Position) -> None:
         """Lay out the top card of each foundation, under one label for them all."""
@@ -365,7 +386,7 @@ class Layout(Canvas):
         card: Card,
         pile_marks: Sequence[Mark],
         face_down: bool,
-        spot: Spot | None = None,
+        spot: Spot,
     ) -> None:
         """Draw a card as just its name, with a pointer on each side if it is highlighted."""
         marks = self._marks_for(card, pile_marks)

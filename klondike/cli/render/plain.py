@@ -20,7 +20,7 @@ from klondike.cli.render.display import (
     Spans,
     mixed,
 )
-from klondike.cli.render.theme import Mark, Picture, Size
+from klondike.cli.render.theme import NAME_WIDTH, UNKNOWN_NAME, Mark, Picture, Size
 from klondike.values.cards import SUIT_NAMES, Card
 
 
@@ -94,9 +94,12 @@ class Plain:
         name = Span(f"<{self._display.spell(card)}>", self._name_style(card, mark))
         return self._titled_back(name, size, mark)
 
-    def name_only(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
+    def name_only(self, card: Card | None, width: int, mark: Mark | None, face_down: bool) -> Span:
         """Draw a card as just its name, such as 10♦, centred in `width` cells."""
-        return Span(self._display.spell(card).rjust(3).center(width), self._name_style(card, mark))
+        if card is None:
+            return Span(UNKNOWN_NAME.rjust(NAME_WIDTH).center(width), CYAN)
+        name = self._display.spell(card).rjust(NAME_WIDTH)
+        return Span(name.center(width), self._name_style(card, mark))
 
     def flying(self, card: Card, size: Size) -> Picture:
         return self.face(card, size)

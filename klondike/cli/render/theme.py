@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Final, NamedTuple, Protocol, TypeAlias
 
 from klondike.cli.render.display import Span, Spans
 from klondike.events.types import Drew, Event, Moved, Recycled
 from klondike.values.cards import Card
 from klondike.values.moves import HOME, Pile
-from klondike.values.state import COLUMNS
+from klondike.values.state import COLUMNS, Position
+
+#: The cells that the widest name of a card takes, which is a ten's.
+NAME_WIDTH: Final = 3
+#: What is written in place of the name of a card that the player has not seen.
+UNKNOWN_NAME: Final = "??"
 
 
 class Mark(Enum):
@@ -42,6 +47,14 @@ class Marking(NamedTuple):
 Marks: TypeAlias = Sequence[Marking]
 #: Cards to show by name wherever they lie, even face down or in the stock, each with any mark.
 Faces: TypeAlias = Mapping[Card, Mark | None]
+
+
+def shows_stock(position: Position, faces: Faces | None) -> bool:
+    """Return whether the waste and the stock are shown card by card, as `faces` has some of them.
+
+    Their other cards are then shown as unknown.
+    """
+    return any(card in (faces or ()) for card in (*position.waste, *position.stock))
 
 
 def keys_of(pile: Pile, card: Card) -> str:
@@ -124,8 +137,11 @@ class Theme(Protocol):
     def revealed(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
         """Draw a face-down card with its name showing."""
 
-    def name_only(self, card: Card, width: int, mark: Mark | None, face_down: bool) -> Span:
-        """Draw a card as just its name, such as 10♦, in a `width` of three cells or more."""
+    def name_only(self, card: Card | None, width: int, mark: Mark | None, face_down: bool) -> Span:
+        """Draw a card as just its name, such as 10♦, in a `width` of three cells or more.
+
+        None stands for a card that the player has not seen.
+        """
 
     def flying(self, card: Card, size: Size) -> Picture:
         """Draw a card in an animation, where it may pass over any other."""
