@@ -24,6 +24,10 @@ _DEAD_ENDS: Final = {
     "stuck": "says only when you are stuck",
     "off": "never says that you have lost",
 }
+_HINTS: Final = {
+    "fair": "use only cards that you have seen",
+    "peek": "see hidden cards; count as help",
+}
 _THEMES: Final = {
     "felt": "felt needs colour and Unicode",
     "plain": "outlined cards",
@@ -156,6 +160,17 @@ class Settings:
         type=click.Choice(tuple(_DEAD_ENDS)),
         spellings={"proof": "at once", "stuck": "if stuck", "off": "never"},
     )
+    #: None leaves the choice to `dead_ends`, as `kind_of_hints` says.
+    hints: Literal["fair", "peek"] | None = _setting(
+        None,
+        "hints",
+        "Whether hints use only the cards seen, or peek at the hidden ones.  "
+        "[default: peek with --dead-end proof, otherwise fair]",
+        label="Hints",
+        meaning=_HINTS,
+        choices=tuple(_HINTS),
+        type=click.Choice(tuple(_HINTS)),
+    )
     undo_limit: int | None = _setting(
         DEFAULT_UNDO_LIMIT,
         "undo-limit",
@@ -238,6 +253,11 @@ class Settings:
     def for_a_person(self) -> bool:
         """Whether a person reads or hears the answer to each key, even if it came from a pipe."""
         return self.in_terminal or self.theme == "words"
+
+    @property
+    def kind_of_hints(self) -> Literal["fair", "peek"]:
+        """The hints that were chosen, or else those that suit the dead-end check."""
+        return self.hints or ("peek" if self.dead_ends == "proof" else "fair")
 
     def display(self) -> Display:
         """Return what standard output can show under these settings."""

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, Literal
 
+from attrs import evolve
+
 from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
 from klondike.advice.hints import Hint, solver_hint
 from klondike.advice.par import Par, find_par
@@ -158,22 +160,36 @@ class Assessment:
     def hint(self) -> Work[Hint | str]:
         """Return a hint, or the reason why there is none.
 
-        The hint comes from the solver if the player is told its verdicts and it has reached one.
-        Otherwise it comes from `FairHints`, which looks at no hidden card.
+        The hint comes from the solver if hints may peek and it has an answer. Otherwise it comes
+        from `FairHints`, which looks at no hidden card.
         """
         state = self._game.state
         refuse_if_won(state)
-        if self._reports_proved_loss:
-            yield from self.check.work_out()
-        if self.verdict in ("winnable", "unwinnable"):
-            line = yield from solver_hint(self._verdicts, state, lost=self.verdict == "unwinnable")
-            return line or "no move wins from here, nor was a way found to send a card home"
+        if self.settings.kind_of_hints == "peek" and (answer := (yield from self._peeking_hint())):
+            return answer
         # This is imported late because it is slow to load, and is seldom needed.
         from klondike.advice.fair_hints import FairHints
 
         self._fair_hints = self._fair_hints or FairHints()
-        hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
+        # That the game is stuck can depend on stock cards that the player has yet to see.
+        may_know_stock = self._seen_stock or self.settings.hints != "fair"
+        hint = None if may_know_stock and self._seen_to_be_stuck() else self._fair_hints.hint(state)
         return hint or "the cards in view offer nothing useful"
+
+    def _peeking_hint(self) -> Work[Hint | str | None]:
+        """Return the solver's hint, the reason why it has none, or None if it has nothing to say.
+
+        A player who does not want to hear of a proved loss is never told where a hint leads. That
+        goes for a win too, since they could otherwise tell a loss from the silence.
+        """
+        yield from self.check.work_out()
+        if self.check.verdict == "unknown":
+            return None
+        is_lost = self.check.verdict == "unwinnable"
+        hint = yield from solver_hint(self._verdicts, self._game.state, lost=is_lost)
+        if self._reports_proved_loss:
+            return hint or "no move wins from here, nor was a way found to send a card home"
+        return evolve(hint, cards_home=None, passed_up=None) if hint else None
 
     def _judge_position(self) -> Work[None]:
         """Find the verdict and, for a lost game, the cause and whether more money can be won."""

@@ -55,6 +55,8 @@ class OptionsSession(Session):
             return getattr(self._play.next_rules, name)
         if name == "theme" and self.settings.theme is None:
             return "felt" if self.settings.display().felt else "plain"
+        if name == "hints":
+            return self.settings.kind_of_hints
         return getattr(self.settings, name)
 
     def ignores(self, key: str) -> bool:

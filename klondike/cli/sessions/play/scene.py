@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
+from klondike.advice.hints import Hint
 from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import hint_in_words, hint_json, hint_source
 from klondike.cli.phrases.chances import percent
@@ -39,6 +40,13 @@ _GOOD_NEWS: Final = mixed(BOLD, GREEN)
 _HOW_TO_MOVE: Final = "To move, press a pile's key and then the key of where it goes."
 _WELCOME: Final = f"{_HOW_TO_MOVE}\nG reads the game, M the legal moves, and ? the keys."
 _CAN_FINISH: Final = "Every card is face up: E finishes the game."
+
+
+def _source_of(hint: Hint) -> str:
+    """Return a sentence on what a hint has seen, and on where it leads if the hint tells that."""
+    if hint.peeked and hint.cards_home is None:
+        return "This hint has seen the hidden cards."
+    return hint_source(hint)
 
 
 class PlayScene(Scene):
@@ -184,7 +192,7 @@ class PlayScene(Scene):
             keys = sentence(to_press(hint.move))
             spoken = f"Hint: {move_in_brief(hint.events)}, {hint.reason}. {keys}"
             yield Message(hint_in_words(hint), _ANSWER, _GOOD_NEWS, spoken)
-            source = hint_source(hint)
+            source = _source_of(hint)
             yield Message(source, _STANDING, self._standing_style(), topic="hint", version=source)
         elif session.picked:
             yield picked_message(self._table, _ANSWER)
@@ -363,7 +371,7 @@ class PlayScene(Scene):
         """Return the answer to the hint key, for a pipe to print. Other keys print nothing."""
         session = self._session
         if session.hint:
-            return f"{hint_in_words(session.hint)} {hint_source(session.hint)}"
+            return f"{hint_in_words(session.hint)} {_source_of(session.hint)}"
         return sentence(session.last_action) if session.was_asked_for_hint else ""
 
     def ending(self) -> str:
