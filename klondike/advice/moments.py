@@ -28,6 +28,8 @@ class Moment(NamedTuple):
     better_line: list[Step]
     #: The solver's findings on that game.
     analysis: Analysis
+    #: The whole line that was undone, if the move was taken back.
+    taken_back: TakenBack | None = None
 
     @property
     def move(self) -> int:
@@ -61,7 +63,7 @@ def moments_of(review: Review) -> list[Moment]:
 def _moment_taken_back(line: TakenBack) -> Moment:
     better_line = _line_instead_of_losing(line.losing_move, line.analysis)
     return Moment(
-        "taken back", line.losing_move, line.game, line.shared_moves, better_line, line.analysis
+        "taken back", line.losing_move, line.game, line.shared_moves, better_line, line.analysis, line
     )
 
 

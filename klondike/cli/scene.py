@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
 
+from klondike.cli.phrases.account import Curve
 from klondike.cli.render.display import PLAIN, Button, Span, Spans
 from klondike.cli.render.theme import Faces, Marks
 from klondike.events.types import Event
@@ -89,8 +90,9 @@ class Table:
 class Timeline(NamedTuple):
     """A game from start to end, for a graph and a list of moves. Position N follows N moves."""
 
-    #: The chance at each of the game's positions, or None where it is not yet known.
-    chances: Sequence[float | None]
+    #: The game's number of moves, and what its positions were worth.
+    game_moves: int
+    curve: Curve
     #: The sign of each key moment, by the number of its move, with the gravest last.
     signs: Mapping[int, Span]
     #: The position that is shown, and the first and last that can be stepped to.
@@ -99,12 +101,19 @@ class Timeline(NamedTuple):
     last: int
     #: Whether those three are positions of a better line, which leaves the game at `first`.
     is_better_line: bool
+    #: The game's own position that the graph points at, which is where any better line leaves it.
+    in_game: int
     #: The words beside the graph.
     label: str
     #: Gives a few words for the move of each number.
     move_name: Callable[[int], str]
     #: Whether a short window should hide the graph, to give the messages more rows.
     may_hide_graph: bool = False
+
+    def value_at(self, position: int) -> float | None:
+        """Return what one of the game's positions was worth, or None if that is not yet known."""
+        values = self.curve.values
+        return values[position] if position < len(values) else None
 
 
 class Scene:

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Final
 
 from klondike.cli.keys import GO_TO, GO_TO_IN_GAME
-from klondike.cli.phrases.chances import percent
 from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, RED, Display, Span, Spans, Spot
 from klondike.cli.scene import Timeline
 
@@ -25,18 +24,18 @@ def is_cramped(rows: int) -> bool:
 
 
 def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[Spans]:
-    """Return the graph of the chance of winning, for a window that has `rows` rows.
+    """Return the graph of what the game was worth, for a window that has `rows` rows.
 
     The top row points out the key moments and the current position. The other rows are bars, which
     always show the real game. During a better line, the pointer stays at that line's start.
     """
-    height, last = _graph_height(rows), len(timeline.chances) - 1
+    height, last = _graph_height(rows), timeline.game_moves
     # "Move 12 of 118" gets room for at least three digits in each number, so that the graph keeps
     # its width when a better line of another length is shown.
     label_width = len("Move  of ") + 2 * max(_DIGITS, len(str(last)))
     gap_before_label = 2
     cells = _cells(last + 1, max(1, width - _AXIS_WIDTH - gap_before_label - label_width))
-    current = timeline.first if timeline.is_better_line else timeline.shown
+    current = timeline.in_game
     graph_rows = [
         _track(timeline, current, cells, display),
         *_bars(timeline, current, cells, display, height),
@@ -45,7 +44,9 @@ def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[S
     place = f"Move {timeline.shown:{len(str(timeline.last))}} of {timeline.last}"
     # These are the words to the right and to the left of the graph, by the number of their row.
     labels = {0: Span(place, BOLD), 1: Span(timeline.label)}
-    axis = {0: "Chance", 1: "100%", height: "0%"} if height > 2 else {1: "Chance"}
+    curve = timeline.curve
+    bottom, top = map(curve.figure, curve.limits)
+    axis = {0: curve.title, 1: top, height: bottom} if height > 2 else {1: curve.title}
     lines: list[Spans] = []
     for row, spans in enumerate(graph_rows):
         label = labels.get(row, Span(""))
@@ -61,9 +62,9 @@ def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[S
 
 def move_list(timeline: Timeline, display: Display, rows: int) -> list[Spans]:
     """Return a heading and the moves around the one that is shown, with the chance after each."""
-    title, column = ("Better line", "") if timeline.is_better_line else ("Moves", "Chance")
+    title, column = ("Better line", "") if timeline.is_better_line else ("Moves", timeline.curve.title)
     title_width = LIST_WIDTH - len("   Chance ")
-    heading = [Span(f"   {title:{title_width}}{column}", DIM)]
+    heading = [Span(f"   {title:{title_width}}{column:>6}", DIM)]
     count = rows - 1
     # The move that is shown goes in the middle, unless the list would then run past either end.
     first = max(timeline.first, min(timeline.shown - count // 2, timeline.last + 1 - count))
@@ -98,7 +99,7 @@ def _spot(timeline: Timeline, cell: range) -> Spot:
     of the game. If the cell has none of those, the jump is to its first position.
     """
     before_key_moves = [move - 1 for move in sorted(timeline.signs)]
-    landmarks = (*before_key_moves, 0, len(timeline.chances) - 1)
+    landmarks = (*before_key_moves, 0, timeline.game_moves)
     position = next((landmark for landmark in landmarks if landmark in cell), cell[0])
     return Spot(f"{GO_TO_IN_GAME}{position}", is_button=True)
 
@@ -121,7 +122,7 @@ def _track(timeline: Timeline, current: int, cells: Sequence[range], display: Di
 def _bars(
     timeline: Timeline, current: int, cells: Sequence[range], display: Display, height: int
 ) -> list[Spans]:
-    """Return the graph's rows of bars: green for a chance of 50% or more, and red for less.
+    """Return the graph's rows of bars: green where the game looks good, and red elsewhere.
 
     The bar at `current` is bold. While a better line is shown, the other bars are dim.
     """
@@ -130,14 +131,16 @@ def _bars(
     here = _cell_of(current, cells)
     rows: list[list[Span]] = [[] for _ in range(height)]
     for index, cell in enumerate(cells):
-        chance = timeline.chances[current if current in cell else cell[-1]]
-        steps = 0 if chance is None else max(1, round(chance * height * steps_per_row))
+        value = timeline.value_at(current if current in cell else cell[-1])
+        steps = 0
+        if value is not None:
+            steps = max(1, round(timeline.curve.height_of(value) * height * steps_per_row))
         if index == here:
             style = BOLD
         elif timeline.is_better_line:
             style = DIM
         else:
-            style = GREEN if (chance or 0) >= 0.5 else RED
+            style = GREEN if timeline.curve.is_good(value or 0) else RED
         # The bar fills its rows from the bottom up.
         for row in reversed(rows):
             row.append(Span(pieces[max(0, min(steps_per_row, steps))], style))
@@ -151,9 +154,9 @@ def _listed_move(timeline: Timeline, number: int, display: Display) -> Span:
     A key move, such as a mistake, also has its sign. The moves of a better line have neither a sign
     nor a chance.
     """
-    sign, chance = Span(" "), None
+    sign, value = Span(" "), None
     if not timeline.is_better_line:
-        sign, chance = timeline.signs.get(number, sign), timeline.chances[number]
+        sign, value = timeline.signs.get(number, sign), timeline.value_at(number)
     if number == timeline.shown:
         pointer = "►" if display.unicode else ">"
         style = BOLD
@@ -164,6 +167,6 @@ def _listed_move(timeline: Timeline, number: int, display: Display) -> Span:
     # The name gets what is left after the number, the pointer, the sign, the chance and the gaps.
     width = LIST_WIDTH - digits - len(" > X  100% ")
     name = display.spell(timeline.move_name(number))[:width]
-    figure = "" if chance is None else percent(chance, brief=True)
+    figure = "" if value is None else timeline.curve.figure(value, brief=True)
     text = f" {pointer}{number or '':>{digits}} {sign.text} {name:{width}} {figure:>4}"
     return Span(text, sign.style or style, Spot(f"{GO_TO}{number}", is_button=True))

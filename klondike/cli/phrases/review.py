@@ -2,119 +2,121 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Final
-
+from klondike.advice.mistakes import Mistake
+from klondike.advice.moments import Moment
 from klondike.advice.par import CostlyMove
-from klondike.advice.review import Mistake, Moment, Review
+from klondike.advice.review import Review
 from klondike.cli.phrases.chances import a_chance, percent
+from klondike.cli.phrases.lessons import lesson_in_words
 from klondike.cli.phrases.moves import describe_plans, describe_played_move, in_cards
 from klondike.cli.phrases.rules import score_in_words
 from klondike.cli.phrases.text import counted
-from klondike.engine.game import Game
-from klondike.values.rules import Rules
-
-#: Two rows of 80 columns, less their margins and what a line break between words can waste.
-_TWO_ROWS: Final = 144
 
 
-def headline(game: Game, review: Review) -> str:
+def headline(review: Review) -> str:
     """Return the main finding in a few words, with no full stop."""
     if review.losing_move == 0:
         return "Lost from the start"
     if review.losing_move is not None:
         return f"Move {review.losing_move} lost the game"
     if review.outlook == "winnable":
-        return "The game was won" if game.state.won else "The game can still be won"
+        return "The game was won" if review.game.state.won else "The game can still be won"
     if review.outlook == "unwinnable":
         return f"Lost by move {review.first_unwinnable}"
     return "Could not tell if it is lost"
 
 
+def is_down_to_luck(review: Review) -> bool:
+    """Return whether a finished review may tell the player that the game was lost by bad luck."""
+    losing = review.judged_losing_move
+    return losing is not None and losing.grade == "hindsight" and not review.choices_cost_much
+
+
 def mistakes_counted(review: Review) -> str:
-    return counted(len(review.mistakes), "mistake") if review.mistakes else "no clear mistake"
+    """Return words such as "1 mistake and 2 inaccuracies", or "no clear mistake"."""
+    words = counted(len(review.mistakes), "mistake") if review.mistakes else "no clear mistake"
+    if not (count := len(review.inaccuracies)):
+        return words
+    link = "and" if review.mistakes else "but"
+    return f"{words} {link} {count} {'inaccuracy' if count == 1 else 'inaccuracies'}"
 
 
-def moment_in_words(game: Game, review: Review, moment: Moment, *, score: bool = True) -> str:
-    """Describe a mistake, an unlucky move or a costly move, in two screen rows if possible.
-
-    The text starts with "Mistake:", "Bad luck:" or "Costly:".
-    """
-    played = describe_played_move(game, moment.move)
-    if moment.kind == "costly":
-        costly = next(entry for entry in review.costly_moves if entry.move == moment.move)
-        cost = f" {_cost(costly, game.state.rules)}" if score else ""
-        return f"Costly: {played}{cost}. In hindsight, {in_cards(moment.better_line)} was better."
-    wordings = list(_wordings(played, review, moment))
-    return next((words for words in wordings if len(words) <= _TWO_ROWS), wordings[-1])
+def moment_in_words(review: Review, moment: Moment, *, score: bool = True) -> str:
+    """Describe a key moment: its kind and a colon, what the move did, and what was better."""
+    finding = moment.finding
+    if isinstance(finding, CostlyMove):
+        return _costly_move(moment, finding, score)
+    sentences = [_verdict(review, moment, finding, score)]
+    if finding.grade != "hindsight":
+        sentences.append(_better_move(moment, finding, score))
+    sentences += [_hindsight(moment, finding), lesson_in_words(finding)]
+    return " ".join(filter(None, sentences))
 
 
-def _wordings(played: str, review: Review, moment: Moment) -> Iterator[str]:
-    """Yield ways to describe a mistake or a losing move, the fullest first.
+def _costly_move(moment: Moment, costly: CostlyMove, score: bool) -> str:
+    """Describe a move that cost points, or the passes that were wasted."""
+    cost = score_in_words(costly.points_lost, moment.game.state.rules) if score else "points"
+    if costly.passes:
+        passes = "a pass" if costly.passes == 1 else f"{costly.passes} passes"
+        return (
+            f"Costly: {passes} through the stock with no play cost {cost}. "
+            "Wasted pass: the same cards come up until you play one."
+        )
+    played = describe_played_move(moment.game, moment.move)
+    return f"Costly: {played} cost {cost}. In hindsight, {in_cards(moment.better_line)} was better."
 
-    `played` names the move. A losing move that was not a mistake is called bad luck.
-    """
-    mistake = review.mistake_at(moment.move)
-    for remark in [*_hindsight_remarks(review, moment), ""]:
-        if mistake is None:
-            luck = f"Bad luck: {played} lost the game, but nothing you had seen was clearly better."
-            yield f"{luck} {remark}".rstrip()
+
+def _verdict(review: Review, moment: Moment, mistake: Mistake, score: bool) -> str:
+    """Return a sentence such as "Mistake: 9C onto TD left a 12% chance, and lost."."""
+    played = describe_played_move(moment.game, moment.move)
+    if mistake.grade == "hindsight":
+        if moment.kind == "taken back":
+            label = "Taken back"
         else:
-            for better in _better_move_sentences(review, moment, mistake):
-                yield f"{_blame(played, moment, mistake)} {better} {remark}".rstrip()
-
-
-def _blame(played: str, moment: Moment, mistake: Mistake) -> str:
-    """Return a sentence such as "Mistake: 9C onto TD left a 12% chance, and lost.".
-
-    The words "and lost" are only for the losing move, and only if it left some chance.
-    """
-    words = f"Mistake: {played} left {a_chance(mistake.chance)}"
-    return f"{words}, and lost." if moment.kind == "losing" and mistake.chance else f"{words}."
-
-
-def _better_move_sentences(review: Review, moment: Moment, mistake: Mistake) -> Iterator[str]:
-    """Yield sentences that say what to play in place of a mistake, the fullest first."""
-    winning_line = review.analysis.better_line
-    # The review shows the solver's winning line at this moment only if the better move also wins.
-    keeps_the_win = moment.better_line == winning_line
-    if mistake.best_chance == 1:
-        ending = "(a sure win)."
-    elif keeps_the_win:
-        ending = f"({percent(mistake.best_chance)}). That keeps the win."
+            # Luck is not blamed until all the moves are known to have cost little.
+            label = "Bad luck" if review.account and is_down_to_luck(review) else "No mistake"
+        return f"{label}: {played} lost the game, but nothing you had seen was clearly better."
+    label = "Taken back" if moment.kind == "taken back" else mistake.grade.capitalize()
+    if mistake.dollars_lost and score:
+        words = f"{label}: {played} cost about ${mistake.dollars_lost:.0f}"
     else:
-        ending = f"({percent(mistake.best_chance)})."
+        words = f"{label}: {played} left {a_chance(mistake.chance)}"
+        if mistake.chance == 0:
+            return f"{words}."
+    return f"{words}, and lost." if _lost_the_game(moment) else f"{words}."
+
+
+def _better_move(moment: Moment, mistake: Mistake, score: bool) -> str:
+    """Return a sentence that says what to play in place of a mistake or an inaccuracy."""
+    analysis = moment.analysis
     # A line that runs all the way to the win is too long to name, so only its opening is named.
-    is_whole_win = mistake.better_line == winning_line
-    moves_to_name = review.analysis.plan if is_whole_win else mistake.better_line
-    return (f"Better: {plan} {ending}" for plan in describe_plans(moves_to_name))
+    is_whole_win = mistake.better_line == analysis.better_line
+    words = f"Better: {describe_plans(analysis.plan if is_whole_win else mistake.better_line)[0]}"
+    if mistake.best_chance == 1:
+        return f"{words} (a sure win)."
+    if not (mistake.dollars_lost and score):
+        words += f" ({percent(mistake.best_chance)})"
+    return f"{words}. That keeps the win." if _keeps_the_win(moment) else f"{words}."
 
 
-def _hindsight_remarks(review: Review, moment: Moment) -> list[str]:
-    """Return wordings of a remark that relies on the hidden cards, the longest first.
+def _hindsight(moment: Moment, mistake: Mistake) -> str:
+    """Return a remark that relies on the hidden cards, or "" if there is none to make.
 
-    The remark names a winning move that the player could not have found, or says that the game was
-    lost before this mistake. If neither is so, the list is empty.
+    It names a winning move that the player could not have found, or says that the game was lost
+    before this mistake.
     """
-    analysis = review.analysis
-    was_foreseeable = review.mistake_at(moment.move) and moment.better_line == analysis.better_line
-    if moment.kind == "losing" and not was_foreseeable:
-        return [f"Only hindsight finds the win: {plan}." for plan in describe_plans(analysis.plan)]
+    analysis = moment.analysis
+    if _lost_the_game(moment) and (mistake.grade == "hindsight" or not _keeps_the_win(moment)):
+        return f"Only hindsight finds the win: {describe_plans(analysis.plan)[0]}."
     if analysis.first_unwinnable is not None and analysis.first_unwinnable < moment.move:
-        return ["As the cards lay, it was lost anyway."]
-    return []
+        return "As the cards lay, it was lost anyway."
+    return ""
 
 
-def _cost(move: CostlyMove, rules: Rules) -> str:
-    """Return what a move did to the length and the score, such as "cost 20 points"."""
-    harms, benefits = [], []
-    if move.extra_length > 0:
-        harms.append(f"added {move.extra_length} to the length")
-    elif move.extra_length < 0:
-        benefits.append(f"took {-move.extra_length} off the length")
-    if move.points_lost > 0:
-        harms.append(f"cost {score_in_words(move.points_lost, rules)}")
-    elif move.points_lost < 0:
-        benefits.append(f"saved {score_in_words(-move.points_lost, rules)}")
-    # With both kinds this gives "cost 20 points, though it took 2 off the length".
-    return ", though it ".join(" and ".join(effects) for effects in (harms, benefits) if effects)
+def _lost_the_game(moment: Moment) -> bool:
+    return moment.kind in ("losing", "taken back")
+
+
+def _keeps_the_win(moment: Moment) -> bool:
+    """Return whether the line that is shown at a moment is the solver's win."""
+    return moment.better_line == moment.analysis.better_line

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from attrs import frozen
 
@@ -11,13 +11,17 @@ from klondike.advice.shortcuts import moves_from
 from klondike.cli.render import piles
 from klondike.cli.render.display import BOLD, Display, Span, Spans, key_table
 from klondike.cli.render.speech import key_lines
-from klondike.cli.render.theme import Mark, Marking, keys_of, move_marks
+from klondike.cli.render.theme import Faces, Mark, Marking, keys_of, move_marks
 from klondike.cli.scene import Message, Questions, Table
 from klondike.cli.session import Page
 from klondike.engine.decide import decide
+from klondike.events.types import Moved
 from klondike.values.cards import SUIT_NAMES
 from klondike.values.moves import HOME
 from klondike.values.state import Position, foundation_tops
+
+if TYPE_CHECKING:
+    from klondike.advice.mistakes import Mistake
 
 _SCREEN_READER_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal moves"))
 
@@ -129,3 +133,21 @@ def _picked_pile(position: Position, picked: str) -> str:
         return f"{name} is empty. Esc clears."
     run = cards[0] if len(cards) == 1 else f"{cards[0]} to {cards[-1]}"
     return f"Picked {run}: press a column, F for home, or Esc."
+
+
+def lesson_faces(mistake: Mistake) -> Faces:
+    """Return highlights for the cards of a mistake's lesson, other than those of its two moves.
+
+    If any of them is out of sight in the stock or the waste, the seen cards of both are shown too.
+    """
+    position, unknown = mistake.board.position, mistake.board.unknown
+    openings = mistake.played.events[0], mistake.better_line[0].events[0]
+    moved = {event.cards[0] for event in openings if isinstance(event, Moved)}
+    out_of_sight = position.waste[:-1] + position.stock
+    faces: dict[str, Mark | None] = {}
+    if any(card in out_of_sight for card in mistake.cards):
+        faces = {card: None for card in position.waste + position.stock if card not in unknown}
+    for card in mistake.cards:
+        if card not in moved and card not in position.waste[-1:]:
+            faces[card] = Mark.NEEDED
+    return faces

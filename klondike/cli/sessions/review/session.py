@@ -8,20 +8,19 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Final
 
-from klondike.advice.review import Moment, Review
-from klondike.advice.why import Why, explain
+from klondike.advice.moments import Moment, moments_of
+from klondike.advice.reviewer import Reviewing
 from klondike.cli import keys
 from klondike.cli.render.display import Display
 from klondike.cli.scene import Scene
 from klondike.cli.session import Page, Session
-from klondike.cli.sessions.review.scene import ReviewScene, help_page
+from klondike.cli.sessions.review.help import help_page
+from klondike.cli.sessions.review.scene import ReviewScene
+from klondike.cli.sessions.review.walk import WhyWalk
 from klondike.cli.settings import Settings
 from klondike.saves import SavedGame
-from klondike.solver import NODES_PER_SECOND, Work, do_slice
 from klondike.values.moves import Move
 
-#: The budget for the reason why a game is lost, when Y has asked for it.
-_WHY_NODES: Final = NODES_PER_SECOND * 20
 #: How many moves each key steps by.
 _STEPS: Final = {
     **dict.fromkeys(("right", "f", " "), 1),
@@ -37,10 +36,10 @@ _FIRST_PACE: Final = _PACES.index(0.5)
 class ReviewSession(Session):
     """Lets the player step through a game, in which position N is the state after N moves.
 
-    A key moment is a mistake, a costly move or the losing move. It is shown at the position before
-    that move, with a better line: the moves that could have been played in its place.
+    A key moment, such as a mistake, is shown at the position before its move, with a better line:
+    the moves that could have been played in its place.
 
-    `in_play` says that leaving the review goes back to a game in play.
+    `reviewing` is the work on the game's review. `in_play` says that leaving the review goes back to a game in play.
     """
 
     uses_bracket_key = True
@@ -48,20 +47,16 @@ class ReviewSession(Session):
     def __init__(
         self,
         saved: SavedGame,
+        reviewing: Reviewing,
         settings: Settings,
-        max_nodes: int | None = None,
         *,
         in_play: bool = False,
     ) -> None:
         super().__init__(settings)
         self.saved = saved
         self.in_play = in_play
-        self.review = Review(saved.game, max_nodes)
-        # These are generators, which `think` runs a slice at a time. The first makes the review,
-        # and the second finds why the game is lost, if the player asks with the Y key.
-        self._work: Work[None] | None = self.review.work_out()
-        self._why_work = self._search_for_why(max_nodes or _WHY_NODES)
-        self._why: Why | None = None
+        self.review = reviewing.review
+        self._reviewing = reviewing
         self._pace = _FIRST_PACE
         self.open_at(0)
 
@@ -79,8 +74,12 @@ class ReviewSession(Session):
         self.error = ""
         #: The moves from the deal to where the player pressed P to play on, or None.
         self.play_on_from: tuple[Move, ...] | None = None
-        #: Where the player pressed Y to ask why the game is lost, or None if no answer is open.
-        self._why_asked_at: int | None = None
+        #: The steps of the reason for a loss, from when the player presses Y until they leave it.
+        self.walk: WhyWalk | None = None
+        #: Whether the player has yet to press a key, so that the account is shown.
+        self.is_opening = True
+        #: The key moment that [ or ] went to. Several may share a position.
+        self._chosen_moment: Moment | None = None
         self._seconds_to_next_move = 0.0
 
     @property
@@ -98,21 +97,21 @@ class ReviewSession(Session):
         return self.shown_game.state.moves
 
     @property
-    def showing_why(self) -> bool:
-        return self._why_asked_at is not None
-
-    @property
-    def why(self) -> Why | None:
-        """The reason why the game is lost, from the review or from Y's own search, once known."""
-        return self.review.why or self._why
-
-    @property
     def moment(self) -> Moment | None:
         """The key moment whose move comes next or, failing that, was just played."""
-        if self.in_better_line or self.showing_why:
+        if self.in_better_line or self.walk:
             return None
-        moments = {moment.move: moment for moment in self.review.moments}
-        return moments.get(self.position + 1) or moments.get(self.position)
+        if self._chosen_moment:
+            return self._chosen_moment
+        moments = moments_of(self.review)
+        # A move that was taken back has a place in the game only if it was undone at once.
+        for moment in reversed(moments):
+            if moment.position == self.position and moment.move == self.position + 1:
+                return moment
+        for moment in moments:
+            if moment.move == self.position and moment.kind != "taken back":
+                return moment
+        return None
 
     def scene(self, display: Display) -> Scene:
         return ReviewScene(self, display)
@@ -139,7 +138,10 @@ class ReviewSession(Session):
         """Step through the game, jump to a position that was clicked, or obey a command."""
         key = keys.lower(key)
         self.error = ""
-        if key in _STEPS:
+        self.is_opening = False
+        if key in _STEPS and self.walk:
+            self.walk.go_on(_STEPS[key])
+        elif key in _STEPS:
             self._go_to(self.position + _STEPS[key])
         elif keys.is_named(key) and key.startswith((keys.GO_TO, keys.GO_TO_IN_GAME)):
             # A click on the graph or the list comes as a sign and a position, such as "@12".
@@ -170,8 +172,8 @@ class ReviewSession(Session):
             case "y":
                 self._ask_why()
             case "c":
-                self.showing_cards = not (self.showing_cards or self.showing_why)
-                self._why_asked_at = None
+                self.showing_cards = not (self.showing_cards or self.walk)
+                self.walk = None
             case "a" if self.autoplay:
                 self.autoplay = False
             case "a":
@@ -197,20 +199,29 @@ class ReviewSession(Session):
         """Go to `position`, kept within range. Stop autoplay and any explanation of the loss."""
         self.position = max(self.first, min(self.last, position))
         self.autoplay = False
-        self._why_asked_at = None
+        self.walk = self._chosen_moment = None
 
     def _go_to_moment(self, *, forward: bool) -> None:
         """Go to the next or previous key moment, wrapping around at the ends of the game."""
         self._leave_better_line()
-        stops = [moment.move - 1 for moment in self.review.moments]
-        later = [stop for stop in stops if stop > self.position]
-        earlier = [stop for stop in stops if stop < self.position]
+        moments, chosen = moments_of(self.review), self._chosen_moment
+        if chosen in moments:
+            index = moments.index(chosen)
+            earlier, later = moments[:index], moments[index + 1 :]
+        else:
+            shown = self.moment
+            earlier = [moment for moment in moments if moment.position < self.position]
+            later = [moment for moment in moments[len(earlier) :] if moment != shown]
         if in_order := later + earlier:
-            self._go_to(in_order[0] if forward else in_order[-1])
+            self._go_to_chosen(in_order[0] if forward else in_order[-1])
         elif self.has_work:
             self.error = "still looking for key moments"
         else:
-            self.error = "this is the only key moment" if stops else "this game has no key moments"
+            self.error = "this is the only key moment" if moments else "this game has no key moments"
+
+    def _go_to_chosen(self, moment: Moment) -> None:
+        self._go_to(moment.position)
+        self._chosen_moment = moment
 
     def _go_to_loss(self) -> None:
         """Go to just before the losing move, or say why there is none."""
@@ -224,22 +235,21 @@ class ReviewSession(Session):
         """Show the first move of this key moment's better line, or step on if already in it."""
         if self.in_better_line:
             self._go_to(self.position + 1)
-        elif (moment := self.moment) is None:
+        elif (moment := self.moment) is None or not moment.better_line:
             self.error = "only a key moment has a better line: ] goes to the next"
         else:
             self.line_moment = moment
-            self.shown_game = self.saved.game.branch(moment.move - 1)
+            self.shown_game = moment.game.branch(moment.move - 1)
             for step in moment.better_line:
                 self.shown_game.play(step.move)
             self._go_to(moment.move)
 
     def _leave_better_line(self) -> None:
         """If a better line is shown, go back to the real game where that line left it."""
-        if self.in_better_line:
-            position = self.first
+        if moment := self.line_moment:
             self.shown_game = self.saved.game
             self.line_moment = None
-            self._go_to(position)
+            self._go_to_chosen(moment)
 
     def _go_back(self) -> None:
         """Handle Esc: stop autoplay, or close the reason for the loss or the better line.
@@ -249,8 +259,9 @@ class ReviewSession(Session):
         """
         if self.autoplay:
             self.autoplay = False
-        elif self._why_asked_at is not None:
-            self._go_to(self._why_asked_at)
+        elif self.walk:
+            self.position = self.walk.asked_at
+            self.walk = None
         elif self.in_better_line:
             self._leave_better_line()
         elif self.in_play:
@@ -261,17 +272,24 @@ class ReviewSession(Session):
     # Why the game is lost.
 
     def _ask_why(self) -> None:
-        """Handle the Y key: show why the game is lost, or close that answer if it is open.
+        """Handle the Y key: show the first or the next step of why the game is lost.
 
-        The key is refused unless the game is proved lost, or the review may yet prove that.
+        After the last step it goes back. At a move that was taken back, it explains that move.
         """
+        if self.walk:
+            if self.walk.is_at_end:
+                self._go_back()
+            else:
+                self.walk.go_on(1)
+            return
+        self._leave_better_line()
+        self.autoplay = False
+        moment = self.moment
         may_prove_lost = self.has_work and self.review.outlook == "unknown"
-        if self.showing_why:
-            self._go_back()
+        if moment and moment.taken_back:
+            self.walk = WhyWalk(moment.taken_back, self.position)
         elif self.review.outlook == "unwinnable" or may_prove_lost:
-            self._leave_better_line()
-            self.autoplay = False
-            self._why_asked_at = self.position
+            self.walk = WhyWalk(self.review, self.position)
         else:
             self.error = self._why_no_loss()
 
@@ -282,48 +300,31 @@ class ReviewSession(Session):
             return f"nothing lost this game: it {won}"
         return "still looking for a losing move" if self.has_work else "no losing move is proved"
 
-    def _search_for_why(self, max_nodes: int) -> Work[None]:
-        """Search for the reason why the game is lost, and keep it in `_why`.
-
-        The search starts after the losing move, or at the deal if there is no such move.
-        """
-        lost = self.saved.game.state_at(self.review.losing_move or 0)
-        self._why = yield from explain(lost.position, max_nodes)
-
     def _show_why_when_known(self) -> None:
         """If the player asked why the game is lost, go to the first lost position once we know.
 
         If the game turns out to be winnable, say so instead.
         """
-        if not self.showing_why:
+        if self.walk is None or self.walk.subject is not self.review:
             return
-        if self.why and self.review.first_unwinnable is not None:
+        if self.review.why and self.review.first_unwinnable is not None:
             self.position = self.review.first_unwinnable
         elif self.review.outlook == "winnable":
-            self._why_asked_at = None
+            self.walk = None
             self.error = self._why_no_loss()
 
     # Work between keys.
 
     @property
     def has_work(self) -> bool:
-        return self._work is not None
+        return self._reviewing.has_work
 
     @property
     def owes_answer(self) -> bool:
-        return self.has_work and self.showing_why and self.why is None
+        return self.has_work and self.walk is not None and self.walk.step is None
 
     def think(self) -> None:
-        """Do one short slice of the review's analysis.
-
-        If the player is waiting to hear why the game is lost, a separate search for that reason
-        runs first, because the review itself would come to it last.
-        """
-        is_explaining = False
-        if self.owes_answer and self.review.loss:
-            is_explaining = do_slice(self._why_work)
-        if not is_explaining and self._work and not do_slice(self._work):
-            self._work = None
+        self._reviewing.think()
         self._show_why_when_known()
 
     # Autoplay.
