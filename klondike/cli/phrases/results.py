@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Final
 from klondike.cli.phrases.rules import amount, score_name
 from klondike.cli.phrases.text import counted
 from klondike.engine.game import Game
-from klondike.events.log import length_of
 
 if TYPE_CHECKING:
     from klondike.advice.par import Par
@@ -26,33 +25,18 @@ def ending(saved: SavedGame, *, score: bool = True) -> str:
 
 
 def own_result(game: Game, *, score: bool = True) -> str:
-    """Return a sentence on a won game, such as "You scored 725 in 118 moves (length 110).".
-
-    The length is the solver's count of moves, and is left out where the two counts agree.
-    """
-    state, length = game.state, length_of(game.events)
+    """Return a sentence on a won game, such as "You scored 725 in 118 moves."."""
+    state = game.state
     moves = counted(state.moves, "move")
     if not score:
         return f"It took {moves}."
-    if length != state.moves:
-        moves += f" (length {length})"
     return f"You scored {amount(state.score, state.rules)} in {moves}."
 
 
 def par_in_words(game: Game, par: Par | None, *, score: bool = True) -> str:
-    """Return a sentence on par, the deal's best score and least length, or "" if it is unknown."""
-    if par is None:
+    """Return a sentence on the deal's best score, or "" if it is unknown or scores are hidden."""
+    if par is None or not score:
         return ""
-    if not score:
-        return f"The least length {'is' if par.length_proved else 'known is'} {par.length}."
-    best = "The best possible" if par.score_proved else "The best known"
-    length = str(par.length) if par.length_proved else f"{par.length} (best known)"
-    return f"{best} is {amount(par.score, game.state.rules)}, and the least length {length}."
-
-
-def how_length_counts(game: Game) -> str:
-    """Return why the solver's count of moves (the length) differs from the game's, or ""."""
-    excess = length_of(game.events) - game.state.moves
-    if excess == 0:
-        return ""
-    return "Each card collected counts." if excess > 0 else "Waste turns do not count."
+    rules = game.state.rules
+    best = "best possible" if par.score_proved else "best known"
+    return f"The {best} {score_name(rules)} is {amount(par.score, rules)}."

@@ -139,7 +139,7 @@ def test_a_loss_that_play_reported_is_a_dead_end(tmp_path):
 
 def test_the_analysis_calls_the_solvers_count_the_length():
     text = invoke("replay", REPLAYS / "won.klondike", "--analyze", "--max-nodes", 20_000).out
-    assert "You scored 695 in 139 moves (length 137).\n" in text
+    assert "You scored 695 in 139 moves.\n" in text
     assert " to the length" in text
     assert text.count(" moves") == 1
 

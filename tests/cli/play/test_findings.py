@@ -26,23 +26,26 @@ from tests.support import cases, played, position
 LOST = cases("losing-moves")[0]
 BLUNDER = cases("losing-moves")[2]
 CAUSE = "QH onto KC lost the game"
-PAR = r"best possible is 40\b.*least length (is )?4\."
+PAR = r"The best possible score is 40\."
 
 
-def test_a_win_shows_at_once_and_par_follows_with_the_way_of_counting():
+def test_a_win_shows_at_once_and_par_follows():
     player = play(NEARLY_WON).press("a", think=False)
     win, par = messages(player)
-    assert re.search(r"You won.* 40 .*1 move .*length 4.*N deals again", win)
+    assert re.search(r"You won.* 40 .*1 move\. N deals again", win)
     assert par == ""
     assert messages(player.think())[0] == win
-    assert re.search(f"{PAR}.*card collected counts", messages(player)[1])
+    assert re.fullmatch(PAR, messages(player)[1])
     assert player.fits
 
 
-def test_par_says_how_it_counts_a_turn_of_the_waste():
-    player = play(position("KH QS", stock="KS QH")).burst("ddddd wf 1f wf 1f")
-    assert "turns do not count" in messages(player)[1]
-    assert player.fits
+@pytest.mark.parametrize("theme", ["plain", "words"])
+@pytest.mark.parametrize("flag", ["--score", "--no-score"])
+def test_a_win_gives_the_players_own_count_of_moves_and_no_other(theme, flag):
+    player = play(position("KH QS", stock="KS QH"), flag, theme=theme).burst("ddddd wf 1f wf 1f")
+    assert player.shows("9 moves")
+    assert not player.shows("length")
+    assert player.shows("best possible score") == (flag == "--score")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +69,7 @@ def test_par_is_shown_only_once_it_is_final():
     while player.is_thinking:
         shown.add(messages(player.think(rounds=1).resize(80, 24, think=False))[1])
     assert shown == {"", messages(player)[1]}
-    assert player.shows("least length")
+    assert player.shows("best possible score")
 
 
 def test_a_key_does_not_wait_for_par():
@@ -79,8 +82,8 @@ def test_a_key_does_not_wait_for_par():
 @pytest.mark.parametrize(
     ("seed", "max_nodes", "words"),
     [
-        (42, 3000, r"best known is \d+.*least length.* \d+ \(best known\)"),
-        (42, 30_000, r"best possible is \d+.*least length.* \d+ \(best known\)"),
+        (42, 3000, r"best known score is \d+\."),
+        (42, 30_000, r"best possible score is \d+\."),
     ],
 )
 def test_par_is_only_the_best_known_until_it_is_proved(seed, max_nodes, words):
@@ -141,6 +144,6 @@ def test_a_hint_says_why_it_passes_up_an_obvious_move():
 
 def test_a_pipe_hears_of_par_and_of_the_cause_of_a_loss():
     won = invoke("play", "--deal", on_file(NEARLY_WON), keys="a").out
-    assert re.search(rf"scored 40 .*1 move .*length 4.*\n.*{PAR}\n", won)
+    assert re.search(rf"scored 40 .*1 move\.\n.*{PAR}\n$", won)
     lost = invoke("play", "--seed", LOST["seed"], keys=LOST["moves"]).out
     assert re.search(rf"{CAUSE}.*\n.*bad luck", lost)

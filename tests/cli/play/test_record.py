@@ -190,7 +190,6 @@ def test_nothing_that_is_said_unasked_names_a_card_that_was_not_seen(seed, rules
 
 @needs_speed
 def test_par_is_the_same_wherever_it_is_given():
-    """A larger budget finds a shorter win of this deal than a smaller one does."""
     flags, keys = ("--seed", 110, "--draw", 3), " ".join(solve(Game(110, draw=3).state).moves)
     screens = [
         klondike(*flags, keys=keys).stdout,
@@ -198,9 +197,9 @@ def test_par_is_the_same_wherever_it_is_given():
         Player(*flags, "--no-animation").burst(keys).text,
         invoke("replay", "--at", 0, "--analyze").out,
     ]
-    lengths = {re.search(r"least\s+length\s+(\d+)", text)[1] for text in screens}
-    lengths.add(re.search(r"Par.*length (\d+)", invoke("replay", "--at", 0, "--share").out)[1])
-    assert len(lengths) == 1
+    scores = {re.search(r"best\s+\w+\s+score\s+is\s+(\d+)", text)[1] for text in screens}
+    scores.add(re.search(r"Par.*: (\d+)", invoke("replay", "--at", 0, "--share").out)[1])
+    assert len(scores) == 1
 
 
 @pytest.mark.parametrize("theme", ["felt", "dumb", "words"])

@@ -138,7 +138,7 @@ def test_the_piles_take_clicks_and_highlights(display):
 
 
 def test_the_review_shows_and_says_the_groups():
-    game = Game(1, draw=3)
+    game = Game.from_position(dealt(0, 4, draw=3))
     first_top = game.state.stock[2]
     assert review(game, theme="felt").press("c").shows(f"{spelled(first_top)}+", "+ comes up")
     listener = review(game, theme="words").press("c")

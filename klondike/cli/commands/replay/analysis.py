@@ -11,7 +11,7 @@ from klondike.advice.review import Review, review
 from klondike.cli.options import rule_flags
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import describe_played_move
-from klondike.cli.phrases.results import how_length_counts, own_result, par_in_words
+from klondike.cli.phrases.results import own_result, par_in_words
 from klondike.cli.phrases.review import headline, mistakes_counted, moment_in_words
 from klondike.cli.phrases.rules import rules_in_words, score_in_words
 from klondike.cli.phrases.text import counted
@@ -109,7 +109,7 @@ def _par_lines(game: Game, findings: Review, display: Display) -> list[str]:
     """Return lines on the deal's par. For a won game, the player's own result comes first."""
     par = par_in_words(game, findings.par)
     if game.state.won:
-        return [own_result(game), par, how_length_counts(game) if par else ""]
+        return [own_result(game), par]
     return [_paragraph(f"The deal can be won. {par}", display)] if par else []
 
 

@@ -12,7 +12,7 @@ from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import hint_in_words, hint_json, hint_source
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import describe_played_move, move_in_brief
-from klondike.cli.phrases.results import how_length_counts, own_result, par_in_words
+from klondike.cli.phrases.results import own_result, par_in_words
 from klondike.cli.phrases.text import sentence
 from klondike.cli.render import board, piles
 from klondike.cli.render.display import BOLD, DIM, GREEN, RED, YELLOW, Button, Display, Span, mixed
@@ -246,10 +246,7 @@ class PlayScene(Scene):
         if not session.has_work:
             par = par_in_words(game, self._assessment.par, score=score)
             spoken = f"{par}\n{self._streak()}" if session.saved.daily else par
-            more = how_length_counts(game) if par else ""
-            yield Message(
-                par, _STANDING, spoken=spoken, topic="par", version=session.saved, more=more
-            )
+            yield Message(par, _STANDING, spoken=spoken, topic="par", version=session.saved)
 
     def _outlook_messages(self) -> Iterator[Message]:
         """Yield whether the game can be won, any losing move, and a tip on how to play.
@@ -384,7 +381,6 @@ class PlayScene(Scene):
             rows += [sentence(self._what_lost()), self._mistake_or_luck()]
         if self._state.won:
             rows += [own_result(game, score=score), par_in_words(game, assessment.par, score=score)]
-            rows.append(how_length_counts(game))
         text = board.board_text(self._state, self._display, best=best, day=session.saved.daily)
         words = "\n".join(f" {self._display.spell(row)}" for row in rows if row)
         return f"{text}\n\n{words}" if words else text
