@@ -26,7 +26,9 @@ from klondike import Game, Move, Rules, State, legal_moves, solve, step, view_of
 from klondike.advice.adviser import advise
 from klondike.advice.analysis import analyze
 from klondike.advice.estimator import calibrated
-from klondike.advice.review import Review, judge_move
+from klondike.advice.mistakes import Judge
+from klondike.advice.review import Review
+from klondike.advice.reviewer import Reviewing
 from klondike.policies.expert import DEFAULT_EFFORT, Expert
 from klondike.policies.greedy import greedy
 from klondike.policies.policy import Policy, generator_for
@@ -88,6 +90,11 @@ def true_cost(state: State, move: Move, effort: int) -> float:
     return best - mean(chance(each, 1 + effort // len(unseen)) for each in boards)
 
 
+def is_mistake(game: Game, number: int) -> bool:
+    mistake = finish(Judge(game).judge(number)).mistake
+    return mistake is not None and mistake.grade == "mistake"
+
+
 def winnable(seeds: Iterator[int], rules: Rules) -> Iterator[int]:
     return (seed for seed in seeds if verdict(Game(seed, rules=rules).state) == "winnable")
 
@@ -96,7 +103,7 @@ def expert(seeds: Iterator[int], rules: Rules) -> Iterator[bool]:
     for seed in winnable(seeds, rules):
         game = played(seed, rules, Expert(), until_lost=True)
         if number := analyze(game, max_nodes=NODES).losing_move:
-            yield finish(judge_move(game, number)) is not None
+            yield is_mistake(game, number)
 
 
 def blunders(seeds: Iterator[int], rules: Rules) -> Iterator[bool]:
@@ -116,7 +123,7 @@ def blunders(seeds: Iterator[int], rules: Rules) -> Iterator[bool]:
             ):
                 planted = game.branch(state.moves)
                 planted.play(move)
-                yield finish(judge_move(planted, planted.state.moves)) is not None
+                yield is_mistake(planted, planted.state.moves)
                 break
 
 
@@ -131,7 +138,7 @@ def mistakes(seeds: Iterator[int], rules: Rules) -> Iterator[tuple[float, float]
 
 def times(seeds: Iterator[int], rules: Rules) -> Iterator[list[float]]:
     for seed in seeds:
-        work = Review(played(seed, rules, greedy)).work_out()
+        work = Reviewing(played(seed, rules, greedy), keeps=False).work_out()
         marks = [process_time(), *(process_time() for _ in work), process_time()]
         yield [later - earlier for earlier, later in pairwise(marks)]
 

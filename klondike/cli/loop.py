@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from contextlib import suppress
+from math import inf
 from typing import Final
 
 import click
@@ -15,6 +16,8 @@ from klondike.cli.streams import BAD_DATA, is_terminal, tell
 
 #: How long a session thinks between checks for input. Checking more often would waste time.
 _THINKING_SECONDS: Final = 0.004
+#: Working ahead starts after this long with no key, so that it does not slow a run of quick keys.
+_QUIET_SECONDS: Final = 0.05
 
 
 def run(session: Session, front_end: FrontEnd) -> None:
@@ -102,7 +105,10 @@ class _Loop:
         """Wait until there is input or the scene may have changed. The session thinks meanwhile."""
         front_end, next_change = self._front_end, session.next_change()
         if not session.has_work:
-            front_end.listen(session, next_change)
+            if session.can_think_ahead:
+                self._think_ahead(session, inf if next_change is None else next_change)
+            else:
+                front_end.listen(session, next_change)
             return
         seconds = front_end.seconds_to_next_picture()
         if next_change is not None:
@@ -115,6 +121,14 @@ class _Loop:
             has_result = not session.has_work or session.owes_answer != owed_answer_at_start
             if has_result or time.monotonic() > deadline:
                 return
+
+    def _think_ahead(self, session: Session, seconds: float) -> None:
+        """Let a session work ahead for up to `seconds`, for as long as the player is quiet."""
+        deadline = time.monotonic() + seconds
+        has_input = self._front_end.listen(session, min(seconds, _QUIET_SECONDS))
+        while not has_input and session.can_think_ahead and time.monotonic() < deadline:
+            session.think_ahead()
+            has_input = self._front_end.listen(session, 0)
 
 
 def _think(session: Session, seconds: float) -> None:

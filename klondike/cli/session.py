@@ -113,6 +113,14 @@ class Session(ABC):
     def think(self) -> None:  # noqa: B027
         """Do a few milliseconds of background work, so that a key never has long to wait."""
 
+    @property
+    def can_think_ahead(self) -> bool:
+        """Whether `think_ahead` has anything to do."""
+        return False
+
+    def think_ahead(self) -> None:  # noqa: B027
+        """Do a few milliseconds of work that may save time later. Nothing waits for it."""
+
     def conclude(self) -> None:
         """Finish all background work at once, so that a pipe can print the final result."""
         while self.has_work:

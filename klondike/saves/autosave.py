@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from attrs import define
 
 from klondike.engine.following import FollowedGame
+from klondike.engine.undone import UndoneLine
 from klondike.errors import SaveError
 from klondike.saves.library import Library
 from klondike.saves.recorder import Recorder
@@ -29,6 +30,7 @@ class Progress:
     # These describe the game as it was when it was opened, or when a save was last tried.
     _state: State | None = None
     _unknown: frozenset[Card] | None = None
+    _undone_lines: tuple[UndoneLine, ...] = ()
     _marks: HelpMarks = NO_MARKS
     _had_clock: bool = False
     _was_lost: bool = False
@@ -37,6 +39,7 @@ class Progress:
         """Note the game's state, help and status, so that a later change to them can be noticed."""
         self._state = saved.game.state
         self._unknown = _unknown_cards(saved)
+        self._undone_lines = saved.game.undone_lines
         self._marks = saved.marks
         self._had_clock = saved.seconds is not None
         self._was_lost = saved.lost_after is not None
@@ -49,7 +52,9 @@ class Progress:
     def has_new_log(self, saved: SavedGame) -> bool:
         """Return whether the game's moves, or the cards typed in `advise`, have changed."""
         # States are compared by identity, since different moves can lead to equal ones.
-        return saved.game.state is not self._state or _unknown_cards(saved) != self._unknown
+        if saved.game.state is not self._state or _unknown_cards(saved) != self._unknown:
+            return True
+        return saved.game.undone_lines != self._undone_lines
 
     def has_been_played(self, saved: SavedGame) -> bool:
         """Return whether the player has changed the game, taken help or opened the review."""
@@ -85,7 +90,7 @@ class Autosave:
         self.displaced: Path | None = None
         self._folder = folder
         self._followed = followed
-        self._enabled = enabled
+        self.enabled = enabled
         self._on_saved = on_saved
         #: The recorder of `file`, until a game has taken it.
         self._file_recorder = Recorder(file) if file else None
@@ -131,7 +136,7 @@ class Autosave:
             # Nothing is remembered of the game, so the next call of `keep` sees it as changed.
             return
         progress.remember(saved)
-        if recorder and self._enabled:
+        if recorder and self.enabled:
             progress.recorder = recorder
             self.last = saved
             self._file_recorder = None
@@ -193,7 +198,7 @@ class Autosave:
         a warning and a later retry, provided that the player has changed the game.
         """
         progress = self.progress(saved)
-        if not self._enabled:
+        if not self.enabled:
             saved.saved_at = timestamp()
             progress.remember(saved)
             self._on_saved(saved.overview())

@@ -88,7 +88,7 @@ class Picture:
             self._size,
             above,
             below,
-            [*scene.legend(), *keys],
+            keys,
             note=table.note,
             sidebar=sidebar,
             is_game=table.is_game,

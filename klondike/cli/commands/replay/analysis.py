@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from klondike.advice.dealing import daily_date
-from klondike.advice.review import Review, review
+from klondike.advice.mistakes import Mistake
+from klondike.advice.moments import moments_of
+from klondike.advice.review import Review
+from klondike.advice.reviewer import Reviewing
+from klondike.advice.why import Why
 from klondike.cli.options import rule_flags
-from klondike.cli.phrases.chances import percent
+from klondike.cli.phrases.account import Curve, account_in_brief, account_in_words, curve_of
 from klondike.cli.phrases.moves import describe_played_move
-from klondike.cli.phrases.results import how_length_counts, own_result, par_in_words
-from klondike.cli.phrases.review import headline, mistakes_counted, moment_in_words
+from klondike.cli.phrases.results import own_result, par_in_words
+from klondike.cli.phrases.review import headline, is_down_to_luck, mistakes_counted, moment_in_words
 from klondike.cli.phrases.rules import rules_in_words, score_in_words
 from klondike.cli.phrases.text import counted
 from klondike.cli.render.display import Display
-from klondike.engine.game import Game
+from klondike.engine.game import Game, count_shared_moves
 from klondike.errors import KlondikeError
 from klondike.events.log import length_of
 from klondike.formats.deals.decks import microsoft_number
@@ -28,11 +32,6 @@ _WIDTH: Final = 77
 _GRAPH_WIDTH: Final = 56
 #: A graph this wide fits a message on a phone.
 _SHARED_GRAPH_WIDTH: Final = 20
-_LOSSES: Final = {
-    "deal": "Lost, as every game of this deal is",
-    "mistake": "Lost by a mistake",
-    "bad luck": "Lost by bad luck",
-}
 
 
 class Played(NamedTuple):
@@ -47,25 +46,38 @@ class Played(NamedTuple):
 
 def as_json(game: Game, max_nodes: int | None) -> dict[str, object]:
     """Return a game's whole review as JSON."""
-    findings = review(game, max_nodes=max_nodes)
-    par, why = findings.par, findings.why
-    costly_fields = "move", "better_move", "extra_length", "points_lost"
+    reviewing = Reviewing(game, max_nodes)
+    findings = finish(reviewing.judge_play())
+    par, costly_moves, why = findings.par, findings.costly_moves, findings.why
+    # The review is kept again, since it now has those two slow findings as well.
+    reviewing.keep()
+    costly_fields = "move", "better_move", "extra_length", "points_lost", "passes"
     return {
         **_fields(findings, "losing_move", "better_move", "outlook"),
         **_fields(findings, "last_winnable", "first_unwinnable", "winning_moves"),
         "par": _fields(par, "length", "score", "optimal") if par else None,
-        "costly_moves": [_fields(move, *costly_fields) for move in findings.costly_moves],
+        "costly_moves": [_fields(move, *costly_fields) for move in costly_moves],
         **_chance_and_mistake_fields(findings),
-        "why": _fields(why, "cards", "text") if why else None,
+        "why": why.as_json() if why else None,
     }
 
 
 def _chance_and_mistake_fields(findings: Review) -> dict[str, object]:
     """Return the JSON fields that judge the play by what the player had seen."""
-    mistakes = [
-        _fields(mistake, "move", "better_move", "chance_lost") for mistake in findings.mistakes
-    ]
-    return {"chances": findings.chances, "mistakes": mistakes, "loss": findings.loss}
+    account, dollar_account = findings.account, findings.dollar_account
+    return {
+        **_fields(findings, "chances", "costs", "dollars", "loss"),
+        "account": account._asdict() if account else None,
+        "dollar_account": dollar_account._asdict() if dollar_account else None,
+        "mistakes": _mistake_fields(findings.mistakes),
+        "inaccuracies": _mistake_fields(findings.inaccuracies),
+        "taken_back": _mistake_fields(findings.taken_back),
+    }
+
+
+def _mistake_fields(mistakes: list[Mistake]) -> list[dict[str, object]]:
+    names = "move", "better_move", "chance_lost", "dollars_lost", "lesson", "text"
+    return [_fields(mistake, *names) for mistake in mistakes]
 
 
 def _fields(value: object, *names: str) -> dict[str, object]:
@@ -75,73 +87,83 @@ def _fields(value: object, *names: str) -> dict[str, object]:
 
 def as_text(game: Game, display: Display, max_nodes: int | None) -> str:
     """Return a game's whole review in words."""
-    findings = review(game, max_nodes=max_nodes)
-    summary = _paragraph(" ".join(_summary(game, findings)), display)
+    findings = finish(Reviewing(game, max_nodes).work_out())
+    summary = " ".join([f"{headline(findings)}.", *_summary(findings)])
     sections = [
-        [f"{headline(game, findings)}.", summary],
-        [f"Chance {_graph(findings, _GRAPH_WIDTH, display)}"],
-        _moments(game, findings, display),
-        [_paragraph(findings.why.text, display, "Why: ")] if findings.why else [],
-        _par_lines(game, findings, display),
+        [_paragraph(account_in_words(findings), display), _paragraph(summary, display)],
+        [_graph(findings, _GRAPH_WIDTH, display)],
+        _moments(findings, display),
+        _why_lines(findings.why, display) if findings.why else [],
+        _par_lines(findings, display),
     ]
     return "\n\n".join("\n".join(filter(None, lines)) for lines in sections if lines)
 
 
-def _summary(game: Game, findings: Review) -> Iterator[str]:
+def _summary(findings: Review) -> Iterator[str]:
     """Yield sentences on whose fault a loss was, and on how many mistakes were made."""
     if findings.loss == "mistake":
-        count = len(findings.mistakes)
-        yield (
-            "It was your only clear mistake." if count == 1 else f"It was one of {count} mistakes."
-        )
-        return
-    if findings.loss:
-        yield "No moves win this deal." if findings.loss == "deal" else "It was bad luck."
+        yield "It was a mistake."
+    elif findings.loss == "deal":
+        yield "No moves win this deal."
+    elif is_down_to_luck(findings):
+        yield "It was bad luck."
+    elif findings.loss:
+        yield "That move was no clear mistake, but luck is not the whole story."
     elif findings.outlook != "winnable":
         yield "The solver ran out of budget, so no losing move is proved."
         if findings.last_winnable is not None:
             yield f"The game could still be won after move {findings.last_winnable}."
-    if game.state.moves:
+    if findings.game.state.moves:
         yield f"You made {mistakes_counted(findings)}."
+    if findings.taken_back:
+        yield f"You took back {counted(len(findings.taken_back), 'losing move')}."
 
 
-def _par_lines(game: Game, findings: Review, display: Display) -> list[str]:
-    """Return lines on the deal's par. For a won game, the player's own result comes first."""
-    par = par_in_words(game, findings.par)
+def _why_lines(why: Why, display: Display) -> list[str]:
+    """Return the reason for a loss, with each step on a line of its own."""
+    first, *others = why.steps
+    later = [_paragraph(step.text, display, "  ") for step in others]
+    return [_paragraph(first.text, display, "Why: "), *later]
+
+
+def _par_lines(findings: Review, display: Display) -> list[str]:
+    """Return a line on the deal's best score. For a won game, the player's result comes first."""
+    game = findings.game
+    par = par_in_words(game, findings.best_score)
     if game.state.won:
-        return [own_result(game), par, how_length_counts(game) if par else ""]
+        return [own_result(game), par]
     return [_paragraph(f"The deal can be won. {par}", display)] if par else []
 
 
-def _moments(game: Game, findings: Review, display: Display) -> list[str]:
+def _moments(findings: Review, display: Display) -> list[str]:
     """Return a paragraph on each key moment, headed by the number of its move."""
     return [
-        _paragraph(moment_in_words(game, findings, moment), display, f"Move {moment.move}. ")
-        for moment in findings.moments
+        _paragraph(moment_in_words(findings, moment), display, f"Move {moment.move}. ")
+        for moment in moments_of(findings)
     ]
 
 
 def _graph(findings: Review, width: int, display: Display) -> str:
-    """Return the first and last chance of winning, with a graph of up to `width` bars between.
+    """Return the game's first and last worth, with a graph of up to `width` bars between.
 
     A screen reader gets the word "to" in place of the graph.
     """
-    chances = findings.chances
-    graph = "to" if display.words else _sparkline(chances, width, display.bars)
-    return f"{percent(chances[0] or 0)} {graph} {percent(chances[-1] or 0)}"
+    curve = curve_of(findings)
+    graph = "to" if display.words else _sparkline(curve, width, display.bars)
+    return f"{curve.title} {curve.figure(curve.values[0])} {graph} {curve.figure(curve.values[-1])}"
 
 
-def _sparkline(chances: Sequence[float | None], width: int, bars: str) -> str:
-    """Return a graph of the chances, with at most `width` bars. An unknown chance is a blank.
+def _sparkline(curve: Curve, width: int, bars: str) -> str:
+    """Return a graph with at most `width` bars.
 
     `bars` holds the characters to draw with, from the lowest to the tallest.
     """
-    cells, last = min(width, len(chances)), len(chances) - 1
-    # The samples are evenly spaced, from the first chance to the last.
+    cells, last = min(width, len(curve.values)), len(curve.values) - 1
+    # The samples are evenly spaced, from the first value to the last.
     gaps = max(1, cells - 1)
-    sampled = [chances[cell * last // gaps] for cell in range(cells)]
+    sampled = [curve.values[cell * last // gaps] for cell in range(cells)]
     tallest = len(bars) - 1
-    return "".join(" " if chance is None else bars[round(chance * tallest)] for chance in sampled)
+    return "".join(bars[round(curve.height_of(value) * tallest)] for value in sampled)
 
 
 def _paragraph(text: str, display: Display, label: str = "") -> str:
@@ -155,13 +177,13 @@ def _paragraph(text: str, display: Display, label: str = "") -> str:
 
 def share_text(played: Played, display: Display, max_nodes: int | None) -> str:
     """Return a game's result as a few lines to send to a friend, naming no move or card."""
-    findings, deal = review(played.game, max_nodes=max_nodes), played.game.state_at(0)
+    findings, deal = finish(Reviewing(played.game, max_nodes).work_out()), played.game.state_at(0)
     name, how_to_play = _name_and_command(deal)
     lines = [f"Klondike, {name}, {rules_in_words(deal.rules)}", _result(played, findings)]
-    if par := findings.par:
-        label = "Par" if par.optimal else "Par (best known)"
-        lines.append(f"{label}: {score_in_words(par.score, deal.rules)}, length {par.length}.")
-    lines.append(f"Chance {_graph(findings, _SHARED_GRAPH_WIDTH, display)}")
+    if par := findings.best_score:
+        label = "Par" if par.score_proved else "Par (best known)"
+        lines.append(f"{label}: {score_in_words(par.score, deal.rules)}.")
+    lines += [_graph(findings, _SHARED_GRAPH_WIDTH, display), account_in_brief(findings)]
     return "\n".join([*lines, how_to_play])
 
 
@@ -186,18 +208,21 @@ def _result(played: Played, findings: Review) -> str:
     state, mistakes = played.game.state, mistakes_counted(findings)
     score = score_in_words(state.score, state.rules)
     if state.won:
-        if not played.won_with_help:
-            manner = mistakes
-        elif findings.mistakes:
-            manner = f"help and {mistakes}"
-        else:
-            manner = "help"
-        return f"Won with {manner}: {score}, length {length_of(played.game.events)}."
-    if findings.loss:
-        ending = _LOSSES[findings.loss]
-    else:
-        ending = "Lost" if findings.outlook == "unwinnable" else "Unfinished"
-    return f"{ending}: {score}, {counted(state.cards_home, 'card')} home, {mistakes}."
+        won = "Won with help" if played.won_with_help else "Won"
+        return f"{won}: {score} in {counted(state.moves, 'move')}, {mistakes}."
+    home = counted(state.cards_home, "card")
+    return f"{_ending_without_win(findings)}: {score}, {home} home, {mistakes}."
+
+
+def _ending_without_win(findings: Review) -> str:
+    """Return a few words on why a game was not won."""
+    if findings.loss == "deal":
+        return "Lost, as every game of this deal is"
+    if findings.loss == "mistake":
+        return "Lost by a mistake"
+    if is_down_to_luck(findings):
+        return "Lost by bad luck"
+    return "Lost" if findings.outlook == "unwinnable" else "Unfinished"
 
 
 # --against
@@ -208,8 +233,9 @@ def against_text(first: Played, second: Played, display: Display, max_nodes: int
     moves_in_common = _count_moves_in_common(first.game, second.game)
     longest = max(first.game.state.moves, second.game.state.moves)
     if moves_in_common == longest:
-        result = _result(first, _review_of_play(first.game, max_nodes))
-        return f"The two games are the same, move for move. {result}"
+        findings = _review_of_play(first.game, max_nodes)
+        same = f"The two games are the same, move for move. {_result(first, findings)}"
+        return f"{same}\n{_paragraph(account_in_words(findings), display)}"
     sections = [_paragraph(_where_they_part(first.game, second.game, moves_in_common), display)]
     for name, played in (("First", first), ("Second", second)):
         findings = _review_of_play(played.game, max_nodes)
@@ -217,8 +243,9 @@ def against_text(first: Played, second: Played, display: Display, max_nodes: int
         width = _GRAPH_WIDTH * (played.game.state.moves + 1) // max(_GRAPH_WIDTH, longest + 1)
         lines = [
             _paragraph(_result(played, findings), display, f"{name} game. "),
-            f"  Chance {_graph(findings, max(1, width), display)}",
-            *(textwrap.indent(line, "  ") for line in _moments(played.game, findings, display)),
+            _paragraph(account_in_words(findings), display, "  "),
+            f"  {_graph(findings, max(1, width), display)}",
+            *(textwrap.indent(line, "  ") for line in _moments(findings, display)),
         ]
         sections.append("\n".join(lines))
     return "\n\n".join(sections)
@@ -256,20 +283,13 @@ def against_json(first: Game, second: Game, max_nodes: int | None) -> dict[str, 
 
 def _review_of_play(game: Game, max_nodes: int | None) -> Review:
     """Return a review without par and the costly moves, which a comparison does not show."""
-    findings = Review(game, max_nodes)
-    finish(findings.judge_play())
-    return findings
+    return finish(Reviewing(game, max_nodes).judge_play())
 
 
 def _count_moves_in_common(first: Game, second: Game) -> int:
     """Return how many moves two games start with alike. Games of different deals are refused."""
     _check_same_deal(first.state_at(0), second.state_at(0))
-    moves_in_common = 0
-    for one, other in zip(first.moves, second.moves, strict=False):
-        if one != other:
-            break
-        moves_in_common += 1
-    return moves_in_common
+    return count_shared_moves(first.moves, second.moves)
 
 
 def _check_same_deal(first: State, second: State) -> None:

@@ -111,6 +111,8 @@ def replay(
     if at is not None and at < game.state.moves:
         saved = saved.branch(game.moves[:at])
         game = saved.game
+        # The later moves are merely left out, and were not taken back.
+        game.undone_lines = ()
     if analyze or share or compare:
         other = None if against is None else open_saved(_file(against, folder))
         click.echo(
@@ -220,13 +222,15 @@ def _step_through(
     if not (from_pipe or is_terminal(sys.stdout)):
         raise click.UsageError("--step needs a terminal: try --boards or --at N")
     # These are imported late because the other views do without the screen.
+    from klondike.advice.reviewer import Reviewing
     from klondike.cli import loop
     from klondike.cli.frontends import front_end_for
     from klondike.cli.preferences import settings_for
     from klondike.cli.sessions.review.session import ReviewSession
 
     settings = settings_for(in_terminal=not from_pipe, **given)
-    review, front_end = ReviewSession(saved, settings, max_nodes), front_end_for(settings)
+    review = ReviewSession(saved, Reviewing(saved.game, max_nodes), settings)
+    front_end = front_end_for(settings)
     review.open_at(start)
     loop.run(review, front_end)
     if review.play_on_from is not None:

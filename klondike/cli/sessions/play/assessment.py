@@ -7,8 +7,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, Literal
 
+from attrs import evolve
+
 from klondike.advice.dead_ends import DeadEndCheck, VerdictCache
 from klondike.advice.hints import Hint, solver_hint
+from klondike.advice.memo import Memo
 from klondike.advice.par import Par, find_par
 from klondike.advice.shortcuts import all_face_up
 from klondike.cli.phrases.rules import for_money
@@ -28,7 +31,7 @@ from klondike.solver import (
 
 if TYPE_CHECKING:
     from klondike.advice.fair_hints import FairHints
-    from klondike.advice.review import Mistake
+    from klondike.advice.mistakes import Mistake
 
 #: The budget for proving that no more cards can go home.
 _ONE_MORE_CARD_NODES: Final = NODES_PER_SECOND // 20
@@ -41,19 +44,20 @@ class Assessment:
     returns.
     """
 
-    def __init__(self, game: Game, settings: Settings, verdicts: VerdictCache) -> None:
+    def __init__(self, game: Game, settings: Settings, verdicts: VerdictCache, memo: Memo) -> None:
         self.settings = settings
         self.check = DeadEndCheck(game, verdicts)
         #: Whether it is proved that no more cards can go home in this Vegas game.
         self.no_money_left = False
-        #: Whether the losing move was a mistake or bad luck, or None until that is worked out.
-        self.loss_cause: Mistake | Literal["bad luck"] | None = None
+        #: What is to blame for the loss, or None until that is worked out.
+        self.loss_cause: Mistake | Literal["earlier choices", "bad luck"] | None = None
         #: The deal's par (its best score and least length), which is worked out after a win.
         self.par: Par | None = None
         self._loss_cause_work: Work[None] | None = None
         self._par_work: Work[None] | None = None
         self._game = game
         self._verdicts = verdicts
+        self._memo = memo
         self._fair_hints: FairHints | None = None
         #: The cached value of `stuck`, or None if it has not been found for this position.
         self._stuck: bool | None = None
@@ -134,7 +138,7 @@ class Assessment:
 
     def _work_out_par(self) -> Work[None]:
         yield from self.check.work_out()
-        self.par = yield from find_par(self._game)
+        self.par = yield from find_par(self._game, with_length=False)
 
     def _judge_loss(self) -> Work[None]:
         """Work out whether the losing move was a mistake or bad luck.
@@ -150,30 +154,43 @@ class Assessment:
         """Set `loss_cause` by judging move `number` on the cards that the player had seen."""
         # The import below is slow, so yield first to let the screen say that the game is lost.
         yield
-        from klondike.advice.review import judge_move
+        from klondike.advice.losses import cause_of_loss
 
-        mistake = yield from judge_move(self._game.copy(), number)
-        self.loss_cause = mistake or "bad luck"
+        self.loss_cause = yield from cause_of_loss(self._game.branch(number), self._memo)
 
     def hint(self) -> Work[Hint | str]:
         """Return a hint, or the reason why there is none.
 
-        The hint comes from the solver if the player is told its verdicts and it has reached one.
-        Otherwise it comes from `FairHints`, which looks at no hidden card.
+        The hint comes from the solver if hints may peek and it has an answer. Otherwise it comes
+        from `FairHints`, which looks at no hidden card.
         """
         state = self._game.state
         refuse_if_won(state)
-        if self._reports_proved_loss:
-            yield from self.check.work_out()
-        if self.verdict in ("winnable", "unwinnable"):
-            line = yield from solver_hint(self._verdicts, state, lost=self.verdict == "unwinnable")
-            return line or "no move wins from here, nor was a way found to send a card home"
+        if self.settings.kind_of_hints == "peek" and (answer := (yield from self._peeking_hint())):
+            return answer
         # This is imported late because it is slow to load, and is seldom needed.
         from klondike.advice.fair_hints import FairHints
 
         self._fair_hints = self._fair_hints or FairHints()
-        hint = None if self._seen_to_be_stuck() else self._fair_hints.hint(state)
+        # That the game is stuck can depend on stock cards that the player has yet to see.
+        may_know_stock = self._seen_stock or self.settings.hints != "fair"
+        hint = None if may_know_stock and self._seen_to_be_stuck() else self._fair_hints.hint(state)
         return hint or "the cards in view offer nothing useful"
+
+    def _peeking_hint(self) -> Work[Hint | str | None]:
+        """Return the solver's hint, the reason why it has none, or None if it has nothing to say.
+
+        A player who does not want to hear of a proved loss is never told where a hint leads. That
+        goes for a win too, since they could otherwise tell a loss from the silence.
+        """
+        yield from self.check.work_out()
+        if self.check.verdict == "unknown":
+            return None
+        is_lost = self.check.verdict == "unwinnable"
+        hint = yield from solver_hint(self._verdicts, self._game.state, lost=is_lost)
+        if self._reports_proved_loss:
+            return hint or "no move wins from here, nor was a way found to send a card home"
+        return evolve(hint, cards_home=None, passed_up=None) if hint else None
 
     def _judge_position(self) -> Work[None]:
         """Find the verdict and, for a lost game, the cause and whether more money can be won."""

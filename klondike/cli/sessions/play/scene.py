@@ -7,11 +7,12 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
+from klondike.advice.hints import Hint
 from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import hint_in_words, hint_json, hint_source
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import describe_played_move, move_in_brief
-from klondike.cli.phrases.results import how_length_counts, own_result, par_in_words
+from klondike.cli.phrases.results import own_result, par_in_words
 from klondike.cli.phrases.text import sentence
 from klondike.cli.render import board, piles
 from klondike.cli.render.display import BOLD, DIM, GREEN, RED, YELLOW, Button, Display, Span, mixed
@@ -39,6 +40,20 @@ _GOOD_NEWS: Final = mixed(BOLD, GREEN)
 _HOW_TO_MOVE: Final = "To move, press a pile's key and then the key of where it goes."
 _WELCOME: Final = f"{_HOW_TO_MOVE}\nG reads the game, M the legal moves, and ? the keys."
 _CAN_FINISH: Final = "Every card is face up: E finishes the game."
+#: The words that name each cause of a loss.
+_CAUSES: Final = {
+    "mistake": "A mistake",
+    "inaccuracy": "An inaccuracy",
+    "earlier choices": "Not only luck",
+    "bad luck": "Bad luck",
+}
+
+
+def _source_of(hint: Hint) -> str:
+    """Return a sentence on what a hint has seen, and on where it leads if the hint tells that."""
+    if hint.peeked and hint.cards_home is None:
+        return "This hint has seen the hidden cards."
+    return hint_source(hint)
 
 
 class PlayScene(Scene):
@@ -184,7 +199,7 @@ class PlayScene(Scene):
             keys = sentence(to_press(hint.move))
             spoken = f"Hint: {move_in_brief(hint.events)}, {hint.reason}. {keys}"
             yield Message(hint_in_words(hint), _ANSWER, _GOOD_NEWS, spoken)
-            source = hint_source(hint)
+            source = _source_of(hint)
             yield Message(source, _STANDING, self._standing_style(), topic="hint", version=source)
         elif session.picked:
             yield picked_message(self._table, _ANSWER)
@@ -238,10 +253,7 @@ class PlayScene(Scene):
         if not session.has_work:
             par = par_in_words(game, self._assessment.par, score=score)
             spoken = f"{par}\n{self._streak()}" if session.saved.daily else par
-            more = how_length_counts(game) if par else ""
-            yield Message(
-                par, _STANDING, spoken=spoken, topic="par", version=session.saved, more=more
-            )
+            yield Message(par, _STANDING, spoken=spoken, topic="par", version=session.saved)
 
     def _outlook_messages(self) -> Iterator[Message]:
         """Yield whether the game can be won, any losing move, and a tip on how to play.
@@ -311,7 +323,7 @@ class PlayScene(Scene):
         if cause is None:
             # A screen reader waits until it can also say whether this was a mistake or bad luck.
             return Message(sentence(self._what_lost()), row, spoken="")
-        words = f"{'Bad luck' if cause == 'bad luck' else 'A mistake'}: {self._what_lost()}."
+        words = f"{_CAUSES[cause if isinstance(cause, str) else cause.grade]}: {self._what_lost()}."
         return Message(words, row, topic="cause", version=self._assessment.check.loss)
 
     def _what_lost(self) -> str:
@@ -363,7 +375,7 @@ class PlayScene(Scene):
         """Return the answer to the hint key, for a pipe to print. Other keys print nothing."""
         session = self._session
         if session.hint:
-            return f"{hint_in_words(session.hint)} {hint_source(session.hint)}"
+            return f"{hint_in_words(session.hint)} {_source_of(session.hint)}"
         return sentence(session.last_action) if session.was_asked_for_hint else ""
 
     def ending(self) -> str:
@@ -376,7 +388,6 @@ class PlayScene(Scene):
             rows += [sentence(self._what_lost()), self._mistake_or_luck()]
         if self._state.won:
             rows += [own_result(game, score=score), par_in_words(game, assessment.par, score=score)]
-            rows.append(how_length_counts(game))
         text = board.board_text(self._state, self._display, best=best, day=session.saved.daily)
         words = "\n".join(f" {self._display.spell(row)}" for row in rows if row)
         return f"{text}\n\n{words}" if words else text
@@ -386,7 +397,10 @@ class PlayScene(Scene):
         cause = self._assessment.loss_cause
         if cause is None or cause == "bad luck":
             return "It was bad luck: nothing you had seen was clearly better."
-        return f"It was a mistake, which gave up {percent(cause.chance_lost)} of the chance."
+        if cause == "earlier choices":
+            return "It was no clear mistake, but earlier choices had cost much of the chance."
+        kind = _CAUSES[cause.grade].lower()
+        return f"It was {kind}, which gave up {percent(cause.chance_lost)} of the chance."
 
     def as_json(self) -> Mapping[str, object]:
         """Return the state as JSON fields, with the hint if the last key asked for one."""

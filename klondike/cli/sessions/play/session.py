@@ -8,10 +8,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Final
+from typing import Final
 from weakref import WeakKeyDictionary
-
-from attrs import evolve
 
 from klondike.advice.dead_ends import VerdictCache
 from klondike.advice.dealing import daily_date
@@ -32,6 +30,7 @@ from klondike.cli.sessions.play.cursor import ARROWS, SHOW_CURSOR, Cursor
 from klondike.cli.sessions.play.farewell import farewell
 from klondike.cli.sessions.play.pages import StatisticsPage, help_page
 from klondike.cli.sessions.play.record_reader import RecordReader
+from klondike.cli.sessions.play.reviews import Reviews
 from klondike.cli.sessions.play.scene import PlayScene
 from klondike.cli.settings import Settings
 from klondike.engine.decide import decide
@@ -44,9 +43,6 @@ from klondike.solver import Work, do_slice, finish
 from klondike.values.moves import HOME, Move
 from klondike.values.rules import Rules
 from klondike.values.seeds import next_seed, seed_that_deals
-
-if TYPE_CHECKING:
-    from klondike.cli.sessions.review.session import ReviewSession
 
 _STATISTICS: Final = "t"
 #: Keys that mean the same as another key.
@@ -108,7 +104,7 @@ class PlaySession(GameSession):
         self._key_was_pasted = False
         #: For each game, the numbers of the moves that the auto-home setting made for the player.
         self._automatic_moves_by_game: WeakKeyDictionary[SavedGame, set[int]] = WeakKeyDictionary()
-        self._review: ReviewSession | None = None
+        self._reviews = Reviews(keeps=autosave.enabled)
         self._set_up_game()
 
     @property
@@ -337,6 +333,7 @@ class PlaySession(GameSession):
             saved.lost_after = None
         self.assessment.changed()
         self._assessment_work = self.assessment.work()
+        self._reviews.note(self.game, is_over=self.game.state.won)
 
     # Other games.
 
@@ -362,6 +359,7 @@ class PlaySession(GameSession):
         is_under_way = self.game.state.moves and not self.game.state.won
         if is_under_way and not saved.game.state.moves:
             message += ". U goes back to the game that you left"
+        self._reviews.note(self.game, is_over=True)
         self.games.push(saved)
         self._set_up_game(message)
 
@@ -384,7 +382,7 @@ class PlaySession(GameSession):
             self.record_reader.start_reading()
         self.before = self.game.state
         self.last_action = message
-        self.assessment = Assessment(self.game, self.settings, self._verdicts)
+        self.assessment = Assessment(self.game, self.settings, self._verdicts, self._reviews.memo)
         self._position_changed()
 
     # Other screens.
@@ -403,29 +401,22 @@ class PlaySession(GameSession):
         self._position_changed()
 
     def _open_review(self) -> None:
-        """Open the review at the current move. The last review is reused if nothing has moved."""
-        # This is imported late because the first board should not wait for it.
-        from klondike.cli.sessions.review.session import ReviewSession
-
+        """Open the review at the current move."""
         # The review reveals the hidden cards, so every game of this deal that U can reach is marked
         # as reviewed.
         for saved in (self.saved, *self.games.left):
             if saved.game.state_at(0) == self.game.state_at(0):
                 note_act(saved, Act.OPEN_REVIEW)
-        if self._review is None or self._review.saved.game.state is not self.game.state:
-            copy = evolve(self.saved, game=self.game.copy())
-            self._review = ReviewSession(copy, self.settings, in_play=True)
-        self._review.settings = self.settings
-        self._review.open_at(self.game.state.moves)
-        self.opened = self._review
+        self.opened = self._reviews.open(self.saved, self.settings)
 
     def come_back_from(self, session: Session) -> None:
         """Resume play after another screen. After P (play on) in the review, go to its position."""
         super().come_back_from(session)
         self.picked = ""
         self._forget_last_key()
-        if session is self._review and self._review.play_on_from is not None:
-            self.play_on(self._review.play_on_from)
+        review = self._reviews.session
+        if review and session is review and review.play_on_from is not None:
+            self.play_on(review.play_on_from)
 
     # Work between keys.
 
@@ -449,7 +440,16 @@ class PlaySession(GameSession):
             self.record_reader.read_more()
         elif self._assessment_work and not do_slice(self._assessment_work):
             self._assessment_work = None
+            if self.assessment.dead_end and not self.assessment.can_win_money:
+                self._reviews.note(self.game, is_over=True)
         self._note_loss()
+
+    @property
+    def can_think_ahead(self) -> bool:
+        return self.settings.in_terminal and self._reviews.has_work
+
+    def think_ahead(self) -> None:
+        self._reviews.think()
 
     def conclude(self) -> None:
         """Finish all work, including a win's par or the cause of a loss, for a pipe to print."""
@@ -480,6 +480,8 @@ class PlaySession(GameSession):
         loss = self.assessment.check.loss
         if self.assessment.verdict == "unwinnable" and loss is not None:
             self.saved.lost_after = loss.first_unwinnable
+            if self.settings.in_terminal and not self.saved.helped:
+                self.saved.lost_unaided = True
 
     def _deal(self) -> Work[None]:
         """Deal a new game for N: the next seed if seeds go in order, or a random one."""
