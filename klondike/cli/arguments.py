@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from typing import Final
@@ -19,6 +20,7 @@ from klondike.errors import DealError, SaveError
 from klondike.formats.deals import Deal, numbered_deal
 from klondike.formats.files import OpenFile, Source
 from klondike.saves import Library
+from klondike.saves.library import Entry
 from klondike.saves.sources import DealFile, read_deal, read_deals
 from klondike.saves.statistics import Record
 from klondike.values import seeds
@@ -50,7 +52,12 @@ def open_library(folder: Path | None, *, followed: bool = False) -> Library:
 
 def read_record(library: Library) -> Record:
     """Return the player's record, as the games in the folder give it."""
-    return Record(with_daily_date(entry.overview) for entry in library.entries())
+    return record_of(library.entries())
+
+
+def record_of(entries: Iterable[Entry]) -> Record:
+    """Return the player's record, as some saved games give it."""
+    return Record(with_daily_date(entry.overview) for entry in entries)
 
 
 def resolve_game(text: str, folder: Path | None, *, to_resume: bool = False) -> Path:

@@ -177,6 +177,14 @@ class Page(ABC):
         """Return the page as plain text, for a run whose keys come from a pipe."""
         return ""
 
+    @property
+    def has_work(self) -> bool:
+        """Whether the page has more to work out while it is shown."""
+        return False
+
+    def think(self) -> None:  # noqa: B027
+        """Do a few milliseconds of that work."""
+
 
 class PageSession(Session):
     """Shows a page. The next key closes it, and then acts as it would have without the page."""
@@ -190,6 +198,13 @@ class PageSession(Session):
 
     def scene(self, display: Display) -> Scene:
         return _PageScene(self._page, display)
+
+    @property
+    def has_work(self) -> bool:
+        return self._page.has_work
+
+    def think(self) -> None:
+        self._page.think()
 
     def ignores(self, key: str) -> bool:
         return lower(key) in self._page.ignored_keys

@@ -37,6 +37,10 @@ class Statistics(NamedTuple):
     best_score: int | None
     best_seconds: int | None
     fewest_moves: int | None
+    #: The moves and the time in all the games, won or not.
+    mean_moves: float
+    mean_seconds: float
+    total_seconds: int
     #: The dollars won or lost in all, or None unless the scoring is Vegas.
     balance: int | None
     #: The latest games, with the very latest last.
@@ -134,6 +138,24 @@ class Record:
             statistics[rules] = self._add_up(under_rules, latest=games[-1])
         return statistics
 
+    def first_tries(self) -> dict[Rules, list[Overview]]:
+        """Return the games that show the player's own strength, by their rules and oldest first.
+
+        This leaves out a second game of a seed, a game that had help before any dead end, and the
+        latest game while it is still being played.
+        """
+        games = sorted(self._counted(), key=lambda game: (game.began, game.saved))
+        by_rules: dict[Rules, list[Overview]] = {}
+        seeds_played = set()
+        for game in games:
+            is_replayed = game.seed is not None and (game.seed, game.rules) in seeds_played
+            seeds_played.add((game.seed, game.rules))
+            is_own_play = game.lost_unaided or not self.had_help(game)
+            is_in_play = game is games[-1] and game.status == "playing"
+            if is_own_play and not (is_replayed or is_in_play):
+                by_rules.setdefault(game.rules, []).append(game)
+        return by_rules
+
     def _counted(self, rules: Rules | None = None) -> Iterator[Overview]:
         """Yield one overview for each game under `rules`, or for every game if that is None."""
         for played_under, games in self._games.items():
@@ -173,6 +195,7 @@ class Record:
         wins = [game for game in games if self._result(game) == "won"]
         # A game with no seed may have started nearly won, so it sets no record for time or moves.
         wins_from_deal = [game for game in wins if game.seed is not None]
+        total_seconds = sum(game.seconds or 0 for game in games)
         return Statistics(
             games=len(games),
             wins=len(wins),
@@ -182,6 +205,9 @@ class Record:
             best_score=max((game.score for game in wins), default=None),
             best_seconds=min((game.seconds or 0 for game in wins_from_deal), default=None),
             fewest_moves=min((game.moves for game in wins_from_deal), default=None),
+            mean_moves=sum(game.moves for game in games) / len(games),
+            mean_seconds=total_seconds / len(games),
+            total_seconds=total_seconds,
             balance=self.balance(rules) if rules.scoring == VEGAS else None,
             recent=tuple(Finish(self._result(game), game.score) for game in games[-_RECENT_GAMES:]),
         )

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
+from contextlib import suppress
 from datetime import date
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Final
 
 import click
 
-from klondike.cli.arguments import open_library, read_record
+from klondike.advice.coach import Coach, Report, summary_of_file
+from klondike.cli.arguments import open_library, record_of
 from klondike.cli.options import dir_option, setting_option
 from klondike.cli.render.display import Display, ThemeName
 from klondike.cli.render.statistics import statistics_blocks, statistics_words
 from klondike.cli.streams import is_terminal
 from klondike.saves.statistics import Daily, Statistics
 from klondike.values.rules import Rules, rule_fields
+
+_PROGRESS: Final = "Reviewing your games, once: {n} of {total}. Ctrl-C shows the statistics so far."
 
 
 @click.command()
@@ -27,14 +34,22 @@ from klondike.values.rules import Rules, rule_fields
 def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path | None) -> None:
     """Show your statistics, for each set of rules and for the daily deal.
 
-    Only games played in a terminal count, and wins with help are shown apart.
+    Only games played in a terminal count, and wins with help are shown apart. Your strength
+    is how often your play would win with the luck taken out.
     """
-    record = read_record(open_library(folder))
+    entries = open_library(folder).entries()
+    record = record_of(entries)
+    coach = Coach(entries, record)
+    if coach.waiting:
+        _review_waiting_games(coach)
     by_rules = record.statistics()
     daily = record.daily(date.today())
     if as_json:
-        entries = [_fields(rules, statistics) for rules, statistics in by_rules.items()]
-        click.echo(json.dumps({"by_rules": entries, "daily": _daily_fields(daily)}))
+        fields = [
+            _fields(rules, statistics) | _report_fields(coach.report(rules))
+            for rules, statistics in by_rules.items()
+        ]
+        click.echo(json.dumps({"by_rules": fields, "daily": _daily_fields(daily)}))
         return
     if theme is None and is_terminal(sys.stdout):
         from klondike.cli.preferences import settings_for
@@ -44,9 +59,30 @@ def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path
     if display.words:
         from klondike.cli.render.speech import spoken_lines
 
-        click.echo("\n".join(spoken_lines(statistics_words(by_rules, daily, display))))
+        click.echo("\n".join(spoken_lines(statistics_words(by_rules, daily, coach, display))))
     else:
-        click.echo(display.text(chain.from_iterable(statistics_blocks(by_rules, daily, display))))
+        blocks = statistics_blocks(by_rules, daily, coach, display)
+        click.echo(display.text(chain.from_iterable(blocks)))
+
+
+def _review_waiting_games(coach: Coach) -> None:
+    """Review the games that are not in the cache, on every core. Ctrl-C leaves the rest waiting."""
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    from tqdm import tqdm
+
+    files = coach.waiting.copy()
+    workers = min(len(files), os.cpu_count() or 1)
+    ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    with ProcessPoolExecutor(workers, initializer=ignore_ctrl_c) as pool:
+        summaries = zip(files, pool.map(summary_of_file, files), strict=True)
+        # The bar is drawn only on a terminal.
+        bar = tqdm(summaries, total=len(files), bar_format=_PROGRESS, leave=False, disable=None)
+        with suppress(KeyboardInterrupt), bar:
+            for file, summary in bar:
+                coach.add(file, summary)
+        pool.shutdown(cancel_futures=True)
 
 
 def _fields(rules: Rules, statistics: Statistics) -> dict[str, object]:
@@ -57,6 +93,15 @@ def _fields(rules: Rules, statistics: Statistics) -> dict[str, object]:
         "win_rate": statistics.win_rate,
         "recent": [game._asdict() for game in statistics.recent],
     }
+
+
+def _report_fields(report: Report) -> dict[str, object]:
+    """Return the strength with its trend, and the costliest lessons, for JSON."""
+    strength = None
+    if report.strength:
+        trend = report.trend._asdict() if report.trend else None
+        strength = report.strength._asdict() | {"trend": trend}
+    return {"strength": strength, "lessons": [lesson._asdict() for lesson in report.lessons]}
 
 
 def _daily_fields(daily: Daily) -> dict[str, object]:

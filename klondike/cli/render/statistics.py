@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.rules import amount, rules_in_words
+from klondike.cli.phrases.strength import report_in_words
 from klondike.cli.phrases.text import clock_time, counted, sentence
 from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, Display, Span, Spans, mixed
 from klondike.saves.statistics import Daily, Result, Statistics
 from klondike.values.rules import Rules
+
+if TYPE_CHECKING:
+    from klondike.advice.coach import Coach
 
 #: The letter and the style that stand for each result, in the chart and the calendar.
 _RESULTS: Final = {"won": ("W", GREEN), "helped": ("h", PLAIN), "not-won": (".", DIM)}
@@ -21,7 +25,7 @@ DAY_IS: Final[Mapping[Result, str]] = {
 }
 _NO_GAMES: Final = "No games yet. Those that you play in a terminal are counted here."
 _NO_DAILY: Final = "Today's daily deal is not won yet: klondike --daily deals it."
-_CHART_LABEL_WIDTH: Final = 8
+_LABEL_WIDTH: Final = 9
 _WEEKDAYS: Final = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 _DAY_WIDTH: Final = 5
 #: The table of figures has three columns. These are the widths of each one's names and values.
@@ -31,20 +35,20 @@ _NO_FIGURE: Final = "-"
 
 
 def statistics_blocks(
-    by_rules: Mapping[Rules, Statistics], daily: Daily, display: Display
+    by_rules: Mapping[Rules, Statistics], daily: Daily, coach: Coach, display: Display
 ) -> list[list[Spans]]:
     """Return a block of lines for each set of rules, and a last one for the daily deal."""
     daily_lines = _calendar(daily) if daily.results else [[Span(_NO_DAILY)]]
     if not by_rules:
         return [[[Span(_NO_GAMES)], *daily_lines]]
-    blocks = [_block(rules, statistics, display) for rules, statistics in by_rules.items()]
+    blocks = [_block(rules, statistics, coach, display) for rules, statistics in by_rules.items()]
     legend = Span("W: won.  h: won with help, such as Z or a hint that peeked.", DIM)
-    blocks.append([*daily_lines, [], [legend]])
+    blocks.append([*daily_lines, [legend]])
     return blocks
 
 
 def statistics_words(
-    by_rules: Mapping[Rules, Statistics], daily: Daily, display: Display
+    by_rules: Mapping[Rules, Statistics], daily: Daily, coach: Coach, display: Display
 ) -> list[str]:
     """Return the statistics for a screen reader, with no chart, and the calendar as a list."""
     lines = [] if by_rules else [_NO_GAMES]
@@ -52,6 +56,9 @@ def statistics_words(
         figures = _figures(rules, statistics, display).items()
         spoken = [f"{name} {value}." for name, value in figures if value not in (_NO_FIGURE, None)]
         lines += [sentence(rules_in_words(rules)), " ".join(spoken)]
+        lines += [
+            f"{label}: {text}" for label, text in report_in_words(coach.report(rules)).items()
+        ]
     if not daily.results:
         return [*lines, _NO_DAILY]
     lines.append(" ".join(_daily_words(daily)))
@@ -115,7 +122,7 @@ def _calendar_cell(day: date, daily: Daily) -> Span:
 def _figures(rules: Rules, statistics: Statistics, display: Display) -> dict[str, object]:
     """Return the statistics by their labels.
 
-    If scores are hidden, "Best score" is None, which leaves a gap in the table.
+    A figure that does not apply, or a score that is hidden, is None. It leaves a gap in the table.
     """
     best_score, best_seconds = statistics.best_score, statistics.best_seconds
     figures: dict[str, object] = {
@@ -127,6 +134,10 @@ def _figures(rules: Rules, statistics: Statistics, display: Display) -> dict[str
         "Best score": _NO_FIGURE if best_score is None else amount(best_score, rules),
         "Best time": _NO_FIGURE if best_seconds is None else clock_time(best_seconds),
         "Fewest moves": statistics.fewest_moves or _NO_FIGURE,
+        "Balance": None,
+        "Mean moves": round(statistics.mean_moves),
+        "Mean time": clock_time(round(statistics.mean_seconds)),
+        "Total time": clock_time(statistics.total_seconds),
     }
     if not display.score:
         figures["Best score"] = None
@@ -135,11 +146,15 @@ def _figures(rules: Rules, statistics: Statistics, display: Display) -> dict[str
     return figures
 
 
-def _block(rules: Rules, statistics: Statistics, display: Display) -> list[Spans]:
-    """Return the title, the figures and the chart for one set of rules."""
+def _block(rules: Rules, statistics: Statistics, coach: Coach, display: Display) -> list[Spans]:
+    """Return the title, the figures, the chart and the strength for one set of rules."""
     title = Span(sentence(rules_in_words(rules)).removesuffix("."), BOLD)
     table = _figure_table(_figures(rules, statistics, display))
-    return [[title], *table, [], *_chart(rules, statistics, display), []]
+    findings = [
+        [Span(label.ljust(_LABEL_WIDTH), DIM), Span(text)]
+        for label, text in report_in_words(coach.report(rules)).items()
+    ]
+    return [[title], *table, *_chart(rules, statistics, display), *findings, []]
 
 
 def _figure_table(figures: Mapping[str, object]) -> list[list[Span]]:
@@ -162,8 +177,8 @@ def _chart(rules: Rules, statistics: Statistics, display: Display) -> list[Spans
     # A bar shows the gain over the score at the deal, which is negative in Vegas.
     gains = [max(0, game.score - rules.points.start) for game in statistics.recent]
     best_gain = max(1, *gains)
-    scores = [Span("Scores".ljust(_CHART_LABEL_WIDTH), DIM)]
-    results = [Span("Results".ljust(_CHART_LABEL_WIDTH), DIM)]
+    scores = [Span("Scores".ljust(_LABEL_WIDTH), DIM)]
+    results = [Span("Results".ljust(_LABEL_WIDTH), DIM)]
     for game, gain in zip(statistics.recent, gains, strict=True):
         letter, style = _RESULTS[game.result]
         height = gain * (len(bars) - 1) // best_gain

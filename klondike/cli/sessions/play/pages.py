@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from datetime import date
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.rules import amount, rules_in_words, score_name
 from klondike.cli.render.board import WIDTH
@@ -16,7 +16,11 @@ from klondike.cli.settings import Settings
 from klondike.errors import SaveError
 from klondike.saves import Library
 from klondike.saves.statistics import Record
+from klondike.solver import Work, do_slice
 from klondike.values.rules import DEFAULT_RULES, Rules
+
+if TYPE_CHECKING:
+    from klondike.advice.coach import Coach
 
 _AIM: Final = (
     "Build each suit at home from ace to king. Columns build down in",
@@ -114,39 +118,57 @@ class StatisticsPage(Page):
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._record: Record | None = None
+        self._coach: Coach | None = None
+        self._reviews_left: Work[None] | None = None
 
     def lines(self, display: Display, rows: int | None) -> list[Spans]:
         """Return the statistics for as many sets of rules as fit, the latest played first."""
         from klondike.cli.render.statistics import statistics_blocks
 
         try:
-            record = self._read()
+            record, coach = self._read()
         except SaveError as error:
             return [*([Span(row)] for row in textwrap.wrap(str(error), WIDTH - 1)), [], way_back()]
-        *blocks, daily = statistics_blocks(record.statistics(), record.daily(date.today()), display)
-        head: list[Spans] = [[Span("Statistics", BOLD)], []]
-        foot = [*daily, [], way_back()]
-        blocks_shown = len(blocks)
-        if rows and blocks:
-            blocks_shown = max(1, (rows - len(head) - len(foot)) // len(blocks[0]))
-        if blocks_shown < len(blocks):
-            foot[-1] = [*foot[-1], Span("  klondike stats shows the other rules.", DIM)]
-        return [*head, *(line for block in blocks[:blocks_shown] for line in block), *foot]
+        by_rules, days = record.statistics(), record.daily(date.today())
+        *blocks, daily = statistics_blocks(by_rules, days, coach, display)
+        lines: list[Spans] = [[Span("Statistics", BOLD)], []]
+        last_line = way_back()
+        for index, block in enumerate(blocks):
+            has_room = rows is None or len(lines) + len(block) + len(daily) < rows
+            if index > 0 and not has_room:
+                last_line = [*last_line, Span("  klondike stats shows the other rules.", DIM)]
+                break
+            lines += block
+        return [*lines, *daily, last_line]
 
     def words(self, display: Display) -> list[str]:
         """Return all the statistics for a screen reader, or why they cannot be read."""
         from klondike.cli.render.statistics import statistics_words
 
         try:
-            record = self._read()
+            record, coach = self._read()
         except SaveError as error:
             return [f"{error}."]
-        return statistics_words(record.statistics(), record.daily(date.today()), display)
+        return statistics_words(record.statistics(), record.daily(date.today()), coach, display)
 
-    def _read(self) -> Record:
-        """Return the player's record. The saved games are read only at the first call."""
-        # This is imported late because the first board should not wait for the readers of files.
-        from klondike.cli.arguments import read_record
+    @property
+    def has_work(self) -> bool:
+        return self._reviews_left is not None
 
-        self._record = self._record or read_record(Library(self._folder))
-        return self._record
+    def think(self) -> None:
+        """Do a slice of the reviews that the strength is waiting for."""
+        if self._reviews_left and not do_slice(self._reviews_left):
+            self._reviews_left = None
+
+    def _read(self) -> tuple[Record, Coach]:
+        """Return the player's record and its coach. The folder is read only at the first call."""
+        # These are imported late because the first board should not wait for them.
+        from klondike.advice.coach import Coach
+        from klondike.cli.arguments import record_of
+
+        if self._record is None or self._coach is None:
+            entries = Library(self._folder).entries()
+            self._record = record_of(entries)
+            self._coach = Coach(entries, self._record)
+            self._reviews_left = self._coach.review_waiting() if self._coach.waiting else None
+        return self._record, self._coach
