@@ -320,7 +320,11 @@ class Estimator:
         self, state: State, rewards: Sequence[float], moves: tuple[Move, ...]
     ) -> Estimate:
         """Return the estimate for `moves`, given their reward in each rollout from `state`."""
-        chance = calibrated(state, self._unknown_cards, win_rate(rewards))
+        if self._for_money:
+            # The calibration is for chances. The mean share of cards is about right as it is.
+            chance = fmean(rewards)
+        else:
+            chance = calibrated(state, self._unknown_cards, win_rate(rewards))
         return Estimate(chance, "sampled", moves, rewards=rewards)
 
     def _estimate_with_no_card_to_reveal(self, state: State) -> Work[Estimate]:

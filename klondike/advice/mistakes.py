@@ -100,13 +100,13 @@ class Judge:
         self._dollars_for_all_cards = len(DECK) * game.state.rules.points.home
 
     def dollars_at(self, number: int) -> Work[float]:
-        """Return the expected final balance of a Vegas game after `number` moves."""
+        """Return the expected final balance of a Vegas game after `number` moves, to a dollar."""
         assert self._shares_home is not None
         share = yield from self._shares_home.chance_at(number)
         # A game from a later position earns nothing for the cards that were home at its start.
         state = self._game.state_at(number)
         share_to_come = share - state.cards_home / len(DECK)
-        return round(state.score + share_to_come * self._dollars_for_all_cards, 1)
+        return round(state.score + share_to_come * self._dollars_for_all_cards)
 
     def judge(self, number: int) -> Work[Judgement]:
         """Return what move `number` cost, with its mistake or inaccuracy if it made one."""
