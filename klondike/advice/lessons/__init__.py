@@ -1,38 +1,50 @@
-"""Names the pattern of a mistake, and says in a sentence or two what the move cost."""
+"""Names the pattern of a mistake, and says in a sentence or two what the move cost.
+
+`plays` tries the better line after the move. If the move stops that line, `blocked` says how. If it
+does not, `risks` says what the move gave up and the line kept. No lesson names a card that the
+player had not seen, or depends on where one lies.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Final, NamedTuple
+from collections.abc import Sequence
 
-from klondike.engine.game import Step
-from klondike.solver import Work
-from klondike.values.cards import Card
-from klondike.values.state import PartialPosition
+from klondike.advice.lessons.blocked import blocked_lesson, missed_move
+from klondike.advice.lessons.names import LESSONS, Lesson
+from klondike.advice.lessons.plays import Choice, plays_of
+from klondike.advice.lessons.risks import risk_lesson
+from klondike.engine.game import Step, steps_of
+from klondike.events.log import move_of, transfer_of
+from klondike.solver import Work, up_to_reveal
+from klondike.values.moves import DRAW
+from klondike.values.state import PartialPosition, State
 
-#: The name of each lesson, and its general advice.
-LESSONS: Final[Mapping[str, str]] = {
-    "stock-order": "Before you take a waste card, work out which cards will come up next pass.",
-    "twins": "When two cards fit one place, move the one that uncovers more.",
-    "keep-the-place": "A waste card can often wait, so keep its place for a card from a column.",
-    "empty-column": "Keep an empty column for the king that does the most good.",
-    "home-too-soon": "Keep a card out of home while another card may need to lie on it.",
-    "missed-move": "Before you draw, look for a move that will not be there afterwards.",
-    "wasted-pass": "Do not go through the stock without playing a card, since a pass has a price.",
-}
-
-
-class Lesson(NamedTuple):
-    """A lesson's name, what it says about one move, and the cards that it is about."""
-
-    name: str
-    text: str
-    cards: tuple[Card, ...]
+__all__ = ["LESSONS", "Lesson", "lesson_for"]
 
 
 def lesson_for(
     board: PartialPosition, played: Step, better_line: Sequence[Step]
 ) -> Work[Lesson | None]:
-    """Return the lesson of a move that was `played` on `board`, or None if no pattern fits."""
-    yield
-    return None
+    """Return the lesson of a move that was `played` on `board`, or None if no pattern fits.
+
+    The board's position must be a State. `better_line` is what to play from it instead.
+    """
+    before, unknown = board.position, board.unknown
+    assert isinstance(before, State)
+    if not better_line:
+        return None
+    line = plays_of(before, better_line)
+    if played.move == DRAW:
+        return missed_move(before, line)
+
+    # A collect is taken a card at a time, until it shows a card that the player had not seen.
+    moves = [move_of(moved) for moved in map(transfer_of, played.events) if moved]
+    steps = list(steps_of(before, up_to_reveal(before, unknown, moves).moves))
+    choices = [
+        Choice(before, unknown, play, step.after, line, better_line[-1].after)
+        for play, step in zip(plays_of(before, steps), steps, strict=True)
+    ]
+    for choice in choices:
+        if found := (yield from blocked_lesson(choice)):
+            return found
+    return next(filter(None, map(risk_lesson, choices)), None)

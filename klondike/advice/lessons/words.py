@@ -1,0 +1,47 @@
+"""The phrases that several lessons share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from klondike.advice.lessons.plays import Choice, Play, coming_up
+from klondike.values.cards import Card
+from klondike.values.moves import WASTE
+
+_GROUP_SIZES: Final = {2: "two", 3: "three", 4: "four", 5: "five"}
+_RANK_NAMES: Final = {11: "jack", 12: "queen", 13: "king"}
+
+
+def colour_and_rank(card: Card) -> str:
+    """Return a card's colour and rank in words, such as "red queen" or "black 7"."""
+    colour = "red" if card.is_red else "black"
+    return f"{colour} {_RANK_NAMES.get(card.rank, card.rank)}"
+
+
+def could_have_gone(play: Play) -> str:
+    """Return the words for a play that was not made, such as "6C could have gone on 7H"."""
+    place = f"on {play.base}" if play.base else "to an empty column"
+    return f"{play.card} could have gone {'home' if play.goes_home else place}"
+
+
+def shifts_the_groups(choice: Choice) -> str:
+    """Return the words for what taking a waste card does to the stock."""
+    draw = choice.before.draw
+    return f"Taking {choice.played.card} shifts the groups of {_GROUP_SIZES.get(draw, draw)}"
+
+
+def shuts_out(choice: Choice, card: Card, plays: Sequence[Play]) -> str:
+    """Return a sentence on a card that comes up after `plays`, but not if the move is made first.
+
+    The plays are named only if they matter.
+    """
+    text = f"{shifts_the_groups(choice)}, so {card} no longer comes up"
+    came_up = card in coming_up(choice.before, choice.unknown)
+    if came_up and card not in coming_up(choice.after, choice.unknown):
+        return f"{text}."
+    from_waste = [play.card for play in plays if play.source == WASTE]
+    taken = [each for each in from_waste if each != choice.played.card]
+    if len(taken) > 2:
+        return f"{text} once you play {taken[0]} and {len(taken) - 1} more."
+    return f"{text} once you play {' and '.join(taken)}."
