@@ -9,6 +9,7 @@ from klondike.advice.lessons.plays import (
     base_of,
     columns_for,
     coming_up,
+    plays_that_fail,
     try_plays,
 )
 from klondike.advice.lessons.words import could_have_gone, shuts_out
@@ -21,17 +22,23 @@ from klondike.values.state import State
 
 
 def missed_move(before: State, line: list[Play]) -> Lesson | None:
-    """Return the lesson of a draw, if it gives up a waste card that the better line plays."""
-    first = next((play for play in line if play.source == WASTE), None)
-    if first is None or before.waste[-1:] != (first.card,):
+    """Return the lesson of a draw that gives up the waste's top card, when the line keeps it."""
+    if not before.waste:
         return None
-    if draws_to(step(before, DRAW), first.card) is None:
-        cost = "After this draw it no longer comes up"
-    elif before.rules.passes is not None:
-        cost = "Getting back to it costs one of your passes"
+    top = before.waste[-1]
+    from_waste = [play for play in line if play.source == WASTE]
+    turning_up = [play for play in line if play.depth]
+    if from_waste and from_waste[0].card == top:
+        missed = could_have_gone(from_waste[0])
+    elif turning_up and not from_waste:
+        missed = f"You could have turned up the card under {turning_up[0].card} first"
     else:
         return None
-    return lesson("missed-move", f"{could_have_gone(first)}. {cost}.")
+    if draws_to(step(before, DRAW), top) is None:
+        return lesson("missed-move", f"{missed}. After this draw {top} no longer comes up.")
+    if before.rules.passes is not None:
+        return lesson("missed-move", f"{missed}. Getting back to {top} costs one of your passes.")
+    return None
 
 
 def blocked_lesson(choice: Choice) -> Work[Lesson | None]:
@@ -64,18 +71,12 @@ class _Stop:
         self.earlier, self.later = choice.line[:index], choice.line[index + 1 :]
         #: The state in which the better line makes the play.
         self._planned = try_plays(choice.before, self.earlier, choice.unknown).state
-        # A later play depends on this one if the line stops short of it without this one. It must
-        # do so after the move as well, since the card that was moved may do the same job.
-        reached = max(
-            try_plays(start, self.later, choice.unknown).made for start in (self._planned, state)
-        )
-        self._dependent = self.later[reached:]
-
-    @property
-    def is_needed(self) -> bool:
-        """Whether the play turns up a card, or the rest of the line cannot do without it."""
-        rest = try_plays(self._planned, self.later, self._choice.unknown)
-        return self._stopped.depth > 0 or rest.made < len(self.later)
+        failing = plays_that_fail(self._planned, self.later, choice.unknown)
+        #: Whether the play turns up a card, or the rest of the line cannot do without it.
+        self.is_needed = bool(self._stopped.depth or failing)
+        # The card that was moved may do this play's job, so a later play may survive after all.
+        failing_after_move = plays_that_fail(state, self.later, choice.unknown)
+        self._dependent = [play for play in failing if play in failing_after_move]
 
     def lesson(self) -> Lesson | None:
         """Return the lesson, or None if the move is not plainly what stops the play."""
@@ -99,12 +100,14 @@ class _Stop:
         return has_place or play_card(state, card, HOME) is not None
 
     def _card_does_not_come_up(self) -> Lesson | None:
+        """Return a lesson if taking a waste card is what keeps the play's card from coming up."""
         if self._played.source != WASTE or self._state.draw == 1:
             return None
         text = shuts_out(self._choice, self._stopped.card, self.earlier)
         return lesson("stock-order", text, self._use() or f"{could_have_gone(self._stopped)}.")
 
     def _card_went_home(self) -> Lesson | None:
+        """Return a lesson if the play needs the card that went home, or one under it."""
         sent, stopped = self._played.card, self._stopped
         if stopped.base == sent:
             text = f"Sending {sent} home takes away the place that {stopped.card} needed."
@@ -117,6 +120,7 @@ class _Stop:
         return lesson("home-too-soon", text, self._use())
 
     def _card_is_covered(self) -> Lesson | None:
+        """Return a lesson if the move lies on the card that the play sends home."""
         cover, card = self._played.card, self._stopped.card
         if base_of(self._state, cover) != card:
             return None
@@ -124,6 +128,7 @@ class _Stop:
         return lesson("covered-card", text, self._use())
 
     def _place_is_taken(self) -> Lesson | None:
+        """Return a lesson if the move fills the place that the play needs."""
         played, stopped = self._played, self._stopped
         if stopped.base != played.base or stopped.card == played.card:
             return None
@@ -135,10 +140,12 @@ class _Stop:
             name = "twins"
         place = f"the place on {played.base}" if played.base else "an empty column"
         text = f"{played.card} takes {place} that {stopped.card} needed."
-        return lesson(name, text, self._depths_compared() or self._use())
+        # With nothing to choose between the two cards, the place is not the point.
+        gain = self._depths_compared() or self._use() or self._card_brought_up()
+        return lesson(name, text, gain) if gain else None
 
     def _depths_compared(self) -> str:
-        """Return a sentence that compares the two cards, if either would turn up a card."""
+        """Return a sentence that compares the two cards, if each turns up a card."""
         played, stopped = self._played, self._stopped
         if not played.depth or not stopped.depth or played.depth == stopped.depth:
             return ""
@@ -164,15 +171,19 @@ class _Stop:
             return f"Moving {card} would have freed {play.old_base}."
         if isinstance(play.source, int):
             return f"Moving {card} would have emptied a column."
-        return self._card_brought_up()
+        return ""
 
     def _card_brought_up(self) -> str:
-        """Return a sentence on a stock card that only this play brings up, or "" if none."""
+        """Return a sentence on a stock card that only this play brings up, or "" if none.
+
+        It names one that the line goes on to play, or else the lowest.
+        """
         unknown = self._choice.unknown
         with_play = try_plays(self._planned, [self._stopped], unknown).state
         anyway = [self._played.card, *coming_up(self._state, unknown)]
         gained = [card for card in coming_up(with_play, unknown) if card not in anyway]
-        if not gained or self._stopped.base != self._played.base:
+        if not gained or self._stopped.source != WASTE:
             return ""
-        lowest = min(gained, key=lambda card: card.rank)
-        return f"Taking {self._stopped.card} instead lets {lowest} come up."
+        used = [play.card for play in self.later if play.card in gained]
+        card = used[0] if used else min(gained, key=lambda card: card.rank)
+        return f"Taking {self._stopped.card} instead lets {card} come up."

@@ -73,6 +73,11 @@ def depth_of(position: Position, card: Card) -> int:
     return sum(len(column.down) for column in position.columns if column.up[:1] == (card,))
 
 
+def is_on_bare_table(position: Position, card: Card) -> bool:
+    """Return whether `card` is face up at the very bottom of a column."""
+    return any(column.up[:1] == (card,) and not column.down for column in position.columns)
+
+
 def coming_up(position: Position, unknown: Set[Card]) -> list[Card]:
     """Return the known cards that drawing alone can bring to the top of the waste."""
     mask = drawable(position.waste, position.stock, position.draw, can_recycle(position))
@@ -98,6 +103,18 @@ def try_plays(state: State, plays: Sequence[Play], unknown: Set[Card]) -> Trial:
             return Trial(made, state)
         state = after
     return Trial(len(plays), state)
+
+
+def plays_that_fail(state: State, plays: Sequence[Play], unknown: Set[Card]) -> list[Play]:
+    """Make as many of `plays` as can be made in order, and return the others."""
+    failed = []
+    for play in plays:
+        after = after_play(state, play, unknown)
+        if after is None:
+            failed.append(play)
+        else:
+            state = after
+    return failed
 
 
 def after_play(state: State, play: Play, unknown: Set[Card]) -> State | None:
@@ -127,7 +144,7 @@ def _is_made(state: State, play: Play) -> bool:
     if play.goes_home:
         return play.card in cards_at_home(state.foundations)
     if play.card.rank == KING:
-        return any(column.up[:1] == (play.card,) and not column.down for column in state.columns)
+        return is_on_bare_table(state, play.card)
     base = base_of(state, play.card)
     # A play that frees the card under it needs the other base. For any other, either will do.
     return base is not None and base != play.old_base

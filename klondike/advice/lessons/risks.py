@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from klondike.advice.lessons.names import Lesson, lesson
 from klondike.advice.lessons.plays import (
@@ -11,6 +12,7 @@ from klondike.advice.lessons.plays import (
     columns_for,
     coming_up,
     depth_of,
+    is_on_bare_table,
     try_plays,
 )
 from klondike.advice.lessons.words import (
@@ -21,6 +23,9 @@ from klondike.advice.lessons.words import (
 from klondike.values.cards import BUILDERS, KINGS, SUIT_INDEX, Card
 from klondike.values.moves import WASTE
 from klondike.values.state import State, can_go_home
+
+#: A card is near home if no more cards of its suit than this must go there, itself included.
+_STEPS_NEAR_HOME: Final = 5
 
 
 def risk_lesson(choice: Choice) -> Lesson | None:
@@ -37,8 +42,8 @@ def risk_lesson(choice: Choice) -> Lesson | None:
 def _place_of_column_card_is_taken(choice: Choice) -> Lesson | None:
     """Return a lesson if the move takes the last place of a card that lies on face-down cards."""
     rivals = [card for card in _rivals(choice) if card not in choice.unknown]
-    rival = max(rivals, key=lambda card: depth_of(choice.after, card), default=None)
-    if rival is None or not depth_of(choice.after, rival):
+    rival = max(rivals, key=lambda card: depth_of(choice.before, card), default=None)
+    if rival is None or not depth_of(choice.before, rival):
         return None
     return _place_lesson(choice, f"{rival} could have used to turn up a card")
 
@@ -55,8 +60,7 @@ def _place_of_later_card_is_taken(choice: Choice) -> Lesson | None:
         kind = "king" if unseen[0] in KINGS else colour_and_rank(unseen[0])
         return _place_lesson(choice, f"an unseen {kind} may need")
     for card in known:
-        is_on_table = any(c.up[:1] == (card,) and not c.down for c in before.columns)
-        if is_on_table and card not in KINGS:
+        if is_on_bare_table(before, card) and card not in KINGS:
             return _place_lesson(choice, f"{card} could have used to empty a column")
     return None
 
@@ -67,19 +71,18 @@ def _rivals(choice: Choice) -> list[Card]:
     A card that can go home needs no place, and nor does one that the better line plays.
     """
     played = choice.played
-    in_line = [play.card for play in choice.line]
-    if played.card in in_line:
+    if _line_plays(choice, played.card):
         return []
     fitting: Sequence[Card] = KINGS
     if played.goes_home:
-        # A card that goes home from the waste was no place, but it could have become one.
         fitting = BUILDERS[played.card] if played.source != WASTE else ()
     elif played.base:
         fitting = BUILDERS[played.base]
     return [
         card
         for card in fitting
-        if card not in (played.card, *in_line)
+        if card != played.card
+        and not _line_plays(choice, card)
         and _steps_from_home(choice.before, card) > 1
         and not columns_for(choice.after, card, choice.unknown)
     ]
@@ -89,12 +92,12 @@ def _place_lesson(choice: Choice, need: str) -> Lesson:
     """Return the lesson of a move that takes a place. `need` says which card wanted it."""
     card, base = choice.played.card, choice.played.base
     if choice.played.goes_home:
-        name, text = "home-too-soon", f"Sending {card} home takes away a place"
+        name, text = "home-too-soon", f"Sending {card} home takes away a place that"
     elif base:
-        name, text = "keep-the-place", f"{card} takes the place on {base}"
+        name, text = "keep-the-place", f"{card} takes the place on {base}, which"
     else:
-        name, text = "empty-column", f"{card} fills the last empty column"
-    return lesson(name, f"{text}, which {need}.", _could_wait(choice))
+        name, text = "empty-column", f"{card} fills the last empty column, which"
+    return lesson(name, f"{text} {need}.", _could_wait(choice))
 
 
 def _useful_card_is_shut_out(choice: Choice) -> Lesson | None:
@@ -113,24 +116,27 @@ def _useful_card_is_shut_out(choice: Choice) -> Lesson | None:
 
 
 def _use_of_stock_card(state: State, card: Card, choice: Choice) -> str:
-    """Return a sentence on where a card that comes up could be played, or "" if nowhere."""
-    if can_go_home(card, state.foundations):
-        return f"{card} could have gone home."
-    for index in columns_for(state, card, choice.unknown):
-        up = state.columns[index].up
-        place = f"on {up[-1]}" if up else "to an empty column"
-        return f"{card} could have gone {place}."
-    return ""
+    """Return a sentence on how a card could go home or help to turn one up, or "" if it cannot."""
+    if columns_for(state, card, choice.unknown):
+        for cover in BUILDERS[card]:
+            if cover not in choice.unknown and depth_of(state, cover):
+                return f"{cover} could have moved onto {card} and turned up a card."
+    return f"{card} could have gone home." if can_go_home(card, state.foundations) else ""
 
 
 def _card_near_home_is_covered(choice: Choice) -> Lesson | None:
-    """Return a lesson if the move covers a card that is at least as near to going home."""
-    card, base = choice.played.card, choice.played.base
-    if base is None or any(play.card == card for play in choice.line):
+    """Return a lesson if the move covers a card that may soon have to go home."""
+    before, card, base = choice.before, choice.played.card, choice.played.base
+    if base is None or _line_plays(choice, card) or can_go_home(card, before.foundations):
         return None
-    if _steps_from_home(choice.before, base) > _steps_from_home(choice.before, card):
+    steps = _steps_from_home(before, base)
+    if depth_of(before, base) and steps <= _STEPS_NEAR_HOME:
+        held_up = "go home and turn up a card"
+    elif steps <= min(_steps_from_home(before, card), _STEPS_NEAR_HOME):
+        held_up = "go home"
+    else:
         return None
-    text = f"{card} covers {base}, which cannot go home until {card} moves again."
+    text = f"{card} covers {base}, which cannot {held_up} until {card} moves again."
     return lesson("covered-card", text, _could_wait(choice))
 
 
@@ -146,12 +152,17 @@ def _stock_is_unseen(choice: Choice) -> Lesson | None:
 
 def _could_wait(choice: Choice) -> str:
     """Return a sentence on what the better line finds out first, if the move can follow it."""
-    if after_play(choice.end_of_line, choice.played, choice.unknown) is None:
+    after_both = after_play(choice.end_of_line, choice.played, choice.unknown)
+    if after_both is None or _line_plays(choice, choice.played.card):
         return ""
     if _looks_at_stock(choice):
         return "You could have seen more of the stock first."
     goal = next((play for play in choice.line if play.depth), None)
     return f"You could have turned up the card under {goal.card} first." if goal else ""
+
+
+def _line_plays(choice: Choice, card: Card) -> bool:
+    return any(play.card == card for play in choice.line)
 
 
 def _looks_at_stock(choice: Choice) -> bool:
