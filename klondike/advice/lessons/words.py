@@ -36,12 +36,13 @@ def shuts_out(choice: Choice, card: Card, plays: Sequence[Play]) -> str:
 
     The plays are named only if they matter.
     """
+    too_soon = choice.played.card
     text = f"{shifts_the_groups(choice)}, so {card} no longer comes up"
     came_up = card in coming_up(choice.before, choice.unknown)
     if came_up and card not in coming_up(choice.after, choice.unknown):
         return f"{text}."
-    from_waste = [play.card for play in plays if play.source == WASTE]
-    taken = [each for each in from_waste if each != choice.played.card]
-    if len(taken) > 2:
-        return f"{text} once you play {taken[0]} and {len(taken) - 1} more."
-    return f"{text} once you play {' and '.join(taken)}."
+    taken = [play.card for play in plays if play.source == WASTE]
+    names = " and ".join(taken) if len(taken) <= 2 else f"{taken[0]} and {len(taken) - 1} more"
+    if too_soon in taken:
+        return f"{card} comes up after you play {names}, but not if you take {too_soon} first."
+    return f"{text} once you play {names}."
