@@ -36,7 +36,7 @@ _DOLLARS_LOST_IN_INACCURACY: Final = 5
 #: correlated, so the computed error is too small, and three of them amount to about two true ones.
 _STANDARD_ERRORS_TO_CONFIRM: Final = 3
 #: A measured loss of this many standard errors is as likely to be noise as real, and counts half.
-_STANDARD_ERRORS_OF_DOUBT: Final = 1.5
+_STANDARD_ERRORS_OF_DOUBT: Final = 2
 _NO_LESSON: Final = "No simple pattern explains this one."
 
 

@@ -176,13 +176,13 @@ class Review:
         self.points_lost = list(wasted_passes(game))
         lost_lines = yield from losing_lines(game, memo, self.max_nodes)
         yield from self._review_lines_taken_back(lost_lines, memo)
+        first_game, is_lost = game, bool(lost_lines) or self.first_unwinnable is not None
         if lost_lines:
-            self.first_try = yield from _first_try(lost_lines[0], memo)
+            first_game = lost_lines[0]
         elif self.first_unwinnable is not None:
-            until_lost = game.branch(self.first_unwinnable)
-            self.first_try = yield from _first_try(until_lost, memo)
-        else:
-            self.first_try = first_try(game, self.chances, self.costs, is_lost=False)
+            first_game = game.branch(self.first_unwinnable)
+        chances = Judge(first_game, memo).chances
+        self.first_try = yield from first_try(first_game, chances, is_lost=is_lost)
 
     def _judge_each_move(self, judge: Judge) -> Work[None]:
         """Fill in the chances, the costs, the mistakes and the inaccuracies, then the account."""
@@ -218,13 +218,3 @@ class Review:
         ignored = {number for passes in wasted for number in passes.numbers}
         others = yield from costly_moves(self.game, self.last_winnable, self.winning_moves, ignored)
         return wasted + others
-
-
-def _first_try(until_lost: Game, memo: Memo) -> Work[FirstTry]:
-    """Sum up a game that ends at its first dead end. `memo` has the work on most of its moves."""
-    judge = Judge(until_lost, memo)
-    chances, costs = [(yield from judge.chances.chance_at(0))], []
-    for number in range(1, until_lost.state.moves + 1):
-        chances.append((yield from judge.chances.chance_at(number)))
-        costs.append((yield from judge.judge(number)).chance_lost)
-    return first_try(until_lost, chances, costs, is_lost=True)

@@ -12,19 +12,22 @@ less to both sums, so it does not flatter the player. Luck changes both sums ali
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from math import exp, sqrt
 from statistics import fmean
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from klondike.errors import KlondikeError
+from klondike.events.types import TurnedUp
 from klondike.values.rules import VEGAS, Rules, rules_from
-from klondike.values.state import Position, is_opening
+from klondike.values.state import is_opening
 
 if TYPE_CHECKING:
+    from klondike.advice.chances import Chances
     from klondike.advice.review import Review
     from klondike.engine.game import Game
+    from klondike.solver import Work
 
 #: How often the `expert` policy wins, as docs/figures.md has it.
 _EXPERT_WIN_RATES: Final[dict[Rules, float]] = {
@@ -33,11 +36,14 @@ _EXPERT_WIN_RATES: Final[dict[Rules, float]] = {
     rules_from({"draw": 1, "scoring": VEGAS}): 0.04,
     rules_from({"draw": 3, "scoring": VEGAS}): 0.166,
 }
-#: The measured rate is corrected by a straight line, fitted to players whose win rates are known.
-_RATE_SLOPE: Final = 1.0
-_RATE_OF_EXPERT: Final = 0.0
-#: The standard error that the fit leaves in the rate, however many games there are.
-_ERROR_OF_FIT: Final = 0.04
+#: The measured rate is only roughly the true one, since the estimates do not play as the expert
+#: does. So it is corrected by these pairs of a measured and a true rate, for draw 1 and for larger
+#: draws. They come from `expert`, `expert:1`, `greedy` and examples/simple.py, by
+#: `benchmarks/strength.py`.
+_RATES_AT_DRAW_1: Final = ((-0.04, 0.0), (-0.01, 0.03), (0.26, 0.38), (0.82, 1.05))
+_RATES_AT_LARGER_DRAWS: Final = ((-0.17, 0.0), (0.28, 0.23), (1.04, 1.23), (1.66, 2.19))
+#: The standard error that this correction leaves in the rate, however many games there are.
+_ERROR_OF_CORRECTION: Final = 0.03
 #: The usual spread of what one game gives up. It keeps the interval wide for the first few games.
 _SPREAD_OF_ONE_GAME: Final = 0.3
 #: The least chance at stake to divide by. Deals that were lost from the start have none.
@@ -50,6 +56,7 @@ _LEAST_GAMES_IN_HALF: Final = 5
 class FirstTry(NamedTuple):
     """What one game shows of its player, up to its first dead end."""
 
+    draw: int
     #: How often the expert wins such a game.
     expert_rate: float
     #: The chance that the player's moves gave up, with any that was left on abandoning the game.
@@ -76,21 +83,23 @@ class Trend(NamedTuple):
     is_clear: bool
 
 
-def first_try(
-    game: Game, chances: Sequence[float], costs: Sequence[float], *, is_lost: bool
-) -> FirstTry:
-    """Sum up a game that ends at its first dead end, if it has one, from its chances and costs."""
+def first_try(game: Game, chances: Chances, *, is_lost: bool) -> Work[FirstTry]:
+    """Sum up a game that ends at its first dead end, if it has one."""
     start = game.state_at(0)
-    face_down = [_count_face_down(game.state_at(number)) for number in range(len(chances))]
-    at_stake = chances[0]
-    if face_down[0]:
-        turned_up = [before - after for before, after in pairwise(face_down)]
-        stakes = [chance * count for chance, count in zip(chances, turned_up, strict=False)]
-        at_stake = sum(stakes) / face_down[0]
-    abandoned = 0 if is_lost or game.state.won else chances[-1]
+    starting_chance = chance = yield from chances.chance_at(0)
+    given_up, stakes = 0.0, 0.0
+    for number in range(1, game.state.moves + 1):
+        # A cost that comes out negative counts too, so that the noise in the estimates cancels.
+        given_up += (yield from chances.quick_cost(number)).chance_lost
+        stakes += chance * sum(isinstance(event, TurnedUp) for event in game.events_of(number))
+        chance = yield from chances.chance_at(number)
+    if not (is_lost or game.state.won):
+        given_up += chance
+    face_down = sum(len(column.down) for column in start.columns)
+    at_stake = stakes / face_down if face_down else starting_chance
     # Under other rules, or from a later position, the starting chance stands for the expert's rate.
     expert_rate = _EXPERT_WIN_RATES.get(start.rules) if is_opening(start) else None
-    return FirstTry(expert_rate or chances[0], sum(costs) + abandoned, at_stake)
+    return FirstTry(start.draw, expert_rate or starting_chance, given_up, at_stake)
 
 
 def strength(reviews: Iterable[Review]) -> Strength:
@@ -114,14 +123,16 @@ def strength(reviews: Iterable[Review]) -> Strength:
 def strength_of(tries: Sequence[FirstTry]) -> Strength:
     """Return the strength that one or more first tries show."""
     expert_rate = fmean(game.expert_rate for game in tries)
-    rate, sampling_error = _rate_of_giving_up(tries)
-    margin = _Z_95 * sqrt(sampling_error**2 + _ERROR_OF_FIT**2)
+    measured, error = _measured_rate(tries)
 
-    def win_rate(rate: float) -> float:
+    def win_rate(standard_errors: float) -> float:
+        """Return the win rate if the rate of giving up is so many errors above its estimate."""
+        rate = _true_rate(measured + standard_errors * error, tries)
+        rate += standard_errors * _ERROR_OF_CORRECTION
         return round(min(1.0, expert_rate * exp(-rate)), 3)
 
-    interval = win_rate(rate + margin), win_rate(rate - margin)
-    return Strength(win_rate(rate), interval, len(tries), round(expert_rate, 3))
+    interval = win_rate(_Z_95), win_rate(-_Z_95)
+    return Strength(win_rate(0), interval, len(tries), round(expert_rate, 3))
 
 
 def trend_of(tries: Sequence[FirstTry]) -> Trend | None:
@@ -130,21 +141,27 @@ def trend_of(tries: Sequence[FirstTry]) -> Trend | None:
     if half < _LEAST_GAMES_IN_HALF:
         return None
     earlier, later = tries[:half], tries[half:]
-    earlier_rate, earlier_error = _rate_of_giving_up(earlier)
-    later_rate, later_error = _rate_of_giving_up(later)
+    earlier_rate, earlier_error = _measured_rate(earlier)
+    later_rate, later_error = _measured_rate(later)
     is_clear = abs(later_rate - earlier_rate) > _Z_95 * sqrt(earlier_error**2 + later_error**2)
     return Trend(strength_of(earlier).win_rate, strength_of(later).win_rate, is_clear)
 
 
-def _rate_of_giving_up(tries: Sequence[FirstTry]) -> tuple[float, float]:
+def _measured_rate(tries: Sequence[FirstTry]) -> tuple[float, float]:
     """Return the rate at which the player gives up the chance, and its standard error."""
     at_stake = max(_LEAST_AT_STAKE, sum(game.at_stake for game in tries))
     rate = sum(game.given_up for game in tries) / at_stake
     # This is the usual error of a ratio, from how far each game is from the common rate.
     squared_residuals = sum((game.given_up - rate * game.at_stake) ** 2 for game in tries)
     error = sqrt(squared_residuals + _SPREAD_OF_ONE_GAME**2) / at_stake
-    return _RATE_SLOPE * (rate - _RATE_OF_EXPERT), _RATE_SLOPE * error
+    return rate, error
 
 
-def _count_face_down(position: Position) -> int:
-    return sum(len(column.down) for column in position.columns)
+def _true_rate(measured: float, tries: Sequence[FirstTry]) -> float:
+    """Return the true rate for a measured one, along the line between the nearest known pairs."""
+    is_mostly_draw_1 = fmean(game.draw == 1 for game in tries) >= 0.5
+    pairs = _RATES_AT_DRAW_1 if is_mostly_draw_1 else _RATES_AT_LARGER_DRAWS
+    # Beyond the first or the last pair, the nearest line goes on.
+    index = bisect(pairs, (measured, 0), lo=1, hi=len(pairs) - 1)
+    (low, true_at_low), (high, true_at_high) = pairs[index - 1], pairs[index]
+    return true_at_low + (true_at_high - true_at_low) * (measured - low) / (high - low)

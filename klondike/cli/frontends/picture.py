@@ -139,7 +139,7 @@ class Picture:
         text = self._display.spell(message.whole)
         if len(text) > width:
             text = self._display.spell(message.text)
-        rows = _wrapped(text, width)
+        rows = [row for line in text.split("\n") for row in _wrapped(line, width)]
         # In the review, which has a time line, a long message takes more rows and the table
         # shrinks. Elsewhere the message loses its middle, which is usually a long path.
         if len(rows) > rows_left and self._timeline is None:

@@ -97,9 +97,11 @@ def _whole_figures(review: Review, curve: Curve) -> tuple[int, int]:
 
 
 def _choices_and_cards(choices_cost: int, luck: int, curve: Curve) -> str:
-    """Return words such as "Your choices cost 12 points, and the cards gave you 34 points"."""
-    cards = f"gave you {_in_units(luck, curve)}" if luck > 0 else f"cost {_in_units(-luck, curve)}"
-    return f"Your choices cost {_in_units(choices_cost, curve)}, and the cards {cards}"
+    """Return words such as "The cards added 34 points, and your choices cost 12 points"."""
+    choices, cards = _in_units(choices_cost, curve), _in_units(abs(luck), curve)
+    if luck > 0:
+        return f"The cards added {cards}, and your choices cost {choices}"
+    return f"Your choices cost {choices}, and the cards cost {cards}"
 
 
 def _in_units(size: int, curve: Curve) -> str:

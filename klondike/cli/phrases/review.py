@@ -42,15 +42,18 @@ def mistakes_counted(review: Review) -> str:
 
 
 def moment_in_words(review: Review, moment: Moment, *, score: bool = True) -> str:
-    """Describe a key moment: its kind and a colon, what the move did, and what was better."""
+    """Describe a key moment: its kind and a colon, what the move did, and what was better.
+
+    Any lesson follows on a line of its own.
+    """
     finding = moment.finding
     if isinstance(finding, CostlyMove):
         return _costly_move(moment, finding, score)
     sentences = [_verdict(review, moment, finding, score)]
     if finding.grade != "hindsight":
         sentences.append(_better_move(moment, finding, score))
-    sentences += [_hindsight(moment, finding), lesson_in_words(finding)]
-    return " ".join(filter(None, sentences))
+    sentences.append(_hindsight(moment, finding))
+    return f"{' '.join(filter(None, sentences))}\n{lesson_in_words(finding)}".strip()
 
 
 def _costly_move(moment: Moment, costly: CostlyMove, score: bool) -> str:
@@ -59,7 +62,7 @@ def _costly_move(moment: Moment, costly: CostlyMove, score: bool) -> str:
     if costly.passes:
         passes = "a pass" if costly.passes == 1 else f"{costly.passes} passes"
         return (
-            f"Costly: {passes} through the stock with no play cost {cost}. "
+            f"Costly: {passes} through the stock with no play cost {cost}.\n"
             "Wasted pass: the same cards come up until you play one."
         )
     played = describe_played_move(moment.game, moment.move)

@@ -169,7 +169,8 @@ def _sparkline(curve: Curve, width: int, bars: str) -> str:
 def _paragraph(text: str, display: Display, label: str = "") -> str:
     """Return `text` wrapped to the page's width. After a `label`, later lines are indented."""
     indent = "  " if label else ""
-    return textwrap.fill(label + display.spell(text), _WIDTH, subsequent_indent=indent)
+    lines = (label + display.spell(text)).replace("\n", f"\n{indent}").split("\n")
+    return "\n".join(textwrap.fill(line, _WIDTH, subsequent_indent=indent) for line in lines)
 
 
 # --share

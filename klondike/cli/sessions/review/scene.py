@@ -328,7 +328,9 @@ class ReviewScene(Scene):
             return "Y says why."
         if any(moment.kind in ("costly", "taken back") for moment in moments):
             return f"] goes through {counted(len(moments), 'key moment')}."
-        return sentence(mistakes_counted(review))
+        words = mistakes_counted(review)
+        is_only_mistakes = review.mistakes and not review.inaccuracies
+        return sentence(f"{words} in all" if is_only_mistakes else words)
 
     # For a screen reader.
 
