@@ -41,16 +41,14 @@ def measure(name: str, seeds: range, draw: int, true_games: int) -> str:
         true_seeds = range(FIRST_TRUE_SEED, FIRST_TRUE_SEED + true_games)
         rows = simulate(true_seeds, PLAYERS[name], draw=draw, jobs=1)
         true = mean(row.reason == "won" for row in rows)
-    tries = [reviewed.first_try for reviewed in reviews]
+    tries = [reviewed.first_try for reviewed in reviews if reviewed.first_try]
     measured_rate = sum(game.given_up for game in tries) / sum(game.at_stake for game in tries)
-    mistakes = [mistake for reviewed in reviews for mistake in reviewed.mistakes]
+    costs = [sum(reviewed.costs) for reviewed in reviews]
     return (
         f"{name}: strength {found.win_rate:.1%} ({found.ci95[0]:.1%} to {found.ci95[1]:.1%}), "
         f"true {true:.1%}; rate measured {measured_rate:.2f}, "
         f"true {log(found.expert_rate / true):.2f}; "
-        f"choices {mean(reviewed.account.choices for reviewed in reviews):.2f} a game; "
-        f"a lesson for {sum(bool(mistake.lesson) for mistake in mistakes)} "
-        f"of {len(mistakes)} mistakes"
+        f"choices cost {mean(costs):.2f} a game"
     )
 
 

@@ -40,7 +40,7 @@ def _trend(trend: Trend) -> str:
     if trend.is_clear:
         change = "better" if trend.later > trend.earlier else "worse"
     earlier, later = percent(trend.earlier), percent(trend.later)
-    return f"From {earlier} in your earlier games to {later} in the later ones: {change}."
+    return f"From {earlier} in your earlier games to {later} lately: {change}."
 
 
 def _lessons(lessons: list[LessonCost]) -> str:
