@@ -18,7 +18,7 @@ from klondike.engine.decide import step
 from klondike.solver import Work
 from klondike.values.cards import KING
 from klondike.values.moves import DRAW, HOME, WASTE
-from klondike.values.state import State
+from klondike.values.state import State, can_go_home
 
 
 def missed_move(before: State, line: list[Play]) -> Lesson | None:
@@ -103,7 +103,16 @@ class _Stop:
         """Return a lesson if taking a waste card is what keeps the play's card from coming up."""
         if self._played.source != WASTE or self._state.draw == 1:
             return None
-        text = shuts_out(self._choice, self._stopped.card, self.earlier)
+        choice, card = self._choice, self._stopped.card
+        coming_after = [self._played.card, *coming_up(choice.after, choice.unknown)]
+        coming_before = coming_up(choice.before, choice.unknown)
+        shut_out = [lost for lost in coming_before if lost not in coming_after]
+        due_home = [lost for lost in shut_out if can_go_home(lost, choice.before.foundations)]
+        if due_home and card not in shut_out:
+            # The play's card drops out only after other plays. This one is easier to see.
+            text = shuts_out(choice, due_home[0], [])
+            return lesson("stock-order", text, f"{due_home[0]} could have gone home.")
+        text = shuts_out(choice, card, self.earlier)
         return lesson("stock-order", text, self._use() or f"{could_have_gone(self._stopped)}.")
 
     def _card_went_home(self) -> Lesson | None:
