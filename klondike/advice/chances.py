@@ -137,7 +137,8 @@ def _rounded_estimate(
 ) -> Work[Estimate]:
     """Return a quick, rounded estimate of the chance on `board`, or `after` some moves from it."""
     estimate = yield from Estimator(board, _QUICK_EFFORT, for_money=for_money).estimate(after)
-    return estimate._replace(chance=rounded(estimate.chance))
+    # A share of the cards is not rounded here, since that would put a sure balance out by cents.
+    return estimate if for_money else estimate._replace(chance=rounded(estimate.chance))
 
 
 def _cost_of(

@@ -30,9 +30,10 @@ def after_taking_back(
     # If a line already goes on from the game's old end, it will come to include these moves.
     is_new = all(line.start != old_end for line in lines)
     updated = [_starting_within(line, kept, taken_back) for line in lines]
-    new_line = UndoneLine(kept, taken_back[:MAX_MOVES_IN_LINE])
-    if taken_back and is_new and new_line not in updated:
-        updated.append(new_line)
+    if taken_back and is_new:
+        updated.append(UndoneLine(kept, taken_back[:MAX_MOVES_IN_LINE]))
+    # A line that was redone and then undone again is kept only once.
+    updated = list(dict.fromkeys(updated))
     if len(updated) > MAX_LINES:
         del updated[MAX_LINES // 2]
     return tuple(updated)

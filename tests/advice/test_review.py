@@ -7,11 +7,12 @@ import pytest
 
 import klondike
 from klondike import Game, KlondikeError, view_of
-from klondike.advice.chances import Chances
-from klondike.advice.review import Review, judge_move
+from klondike.advice.mistakes import Judge
+from klondike.advice.review import Review
 from klondike.engine.game import replayed
 from klondike.solver import Sampler, finish
 from klondike.values.state import PartialPosition
+from tests.advice.games import careless_then_unlucky, drawn_past_the_win, gamble
 from tests.solver.support import needs_speed
 from tests.support import position
 
@@ -25,23 +26,10 @@ BAD_LUCK = """
 """
 #: At draw 3, the last move shifts the stock out of step.
 BLUNDER = "d d 14 w1 d w4 d d d d d d d w1 wf wf"
-#: The five of clubs can go home, and many cards after it, or take the four of hearts.
-GAMBLE = (
-    "8H 7H 6H 5H 3H | 4H",
-    "KH QS JH TS 9H",
-    "KS QH JS TH",
-    "KC QD JC TD 9C 8D 7C 6D",
-    "KD QC JD TC 9D 8C 7D 6C",
-)
 
 
 def game_of(seed, moves, **rules):
     return replayed(Game(seed, **rules).state, moves.split(), seed)
-
-
-def gamble(*moves, **rules):
-    """Return the game that plays `moves` from the GAMBLE position."""
-    return replayed(position(*GAMBLE, waste="5C", passes=1, pull_back=False, **rules), moves)
 
 
 def judged(game):
@@ -67,7 +55,7 @@ def reshuffled(game, unseen):
 def test_a_losing_move_that_was_as_good_as_any_is_bad_luck():
     game = game_of(500031, BAD_LUCK)
     review = Review(game)
-    work = review.work_out()
+    work = review.judge_play()
     while review.loss is None:
         next(work)
     assert (review.losing_move, review.loss, review.mistakes) == (80, "bad luck", [])
@@ -84,16 +72,32 @@ def test_a_losing_move_that_gave_up_much_is_a_mistake_with_one_better_move():
 
 def test_one_move_alone_and_a_shorter_game_get_the_whole_reviews_answers():
     game, review = blunder()
-    assert [finish(judge_move(game, number)) for number in (15, 16)] == [None, *review.mistakes]
+    for number in (15, 16):
+        alone = finish(Judge(game).judge(number))
+        assert alone.chance_lost == review.costs[number - 1]
+    assert [alone.mistake] == review.mistakes
     assert judged(game.branch(5)).chances == review.chances[:6]
 
 
 def test_reshuffling_the_unseen_cards_changes_no_chance_and_no_mistake():
     game, review = blunder()
     other = judged(reshuffled(game, view_of(game.state).unseen))
-    assert (other.chances, other.mistakes) == (review.chances, review.mistakes)
+    for name in ("chances", "costs", "account", "mistakes", "inaccuracies"):
+        assert getattr(other, name) == getattr(review, name)
     line, other_line = review.mistakes[0].better_line, other.mistakes[0].better_line
     assert [step.move for step in other_line] == [step.move for step in line]
+
+
+@pytest.mark.parametrize("scoring", ["standard", "vegas"])
+def test_reshuffling_the_unseen_cards_changes_no_cost_and_no_dollar(scoring):
+    played = careless_then_unlucky()
+    game = replayed(Game.from_position(played.state_at(0), scoring=scoring).state, played.moves)
+    other_game = reshuffled(game, view_of(game.state).unseen)
+    assert other_game.state != game.state
+    review, other = judged(game), judged(other_game)
+    assert any(review.costs)
+    for name in ("costs", "dollars", "account", "dollar_account", "mistakes", "inaccuracies"):
+        assert getattr(other, name) == getattr(review, name)
 
 
 def test_a_game_from_a_position_has_not_seen_its_stock_or_its_buried_waste():
@@ -130,8 +134,7 @@ def test_under_vegas_a_move_that_gives_up_the_win_for_more_money_is_no_mistake()
 
 
 def test_with_every_card_known_the_losing_move_is_a_mistake():
-    game = replayed(position(stock="JH QH", waste="KH", passes=1, pull_back=False), ["d", "d"])
-    review = judged(game)
+    review = judged(drawn_past_the_win())
     assert (review.loss, review.mistakes[0].chance_lost) == ("mistake", 1)
     assert review.mistakes[0].best_chance == 1
 
@@ -145,9 +148,9 @@ def test_moves_that_can_be_taken_back_need_no_search(monkeypatch):
         return leader(sampler, rollouts)
 
     monkeypatch.setattr(Sampler, "leader", counted_leader)
-    chances = Chances(game)
-    assert len({finish(chances.chance_at(number)) for number in range(24, 2001)}) == 1
-    assert not any(finish(chances.judge(number)) for number in range(1, 2001))
+    judge = Judge(game)
+    assert len({finish(judge.chances.chance_at(number)) for number in range(24, 2001)}) == 1
+    assert {finish(judge.judge(number)) for number in range(25, 2001)} == {(0, None, None)}
     assert len(searches) == 1
 
 
@@ -155,7 +158,7 @@ def test_a_review_is_of_the_game_as_it_was():
     game = gamble()
     review = Review(game)
     game.play("wf")
-    finish(review.work_out())
+    finish(review.judge_play())
     assert (len(review.chances), review.mistakes) == (1, [])
 
 

@@ -10,6 +10,7 @@ import pytest
 from klondike import Game, Position, save
 from klondike.saves import open_saved
 from klondike.values.cards import DECK, SUIT_SYMBOLS
+from tests.cli.invoke import invoke
 from tests.cli.player import ESCAPE, Player
 from tests.support import CASES, cases, played, position
 
@@ -67,6 +68,15 @@ def play(start, *flags, **options):
 def review(game, *flags, **options):
     """Return a Player of `replay --step` at the start of a game."""
     return Player("replay", on_file(game), "--step", *flags, **options)
+
+
+def analysis(game):
+    """Return what `replay --analyze` says of a game, with single spaces between the words."""
+    return " ".join(invoke("replay", on_file(game), "--analyze").out.split())
+
+
+def analysis_json(game, *flags):
+    return invoke("replay", on_file(game), "--analyze", "--json", *flags).objects[0]
 
 
 def lost_game(moves):

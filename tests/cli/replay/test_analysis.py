@@ -10,7 +10,7 @@ import pytest
 from klondike import Game, Rules, review, save
 from klondike.advice.dealing import daily_seed
 from klondike.engine.game import replayed
-from tests.advice.test_review import gamble
+from tests.advice.games import gamble
 from tests.cli.invoke import invoke
 from tests.cli.table import CARD_NAME
 from tests.solver.support import needs_speed
@@ -33,7 +33,17 @@ def file(tmp_path):
 def test_the_json_has_the_fields_of_a_review(file):
     (found,) = invoke("replay", file(gamble("wf")), "--analyze", "--json").objects
     expected = review(gamble("wf"))
-    assert found["mistakes"] == [{"move": 1, "better_move": "w4", "chance_lost": 0.417}]
+    (mistake,) = found["mistakes"]
+    assert mistake == {
+        "move": 1,
+        "better_move": "w4",
+        "chance_lost": 0.417,
+        "dollars_lost": None,
+        "lesson": expected.mistakes[0].lesson,
+        "text": expected.mistakes[0].text,
+    }
+    steps = [{"cards": list(step.cards), "text": step.text} for step in expected.why.steps]
+    assert found["why"]["steps"] == steps
     assert (found["loss"], found["why"]["cards"]) == ("mistake", ["4H"])
     assert all(hasattr(expected, name) for name in found)
     assert found["chances"] == expected.chances
@@ -44,7 +54,7 @@ def test_the_words_give_the_mistake_the_graph_and_the_reason_with_no_keys(file):
     text = invoke("replay", file(gamble("wf")), "--analyze", "--ascii").out
     assert "Move 1. Mistake: 5C home left no way to win. Better: move 5C onto 6D, then" in text
     assert "\nChance 42% -_ 0%\n" in text
-    assert "\nWhy: 4H " in text
+    assert "4H" in text.partition("\nWhy: ")[2]
     assert text.isascii()
     assert "w4" not in text
 

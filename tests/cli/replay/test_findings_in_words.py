@@ -8,6 +8,7 @@ import pytest
 from klondike import Game, solve, view_of
 from klondike.engine.game import replayed
 from klondike.policies.greedy import greedy
+from tests.advice.games import drawn_past_the_win
 from tests.advice.test_better_move import WAITING_MOVE_FIRST
 from tests.advice.test_review import BAD_LUCK
 from tests.cli.invoke import invoke
@@ -16,7 +17,6 @@ from tests.cli.table import (
     review,
 )
 from tests.solver.support import needs_speed
-from tests.support import position
 
 pytestmark = needs_speed
 
@@ -34,7 +34,8 @@ def greedy_to_its_losing_move(seed, **rules):
 
 def words_on_the_losing_move(game):
     """Return the words under the table, once the review has judged the last move of a game."""
-    player = review(game, "--at", game.state.moves - 1, theme="ascii", think=False)
+    player = review(game, "--at", game.state.moves, theme="ascii", think=False)
+    player.press("b", think=False)
     while not player.shows("better line"):
         assert player.is_thinking, player.text
         player.think(rounds=2).resize(80, 24, think=False)
@@ -46,8 +47,7 @@ def test_the_win_that_bad_luck_missed_is_put_down_to_hindsight():
 
 
 def test_a_win_that_was_certain_is_called_sure():
-    start = position(stock="JH QH", waste="KH", passes=1, pull_back=False)
-    assert "sure win" in words_on_the_losing_move(replayed(start, ["d", "d"]))
+    assert "sure win" in words_on_the_losing_move(drawn_past_the_win())
 
 
 def test_the_losing_move_and_the_better_one_are_named_by_their_cards():

@@ -3,15 +3,17 @@
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import klondike
-from klondike import Game
+from klondike import Card, Game
+from klondike.advice.why import Why, WhyStep
 from klondike.saves import load
-from tests.advice.test_review import gamble
+from tests.advice.games import careless_then_unlucky, gamble
 from tests.cli.invoke import invoke
 from tests.cli.player import (
     DOWN,
@@ -54,9 +56,18 @@ TALLEST_AND_LOST = position(
 )
 
 
-def review_of_lost_game(**options):
-    """Return the finished review of a game of six moves that was lost by its fourth."""
-    return review(lost_game(6), **options)
+@pytest.fixture(scope="module")
+def shared_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def review_of_lost_game(shared_cache):
+    """Return a function that opens the review of a game of six moves that was lost by its fourth.
+
+    The tests that use it share a cache, so that the review is worked out only once.
+    """
+    return partial(review, lost_game(6), KLONDIKE_CACHE=str(shared_cache))
 
 
 def move_shown(player):
@@ -70,7 +81,7 @@ def table(player):
 
 def test_keys_step_jump_and_stop_at_the_ends():
     player = review(won_game(), think=False)
-    assert player.shows("Move 0 of 241", "The deal", "The game was won")
+    assert player.shows("Move 0 of 241", "Working out what luck", "The game was won")
     assert player.press(LEFT + RIGHT * 3 + LEFT, think=False).shows("Move 2 of", "Drew 4♥")
     assert move_shown(player.press(DOWN, think=False)) == 12
     assert player.press(END + RIGHT, think=False).shows("Move 241 of", "Score 565")
@@ -99,7 +110,7 @@ def test_the_graph_is_a_time_line_for_clicks_and_drags():
     assert player.click("Q quit").status == 0
 
 
-def test_a_key_moment_is_shown_before_its_move_from_either_side():
+def test_a_key_moment_is_shown_before_its_move_from_either_side(review_of_lost_game):
     player = review_of_lost_game()
     assert [move_shown(player.press(keys)) for keys in ("]", "e[", "e]")] == [3, 3, 3]
     assert player.shows("[X]")
@@ -118,7 +129,7 @@ def test_the_played_move_and_the_better_one_are_marked_without_colour(theme):
         assert re.search(marked, table(player))
 
 
-def test_the_better_line_branches_off_and_esc_comes_back_to_the_game():
+def test_the_better_line_branches_off_and_esc_comes_back_to_the_game(review_of_lost_game):
     player = review_of_lost_game(theme="felt").press("l")
     before_the_loss, usual_felt = player.text, player.paper("stock")
     assert player.press(ENTER).shows("Better line")
@@ -149,9 +160,10 @@ def test_the_losing_move_is_marked_and_play_goes_on_from_there_in_a_new_file():
             assert player.is_thinking, player.text
             player.think(rounds=2).resize(80, 24, think=False)
 
+    player.press("bf", think=False)
     think_until("Move 63 lost the game", "the losing move", "X")
     player.press("l", think=False)
-    think_until("Move 62 of", "Bad luck", "Q♥ onto K♣")
+    think_until("Move 62 of", "Q♥ onto K♣ lost the game", "hindsight")
     assert player.press(ENTER, think=False).shows("Better line")
     assert not player.press(ESCAPE, think=False).shows("Better line")
     assert move_shown(player.press("e", think=False)) == 120
@@ -162,11 +174,17 @@ def test_the_losing_move_is_marked_and_play_goes_on_from_there_in_a_new_file():
     assert load(file).events == game.events
 
 
-def test_a_key_with_nothing_to_do_says_why():
+def test_the_key_moment_at_which_the_review_opens_is_not_passed_over():
+    player = review(gamble("wf"), theme="ascii")
+    assert not player.shows("Mistake: 5C home")
+    assert player.press("]").shows("Mistake: 5C home")
+
+
+def test_a_key_with_nothing_to_do_says_why(review_of_lost_game):
     player = review_of_lost_game()
     assert player.press(ENTER).shows("key moment", "] goes to the next")
     assert player.press("x").shows("not a key")
-    assert player.press("s").shows("The deal")
+    assert player.press("s").shows("This deal gave you")
 
 
 def test_a_spent_budget_marks_nothing():
@@ -176,7 +194,7 @@ def test_a_spent_budget_marks_nothing():
 
 
 @both_themes
-def test_hidden_cards_show_only_when_asked_for(theme):
+def test_hidden_cards_show_only_when_asked_for(theme, review_of_lost_game):
     hidden, player = hidden_cards(lost_game(6).state), review_of_lost_game(theme=theme)
     showing = [cards_in(table(player.press(keys))) & hidden for keys in ("]e", "c", "c")]
     assert showing == [set(), hidden, set()]
@@ -190,11 +208,35 @@ def test_why_shows_every_card_and_marks_those_that_matter_without_colour(theme, 
     assert player.fits
     assert "Q quit" in player.rows[-1]
     assert cards_in(player.text).issuperset([*hidden_cards(TALLEST), *RUN.split()])
-    assert why.cards
-    assert why.needs
-    for sign, cards in (("!", why.cards), (">", why.needs)):
-        for card in cards:
-            assert re.search(rf"{sign}.{{0,3}}{spelled(card, theme)}", player.text)
+    assert why.steps[0].cards
+    for card in why.steps[0].cards:
+        sign = "!" if card in why.cards else ">"
+        assert re.search(rf"{sign}.{{0,3}}{spelled(card, theme)}", player.text)
+
+
+def test_y_walks_through_the_reason_and_lights_the_cards_of_each_step(monkeypatch):
+    stuck, needed, buried = map(Card, ["4H", "5C", "3H"])
+    steps = WhyStep((stuck,), "One."), WhyStep((stuck, needed), "Two."), WhyStep((buried,), "End.")
+
+    def explain(*_arguments, **_options):
+        yield
+        return Why((stuck,), steps)
+
+    def lit_cards():
+        return set(re.findall(r"([!>])[^\w!>]{0,3}(\d[CDHS])", table(player)))
+
+    monkeypatch.setattr("klondike.advice.losses.explain", explain)
+    player = review(gamble("wf"), theme="ascii").press("]")
+    at_the_moment = player.text
+    assert player.press("y").shows("Step 1 of 3: One.", "Move 1 of 1", "Y next")
+    assert lit_cards() == {("!", "4H")}
+    assert player.press("y").shows("Step 2 of 3: Two.")
+    assert lit_cards() == {("!", "4H"), (">", "5C")}
+    assert player.press(LEFT * 2).shows("Step 1 of 3")
+    assert player.press(RIGHT * 3).shows("Step 3 of 3: End.")
+    assert (lit_cards(), player.shows("Y next")) == ({(">", "3H")}, False)
+    assert player.press("y").text == at_the_moment
+    assert player.press("yy" + ESCAPE).text == at_the_moment
 
 
 @both_themes
@@ -208,7 +250,7 @@ def test_the_tallest_column_fits_above_the_graph(theme, size):
 
 
 @pytest.mark.parametrize("theme", ["ascii", "plain", "felt", "dumb"])
-def test_every_view_fits_its_window(theme):
+def test_every_view_fits_its_window(theme, review_of_lost_game):
     player = review_of_lost_game(theme=theme)
     for size in [(80, 24)] if theme == "dumb" else SIZES:
         player.resize(*size)
@@ -222,7 +264,9 @@ def test_every_view_fits_its_window(theme):
 def test_any_keys_are_safe_while_the_findings_come_in(theme):
     rng = Random(theme)
     keys = [*"][lycasefb+-?pvx ", ENTER, ENTER, ESCAPE, DOWN, UP, F5]
-    player = play_lost_game(6, "--no-save", think=False, theme=theme)
+    game = careless_then_unlucky()
+    player = play(game.state_at(0), "--no-save", think=False, theme=theme)
+    player.burst(*game.moves, think=False)
     for _ in range(100):
         if player.resize(80, 24, think=False).shows("Q Quit"):
             player.press(ESCAPE + "v", think=False)
@@ -234,7 +278,7 @@ def test_any_keys_are_safe_while_the_findings_come_in(theme):
         assert player.resize(*size, think=False).fits or is_help
 
 
-def test_a_large_window_has_a_taller_graph_and_the_moves_beside_the_table():
+def test_a_large_window_has_a_taller_graph_and_the_moves_beside_the_table(review_of_lost_game):
     player = review_of_lost_game(theme="felt").press("l")
     small, large = player.text, player.resize(120, 40).text
     assert [bool(re.search(r" 4 X \w", text)) for text in (small, large)] == [False, True]
@@ -311,4 +355,6 @@ def test_the_first_board_waits_for_none_of_the_review():
     )
     root = Path(__file__).parents[3]
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=root)
-    assert not re.search(r"klondike\S*(replay|review|advice\.(chances|why))", loaded)
+    assert not re.search(
+        r"klondike\S*(replay|review(er)?\b|advice\.(chances|mistakes|why))", loaded
+    )

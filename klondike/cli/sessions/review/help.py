@@ -24,8 +24,8 @@ KIND_NAMES: Final[dict[Kind, str]] = {
     "losing": "the losing move",
 }
 _ABOUT: Final = (
-    "The graph is the chance of winning from the cards seen so far, or under",
-    "Vegas the money to expect. Your choices lower it, and the cards move it.",
+    "The graph is the chance of winning from the cards seen so far, or",
+    "under Vegas the money to expect. Your choices can only lower it.",
 )
 
 

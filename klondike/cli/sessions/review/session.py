@@ -139,7 +139,6 @@ class ReviewSession(Session):
         """Step through the game, jump to a position that was clicked, or obey a command."""
         key = keys.lower(key)
         self.error = ""
-        self.is_opening = False
         if key in _STEPS and self.walk:
             self.walk.go_on(_STEPS[key])
         elif key in _STEPS:
@@ -152,6 +151,7 @@ class ReviewSession(Session):
             self._go_to(position)
         else:
             self._obey(key)
+        self.is_opening = False
         self._show_why_when_known()
         return True
 
@@ -210,7 +210,8 @@ class ReviewSession(Session):
             index = moments.index(chosen)
             earlier, later = moments[:index], moments[index + 1 :]
         else:
-            shown = self.moment
+            # The account hides any key moment at which the review opens, so that one comes first.
+            shown = None if self.is_opening else self.moment
             earlier = [moment for moment in moments if moment.position < self.position]
             later = [moment for moment in moments[len(earlier) :] if moment != shown]
         if in_order := later + earlier:
