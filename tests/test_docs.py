@@ -27,7 +27,9 @@ def pages_with(language):
 
 
 @pytest.fixture(autouse=True)
-def _scratch_checkout(tmp_path, monkeypatch):
+def _scratch_checkout(games_dir, tmp_path, tmp_path_factory, monkeypatch):
+    # The pages share a cache, since several of them review the same sample games.
+    monkeypatch.setenv("KLONDIKE_CACHE", str(tmp_path_factory.getbasetemp() / "manual-cache"))
     for folder in ("replays", "examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)

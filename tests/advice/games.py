@@ -1,4 +1,4 @@
-"""Short games for the tests of the review. Few cards are left in them, so they are judged quickly."""
+"""Short games for the tests of the review, with so few cards left that they are judged quickly."""
 
 from klondike.engine.game import replayed
 from tests.support import position

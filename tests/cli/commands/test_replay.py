@@ -1,13 +1,17 @@
+import re
 from pathlib import Path
 
 import pytest
 
 from klondike import Game
+from klondike.engine.game import replayed
 from klondike.saves import Library, SavedGame, load, save
 from klondike.saves.recorder import Recorder
 from tests.cli.invoke import invoke
+from tests.cli.table import on_file
 from tests.saves.support import short_game
-from tests.support import cases, klondike, played
+from tests.solver.support import needs_speed
+from tests.support import cases, klondike, played, position
 
 REPLAYS = Path(__file__).parents[3] / "replays"
 
@@ -107,16 +111,16 @@ def test_a_bad_request_gets_one_line(args, status, cause):
 
 def test_analyze_names_the_losing_move_and_a_better_one(tmp_path):
     case = next(case for case in cases("losing-moves") if case["losing_move"] == 4)
-    save(played(case), tmp_path / "game")
+    save(played(case).branch(6), tmp_path / "game")
     # The budget cuts par short, which would take seconds to prove.
     analyze = ("replay", tmp_path / "game", "--analyze", "--max-nodes", 50_000)
     (found,) = invoke(*analyze, "--json").objects
     assert (found["losing_move"], found["outlook"]) == (4, "unwinnable")
     assert found["par"]["length"] > 52
     text = invoke(*analyze).out
-    assert text.startswith("Move 4 lost the game.\n")
+    assert "\nMove 4 lost the game." in text
     before = invoke(*analyze, "--at", 3).out
-    assert before.startswith("The game can still be won.")
+    assert "\nThe game can still be won." in before
 
 
 def test_analyze_says_when_the_budget_ran_out():
@@ -137,10 +141,16 @@ def test_a_loss_that_play_reported_is_a_dead_end(tmp_path):
         assert invoke("replay", file, "--json", "--at", at).objects[0]["status"] == status
 
 
-def test_the_analysis_calls_the_solvers_count_the_length():
-    text = invoke("replay", REPLAYS / "won.klondike", "--analyze", "--max-nodes", 20_000).out
-    assert "You scored 695 in 139 moves.\n" in text
-    assert " to the length" in text
+@needs_speed
+def test_a_move_that_only_adds_to_the_solvers_length_is_in_the_json_alone():
+    file = on_file(replayed(position("KH QS", "KS QH"), ["1f", "13", "2f", "3f", "2f"]))
+    (found,) = invoke("replay", file, "--analyze", "--json").objects
+    assert [(each["extra_length"], each["points_lost"]) for each in found["costly_moves"]] == [
+        (1, 0)
+    ]
+    text = invoke("replay", file, "--analyze").out
+    assert "You scored 40 in 5 moves.\n" in text
+    assert not re.search("length|Costly", text)
     assert text.count(" moves") == 1
 
 

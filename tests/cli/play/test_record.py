@@ -137,11 +137,12 @@ def test_a_shared_win_says_whether_it_had_help(tmp_path):
     clean, helped = tmp_path / "clean", tmp_path / "helped"
     play(EASY, "--save", clean).quit("3faq")
     play(EASY, "--save", helped).press("h").quit("aq")
-    assert "\nWon with no clear mistake: " in invoke("replay", clean, "--share").out
+    result = "Won: 65 points in 2 moves, no clear mistake."
+    assert f"\n{result}" in invoke("replay", clean, "--share").out
     for more in ((), ("--at", 1)):
         assert "\nWon with help: " in invoke("replay", helped, "--share", *more).out
     compared = invoke("replay", clean, "--against", helped).out
-    assert "First game. Won with no clear mistake: " in compared
+    assert f"First game. {result}" in compared
     assert "Second game. Won with help: " in compared
 
 

@@ -132,6 +132,14 @@ def test_the_cache_is_private_and_apart_from_the_saved_games(folder, games_dir):
     assert not games_dir.exists()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have other folders")
+def test_the_default_folder_is_in_the_users_cache(tmp_path, monkeypatch):
+    monkeypatch.delenv("KLONDIKE_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "xdg"))
+    analysis(gamble("wf"))
+    assert any((tmp_path / "xdg" / "klondike").iterdir())
+
+
 def test_no_save_writes_nothing(folder, games_dir):
     player = play(gamble().state, "--no-save").press("wf").wait(1)
     assert player.press("v").shows("1 mistake")

@@ -228,7 +228,7 @@ def test_y_walks_through_the_reason_and_lights_the_cards_of_each_step(monkeypatc
     monkeypatch.setattr("klondike.advice.losses.explain", explain)
     player = review(gamble("wf"), theme="ascii").press("]")
     at_the_moment = player.text
-    assert player.press("y").shows("Step 1 of 3: One.", "Move 1 of 1", "Y next")
+    assert player.press("y").shows("Step 1 of 3: One.", "Moves 1 ", "Y next")
     assert lit_cards() == {("!", "4H")}
     assert player.press("y").shows("Step 2 of 3: Two.")
     assert lit_cards() == {("!", "4H"), (">", "5C")}

@@ -83,7 +83,7 @@ def test_the_screen_shows_it_with_its_better_line_and_its_reason():
     player = review(gamble_taken_back(), "--at", 1, theme="ascii").press("]")
     assert player.shows("Move 0 of 1", "[U]", "Taken back: 5C home")
     at_the_moment = player.text
-    assert player.press(ENTER).shows("Better line", "5C onto 6D")
+    assert player.press(ENTER).shows("Better line", "5C from the waste to column 4")
     assert player.press(ESCAPE).text == at_the_moment
     first_step = klondike.review(gamble("wf")).why.steps[0]
     assert player.press("y").shows("A line that you took back", *first_step.text.split()[:4])
@@ -96,7 +96,7 @@ def test_it_comes_before_the_mistake_that_replaced_it():
     game.undo()
     game.undo()
     game.play("wf")
-    player = review(game, theme="ascii").press("[")
+    player = review(game, theme="ascii").press("]")
     assert player.shows("Taken back: 5C home", "A line that you took back")
     assert not player.shows("P play on")
     assert player.press("]").shows("Mistake: 5C home")

@@ -252,7 +252,9 @@ class ReviewScene(Scene):
         if session.error:
             yield Message(sentence(session.error), _COMMENT_ROW, BOLD)
         elif self._shows_account and self._review.account:
-            yield Message(account_in_words(self._review, score=self._display.score), _COMMENT_ROW)
+            words = account_in_words(self._review, score=self._display.score)
+            spoken = words if session.is_opening else f"Move 0 of {session.last}. {words}"
+            yield Message(words, _COMMENT_ROW, spoken=spoken)
         elif session.is_opening:
             yield Message("Working out what luck and your choices did...", _COMMENT_ROW, spoken="")
         elif self._walk:
