@@ -142,12 +142,18 @@ def lesson_faces(mistake: Mistake) -> Faces:
     """
     position, unknown = mistake.board.position, mistake.board.unknown
     openings = mistake.played.events[0], mistake.better_line[0].events[0]
-    moved = {event.cards[0] for event in openings if isinstance(event, Moved)}
+    # The card that moves, and any card that it goes onto, already have that move's marks.
+    marked = set(position.waste[-1:])
+    for event in openings:
+        if isinstance(event, Moved):
+            marked.add(event.cards[0])
+            if isinstance(event.target, int):
+                marked.update(position.columns[event.target].up[-1:])
     out_of_sight = position.waste[:-1] + position.stock
     faces: dict[Card, Mark | None] = {}
     if any(card in out_of_sight for card in mistake.cards):
         faces = {card: None for card in position.waste + position.stock if card not in unknown}
     for card in mistake.cards:
-        if card not in moved and card not in position.waste[-1:]:
+        if card not in marked:
             faces[card] = Mark.NEEDED
     return faces

@@ -1,5 +1,7 @@
 """The mouse, the cursor, the panels, the clock and the window."""
 
+import re
+
 from klondike import Game, solve
 from klondike.saves.contents import overview_of
 from klondike.saves.recorder import Recorder
@@ -144,7 +146,7 @@ def test_the_screen_offers_e_and_only_wins_at_a_terminal_count():
     assert player.press("et").shows("1 (50%)", "Wins with help 1")
     (record,) = invoke("stats", "--json").objects[0]["by_rules"]
     assert [game["result"] for game in record["recent"]] == ["won", "helped"]
-    assert "Results W h\n" in invoke("stats").out
+    assert re.search(r"Results +W h\n", invoke("stats").out)
 
 
 def test_an_idle_window_saves_nothing_over_one_that_moved_on():

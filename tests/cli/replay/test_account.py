@@ -72,7 +72,7 @@ def test_the_rounded_figures_that_are_shared_add_up(name):
         ),
         (
             gamble("w4", "14"),
-            "This deal gave you 42%. Your choices cost nothing, and the cards gave you 58 points.",
+            "This deal gave you 42%. The cards added 58 points, and your choices cost nothing.",
         ),
         (
             drawn_past_the_win(scoring="vegas"),
@@ -101,7 +101,7 @@ def test_a_loss_is_split_between_the_choices_and_the_cards():
 
 def test_two_games_are_compared_with_an_account_of_each():
     games = "replay", on_file(gamble("wf")), "--against", on_file(gamble("w4", "14"))
-    assert re.findall(r"Your choices cost (\w+)", invoke(*games).out) == ["42", "nothing"]
+    assert re.findall(r"our\s+choices\s+cost\s+(\w+)", invoke(*games).out) == ["42", "nothing"]
     (found,) = invoke(*games, "--json").objects
     assert [each["account"]["choices"] for each in found["games"]] == [-0.417, 0]
 
