@@ -10,6 +10,7 @@ from __future__ import annotations
 import hashlib
 import os
 import pickle
+import sys
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -29,7 +30,11 @@ _ONLY_THE_USER: Final = 0o700
 def load(kind: type[_Value], key: bytes) -> _Value | None:
     """Return the value of this class that is kept under `key`, or None if there is no sound one."""
     try:
-        data = zlib.decompress(_path_of(kind, key).read_bytes())
+        with _path_of(kind, key).open("rb") as file:
+            # A pickle can run code, so one that another user has put there is never loaded.
+            if sys.platform != "win32" and os.fstat(file.fileno()).st_uid != os.getuid():
+                return None
+            data = zlib.decompress(file.read())
     except (OSError, RuntimeError, zlib.error):
         return None
     header = _header_for(key)

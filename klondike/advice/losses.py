@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final, Literal, NamedTuple
 
 from klondike.advice.analysis import Analysis, fresh_search
 from klondike.advice.memo import Memo
-from klondike.advice.mistakes import Judge, Mistake
+from klondike.advice.mistakes import Judge, Judgement, Mistake
 from klondike.advice.why import Why, explain
 from klondike.engine.game import Game, played_step
 from klondike.engine.undone import UndoneLine
@@ -14,8 +15,9 @@ from klondike.solver import INTERACTIVE_TUNING, NODES_PER_SECOND, Verdict, Work
 from klondike.values.moves import Move
 from klondike.values.state import State
 
-#: If a player's choices gave up this much of the chance in all, a loss is not put down to luck.
-MUCH_CHANCE_LOST: Final = 0.1
+#: If a player's choices gave up this much in all, a loss is not put down to luck.
+_MUCH_CHANCE: Final = 0.1
+_MANY_DOLLARS: Final = 10
 #: The budget for each position of an undone line. A game may have many such lines.
 _NODES_FOR_UNDONE_LINE: Final = NODES_PER_SECOND // 5
 
@@ -39,16 +41,21 @@ def cause_of_loss(lost: Game, memo: Memo) -> Work[Mistake | Literal["earlier cho
     choices cost little.
     """
     judge = Judge(lost, memo)
-    chance_lost = 0.0
+    judgements = []
     for number in range(lost.state.moves, 0, -1):
-        judgement = yield from judge.judge(number)
-        mistake = judgement.mistake
-        if number == lost.state.moves and mistake:
-            return mistake
-        chance_lost += judgement.chance_lost
-        if chance_lost >= MUCH_CHANCE_LOST:
+        judgements.append((yield from judge.judge(number)))
+        if losing_mistake := judgements[0].mistake:
+            return losing_mistake
+        if cost_much(judgements):
             return "earlier choices"
     return "bad luck"
+
+
+def cost_much(judgements: Sequence[Judgement]) -> bool:
+    """Return whether some moves gave up much in all: of the chance, or under Vegas in dollars."""
+    if any(judgement.dollars_lost is not None for judgement in judgements):
+        return sum(judgement.dollars_lost or 0 for judgement in judgements) >= _MANY_DOLLARS
+    return sum(judgement.chance_lost for judgement in judgements) >= _MUCH_CHANCE
 
 
 def judge_losing_move(analysis: Analysis, judge: Judge) -> Work[Mistake]:

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from klondike.advice.analysis import Analysis, fresh_search
 from klondike.advice.losses import (
-    MUCH_CHANCE_LOST,
     TakenBack,
+    cost_much,
     explain_loss,
     judge_losing_move,
     losing_lines,
@@ -82,6 +82,8 @@ class Review:
         #: The account in chances and, under Vegas scoring, in dollars. Each is None until known.
         self.account: Account | None = None
         self.dollar_account: Account | None = None
+        #: Whether the player's choices gave up so much that luck alone is not to blame.
+        self.choices_cost_much = False
         #: The mistakes and the smaller inaccuracies, each in the order of play.
         self.mistakes: list[Mistake] = []
         self.inaccuracies: list[Mistake] = []
@@ -134,11 +136,6 @@ class Review:
         """The losing moves that were undone, each with the number that it had."""
         return [line.losing_move for line in self.lines_taken_back]
 
-    @property
-    def choices_cost_much(self) -> bool:
-        """Whether the moves judged so far gave up so much that luck alone is not to blame."""
-        return sum(self.costs) >= MUCH_CHANCE_LOST
-
     @cached_property
     def par(self) -> Par | None:
         """The deal's par, or None if no win is known. This is slow, so it waits until asked for."""
@@ -186,20 +183,22 @@ class Review:
 
     def _judge_each_move(self, judge: Judge) -> Work[None]:
         """Fill in the chances, the costs, the mistakes and the inaccuracies, then the account."""
-        dollar_costs = []
+        judgements = []
         for number in range(self.game.state.moves + 1):
             self.chances.append((yield from judge.chances.chance_at(number)))
             if self.dollars is not None:
                 self.dollars.append((yield from judge.dollars_at(number)))
             if number == 0:
                 continue
-            chance_lost, dollars_lost, mistake = yield from judge.judge(number)
-            self.costs.append(chance_lost)
-            dollar_costs.append(dollars_lost or 0)
-            if mistake:
+            judgement = yield from judge.judge(number)
+            judgements.append(judgement)
+            self.costs.append(judgement.chance_lost)
+            if mistake := judgement.mistake:
                 (self.mistakes if mistake.grade == "mistake" else self.inaccuracies).append(mistake)
+        self.choices_cost_much = cost_much(judgements)
         self.account = Account.of(self.chances, self.costs)
         if self.dollars:
+            dollar_costs = [judgement.dollars_lost or 0 for judgement in judgements]
             self.dollar_account = Account.of(self.dollars, dollar_costs)
 
     def _review_lines_taken_back(self, lost_lines: list[Game], memo: Memo) -> Work[None]:

@@ -168,3 +168,13 @@ def test_working_ahead_tells_the_player_nothing():
     player.quit()
     (saved,) = saved_games()
     assert (saved.helped, saved.marks.reviewed, saved.lost_unaided) == (False, False, False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a file there has no numbered owner")
+def test_an_entry_that_another_user_owns_is_not_loaded(monkeypatch, reviews_done):
+    file = on_file(gamble("wf"))
+    first = invoke("replay", file, "--analyze")
+    another_user = os.getuid() + 1
+    monkeypatch.setattr(os, "getuid", lambda: another_user)
+    assert invoke("replay", file, "--analyze") == first
+    assert len(reviews_done) == 2
