@@ -11,7 +11,7 @@ from typing import get_args
 
 import click
 
-from klondike.advice.why import explain
+from klondike.advice.why import explain, with_easier_rules
 from klondike.cli.commands.solve.answer import Answer
 from klondike.cli.commands.solve.problems import read_argument
 from klondike.cli.commands.solve.progress import search_with_progress
@@ -116,6 +116,8 @@ def solve(
         reason = None
         if why and solution.verdict == "unwinnable" and not interrupted:
             reason = finish(explain(state, budget.max_nodes, timeout))
+        if reason:
+            reason = finish(with_easier_rules(reason, state, budget.max_nodes, timeout))
         answer = Answer(problem, solution, best, why, reason)
         click.echo(json.dumps(answer.as_json()) if as_json else answer.as_text())
         if save_to:

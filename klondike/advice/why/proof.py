@@ -1,0 +1,139 @@
+"""The search for short proofs that a position is lost. `obstacles.py` says what a proof is."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from heapq import heappop, heappush
+from typing import Final, TypeAlias
+
+from klondike.advice.why.obstacles import Board, Claim, Never, Obstacle, Route
+from klondike.solver import Work
+from klondike.values.cards import KING
+
+#: A proof that takes more effort than this is too long to follow. One step is an effort of 1.
+_MOST_EFFORT: Final = 9
+#: A reader has to take a searched claim on trust, so most count for more than a step.
+_EFFORT_OF_SEARCHED: Final = {Never.MOVES: 1, Never.COMES_UP: 5, Never.GOES_HOME: 3}
+#: The search stops after this many sets of claims, or once it has this many proofs to choose from.
+_MOST_SETS: Final = 3000
+_MOST_PROOFS: Final = 40
+_SETS_IN_A_SLICE: Final = 50
+
+#: Each claim in the order in which it is told, with the obstacle that closes each of its routes.
+Proof: TypeAlias = dict[Claim, list[Obstacle]]
+#: Each claim with its routes.
+Routes: TypeAlias = dict[Claim, list[Route]]
+#: For one route, the sets of claims of which any one would close it.
+_Choices: TypeAlias = list[frozenset[Claim]]
+
+
+def true_claims(board: Board, searched: Collection[Claim]) -> Work[Routes]:
+    """Return every claim that has a proof of any length, with the obstacles that really hold.
+
+    `searched` has the searched claims that a proof may use.
+    """
+    routes: Routes = {claim: [] for claim in searched}
+    pending = board.fatal_claims()
+    while pending:
+        claim = pending.pop()
+        if claim not in routes and not claim.is_searched:
+            routes[claim] = board.routes(claim)
+            for route in routes[claim]:
+                pending += _claims_under(route)
+    # Drop each claim that has an open route, until all that are left support each other.
+    while True:
+        yield
+        standing = {claim for claim in routes if all(routes[claim])}
+        kept = {
+            claim: [_holding(route, standing) for route in routes[claim]]
+            for claim in routes
+            if claim in standing
+        }
+        if kept == routes:
+            return routes
+        routes = kept
+
+
+def short_proofs(routes: Routes, goals: list[Claim]) -> Work[list[Proof]]:
+    """Return some proofs that each start from one of the `goals`, roughly the shortest first.
+
+    This is a best-first search. It grows a set of claims by closing one open route at a time.
+    """
+    choices = {claim: list(map(_choices_for, routes[claim])) for claim in routes}
+    # An entry has its priority, a number that breaks ties, its claims, and their open routes.
+    queue: list[tuple[float, int, frozenset[Claim], list[_Choices]]] = []
+    queue.append((0, 0, frozenset(), [[frozenset([goal]) for goal in goals]]))
+    seen: set[frozenset[Claim]] = set()
+    proofs: list[Proof] = []
+    while queue and len(seen) < _MOST_SETS and len(proofs) < _MOST_PROOFS:
+        _, _, claims, open_routes = heappop(queue)
+        if not open_routes:
+            proofs += [_proof_from(goal, claims, routes) for goal in goals if goal in claims]
+            continue
+        for choice in min(open_routes, key=len):
+            larger = claims | choice
+            if larger in seen or effort_of(larger) > _MOST_EFFORT:
+                continue
+            seen.add(larger)
+            if len(seen) % _SETS_IN_A_SLICE == 0:
+                yield
+            # The new claims are sorted, because the order of a set differs from run to run.
+            added = [
+                route for claim in sorted(choice - claims, key=str) for route in choices[claim]
+            ]
+            still_open = [
+                route for route in open_routes + added if not any(map(larger.issuperset, route))
+            ]
+            # One more claim tends to close about two routes.
+            priority = effort_of(larger) + len(still_open) / 2
+            heappush(queue, (priority, len(seen), larger, still_open))
+    return proofs
+
+
+def effort_of(claims: Iterable[Claim]) -> int:
+    """Return how hard some claims are to follow, in steps."""
+    return sum(
+        _EFFORT_OF_SEARCHED[claim.never] if claim.is_searched else 1
+        for claim in claims
+        if not is_king_staying(claim)
+    )
+
+
+def is_king_staying(claim: Claim) -> bool:
+    """Return whether a claim is only that a king never goes home, which a player assumes anyway."""
+    return claim.never is Never.GOES_HOME and claim.card.rank == KING
+
+
+def _proof_from(goal: Claim, claims: frozenset[Claim], routes: Routes) -> Proof:
+    """Return the part of a proof that `goal` needs, with each claim followed by its support."""
+    proof: Proof = {}
+
+    def add(claim: Claim) -> None:
+        def new_effort(obstacle: Obstacle) -> tuple[int, bool]:
+            new = [each for each in obstacle.rests_on if each not in proof and each != claim]
+            return effort_of(new), obstacle.rests_on != (claim,)
+
+        proof[claim] = [min(_holding(route, claims), key=new_effort) for route in routes[claim]]
+        # A searched claim needs no steps after it, so it is told at once.
+        for support in sorted(_claims_under(proof[claim]), key=lambda each: not each.is_searched):
+            if support not in proof:
+                add(support)
+
+    add(goal)
+    return proof
+
+
+def _choices_for(route: Route) -> _Choices:
+    """Return the different sets of claims that would close a route."""
+    return list(dict.fromkeys(frozenset(obstacle.rests_on) for obstacle in route))
+
+
+def _holding(route: Route, claims: set[Claim] | frozenset[Claim]) -> Route:
+    """Return the obstacles that rest only on the given claims."""
+    return [obstacle for obstacle in route if claims.issuperset(obstacle.rests_on)]
+
+
+def _claims_under(obstacles: list[Obstacle]) -> Iterator[Claim]:
+    """Yield the claims that some obstacles rest on."""
+    for obstacle in obstacles:
+        yield from obstacle.rests_on
