@@ -1,9 +1,10 @@
-"""How often a lost position gets a reason, of how many cards, and how soon.
+"""How often a lost position gets a reason that can be checked on the board, and how soon.
 
     python benchmarks/why.py [POSITIONS_OF_EACH_KIND [POSITIONS_UNDER_A_LIMIT]]
 
 The positions are lost deals, and those just after `greedy` has made the move that lost a game.
-Times are processor time, and include the verdict.
+A reason is a proof from the `board` alone, or one with steps on what the solver `searched`, or it
+is `bare` and only names the stuck cards. Times are processor time, and include the verdict.
 """
 
 from __future__ import annotations
@@ -19,24 +20,25 @@ from statistics import median, quantiles
 
 from klondike import Game, Position, Rules, solve
 from klondike.advice.why import Why, explain
+from klondike.engine.game import step_of
 from klondike.engine.view import view_of
 from klondike.policies.greedy import greedy
 from klondike.solver import NODES_PER_SECOND
 
 FIRST_SEED = 960_001
 MOST_MOVES = 400
-THREE_ROWS = 3 * 78
+KINDS = "board", "searched", "bare", "none"
 
 
 def is_lost(position: Position) -> bool:
     return solve(position, max_nodes=NODES_PER_SECOND).verdict == "unwinnable"
 
 
-def lost_deal(game: Game) -> Position | None:
-    return game.state if is_lost(game.state) else None
+def lost_deal(game: Game) -> Game | None:
+    return game if is_lost(game.state) else None
 
 
-def after_losing_move(game: Game) -> Position | None:
+def after_losing_move(game: Game) -> Game | None:
     if solve(game.state, max_nodes=NODES_PER_SECOND // 10).verdict != "winnable":
         return None
     rng = random.Random(0)
@@ -47,12 +49,24 @@ def after_losing_move(game: Game) -> Position | None:
     if not is_lost(game.state):
         return None
     moves = range(game.state.moves)
-    return game.state_at(bisect(moves, False, key=lambda n: is_lost(game.state_at(n))))
+    return game.branch(bisect(moves, False, key=lambda n: is_lost(game.state_at(n))))
 
 
-def timed(position: Position) -> tuple[Why | None, list[float]]:
+def kind_of(why: Why | None) -> str:
+    if why is None:
+        return "none"
+    if "no short reason" in why.text:
+        return "bare"
+    return "searched" if "every line" in why.text.lower() else "board"
+
+
+def timed(game: Game) -> tuple[Why | None, list[float]]:
     """The reason, and the time of each slice of the work."""
-    work = explain(position)
+    if game.moves:
+        before = game.state_at(game.state.moves - 1)
+        work = explain(game.state, before=before, losing=step_of(before, game.moves[-1]))
+    else:
+        work = explain(game.state)
     slices: list[float] = []
     while True:
         began = time.process_time()
@@ -64,27 +78,27 @@ def timed(position: Position) -> tuple[Why | None, list[float]]:
             slices.append(time.process_time() - began)
 
 
-def report(rules: Rules, kind: Callable[[Game], Position | None], number: int) -> None:
+def report(rules: Rules, kind: Callable[[Game], Game | None], number: int) -> None:
     found = (kind(Game(seed, rules=rules)) for seed in count(FIRST_SEED))
-    results = [timed(position) for position in islice(filter(None, found), number)]
-    sizes = Counter(min(len(why.cards), 3) if why else 0 for why, _ in results)
+    results = [timed(game) for game in islice(filter(None, found), number)]
+    kinds = Counter(kind_of(why) for why, _ in results)
     times = [sum(slices) * 1e3 for _, slices in results]
     longest_slice = max(max(slices) for _, slices in results) * 1e3
-    fitting = sum(len(why.text) <= THREE_ROWS for why, _ in results if why)
-    figures = *(sizes[size] for size in (1, 2, 3, 0)), fitting
+    most_steps = max(len(why.steps) for why, _ in results if why)
+    figures = *(kinds[name] for name in KINDS), most_steps
     milliseconds = median(times), quantiles(times, n=20)[-1], longest_slice
     print(
         f"{rules!s:16}{kind.__name__:18}",
-        *(f"{figure:6}" for figure in figures),
-        *(f"{figure:6.0f}" for figure in milliseconds),
+        *(f"{figure:8}" for figure in figures),
+        *(f"{figure:8.0f}" for figure in milliseconds),
         flush=True,
     )
 
 
 def main(unlimited: int = 300, limited: int = 60) -> None:
-    print(f"{'':34} {'cards in the reason':>27} {'fits':>6} {'milliseconds':>20}")
-    headings = "1", "2", "more", "none", "3 rows", "median", "95%", "slice"
-    print(f"{'':34}", *(f"{heading:>6}" for heading in headings))
+    print(f"{'':34} {'reasons':>35} {'most':>8} {'milliseconds':>26}")
+    headings = *KINDS, "steps", "median", "95%", "slice"
+    print(f"{'':34}", *(f"{heading:>8}" for heading in headings))
     for rules in Rules(), Rules(draw=3), Rules(draw=3, passes=3), Rules(passes=1):
         for kind in lost_deal, after_losing_move:
             report(rules, kind, limited if rules.passes else unlimited)

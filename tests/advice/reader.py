@@ -146,9 +146,9 @@ class Reader:
                 card in self.stock and never(card, "top")
             ),
             "It comes up only if CARDS is played first": self.comes_up_only_after,
-            "There is never anywhere to play CARDS from the waste": lambda names: all(
-                card in self.stock and stays(card) for card in cards(names)
-            ),
+            "CARD can never be played(?=[.])": lambda card: card in self.stock and stays(card),
+            "In every line, when it comes up, (?:neither CARD nor CARD is free|no column is empty)"
+            " and CARD is not home": self.has_nowhere_to_go,
             "Every line was tried, and none brings (it) up": lambda card: never(card, "top"),
             "Every line was tried, and none gets CARD home": lambda card: never(card, "home"),
             "So CARDS wait for each other, and none can move first": self.rely_on,
@@ -255,6 +255,13 @@ class Reader:
 
     def never_has_a_place(self, card):
         return not any(seen.bare.intersection(places(card)) for seen in self.shown(card))
+
+    def has_nowhere_to_go(self, place, other_place, lower):
+        shown = self.shown(self.it)
+        if cards(f"{place} {other_place}") != places(self.it) or not shown:
+            return False
+        no_place = self.never_has_a_place(self.it) if place else self.no_column_is_empty(None)
+        return no_place and not any(lower in seen.home for seen in shown)
 
     def has_one_place(self, card, place):
         return all(seen.on.get(place) == card for seen in self.every if card in seen.moved)

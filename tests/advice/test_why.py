@@ -7,18 +7,21 @@ from random import Random
 
 import pytest
 
-from klondike import Game, Rules
-from klondike.advice import obstacles
-from klondike.advice.obstacles import Reason
-from klondike.advice.why import Why, Wording, explain
+from klondike import Game, Rules, solve
+from klondike.advice.why import Why, WhyStep, explain, with_easier_rules
+from klondike.advice.why.obstacles import Board
+from klondike.advice.why.proof import true_claims
+from klondike.engine.game import steps_of
 from klondike.formats.deals import parse_deal
 from klondike.solver import finish
 from tests.advice import claims
-from tests.advice.claims import Reader, all_seen, check_goals
+from tests.advice.claims import all_seen, check_goals, losing_move_of
+from tests.advice.reader import Reader
+from tests.exhaustive import SOME_RULES
 from tests.solver.support import needs_speed
-from tests.support import cards, played, position
+from tests.support import played
 
-#: Small positions that between them bring out each phrase.
+#: Small positions that between them bring out most phrases.
 REASONS = {
     case["text"]: parse_deal(json.dumps(case["position"]), {})
     for case in map(json.loads, Path(__file__).with_name("reasons.jsonl").read_text().splitlines())
@@ -32,25 +35,28 @@ def seen_from(lost):
 
 
 def test_a_card_may_lie_on_all_that_it_needs():
-    assert finish(explain(Game(953041).state)) == Why(
-        ("9S",),
-        ("TD", "TH", "2S"),
-        "9S can never leave column 7. It needs TD or TH, or 2S home, and all three lie under it.",
+    text = (
+        "9S can never leave column 7: it needs a red 10, but TD and TH lie under it. "
+        "It cannot go home before 2S does, and 2S lies under it."
     )
+    step = WhyStep(("9S", "TD", "TH", "2S"), text)
+    assert finish(explain(Game(953041).state)) == Why(("9S",), (step,))
 
 
-def test_of_several_stuck_cards_it_names_the_plainest_and_nearest():
-    moves = (
-        "4f 71 53 23 32 d d d d w3 43 4f 24 32 13 d wf d d d w1 31 d d d wf d d w4 d d w2 d d d "
-        "d w5 d w1 71 d w2 d wf 4f d w1 w1 d w5 d d d w3 w3 d w5 d w3 63 61 d w1 d w7 d w2 d wf "
-        "d w5 65 56 5f 6f 63"
-    )
-    game = played({"seed": 500002, "draw": 1, "moves": moves})
-    assert finish(explain(game.state_at(75))) is None
-    assert finish(explain(game.state)).text == (
-        "9C can never leave column 5: it needs TD or TH, or 5C home. "
-        "TH is covered by 9S, and TD and 5C lie under 7C in column 7, which is stuck too."
-    )
+def test_a_reason_starts_from_the_losing_move_and_says_why_each_card_is_stuck():
+    game = played({"seed": 700054, "draw": 3, "moves": "1f 21 21 52 62"})
+    assert finish(explain(game.state_at(game.state.moves - 1))) is None
+    why = finish(explain(game.state, **losing_move_of(game)))
+    assert [step.text for step in why.steps] == [
+        "Moving QS onto KD took a place that QC could have used.",
+        "QC can never leave column 7: it needs a red king, "
+        "but KD is covered by QS, and KH lies under it.",
+        "QC cannot go home before 8C does, and 8C lies under it.",
+        "QS can never leave KD: its other place, KH, lies under QC. "
+        "It cannot go home before 7S does, and 7S lies under QC.",
+        "So QC and QS wait for each other, and none can move first.",
+    ]
+    assert why.as_json()["steps"][0] == {"cards": ("QS", "KD", "QC"), "text": why.steps[0].text}
 
 
 @each_reason
@@ -62,9 +68,8 @@ def test_plain_search_bears_out_every_claim(text):
 
 
 @each_reason
-def test_with_no_nodes_for_the_details_the_text_is_still_true(text, monkeypatch):
-    monkeypatch.setattr(obstacles, "_NODES_TO_COMPARE_REASONS", 0)
-    monkeypatch.setattr(obstacles, "_NODES_FOR_CHOSEN_REASON", 0)
+def test_with_no_answers_from_the_solver_the_text_is_still_true(text, monkeypatch):
+    monkeypatch.setattr("klondike.advice.why.explanation._NODES_PER_QUESTION", 0)
     lost = REASONS[text]
     assert Reader(lost, seen_from(lost), finish(explain(lost))).check()
 
@@ -83,38 +88,35 @@ def test_claims_hold_just_after_random_losing_moves(rules):
     assert claims.check(rules, 2, 300)["positions"] == 2
 
 
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_the_board_proves_nothing_against_a_game_that_can_be_won(rules):
+    start = Game(42, rules=rules).state
+    steps = steps_of(start, solve(start, max_nodes=3000).moves)
+    for step in list(steps)[::12]:
+        board = Board(step.after)
+        assert finish(true_claims(board, [])).keys().isdisjoint(board.fatal_claims())
+
+
 def test_a_false_claim_would_be_caught():
-    text, lost = next((text, lost) for text, lost in REASONS.items() if " is covered by " in text)
-    why = finish(explain(lost))
-    false = Why(why.cards, why.needs, text.replace(" is covered by ", " lies under it, and "))
-    with pytest.raises(AssertionError, match="lies under it"):
+    lost = next(iter(REASONS.values()))
+    top = next(column.up[-1] for column in lost.columns if column.up)
+    false = Why(finish(explain(lost)).cards, (WhyStep((top,), f"{top} never gets to a column."),))
+    with pytest.raises(AssertionError, match="never gets to a column"):
         Reader(lost, seen_from(lost), false).check()
 
 
-def test_three_cards_and_an_ace_that_is_never_drawn_have_their_words():
-    lost = position("KC|2C", "KD|2D", stock="AC", draw=3)
-    ace, *others = cards("AC 2C 2D")
-    assert Wording(lost, Reason(ace, tuple(others), ())).text() == (
-        "No line of play moves all of 2C in column 1, 2D in column 2 and AC in the stock. "
-        "Once the others have moved, AC never comes to the top of the waste."
-    )
+def test_a_budget_that_runs_out_claims_nothing():
+    assert finish(explain(Game(700072, draw=3).state, 1)) is None
 
 
 @needs_speed
-def test_a_budget_that_runs_out_claims_nothing_unproved():
-    lost = Game(700072, draw=3).state
-    whole = finish(explain(lost))
-    assert whole.text.endswith("The game could be won at draw 1.")
-    assert finish(explain(lost, 1)) is None
-    partial = finish(explain(lost, 1000))
-    assert partial != whole
-    assert finish(explain(lost, 1000)) == partial
-
-
-@needs_speed
-def test_easier_rules_are_named_only_if_they_win():
-    vegas = finish(explain(Game(700008, draw=3, scoring="vegas").state))
-    assert vegas.text.endswith(
-        "cleared. The game could be won at draw 1 with the same number of passes."
+def test_easier_rules_are_named_only_on_request_and_only_if_they_win():
+    vegas = Game(700008, draw=3, scoring="vegas").state
+    why = finish(explain(vegas))
+    assert "could be won" not in why.text
+    assert finish(with_easier_rules(why, vegas)).steps[-1].text == (
+        "The game could be won at draw 1 with the same number of passes."
     )
-    assert "could be won" not in finish(explain(Game(953041, draw=3, passes=2).state)).text
+    hopeless = Game(953041, draw=3, passes=2).state
+    why = finish(explain(hopeless))
+    assert finish(with_easier_rules(why, hopeless)) == why

@@ -51,7 +51,8 @@ class Change:
             return self._plain_draw_step()
         moved = self._transfers[-1]
         if moved.target == HOME:
-            change = f"took {moved.cards[0]} from {'the waste' if moved.source == WASTE else 'its column'}"
+            pile = "the waste" if moved.source == WASTE else "its column"
+            change = f"took {moved.cards[0]} from {pile}"
         elif place := self._place_covered(moved):
             change = f"covered {place}"
         else:
@@ -81,6 +82,7 @@ class Change:
         """Yield a sentence for each way in which the move made an obstacle."""
         for moved in self._transfers:
             card, name = moved.cards[0], self._name(moved)
+            took_column = moved.target != HOME and not self._place_covered(moved)
             if obstacle.cause is Cause.COVERED and obstacle.others == (card,):
                 if claim.card.fits_on(obstacle.card):
                     yield from self._texts_on_place_lost(twin_of(card))
@@ -91,19 +93,15 @@ class Change:
             elif obstacle.cause is Cause.HOME and obstacle.card == card:
                 users = [claim.card] if claim.never is not Never.HAS_A_PLACE else BUILDERS[card]
                 yield f"{name} took away a card that {listed(users, 'or')} could have gone on."
-            elif obstacle.cause is Cause.STAYS and obstacle.card == card:
-                if moved.target != HOME and not self._place_covered(moved):
-                    yield f"{name} filled an empty column."
+            elif obstacle.cause is Cause.STAYS and obstacle.card == card and took_column:
+                yield f"{name} filled an empty column."
         if obstacle.cause is Cause.BURIED and obstacle.card in self._lost_tops:
             yield from self._texts_on_hidden(obstacle.card)
 
     def _texts_on_hidden(self, card: Card) -> Iterator[str]:
         """Yield a sentence if the move changed how a hidden card of the stock is drawn."""
-        if not self._transfers and card in self._lost_tops:
-            if card in self._before.waste[-1:]:
-                yield f"{self._draw_name()} went past {card}, which was on top of the waste."
-            else:
-                yield f"{self._draw_name()} used a pass. Until then, {card} came up by drawing."
+        if not self._transfers and card in self._before.waste[-1:]:
+            yield f"{self._draw_name()} went past {card}, which was on top of the waste."
         for moved in self._transfers:
             if moved.source == WASTE and card in self._shifts_groups_after(moved.cards[0]):
                 shifted = f"{self._name(moved)} shifted the groups of the stock"
@@ -127,7 +125,11 @@ class Change:
             return ()
         order = before.waste + before.stock
         left = self._after.waste + self._after.stock
-        return tuple(later for later in order[order.index(card) + 1 :] if later in left)
+        return tuple(
+            later
+            for later in order[order.index(card) + 1 :]
+            if later in left and (order.index(later) - left.index(later)) % before.draw
+        )
 
     def _place_covered(self, moved: Moved) -> Card | None:
         """Return the card that a move went onto, or None if it went home or to an empty column."""

@@ -9,7 +9,6 @@ from typing import Final
 from attrs import evolve, frozen
 
 from klondike.advice.why.change import Change
-from klondike.advice.why.groups import cards_that_come_up
 from klondike.advice.why.obstacles import Board, Claim, Never, searched
 from klondike.advice.why.proof import Proof, effort_of, is_king_staying, short_proofs, true_claims
 from klondike.advice.why.wording import WhyStep, Wording, steps_without_proof
@@ -145,14 +144,11 @@ def _searched_claims(position: Position, reachability: Reachability) -> Work[lis
                 claims += [searched(Never.GOES_HOME, each) for each in (card, card_of(KING, suit))]
                 break
     if position.draw > 1:
-        tops = cards_that_come_up(position)
         for card in position.waste + position.stock:
-            if (yield from reachability.can([card], (), _NODES_PER_QUESTION)) is not False:
-                continue
-            claims.append(searched(Never.MOVES, card))
-            if card not in tops:
-                if (yield from reachability.can_draw(card, _NODES_PER_QUESTION)) is False:
-                    claims.append(searched(Never.COMES_UP, card))
+            if (yield from reachability.can([card], (), _NODES_PER_QUESTION)) is False:
+                comes_up = yield from reachability.can_draw(card, _NODES_PER_QUESTION)
+                if comes_up is not None:
+                    claims.append(searched(Never.MOVES if comes_up else Never.COMES_UP, card))
     return claims
 
 

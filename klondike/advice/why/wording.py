@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from klondike.advice.why.obstacles import PLACES, Cause, Claim, Never, Obstacle, column_of
 from klondike.advice.why.proof import Proof, is_king_staying
-from klondike.values.cards import KING, RANKS, SUITS, Card
+from klondike.values.cards import KING, RANKS, SUITS, Card, card_of
 from klondike.values.state import Position
 
 #: The most characters in a step, so that it fits under the table on a small screen.
@@ -58,7 +58,7 @@ class Wording:
         if claim.is_searched:
             yield from _searched_texts(claim)
         elif claim.never is Never.COMES_UP:
-            yield from _group_texts(obstacles[0])
+            yield _group_text(obstacles[0])
         elif claim.never is Never.HAS_A_PLACE:
             yield self._no_place_text(claim)
         else:
@@ -190,20 +190,26 @@ def _searched_texts(claim: Claim) -> Iterator[str]:
     card = claim.card
     if claim.never is Never.COMES_UP:
         yield f"{card} is not on top of a group. Every line was tried, and none brings it up."
+    elif claim.never is Never.MOVES:
+        places = " nor ".join(PLACES[card])
+        no_place = f"neither {places} is free" if places else "no column is empty"
+        lower = card_of(card.rank - 1, card.suit)
+        yield (
+            f"{card} can never be played. "
+            f"In every line, when it comes up, {no_place} and {lower} is not home."
+        )
     elif claim.never is Never.GOES_HOME and not is_king_staying(claim):
         yield f"Every line was tried, and none gets {card} home."
 
 
-def _group_texts(obstacle: Obstacle) -> Iterator[str]:
-    """Yield the steps on why a card never comes to the top of the waste."""
+def _group_text(obstacle: Obstacle) -> str:
+    """Return the sentences on why a card never comes to the top of the waste."""
     keys = listed([claim.card for claim in obstacle.rests_on], "or")
     even = f", even after playing {listed(obstacle.others)}" if obstacle.others else ""
-    yield (
+    return (
         f"{obstacle.card} is not on top of a group{even}. "
         f"It comes up only if {keys} is played first."
     )
-    if obstacle.rests_on[0].is_searched:
-        yield f"There is never anywhere to play {keys} from the waste. Every line was tried."
 
 
 def _full_columns(obstacles: list[Obstacle]) -> str:
