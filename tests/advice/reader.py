@@ -3,7 +3,7 @@
 import re
 from itertools import combinations
 
-from klondike import Card
+from klondike import Card, solve
 from klondike.engine.decide import step
 from klondike.engine.legal import can_recycle
 from klondike.values.cards import DECK, KING, card_of
@@ -161,6 +161,12 @@ class Reader:
             "A column is empty now, but none is (?:once CARD is turned up|when CARD comes up)": (
                 lambda *_: self.start.has_space and self.no_column_is_empty(None)
             ),
+            "CARD has yet to get from the stock to a column": lambda card: card in self.stock,
+            "CARD is home(?! under)": lambda card: card in self.start.home,
+            "CARD is beneath CARD itself": self.lie_under,
+            r"CARD is beneath CARD in column (\d)": lambda card, cover, number: (
+                card in self.column(number) and self.lie_under(card, cover)
+            ),
             "CARDS must move, but any line of play leaves one of them where it is": lambda names: (
                 tuple(cards(names)) == self.why.cards
             ),
@@ -216,6 +222,9 @@ class Reader:
             ),
             "went past CARD(?:, which was on top of the waste)?": lambda card: (
                 before.waste[-1] == card
+            ),
+            "Until then, there was a way to play CARDS": lambda names: (
+                tuple(cards(names)) == self.why.cards and solve(before).verdict == "winnable"
             ),
             "used a pass": lambda: after.recycles_left == before.recycles_left - 1,
         }

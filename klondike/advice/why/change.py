@@ -47,8 +47,14 @@ class Change:
         """Return a step on what the move took from a `stuck` card, or else on all that it did."""
         if texts := [text for card in stuck for text in self._texts_on_place_lost(card)]:
             return step_saying(texts[0])
+        # The game could be won before the move, so every card could be played then.
+        until_then = f"Until then, there was a way to play {listed(stuck)}."
+        return step_saying(f"{self._plain_text()} {until_then}")
+
+    def _plain_text(self) -> str:
+        """Return sentences on all that the move did."""
         if not self._transfers:
-            return self._plain_draw_step()
+            return self._plain_draw_text()
         moved = self._transfers[-1]
         if moved.target == HOME:
             pile = "the waste" if moved.source == WASTE else "its column"
@@ -59,7 +65,7 @@ class Change:
             change = "filled an empty column"
         if moved.source == WASTE and self._shifts_groups_after(moved.cards[0]):
             change += ", and shifted the groups of the stock"
-        return step_saying(f"{self._name(moved)} lost the game. It {change}.")
+        return f"{self._name(moved)} lost the game. It {change}."
 
     def took_a_place_from(self, card: Card) -> bool:
         """Return whether the move took away somewhere that a card could have gone."""
@@ -110,13 +116,13 @@ class Change:
                 else:
                     yield f"{shifted}, and so changed the place of {card} in its group."
 
-    def _plain_draw_step(self) -> WhyStep:
-        """Return a step that says what a draw, or a turn of the waste, gave up."""
+    def _plain_draw_text(self) -> str:
+        """Return sentences that say what a draw, or a turn of the waste, gave up."""
         changes = [f"went past {top}" for top in self._before.waste[-1:]]
         if not isinstance(self._opening, Drew) and self._before.recycles_left is not None:
             changes.append("used a pass")
         lost = f"{self._draw_name()} lost the game."
-        return step_saying(f"{lost} It {listed(changes)}." if changes else lost)
+        return f"{lost} It {listed(changes)}." if changes else lost
 
     def _shifts_groups_after(self, card: Card) -> tuple[Card, ...]:
         """Return the cards that fall in other groups, now that `card` has left the waste."""

@@ -10,7 +10,14 @@ from attrs import evolve, frozen
 
 from klondike.advice.why.change import Change
 from klondike.advice.why.obstacles import Board, Claim, Never, searched
-from klondike.advice.why.proof import Proof, effort_of, is_king_staying, short_proofs, true_claims
+from klondike.advice.why.proof import (
+    Proof,
+    effort_of,
+    is_king_staying,
+    longer_proofs,
+    short_proofs,
+    true_claims,
+)
 from klondike.advice.why.wording import WhyStep, Wording, steps_without_proof
 from klondike.engine.game import Step
 from klondike.solver import INTERACTIVE_TUNING, NODES_PER_SECOND, Budget, Reachability, Search, Work
@@ -86,6 +93,9 @@ def _with_proof(
             if claim in routes and (yield from _can_open(claim, reachability, position, change)):
                 goals.append(claim)
         proofs += yield from short_proofs(routes, goals)
+        if allowed is on_kings and not (change and _plainest_using(change, proofs)):
+            # A longer proof from the board alone is better than one that takes the solver's word.
+            proofs += yield from longer_proofs(routes, goals)
         if change is None and proofs:
             return _told(position, min(proofs, key=effort_of))
         if change and (linked := _plainest_using(change, proofs)):

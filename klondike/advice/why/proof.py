@@ -10,8 +10,9 @@ from klondike.advice.why.obstacles import Board, Claim, Never, Obstacle, Route
 from klondike.solver import Work
 from klondike.values.cards import KING
 
-#: A proof that takes more effort than this is too long to follow. One step is an effort of 1.
+#: The most effort in a short proof, and in one that is still worth telling. A claim takes 1.
 _MOST_EFFORT: Final = 9
+_MOST_EFFORT_IF_LONGER: Final = 15
 #: A reader has to take a searched claim on trust, so most count for more than a step.
 _EFFORT_OF_SEARCHED: Final = {Never.MOVES: 1, Never.COMES_UP: 5, Never.GOES_HOME: 3}
 #: The search stops after this many sets of claims, or once it has this many proofs to choose from.
@@ -40,18 +41,13 @@ def true_claims(board: Board, searched: Collection[Claim]) -> Work[Routes]:
             routes[claim] = board.routes(claim)
             for route in routes[claim]:
                 pending += _claims_under(route)
-    # Drop each claim that has an open route, until all that are left support each other.
-    while True:
-        yield
-        standing = {claim for claim in routes if all(routes[claim])}
-        kept = {
-            claim: [_holding(route, standing) for route in routes[claim]]
-            for claim in routes
-            if claim in standing
-        }
-        if kept == routes:
-            return routes
-        routes = kept
+    yield
+    true = _self_supporting(frozenset(routes), routes)
+    return {
+        claim: [_holding(route, true) for route in routes[claim]]
+        for claim in routes
+        if claim in true
+    }
 
 
 def short_proofs(routes: Routes, goals: list[Claim]) -> Work[list[Proof]]:
@@ -88,6 +84,35 @@ def short_proofs(routes: Routes, goals: list[Claim]) -> Work[list[Proof]]:
             priority = effort_of(larger) + len(still_open) / 2
             heappush(queue, (priority, len(seen), larger, still_open))
     return proofs
+
+
+def longer_proofs(routes: Routes, goals: list[Claim]) -> Work[list[Proof]]:
+    """Return a proof for each of the `goals` that has one of bearable length.
+
+    Each starts with all the claims that its goal could use, and drops those that it can do without.
+    """
+    proofs = []
+    for goal in goals:
+        proof = _proof_from(goal, frozenset(routes), routes)
+        for claim in reversed(list(proof)):
+            if claim in proof:
+                yield
+                remaining = _self_supporting(frozenset(proof) - {claim}, routes)
+                if goal in remaining:
+                    proof = _proof_from(goal, remaining, routes)
+        proofs.append(proof)
+    return [proof for proof in proofs if effort_of(proof) <= _MOST_EFFORT_IF_LONGER]
+
+
+def _self_supporting(claims: frozenset[Claim], routes: Routes) -> frozenset[Claim]:
+    """Return the claims that are left once all those with an open route have been dropped."""
+    while True:
+        kept = frozenset(
+            claim for claim in claims if all(_holding(route, claims) for route in routes[claim])
+        )
+        if kept == claims:
+            return claims
+        claims = kept
 
 
 def effort_of(claims: Iterable[Claim]) -> int:

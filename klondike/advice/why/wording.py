@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
+from klondike.advice.lessons.words import colour_and_rank
 from klondike.advice.why.obstacles import PLACES, Cause, Claim, Never, Obstacle, column_of
 from klondike.advice.why.proof import Proof, is_king_staying
 from klondike.values.cards import KING, RANKS, SUITS, Card, card_of
@@ -14,7 +15,6 @@ from klondike.values.state import Position
 #: The most characters in a step, so that it fits under the table on a small screen.
 LONGEST_STEP: Final = 140
 _CARD_NAME: Final = re.compile(rf"\b[{RANKS}][{SUITS}]\b")
-_RANK_NAMES: Final = {11: "jack", 12: "queen", 13: "king"}
 
 
 class WhyStep(NamedTuple):
@@ -176,6 +176,10 @@ def _stuck_card_texts(position: Position, card: Card) -> Iterator[str]:
     """Yield what a stuck card needs, and what becomes of any place that seems to take it."""
     need = "an empty column" if card.rank == KING else listed(PLACES[card], "or")
     yield f"{_is_stuck(position, card)}. It never gets to move to {need}, or to go home."
+    if card.rank != KING and (places := list(_where_places_lie(position, card))):
+        yield f"{', and '.join(places)}."
+    if buried := [lower for lower in _cards_under(position, card) if _goes_home_first(lower, card)]:
+        yield f"{card} cannot go home before {buried[0]} does, and {buried[0]} lies under it."
     # A place that is free now cannot be free when the card could use it, since the card is stuck.
     when = f"once {card} is turned up" if column_of(position, card) else f"when {card} comes up"
     tops = [column.up[-1] for column in position.columns if column.up]
@@ -183,6 +187,35 @@ def _stuck_card_texts(position: Position, card: Card) -> Iterator[str]:
         yield f"A column is empty now, but none is {when}."
     elif free := [place for place in PLACES[card] if place in tops]:
         yield f"{listed(free)} {'is' if len(free) == 1 else 'are'} free now, but never {when}."
+
+
+def _where_places_lie(position: Position, card: Card) -> Iterator[str]:
+    """Yield a clause for each of a card's places that is not free now, such as "6C is home"."""
+    for place in PLACES[card]:
+        if place in position.waste + position.stock:
+            yield f"{place} has yet to get from the stock to a column"
+        elif (number := column_of(position, place)) is None:
+            yield f"{place} is home"
+        elif place in _cards_under(position, card):
+            yield f"{place} is beneath {card} itself"
+        else:
+            column = position.columns[number - 1]
+            above = (column.down + column.up)[len(_cards_under(position, place)) + 1 :]
+            if above:
+                yield f"{place} is beneath {above[0]} in column {number}"
+
+
+def _cards_under(position: Position, card: Card) -> tuple[Card, ...]:
+    """Return the cards under `card` in its column, from the table up."""
+    for column in position.columns:
+        pile = column.down + column.up
+        if card in pile:
+            return pile[: pile.index(card)]
+    return ()
+
+
+def _goes_home_first(lower: Card, card: Card) -> bool:
+    return lower.suit == card.suit and lower.rank < card.rank
 
 
 def _searched_texts(claim: Claim) -> Iterator[str]:
@@ -234,5 +267,4 @@ def _is_stuck(position: Position, card: Card) -> str:
 
 def _place_name(card: Card) -> str:
     """Return the colour and rank of a card's places, such as "red queen" or "black 7"."""
-    place = PLACES[card][0]
-    return f"{'red' if place.is_red else 'black'} {_RANK_NAMES.get(place.rank, place.rank)}"
+    return colour_and_rank(PLACES[card][0])
