@@ -55,7 +55,9 @@ def first_lost(seed, rules):
     if not is_lost(game.state):
         return None
     losing = bisect(range(game.state.moves), False, key=lambda n: is_lost(game.state_at(n)))
-    return game.branch(losing)
+    # The position before may be lost too, if the search's budget did not decide it.
+    was_winnable = solve(game.state_at(losing - 1), max_nodes=5000).verdict == "winnable"
+    return game.branch(losing) if was_winnable else None
 
 
 def is_lost(state):
