@@ -52,7 +52,7 @@ class StockGrid:
         in_this_pass = tops(this_pass(position))
         if groups and in_this_pass != [card for card in tops(groups) if card in position.stock]:
             self._signs |= dict.fromkeys(in_this_pass, _THIS_PASS)
-            self.legend = f"{_THIS_PASS}now {_ENDS_GROUP}next pass"
+            self.legend = f"{_THIS_PASS}now {_ENDS_GROUP}next"
         #: The step from one name to the next in a row.
         self.pitch = _SLOTS * size.pitch // _MOST_IN_A_ROW
         self._per_row = self._names_per_row(position.draw)

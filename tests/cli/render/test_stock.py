@@ -76,7 +76,7 @@ def test_the_signs_are_on_the_cards_that_drawing_brings_up(draw, passes):
 def test_a_broken_group_shows_both_passes_and_the_bar():
     text = board_text(dealt(5, 6, draw=3), ASCII, faces=EVERY_CARD)
     assert [row[:30].rstrip() for row in text.splitlines()[:4]] == [
-        " waste | stock ^now +next pass",
+        " waste | stock ^now +next",
         "  KC   KD   KH+  KS   QC | QD+",
         "",
         "  QH   QS^  JC+  JD   JH^",

@@ -165,6 +165,9 @@ class ReviewScene(Scene):
     def _worth(self, *, brief: bool) -> str:
         """Return the graph's figure here, such as "40%", or "40% to 10%" before a mistake."""
         curve = self._curve
+        if self._walk and self._walk.step:
+            # The chance is by the cards that had been seen, so it would seem to deny the reason.
+            return "Really lost"
         if self._session.in_better_line or self._position >= len(curve.values):
             return ""
         values = [curve.values[self._position]]

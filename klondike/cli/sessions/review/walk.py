@@ -52,10 +52,12 @@ class WhyWalk:
         return f"Step {self._index + 1} of {len(self._steps)}: {self.step.text}"
 
     def faces(self) -> Faces:
-        """Return every card: the step's own are lit, and the rest are dimmed."""
+        """Return every card: the step's own lit, those explained so far plain, the rest dimmed."""
         assert self.step
         assert self.subject.why
         faces: dict[Card, Mark | None] = dict.fromkeys(DECK, Mark.DIMMED)
+        for earlier in self._steps[: self._index]:
+            faces.update(dict.fromkeys(earlier.cards[:1]))
         for card in self.step.cards:
             faces[card] = Mark.STUCK if card in self.subject.why.cards else Mark.NEEDED
         return faces
