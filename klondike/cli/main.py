@@ -16,6 +16,7 @@ from klondike.errors import KlondikeError
 _COMMANDS: Final = (
     "play",
     "replay",
+    "practice",
     "games",
     "stats",
     "verify",

@@ -1,4 +1,4 @@
-"""What the `play` and `advise` screens have in common: a stack of games, and moves by keys."""
+"""What the screens with a game have in common: moves by keys, and a stack of saved games."""
 
 from __future__ import annotations
 
@@ -44,20 +44,15 @@ class GameStack:
         self.current = saved
 
 
-class GameSession(Session):
-    """A session in which the player makes moves, and whose games are saved."""
+class MoveSession(Session):
+    """A session in which the player types moves."""
 
-    def __init__(self, saved: SavedGame, settings: Settings, autosave: Autosave) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.games = GameStack(saved, autosave)
         #: The keys typed so far of a move, which name the pile that it is from: "3", "w" or "bh".
         self.picked = ""
         #: Words for what the last key did, such as "Drew 7H".
         self.last_action = ""
-
-    @property
-    def saved(self) -> SavedGame:
-        return self.games.current
 
     @property
     def half_typed(self) -> str:
@@ -97,6 +92,18 @@ class GameSession(Session):
     @abstractmethod
     def obey(self, command: str) -> None:
         """Carry out a command key, such as U for undo, or raise KlondikeError."""
+
+
+class GameSession(MoveSession):
+    """A session in which the player makes moves, and whose games are saved."""
+
+    def __init__(self, saved: SavedGame, settings: Settings, autosave: Autosave) -> None:
+        super().__init__(settings)
+        self.games = GameStack(saved, autosave)
+
+    @property
+    def saved(self) -> SavedGame:
+        return self.games.current
 
     def save(self) -> None:
         """Bring the game's file up to date, and set `warning` if that fails."""

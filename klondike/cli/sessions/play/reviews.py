@@ -58,7 +58,9 @@ class Reviews:
 
         copy = evolve(saved, game=saved.game.copy())
         reviewing = self._reviewer.review(saved.game)
-        self.session = ReviewSession(copy, reviewing, settings, in_play=True)
+        self.session = ReviewSession(
+            copy, reviewing, settings, in_play=True, saves_practice=self._keeps
+        )
         self.session.open_at(saved.game.state.moves)
         return self.session
 

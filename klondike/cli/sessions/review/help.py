@@ -49,6 +49,7 @@ def help_page(display: Display) -> Help:
             ("[  ]", "the key moment before; the next one"),
             ("L", "just before the losing move"),
             ("Enter", "step into the better line (so does I); Esc comes back"),
+            ("R", "retry this mistake, or the next, with the answer hidden"),
             ("Y", "why the game is lost, a step for each press"),
             ("C", "show the hidden cards, or hide them again"),
             ("A", "autoplay; + is faster and - slower"),

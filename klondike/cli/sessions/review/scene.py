@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 from klondike.advice.mistakes import Mistake
 from klondike.advice.moments import Moment, moments_of
+from klondike.advice.puzzles.puzzle import mistake_to_practise
 from klondike.cli.keys import ENTER, ESCAPE, QUIT
 from klondike.cli.phrases.account import account_in_words, curve_of
 from klondike.cli.phrases.moves import in_cards, move_in_brief, move_in_words
@@ -207,6 +208,7 @@ class ReviewScene(Scene):
             (Button(self._step_keys, "step", "right"), True),
             (Button("[ ]", "moments", "]"), self._moments and not is_off_game),
             (Button("Enter", "better line", ENTER, green), has_better_line),
+            (Button("R", "retry", "r"), moment and mistake_to_practise(moment)),
             (Button("Esc", "back", ESCAPE, green), is_off_game),
             (Button("L", "loss", "l"), review.losing_move and not is_off_game),
             (Button("Y", "why", "y"), has_loss and not is_off_game),

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from klondike.advice.moments import Moment, moments_of
+from klondike.advice.puzzles.puzzle import mistake_to_practise
 from klondike.advice.reviewer import Reviewing
 from klondike.cli import keys
 from klondike.cli.render.display import Display
@@ -52,6 +53,7 @@ class ReviewSession(Session):
         settings: Settings,
         *,
         in_play: bool = False,
+        saves_practice: bool = True,
     ) -> None:
         super().__init__(settings)
         self.saved = saved
@@ -59,6 +61,7 @@ class ReviewSession(Session):
         self.review = reviewing.review
         self._reviewing = reviewing
         self._pace = _FIRST_PACE
+        self._saves_practice = saves_practice
         self.open_at(0)
 
     def open_at(self, position: int) -> None:
@@ -172,6 +175,8 @@ class ReviewSession(Session):
                 self._go_back()
             case "y":
                 self._ask_why()
+            case "r":
+                self._practise()
             case "c":
                 self.showing_cards = not (self.showing_cards or self.walk)
                 self.walk = None
@@ -247,6 +252,25 @@ class ReviewSession(Session):
             for step in moment.better_line:
                 self.shown_game.play(step.move)
             self._go_to(moment.move)
+
+    def _practise(self) -> None:
+        """Open practice on the mistake or inaccuracy that is shown, or else on the next one."""
+        # This is imported late because most reviews do without it.
+        from klondike.cli.sessions.practice.session import practice_on
+
+        shown = self.line_moment or self.moment
+        moments = moments_of(self.review)
+        later = [moment for moment in moments if moment.position >= self.position]
+        for moment in [shown, *later, *moments]:
+            if moment and (mistake := mistake_to_practise(moment)):
+                self._leave_better_line()
+                self._go_to_chosen(moment)
+                seed = self.saved.game.state.seed
+                self.opened = practice_on(mistake, seed, self.settings, saves=self._saves_practice)
+                return
+        self.error = (
+            "still looking for mistakes" if self.has_work else "this game has no mistake to retry"
+        )
 
     def _leave_better_line(self) -> None:
         """If a better line is shown, go back to the real game where that line left it."""

@@ -1,0 +1,112 @@
+"""The choices in a position: the moves that cannot be taken back, and the draws that reach them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+from typing import Final, NamedTuple, TypeAlias
+
+from klondike.engine.game import Step, step_of
+from klondike.engine.legal import legal_moves
+from klondike.engine.view import view_of
+from klondike.events.log import transfer_of
+from klondike.policies.greedy import greedy
+from klondike.solver import is_reversible
+from klondike.values.cards import Card
+from klondike.values.moves import DRAW, HOME, WASTE, Move
+from klondike.values.state import State
+
+#: The card that a move plays and whether it goes home, or None for a draw. Two columns that take
+#: the same card are alike, so it does not matter which is chosen.
+Play: TypeAlias = tuple[Card, bool] | None
+
+#: The greedy policy needs no more moves than this to reach any card of the stock.
+_MOST_GREEDY_MOVES: Final = 40
+
+
+class Choice(NamedTuple):
+    """A move that cannot be taken back or draws an unseen card, after any draws to reach it."""
+
+    draws: int
+    #: The state after those draws.
+    before: State
+    step: Step
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return (*[DRAW] * self.draws, self.step.move)
+
+
+Choices: TypeAlias = dict[Play, Choice]
+
+
+def unseen_cards(state: State) -> frozenset[Card]:
+    """Return the cards that the player has not seen, in a game that began at its deal."""
+    face_down = [card for column in state.columns for card in column.down]
+    return frozenset(face_down if state.recycles else (*face_down, *state.stock))
+
+
+def choices_in(state: State) -> Choices:
+    """Return each choice by what it plays, nearest first. No card is taken back from home."""
+    choices: Choices = {}
+    for draws, drawn in enumerate(_states_by_drawing(state)):
+        for move in legal_moves(drawn):
+            # A move from a column does not need a draw before it.
+            if move.source == WASTE or (draws == 0 and isinstance(move.source, int)):
+                step = step_of(drawn, move)
+                if _commits(drawn, step):
+                    choices.setdefault(_play_of(step), Choice(draws, drawn, step))
+    if DRAW in legal_moves(drawn) and _commits(drawn, step := step_of(drawn, DRAW)):
+        choices[None] = Choice(draws, drawn, step)
+    return choices
+
+
+def has_unrivalled_column_move(choices: Choices) -> bool:
+    """Return whether a choice moves a column's card that no other choice plays, nor its twin."""
+    cards = {play: (play[0].rank, play[0].is_red) for play in choices if play}
+    kinds = list(cards.values())
+    return any(
+        kinds.count(kind) == 1 and choices[play].step.move.source != WASTE
+        for play, kind in cards.items()
+    )
+
+
+def obvious_play(state: State) -> Play:
+    """Return what the greedy policy first commits itself to. A draw stands for nothing, too."""
+    for _ in range(_MOST_GREEDY_MOVES):
+        if (move := greedy(view_of(state), Random(0))) is None:
+            break
+        step = step_of(state, move)
+        if _commits(state, step):
+            return _play_of(step)
+        state = step.after
+    return None
+
+
+def _states_by_drawing(state: State) -> Iterator[State]:
+    """Yield `state`, and each other state that drawing reaches with no commitment."""
+    waste_sizes = set()
+    while len(state.waste) not in waste_sizes:
+        waste_sizes.add(len(state.waste))
+        yield state
+        if DRAW not in legal_moves(state) or _commits(state, step := step_of(state, DRAW)):
+            return
+        state = step.after
+
+
+def _commits(before: State, step: Step) -> bool:
+    """Return whether a move cannot be taken back, or draws a card that has not been seen."""
+    if step.move.source == WASTE:
+        return True
+    if step.move == DRAW and before.stock and not before.recycles:
+        return True
+    # The commonest draws are known to be free, which saves much time.
+    is_in_step = len(before.waste) % before.draw == 0 or not before.stock
+    if step.move == DRAW and before.rules.passes is None and is_in_step:
+        return False
+    return not is_reversible(before, step.after)
+
+
+def _play_of(step: Step) -> Play:
+    moved = transfer_of(step.events[0])
+    return (moved.cards[0], moved.target == HOME) if moved else None

@@ -1,0 +1,208 @@
+"""Finding a new puzzle in fresh deals.
+
+Each deal is played quickly. At each position with only a few choices, a rough estimate
+and then a closer one look for a clear gap between the good choices and the bad. The review's judge
+then confirms that one bad choice, the *trap*, is a mistake with a lesson.
+"""
+
+from __future__ import annotations
+
+from random import Random
+from typing import Final, TypeAlias
+
+from attrs import evolve
+
+from klondike.advice.estimator import Effort, Estimator
+from klondike.advice.memo import Memo
+from klondike.advice.puzzles.attempts import LastMove, allowed_loss, is_for_money
+from klondike.advice.puzzles.choices import (
+    Choices,
+    Play,
+    choices_in,
+    has_unrivalled_column_move,
+    obvious_play,
+    unseen_cards,
+)
+from klondike.advice.puzzles.puzzle import puzzle_on
+from klondike.advice.shortcuts import safe_move_home
+from klondike.engine.game import Game, step_of
+from klondike.errors import DealError
+from klondike.saves.practice import Puzzle
+from klondike.solver import COMPILED, Work
+from klondike.values.moves import DRAW
+from klondike.values.rules import Rules
+from klondike.values.seeds import FIRST_STRONG_SEED, MAX_SEED
+from klondike.values.state import PartialPosition, State
+
+#: The chance of winning after each choice, or under Vegas the share of the cards that get home.
+Worths: TypeAlias = dict[Play, float]
+
+#: The obvious move is right in this share of the puzzles, and is the trap in the others. The mix
+#: keeps any one habit from solving most of them.
+_SHARE_WITH_OBVIOUS_SOLUTION: Final = 0.24
+#: After this many positions have been estimated, either kind of puzzle will do.
+_POSITIONS_FOR_ONE_KIND: Final = 130 if COMPILED else 0
+_MOST_DEALS: Final = 1500
+_MOST_POSITIONS_IN_DEAL: Final = 60
+
+#: Positions with more choices nearly always have harmless ones, which only put off the decision.
+_MOST_CHOICES: Final = 4
+#: At most this share of the choices may be good. It may be higher if none of them is in view.
+_SHARE_GOOD: Final = 1 / 2
+_SHARE_GOOD_AFTER_DRAWS: Final = 2 / 3
+#: A deal is left once fewer cards than this are face down, since little is then left to decide.
+_FEWEST_FACE_DOWN: Final = 11
+#: A deal is also left once its best choice is worth less than this.
+_LEAST_WORTH: Final = 0.12
+_EVEN_CHANCE: Final = 0.5
+#: These are multiples of the loss that a solution is allowed. A trap must seem to cost the first,
+#: and be confirmed to cost the second. A choice that costs more than the third is not good.
+_LOSS_IN_TRAP: Final = 3.5
+_CONFIRMED_LOSS_IN_TRAP: Final = 2.8
+_LOSS_IN_BAD_CHOICE: Final = 1.7
+
+
+def _effort(*, breadth: int, rollouts: int, samples: int, seed: int) -> Effort:
+    """Return an effort that uses only rollouts. Its seed must differ from the judge's 0 and 1."""
+    return Effort(breadth, 0, 0, halving_rollouts=rollouts, samples=samples, seed=seed)
+
+
+if COMPILED:
+    _ROUGH_EFFORT = _effort(breadth=10, rollouts=8, samples=32, seed=2)
+    _CLOSER_EFFORT = _effort(breadth=100, rollouts=80, samples=160, seed=3)
+else:
+    _ROUGH_EFFORT = _effort(breadth=2, rollouts=2, samples=4, seed=2)
+    _CLOSER_EFFORT = _effort(breadth=10, rollouts=4, samples=12, seed=3)
+
+
+def find_puzzle(
+    seed: int, rules: Rules, lesson: str | None = None, memo: Memo | None = None
+) -> Work[Puzzle]:
+    """Return the puzzle of a seed, or raise DealError if none is found. It may teach one `lesson`.
+
+    `memo` is given the judge's work on the puzzle, which saves time when a try is judged.
+    """
+    if reason := _why_impossible(rules, lesson):
+        raise DealError(f"no new puzzle teaches {lesson}: {reason}")
+    random = Random(seed)
+    search = _Search(random, lesson, memo or Memo())
+    for _ in range(_MOST_DEALS):
+        deal = Game(random.randint(FIRST_STRONG_SEED, MAX_SEED), rules=rules).state
+        start = deal if lesson == "see-the-stock" else _after_free_look(deal)
+        if puzzle := (yield from search.play_on(start)):
+            return evolve(puzzle, title=f"Puzzle {seed}")
+    subject = f"on {lesson} " if lesson else ""
+    raise DealError(f"found no puzzle {subject}in {_MOST_DEALS:,} deals: try other rules")
+
+
+def _why_impossible(rules: Rules, lesson: str | None) -> str:
+    """Return why no new puzzle can teach a lesson under these rules, or "" if one may."""
+    if lesson == "wasted-pass":
+        return "it is about points, and a puzzle is about winning"
+    if lesson in ("stock-order", "see-the-stock") and rules.draw == 1:
+        return "at draw 1 every card comes up, so try --draw 3"
+    if lesson == "missed-move" and rules.draw == 1 and rules.passes is None:
+        return "at draw 1 every card comes up again, so try --draw 3"
+    return ""
+
+
+def _after_free_look(state: State) -> State:
+    """Return the state after drawing through the whole stock, unless passes are limited."""
+    while not state.recycles and state.recycles_left is None:
+        state = step_of(state, DRAW).after
+    return state
+
+
+class _Search:
+    """The search for one puzzle, through any number of deals."""
+
+    def __init__(self, random: Random, lesson: str | None, memo: Memo) -> None:
+        self._random, self._lesson, self._memo = random, lesson, memo
+        self._prefers_obvious_solution = random.random() < _SHARE_WITH_OBVIOUS_SOLUTION
+        self._positions_estimated = 0
+
+    def play_on(self, state: State) -> Work[Puzzle | None]:
+        """Play on from `state` until a position gives a puzzle, or is not worth going on from."""
+        for _ in range(_MOST_POSITIONS_IN_DEAL):
+            yield
+            choices = choices_in(state)
+            if not choices or sum(len(column.down) for column in state.columns) < _FEWEST_FACE_DOWN:
+                break
+            if self._is_promising(state, choices):
+                self._positions_estimated += 1
+                worths = yield from _worths(state, choices, _ROUGH_EFFORT)
+                if max(worths.values()) < _LEAST_WORTH:
+                    break
+                if puzzle := (yield from self._confirmed_puzzle(state, choices, worths)):
+                    return puzzle
+                # Choices matter most in a game that hangs in the balance.
+                play = min(worths, key=lambda play: abs(worths[play] - _EVEN_CHANCE))
+            else:
+                play = self._random.choice(list(choices))
+            state = choices[play].step.after
+        return None
+
+    def _accepts(self, *, obvious_solution: bool) -> bool:
+        """Return whether a puzzle will do in which the obvious move is right, or is the trap."""
+        # A lesson is rare enough by itself, so it may come in either kind.
+        takes_any = bool(self._lesson) or self._positions_estimated >= _POSITIONS_FOR_ONE_KIND
+        return takes_any or obvious_solution == self._prefers_obvious_solution
+
+    def _is_promising(self, state: State, choices: Choices) -> bool:
+        """Return whether a position is worth estimating."""
+        if not 2 <= len(choices) <= _MOST_CHOICES or safe_move_home(state):
+            return False
+        # A move from a column is the obvious one, and it is seldom a trap if it has no rival.
+        return self._accepts(obvious_solution=True) or not has_unrivalled_column_move(choices)
+
+    def _confirmed_puzzle(
+        self, state: State, choices: Choices, rough_worths: Worths
+    ) -> Work[Puzzle | None]:
+        """Return a position's puzzle if a closer estimate and then the judge both bear it out."""
+        if not self._likely_puzzle(state, choices, rough_worths):
+            return None
+        worths = yield from _worths(state, choices, _CLOSER_EFFORT)
+        if (puzzle := self._likely_puzzle(state, choices, worths)) is None:
+            return None
+        trap = LastMove.of_trap(puzzle, self._memo)
+        least_loss = _CONFIRMED_LOSS_IN_TRAP * allowed_loss(state.rules)
+        if (yield from trap.cost()).chance_lost < least_loss:
+            return None
+        mistake = yield from trap.mistake()
+        if mistake and mistake.lesson and self._lesson in (None, mistake.lesson):
+            return evolve(puzzle, lesson=mistake.lesson)
+        return None
+
+    def _likely_puzzle(self, state: State, choices: Choices, worths: Worths) -> Puzzle | None:
+        """Return the puzzle that a position gives if its choices have these worths, or None.
+
+        Draws that can be taken back change no choice, but they do change which is the obvious one.
+        So the puzzle may also start with any of the choices' cards on top of the waste.
+        """
+        best, unit = max(worths.values()), allowed_loss(state.rules)
+        good = [play for play in worths if best - worths[play] <= _LOSS_IN_BAD_CHOICE * unit]
+        traps = [play for play in worths if best - worths[play] >= _LOSS_IN_TRAP * unit]
+        if not traps:
+            return None
+        for start in dict.fromkeys([state, *(choice.before for choice in choices.values())]):
+            nearest, obvious = choices_in(start), obvious_play(start)
+            if nearest.keys() != choices.keys() or obvious not in good + traps:
+                continue
+            is_any_in_view = any(nearest[play].draws == 0 for play in good)
+            share_allowed = _SHARE_GOOD if is_any_in_view else _SHARE_GOOD_AFTER_DRAWS
+            has_few_good = len(good) / len(choices) <= share_allowed
+            if has_few_good and self._accepts(obvious_solution=obvious in good):
+                trap = obvious if obvious in traps else min(traps, key=lambda play: worths[play])
+                board = PartialPosition(start, unseen_cards(start))
+                return puzzle_on(board, nearest[trap].moves, lesson=None, title="")
+        return None
+
+
+def _worths(state: State, choices: Choices, effort: Effort) -> Work[Worths]:
+    """Return what the position is worth after each choice."""
+    board = PartialPosition(state, unseen_cards(state))
+    estimator = Estimator(board, effort, for_money=is_for_money(state.rules))
+    worths = {}
+    for play, choice in choices.items():
+        worths[play] = (yield from estimator.estimate(choice.moves)).chance
+    return worths
