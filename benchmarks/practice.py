@@ -5,14 +5,18 @@
 Each player sees only the lines of `practice --json`.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import runpy
 import statistics
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import klondike
 from klondike.advice.memo import Memo
@@ -22,20 +26,20 @@ from klondike.cli.sessions.practice.session import PracticeSession
 from klondike.cli.settings import Settings
 from klondike.engine.view import SeenColumn, View
 from klondike.policies.greedy import greedy
-from klondike.saves.practice import PracticeRecord
+from klondike.policies.policy import Policy
+from klondike.saves.practice import PracticeRecord, Puzzle
 from klondike.solver import finish
 from klondike.values.cards import Card
 from klondike.values.moves import Move
 from klondike.values.rules import Rules, rules_from
-from klondike.values.state import PartialPosition
 
 SIMPLE = Path(__file__).parent.parent / "examples" / "simple.py"
 
 
-def view_in(line):
+def view_in(line: dict[str, Any]) -> View:
     """Return the view that a line of JSON gives."""
 
-    def cards(names):
+    def cards(names: list[str]) -> tuple[Card, ...]:
         return tuple(map(Card, names))
 
     return View(
@@ -55,33 +59,32 @@ def view_in(line):
 class Adviser:
     """Follows the line that `klondike.advise` gives, and asks again when it runs out."""
 
-    def __init__(self):
-        self.moves = []
+    def __init__(self) -> None:
+        self.moves: list[Move] = []
 
-    def __call__(self, view, rng):
+    def __call__(self, view: View, rng: Random) -> str | None:
         if not self.moves:
-            self.moves = list(
-                klondike.advise(PartialPosition.of(view.sample(rng), view.unseen)).moves
-            )
+            self.moves = list(klondike.advise(view).moves)
         return self.moves.pop(0) if self.moves else None
 
 
-def preferring(is_preferred, *, else_draw=False):
+def preferring(is_preferred: Callable[[Move], bool], *, else_draw: bool = False) -> Policy:
     """Return a habit that makes the first preferred move, or else any other card move or a draw."""
 
-    def habit(view, rng):
+    def habit(view: View, rng: Random) -> str:
         plays = [move for move in view.legal if move != "d" and move.source != "home"]
-        return next(iter([*filter(is_preferred, plays), *([] if else_draw else plays), "d"]))
+        in_order = [*filter(is_preferred, plays), *([] if else_draw else plays)]
+        return in_order[0] if in_order else "d"
 
     return habit
 
 
-def anything_but_greedy(view, rng):
+def anything_but_greedy(view: View, rng: Random) -> str | None:
     others = [move for move in view.legal if move != greedy(view, rng)]
     return rng.choice(others) if others else None
 
 
-def players():
+def players() -> dict[str, Policy]:
     """Return each player by its name, ready for a new puzzle."""
     return {
         "the adviser": Adviser(),
@@ -94,12 +97,12 @@ def players():
         "waste or draw": preferring(lambda move: move.source == "waste", else_draw=True),
         "columns first": preferring(lambda move: move.source != "waste"),
         "greedy": greedy,
-        "simple.py": runpy.run_path(SIMPLE)["play"],
+        "simple.py": runpy.run_path(str(SIMPLE))["play"],
         "anything but greedy": anything_but_greedy,
     }
 
 
-def solves(player, puzzle, memo, rng):
+def solves(player: Policy, puzzle: Puzzle, memo: Memo, rng: Random) -> bool:
     """Return whether a player solves a puzzle. One that has no legal move to offer gives up."""
     settings, record = Settings(), PracticeRecord(Path(__file__), saves=False)
     session, display = (
@@ -110,15 +113,15 @@ def solves(player, puzzle, memo, rng):
         session.conclude()
         line = json.loads(json.dumps(session.scene(display).as_json()))
         if line["result"]:
-            return line["result"] == "solved"
+            return bool(line["result"] == "solved")
         move = player(view_in(line), rng)
-        if move not in line["legal"]:
+        if move is None or move not in line["legal"]:
             return False
         for key in move:
             session.receive(key)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--puzzles", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=1001)
@@ -131,7 +134,9 @@ def main():
     )
     seeds = range(options["first_seed"], options["first_seed"] + options["puzzles"])
 
-    seconds, solved, lessons = [], Counter(), Counter()
+    seconds = []
+    solved: Counter[str] = Counter()
+    lessons: Counter[str | None] = Counter()
     for seed in seeds:
         memo, start = Memo(), time.process_time()
         puzzle = finish(find_puzzle(seed, rules, memo=memo))

@@ -87,7 +87,7 @@ class PracticeRecord:
         self.saves = saves
         self.failed = False
         #: The first trouble that there was with the file.
-        self.fault = ""
+        self._fault = ""
         self._folder = folder
         self._unsaved: list[_Attempt] = []
         self._has_warned = False
@@ -134,18 +134,19 @@ class PracticeRecord:
 
     def take_warning(self) -> str:
         """Return the warning, if there is one that has not been taken yet."""
-        warning = "" if self._has_warned else self.fault
-        self._has_warned = bool(self.fault)
+        warning = "" if self._has_warned else self._fault
+        self._has_warned = bool(self._fault)
         return warning
 
     def _note_fault(self, error: SaveError) -> None:
-        self.fault = self.fault or f"practice is not being saved: {error}"
+        self._fault = self._fault or f"practice is not being saved: {error}"
 
 
 def _apply(attempt: _Attempt, entries: dict[bytes, _Entry]) -> None:
     """Bring a puzzle's entry up to date. Solving a puzzle that is not due changes nothing."""
     puzzle, is_solved, day = attempt
     earlier = entries.get(puzzle.key)
+    due: date | None
     if not is_solved:
         due = day + timedelta(DAYS_AFTER_MISS)
     elif earlier and (earlier.due is None or earlier.due > day):
@@ -205,7 +206,7 @@ def _entry_of(row: object) -> tuple[bytes, _Entry]:
     """Return a row's key and entry. A puzzle that may come back is checked by playing its trap."""
     match row:
         case (bytes(key), str(trap), str() | None as lesson, str(title), bool(was_missed), day):
-            due = None if day is None else date.fromisoformat(day)
+            due = None if day is None else date.fromisoformat(str(day))
             entry = _Entry(trap, lesson, title, was_missed, due)
             if due:
                 puzzle = _puzzle_of(key, entry)

@@ -152,7 +152,8 @@ def result_of(puzzle: Puzzle, game: Game, ending: Ending, memo: Memo) -> Work[Re
 def _solves(last: LastMove, trap: LastMove) -> Work[bool]:
     """Return whether a move that cannot be taken back is about as good as the best."""
     has_same_knowledge = last.board.unknown == trap.board.unknown
-    if has_same_knowledge and last.step.after.position == trap.step.after.position:
+    is_trap = has_same_knowledge and last.step.after.position == trap.step.after.position
+    if is_trap and (yield from trap.mistake()):
         return False
     cost, gap = (yield from last.cost()), (yield from trap.cost()).chance_lost
     if cost.best_moves[:1] == (last.step.move,):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from random import Random
 from typing import Final, NamedTuple, TypeAlias
 
@@ -59,6 +59,18 @@ def choices_in(state: State) -> Choices:
     if DRAW in legal_moves(drawn) and _commits(drawn, step := step_of(drawn, DRAW)):
         choices[None] = Choice(draws, drawn, step)
     return choices
+
+
+def ease(choices: Choices, good: Collection[Play]) -> float:
+    """Return roughly the chance that aimless play makes one of the `good` choices.
+
+    A choice counts half as much for each other one that comes up before it.
+    """
+    weights = {
+        play: 0.5 ** sum(other.draws < choice.draws for other in choices.values())
+        for play, choice in choices.items()
+    }
+    return sum(weights[play] for play in weights if play in good) / sum(weights.values())
 
 
 def has_unrivalled_column_move(choices: Choices) -> bool:

@@ -8,7 +8,7 @@ then confirms that one bad choice, the *trap*, is a mistake with a lesson.
 from __future__ import annotations
 
 from random import Random
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from attrs import evolve
 
@@ -19,6 +19,7 @@ from klondike.advice.puzzles.choices import (
     Choices,
     Play,
     choices_in,
+    ease,
     has_unrivalled_column_move,
     obvious_play,
     unseen_cards,
@@ -37,19 +38,28 @@ from klondike.values.state import PartialPosition, State
 #: The chance of winning after each choice, or under Vegas the share of the cards that get home.
 Worths: TypeAlias = dict[Play, float]
 
-#: The obvious move is right in this share of the puzzles, and is the trap in the others. The mix
-#: keeps any one habit from solving most of them.
-_SHARE_WITH_OBVIOUS_SOLUTION: Final = 0.24
-#: After this many positions have been estimated, either kind of puzzle will do.
-_POSITIONS_FOR_ONE_KIND: Final = 130 if COMPILED else 0
+
+class _Kind(NamedTuple):
+    """A kind of puzzle."""
+
+    #: Whether the obvious move is a solution. If not, it is the trap.
+    is_obvious_right: bool
+    #: The most that `ease` may give for its good choices.
+    most_ease: float
+
+
+#: The share of the puzzles that are of each kind. The mix keeps any one habit from solving many.
+_SHARES: Final = {_Kind(True, 0.5): 0.22, _Kind(False, 0.5): 0.33, _Kind(False, 0.45): 0.45}
+#: Once this many positions have been estimated, a puzzle of any kind will do. At a draw of more
+#: than one card, a position takes longer to estimate.
+_POSITIONS_FOR_KIND_AT_DRAW_ONE: Final = 130 if COMPILED else 0
+_POSITIONS_FOR_KIND: Final = 60 if COMPILED else 0
 _MOST_DEALS: Final = 1500
 _MOST_POSITIONS_IN_DEAL: Final = 60
 
 #: Positions with more choices nearly always have harmless ones, which only put off the decision.
 _MOST_CHOICES: Final = 4
-#: At most this share of the choices may be good. It may be higher if none of them is in view.
-_SHARE_GOOD: Final = 1 / 2
-_SHARE_GOOD_AFTER_DRAWS: Final = 2 / 3
+_MOST_SHARE_GOOD: Final = 2 / 3
 #: A deal is left once fewer cards than this are face down, since little is then left to decide.
 _FEWEST_FACE_DOWN: Final = 11
 #: A deal is also left once its best choice is worth less than this.
@@ -58,7 +68,7 @@ _EVEN_CHANCE: Final = 0.5
 #: These are multiples of the loss that a solution is allowed. A trap must seem to cost the first,
 #: and be confirmed to cost the second. A choice that costs more than the third is not good.
 _LOSS_IN_TRAP: Final = 3.5
-_CONFIRMED_LOSS_IN_TRAP: Final = 2.8
+_CONFIRMED_LOSS_IN_TRAP: Final = 2.5
 _LOSS_IN_BAD_CHOICE: Final = 1.7
 
 
@@ -118,7 +128,7 @@ class _Search:
 
     def __init__(self, random: Random, lesson: str | None, memo: Memo) -> None:
         self._random, self._lesson, self._memo = random, lesson, memo
-        self._prefers_obvious_solution = random.random() < _SHARE_WITH_OBVIOUS_SOLUTION
+        (self._kind,) = random.choices(list(_SHARES), list(_SHARES.values()))
         self._positions_estimated = 0
 
     def play_on(self, state: State) -> Work[Puzzle | None]:
@@ -142,18 +152,19 @@ class _Search:
             state = choices[play].step.after
         return None
 
-    def _accepts(self, *, obvious_solution: bool) -> bool:
-        """Return whether a puzzle will do in which the obvious move is right, or is the trap."""
-        # A lesson is rare enough by itself, so it may come in either kind.
-        takes_any = bool(self._lesson) or self._positions_estimated >= _POSITIONS_FOR_ONE_KIND
-        return takes_any or obvious_solution == self._prefers_obvious_solution
+    def _kinds_wanted(self, rules: Rules) -> list[_Kind]:
+        """Return the kinds of puzzle that will do now. A lesson is so rare that any kind will."""
+        patience = _POSITIONS_FOR_KIND_AT_DRAW_ONE if rules.draw == 1 else _POSITIONS_FOR_KIND
+        takes_any = self._lesson or self._positions_estimated >= patience
+        return list(_SHARES) if takes_any else [self._kind]
 
     def _is_promising(self, state: State, choices: Choices) -> bool:
         """Return whether a position is worth estimating."""
         if not 2 <= len(choices) <= _MOST_CHOICES or safe_move_home(state):
             return False
         # A move from a column is the obvious one, and it is seldom a trap if it has no rival.
-        return self._accepts(obvious_solution=True) or not has_unrivalled_column_move(choices)
+        may_be_right = any(kind.is_obvious_right for kind in self._kinds_wanted(state.rules))
+        return may_be_right or not has_unrivalled_column_move(choices)
 
     def _confirmed_puzzle(
         self, state: State, choices: Choices, rough_worths: Worths
@@ -182,16 +193,18 @@ class _Search:
         best, unit = max(worths.values()), allowed_loss(state.rules)
         good = [play for play in worths if best - worths[play] <= _LOSS_IN_BAD_CHOICE * unit]
         traps = [play for play in worths if best - worths[play] >= _LOSS_IN_TRAP * unit]
-        if not traps:
+        if not traps or len(good) / len(choices) > _MOST_SHARE_GOOD:
             return None
-        for start in dict.fromkeys([state, *(choice.before for choice in choices.values())]):
-            nearest, obvious = choices_in(start), obvious_play(start)
-            if nearest.keys() != choices.keys() or obvious not in good + traps:
-                continue
-            is_any_in_view = any(nearest[play].draws == 0 for play in good)
-            share_allowed = _SHARE_GOOD if is_any_in_view else _SHARE_GOOD_AFTER_DRAWS
-            has_few_good = len(good) / len(choices) <= share_allowed
-            if has_few_good and self._accepts(obvious_solution=obvious in good):
+        starts = dict.fromkeys([state, *(choice.before for choice in choices.values())])
+        choices_at = {start: choices_in(start) for start in starts}
+        for start in sorted(starts, key=lambda start: ease(choices_at[start], good)):
+            nearest, obvious = choices_at[start], obvious_play(start)
+            is_wanted = any(
+                obvious in (good if kind.is_obvious_right else traps)
+                and ease(nearest, good) <= kind.most_ease
+                for kind in self._kinds_wanted(state.rules)
+            )
+            if is_wanted and nearest.keys() == choices.keys():
                 trap = obvious if obvious in traps else min(traps, key=lambda play: worths[play])
                 board = PartialPosition(start, unseen_cards(start))
                 return puzzle_on(board, nearest[trap].moves, lesson=None, title="")

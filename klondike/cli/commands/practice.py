@@ -59,6 +59,8 @@ def practice(
     preferred = {name: value for name, value in settings.preferred.items() if name in RULES}
     rules = rules_from({**preferred, **changes})
     mention_slow_solver()
+    if lesson and in_terminal:
+        click.echo(f"Looking for a puzzle on {lesson}...", err=True)
 
     record, memo = PracticeRecord(folder, saves=not no_save), Memo()
     if seed is None:

@@ -96,7 +96,7 @@ class PracticeScene(Scene):
         face_down = [card for column in position.columns for card in column.down]
         hidden = (*position.waste, *position.stock, *face_down)
         faces: Faces = {card: None for card in hidden if card not in unknown}
-        if self._result and (mistake := self._result.mistake):
+        if self._result and not self._result.is_solved and (mistake := self._result.mistake):
             lit = lesson_faces(mistake).items()
             return {**faces, **{card: mark for card, mark in lit if mark and card not in unknown}}
         return faces
@@ -187,10 +187,11 @@ class PracticeScene(Scene):
             yield message._replace(topic=f"result {message.row}", version=self._session.game)
 
     def _return(self) -> str:
-        """Return a sentence on when the puzzle comes back, if this try has settled that."""
+        """Return a sentence on when the puzzle comes back, or that the try could not be saved."""
         session, days = self._session, self._session.days_to_return
-        is_settled = session.is_first_try and session.is_being_saved
-        return f"Back in {counted(days, 'day')}." if days and is_settled else ""
+        if session.has_unsaved_changes:
+            return "This try is not saved."
+        return f"It comes back in {counted(days, 'day')}." if days and session.is_first_try else ""
 
     def _result_lines(self) -> list[str]:
         messages = self._result_messages(self._result) if self._result else ()

@@ -101,8 +101,8 @@ class PracticeSession(MoveSession):
         return {keys.HELP: lambda: help_page(in_review=self.in_review)}
 
     def ignores(self, key: str) -> bool:
-        """Return whether to drop a key: one that has no use here, or any but Q during a wait."""
-        if self.owes_answer:
+        """Return whether to drop a key: one that has no use here, or any but Q between puzzles."""
+        if self.awaits_puzzle:
             return keys.lower(key) != keys.QUIT
         if key in keys.CHOOSING or key.isspace():
             goes_on = key == keys.ENTER and self.result is not None
@@ -114,6 +114,7 @@ class PracticeSession(MoveSession):
 
     def press(self, key: str) -> bool:
         """Move the cursor, choose the pile under it, or take a key of a move or a command."""
+        self._finish_judging()
         self.last_action = self.error = self.refused_move = ""
         self.before = self.game.state
         if key in ARROWS:
@@ -221,6 +222,11 @@ class PracticeSession(MoveSession):
             # The record is saved here too, since the loop saves only the first session that it ran.
             self.save()
 
+    def _finish_judging(self) -> None:
+        if self._judging:
+            finish(self._judging)
+            self._judging = None
+
     def _find_next(self, supply: Supply) -> Work[None]:
         try:
             self._found = yield from supply.next_task()
@@ -241,26 +247,22 @@ class PracticeSession(MoveSession):
 
     def save(self) -> None:
         self._record.save()
-        self.warning = self._record.take_warning() or self.warning
+        # On a screen a warning would cover the result, so it waits for the next try or the end.
+        if self.result is None or not self.settings.in_terminal:
+            self.warning = self._record.take_warning() or self.warning
 
     def close(self) -> None:
         """Record a try whose result the player did not wait for, and save for the last time."""
-        if self._judging:
-            finish(self._judging)
-            self._judging = None
+        self._finish_judging()
         self._record.save()
 
     @property
     def has_unsaved_changes(self) -> bool:
         return self._record.failed
 
-    @property
-    def is_being_saved(self) -> bool:
-        return self._record.saves and not self._record.failed
-
     def last_warnings(self) -> list[str]:
-        """Return any warning that has not been shown, or that a screen has since covered."""
-        return [self._record.fault] if self._record.fault and self.settings.in_terminal else []
+        warning = self._record.take_warning()
+        return [warning] if warning else []
 
     def farewell(self) -> str:
         if not (self.first_tries and self.settings.for_a_person):

@@ -30,6 +30,8 @@ _ENDINGS_WITH_NO_MOVE: Final = {
 }
 #: No more card moves than this are named in a line.
 _MOST_MOVES_NAMED: Final = 3
+#: A sentence of this length fits one row of 80, even when its tens are written as 10.
+_MOST_LETTERS_IN_ROW: Final = 74
 
 
 def task_in_words(origin: Origin, rules: Rules) -> str:
@@ -46,8 +48,8 @@ def verdict(result: Result) -> str:
     if not result.is_solved:
         chance = max(0, result.best_chance - result.chance_lost)
         return f"Missed: {move} {_outcome(chance, result.dollars_lost)}."
-    if result.dollars_lost is not None:
-        return f"Solved: {move} is as good as any play for money."
+    if result.dollars_lost is not None or result.best_chance == 0:
+        return f"Solved: {move} is about as good as any play."
     return f"Solved: {move} keeps {a_chance(result.best_chance)}."
 
 
@@ -56,10 +58,13 @@ def comparison(result: Result) -> str:
     if not result.is_solved:
         label = "Better" if result.played else "The answer"
         chance = f" ({percent(result.best_chance)})" if result.dollars_lost is None else ""
-        return f"{label}: {_line_in_words(result.best_line)}{chance}." if result.best_line else ""
+        sentences = [f"{label}: {line}{chance}." for line in _names_of_line(result.best_line)]
+        return next((words for words in sentences if len(words) <= _MOST_LETTERS_IN_ROW), "")
     if (trap := result.mistake) is None:
         return ""
     move = _move_name(trap.board.position, trap.played)
+    if trap.board.unknown != result.board.unknown:
+        return f"The trap was {move} before you had looked further."
     return f"The trap was {move}, which {_outcome(trap.chance, trap.dollars_lost)}."
 
 
@@ -94,10 +99,13 @@ def _move_name(before: Position, step: Step) -> str:
     return in_cards([step])
 
 
-def _line_in_words(line: Sequence[Step]) -> str:
-    """Name the first few card moves of a line, as in "draw, then 6C onto 7D, then 5H onto 6C"."""
+def _names_of_line(line: Sequence[Step]) -> list[str]:
+    """Return ways to name a line by its first card moves, from the longest to the shortest.
+
+    One such is "draw on and play 6C onto 7D, then 5H onto 6C".
+    """
     plays = [in_cards([step]) for step in line if step.move != DRAW][:_MOST_MOVES_NAMED]
     if not plays:
-        return "draw on"
+        return ["draw on"] if line else []
     opening = "draw on and play " if line[0].move == DRAW else ""
-    return opening + ", then ".join(plays)
+    return [opening + ", then ".join(plays[:count]) for count in range(len(plays), 0, -1)]
