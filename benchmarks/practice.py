@@ -124,7 +124,7 @@ def solves(player: Policy, puzzle: Puzzle, memo: Memo, rng: Random) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--puzzles", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=1001)
+    parser.add_argument("--first-seed", type=int, default=2001)
     parser.add_argument("--draw", type=int, default=1)
     parser.add_argument("--passes", type=int)
     parser.add_argument("--scoring")
@@ -143,7 +143,7 @@ def main() -> None:
         seconds.append(time.process_time() - start)
         lessons[puzzle.lesson] += 1
         for name, player in players().items():
-            solved[name] += solves(player, puzzle, memo, Random(seed))
+            solved[name] += solves(player, puzzle, memo, Random(f"{name} {seed}"))
 
     median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
     print(f"{len(seeds)} puzzles, {rules}")

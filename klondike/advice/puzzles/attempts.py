@@ -25,7 +25,7 @@ Ending: TypeAlias = Literal["move", "round the stock", "too many moves", "gave u
 MOST_MOVES: Final = 100
 #: A solution may cost this much of the chance of winning, or under Vegas this many dollars.
 _CHANCE_ALLOWED: Final = 0.03
-_DOLLARS_ALLOWED: Final = 3
+_DOLLARS_ALLOWED: Final = 2
 #: Nor may it cost more than this share of what the puzzle's trap costs.
 _SHARE_OF_TRAP_ALLOWED: Final = 1 / 3
 #: But a loss of up to this many standard errors may be noise, and is always allowed.

@@ -14,7 +14,7 @@ from klondike.policies.greedy import greedy
 from klondike.solver import is_reversible
 from klondike.values.cards import Card
 from klondike.values.moves import DRAW, HOME, WASTE, Move
-from klondike.values.state import State
+from klondike.values.state import STOCK_SIZE, State
 
 #: The card that a move plays and whether it goes home, or None for a draw. Two columns that take
 #: the same card are alike, so it does not matter which is chosen.
@@ -62,15 +62,19 @@ def choices_in(state: State) -> Choices:
 
 
 def ease(choices: Choices, good: Collection[Play]) -> float:
-    """Return roughly the chance that aimless play makes one of the `good` choices.
-
-    A choice counts half as much for each other one that comes up before it.
-    """
-    weights = {
-        play: 0.5 ** sum(other.draws < choice.draws for other in choices.values())
-        for play, choice in choices.items()
-    }
-    return sum(weights[play] for play in weights if play in good) / sum(weights.values())
+    """Return roughly the chance that random moves make one of the `good` choices."""
+    from_columns = [play for play in choices if isinstance(choices[play].step.move.source, int)]
+    others = [play for play in choices if play not in from_columns]
+    chance, still_drawing = 0.0, 1.0
+    for draws in range(STOCK_SIZE + 1):
+        in_view = from_columns + [play for play in others if choices[play].draws == draws]
+        # A draw that commits the player is one of the choices. Any other is one more move to make.
+        can_draw_on = None not in in_view
+        still_drawing /= len(in_view) + can_draw_on
+        chance += still_drawing * sum(play in good for play in in_view)
+        if not can_draw_on:
+            break
+    return chance
 
 
 def has_unrivalled_column_move(choices: Choices) -> bool:

@@ -7,6 +7,7 @@ then confirms that one bad choice, the *trap*, is a mistake with a lesson.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from random import Random
 from typing import Final, NamedTuple, TypeAlias
 
@@ -15,7 +16,14 @@ from attrs import evolve
 from klondike.advice.estimator import Effort, Estimator
 from klondike.advice.memo import Memo
 from klondike.advice.puzzles.attempts import LastMove, allowed_loss, is_for_money
+from klondike.advice.puzzles.by_lesson import (
+    likely_lesson,
+    may_teach,
+    needs_unseen_stock,
+    why_impossible,
+)
 from klondike.advice.puzzles.choices import (
+    Choice,
     Choices,
     Play,
     choices_in,
@@ -29,7 +37,7 @@ from klondike.advice.shortcuts import safe_move_home
 from klondike.engine.game import Game, step_of
 from klondike.errors import DealError
 from klondike.saves.practice import Puzzle
-from klondike.solver import COMPILED, Work
+from klondike.solver import COMPILED, Work, kind_of
 from klondike.values.moves import DRAW
 from klondike.values.rules import Rules
 from klondike.values.seeds import FIRST_STRONG_SEED, MAX_SEED
@@ -48,13 +56,25 @@ class _Kind(NamedTuple):
     most_ease: float
 
 
+class _Start(NamedTuple):
+    """A state at which a puzzle might start, and its trap."""
+
+    state: State
+    trap: Choice
+
+
 #: The share of the puzzles that are of each kind. The mix keeps any one habit from solving many.
-_SHARES: Final = {_Kind(True, 0.5): 0.22, _Kind(False, 0.5): 0.33, _Kind(False, 0.45): 0.45}
-#: Once this many positions have been estimated, a puzzle of any kind will do. At a draw of more
-#: than one card, a position takes longer to estimate.
-_POSITIONS_FOR_KIND_AT_DRAW_ONE: Final = 130 if COMPILED else 0
-_POSITIONS_FOR_KIND: Final = 60 if COMPILED else 0
-_MOST_DEALS: Final = 1500
+_SHARES: Final = {_Kind(True, 0.55): 0.2, _Kind(False, 0.5): 0.3, _Kind(False, 0.4): 0.5}
+#: With limited passes even a draw is a choice, so few puzzles could have less ease than a half.
+_SHARES_WITH_LIMITED_PASSES: Final = {_Kind(True, 0.5): 0.3, _Kind(False, 0.5): 0.7}
+#: These are the kinds that will do once the search has run out of patience.
+_EASIEST_KINDS: Final = (_Kind(True, 0.67), _Kind(False, 0.67))
+#: That is after so many positions have been estimated, which takes over half a second in each kind
+#: of game. "single" is draw 1, and "limited" is a limit on passes.
+_PATIENCE: Final = {"single": 120, "several": 60, "single-limited": 450, "several-limited": 130}
+#: The search gives up at either of these limits.
+_MOST_DEALS: Final = 3000
+_MOST_POSITIONS_ESTIMATED: Final = 3000
 _MOST_POSITIONS_IN_DEAL: Final = 60
 
 #: Positions with more choices nearly always have harmless ones, which only put off the decision.
@@ -92,28 +112,19 @@ def find_puzzle(
 
     `memo` is given the judge's work on the puzzle, which saves time when a try is judged.
     """
-    if reason := _why_impossible(rules, lesson):
+    if reason := why_impossible(lesson, rules):
         raise DealError(f"no new puzzle teaches {lesson}: {reason}")
     random = Random(seed)
-    search = _Search(random, lesson, memo or Memo())
+    search = _Search(random, rules, lesson, memo or Memo())
     for _ in range(_MOST_DEALS):
+        if search.positions_estimated >= _MOST_POSITIONS_ESTIMATED:
+            break
         deal = Game(random.randint(FIRST_STRONG_SEED, MAX_SEED), rules=rules).state
-        start = deal if lesson == "see-the-stock" else _after_free_look(deal)
+        start = deal if needs_unseen_stock(lesson) else _after_free_look(deal)
         if puzzle := (yield from search.play_on(start)):
             return evolve(puzzle, title=f"Puzzle {seed}")
     subject = f"on {lesson} " if lesson else ""
-    raise DealError(f"found no puzzle {subject}in {_MOST_DEALS:,} deals: try other rules")
-
-
-def _why_impossible(rules: Rules, lesson: str | None) -> str:
-    """Return why no new puzzle can teach a lesson under these rules, or "" if one may."""
-    if lesson == "wasted-pass":
-        return "it is about points, and a puzzle is about winning"
-    if lesson in ("stock-order", "see-the-stock") and rules.draw == 1:
-        return "at draw 1 every card comes up, so try --draw 3"
-    if lesson == "missed-move" and rules.draw == 1 and rules.passes is None:
-        return "at draw 1 every card comes up again, so try --draw 3"
-    return ""
+    raise DealError(f"found no puzzle {subject}under these rules: try again, or try others")
 
 
 def _after_free_look(state: State) -> State:
@@ -126,10 +137,11 @@ def _after_free_look(state: State) -> State:
 class _Search:
     """The search for one puzzle, through any number of deals."""
 
-    def __init__(self, random: Random, lesson: str | None, memo: Memo) -> None:
+    def __init__(self, random: Random, rules: Rules, lesson: str | None, memo: Memo) -> None:
         self._random, self._lesson, self._memo = random, lesson, memo
-        (self._kind,) = random.choices(list(_SHARES), list(_SHARES.values()))
-        self._positions_estimated = 0
+        shares = _SHARES if rules.passes is None else _SHARES_WITH_LIMITED_PASSES
+        (self._kind,) = random.choices(list(shares), list(shares.values()))
+        self.positions_estimated = 0
 
     def play_on(self, state: State) -> Work[Puzzle | None]:
         """Play on from `state` until a position gives a puzzle, or is not worth going on from."""
@@ -138,8 +150,10 @@ class _Search:
             choices = choices_in(state)
             if not choices or sum(len(column.down) for column in state.columns) < _FEWEST_FACE_DOWN:
                 break
+            if needs_unseen_stock(self._lesson) and not (state.stock and state.recycles == 0):
+                break
             if self._is_promising(state, choices):
-                self._positions_estimated += 1
+                self.positions_estimated += 1
                 worths = yield from _worths(state, choices, _ROUGH_EFFORT)
                 if max(worths.values()) < _LEAST_WORTH:
                     break
@@ -152,29 +166,34 @@ class _Search:
             state = choices[play].step.after
         return None
 
-    def _kinds_wanted(self, rules: Rules) -> list[_Kind]:
+    def _kinds_wanted(self, state: State) -> Sequence[_Kind]:
         """Return the kinds of puzzle that will do now. A lesson is so rare that any kind will."""
-        patience = _POSITIONS_FOR_KIND_AT_DRAW_ONE if rules.draw == 1 else _POSITIONS_FOR_KIND
-        takes_any = self._lesson or self._positions_estimated >= patience
-        return list(_SHARES) if takes_any else [self._kind]
+        is_patient = COMPILED and self.positions_estimated < _PATIENCE[kind_of(state)]
+        return [self._kind] if is_patient and not self._lesson else _EASIEST_KINDS
 
     def _is_promising(self, state: State, choices: Choices) -> bool:
         """Return whether a position is worth estimating."""
         if not 2 <= len(choices) <= _MOST_CHOICES or safe_move_home(state):
             return False
+        if self._lesson:
+            return any(may_teach(choice, self._lesson) for choice in choices.values())
         # A move from a column is the obvious one, and it is seldom a trap if it has no rival.
-        may_be_right = any(kind.is_obvious_right for kind in self._kinds_wanted(state.rules))
+        may_be_right = any(kind.is_obvious_right for kind in self._kinds_wanted(state))
         return may_be_right or not has_unrivalled_column_move(choices)
 
     def _confirmed_puzzle(
         self, state: State, choices: Choices, rough_worths: Worths
     ) -> Work[Puzzle | None]:
         """Return a position's puzzle if a closer estimate and then the judge both bear it out."""
-        if not self._likely_puzzle(state, choices, rough_worths):
+        if (start := self._likely_start(state, choices, rough_worths)) is None:
+            return None
+        if self._lesson and self._lesson != (yield from likely_lesson(start.trap, _CLOSER_EFFORT)):
             return None
         worths = yield from _worths(state, choices, _CLOSER_EFFORT)
-        if (puzzle := self._likely_puzzle(state, choices, worths)) is None:
+        if (start := self._likely_start(state, choices, worths)) is None:
             return None
+        board = PartialPosition(start.state, unseen_cards(start.state))
+        puzzle = puzzle_on(board, start.trap.moves, lesson=None, title="")
         trap = LastMove.of_trap(puzzle, self._memo)
         least_loss = _CONFIRMED_LOSS_IN_TRAP * allowed_loss(state.rules)
         if (yield from trap.cost()).chance_lost < least_loss:
@@ -184,8 +203,8 @@ class _Search:
             return evolve(puzzle, lesson=mistake.lesson)
         return None
 
-    def _likely_puzzle(self, state: State, choices: Choices, worths: Worths) -> Puzzle | None:
-        """Return the puzzle that a position gives if its choices have these worths, or None.
+    def _likely_start(self, state: State, choices: Choices, worths: Worths) -> _Start | None:
+        """Return the start of a wanted puzzle if a position's choices have these worths, or None.
 
         Draws that can be taken back change no choice, but they do change which is the obvious one.
         So the puzzle may also start with any of the choices' cards on top of the waste.
@@ -193,6 +212,7 @@ class _Search:
         best, unit = max(worths.values()), allowed_loss(state.rules)
         good = [play for play in worths if best - worths[play] <= _LOSS_IN_BAD_CHOICE * unit]
         traps = [play for play in worths if best - worths[play] >= _LOSS_IN_TRAP * unit]
+        traps = [play for play in traps if may_teach(choices[play], self._lesson)]
         if not traps or len(good) / len(choices) > _MOST_SHARE_GOOD:
             return None
         starts = dict.fromkeys([state, *(choice.before for choice in choices.values())])
@@ -202,12 +222,11 @@ class _Search:
             is_wanted = any(
                 obvious in (good if kind.is_obvious_right else traps)
                 and ease(nearest, good) <= kind.most_ease
-                for kind in self._kinds_wanted(state.rules)
+                for kind in self._kinds_wanted(state)
             )
             if is_wanted and nearest.keys() == choices.keys():
                 trap = obvious if obvious in traps else min(traps, key=lambda play: worths[play])
-                board = PartialPosition(start, unseen_cards(start))
-                return puzzle_on(board, nearest[trap].moves, lesson=None, title="")
+                return _Start(start, nearest[trap])
         return None
 
 

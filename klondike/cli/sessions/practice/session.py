@@ -220,7 +220,7 @@ class PracticeSession(MoveSession):
         if self._record.saves and (self._records_new or origin != "new"):
             self.days_to_return = self._record.add(puzzle, is_solved=self.result.is_solved)
             # The record is saved here too, since the loop saves only the first session that it ran.
-            self.save()
+            self._record.save()
 
     def _finish_judging(self) -> None:
         if self._judging:
