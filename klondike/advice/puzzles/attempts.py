@@ -30,6 +30,8 @@ _DOLLARS_ALLOWED: Final = 2
 _SHARE_OF_TRAP_ALLOWED: Final = 1 / 3
 #: But a loss of up to this many standard errors may be noise, and is always allowed.
 _STANDARD_ERRORS_ALLOWED: Final = 2
+#: Two estimates that cancel out do not prove a loss, so they leave this much of a chance.
+_LEAST_UNPROVED_CHANCE: Final = 0.001
 
 
 class Result(NamedTuple):
@@ -43,8 +45,8 @@ class Result(NamedTuple):
     #: The best line from that board, and its chance of winning.
     best_line: list[Step]
     best_chance: float
-    #: What the move gave up. `dollars_lost` is None unless the scoring is Vegas.
-    chance_lost: float
+    #: The chance after the move, and under Vegas scoring what it cost. Otherwise that is None.
+    chance: float
     dollars_lost: float | None
     #: The mistake to learn from: the move itself if it was one, or else the puzzle's trap.
     mistake: Mistake | None
@@ -125,15 +127,15 @@ def result_of(puzzle: Puzzle, game: Game, ending: Ending, memo: Memo) -> Work[Re
     is_solved = last is not trap and (yield from _solves(last, trap))
     mistake = None if is_solved else (yield from last.mistake())
     loss = max(0, (yield from last.cost()).chance_lost)
-    rules = game.state.rules
+    best_chance, rules = (yield from last.chance_before()), game.state.rules
     result = Result(
         is_solved=is_solved,
         ending=ending,
         board=last.board,
         played=None if last is trap else last.step,
         best_line=(yield from last.best_line()),
-        best_chance=(yield from last.chance_before()),
-        chance_lost=0 if is_for_money(rules) else loss,
+        best_chance=best_chance,
+        chance=max(best_chance - loss, _LEAST_UNPROVED_CHANCE),
         dollars_lost=loss * _dollars_for_all(rules) if is_for_money(rules) else None,
         mistake=(yield from trap.mistake()),
     )
@@ -142,7 +144,7 @@ def result_of(puzzle: Puzzle, game: Game, ending: Ending, memo: Memo) -> Work[Re
     # The review's own line and figures are used, so that the two screens agree.
     return result._replace(
         best_line=mistake.better_line,
-        chance_lost=mistake.chance_lost,
+        chance=mistake.chance,
         dollars_lost=mistake.dollars_lost,
         mistake=mistake,
         is_own_mistake=last is not trap,

@@ -51,7 +51,7 @@ def test_a_mistake_is_set_with_its_answer_hidden_and_then_explained(own_game, th
     player = Player("practice", theme=theme)
     assert player.shows("Your move 1", "You went wrong here.")
     assert "%" not in player.text
-    assert player.press("wf").shows("Missed: 5♣ home", "Better: 5♣ onto 6♦", "back in 3 days")
+    assert player.press("wf").shows("Missed: 5♣ home", "Better: 5♣ onto 6♦", "again in 3 days")
     assert player.fits
     assert player.press("w4").shows("This try is over")
     assert player.press("rw4").shows("Solved: 5♣ onto 6♦", "The trap was 5♣ home")
@@ -75,7 +75,7 @@ def test_a_miss_comes_back_though_its_game_is_deleted(own_game, monkeypatch):
     assert first_puzzle("--draw", 3) == first_puzzle("--lesson", "twins") == "Puzzle 7"
     out = invoke("practice", keys="w4").out
     assert "You missed this one before." in out
-    assert "It comes back in 10 days." in out
+    assert "Due again in 10 days." in out
 
 
 def test_flags_choose_among_own_mistakes(own_game):

@@ -30,7 +30,7 @@ _ANSWER_ROW: Final = 0
 _COMPARISON_ROW: Final = 1
 _LESSON_ROW: Final = 2
 _TASK_ROW: Final = 2
-_ADVICE_ROW: Final = 4
+_ADVICE_ROW: Final = 5
 _GOOD_NEWS: Final = mixed(BOLD, GREEN)
 _WELCOME: Final = "Practice. G reads the puzzle, M the legal moves, and ? the keys."
 _LOOKING: Final = "Looking for the next puzzle..."
@@ -49,7 +49,7 @@ class WaitingScene(Scene):
 class PracticeScene(Scene):
     """A puzzle with every card that the player could know, and after a try its result."""
 
-    message_rows = 5
+    message_rows = 6
     droppable_buttons = ("F", "1-7 W")
 
     def __init__(self, session: PracticeSession, display: Display) -> None:
@@ -145,7 +145,10 @@ class PracticeScene(Scene):
             yield Message(_WELCOME, topic="practice")
             yield Message("\n".join(self._board_in_words()), topic="page", version=session.game)
         if session.error:
-            yield Message(sentence(session.error), _ANSWER_ROW, BOLD)
+            # After a try, a refusal takes the place of the advice, so that the verdict stays.
+            yield Message(
+                sentence(session.error), _ADVICE_ROW if self._result else _ANSWER_ROW, BOLD
+            )
         if self._result:
             yield from self._result_messages(self._result)
             return
@@ -191,7 +194,7 @@ class PracticeScene(Scene):
         session, days = self._session, self._session.days_to_return
         if session.has_unsaved_changes:
             return "This try is not saved."
-        return f"It comes back in {counted(days, 'day')}." if days and session.is_first_try else ""
+        return f"Due again in {counted(days, 'day')}." if days and session.is_first_try else ""
 
     def _result_lines(self) -> list[str]:
         messages = self._result_messages(self._result) if self._result else ()

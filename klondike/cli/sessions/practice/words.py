@@ -46,8 +46,7 @@ def verdict(result: Result) -> str:
         return _ENDINGS_WITH_NO_MOVE[result.ending]
     move = _move_name(result.board.position, result.played)
     if not result.is_solved:
-        chance = max(0, result.best_chance - result.chance_lost)
-        return f"Missed: {move} {_outcome(chance, result.dollars_lost)}."
+        return f"Missed: {move} {_outcome(result.chance, result.dollars_lost)}."
     if result.dollars_lost is not None or result.best_chance == 0:
         return f"Solved: {move} is about as good as any play."
     return f"Solved: {move} keeps {a_chance(result.best_chance)}."
