@@ -124,7 +124,7 @@ def solves(player: Policy, puzzle: Puzzle, memo: Memo, rng: Random) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--puzzles", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=2001)
+    parser.add_argument("--first-seed", type=int, default=3001)
     parser.add_argument("--draw", type=int, default=1)
     parser.add_argument("--passes", type=int)
     parser.add_argument("--scoring")

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from random import Random
 from typing import Final, NamedTuple, TypeAlias
 
+from klondike.advice.shortcuts import safe_move_home
 from klondike.engine.game import Step, step_of
 from klondike.engine.legal import legal_moves
 from klondike.engine.view import view_of
@@ -75,6 +76,13 @@ def ease(choices: Choices, good: Collection[Play]) -> float:
         if not can_draw_on:
             break
     return chance
+
+
+def has_idle_move_home(state: State) -> bool:
+    """Return whether a card can go home at no risk. Such a move only puts off the real choice."""
+    moves_home = (move for move in legal_moves(state) if move.target == HOME)
+    is_any_free = any(not _commits(state, step_of(state, move)) for move in moves_home)
+    return is_any_free or safe_move_home(state) is not None
 
 
 def has_unrivalled_column_move(choices: Choices) -> bool:

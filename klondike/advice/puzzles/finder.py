@@ -28,12 +28,12 @@ from klondike.advice.puzzles.choices import (
     Play,
     choices_in,
     ease,
+    has_idle_move_home,
     has_unrivalled_column_move,
     obvious_play,
     unseen_cards,
 )
 from klondike.advice.puzzles.puzzle import puzzle_on
-from klondike.advice.shortcuts import safe_move_home
 from klondike.engine.game import Game, step_of
 from klondike.errors import DealError
 from klondike.saves.practice import Puzzle
@@ -64,14 +64,14 @@ class _Start(NamedTuple):
 
 
 #: The share of the puzzles that are of each kind. The mix keeps any one habit from solving many.
-_SHARES: Final = {_Kind(True, 0.55): 0.2, _Kind(False, 0.5): 0.3, _Kind(False, 0.4): 0.5}
+_SHARES: Final = {_Kind(True, 0.55): 0.16, _Kind(False, 0.5): 0.24, _Kind(False, 0.3): 0.6}
 #: With limited passes even a draw is a choice, so few puzzles could have less ease than a half.
 _SHARES_WITH_LIMITED_PASSES: Final = {_Kind(True, 0.5): 0.3, _Kind(False, 0.5): 0.7}
 #: These are the kinds that will do once the search has run out of patience.
 _EASIEST_KINDS: Final = (_Kind(True, 0.67), _Kind(False, 0.67))
 #: That is after so many positions have been estimated, which takes over half a second in each kind
 #: of game. "single" is draw 1, and "limited" is a limit on passes.
-_PATIENCE: Final = {"single": 120, "several": 60, "single-limited": 450, "several-limited": 130}
+_PATIENCE: Final = {"single": 160, "several": 60, "single-limited": 450, "several-limited": 130}
 #: The search gives up at either of these limits.
 _MOST_DEALS: Final = 3000
 _MOST_POSITIONS_ESTIMATED: Final = 3000
@@ -87,7 +87,7 @@ _LEAST_WORTH: Final = 0.12
 _EVEN_CHANCE: Final = 0.5
 #: These are multiples of the loss that a solution is allowed. A trap must seem to cost the first,
 #: and be confirmed to cost the second. A choice that costs more than the third is not good.
-_LOSS_IN_TRAP: Final = 3.5
+_LOSS_IN_TRAP: Final = 3.1
 _CONFIRMED_LOSS_IN_TRAP: Final = 2.5
 _LOSS_IN_BAD_CHOICE: Final = 1.7
 
@@ -173,7 +173,7 @@ class _Search:
 
     def _is_promising(self, state: State, choices: Choices) -> bool:
         """Return whether a position is worth estimating."""
-        if not 2 <= len(choices) <= _MOST_CHOICES or safe_move_home(state):
+        if not 2 <= len(choices) <= _MOST_CHOICES or has_idle_move_home(state):
             return False
         if self._lesson:
             return any(may_teach(choice, self._lesson) for choice in choices.values())
