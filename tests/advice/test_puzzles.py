@@ -32,7 +32,7 @@ def opening_puzzle(state):
 
 @pytest.mark.skipif(not COMPILED, reason="too slow for the interpreted solver")
 @pytest.mark.parametrize(
-    ("seed", "changes"), [(0, {}), (0, {"draw": 3}), (1, {"scoring": "vegas"})]
+    ("seed", "changes"), [(1, {}), (5, {"draw": 3}), (1, {"scoring": "vegas"})]
 )
 def test_a_new_puzzles_trap_misses_and_its_answer_solves(seed, changes):
     memo = Memo()

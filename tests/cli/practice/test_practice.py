@@ -172,3 +172,12 @@ def test_r_in_the_review_says_if_there_is_no_mistake(tmp_path):
     save(unlucky(), tmp_path / "game.klondike")
     player = Player("replay", tmp_path / "game.klondike", "--step")
     assert player.press("r").shows("This game has no mistake to retry.")
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-save"]])
+def test_practice_from_a_game_is_recorded_only_if_the_game_is(tmp_path, games_dir, flags):
+    save(gamble(), tmp_path / "start.klondike")
+    player = Player("--deal", tmp_path / "start.klondike", *flags)
+    assert player.press("wfvrs").shows("Missed")
+    assert player.press("qq").shows("lost the game")
+    assert (games_dir / "practice" / "record").exists() != bool(flags)

@@ -16,7 +16,7 @@ _ABOUT: Final = (
 
 def help_page(*, in_review: bool) -> Help:
     """Return the help: what solves a puzzle, and the keys."""
-    to_leave = [("N  Enter", "the next puzzle; N also skips this one"), ("Q", "quit")]
+    to_leave = [("N  Enter", "the next puzzle, which may skip this one"), ("Q", "quit")]
     if in_review:
         to_leave = [("Q  Esc", "go back to the review")]
     return Help(
