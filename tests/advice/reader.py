@@ -1,7 +1,7 @@
 """Reads an explanation sentence by sentence, and checks each against every reachable state."""
 
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from klondike import Card, solve
 from klondike.engine.decide import step
@@ -32,6 +32,11 @@ def places(card):
     return [place for place in DECK if Card(card).fits_on(place)]
 
 
+def cards_over(position, card):
+    piles = (column.down + column.up for column in position.columns)
+    return next((pile[pile.index(card) + 1 :] for pile in piles if card in pile), ())
+
+
 def fit_on_pair(names, words):
     """Return whether the named cards fit on those that words such as "black jack" describe."""
     colour, rank = words.split()
@@ -58,6 +63,8 @@ class Reader:
         self.stock = position.waste + position.stock
         #: The card that "it" stands for, and the card that the losing move moved.
         self.it = self.moved = None
+        #: The cards that words such as "they", "none" and "neither" stand for.
+        self.named = []
         #: The cards that the text has called stuck, and those that it has relied on to be.
         self.shown_stuck, self.relied_on = set(), set()
 
@@ -71,6 +78,8 @@ class Reader:
             is_on_move = self.losing and number == 0
             known = self.phrases_on_the_move() if is_on_move else self.phrases()
             self.it, rest = next(iter(named), None), text
+            # "Before 2S, which lies under it" is read as two clauses, each with its own subject.
+            rest = re.sub(f"before ({CARD}), which", r"before \1 does, and \1", rest)
             while rest:
                 phrase, rest = self.check_phrase(known, rest)
                 phrases.append(phrase)
@@ -101,7 +110,9 @@ class Reader:
             r"CARD can never leave column (\d)": lambda card, number: (
                 card in self.column(number) and stays(card)
             ),
-            "CARD can never be played from the waste": lambda c: c in self.stock and stays(c),
+            "CARD, in the (stock|waste), can never be played": lambda card, pile: (
+                card in getattr(self.position, pile) and stays(card)
+            ),
             "CARD can never leave CARD": lambda c, under: self.start.on[under] == c and stays(c),
             "CARD (?:is stuck|cannot be played), with no PAIR to go on": lambda card, pair: (
                 fit_on_pair(card, pair) and stays(card) and self.never_has_a_place(card)
@@ -110,6 +121,12 @@ class Reader:
             "its other place(?=, CARD)": lambda place: place in places(self.it),
             "CARDS needs? a PAIR to go on": lambda names, pair: (
                 fit_on_pair(names, pair) and never(" ".join(places(names[:2])), "bare")
+            ),
+            "CARDS needs? a PAIR to come back from home": lambda names, pair: (
+                fit_on_pair(names, pair) and self.stay_home(names)
+            ),
+            "No column empties for CARDS to come back from home": lambda names: (
+                self.stay_home(names) and self.no_column_is_empty(names)
             ),
             "CARD has only CARD to go on": self.has_one_place,
             "(it) needs an empty column": lambda card: card.rank == KING,
@@ -142,32 +159,43 @@ class Reader:
             "(It|CARD) cannot go home while CARD lies on it": lambda card, _, cover: (
                 self.start.on[card] == cover and self.rely_on(cover)
             ),
-            "CARD is not on top of a group(?:, even after playing CARDS)?": lambda card, _: (
-                card in self.stock and never(card, "top")
+            "CARDS (?:is|are) not on top of a group(?:, even after playing CARDS)?": (
+                lambda names, _: self.are_hidden(names)
             ),
-            "It comes up only if CARDS is played first": self.comes_up_only_after,
+            "(?:It comes|They come) up only if CARDS is played first": self.come_up_only_after,
             "CARD can never be played(?=[.])": lambda card: card in self.stock and stays(card),
             "In every line, when it comes up, (?:neither CARD nor CARD is free|no column is empty)"
             " and CARD is not home": self.has_nowhere_to_go,
             "Every line was tried, and none brings (it) up": lambda card: never(card, "top"),
             "Every line was tried, and none gets CARD home": lambda card: never(card, "home"),
-            "So CARDS wait for each other, and none can move first": self.rely_on,
-            "It never gets to move to (?:an empty column|CARDS), or to go home": lambda names: (
-                cards(names) == places(self.it)
+            "CARDS block each other(?: for good|, as the next steps show)?": self.block_each_other,
+            "none can get off the card that it lies on": self.none_gets_off,
+            "CARD is stuck for good": self.rely_on,
+            "so the game cannot be won": lambda: not any(seen.state.won for seen in self.every),
+            "CARD fits on CARDS": self.fits_on,
+            "CARD lies above it and has to move away first": lambda place: (
+                place in cards_over(self.position, self.it)
             ),
+            "(?:that is not|neither is) free": lambda: self.start.bare.isdisjoint(self.named),
+            "CARD needs an empty column": lambda card: Card(card).rank == KING,
+            "there is none": lambda: not self.start.has_space,
             "CARDS (?:is|are) free now, but never (?:once CARD is turned up|when CARD comes up)": (
                 lambda names, *card: self.is_lost_in_time(set(cards(names)), card)
             ),
-            "A column is empty now, but none is (?:once CARD is turned up|when CARD comes up)": (
+            "One is empty now, but none is (?:once CARD is turned up|when CARD comes up)": (
                 lambda *_: self.start.has_space and self.no_column_is_empty(None)
             ),
-            "CARD has yet to get from the stock to a column": lambda card: card in self.stock,
-            "CARD is home(?! under)": lambda card: card in self.start.home,
+            "CARD is in the (stock|waste)": lambda card, pile: card in getattr(self.position, pile),
+            "CARD would have to come back from home": lambda card: card in self.start.home,
             "CARD is beneath CARD itself": self.lie_under,
-            r"CARD is beneath CARD in column (\d)": lambda card, cover, number: (
-                card in self.column(number) and self.lie_under(card, cover)
+            r"CARD is beneath CARD(?: and (\d+) more)?(?:, among them CARD)?": self.is_beneath,
+            "CARD goes home only after CARD": lambda card, lower: (
+                Card(lower).suit == Card(card).suit and Card(lower).rank < Card(card).rank
             ),
-            "CARDS must move, but any line of play leaves one of them where it is": lambda names: (
+            "CARD lies on CARD, and has to move before CARD can go home": lambda top, card, same: (
+                self.start.on[card] == top and card == same
+            ),
+            "CARDS must move, but one of them always stays where it is": lambda names: (
                 tuple(cards(names)) == self.why.cards
             ),
             "There is no short reason|[Ee]very line was tried": lambda: True,
@@ -194,9 +222,11 @@ class Reader:
             "lost the game|It|and": lambda: True,
             "took a place that CARD could have used": lambda card: (
                 places(card) == places(self.moved)
+                and not any(self.start.on.get(c) == self.moved for c in cards_over(before, card))
             ),
             "took away a card that CARDS could have gone on": lambda names: all(
-                card.fits_on(self.moved) for card in cards(names)
+                card.fits_on(self.moved) and self.moved not in cards_over(before, card)
+                for card in cards(names)
             ),
             "took CARD from (the waste|its column)": lambda card, pile: (
                 (card in before.waste) == (pile == "the waste")
@@ -293,8 +323,33 @@ class Reader:
             and self.rely_on(cover)
         )
 
-    def comes_up_only_after(self, names):
-        return self.rely_on(names) and self.never(self.it, "top")
+    def are_hidden(self, names):
+        self.named = cards(names)
+        return set(self.named) <= set(self.stock) and self.never(names, "top")
+
+    def come_up_only_after(self, names):
+        return self.rely_on(names) and self.never(" ".join(self.named), "top")
+
+    def block_each_other(self, names):
+        self.named = cards(names)
+        return self.rely_on(names)
+
+    def none_gets_off(self):
+        def lying_on(state):
+            piles = (column.down + column.up for column in state.columns)
+            return {card: under for pile in piles for under, card in pairwise(pile)}
+
+        start = lying_on(self.position)
+        later = [lying_on(seen.state) for seen in self.every]
+        return all(each.get(card) == start[card] for each in later for card in self.named)
+
+    def fits_on(self, card, names):
+        self.named = cards(names)
+        return set(self.named) <= set(places(card))
+
+    def is_beneath(self, card, cover, more, among):
+        over = cards_over(self.position, card)
+        return over[0] == cover and len(over) == 1 + int(more or 0) and among in (None, *over)
 
     def is_lost_in_time(self, free, names):
         (card,) = filter(None, names)

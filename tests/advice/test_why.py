@@ -9,11 +9,13 @@ import pytest
 
 from klondike import Game, Rules, solve
 from klondike.advice.why import Why, WhyStep, explain, with_easier_rules
+from klondike.advice.why.change import Change
 from klondike.advice.why.obstacles import Board
 from klondike.advice.why.proof import true_claims
 from klondike.engine.game import steps_of
 from klondike.formats.deals import parse_deal
 from klondike.solver import finish
+from klondike.values.cards import Card
 from tests.advice import claims
 from tests.advice.claims import all_seen, check_goals, losing_move_of
 from tests.advice.reader import Reader
@@ -37,7 +39,7 @@ def seen_from(lost):
 def test_a_card_may_lie_on_all_that_it_needs():
     text = (
         "9S can never leave column 7: it needs a red 10, but TD and TH lie under it. "
-        "It cannot go home before 2S does, and 2S lies under it."
+        "It cannot go home before 2S, which lies under it."
     )
     step = WhyStep(("9S", "TD", "TH", "2S"), text)
     assert finish(explain(Game(953041).state)) == Why(("9S",), (step,))
@@ -51,12 +53,44 @@ def test_a_reason_starts_from_the_losing_move_and_says_why_each_card_is_stuck():
         "Moving QS onto KD took a place that QC could have used.",
         "QC can never leave column 7: it needs a red king, "
         "but KD is covered by QS, and KH lies under it.",
-        "QC cannot go home before 8C does, and 8C lies under it.",
+        "QC cannot go home before 8C, which lies under it.",
         "QS can never leave KD: its other place, KH, lies under QC. "
-        "It cannot go home before 7S does, and 7S lies under QC.",
-        "So QC and QS wait for each other, and none can move first.",
+        "It cannot go home before 7S, which lies under QC.",
+        "QC and QS block each other: none can get off the card that it lies on, "
+        "so the game cannot be won.",
     ]
     assert why.as_json()["steps"][0] == {"cards": ("QS", "KD", "QC"), "text": why.steps[0].text}
+
+
+def steps_after(seed, draw, moves):
+    game = played({"seed": seed, "draw": draw, "moves": moves})
+    return [step.text for step in finish(explain(game.state, **losing_move_of(game))).steps]
+
+
+def test_a_long_proof_says_early_where_it_is_heading_and_tells_hidden_cards_together():
+    steps = steps_after(700002, 3, "56 53 47 52 d d d d w1 71")
+    assert steps[1].startswith("JC, in the waste, can never be played")
+    assert steps[3].endswith("block each other, as the next steps show.")
+    assert [step for step in steps if "group" in step] == [
+        "6C, AH, 6S, 4C, 7S and 9S are not on top of a group. "
+        "They come up only if KH, JC or QS is played first."
+    ]
+    assert steps[-1].endswith("so the game cannot be won.")
+    assert "every line" not in " ".join(steps).lower()
+
+
+def test_with_no_short_reason_that_is_said_first_and_then_what_is_in_the_way():
+    assert steps_after(700010, 1, "4f d d d w6 d w2 32")[1:4] == [
+        "9S can never leave column 4. There is no short reason; every line was tried.",
+        "9S fits on TD, but TD is beneath 9C. 9C fits on TH, but that is not free.",
+        "9S fits on TH, but TH is in the stock. TH fits on JC or JS, but neither is free.",
+    ]
+
+
+def test_a_card_could_not_have_used_a_place_that_lay_on_top_of_it():
+    # The move puts 7H on 8C, and 7D lies under 8C.
+    game = played({"seed": 14, "draw": 1, "moves": "57"})
+    assert not Change(**losing_move_of(game)).took_a_place_from(Card("7D"))
 
 
 @each_reason

@@ -6,6 +6,7 @@
 | `obstacles`, `groups` | read from the board what could keep each card from moving |
 | `proof` | finds a short set of claims that support each other |
 | `wording`, `change` | put into sentences the proof, and what the losing move changed |
+| `facts` | says what is in a stuck card's way, where there is no short proof |
 """
 
 from klondike.advice.why.explanation import Why, explain, with_easier_rules

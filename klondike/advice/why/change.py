@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from klondike.advice.why.groups import cards_that_come_up
-from klondike.advice.why.obstacles import Cause, Claim, Never, Obstacle, twin_of
+from klondike.advice.why.obstacles import Cause, Claim, Never, Obstacle, cards_over, twin_of
 from klondike.advice.why.proof import Proof
 from klondike.advice.why.wording import WhyStep, listed, step_saying
 from klondike.engine.game import Step
@@ -76,29 +76,35 @@ class Change:
         for moved in self._transfers:
             name, first = self._name(moved), moved.cards[0]
             if moved.target == HOME:
-                if card.fits_on(first):
+                if self._could_have_used(card, first):
                     yield f"{name} took away a card that {card} could have gone on."
-            elif self._place_covered(moved):
-                if card == twin_of(first):
+            elif place := self._place_covered(moved):
+                if card != first and self._could_have_used(card, place):
                     yield f"{name} took a place that {card} could have used."
             elif card.rank == KING and card != first:
                 yield f"{name} filled an empty column that {card} could have used."
 
+    def _could_have_used(self, card: Card, place: Card) -> bool:
+        """Return whether a card fits on a place, and did not lie under it before the move."""
+        return card.fits_on(place) and place not in cards_over(self._before, card)
+
     def _texts_on_obstacle(self, claim: Claim, obstacle: Obstacle) -> Iterator[str]:
-        """Yield a sentence for each way in which the move made an obstacle."""
+        """Yield sentences on how the move made an obstacle, the most telling first."""
         for moved in self._transfers:
             card, name = moved.cards[0], self._name(moved)
             took_column = moved.target != HOME and not self._place_covered(moved)
             if obstacle.cause is Cause.COVERED and obstacle.others == (card,):
                 if claim.card.fits_on(obstacle.card):
                     yield from self._texts_on_place_lost(twin_of(card))
+                    yield f"{name} covered {obstacle.card}."
                 else:
                     yield f"{name} covered {obstacle.card}, which has to be free to go home."
             elif obstacle.cause is Cause.HOME and obstacle.others == (card,):
                 yield f"{name} covered {obstacle.card} there."
             elif obstacle.cause is Cause.HOME and obstacle.card == card:
                 users = [claim.card] if claim.never is not Never.HAS_A_PLACE else BUILDERS[card]
-                yield f"{name} took away a card that {listed(users, 'or')} could have gone on."
+                if able := [user for user in users if self._could_have_used(user, card)]:
+                    yield f"{name} took away a card that {listed(able, 'or')} could have gone on."
             elif obstacle.cause is Cause.STAYS and obstacle.card == card and took_column:
                 yield f"{name} filled an empty column."
         if obstacle.cause is Cause.BURIED and obstacle.card in self._lost_tops:

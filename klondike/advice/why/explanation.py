@@ -9,6 +9,7 @@ from typing import Final
 from attrs import evolve, frozen
 
 from klondike.advice.why.change import Change
+from klondike.advice.why.facts import steps_without_proof
 from klondike.advice.why.obstacles import Board, Claim, Never, searched
 from klondike.advice.why.proof import (
     Proof,
@@ -18,7 +19,7 @@ from klondike.advice.why.proof import (
     short_proofs,
     true_claims,
 )
-from klondike.advice.why.wording import WhyStep, Wording, steps_without_proof
+from klondike.advice.why.wording import WhyStep, Wording
 from klondike.engine.game import Step
 from klondike.solver import INTERACTIVE_TUNING, NODES_PER_SECOND, Budget, Reachability, Search, Work
 from klondike.values.cards import KING, SUITS, Card, card_of

@@ -106,6 +106,15 @@ def column_of(position: Position, card: Card) -> int | None:
     return None
 
 
+def cards_over(position: Position, card: Card) -> tuple[Card, ...]:
+    """Return the cards over a card in its column, nearest first. Other piles give none."""
+    for column in position.columns:
+        pile = column.down + column.up
+        if card in pile:
+            return pile[pile.index(card) + 1 :]
+    return ()
+
+
 def no_place_for(card: Card) -> Claim:
     """Return the claim that a card never has a place. Twins share one claim, and so do kings."""
     return Claim(Never.HAS_A_PLACE, KINGS[0] if card.rank == KING else min(card, twin_of(card)))

@@ -12,7 +12,7 @@ from klondike.values.cards import KING
 
 #: The most effort in a short proof, and in one that is still worth telling. A claim takes 1.
 _MOST_EFFORT: Final = 9
-_MOST_EFFORT_IF_LONGER: Final = 15
+_MOST_EFFORT_IF_LONGER: Final = 18
 #: A reader has to take a searched claim on trust, so most count for more than a step.
 _EFFORT_OF_SEARCHED: Final = {Never.MOVES: 1, Never.COMES_UP: 5, Never.GOES_HOME: 3}
 #: The search stops after this many sets of claims, or once it has this many proofs to choose from.
@@ -40,7 +40,7 @@ def true_claims(board: Board, searched: Collection[Claim]) -> Work[Routes]:
         if claim not in routes and not claim.is_searched:
             routes[claim] = board.routes(claim)
             for route in routes[claim]:
-                pending += _claims_under(route)
+                pending += claims_under(route)
     yield
     true = _self_supporting(frozenset(routes), routes)
     return {
@@ -117,11 +117,18 @@ def _self_supporting(claims: frozenset[Claim], routes: Routes) -> frozenset[Clai
 
 def effort_of(claims: Iterable[Claim]) -> int:
     """Return how hard some claims are to follow, in steps."""
-    return sum(
-        _EFFORT_OF_SEARCHED[claim.never] if claim.is_searched else 1
-        for claim in claims
-        if not is_king_staying(claim)
+    told = [claim for claim in claims if not is_king_staying(claim)]
+    # The cards that stay hidden in the stock's groups share a step.
+    alone = [claim for claim in told if not is_hidden_in_group(claim)]
+    shared = 1 if len(alone) < len(told) else 0
+    return shared + sum(
+        _EFFORT_OF_SEARCHED[each.never] if each.is_searched else 1 for each in alone
     )
+
+
+def is_hidden_in_group(claim: Claim) -> bool:
+    """Return whether a claim is that a card never comes up, and is shown on the board."""
+    return claim.never is Never.COMES_UP and not claim.is_searched
 
 
 def is_king_staying(claim: Claim) -> bool:
@@ -140,7 +147,7 @@ def _proof_from(goal: Claim, claims: frozenset[Claim], routes: Routes) -> Proof:
 
         proof[claim] = [min(_holding(route, claims), key=new_effort) for route in routes[claim]]
         # A searched claim needs no steps after it, so it is told at once.
-        for support in sorted(_claims_under(proof[claim]), key=lambda each: not each.is_searched):
+        for support in sorted(claims_under(proof[claim]), key=lambda each: not each.is_searched):
             if support not in proof:
                 add(support)
 
@@ -158,7 +165,7 @@ def _holding(route: Route, claims: set[Claim] | frozenset[Claim]) -> Route:
     return [obstacle for obstacle in route if claims.issuperset(obstacle.rests_on)]
 
 
-def _claims_under(obstacles: list[Obstacle]) -> Iterator[Claim]:
+def claims_under(obstacles: list[Obstacle]) -> Iterator[Claim]:
     """Yield the claims that some obstacles rest on."""
     for obstacle in obstacles:
         yield from obstacle.rests_on

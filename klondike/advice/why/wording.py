@@ -1,4 +1,4 @@
-"""The sentences of a proof, and those that are used when there is no short one."""
+"""The sentences of a proof."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from typing import Final, NamedTuple
 
 from klondike.advice.lessons.words import colour_and_rank
 from klondike.advice.why.obstacles import PLACES, Cause, Claim, Never, Obstacle, column_of
-from klondike.advice.why.proof import Proof, is_king_staying
+from klondike.advice.why.proof import Proof, claims_under, is_hidden_in_group, is_king_staying
 from klondike.values.cards import KING, RANKS, SUITS, Card, card_of
-from klondike.values.state import Position
+from klondike.values.state import Position, cards_at_home
 
 #: The most characters in a step, so that it fits under the table on a small screen.
 LONGEST_STEP: Final = 140
+#: A proof with more steps than this says early on where it is heading.
+_MOST_STEPS_WITHOUT_OUTLINE: Final = 5
 _CARD_NAME: Final = re.compile(rf"\b[{RANKS}][{SUITS}]\b")
 
 
@@ -47,10 +49,29 @@ class Wording:
 
     def steps(self) -> list[WhyStep]:
         """Return the steps, which start with the card that shows the game to be lost."""
-        texts = [text for claim in self._proof for text in self._texts_for(claim)]
-        if circle := self._circle():
-            texts.append(f"So {listed(circle)} wait for each other, and none can move first.")
-        return list(map(step_saying, texts))
+        goal, *others = self._proof
+        opening = list(self._texts_for(goal))
+        support = [text for claim in others for text in self._texts_for(claim)]
+        circle = self._circle()
+        if circle and len(opening + support) > _MOST_STEPS_WITHOUT_OUTLINE:
+            opening.append(f"{listed(circle)} block each other, as the next steps show.")
+        ending = [self._conclusion(circle)] if support else []
+        return list(map(step_saying, opening + support + ending))
+
+    def _conclusion(self, circle: list[Card]) -> str:
+        """Return the last sentence, given the cards that block each other, if any do."""
+        lost = "so the game cannot be won."
+        if not circle:
+            fate = "never comes up" if self._goal.never is Never.COMES_UP else "is stuck for good"
+            return f"{self._goal.card} {fate}, {lost}"
+        blocked = f"{listed(circle)} block each other"
+        # A run can carry a card to another column, so it would be false to say that none moves.
+        text = f"{blocked}: none can get off the card that it lies on, {lost}"
+        piles = [column.down + column.up for column in self._position.columns]
+        all_lie_on_cards = all(any(card in pile[1:] for pile in piles) for card in circle)
+        if all_lie_on_cards and len(text) <= LONGEST_STEP:
+            return text
+        return f"{blocked} for good, {lost}"
 
     def _texts_for(self, claim: Claim) -> Iterator[str]:
         """Yield the text of each step that one claim takes."""
@@ -58,9 +79,9 @@ class Wording:
         if claim.is_searched:
             yield from _searched_texts(claim)
         elif claim.never is Never.COMES_UP:
-            yield _group_text(obstacles[0])
+            yield from self._group_texts(claim)
         elif claim.never is Never.HAS_A_PLACE:
-            yield self._no_place_text(claim)
+            yield from self._no_place_texts(claim)
         else:
             *to_places, to_home = obstacles
             first, no_way_home = self._cannot_move_text(claim, to_places), self._home(card, to_home)
@@ -79,7 +100,7 @@ class Wording:
         if card.rank == KING:
             rivals = obstacles[0].others
             why = f"the {rivals[0]} above it takes the last one" if rivals else "never gets one"
-            return f"{_is_stuck(position, card)}: it needs an empty column, but {why}."
+            return f"{is_stuck_text(position, card)}: it needs an empty column, but {why}."
         if len(obstacles) == 1:
             (other,) = obstacles
             (under,) = set(PLACES[card]) - {other.card}
@@ -87,33 +108,63 @@ class Wording:
             return f"{card} can never leave {under}: its other place, {other.card}, {why}."
         place, why = _place_name(card), self._clauses(card, obstacles)
         if claim == self._goal:
-            return f"{_is_stuck(position, card)}: it needs a {place}, but {why}."
+            return f"{is_stuck_text(position, card)}: it needs a {place}, but {why}."
         state = "is stuck" if column_of(position, card) else "cannot be played"
         return f"{card} {state}, with no {place} to go on: {why}."
 
-    def _no_place_text(self, claim: Claim) -> str:
-        """Return the sentence on why some cards never have a place in a column."""
+    def _group_texts(self, claim: Claim) -> Iterator[str]:
+        """Yield one step for all the cards that are hidden alike, if `claim` is on the first."""
+        played = self._proof[claim][0].others
+        alike = [
+            obstacles[0]
+            for each, obstacles in self._proof.items()
+            if is_hidden_in_group(each) and obstacles[0].others == played
+        ]
+        if alike[0].card != claim.card:
+            return
+        order = self._position.waste + self._position.stock
+        hidden = [each.card for each in alike]
+        keys = sorted({key.card for each in alike for key in each.rests_on}, key=order.index)
+        be, come = ("is", "It comes") if len(hidden) == 1 else ("are", "They come")
+        even = f", even after playing {listed(played)}" if played else ""
+        first = f"{listed(hidden)} {be} not on top of a group{even}."
+        second = f"{come} up only if {listed(keys, 'or')} is played first."
+        both = f"{first} {second}"
+        yield from [both] if len(both) <= LONGEST_STEP else [first, second]
+
+    def _no_place_texts(self, claim: Claim) -> Iterator[str]:
+        """Yield why some cards never have a place in a column. Those at home are told apart."""
         users = [
             obstacle.others[0] if obstacle.others else obstacle.card
             for obstacles in self._proof.values()
             for obstacle in obstacles
             if claim in obstacle.rests_on
         ]
-        cards, obstacles = list(dict.fromkeys(users)), self._proof[claim]
+        home = cards_at_home(self._position.foundations)
+        for is_home in False, True:
+            if cards := [card for card in dict.fromkeys(users) if (card in home) == is_home]:
+                yield self._no_place_text(cards, self._proof[claim], is_home=is_home)
+
+    def _no_place_text(self, cards: list[Card], obstacles: list[Obstacle], *, is_home: bool) -> str:
+        """Return the sentence on why twins, or kings, never have a place."""
         names, ending = listed(cards), "s" if len(cards) == 1 else ""
-        if claim.card.rank == KING:
-            return f"{names} never get{ending} an empty column: {_full_columns(obstacles)}."
-        why = self._clauses(None, obstacles)
-        return f"{names} need{ending} a {_place_name(claim.card)} to go on, but {why}."
+        if cards[0].rank != KING:
+            purpose = "come back from home" if is_home else "go on"
+            why = self._clauses(None, obstacles)
+            return f"{names} need{ending} a {_place_name(cards[0])} to {purpose}, but {why}."
+        why = _full_columns(obstacles)
+        if is_home:
+            return f"No column empties for {names} to come back from home: {why}."
+        return f"{names} never get{ending} an empty column: {why}."
 
     def _home(self, card: Card, obstacle: Obstacle) -> str:
         """Return the end of a sentence on why a card cannot go home."""
         if obstacle.card == card:
             return f"cannot go home while {obstacle.others[0]} lies on it."
-        first = f"cannot go home before {obstacle.card} does"
+        first = f"cannot go home before {obstacle.card}"
         if obstacle.cause is Cause.NEVER_HOME:
-            return f"{first}."
-        return f"{first}, and {obstacle.card} {self._predicate(card, obstacle)}."
+            return f"{first} does."
+        return f"{first}, which {self._predicate(card, obstacle)}."
 
     def _clauses(self, card: Card | None, obstacles: list[Obstacle]) -> str:
         """Return why `card` cannot use its places, such as "TD and TH lie under it"."""
@@ -148,74 +199,22 @@ class Wording:
                 return "cannot come back from home"
 
     def _circle(self) -> list[Card]:
-        """Return the stuck cards that wait for the goal's card, as it waits for them, if any do."""
-        waiting = [self._goal]
-        for waited_for in waiting:
-            waiting += [
-                claim
-                for claim, obstacles in self._proof.items()
-                if claim not in waiting and any(waited_for in each.rests_on for each in obstacles)
-            ]
-        cards = [
-            claim.card for claim in self._proof if claim in waiting and claim.never is Never.MOVES
+        """Return the largest set of stuck cards that all wait for each other, if there is one."""
+        waits_for = {claim: self._all_support(claim) for claim in self._proof}
+        stuck = [claim for claim in self._proof if claim.never is Never.MOVES]
+        circles = [
+            [each.card for each in stuck if each in waits_for[claim] and claim in waits_for[each]]
+            for claim in stuck
         ]
-        return cards if len(cards) > 1 else []
+        return max((circle for circle in circles if len(circle) > 1), key=len, default=[])
 
-
-def steps_without_proof(position: Position, cards: tuple[Card, ...]) -> list[WhyStep]:
-    """Return the steps for cards that cannot all move, if there is no short proof of that."""
-    if len(cards) == 1:
-        texts = list(_stuck_card_texts(position, cards[0]))
-    else:
-        texts = [f"{listed(cards)} must move, but any line of play leaves one of them where it is."]
-    last = WhyStep(cards, "There is no short reason; every line was tried.")
-    return [*map(step_saying, texts), last]
-
-
-def _stuck_card_texts(position: Position, card: Card) -> Iterator[str]:
-    """Yield what a stuck card needs, and what becomes of any place that seems to take it."""
-    need = "an empty column" if card.rank == KING else listed(PLACES[card], "or")
-    yield f"{_is_stuck(position, card)}. It never gets to move to {need}, or to go home."
-    if card.rank != KING and (places := list(_where_places_lie(position, card))):
-        yield f"{', and '.join(places)}."
-    if buried := [lower for lower in _cards_under(position, card) if _goes_home_first(lower, card)]:
-        yield f"{card} cannot go home before {buried[0]} does, and {buried[0]} lies under it."
-    # A place that is free now cannot be free when the card could use it, since the card is stuck.
-    when = f"once {card} is turned up" if column_of(position, card) else f"when {card} comes up"
-    tops = [column.up[-1] for column in position.columns if column.up]
-    if card.rank == KING and len(tops) < len(position.columns):
-        yield f"A column is empty now, but none is {when}."
-    elif free := [place for place in PLACES[card] if place in tops]:
-        yield f"{listed(free)} {'is' if len(free) == 1 else 'are'} free now, but never {when}."
-
-
-def _where_places_lie(position: Position, card: Card) -> Iterator[str]:
-    """Yield a clause for each of a card's places that is not free now, such as "6C is home"."""
-    for place in PLACES[card]:
-        if place in position.waste + position.stock:
-            yield f"{place} has yet to get from the stock to a column"
-        elif (number := column_of(position, place)) is None:
-            yield f"{place} is home"
-        elif place in _cards_under(position, card):
-            yield f"{place} is beneath {card} itself"
-        else:
-            column = position.columns[number - 1]
-            above = (column.down + column.up)[len(_cards_under(position, place)) + 1 :]
-            if above:
-                yield f"{place} is beneath {above[0]} in column {number}"
-
-
-def _cards_under(position: Position, card: Card) -> tuple[Card, ...]:
-    """Return the cards under `card` in its column, from the table up."""
-    for column in position.columns:
-        pile = column.down + column.up
-        if card in pile:
-            return pile[: pile.index(card)]
-    return ()
-
-
-def _goes_home_first(lower: Card, card: Card) -> bool:
-    return lower.suit == card.suit and lower.rank < card.rank
+    def _all_support(self, claim: Claim) -> list[Claim]:
+        """Return a claim and all that it rests on, directly or through other claims."""
+        found = [claim]
+        for each in found:
+            under = dict.fromkeys(claims_under(self._proof[each]))
+            found += [support for support in under if support not in found]
+        return found
 
 
 def _searched_texts(claim: Claim) -> Iterator[str]:
@@ -235,16 +234,6 @@ def _searched_texts(claim: Claim) -> Iterator[str]:
         yield f"Every line was tried, and none gets {card} home."
 
 
-def _group_text(obstacle: Obstacle) -> str:
-    """Return the sentences on why a card never comes to the top of the waste."""
-    keys = listed([claim.card for claim in obstacle.rests_on], "or")
-    even = f", even after playing {listed(obstacle.others)}" if obstacle.others else ""
-    return (
-        f"{obstacle.card} is not on top of a group{even}. "
-        f"It comes up only if {keys} is played first."
-    )
-
-
 def _full_columns(obstacles: list[Obstacle]) -> str:
     """Return a clause that names a card that stays in each column."""
     kings = [each.card for each in obstacles if is_king_staying(each.rests_on[0])]
@@ -258,11 +247,16 @@ def _full_columns(obstacles: list[Obstacle]) -> str:
     return ", and ".join(clauses)
 
 
-def _is_stuck(position: Position, card: Card) -> str:
+def is_stuck_text(position: Position, card: Card) -> str:
     """Return a clause such as "9S can never leave column 7"."""
     if column := column_of(position, card):
         return f"{card} can never leave column {column}"
-    return f"{card} can never be played from the waste"
+    return f"{card}, in the {pile_name(position, card)}, can never be played"
+
+
+def pile_name(position: Position, card: Card) -> str:
+    """Return "waste" or "stock", for a card that is in one of them."""
+    return "waste" if card in position.waste else "stock"
 
 
 def _place_name(card: Card) -> str:
