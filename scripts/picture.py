@@ -27,6 +27,7 @@ SEED, FIRST_MOVE, MOVES_SHOWN = 42, 26, 6
 FRAMES_OF_THE_WIN, KEEP_ONE_FRAME_IN = 112, 7
 #: The greedy policy loses this game by a mistake.
 LOST_SEED, LOST_DRAW = 305, 3
+PUZZLE_SEED, PUZZLE_SOLUTION = 5, "ddddw1"
 WINDOW = {"columns": 120, "rows": 35}
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE = 9, 18, 15
 PALETTE_SIZE = 64
@@ -110,6 +111,7 @@ def film():
     """Yield each picture of the film, with the milliseconds for which it is shown."""
     yield from a_win()
     yield from a_review()
+    yield from a_puzzle()
 
 
 def a_win():
@@ -132,7 +134,7 @@ def a_win():
 
 
 def a_review():
-    """Film a lost game's losing move, the better line, and why it is lost."""
+    """Film a lost game's account, its losing move, the better line, and why it is lost."""
     with TemporaryDirectory() as folder:
         simulate = ["simulate", "--seed", LOST_SEED, "--draw", LOST_DRAW, "--save-games", "all"]
         command = [sys.executable, "-m", "klondike", *map(str, simulate), "--dir", folder]
@@ -140,8 +142,17 @@ def a_review():
         camera = Camera("replay", LOST_SEED, "--step", "--dir", folder, **WINDOW)
         next(camera.frames(patience=30))
     camera.settle(patience=10)
-    for keys, milliseconds in (("l", 3500), ("\r", 1200), ("ff", 1200), ("y", 5000)):
+    for keys, milliseconds in (("", 3500), ("l", 4500), ("\r", 1200), ("y", 3000), ("y", 3000)):
         yield camera.settle(keys), milliseconds
+    camera.child.close(force=True)
+
+
+def a_puzzle():
+    """Film a puzzle, and then its solution with the lesson."""
+    camera = Camera("practice", "--seed", PUZZLE_SEED, "--no-save", **WINDOW)
+    next(camera.frames(patience=30))
+    yield camera.settle(), 3500
+    yield camera.settle(PUZZLE_SOLUTION, patience=2), 5000
     camera.child.close(force=True)
 
 

@@ -35,8 +35,6 @@ _DOLLARS_LOST_IN_INACCURACY: Final = 5
 #: The loss must pass its threshold by this many standard errors. Samples from one shuffle are
 #: correlated, so the computed error is too small, and three of them amount to about two true ones.
 _STANDARD_ERRORS_TO_CONFIRM: Final = 3
-#: A measured loss of this many standard errors is as likely to be noise as real, and counts half.
-_STANDARD_ERRORS_OF_DOUBT: Final = 2
 _NO_LESSON: Final = "No simple pattern explains this one."
 
 
@@ -217,7 +215,7 @@ def _believable(cost: Cost) -> float:
     if cost.chance_lost <= 0:
         return 0.0
     signal = cost.chance_lost**2
-    noise = (_STANDARD_ERRORS_OF_DOUBT * cost.standard_error) ** 2
+    noise = cost.standard_error**2
     return cost.chance_lost * signal / (signal + noise)
 
 

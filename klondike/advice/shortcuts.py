@@ -15,6 +15,12 @@ def moves_from(position: Position, keys: str) -> list[Move]:
     return [move for move in legal_moves(position) if move.startswith(keys)]
 
 
+def only_move_from(position: Position, keys: str) -> Move | None:
+    """Return the move from a column or the waste if that pile has exactly one, or else None."""
+    moves = moves_from(position, keys) if keys and not keys.startswith("b") else []
+    return moves[0] if len(moves) == 1 else None
+
+
 def safe_move_home(position: Position) -> Move | None:
     """Return a move home that cannot turn a win into a loss, or None if there is none."""
     piles: list[tuple[Pile, tuple[Card, ...]]] = [

@@ -22,6 +22,7 @@ from klondike.events.types import Collected, Drew, Event, Moved, Recycled, Swept
 from klondike.values.cards import Card
 from klondike.values.moves import DRAW, HOME, WASTE, Pile
 from klondike.values.rules import DEFAULT_RULES, Rules
+from klondike.values.state import Position
 
 #: More cards than these are counted, and not named.
 _LONGEST_LIST: Final = 4
@@ -155,12 +156,16 @@ def in_cards(line: Sequence[Step]) -> str:
             return move_in_brief(first.events)
 
 
-def describe_played_move(game: Game, number: int) -> str:
-    """Name move `number` of a game by its cards, as in "9C onto TD" or "drawing past 4H"."""
-    before, opening = game.state_at(number - 1), game.events_of(number)[0]
-    if isinstance(opening, Drew) and before.waste:
+def describe_move(before: Position, step: Step) -> str:
+    """Name a move by its cards, as in "9C onto TD" or "drawing past 4H"."""
+    if isinstance(step.events[0], Drew) and before.waste:
         return f"drawing past {before.waste[-1]}"
-    return in_cards([played_step(game, number)])
+    return in_cards([step])
+
+
+def describe_played_move(game: Game, number: int) -> str:
+    """Name move `number` of a game by its cards."""
+    return describe_move(game.state_at(number - 1), played_step(game, number))
 
 
 def describe_plans(line: Sequence[Step]) -> list[str]:

@@ -226,7 +226,7 @@ def test_a_reason_that_names_other_rules_does_not_change_the_deal_read_back(tmp_
 
 
 def test_why_says_so_if_the_budget_runs_out():
-    args = "solve", 700008, "--draw", 3, "--why", "--quick", "--max-nodes", 20
+    args = "solve", 700072, "--draw", 3, "--why", "--quick", "--max-nodes", 20
     assert "unwinnable" in (text := invoke(*args).out)
     assert "The budget ran out before a reason was proved." in text
     assert invoke(*args, "--json").objects[0]["why"] is None

@@ -114,7 +114,7 @@ def test_a_key_moment_is_shown_before_its_move_from_either_side(review_of_lost_g
     player = review_of_lost_game()
     assert [move_shown(player.press(keys)) for keys in ("]", "e[", "e]")] == [3, 3, 3]
     assert player.shows("[X]")
-    assert re.search("Mistake|Bad luck", player.text)
+    assert re.search("Mistake|Inaccuracy|Bad luck", player.text)
 
 
 @both_themes

@@ -20,13 +20,13 @@ from klondike.cli.render.speech import to_press
 from klondike.cli.render.statistics import DAY_IS, streak_words
 from klondike.cli.render.theme import Mark, Marking, move_marks
 from klondike.cli.scene import Message, Questions, Scene, Table
+from klondike.cli.sessions.cursor import SHOW_CURSOR
 from klondike.cli.sessions.parts import (
     picked_marks,
     picked_message,
     table_in_words,
     usual_questions,
 )
-from klondike.cli.sessions.play.cursor import SHOW_CURSOR
 from klondike.cli.sessions.play.standing import standing
 from klondike.formats.json_output import state_json
 

@@ -14,19 +14,18 @@ from weakref import WeakKeyDictionary
 from klondike.advice.dead_ends import VerdictCache
 from klondike.advice.dealing import daily_date
 from klondike.advice.hints import Hint
-from klondike.advice.shortcuts import moves_from, safe_move_home
+from klondike.advice.shortcuts import only_move_from, safe_move_home
 from klondike.cli import keys
 from klondike.cli.phrases.moves import move_in_brief, turn_in_words
 from klondike.cli.phrases.rules import amount, for_money
 from klondike.cli.phrases.text import counted
-from klondike.cli.pointing import keys_for_pile
-from klondike.cli.render.display import Display, Spot
-from klondike.cli.scene import Playback, Scene, Table
+from klondike.cli.render.display import Display
+from klondike.cli.scene import Playback, Scene
 from klondike.cli.session import Page, Session
+from klondike.cli.sessions.cursor import ARROWS, SHOW_CURSOR, Cursor
 from klondike.cli.sessions.games import GameSession
 from klondike.cli.sessions.play.assessment import Assessment
 from klondike.cli.sessions.play.commands import deal_game, finishing_line, last_winnable
-from klondike.cli.sessions.play.cursor import ARROWS, SHOW_CURSOR, Cursor
 from klondike.cli.sessions.play.farewell import farewell
 from klondike.cli.sessions.play.pages import StatisticsPage, help_page
 from klondike.cli.sessions.play.record_reader import RecordReader
@@ -45,8 +44,6 @@ from klondike.values.rules import Rules
 from klondike.values.seeds import next_seed, seed_that_deals
 
 _STATISTICS: Final = "t"
-#: Keys that mean the same as another key.
-_SYNONYMS: Final = {keys.BACKSPACE: "u", keys.CLICK_ON_NOTHING: keys.ESCAPE}
 
 
 class Awaited(Enum):
@@ -135,41 +132,14 @@ class PlaySession(GameSession):
         return pages
 
     def ignores(self, key: str) -> bool:
-        """Return whether to drop a key: white space, or a special key that has no use here.
-
-        Space and Enter are kept if they are typed while the cursor is showing, to choose its pile.
-        """
-        # A pasted list of moves has spaces and line ends, which must not pick cards. Not every
-        # terminal marks a paste, so a hidden cursor is also a reason to drop them.
-        if key in keys.CHOOSING or key.isspace():
-            chooses = self.cursor.showing and key in keys.CHOOSING
-            return isinstance(key, keys.Pasted) or not chooses
-        known = (*ARROWS, SHOW_CURSOR, keys.ESCAPE, keys.BACKSPACE, keys.CLICK_ON_NOTHING)
-        return keys.is_named(key) and key not in known
+        return self.cursor.ignores(key)
 
     def press(self, key: str) -> bool:
         """Move the cursor, choose the pile under it, or pass any other key on to the game."""
         self.moved_cursor = key in ARROWS or key == SHOW_CURSOR
         self.cancelled_pick = key == keys.ESCAPE
-        if key in ARROWS:
-            self.cursor.move(key)
-            return False
-        if key == SHOW_CURSOR:
-            self.cursor.showing = True
-            return False
-        if key in keys.CHOOSING:
-            return self._choose_pile_at_cursor()
-        keeps_cursor = key == keys.BACKSPACE or (key == keys.ESCAPE and bool(self.picked))
-        if not keeps_cursor:
-            self.cursor.showing = False
-        return self._press_game_key(_SYNONYMS.get(key, key))
-
-    def _choose_pile_at_cursor(self) -> bool:
-        """Act as if the cursor's pile was clicked. Return whether that completed a move."""
-        table = Table(position=self.game.state, picked=self.picked)
-        completed = [
-            self._press_game_key(key) for key in keys_for_pile(table, Spot(self.cursor.pile))
-        ]
+        game_keys = self.cursor.keys_for(key, self.game.state, self.picked)
+        completed = [self._press_game_key(game_key) for game_key in game_keys]
         return any(completed)
 
     def _press_game_key(self, key: str) -> bool:
@@ -203,18 +173,12 @@ class PlaySession(GameSession):
         self.before = self.game.state
 
     def move_for_pick(self) -> Move | None:
-        """Return the picked pile's only move, if the player has chosen to move with one key.
-
-        Return None if the pile has several moves or none, or is a foundation.
-        """
+        """Return the picked pile's only move, if the player has chosen to move with one key."""
         # A pasted list has both keys of each move. If the first key made the move by itself, the
         # second would be taken as the start of another move.
         if not self.settings.one_key or self._key_was_pasted:
             return None
-        if not self.picked or self.picked.startswith("b"):
-            return None
-        moves = moves_from(self.game.state, self.picked)
-        return moves[0] if len(moves) == 1 else None
+        return only_move_from(self.game.state, self.picked)
 
     def make_move(self, move: Move) -> None:
         """Play the player's move and then, with auto-home on, send every safe card home."""

@@ -15,8 +15,8 @@ from klondike.cli.render import board, piles
 from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Button, Display, Span, Spans, mixed
 from klondike.cli.render.theme import Faces, Mark, Marking, move_marks
 from klondike.cli.scene import Message, Questions, Scene, Table
+from klondike.cli.sessions.cursor import SHOW_CURSOR
 from klondike.cli.sessions.parts import lesson_faces, picked_marks, picked_message, usual_questions
-from klondike.cli.sessions.play.cursor import SHOW_CURSOR
 from klondike.cli.sessions.practice import words
 from klondike.engine.view import view_of
 from klondike.formats.json_output import view_json

@@ -13,16 +13,15 @@ from klondike.advice.mistakes import Mistake
 from klondike.advice.puzzles.attempts import Ending, Result, ending_of, result_of
 from klondike.advice.puzzles.puzzle import new_game, puzzle_from_mistake
 from klondike.advice.puzzles.supply import Supply, Task
-from klondike.advice.shortcuts import moves_from
+from klondike.advice.shortcuts import only_move_from
 from klondike.cli import keys
 from klondike.cli.phrases.moves import move_in_brief, move_in_words
 from klondike.cli.phrases.text import counted
-from klondike.cli.pointing import keys_for_pile
-from klondike.cli.render.display import Display, Spot
-from klondike.cli.scene import Scene, Table
+from klondike.cli.render.display import Display
+from klondike.cli.scene import Scene
 from klondike.cli.session import Page
+from klondike.cli.sessions.cursor import ARROWS, SHOW_CURSOR, Cursor
 from klondike.cli.sessions.games import MoveSession
-from klondike.cli.sessions.play.cursor import ARROWS, SHOW_CURSOR, Cursor
 from klondike.cli.sessions.practice.help import help_page
 from klondike.cli.sessions.practice.scene import PracticeScene, WaitingScene
 from klondike.cli.settings import Settings
@@ -32,8 +31,8 @@ from klondike.saves.practice import PracticeRecord
 from klondike.solver import Work, do_slice, finish
 from klondike.values.moves import Move
 
-#: Keys that mean the same as another key.
-_SYNONYMS: Final = {keys.BACKSPACE: "u", keys.CLICK_ON_NOTHING: keys.ESCAPE, "c-d": keys.QUIT}
+#: Ctrl-D quits, as it does in the review.
+_CTRL_D: Final = "c-d"
 
 
 class PracticeSession(MoveSession):
@@ -104,41 +103,25 @@ class PracticeSession(MoveSession):
         """Return whether to drop a key: one that has no use here, or any but Q between puzzles."""
         if self.awaits_puzzle:
             return keys.lower(key) != keys.QUIT
-        if key in keys.CHOOSING or key.isspace():
-            goes_on = key == keys.ENTER and self.result is not None
-            chooses = key in keys.CHOOSING and self.cursor.showing
-            return isinstance(key, keys.Pasted) or not (goes_on or chooses)
-        if key in (*ARROWS, SHOW_CURSOR):
-            return self.result is not None
-        return keys.is_named(key) and key not in (keys.ESCAPE, *_SYNONYMS)
+        if self.result and key in (*ARROWS, SHOW_CURSOR, keys.ENTER):
+            return key != keys.ENTER or isinstance(key, keys.Pasted)
+        return key != _CTRL_D and self.cursor.ignores(key)
 
     def press(self, key: str) -> bool:
         """Move the cursor, choose the pile under it, or take a key of a move or a command."""
         self._finish_judging()
         self.last_action = self.error = self.refused_move = ""
         self.before = self.game.state
-        if key in ARROWS:
-            self.cursor.move(key)
-            return False
-        if key == SHOW_CURSOR:
-            self.cursor.showing = True
-            return False
-        if key in keys.CHOOSING and self.cursor.showing:
-            table = Table(position=self.game.state, picked=self.picked)
-            pile_keys = keys_for_pile(table, Spot(self.cursor.pile))
-            completed = [self.type_key(pile_key) for pile_key in pile_keys]
-            return any(completed)
-        self.cursor.showing = False
-        if key == keys.ESCAPE and self.in_review and not self.picked:
+        if key == _CTRL_D or (key == keys.ESCAPE and self.in_review and not self.picked):
             key = keys.QUIT
-        return self.type_key("n" if key == keys.ENTER else _SYNONYMS.get(key, key))
+        elif key == keys.ENTER and self.result:
+            key = "n"
+        game_keys = self.cursor.keys_for(key, self.game.state, self.picked)
+        completed = [self.type_key(game_key) for game_key in game_keys]
+        return any(completed)
 
     def move_for_pick(self) -> Move | None:
-        """Return the picked pile's only move, if the player has chosen to move with one key."""
-        if self.settings.one_key and self.picked and not self.picked.startswith("b"):
-            moves = moves_from(self.game.state, self.picked)
-            return moves[0] if len(moves) == 1 else None
-        return None
+        return only_move_from(self.game.state, self.picked) if self.settings.one_key else None
 
     def make_move(self, move: Move) -> None:
         """Play a move, and have the try judged if the move ends it."""

@@ -10,12 +10,10 @@ from klondike.advice.puzzles.attempts import MOST_MOVES, Result, is_for_money
 from klondike.advice.puzzles.supply import Origin
 from klondike.cli.phrases.chances import a_chance, percent
 from klondike.cli.phrases.lessons import lesson_in_words
-from klondike.cli.phrases.moves import in_cards
+from klondike.cli.phrases.moves import describe_move, in_cards
 from klondike.engine.game import Step
-from klondike.events.types import Drew
 from klondike.values.moves import DRAW
 from klondike.values.rules import Rules
-from klondike.values.state import Position
 
 HOW_IT_ENDS: Final = "Your first move that cannot be taken back is your answer."
 _ORIGINS: Final = {
@@ -44,7 +42,7 @@ def verdict(result: Result) -> str:
     """Return a sentence such as "Solved: 9C onto TD keeps a 61% chance."."""
     if result.played is None:
         return _ENDINGS_WITH_NO_MOVE[result.ending]
-    move = _move_name(result.board.position, result.played)
+    move = describe_move(result.board.position, result.played)
     if not result.is_solved:
         return f"Missed: {move} {_outcome(result.chance, result.dollars_lost)}."
     if result.dollars_lost is not None or result.best_chance == 0:
@@ -61,7 +59,7 @@ def comparison(result: Result) -> str:
         return next((words for words in sentences if len(words) <= _MOST_LETTERS_IN_ROW), "")
     if (trap := result.mistake) is None:
         return ""
-    move = _move_name(trap.board.position, trap.played)
+    move = describe_move(trap.board.position, trap.played)
     if trap.board.unknown != result.board.unknown:
         return f"The trap was {move} before you had looked further."
     return f"The trap was {move}, which {_outcome(trap.chance, trap.dollars_lost)}."
@@ -74,7 +72,7 @@ def lesson(result: Result) -> str:
         return ""
     if result.is_solved or result.is_own_mistake:
         return lesson_in_words(mistake)
-    move = _move_name(mistake.board.position, mistake.played)
+    move = describe_move(mistake.board.position, mistake.played)
     return f"The trap was {move}. {lesson_in_words(mistake)}"
 
 
@@ -89,13 +87,6 @@ def _outcome(chance: float, dollars_lost: float | None) -> str:
     if dollars_lost is None:
         return f"leaves {a_chance(chance)}"
     return f"costs about ${dollars_lost:.0f}"
-
-
-def _move_name(before: Position, step: Step) -> str:
-    """Name a move by its cards, as in "9C onto TD" or "drawing past 4H"."""
-    if isinstance(step.events[0], Drew) and before.waste:
-        return f"drawing past {before.waste[-1]}"
-    return in_cards([step])
 
 
 def _names_of_line(line: Sequence[Step]) -> list[str]:
