@@ -41,7 +41,7 @@ _EXPERT_WIN_RATES: Final[dict[Rules, float]] = {
 #: draws. They come from `expert`, `expert:1`, `greedy` and examples/simple.py, by
 #: `benchmarks/strength.py`.
 _RATES_AT_DRAW_1: Final = ((-0.05, 0.0), (-0.01, 0.03), (0.3, 0.38), (0.85, 1.05))
-_RATES_AT_LARGER_DRAWS: Final = ((-0.18, 0.0), (0.28, 0.23), (1.07, 1.23), (1.66, 2.19))
+_RATES_AT_LARGER_DRAWS: Final = ((-0.18, 0.0), (0.28, 0.23), (0.97, 1.23), (1.59, 2.19))
 #: The standard error that this correction leaves in the rate, however many games there are.
 _ERROR_OF_CORRECTION: Final = 0.03
 #: The usual spread of what one game gives up. It keeps the interval wide for the first few games.

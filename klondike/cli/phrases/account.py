@@ -70,7 +70,10 @@ def account_in_words(review: Review, *, score: bool = True) -> str:
         return f"{deal}. {choices}, and the cards cost the other {-luck}."
     words = f"{deal}. {_choices_and_cards(choices_cost, luck, curve)}"
     is_end_obvious = not curve.money_rules and curve.values[-1] in (0, 1)
-    return f"{words}." if is_end_obvious else f"{words}, which left {end}."
+    if is_end_obvious:
+        return f"{words}."
+    is_really_lost = review.outlook == "unwinnable" and not curve.money_rules
+    return f"{words}, which left {end}{' as far as you could see' if is_really_lost else ''}."
 
 
 def account_in_brief(review: Review) -> str:

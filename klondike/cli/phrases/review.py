@@ -9,7 +9,7 @@ from klondike.advice.review import Review
 from klondike.cli.phrases.chances import a_chance, percent
 from klondike.cli.phrases.lessons import lesson_in_words
 from klondike.cli.phrases.moves import describe_plans, describe_played_move, in_cards
-from klondike.cli.phrases.rules import score_in_words
+from klondike.cli.phrases.rules import for_money, score_in_words
 from klondike.cli.phrases.text import counted
 
 
@@ -59,6 +59,9 @@ def moment_in_words(review: Review, moment: Moment, *, score: bool = True) -> st
 def _costly_move(moment: Moment, costly: CostlyMove, score: bool) -> str:
     """Describe a move that cost points, or the passes that were wasted."""
     cost = score_in_words(costly.points_lost, moment.game.state.rules) if score else "points"
+    if score and not for_money(moment.game.state.rules):
+        # The account counts in points too, but those are points of the chance of winning.
+        cost += " of score"
     if costly.passes:
         passes = "a pass" if costly.passes == 1 else f"{costly.passes} passes"
         return (

@@ -130,7 +130,7 @@ def test_wasted_passes_are_one_key_moment_with_their_cost(passes, words):
     game = won_after_passes(passes)
     wasted = analysis_json(game)["costly_moves"][0]
     assert (wasted["move"], wasted["passes"], wasted["points_lost"]) == (3, passes, 20 * passes)
-    moment = f"Costly: {words} through the stock with no play cost {20 * passes} points."
+    moment = f"Costly: {words} through the stock with no play cost {20 * passes} points of score."
     assert analysis(game).count("Costly") == 1
     assert f"Move 3. {moment}" in analysis(game)
     assert review(game).press("]").shows(moment)
