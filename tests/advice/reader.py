@@ -176,9 +176,9 @@ class Reader:
             "CARD lies above it and has to move away first": lambda place: (
                 place in cards_over(self.position, self.it)
             ),
-            "(?:that is not|neither is) free": lambda: self.start.bare.isdisjoint(self.named),
+            "(?:that is not|neither is) free yet": lambda: self.start.bare.isdisjoint(self.named),
             "CARD needs an empty column": lambda card: Card(card).rank == KING,
-            "there is none": lambda: not self.start.has_space,
+            "there is none yet": lambda: not self.start.has_space,
             "CARDS (?:is|are) free now, but never (?:once CARD is turned up|when CARD comes up)": (
                 lambda names, *card: self.is_lost_in_time(set(cards(names)), card)
             ),

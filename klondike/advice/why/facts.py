@@ -93,10 +93,10 @@ def _how_buried(position: Position, needed: Card, card: Card) -> str:
 def _lacks_a_place(card: Card, lying_on: Card | None = None) -> str:
     """Return a sentence, without its full stop, on a card that has no place to go to now."""
     if card.rank == KING:
-        return f"{card} needs an empty column, and there is none"
+        return f"{card} needs an empty column, and there is none yet"
     places = [place for place in PLACES[card] if place != lying_on]
     which = "that is not" if len(places) == 1 else "neither is"
-    return f"{card} fits on {listed(places, 'or')}, but {which} free"
+    return f"{card} fits on {listed(places, 'or')}, but {which} free yet"
 
 
 def _has_a_place(position: Position, card: Card) -> bool:
