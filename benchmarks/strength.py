@@ -42,7 +42,7 @@ def measure(name: str, seeds: range, draw: int, true_games: int) -> str:
         rows = simulate(true_seeds, PLAYERS[name], draw=draw, jobs=1)
         true = mean(row.reason == "won" for row in rows)
     tries = [reviewed.first_try for reviewed in reviews if reviewed.first_try]
-    measured_rate = sum(game.given_up for game in tries) / sum(game.at_stake for game in tries)
+    measured_rate = sum(game.given_up for game in tries) / sum(game.progress for game in tries)
     costs = [sum(reviewed.costs) for reviewed in reviews]
     return (
         f"{name}: strength {found.win_rate:.1%} ({found.ci95[0]:.1%} to {found.ci95[1]:.1%}), "

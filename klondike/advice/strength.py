@@ -1,13 +1,14 @@
 """A player's strength: how often such play would win, with the luck taken out.
 
-Think of a game as a journey through its face-down cards. At each card some chance of winning is at
-stake, and the player's choices give up a share of it. If they give up that share steadily, what is
-left at the end is the expert's win rate times `exp(-rate)`, where
+Think of a game as a journey through its face-down cards. On the way, each of the player's moves
+gives up some share of the chance of winning that is left. If they give up shares steadily, what
+remains at the end is the expert's win rate times `exp(-rate)`, where
 
-    rate = all the chance that was given up / the mean chance that was at stake
+    rate = the sum of those shares / the number of whole journeys that were made
 
 This is the constant-hazard model of survival analysis. A game that stops early at a dead end adds
-less to both sums, so it does not flatter the player. Luck changes both sums alike, so it cancels.
+less to both sums, so it does not flatter the player. A share is the same whether luck has made the
+chance large or small.
 """
 
 from __future__ import annotations
@@ -40,14 +41,16 @@ _EXPERT_WIN_RATES: Final[dict[Rules, float]] = {
 #: does. So it is corrected by these pairs of a measured and a true rate, for draw 1 and for larger
 #: draws. They come from `expert`, `expert:1`, `greedy` and examples/simple.py, by
 #: `benchmarks/strength.py`.
-_RATES_AT_DRAW_1: Final = ((-0.05, 0.0), (-0.01, 0.03), (0.3, 0.38), (0.85, 1.05))
-_RATES_AT_LARGER_DRAWS: Final = ((-0.18, 0.0), (0.28, 0.23), (0.97, 1.23), (1.59, 2.19))
+_RATES_AT_DRAW_1: Final = ((-0.07, 0.0), (-0.01, 0.03), (0.36, 0.38), (0.94, 1.05))
+_RATES_AT_LARGER_DRAWS: Final = ((-0.29, 0.0), (0.2, 0.23), (1.05, 1.23), (1.79, 2.19))
 #: The standard error that this correction leaves in the rate, however many games there are.
 _ERROR_OF_CORRECTION: Final = 0.03
 #: The usual spread of what one game gives up. It keeps the interval wide for the first few games.
-_SPREAD_OF_ONE_GAME: Final = 0.3
-#: The least chance at stake to divide by. Deals that were lost from the start have none.
-_LEAST_AT_STAKE: Final = 0.05
+_SPREAD_OF_ONE_GAME: Final = 0.5
+#: The least progress to divide by. Deals that were lost from the start have none.
+_LEAST_PROGRESS: Final = 0.05
+#: A share of a smaller chance than this would be mostly noise, so such moves count for less.
+_LEAST_CHANCE_IN_FULL: Final = 0.02
 _Z_95: Final = 1.96
 #: A trend compares the later half of the games with the earlier, once each has this many.
 _LEAST_GAMES_IN_HALF: Final = 5
@@ -59,10 +62,10 @@ class FirstTry(NamedTuple):
     draw: int
     #: How often the expert wins such a game.
     expert_rate: float
-    #: The chance that the player's moves gave up, with any that was left on abandoning the game.
+    #: The shares of the chance that the moves gave up, added together. Abandoning a game adds 1.
     given_up: float
-    #: The mean chance at which each face-down card was turned up. One that never was counts as 0.
-    at_stake: float
+    #: The share of the face-down cards that were turned up while there was still a chance.
+    progress: float
 
 
 class Strength(NamedTuple):
@@ -87,19 +90,25 @@ def first_try(game: Game, chances: Chances, *, is_lost: bool) -> Work[FirstTry]:
     """Sum up a game that ends at its first dead end, if it has one."""
     start = game.state_at(0)
     starting_chance = chance = yield from chances.chance_at(0)
-    given_up, stakes = 0.0, 0.0
+    given_up, turned_up = 0.0, 0.0
     for number in range(1, game.state.moves + 1):
         # A cost that comes out negative counts too, so that the noise in the estimates cancels.
-        given_up += (yield from chances.quick_cost(number)).chance_lost
-        stakes += chance * sum(isinstance(event, TurnedUp) for event in game.events_of(number))
+        given_up += _share_of(chance, (yield from chances.quick_cost(number)).chance_lost)
+        cards = sum(isinstance(event, TurnedUp) for event in game.events_of(number))
+        turned_up += cards * _share_of(chance, chance)
         chance = yield from chances.chance_at(number)
     if not (is_lost or game.state.won):
-        given_up += chance
+        given_up += _share_of(chance, chance)
     face_down = sum(len(column.down) for column in start.columns)
-    at_stake = stakes / face_down if face_down else starting_chance
+    progress = turned_up / face_down if face_down else 1
     # Under other rules, or from a later position, the starting chance stands for the expert's rate.
     expert_rate = _EXPERT_WIN_RATES.get(start.rules) if is_opening(start) else None
-    return FirstTry(start.draw, expert_rate or starting_chance, given_up, at_stake)
+    return FirstTry(start.draw, expert_rate or starting_chance, given_up, progress)
+
+
+def _share_of(chance: float, part: float) -> float:
+    """Return `part` as a share of a chance. The share is scaled down if the chance is tiny."""
+    return part / max(chance, _LEAST_CHANCE_IN_FULL)
 
 
 def strength(reviews: Iterable[Review]) -> Strength:
@@ -149,11 +158,11 @@ def trend_of(tries: Sequence[FirstTry]) -> Trend | None:
 
 def _measured_rate(tries: Sequence[FirstTry]) -> tuple[float, float]:
     """Return the rate at which the player gives up the chance, and its standard error."""
-    at_stake = max(_LEAST_AT_STAKE, sum(game.at_stake for game in tries))
-    rate = sum(game.given_up for game in tries) / at_stake
+    progress = max(_LEAST_PROGRESS, sum(game.progress for game in tries))
+    rate = sum(game.given_up for game in tries) / progress
     # This is the usual error of a ratio, from how far each game is from the common rate.
-    squared_residuals = sum((game.given_up - rate * game.at_stake) ** 2 for game in tries)
-    error = sqrt(squared_residuals + _SPREAD_OF_ONE_GAME**2) / at_stake
+    squared_residuals = sum((game.given_up - rate * game.progress) ** 2 for game in tries)
+    error = sqrt(squared_residuals + _SPREAD_OF_ONE_GAME**2) / progress
     return rate, error
 
 

@@ -16,10 +16,10 @@ LAST_PASS = position(stock="JH QH KH", waste="TH", passes=1, pull_back=False)
 
 
 def tries(count, share_given_up, seed=0):
-    """Return games in which a player gives up about this share of whatever is at stake."""
+    """Return games in which a player gives up about this share in a whole journey."""
     rng = Random(seed)
-    stakes = [rng.uniform(0.1, 0.9) for _ in range(count)]
-    return [FirstTry(1, 0.77, rng.uniform(0, 2 * share_given_up) * at, at) for at in stakes]
+    progress = [rng.uniform(0.1, 0.9) for _ in range(count)]
+    return [FirstTry(1, 0.77, rng.uniform(0, 2 * share_given_up) * at, at) for at in progress]
 
 
 def test_a_player_who_gives_up_more_is_weaker():
@@ -28,7 +28,7 @@ def test_a_player_who_gives_up_more_is_weaker():
     assert rates[0] == pytest.approx(0.77, abs=0.04)
 
 
-def test_luck_that_changes_the_stakes_does_not_change_the_strength():
+def test_games_that_are_cut_short_do_not_change_the_strength():
     lucky, unlucky = ([FirstTry(1, 0.77, 0.3 * at, at)] * 20 for at in (0.9, 0.2))
     assert strength_of(lucky).win_rate == strength_of(unlucky).win_rate
 

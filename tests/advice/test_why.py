@@ -82,7 +82,7 @@ def test_a_long_proof_says_early_where_it_is_heading_and_tells_hidden_cards_toge
 def test_with_no_short_reason_that_is_said_first_and_then_what_is_in_the_way():
     assert steps_after(700010, 1, "4f d d d w6 d w2 32")[1:4] == [
         "9S can never leave column 4. There is no short reason; every line was tried.",
-        "9S fits on TD, but TD is beneath 9C. 9C fits on TH, but that is not free.",
+        "9S fits on TD, but TD is beneath 9C. 9C fits on TH, but that is not free yet.",
         "9S fits on TH, but TH is in the stock. TH fits on JC or JS, but neither is free yet.",
     ]
 
