@@ -1,6 +1,6 @@
 """Whether strength finds the true win rates of four players, and what their accounts say.
 
-    python benchmarks/strength.py --draw 3 --games 200 --first-seed 910001
+    python benchmarks/strength.py --draw 3 --games 200 --first-seed 930001
 
 Each game is stopped at its first dead end, as a person's would be, and then reviewed. The true win
 rate comes from `--true-games` other deals. The measured and the true rate of giving up are the
@@ -58,7 +58,7 @@ def main() -> None:
     )
     parser.add_argument("--draw", type=int, default=1)
     parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--first-seed", type=int, default=910001)
+    parser.add_argument("--first-seed", type=int, default=930001)
     parser.add_argument("--true-games", type=int, default=4000)
     parser.add_argument("--player", choices=PLAYERS, action="append")
     options = parser.parse_args()
