@@ -22,6 +22,7 @@ __all__ = [
     "State",
     "View",
     "advise",
+    "deal",
     "fold",
     "legal_moves",
     "load",
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from klondike.errors import KlondikeError, MoveError, SaveError
     from klondike.events.reducer import fold
     from klondike.saves import load, save
+    from klondike.saves.named_deals import deal
     from klondike.simulation import Row, policy, read_rows, simulate, summarize
     from klondike.solver import Solution, solve
     from klondike.values.cards import Card
@@ -67,6 +69,7 @@ else:
         "errors": ("KlondikeError", "MoveError", "SaveError"),
         "events.reducer": ("fold",),
         "saves": ("load", "save"),
+        "saves.named_deals": ("deal",),
         "simulation": ("Row", "policy", "read_rows", "simulate", "summarize"),
         "solver": ("Solution", "solve"),
         "values.cards": ("Card",),

@@ -106,6 +106,12 @@ class Review:
         mistakes = [mistake.move for mistake in self.mistakes]
         return f"<Review loss={self.loss!r} losing_move={self.losing_move} mistakes={mistakes}>"
 
+    def _repr_html_(self) -> str:
+        """Return the findings for a notebook to draw."""
+        from klondike.cli.notebook import review_html
+
+        return review_html(self)
+
     @property
     def losing_move(self) -> int | None:
         return self.analysis.losing_move

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import click
 
@@ -17,20 +18,21 @@ from klondike.cli.options import SeedType, day_in
 from klondike.cli.streams import is_terminal, tell
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
 from klondike.errors import DealError, SaveError
-from klondike.formats.deals import Deal, numbered_deal
-from klondike.formats.files import OpenFile, Source
+from klondike.formats.deals import Deal
+from klondike.formats.files import Source
 from klondike.saves import Library
 from klondike.saves.library import Entry
+from klondike.saves.named_deals import deal_by_number, seed_named_by, standard_input
 from klondike.saves.sources import DealFile, read_deal, read_deals
 from klondike.saves.statistics import Record
-from klondike.values import seeds
-from klondike.values.rules import Changes, rules_from
+from klondike.values.rules import Changes
 from klondike.values.state import PartialPosition
 
-#: This matches a blank, or text that is meant as a number even if it is no seed: 42, -1, 1.5, 1e6.
-_NUMBER: Final = re.compile(r"\s*([-+]?\d[\d.,_e^]*)?\s*")
-#: This matches a game's number as PySolFC shows it: #1234, ms24 or 1234-5678.
-_PYSOL_NUMBER: Final = re.compile(r"\s*(#\s*(ms)?\d[\d-]*|ms\d+|\d+(-\d+)+)\s*", re.IGNORECASE)
+if TYPE_CHECKING:
+    from klondike.simulation.seeds import Seeds
+
+#: This matches a range of seeds, such as 1-100.
+_RANGE: Final = re.compile(r"\s*[0-9]+-[0-9]+\s*")
 
 seed_option = click.option("--seed", type=SeedType(), help="A seed, in place of the argument.")
 
@@ -115,38 +117,36 @@ def source_of(text: str) -> Source:
         return text
     if is_terminal(sys.stdin):
         tell(f"paste or type it, then press {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'}")
-    return OpenFile("standard input", sys.stdin.buffer)
+    return standard_input()
 
 
-def _deal_by_number(text: str, changes: Changes) -> Deal | None:
-    """Return the deal that a seed or a number such as kpat:7 names, or None for a file's name."""
-    if not os.path.lexists(text):
-        try:
-            deal = numbered_deal(text, changes)
-        except DealError as error:
-            raise click.UsageError(str(error)) from None
-        if deal:
-            return deal
-    seed = seed_in(text)
-    if seed is None:
+def seed_range_in(text: str) -> Seeds | None:
+    """Return the seeds of a range such as 1-100, or None for any other argument."""
+    # A file that happens to be named like a range is read as a file.
+    if not _RANGE.fullmatch(text) or os.path.lexists(text):
         return None
-    return Deal(PartialPosition(seeds.deal(seed, rules_from(changes))), seed=seed)
+    from klondike.simulation.seeds import parse_seeds
+
+    with _as_usage_error():
+        return parse_seeds(text)
 
 
 def seed_in(text: str) -> int | None:
-    """Return the seed that an argument gives, or None if it names a file.
+    """Return the seed that an argument gives, or None if it names a file."""
+    with _as_usage_error():
+        return seed_named_by(text)
 
-    Plain digits are a seed even if a file has that name. A number as PySolFC shows it, such as
-    #1234, counts only if no file has that name. A number that is no valid seed is a usage error,
-    unless it names a file.
-    """
-    is_file = os.path.lexists(text)
-    is_pysol_number = _PYSOL_NUMBER.fullmatch(text) is not None and not is_file
-    if not _NUMBER.fullmatch(text) and not is_pysol_number:
-        return None
+
+def _deal_by_number(text: str, changes: Changes) -> Deal | None:
+    """Return the deal that an argument's number names, or None if it names a file."""
+    with _as_usage_error():
+        return deal_by_number(text, changes)
+
+
+@contextmanager
+def _as_usage_error() -> Iterator[None]:
+    """Report a bad number as a mistake in the command, and not as bad data."""
     try:
-        return seeds.parse_seed(text)
+        yield
     except DealError as error:
-        if is_file:
-            return None
         raise click.UsageError(str(error)) from None

@@ -91,6 +91,12 @@ class Game:
         state = self.state
         return f"<Game seed={state.seed} draw={state.draw} moves={state.moves} score={state.score}>"
 
+    def _repr_html_(self) -> str:
+        """Return the board as its player sees it, for a notebook to draw."""
+        from klondike.cli.notebook import game_html
+
+        return game_html(self)
+
     @property
     def state(self) -> State:
         """Return the state after the last move."""

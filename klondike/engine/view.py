@@ -40,6 +40,18 @@ class View(Value):
     #: How often the waste may still be turned over, or None for no limit.
     recycles_left: int | None
 
+    def __str__(self) -> str:
+        """Return the board as it is typed for `klondike advise`, with "?" for each unseen card."""
+        from klondike.formats.deals.typed_board import write_view
+
+        return write_view(self)
+
+    def _repr_html_(self) -> str:
+        """Return the board for a notebook to draw."""
+        from klondike.cli.notebook import view_html
+
+        return view_html(self)
+
     @property
     def draw(self) -> int:
         """Return how many cards each draw turns."""

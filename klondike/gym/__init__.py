@@ -5,10 +5,11 @@ try:
 except ModuleNotFoundError as missing:
     raise ImportError("klondike.gym needs Gymnasium: install the gym extra") from missing
 
+from klondike.gym.actions import action_of
 from klondike.gym.environment import KlondikeEnv, KlondikeVectorEnv
 from klondike.gym.episode import ACTIONS, observe
 
-__all__ = ["ACTIONS", "KlondikeEnv", "KlondikeVectorEnv", "observe"]
+__all__ = ["ACTIONS", "KlondikeEnv", "KlondikeVectorEnv", "action_of", "observe"]
 
 # Gymnasium's own wrappers would hide `action_masks`.
 gymnasium.register(

@@ -4,6 +4,7 @@
 - A file is an `envelope` around its `contents`, whose events are the records of `codec`.
 - `autosave` decides when a game is written, `recorder` writes it, and `atomic` makes that safe.
 - `loading` reads a game and `sources` reads deals, with `upgrade` for files of older releases.
+- `named_deals` finds the deal that a number, a file's name or a text stands for.
 - `library` finds games in their folder, and `statistics` adds up a player's results.
 """
 

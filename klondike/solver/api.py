@@ -8,6 +8,7 @@ from typing import Final, Literal, Unpack, get_args
 from attrs import evolve
 
 from klondike.engine.decide import step
+from klondike.engine.game import Game
 from klondike.engine.legal import legal_moves
 from klondike.errors import KlondikeError
 from klondike.events.reducer import fold
@@ -26,7 +27,7 @@ _KINDS_OF_BEST: Final = ("good", *get_args(Best))
 
 
 def solve(
-    deal: int | Position,
+    deal: int | Position | Game,
     *,
     max_nodes: float | None = None,
     timeout: float | None = None,
@@ -34,16 +35,18 @@ def solve(
     each_move: bool = False,
     **rules: Unpack[RuleKeywords],
 ) -> Solution:
-    """Return whether a seed, position or state can be won, and a line that wins it.
+    """Return whether a seed, position, state or game can be won, and a line that wins it.
 
-    The solver sees every card. Any rule that is given replaces a position's own. A state goes on
-    from its own score, and a position starts as a new game. The verdict is "unknown" once
+    The solver sees every card. Any rule that is given replaces a position's own. A game or a state
+    goes on from its own score, and a position starts as a new game. The verdict is "unknown" once
     `max_nodes` are searched or `timeout` seconds have passed.
 
     With no `best`, the line is the first win found. "good" gives a short one. With "moves", "score"
     or "home", the search goes on until its line is proved best or the budget ends. `each_move`
     adds a verdict for each legal move.
     """
+    if isinstance(deal, Game):
+        deal = deal.state
     if isinstance(deal, Position):
         position = under_rules(deal, rules)
     else:

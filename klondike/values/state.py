@@ -6,7 +6,7 @@ Use `dataclasses.replace` to make a changed copy of one.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Final
 
@@ -51,6 +51,10 @@ class Column(Value):
     down: tuple[Card, ...]
     up: tuple[Card, ...]
 
+    def __iter__(self) -> Iterator[tuple[Card, ...]]:
+        """Give the two parts in turn, so that a column unpacks as `down, up`."""
+        return iter((self.down, self.up))
+
 
 @dataclass(frozen=True, repr=False, match_args=False)
 class PositionFields(Value):
@@ -87,6 +91,18 @@ class Position(PositionFields):
         if draw is not None:
             rules = changed(rules, {"draw": draw})
         PositionFields.__init__(self, rules, columns, stock, waste, foundations, recycles)
+
+    def __str__(self) -> str:
+        """Return the board as it is typed in a deal file, which `klondike.deal` reads back."""
+        from klondike.formats.deals.typed_board import write_position
+
+        return write_position(self)
+
+    def _repr_html_(self) -> str:
+        """Return the board for a notebook to draw, with every card showing."""
+        from klondike.cli.notebook import position_html
+
+        return position_html(self)
 
     @property
     def draw(self) -> int:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NoReturn
 
 import click
 from attrs import asdict
 
-from klondike.cli.arguments import argument_or_seed, resolve_deal, seed_option
+from klondike.cli.arguments import argument_or_seed, resolve_deal, seed_option, seed_range_in
 from klondike.cli.options import rule_options, setting_option
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.cli.settings import flag_words
+from klondike.engine.game import Game
 from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, write_deal
 from klondike.values.rules import DEFAULT_RULES, Changes, Rules, rules_from
+from klondike.values.state import State
 
 
 @click.command()
@@ -36,19 +39,36 @@ def deal(
     """Print a deal with every card showing.
 
     DEAL is a seed, another program's game such as kpat:N, a saved game (its current position),
-    a deal file in any format but text, or - for standard input.
+    a deal file in any format but text, or - for standard input. A range of seeds, such as 1-100,
+    prints each of them.
     """
-    state = resolve_deal(argument_or_seed(source, seed, "DEAL"), changes).state
-    if format_name == "text":
-        click.echo(board_text(state, Display.detect(ascii_only), reveal=True))
-        # The board shows the draw, so the rules are printed only if another one is unusual.
-        if state.rules != Rules(draw=state.draw):
-            click.echo(f"\n Rules: {state.rules}")
-        return
-    text = write_deal(state, format_name)
-    if format_name != "position" and state.rules != DEFAULT_RULES:
-        _refuse_to_drop_rules(state.rules, changes, format_name)
-    click.echo(text)
+    argument = argument_or_seed(source, seed, "DEAL")
+    display = Display.detect(ascii_only)
+    separator = ""
+    for state in _states(argument, changes):
+        if format_name == "text":
+            text = _to_look_at(state, display)
+        else:
+            text = write_deal(state, format_name)
+            if format_name != "position" and state.rules != DEFAULT_RULES:
+                _refuse_to_drop_rules(state.rules, changes, format_name)
+        click.echo(separator + text)
+        # Deals that take several lines have a blank line between them.
+        separator = "\n" if "\n" in text else ""
+
+
+def _states(argument: str, changes: Changes) -> Iterable[State]:
+    """Return the deals that a DEAL argument means. A range's seeds are dealt only as needed."""
+    if seeds := seed_range_in(argument):
+        return (Game(seed, **changes).state for seed in seeds)
+    return [resolve_deal(argument, changes).state]
+
+
+def _to_look_at(state: State, display: Display) -> str:
+    """Return a board with every card showing."""
+    board = board_text(state, display, reveal=True)
+    # The board shows the draw, so the rules are printed only if another one is unusual.
+    return board if state.rules == Rules(draw=state.draw) else f"{board}\n\n Rules: {state.rules}"
 
 
 def _refuse_to_drop_rules(rules: Rules, changes: Changes, format_name: str) -> NoReturn:

@@ -11,7 +11,7 @@ A text is read in four steps, which `reading` runs in turn:
    other programs. The other forms have a reader each: `decks`, `json_forms` and `kpat`.
 4. Piles to a position. `piles` fills in the unknown cards, and checks that the result is possible.
 
-The steps hand each other the values in `types`. `writing` goes the other way.
+The steps hand each other the values in `types`. `writing` and `typed_board` go the other way.
 """
 
 from __future__ import annotations

@@ -62,11 +62,12 @@ _CARD_IN_SENTENCE: Final = re.compile(
 )
 
 
-def read(lines: list[Line], rules: Changes) -> PartialPosition:
+def read(lines: list[Line], rules: Changes, recycles: int) -> PartialPosition:
     """Return the position that the lines of a typed board describe.
 
     Each way of reading the lines is tried, such as columns across or down the page. The board is
-    refused if none gives a valid position, or if two give different ones.
+    refused if none gives a valid position, or if two give different ones. `recycles` is how often
+    the waste has been turned over.
     """
     _refuse_cards_in_titles(lines)
     lines = [line for line in lines if line.role is not Role.TEXT]
@@ -76,7 +77,7 @@ def read(lines: list[Line], rules: Changes) -> PartialPosition:
     for description, direction, respelled in _readings(lines):
         try:
             piles = upright.gather_piles(respelled) if direction is _Direction.DOWN else respelled
-            position = _board(piles).to_position(rules)
+            position = _board(piles)._replace(recycles=recycles).to_position(rules)
         except DealError as error:
             errors.append(error)
             continue

@@ -21,6 +21,7 @@ from klondike.formats.deals.tokens import read_pile
 from klondike.formats.deals.types import COMMENT, NUMBER_ONLY, Line, Role
 from klondike.formats.heading import FIGURE
 from klondike.formats.rule_phrases import RULE_PHRASE
+from klondike.values.rules import parse_rule
 from klondike.values.state import COLUMNS
 
 _LONGEST_LINE: Final = 10_000
@@ -43,6 +44,9 @@ _DECK_LABEL: Final = any_case(r"\W*+(?:(?:deal|deck|game) ?#?\d* ?[:=]|(?:deal|d
 _BETWEEN_DIGITS: Final = any_case(r"""[\s,;"'`]+""")
 #: More digits than a seed or a date has. They are a deck, whatever else has got in among them.
 _MANY_DIGITS: Final = any_case(f"[0-9]{{{decks.LONGEST_SEED + 1}}}")
+
+#: The pass through the stock that a game is on, and the limit: "Pass: 2 of 3".
+_CURRENT_PASS: Final = any_case(r"\W*+pass[\s:=*]*+(\d{1,10}) ?(?:of|/) ?(\d{1,10})\W*+")
 
 # These patterns find the piles on a line such as "Score: 0 | Stock: 23 | Waste: AD | Draw: 3".
 
@@ -178,7 +182,7 @@ def _read_before_comment(number: int, text: str) -> list[Line]:
 
     Any rules that stand beside the piles, such as "Draw 3", are attached to the first pile.
     """
-    if line := _read_numbers(number, text):
+    if line := _read_numbers(number, text) or _read_current_pass(number, text):
         return [line]
     # Most lines are one simple pile, and need none of the splitting below.
     if _ONE_SIMPLE_PILE.fullmatch(text):
@@ -219,6 +223,17 @@ def _read_numbers(number: int, text: str) -> Line | None:
         digits = _BETWEEN_DIGITS.sub("", text[label.end() :])
         return Line(number, Role.DIGITS, text, label.group(), digits=digits)
     return None
+
+
+def _read_current_pass(number: int, text: str) -> Line | None:
+    """Return the Line for a text such as "Pass: 2 of 3", or None for any other text."""
+    match = _CURRENT_PASS.fullmatch(text)
+    if not match:
+        return None
+    current, passes = int(match[1]), parse_rule("passes", match[2])
+    if not 1 <= current <= passes:
+        raise DealError(f"there is no pass {current} of {passes}: they count from 1 to {passes}")
+    return Line(number, Role.TEXT, text, rules=(("passes", passes),), recycles=current - 1)
 
 
 def _take_out_rules_and_figures(text: str) -> tuple[str, list[str]]:

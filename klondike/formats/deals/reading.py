@@ -66,6 +66,7 @@ def _read_deal(lines: list[Line], changes: Changes, file_titles: list[Line]) -> 
         raise not_a_deal(lines[0])
     first = card_lines[0]
     own_rules: StatedRules = ()
+    recycles = _stated_recycles(lines)
     board: Board
     match first.role:
         case Role.DIGITS:
@@ -81,8 +82,23 @@ def _read_deal(lines: list[Line], changes: Changes, file_titles: list[Line]) -> 
 
             board, own_rules = kpat.read(first.text)
         case _:
-            return layouts.read(lines, _rules_of_deal(lines, own_rules, changes, file_titles))
+            rules = _rules_of_deal(lines, own_rules, changes, file_titles)
+            return layouts.read(lines, rules, recycles or 0)
+    if recycles is not None:
+        if board.recycles not in (0, recycles):
+            raise DealError(
+                f"it has both pass {recycles + 1} and pass {board.recycles + 1}: keep one"
+            )
+        board = board._replace(recycles=recycles)
     return board.to_position(_rules_of_deal(lines, own_rules, changes, file_titles))
+
+
+def _stated_recycles(lines: list[Line]) -> int | None:
+    """Return how often a line such as "Pass: 2 of 3" says that the waste was turned over."""
+    stated = [line for line in lines if line.recycles is not None]
+    if len(stated) > 1:
+        raise DealError(f"line {stated[1].number} gives the pass a second time: keep one")
+    return stated[0].recycles if stated else None
 
 
 def _rules_of_deal(

@@ -86,6 +86,8 @@ class Line(NamedTuple):
     #: The order that a note such as "(next card last)" gives.
     order: Order = Order.UNKNOWN
     rules: StatedRules = ()
+    #: How often the waste has been turned over, if the line says so, as "Pass: 2 of 3" does.
+    recycles: int | None = None
     #: The digits of a line of DIGITS, without what separates them.
     digits: str = ""
     #: The object of a line of JSON.

@@ -7,7 +7,7 @@ from pysol_cards.deal_game import Game as PysolGame
 from pysol_cards.random_base import RandomBase
 
 from klondike import Game
-from klondike.formats.deals import FORMATS, parse_deal
+from klondike.formats.deals import FORMATS, parse_deal, parse_deals
 from klondike.saves import save
 from tests.cli.invoke import invoke
 from tests.cli.table import (
@@ -42,6 +42,18 @@ def test_a_seed_and_each_of_its_files_convert_to_the_same_text(name):
     (sample,) = FILES.glob(f"100003.{name}.*")
     for source in (100003, "--seed=100003", *FILES.glob("100003.*")):
         assert invoke("deal", source, "--format", name).out == sample.read_text()
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_range_is_written_as_a_file_of_several_deals(name):
+    read = parse_deals(invoke("deal", "7-9", "--format", name).out, {})
+    assert [deal.position for deal in read] == [Game(seed).state.position for seed in (7, 8, 9)]
+
+
+def test_a_range_is_shown_or_refused_as_one_deal_is():
+    assert invoke("deal", "7-8").out == f"{invoke('deal', 7).out}\n{invoke('deal', 8).out}"
+    assert invoke("deal", "7-8", "--format", "deck", "--draw", 3).is_refusal(2, "holds no rules")
+    assert invoke("deal", "8-7").is_refusal(2, "runs backwards")
 
 
 def test_the_largest_and_the_special_seeds_are_dealt():

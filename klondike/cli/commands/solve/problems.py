@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
-import click
-
-from klondike.cli.arguments import resolve_deals
+from klondike.cli.arguments import resolve_deals, seed_range_in
 from klondike.engine.game import Game
-from klondike.errors import DealError
 from klondike.formats.deals import Deal
+from klondike.saves.named_deals import deal_of_seed
 from klondike.saves.sources import DealFile
 from klondike.values.cards import Card
 from klondike.values.rules import Changes
 from klondike.values.state import State
-
-#: This matches a range of seeds, such as 1-100.
-_RANGE: Final = re.compile(r"\s*[0-9]+-[0-9]+\s*")
 
 
 class Problem(NamedTuple):
@@ -62,15 +55,7 @@ class Argument(NamedTuple):
 
 def read_argument(text: str, changes: Changes) -> Argument:
     """Read a DEAL argument. The seeds of a range such as 1-100 are dealt only as needed."""
-    # A file that happens to be named like a range is read as a file.
-    if not _RANGE.fullmatch(text) or os.path.lexists(text):
-        deals = resolve_deals(text, changes)
-        return Argument(text, len(deals), deals)
-    from klondike.simulation.seeds import parse_seeds
-
-    try:
-        seeds = parse_seeds(text)
-    except DealError as error:
-        raise click.UsageError(str(error)) from None
-    lazy_deals = (deal for seed in seeds for deal in resolve_deals(str(seed), changes))
-    return Argument(text, seeds.count, lazy_deals)
+    if seeds := seed_range_in(text):
+        return Argument(text, seeds.count, (deal_of_seed(seed, changes) for seed in seeds))
+    deals = resolve_deals(text, changes)
+    return Argument(text, len(deals), deals)
