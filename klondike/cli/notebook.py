@@ -52,6 +52,8 @@ _BOARD_CSS: Final = (
     "font-family:'DejaVu Sans Mono',Menlo,Consolas,monospace;line-height:1.15;"
     "white-space:pre;overflow-x:auto"
 )
+#: Without these classes, a notebook would set the words between two dollar signs as a formula.
+_NO_FORMULAS: Final = "tex2jax_ignore mathjax_ignore"
 
 # These are the graph's measurements, in pixels.
 _GRAPH_WIDTH: Final = 520
@@ -134,7 +136,7 @@ def review_html(review: Review) -> str:
         parts.append(_paragraph(f"Move {moment.move}.", moment_in_words(review, moment)))
     if review.why:
         parts.append(_paragraph("Why:", "\n".join(step.text for step in review.why.steps)))
-    return f'<div style="max-width:46em">{"".join(parts)}</div>'
+    return f'<div class="{_NO_FORMULAS}" style="max-width:46em">{"".join(parts)}</div>'
 
 
 def _paragraph(label: str, text: str) -> str:

@@ -13,6 +13,7 @@ from klondike.cli.options import rule_options, setting_option
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.cli.settings import flag_words
+from klondike.cli.streams import reader_has_left
 from klondike.engine.game import Game
 from klondike.errors import DealError
 from klondike.formats.deals import FORMATS, write_deal
@@ -53,6 +54,8 @@ def deal(
             if format_name != "position" and state.rules != DEFAULT_RULES:
                 _refuse_to_drop_rules(state.rules, changes, format_name)
         click.echo(separator + text)
+        if reader_has_left():
+            break
         # Deals that take several lines have a blank line between them.
         separator = "\n" if "\n" in text else ""
 

@@ -56,6 +56,11 @@ def test_a_range_is_shown_or_refused_as_one_deal_is():
     assert invoke("deal", "8-7").is_refusal(2, "runs backwards")
 
 
+def test_a_range_stops_when_its_reader_leaves(monkeypatch):
+    monkeypatch.setattr("klondike.cli.commands.deal.reader_has_left", lambda: True)
+    assert len(invoke("deal", "1-50", "--format", "deck").out.splitlines()) == 1
+
+
 def test_the_largest_and_the_special_seeds_are_dealt():
     for case in cases("layouts"):
         (position,) = invoke("deal", case["seed"], "--format", "position").objects
@@ -137,7 +142,7 @@ def test_a_large_ms_number_has_no_seed_and_is_dealt_as_pysol_cards_deals_it(numb
 
 
 @pytest.mark.parametrize(
-    "text", ["greenfelt:0", "kpat:2147483648", "microsoft:x", "game:7", "#ms0", "1234-5678"]
+    "text", ["greenfelt:0", "kpat:2147483648", "microsoft:x", "game:7", "#ms0", "12-345-678"]
 )
 def test_a_bad_number_is_refused_by_name(text):
     assert invoke("deal", text).is_refusal(2, text.lstrip("#").rpartition(":")[2])
