@@ -1,39 +1,58 @@
-"""Summaries as a picture: win rates by policy or across a sweep, money, and the kinds of loss."""
+"""Summaries as a picture: win rates, money, paired differences, cards home and kinds of loss."""
 
 from __future__ import annotations
 
 import io
 import os
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache, partial
-from itertools import cycle, groupby
-from math import inf
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from klondike.errors import SimulationError
-from klondike.formats.files import printable
+from klondike.formats.files import AnyPath, path_text, printable
 from klondike.saves.atomic import drafted
+from klondike.simulation.parameters import Parameter, varied_parameter
 from klondike.simulation.rows import LosingKind
-from klondike.simulation.summary import Json, display_name, rules_of
-from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, VEGAS, rule_words
+from klondike.simulation.summary import (
+    PICTURE_ENDINGS,
+    Json,
+    Summaries,
+    check_baseline,
+    gains_over,
+    labels_in,
+    rules_of,
+)
+from klondike.simulation.tables import count_of
+from klondike.values.rules import VEGAS
 
 try:
-    from matplotlib import font_manager, style
+    from matplotlib import style
     from matplotlib.axes import Axes
-    from matplotlib.axis import Axis
     from matplotlib.figure import Figure
-    from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+
+    from klondike.simulation.chart_labels import (
+        HEADING,
+        fonts_for,
+        policy_labels,
+        rule_text,
+        shared_rules_text,
+        varied_rules,
+    )
+    from klondike.simulation.charts import (
+        Chart,
+        Estimate,
+        draw_by_parameter,
+        draw_by_policy,
+        draw_by_rules,
+        place_in_sweep,
+    )
 except ImportError:
     raise SimulationError(
         "a picture needs the plot extra: install it with pip install matplotlib"
     ) from None
 
-# These are Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS: Final = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_MARKERS: Final = "osD^v"
 #: Each kind of loss has a colour for its bar and one for its text. Grey blames no move.
 _KINDS: Final[dict[LosingKind, tuple[str, str]]] = {
     "lost deal": ("#bdbdbd", "black"),
@@ -44,7 +63,15 @@ _KINDS: Final[dict[LosingKind, tuple[str, str]]] = {
     "given up while winnable": ("#a23b52", "white"),
     "undecided": ("#efefef", "black"),
 }
-_FONT: Final = "DejaVu Sans"
+#: The histogram's bins, as the first and last count of cards home, with the colours of each.
+_BINS: Final = {
+    (0, 9): ("#e3edf6", "black"),
+    (10, 19): ("#bdd7ea", "black"),
+    (20, 29): ("#8fbcdb", "black"),
+    (30, 39): ("#5b9bc9", "black"),
+    (40, 51): ("#2f73ae", "white"),
+    (52, 52): ("#0b3c6f", "white"),
+}
 _STYLE: Final[dict[Any, Any]] = {
     # A label such as $a$ stays text.
     "text.parse_math": False,
@@ -61,95 +88,85 @@ _STYLE: Final[dict[Any, Any]] = {
     "figure.constrained_layout.h_pad": 0.07,
     "svg.fonttype": "none",
 }
-_HEADING: Final[dict[str, Any]] = {"x": 0.015, "ha": "left", "size": 11, "weight": "bold"}
 _DOTS_PER_INCH: Final = 120
-_LABEL_WIDTH: Final = 36
+#: A legend with more entries than fit on one line is set in columns.
+_MOST_IN_A_LINE: Final = 6
 _LEGEND_COLUMNS: Final = 4
 #: A picture wider or taller than this would take more memory than it is worth.
 _MOST_INCHES: Final = 100
-#: A sweep is sorted by these rules, so neighbours differ in the last of them that varies.
-_SWEEP_ORDER: Final = ("scoring", "pull_back", "draw", "passes")
-#: An axis of rates ends just past 100%, so that a marker there is not cut in half.
-_HIGHEST_RATE: Final = 1.01
 #: A part of a bar that is smaller than this has no room for its percentage.
 _SMALLEST_LABELLED_SHARE: Final = 0.06
-_ZERO_LINE: Final[dict[str, Any]] = {"color": "#999999", "linewidth": 0.8}
-_REGULAR_WEIGHT: Final = 400
-
-
-class _Measure(NamedTuple):
-    """What a panel plots. `mean` and `interval` are keys in a policy's summary."""
-
-    title: str
-    mean: str
-    interval: str
-    is_money: bool
-
-    def text(self, value: float) -> str:
-        """Return a value as it is written beside its point."""
-        return _dollars(value, ".2f") if self.is_money else f"{value:.1%}"
-
-    def add_ticks(self, axis: Axis) -> None:
-        """Give an axis round ticks in this measure's unit, and a grid."""
-        axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-        if self.is_money:
-            axis.set_major_formatter(FuncFormatter(lambda value, _: _dollars(value, "g")))
-        else:
-            axis.set_major_formatter(PercentFormatter(1))
-        axis.grid(visible=True)
-
-
-_WINS: Final = _Measure("Games won", "win_rate", "ci95", is_money=False)
-_MONEY: Final = _Measure("Mean balance", "mean_score", "score_ci95", is_money=True)
+#: A policy's difference from itself.
+_NO_DIFFERENCE: Final = Estimate(0, 0, 0)
 
 
 class _Panel(NamedTuple):
-    """One chart of a picture: the function that draws it, and its height."""
+    """One chart of a picture: its title, the function that draws it, and its height."""
 
-    draw: Callable[[Axes, Sequence[Json]], None]
+    title: str
+    draw: Callable[[Axes], None]
     inches: float
 
 
-class _Point(NamedTuple):
-    """One policy's mean under one set of rules in a sweep."""
+class _Picture(Figure):
+    """A figure that a notebook can show even if pyplot has not been imported."""
 
-    x: float
-    mean: float
-    #: How far its interval reaches below and above the mean.
-    below: float
-    above: float
-    summary: Json
+    def _repr_png_(self) -> bytes:
+        return _file_contents(self, "png")
 
 
-def figure_of(summaries: Sequence[Json]) -> Figure:
+def plot(summaries: Summaries, path: AnyPath | None, baseline: str | None) -> Figure:
+    """Return the picture of some summaries, and write it to `path` unless that is None."""
+    file = None if path is None else Path(path_text(path, SimulationError))
+    if file and file.suffix.lower() not in PICTURE_ENDINGS:
+        raise SimulationError(
+            f"cannot write {printable(file)}: its name must end in .png, .svg or .pdf"
+        )
+    if not summaries:
+        raise SimulationError("there are no games to plot")
+    labels = labels_in(summaries)
+    check_baseline(baseline, labels)
+    figure = _figure_of(summaries, labels[0] if baseline is None else baseline)
+    if file:
+        _save(figure, file)
+    return figure
+
+
+def _figure_of(summaries: Summaries, baseline: str) -> Figure:
     """Return the picture of some summaries, with its panels one above another."""
-    summaries = sorted(summaries, key=_place_in_sweep)
-    panels = _panels_for(summaries)
+    parameter = varied_parameter(summaries.settings)
+    in_order = sorted(summaries, key=place_in_sweep)
+    charts = _charts_for(in_order, baseline, summaries[0])
+    panels = [_chart_panel(chart, in_order, parameter) for chart in charts]
+    panels += _bar_panels(in_order)
     heights = [panel.inches for panel in panels]
     # The width is in inches: at least 8, or else 2.5 for the margins and 0.85 per set of rules.
     width = max(8, 2.5 + 0.85 * len(summaries))
     if max(width, sum(heights)) > _MOST_INCHES:
         raise SimulationError("there are too many rules and policies for one picture")
-    fonts = {
-        _font_for(letter)
-        for policy_summary in _policy_summaries_in(summaries)
-        for letter in display_name(policy_summary)
-    }
-    with style.context(["default", _STYLE, {"font.family": [_FONT, *filter(None, fonts)]}]):
-        figure = Figure((width, sum(heights)), _DOTS_PER_INCH, layout="constrained")
+    fonts = fonts_for("".join(policy_labels(summaries).values()))
+    with style.context(["default", _STYLE, {"font.family": fonts}]):
+        figure = _Picture((width, sum(heights)), _DOTS_PER_INCH, layout="constrained")
         parts = figure.subfigures(len(panels), squeeze=False, height_ratios=heights)
         for panel, part in zip(panels, parts.flat, strict=True):
-            panel.draw(part.add_subplot(), summaries)
+            part.suptitle(panel.title, **HEADING)
+            panel.draw(part.add_subplot())
         # Matplotlib makes the ticks only as it draws, so it draws now, while our style applies.
         figure.draw_without_rendering()
     return figure
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    """Write a picture. If that fails, any earlier file of that name is left whole."""
+def _file_contents(figure: Figure, kind: str) -> bytes:
+    """Return a figure as the bytes of a file. `kind` is "png", "svg" or "pdf"."""
     picture = io.BytesIO()
     with style.context(["default", _STYLE]):
-        figure.savefig(picture, format=path.suffix[1:].lower())
+        figure.savefig(picture, format=kind)
+    return picture.getvalue()
+
+
+def _save(figure: Figure, path: Path) -> None:
+    """Write a picture. If that fails, any earlier file of that name is left whole."""
+    picture = _file_contents(figure, path.suffix[1:].lower())
     try:
         # A symbolic link is resolved, so that its target is replaced and the link stays.
         target = Path(os.path.realpath(path))
@@ -157,268 +174,160 @@ def save_figure(figure: Figure, path: Path) -> None:
             raise OSError(None, "there is no such folder")
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(None, "it is not a regular file that may be written")
-        with drafted(picture.getvalue(), target) as put_in_place:
+        with drafted(picture, target) as put_in_place:
             put_in_place(target)
     except OSError as error:
         raise SimulationError(f"cannot write {printable(path)}: {error.strerror}") from None
 
 
-def _panels_for(summaries: Sequence[Json]) -> list[_Panel]:
-    """Return the panels: win rates, money if all games are Vegas, and any kinds of loss."""
-    policy_summaries = _policy_summaries_in(summaries)
-    measures = [_WINS]
-    if all(summary.get("scoring") == VEGAS for summary in summaries):
-        measures.append(_MONEY)
-    # Heights are in inches. A sweep's panel has a fixed height. The others have a fixed part for
-    # the title and the axis or legend, and a part for each row.
-    if len(summaries) > 1:
-        draw, inches = _draw_sweep, 3.4
-    else:
-        draw, inches = _draw_policies, 1.0 + 0.35 * len(policy_summaries)
-    panels = [_Panel(partial(draw, measure=measure), inches) for measure in measures]
-    with_kinds_of_loss = [
-        policy_summary for policy_summary in policy_summaries if policy_summary["losing_kinds"]
-    ]
-    if with_kinds_of_loss:
-        panels.append(_Panel(_draw_kinds_of_loss, 1.25 + 0.28 * len(with_kinds_of_loss)))
-    return panels
+def _charts_for(summaries: Sequence[Json], baseline: str, first: Json) -> Iterator[Chart]:
+    """Yield the charts of win rates, and of money if all games are Vegas.
 
-
-def _draw_policies(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
-    """Draw a single summary, with a row for each policy's mean and its interval."""
-    (summary,) = summaries
-    policy_summaries = summary["policies"]
-    for row, (policy_summary, point_style) in enumerate(
-        zip(policy_summaries, _point_styles(), strict=False)
-    ):
-        mean = policy_summary[measure.mean]
-        if mean is None:
-            continue
-        low, high = policy_summary[measure.interval] or (mean, mean)
-        axes.errorbar(mean, row, xerr=[[mean - low], [high - mean]], capsize=3, **point_style)
-        text = measure.text(mean)
-        if low < high:
-            text += f"  ({measure.text(low)} to {measure.text(high)})"
-        axes.annotate(text, (1.02, row), xycoords=("axes fraction", "data"), va="center")
-    axes.set_yticks(
-        range(len(policy_summaries)),
-        [_label(policy_summary) for policy_summary in policy_summaries],
-    )
-    axes.set_ylim(len(policy_summaries) - 0.5, -0.5)
-    measure.add_ticks(axes.xaxis)
-    if measure.is_money:
-        axes.axvline(0, **_ZERO_LINE)
-    else:
-        axes.set_xlim(0, min(_HIGHEST_RATE, axes.get_xlim()[1]))
-    _add_title(axes, measure, str(rules_of(summary) or ""), summaries)
-
-
-def _draw_sweep(axes: Axes, summaries: Sequence[Json], measure: _Measure) -> None:
-    """Draw a sweep, with the sets of rules along the bottom and lines for each policy."""
-    varied = _varied_rules(summaries)
-    labels = {
-        policy_summary["policy"]: _label(policy_summary)
-        for policy_summary in _policy_summaries_in(summaries)
-    }
-    # The policies stand side by side, so that their intervals do not hide each other. Sets of rules
-    # are 1 apart. Policies are about 1.5% of the axis apart, but together take at most 0.5.
-    spacing = min(0.015 * len(summaries), 0.5 / len(labels))
-    handles = []
-    for index, (name, point_style) in enumerate(zip(labels, _point_styles(), strict=False)):
-        shift = (index - (len(labels) - 1) / 2) * spacing
-        _draw_lines(axes, _points_of(name, summaries, measure, shift), varied, point_style)
-        # This empty line is drawn only to give the legend a sample of the policy's style.
-        handles += axes.plot([], [], **point_style)
-    axes.set_xticks(range(len(summaries)), [_tick_label(summary, varied) for summary in summaries])
-    axes.set_xlim(-0.4, len(summaries) - 0.6)
-    measure.add_ticks(axes.yaxis)
-    if measure.is_money:
-        axes.axhline(0, **_ZERO_LINE)
-    else:
-        axes.set_ylim(0, min(_HIGHEST_RATE, axes.get_ylim()[1]))
-    # The labels are set afterwards, because a new legend drops any label that starts with _.
-    legend = axes.legend(handles, ["."] * len(handles), loc="upper left", bbox_to_anchor=(1.01, 1))
-    for text, label in zip(legend.get_texts(), labels.values(), strict=True):
-        text.set_text(label)
-    _add_title(axes, measure, _shared_rules_text(summaries[0], varied), summaries)
-
-
-def _points_of(
-    name: str, summaries: Sequence[Json], measure: _Measure, shift: float
-) -> Iterator[_Point]:
-    """Yield one policy's points in a sweep, each moved sideways by `shift`."""
-    for index, summary in enumerate(summaries):
-        for policy_summary in summary["policies"]:
-            mean = policy_summary[measure.mean]
-            if policy_summary["policy"] == name and mean is not None:
-                low, high = policy_summary[measure.interval] or (mean, mean)
-                yield _Point(index + shift, mean, mean - low, high - mean, summary)
-
-
-def _draw_lines(
-    axes: Axes, points: Iterable[_Point], varied: list[str], point_style: dict[str, Any]
-) -> None:
-    """Draw one policy's points with their intervals, and join related points with a line.
-
-    Points are joined if they differ only in the last of the `varied` rules in _SWEEP_ORDER. So a
-    sweep of draw and passes has one line for each draw.
+    The paired gains over the baseline follow. A sweep ends with each policy's change
+    from `first`, the summary of its first rules.
     """
-    other_rules = [name for name in _SWEEP_ORDER if name in varied][:-1]
-    for _, group in groupby(points, lambda point: [point.summary[name] for name in other_rules]):
-        xs, means, below, above, _ = zip(*group, strict=True)
-        axes.errorbar(xs, means, [below, above], capsize=3, linewidth=1.2, **point_style)
+    varied = varied_rules(summaries)
+    rules = shared_rules_text(first, varied) if varied else str(rules_of(first) or "")
+    at_rules = f" at {rules}" if rules else ""
+    policies = [
+        {policy["policy"]: policy for policy in summary["policies"]} for summary in summaries
+    ]
+    gains = [gains_over(baseline, summary) for summary in summaries]
+    baseline_label = policy_labels(summaries)[baseline].replace("\n", " ")
+
+    yield _chart(f"Games won{at_rules}", policies, "win_rate", "ci95")
+    gain_charts = [_chart(f"Gain in win rate over {baseline_label}", gains, "difference", "ci95")]
+    if all(summary.get("scoring") == VEGAS for summary in summaries):
+        yield _chart(f"Mean balance{at_rules}", policies, "mean_score", "score_ci95")
+        title = f"Gain in balance over {baseline_label}"
+        gain_charts.append(_chart(title, gains, "score_difference", "score_ci95"))
+    for chart in gain_charts:
+        if any(chart.estimates):
+            for estimates in filter(None, chart.estimates):
+                estimates[baseline] = _NO_DIFFERENCE
+            yield chart
+
+    changes = [
+        {pair["first"]: pair for pair in summary.get("rule_differences", [])}
+        for summary in summaries
+    ]
+    if any(changes):
+        first_rules = ", ".join(rule_text(first, name) for name in varied)
+        chart = _chart(f"Change in win rate from {first_rules}", changes, "difference", "ci95")
+        chart.estimates[summaries.index(first)] = dict.fromkeys(labels_in([first]), _NO_DIFFERENCE)
+        yield chart
 
 
-def _draw_kinds_of_loss(axes: Axes, summaries: Sequence[Json]) -> None:
-    """Draw a bar for each policy and set of rules, divided by what lost its games."""
-    labels, counts = zip(*_loss_bars(summaries), strict=True)
+def _chart(title: str, parts: Sequence[dict[str, Json]], mean: str, interval: str) -> Chart:
+    """Return a chart of one figure, whose keys in the JSON are `mean` and `interval`.
+
+    `parts` has a dict for each summary, from a policy's name to its summary or its pair.
+    """
+    estimates = [
+        {
+            name: Estimate(part[mean], *(part[interval] or (part[mean], part[mean])))
+            for name, part in by_name.items()
+            if part[mean] is not None
+        }
+        for by_name in parts
+    ]
+    is_money, is_difference = "score" in mean, "difference" in mean
+    deals = [part["deals"] for by_name in parts for part in by_name.values()] or [0]
+    fewest, most = min(deals), max(deals)
+    count = f"{fewest:,} to {most:,} deals" if fewest < most else count_of(most, "deal")
+    caption = f"Each point is {count}, with its {'paired ' if is_difference else ''}95% interval."
+    if is_difference and not is_money:
+        caption = f"In percentage points. {caption}"
+    return Chart(title, caption, estimates, is_money, is_difference)
+
+
+def _chart_panel(chart: Chart, summaries: Sequence[Json], parameter: Parameter | None) -> _Panel:
+    """Return a chart's panel, laid out by the policies' argument, by the rules or by policy."""
+    # Heights are in inches. Each has a part for the title and the axis, and a part for each row
+    # of the chart or its legend.
+    policies = len(labels_in(summaries))
+    if parameter:
+        draw = partial(draw_by_parameter, chart=chart, summaries=summaries, parameter=parameter)
+        inches = max(2.9, 1.3 + 0.2 * len(summaries))
+    elif len(summaries) > 1:
+        draw = partial(draw_by_rules, chart=chart, summaries=summaries)
+        inches = max(2.7, 1.3 + 0.2 * policies)
+    else:
+        draw = partial(draw_by_policy, chart=chart, summaries=summaries)
+        inches = 1.0 + 0.35 * policies
+    return _Panel(chart.title, draw, inches)
+
+
+def _bar_panels(summaries: Sequence[Json]) -> Iterator[_Panel]:
+    """Yield the histogram of cards home, and the kinds of loss if any games have them."""
+    bins = {_bin_name(*ends): colours for ends, colours in _BINS.items()}
+    kinds = {str(kind): colours for kind, colours in _KINDS.items()}
+    for title, bars, colours, noun in (
+        ("Games by cards home", _bars(summaries, _binned_cards_home), bins, "played"),
+        ("How games were lost", _bars(summaries, itemgetter("losing_kinds")), kinds, "lost"),
+    ):
+        if bars:
+            draw = partial(_draw_bars, bars=bars, colours=colours, noun=noun)
+            # The height in inches has a part for the title and legend, and one for each line.
+            lines = max(label.count("\n") + 1 for label, _ in bars)
+            yield _Panel(title, draw, 1.1 + (0.08 + 0.14 * lines) * len(bars))
+
+
+def _bin_name(first: int, last: int) -> str:
+    return f"{first} to {last}" if first < last else str(last)
+
+
+def _binned_cards_home(policy_summary: Json) -> Json:
+    """Return how many of a policy's games fall in each bin of the histogram."""
+    histogram = policy_summary["histogram"]
+    return {_bin_name(first, last): sum(histogram[first : last + 1]) for first, last in _BINS}
+
+
+def _bars(
+    summaries: Sequence[Json], counts_of: Callable[[Json], Json | None]
+) -> list[tuple[str, Json]]:
+    """Return a label and the counts for each policy and set of rules that has any.
+
+    The bars of one policy are listed next to each other.
+    """
+    varied = varied_rules(summaries)
+    labels = policy_labels(summaries)
+    by_policy: dict[str, list[tuple[str, Json]]] = {name: [] for name in labels}
+    for summary in summaries:
+        rules = [rule_text(summary, name) for name in varied]
+        for policy_summary in summary["policies"]:
+            name, counts = policy_summary["policy"], counts_of(policy_summary)
+            if counts and any(counts.values()):
+                by_policy[name].append((", ".join([labels[name], *rules]), counts))
+    return [bar for bars in by_policy.values() for bar in bars]
+
+
+def _draw_bars(
+    axes: Axes, bars: Sequence[tuple[str, Json]], colours: dict[str, tuple[str, str]], noun: str
+) -> None:
+    """Draw bars that are divided by the share of each count. `noun` follows each bar's total."""
+    labels, counts = zip(*bars, strict=True)
     rows = range(len(labels))
     totals = [sum(kinds.values()) for kinds in counts]
     starts = [0.0] * len(rows)
-    for kind, (colour, ink) in _KINDS.items():
+    for kind, (colour, ink) in colours.items():
         shares = [kinds[kind] / total for kinds, total in zip(counts, totals, strict=True)]
         if not any(shares):
             continue
-        bars = axes.barh(rows, shares, height=0.74, left=starts, color=colour, label=kind)
+        parts = axes.barh(rows, shares, height=0.74, left=starts, color=colour, label=kind)
         texts = [f"{share:.0%}" if share >= _SMALLEST_LABELLED_SHARE else "" for share in shares]
-        axes.bar_label(bars, texts, label_type="center", color=ink, fontsize=8)
+        axes.bar_label(parts, texts, label_type="center", color=ink, fontsize=8)
         starts = [start + share for start, share in zip(starts, shares, strict=True)]
     for row, total in enumerate(totals):
         axes.annotate(
-            f"{total:,} lost", (1.01, row), xycoords=("axes fraction", "data"), va="center"
+            f"{total:,} {noun}", (1.01, row), xycoords=("axes fraction", "data"), va="center"
         )
     axes.set_yticks(rows, labels)
     axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5), xticks=[])
     axes.spines[:].set_visible(False)
-    axes.figure.suptitle("How games were lost", **_HEADING)
     # Matplotlib fills a legend column by column, so the entries are reordered to read across.
+    columns = len(colours) if len(colours) <= _MOST_IN_A_LINE else _LEGEND_COLUMNS
     handles = []
-    for column in range(_LEGEND_COLUMNS):
-        handles += axes.containers[column::_LEGEND_COLUMNS]
-    axes.figure.legend(handles=handles, loc="outside lower center", ncols=_LEGEND_COLUMNS)
-
-
-def _loss_bars(summaries: Sequence[Json]) -> list[tuple[str, Json]]:
-    """Return a bar for each policy and set of rules, as a label and a count of each kind of loss.
-
-    The bars of one policy are listed next to each other.
-    """
-    varied = _varied_rules(summaries)
-    by_policy: dict[str, list[tuple[str, Json]]] = {}
-    for summary in summaries:
-        rules = [_rule_text(summary, name) for name in varied]
-        for policy_summary in summary["policies"]:
-            bars = by_policy.setdefault(policy_summary["policy"], [])
-            if policy_summary["losing_kinds"]:
-                bars.append(
-                    (", ".join([_label(policy_summary), *rules]), policy_summary["losing_kinds"])
-                )
-    return [bar for bars in by_policy.values() for bar in bars]
-
-
-def _add_title(axes: Axes, measure: _Measure, rules: str, summaries: Sequence[Json]) -> None:
-    """Give a panel its title, and a caption that says how many games make each point."""
-    games = [
-        policy_summary["games"] - policy_summary["reasons"]["policy error"]
-        for policy_summary in _policy_summaries_in(summaries)
-    ]
-    fewest, most = min(games), max(games)
-    if fewest < most:
-        count = f"{fewest:,} to {most:,} games"
-    elif most == 1:
-        count = "1 game"
-    else:
-        count = f"{most:,} games"
-    axes.figure.suptitle(f"{measure.title} at {rules}" if rules else measure.title, **_HEADING)
-    axes.set_xlabel(f"Each point is {count}, with its 95% interval.", color="#555555", labelpad=6)
-
-
-def _policy_summaries_in(summaries: Sequence[Json]) -> list[Json]:
-    """Return every policy's part of every summary."""
-    return [policy_summary for summary in summaries for policy_summary in summary["policies"]]
-
-
-def _point_styles() -> Iterator[dict[str, Any]]:
-    """Yield a colour and a marker for each policy in turn, without end."""
-    for colour, marker in zip(cycle(_COLOURS), cycle(_MARKERS)):
-        yield {"color": colour, "marker": marker, "markersize": 5}
-
-
-def _place_in_sweep(summary: Json) -> list[Any]:
-    """Return the key that sorts summaries by their rules, in the order of _SWEEP_ORDER.
-
-    Rules that allow pull-back sort before those that do not. Unlimited passes sort after any limit.
-    """
-    keys = {
-        "scoring": summary.get("scoring"),
-        "pull_back": not summary.get("pull_back"),
-        "draw": summary.get("draw"),
-        "passes": summary.get("passes") or inf,
-    }
-    return [keys[name] for name in _SWEEP_ORDER]
-
-
-def _varied_rules(summaries: Sequence[Json]) -> list[str]:
-    """Return the names of the rules that are not the same in all the summaries."""
-    return [name for name in RULE_NAMES if len({summary.get(name) for summary in summaries}) > 1]
-
-
-def _shared_rules_text(summary: Json, varied: list[str]) -> str:
-    """Return the rules that a whole sweep shares: the draw, and any that is not the default."""
-    texts = []
-    for name in RULE_NAMES:
-        is_notable = name == "draw" or summary[name] != getattr(DEFAULT_RULES, name)
-        if is_notable and name not in varied:
-            texts.append(_rule_text(summary, name))
-    return ", ".join(texts)
-
-
-def _tick_label(summary: Json, varied: list[str]) -> str:
-    """Return the rules that set a summary apart in its sweep, on short lines."""
-    label = "\n".join(_rule_text(summary, name) for name in varied)
-    return label.replace("unlimited ", "unlimited\n")
-
-
-def _rule_text(summary: Json, name: str) -> str:
-    """Return one of a summary's rules in words, such as "3 passes" or "vegas"."""
-    value = summary[name]
-    if name == "scoring":
-        return str(value)
-    if name != "passes":
-        return " ".join(rule_words(name, value))
-    if value is None:
-        return "unlimited passes"
-    return "1 pass" if value == 1 else f"{value} passes"
-
-
-def _dollars(value: float, number_format: str) -> str:
-    sign = "-" if value < 0 else ""
-    return f"{sign}${abs(value):{number_format}}"
-
-
-def _label(policy_summary: Json) -> str:
-    """Return a policy's name, shortened and wrapped to fit beside a chart."""
-    name = "".join(map(_drawable, display_name(policy_summary)))
-    if len(name) > 2 * _LABEL_WIDTH:
-        name = f"{name[: _LABEL_WIDTH - 1]}\N{HORIZONTAL ELLIPSIS}{name[-_LABEL_WIDTH:]}"
-    return textwrap.fill(name, _LABEL_WIDTH)
-
-
-def _drawable(letter: str) -> str:
-    """Return a letter, or its escape if no font has it, since empty boxes all look alike."""
-    return letter if _font_for(letter) else ascii(letter).strip("'")
-
-
-@cache
-def _font_for(letter: str) -> str | None:
-    """Return the name of a font that can draw `letter`, preferably _FONT, or else None."""
-    fonts = font_manager.fontManager.ttflist
-    regular = [font for font in fonts if font.style == "normal" and font.weight == _REGULAR_WEIGHT]
-    for font in sorted(regular, key=lambda font: font.name != _FONT):
-        # The Last Resort font is skipped: it claims every letter, but draws only boxes.
-        if "Last Resort" in font.name:
-            continue
-        with suppress(OSError, RuntimeError):
-            if font_manager.get_font(font.fname).get_char_index(ord(letter)):
-                return font.name
-    return None
+    for column in range(columns):
+        handles += axes.containers[column::columns]
+    axes.figure.legend(handles=handles, loc="outside lower center", ncols=columns)

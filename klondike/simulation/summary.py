@@ -2,50 +2,108 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from itertools import combinations, islice
 from math import inf
-from typing import Any, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias, get_args
 
 from attrs import asdict
 
 from klondike.errors import SimulationError
-from klondike.formats.files import printable
+from klondike.formats.files import AnyPath, printable
 from klondike.simulation.intervals import Interval
+from klondike.simulation.records import Frame, rows_from
 from klondike.simulation.rows import OUTCOMES, LosingKind, Row, top_score
 from klondike.simulation.totals import Group, Totals
 from klondike.values.cards import DECK
 from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, Rules, rule_fields
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 #: A summary, or a part of one, as `simulate --json` prints it.
 Json: TypeAlias = dict[str, Any]
+#: The kinds of file that a plot can be written to.
+PICTURE_ENDINGS: Final = (".png", ".svg", ".pdf")
 
 
-def summarize(rows: Iterable[Row]) -> list[Json]:
+class Summary(dict[str, Any]):
+    """The summary of one set of rules. It equals its JSON, and a notebook shows it as tables."""
+
+    #: In a sweep, the rules that its `rule_differences` compare with.
+    first_rules: Rules | None = None
+
+    def _repr_html_(self) -> str:
+        return Summaries([self])._repr_html_()
+
+
+class Summaries(list[Summary]):
+    """The summaries of a study, one for each set of rules. A notebook shows them as tables."""
+
+    def __init__(self, summaries: Iterable[Summary] = ()) -> None:
+        super().__init__(summaries)
+        #: The settings that each policy's rows record, which tell what its label stands for.
+        self.settings: dict[str, str] = {}
+
+    def plot(self, path: AnyPath | None = None, baseline: str | None = None) -> Figure:
+        """Return the figure that `report --plot` draws, and write it to `path` if that is given.
+
+        `baseline` is the policy that the others are compared with. The default is the first.
+        """
+        from klondike.simulation.pictures import plot
+
+        return plot(self, path, baseline)
+
+    def _repr_html_(self) -> str:
+        from klondike.simulation.table_layout import as_html
+        from klondike.simulation.tables import tables_of
+
+        return as_html(tables_of(self))
+
+
+class _Side(NamedTuple):
+    """One side of a comparison: a policy's summary, and the rules that it played under."""
+
+    policy_summary: Json
+    rules: Rules | None
+
+
+def summarize(rows: Iterable[Row | Mapping[str, Any]] | Frame) -> Summaries:
     """Return the summaries that `simulate --json` prints, one for each set of rules.
 
-    The rows may come from several runs, in any order. A game that comes twice counts once, and
-    rows that cannot be compared raise KlondikeError.
+    The rows may also be dicts, or a pandas frame. They may come from several runs, in any order. A
+    game that comes twice counts once, and rows that cannot be compared raise KlondikeError.
     """
-    if not isinstance(rows, Iterable):
-        raise _not_rows(rows)
     with closing(Totals()) as totals:
-        for row in rows:
-            if not isinstance(row, Row):
-                raise _not_rows(row)
+        for row in rows_from(rows):
             totals.add(row)
         _check_comparable(totals)
         rule_sets = [None] if _is_one_file_of_mixed_rules(totals) else list(totals.groups)
-        summaries = []
-        for rules in rule_sets:
-            summary = summary_of(totals, rules, in_sweep=len(rule_sets) > 1)
+        summaries = summaries_of(totals, rule_sets)
+        for summary, rules in zip(summaries, rule_sets, strict=True):
             summary["complete"] = not totals.has_missing_games(rules)
-            summaries.append(summary)
         return summaries
 
 
-def summary_of(totals: Totals, rules: Rules | None, *, in_sweep: bool) -> Json:
+def summaries_of(totals: Totals, rule_sets: Sequence[Rules | None]) -> Summaries:
+    """Return a summary for each set of rules, where None stands for all the games together.
+
+    The caller adds the key `complete`, since only it knows which games were wanted.
+    """
+    in_sweep = len(rule_sets) > 1
+    summaries = Summaries(_summary_of(totals, rules, in_sweep=in_sweep) for rules in rule_sets)
+    if in_sweep:
+        for summary in summaries:
+            summary.first_rules = rule_sets[0]
+            summary["rule_differences"] = _rule_differences(totals, summary, summaries[0])
+    for group in totals.groups.values():
+        for name, entrant in group.entrants.items():
+            summaries.settings.setdefault(name, entrant.settings)
+    return summaries
+
+
+def _summary_of(totals: Totals, rules: Rules | None, *, in_sweep: bool) -> Summary:
     """Return the summary of the games under `rules`, or of all games if that is None.
 
     `in_sweep` means that there are summaries for several sets of rules. Each then names every rule,
@@ -57,18 +115,30 @@ def summary_of(totals: Totals, rules: Rules | None, *, in_sweep: bool) -> Json:
             policy_summary = _policy_summary(totals, rules, name)
             seconds += policy_summary.pop("seconds")
             policy_summaries.append(policy_summary)
-    pairs = [_difference(totals, rules, *pair) for pair in combinations(policy_summaries, 2)]
+    sides = [_Side(policy_summary, rules) for policy_summary in policy_summaries]
+    pairs = [_difference(totals, *pair) for pair in combinations(sides, 2)]
     if rules is None:
         named_rules: Json = {"draw": None}
     else:
         named_rules = asdict(rules) if in_sweep else rule_fields(rules)
-    return {
-        "policies": policy_summaries,
-        "differences": [pair for pair in pairs if pair],
-        "repeat": max(policy_summary["repeat"] for policy_summary in policy_summaries),
+    return Summary(
+        policies=policy_summaries,
+        differences=[pair for pair in pairs if pair],
+        repeat=max(policy_summary["repeat"] for policy_summary in policy_summaries),
         **named_rules,
-        "seconds": seconds,
-    }
+        seconds=seconds,
+        version=_version(),
+    )
+
+
+def _version() -> str | None:
+    """Return the version of klondike, or None if it runs from a folder without being installed."""
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version("klondike")
+    except PackageNotFoundError:
+        return None
 
 
 def rules_of(summary: Json) -> Rules | None:
@@ -81,6 +151,44 @@ def rules_of(summary: Json) -> Rules | None:
 def display_name(policy_summary: Json) -> str:
     """Return a policy's name, safe to show, with a mark if it saw every card."""
     return printable(policy_summary["policy"]) + (" (peeking)" if policy_summary["peeking"] else "")
+
+
+def check_baseline(baseline: str | None, labels: Iterable[str]) -> None:
+    """Raise SimulationError if a baseline is given and is not one of the policies' labels."""
+    known = list(dict.fromkeys(labels))
+    if baseline is not None and baseline not in known:
+        raise SimulationError(
+            f"the baseline {baseline!r:.100} is not one of the policies: "
+            f"choose {' or '.join(map(printable, known))}"
+        )
+
+
+def labels_in(summaries: Sequence[Json]) -> list[str]:
+    """Return the label of each policy in some summaries, once each and in order."""
+    labels = (policy["policy"] for summary in summaries for policy in summary["policies"])
+    return list(dict.fromkeys(labels))
+
+
+def gains_over(baseline: str, summary: Json) -> dict[str, Json]:
+    """Return each policy's pair with the baseline, turned so that the baseline is its second."""
+    pairs = [
+        _turned(pair) if pair["first"] == baseline else pair for pair in summary["differences"]
+    ]
+    return {pair["first"]: pair for pair in pairs if pair["second"] == baseline}
+
+
+def _turned(pair: Json) -> Json:
+    """Return a pair with its first and second policies swapped."""
+    turned = dict(pair)
+    for one, other in (("first", "second"), ("only_first", "only_second")):
+        turned[one], turned[other] = pair[other], pair[one]
+    for mean, interval in (("difference", "ci95"), ("score_difference", "score_ci95")):
+        # Subtracting from 0 keeps a tie at 0.0, where a minus sign would make it -0.0.
+        if pair[mean] is not None:
+            turned[mean] = 0 - pair[mean]
+        if pair[interval] is not None:
+            turned[interval] = [0 - end for end in reversed(pair[interval])]
+    return turned
 
 
 def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
@@ -129,8 +237,25 @@ def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
     }
 
 
-def _difference(totals: Totals, rules: Rules | None, first: Json, second: Json) -> Json | None:
-    """Compare two policies on the games that both have played. Return None if there are none."""
+def _rule_differences(totals: Totals, summary: Json, first_summary: Json) -> list[Json]:
+    """Compare each policy in a summary with itself in the first summary of the sweep."""
+    rules, first_rules = rules_of(summary), rules_of(first_summary)
+    groups = [*totals.groups_under(rules), *totals.groups_under(first_rules)]
+    # Deals from different files may have the same numbers, but they are not the same deals.
+    if rules == first_rules or len({group.deals for group in groups}) > 1:
+        return []
+    pairs = [
+        _difference(totals, _Side(here, rules), _Side(there, first_rules))
+        for here in summary["policies"]
+        for there in first_summary["policies"]
+        if here["policy"] == there["policy"]
+    ]
+    return [pair for pair in pairs if pair]
+
+
+def _difference(totals: Totals, first_side: _Side, second_side: _Side) -> Json | None:
+    """Compare two sides on the games that both have played. Return None if there are none."""
+    (first, rules), (second, second_rules) = first_side, second_side
     # In these measures `a` is the first policy's game, and `b` is the second's on the same deal.
     measures = [
         "a.won - b.won",
@@ -143,13 +268,14 @@ def _difference(totals: Totals, rules: Rules | None, first: Json, second: Json) 
         "a.score - b.score" if first["played"] and second["played"] else "NULL",
     ]
     lead, least, most, only_first, only_second, score = totals.samples(
-        measures, rules, first["policy"], second["policy"]
+        measures, rules, first["policy"], second["policy"], second_rules
     )
     if not lead.games:
         return None
     # `jump` is the most that one win could add. It widens the interval of a sample with few wins.
     lower_mean = min(first["mean_score"] or 0, second["mean_score"] or 0)
-    score_interval = score.as_mean(jump=top_score(rules or DEFAULT_RULES) - lower_mean)
+    top = max(top_score(side.rules or DEFAULT_RULES) for side in (first_side, second_side))
+    score_interval = score.as_mean(jump=top - lower_mean)
     return {
         "first": first["policy"],
         "second": second["policy"],
@@ -210,7 +336,3 @@ def _is_one_file_of_mixed_rules(totals: Totals) -> bool:
     files = {group.deals for group in totals.groups.values()}
     is_one_file = len(files) == 1 and None not in files
     return is_one_file and len(totals.groups) > 1 and not totals.has_deal_under_two_rules()
-
-
-def _not_rows(given: object) -> SimulationError:
-    return SimulationError(f"expected rows, as from simulate or read_rows, not {given!r:.40}")

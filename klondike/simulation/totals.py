@@ -41,6 +41,8 @@ class Entrant:
     """A policy under one set of rules."""
 
     peeking: bool
+    #: The settings that its first row records.
+    settings: str
     #: Whether it tried for a high score in every game. The solver may stop at its first win.
     plays_for_score: bool = True
 
@@ -109,7 +111,7 @@ class Totals:
                 "give one a label of its own"
             )
         self.policies.setdefault(policy, len(self.policies))
-        return group.entrants.setdefault(policy, Entrant(peeking))
+        return group.entrants.setdefault(policy, Entrant(peeking, settings))
 
     def add(self, row: Row) -> None:
         """Count a row's game. A second row of one game replaces the first only if it tells more."""
@@ -187,7 +189,12 @@ class Totals:
         return Counts(reasons, kinds, cards_home, most_repeats, seconds)
 
     def samples(
-        self, measures: Sequence[str], rules: Rules | None, policy: str, other: str | None = None
+        self,
+        measures: Sequence[str],
+        rules: Rules | None,
+        policy: str,
+        other: str | None = None,
+        other_rules: Rules | None = None,
     ) -> list[Sample]:
         """Return a Sample of `policy`'s games for each measure.
 
@@ -195,13 +202,15 @@ class Totals:
         whose measure is NULL is left out of that sample.
 
         With `other`, only the games that both policies have played count. A measure can then call
-        the other policy's game `b`, as in "a.won - b.won".
+        the other policy's game `b`, as in "a.won - b.won". That game is under `other_rules` if they
+        are given, and otherwise under the same rules as `a`.
         """
         games = "games a"
         if other is not None:
+            group = "a.rules" if other_rules is None else self.groups[other_rules].number
             games += (
                 f" CROSS JOIN games b ON b.policy = {self.policies[other]}"
-                " AND (b.rules, b.deal, b.repeat) = (a.rules, a.deal, a.repeat)"
+                f" AND (b.rules, b.deal, b.repeat) = ({group}, a.deal, a.repeat)"
             )
         for_each_deal, over_deals = [], []
         # The inner query gives a row for each deal, and the outer query sums those rows.

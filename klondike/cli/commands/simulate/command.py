@@ -14,7 +14,11 @@ import click
 from click.core import ParameterSource
 
 from klondike.cli.arguments import source_of
-from klondike.cli.commands.simulate.printing import print_summaries
+from klondike.cli.commands.simulate.printing import (
+    baseline_option,
+    print_summaries,
+    require_baseline,
+)
 from klondike.cli.commands.simulate.recording import ERRORS_SHOWN, Recording
 from klondike.cli.commands.simulate.saved_games import KEPT_OUTCOMES, SavedGames
 from klondike.cli.options import dir_option, sweep_options
@@ -105,6 +109,7 @@ _COUNT = click.IntRange(min=1)
     show_default=True,
     help="Seconds that your own policy may take over one move, or inf.",
 )
+@baseline_option
 @click.option("--json", "as_json", is_flag=True, help="Print each summary as a line of JSON.")
 def simulate(
     specs: tuple[str, ...],
@@ -125,6 +130,7 @@ def simulate(
     max_moves: int,
     max_nodes: int,
     move_timeout: float,
+    baseline: str | None,
     as_json: bool,
 ) -> int:
     """Play many deals with some policies, and give their win rates.
@@ -144,6 +150,7 @@ def simulate(
         games_folder = _games_folder(folder) if save_games else None
         results = stack.enter_context(closing(ResultsFile(out, if_exists))) if out else None
         simulator = Simulator(_players(policies), max_moves, max_nodes, move_timeout, blame)
+        require_baseline(baseline, (player.name for player in simulator.players))
         if any(player.uses_solver for player in simulator.players):
             mention_slow_solver()
         plan = Plan(deal_numbers, len(simulator.players), variants, repeat)
@@ -161,7 +168,7 @@ def simulate(
         earlier_games = recording.games
         recording.record(play(simulator, plan.tasks()))
         summaries = recording.summaries()
-    print_summaries(summaries, as_json=as_json)
+    print_summaries(summaries, baseline, as_json=as_json)
     if not as_json:
         played = counted(recording.games - earlier_games, "game", grouped=True)
         click.echo(f"\nPlayed {played} in {recording.seconds:.1f} s.")

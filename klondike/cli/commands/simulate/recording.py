@@ -19,7 +19,7 @@ from klondike.simulation.output import output_diverted
 from klondike.simulation.plan import Plan
 from klondike.simulation.results_file import ResultsFile
 from klondike.simulation.rows import Row, deal_name, deal_number
-from klondike.simulation.summary import Json, summary_of
+from klondike.simulation.summary import Summaries, summaries_of
 from klondike.simulation.totals import Totals
 from klondike.values.rules import Rules
 
@@ -73,17 +73,15 @@ class Recording:
     def close(self) -> None:
         self._totals.close()
 
-    def summaries(self) -> list[Json]:
+    def summaries(self) -> Summaries:
         """Return the summaries of the games so far, one for each set of rules."""
-        summaries = []
+        summaries = summaries_of(self._totals, list(self._deals_by_summary))
         repeats = self._plan.repeats
-        for rules, deals in self._deals_by_summary.items():
-            summary = summary_of(self._totals, rules, in_sweep=len(self._deals_by_summary) > 1)
+        for summary, deals in zip(summaries, self._deals_by_summary.values(), strict=True):
             is_complete = all(
                 policy_summary["games"] == deals * repeats for policy_summary in summary["policies"]
             )
             summary.update(repeat=repeats, seconds=self.seconds, complete=is_complete)
-            summaries.append(summary)
         return summaries
 
     def count(self, row: Row) -> None:
