@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,9 @@ _DOTS: Final = "..."
 _USUAL_LABEL: Final = 24
 #: A shortened label keeps at least this much of its end, where it may be marked as peeking.
 _SHORTEST_END: Final = len(" (peeking)")
+#: These match "examples/" and "examples/mine.py:" in "examples/mine.py:play".
+_FOLDER: Final = re.compile(r"^[^(]*[/\\](?=[^(]*\.py:)")
+_FILE: Final = re.compile(r"^[^(]*\.py:")
 
 
 class Table(NamedTuple):
@@ -56,19 +60,29 @@ def as_html(tables: Iterable[Table]) -> str:
 
 
 def shortened(labels: Sequence[str], width: int) -> list[str]:
-    """Return labels cut to `width` characters, or whole if every cut would make two alike.
-
-    The ends of labels usually tell them apart, so their starts are kept only as far as needed.
-    """
-    kept = width - len(_DOTS)
-    for start in range(kept - _SHORTEST_END + 1):
-        cut = [
-            label if len(label) <= width else label[:start] + _DOTS + label[start - kept :]
-            for label in labels
-        ]
-        if len(set(cut)) == len(set(labels)):
+    """Return labels cut to `width` characters, or whole if every cut would make two alike."""
+    if all(len(label) <= width for label in labels):
+        return list(labels)
+    for cut in _ways_to_cut(labels, width):
+        if max(map(len, cut)) <= width and len(set(cut)) == len(set(labels)):
             return cut
     return list(labels)
+
+
+def _ways_to_cut(labels: Sequence[str], width: int) -> Iterator[list[str]]:
+    """Yield lists of shorter labels, with the most readable first.
+
+    The ends of labels usually tell them apart. So a policy's folder goes first, and then its file.
+    Failing that, each list keeps more of the starts of the labels, and less of their ends.
+    """
+    for start in (_FOLDER, _FILE):
+        yield [start.sub(_DOTS, label) if len(label) > _USUAL_LABEL else label for label in labels]
+    kept = width - len(_DOTS)
+    for length in range(kept - _SHORTEST_END + 1):
+        yield [
+            label[:length] + _DOTS + label[length - kept :] if len(label) > width else label
+            for label in labels
+        ]
 
 
 def _html_row(tag: str, cells: Sequence[str]) -> str:
@@ -84,13 +98,15 @@ def _html_row(tag: str, cells: Sequence[str]) -> str:
 def _grid_lines(table: Table) -> Iterator[str]:
     """Yield a table's headings and rows in columns, with each label indented under its heading.
 
-    If the table is too wide, its headings get a line for each word and long labels are shortened.
+    If the table is too wide, its headings are wrapped, and long labels are shortened.
     """
     labels = [row[0] for row in table.rows]
-    headings = [table.headings[1:]]
     figures = [row[1:] for row in table.rows]
-    if _room_for_labels(headings + figures) < min(_USUAL_LABEL, max(map(_width, labels))):
-        headings = _stacked(table.headings[1:])
+    room_needed = min(_USUAL_LABEL, max(map(_width, [table.headings[0], *labels])))
+    for width in range(max(map(len, table.headings)), 0, -1):
+        headings = _stacked(table.headings[1:], width)
+        if _room_for_labels(headings + figures) >= room_needed:
+            break
     labels = shortened(labels, max(_USUAL_LABEL, _room_for_labels(headings + figures)))
     margin = [*[""] * (len(headings) - 1), table.headings[0], *(f" {label}" for label in labels)]
     margin_width, widths = max(map(_width, margin)), _column_widths(headings + figures)
@@ -99,9 +115,10 @@ def _grid_lines(table: Table) -> Iterator[str]:
         yield _GAP.join([label + " " * (margin_width - _width(label)), *padded]).rstrip()
 
 
-def _stacked(headings: Sequence[str]) -> list[list[str]]:
-    """Return headings as several rows, with a word in each cell and the last words level."""
-    from_the_bottom = zip_longest(*(heading.split()[::-1] for heading in headings), fillvalue="")
+def _stacked(headings: Sequence[str], width: int) -> list[list[str]]:
+    """Return headings as rows of cells, wrapped to `width` and with their last lines level."""
+    columns = [_wrapped(heading, width)[::-1] for heading in headings]
+    from_the_bottom = zip_longest(*columns, fillvalue="")
     return [list(row) for row in from_the_bottom][::-1]
 
 
@@ -120,5 +137,5 @@ def _width(text: str) -> int:
     return len(text) + wide - sum(unicodedata.combining(letter) > 0 for letter in text)
 
 
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, _LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
+def _wrapped(text: str, width: int = _LINE_WIDTH) -> list[str]:
+    return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)

@@ -126,7 +126,7 @@ def _title(summary: Json) -> str:
 def _notes(summary: Json, baseline: str) -> Iterator[str]:
     """Yield a sentence for each thing that a reader must know to trust the win rates."""
     if not summary["complete"]:
-        yield "Incomplete: some games have not been played. Gains use only shared deals."
+        yield "This run is incomplete: some games have not been played."
     if baseline not in labels_in([summary]):
         yield f"The baseline, {printable(baseline)}, has no games under these rules."
     for policy in summary["policies"]:
@@ -136,7 +136,8 @@ def _notes(summary: Json, baseline: str) -> Iterator[str]:
         if undecided := policy["reasons"]["out of budget"]:
             yield f"{name}: {undecided:,} undecided, which the intervals allow to go either way."
         if 0 < policy["played"] < policy["games"] - errors:
-            yield f"{name}: the mean is over the {count_of(policy['played'], 'game')} played to an end."
+            played = count_of(policy["played"], "game")
+            yield f"{name}: the mean is over the {played} played to an end."
 
 
 def _blame_notes(summary: Json) -> Iterator[str]:

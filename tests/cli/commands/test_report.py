@@ -53,7 +53,7 @@ def test_a_sweep_resumes_and_grows_but_drops_no_rules():
     simulate(*run, *SWEEP)
     whole = table(path)
     path.write_text(path.read_text()[:700])
-    assert "Win rates, with 95% intervals" in simulate(*run, *SWEEP).out
+    assert "From draw 1 to draw 3, on the same 2 deals" in simulate(*run, *SWEEP).out
     assert table(path) == whole
     assert "Played 8 games" in simulate(*run, *SWEEP, "--draw", 2).out
     assert simulate(*run, *SWEEP).is_refusal(1, "draw 2, not 1")
@@ -82,7 +82,8 @@ def test_files_are_paired_as_if_they_were_one_run_and_no_game_counts_twice():
     files = ("report", "a.csv", "b.csv", "c.jsonl", "a.csv")
     assert untimed(invoke(*files, "--json").objects) == untimed(whole.objects)
     lead = whole.objects[0]["differences"][0]["score_difference"]
-    assert f"  balance     +${lead:.2f}  (paired 95% interval" in invoke(*files).out
+    assert f" -${lead:.2f}  " in invoke(*files).out
+    assert f" +${lead:.2f}  " in invoke(*files, "--baseline", "random").out
 
 
 @pytest.mark.parametrize(
@@ -128,6 +129,15 @@ def test_bad_input_gets_one_line(args, status, cause):
     assert invoke("report", *args.split()).is_refusal(status, cause)
 
 
+def test_an_unknown_baseline_is_refused_before_any_game_is_played():
+    run = ("--games", 1, *BOTH, "--out", "rows.csv")
+    assert simulate(*run, "--baseline", "greedy").is_refusal(2, "choose a or random")
+    assert not Path("rows.csv").exists()
+    lines = simulate(*run, "--baseline", "random").out.splitlines()
+    assert [line.split()[0] for line in lines if "baseline" in line] == ["random"]
+    assert invoke("report", "rows.csv", "--baseline", "b").is_refusal(2, "choose a or random")
+
+
 def test_a_label_stays_text_in_a_cell_a_file_name_and_a_terminal():
     label = "=../@x"
     simulate(
@@ -146,7 +156,7 @@ def test_a_label_stays_text_in_a_cell_a_file_name_and_a_terminal():
     assert table(Path("rows.csv"))[0]["policy"] == f"'{label}"
     assert sorted(load(path).state.draw for path in Path("kept").glob("1-_____x-*")) == [1, 3]
     Path("rows.csv").write_text(Path("rows.csv").read_text().replace("@", "\x1b[2J"))
-    assert "=../\\x1b[2Jx: 1 game" in invoke("report", "rows.csv").out
+    assert "=../\\x1b[2Jx  " in invoke("report", "rows.csv").out
 
 
 @pytest.mark.parametrize("sweep", [(), ("--draw", 1, "--draw", 3)])

@@ -70,11 +70,11 @@ def test_the_json_summary_agrees_with_the_rows(tmp_path):
     assert report["differences"][0]["difference"] == pytest.approx(first - second)
 
 
-def test_the_text_summary_has_rates_a_histogram_and_the_difference(tmp_path):
+def test_the_text_summary_has_rates_endings_and_the_difference(tmp_path):
     (tmp_path / "seeds.csv").write_text("Seed\n1\n2\n")
     policies = ["--policy", "greedy", "--policy", "random"]
     done = simulate("--seeds", "@seeds.csv", "--draw", 3, *policies, cwd=tmp_path)
-    for part in ("greedy: 2 games at draw 3", "95% interval", "###", "greedy minus random"):
+    for part in ("2 games at draw 3", "95% interval", "endings", "paired 95%", "baseline"):
         assert part in done.stdout
 
 
@@ -141,7 +141,7 @@ def test_the_rules_reach_the_summary_the_rows_and_the_saves(tmp_path, games_dir)
     args = ["--games", 2, "--policy", "random", "--draw", 2, "--scoring", "vegas", "--out", out]
     text = in_process(*args, "--save-games", "all").out
     assert "2 games at draw 2 passes 3 scoring vegas" in text
-    assert f"balance -${-sum(int(row['score']) for row in table(out)) / 2:.2f}  (" in text
+    assert f" -${-sum(int(row['score']) for row in table(out)) / 2:.2f}\nbalance" in text
     assert {load(path).state.rules for path in games_dir.glob("simulated/*")} == {
         Rules(2, 3, "vegas")
     }
@@ -150,13 +150,14 @@ def test_the_rules_reach_the_summary_the_rows_and_the_saves(tmp_path, games_dir)
     assert "passes 3, not 4" in in_process(*args, "--resume", "--passes", 4).err
 
 
-def test_the_text_says_how_many_games_its_means_are_over(tmp_path):
+def test_the_text_says_what_its_figures_leave_out(tmp_path):
     text = in_process("--seeds", "1-3", "--policy", policy_file(tmp_path, on_seed(2, "1 / 0"))).out
-    assert "over the 2 games played to an end" in text
-    assert "left out    1 game that ended in a policy error" in text
-    assert "means" not in in_process("--games", 2, "--policy", "solver").out
+    assert "left out 1 game that ended in a policy error" in " ".join(text.split())
+    assert re.search(
+        r"solver \(peeking\) .* -\n", in_process("--games", 2, "--policy", "solver").out
+    )
     vegas = in_process("--seeds", "100002,100005", "--scoring", "vegas", "--policy", "solver").out
-    assert "balance -$17.00  (" in vegas
+    assert " -$17.00\n" in vegas
 
 
 def test_simulated_games_are_kept_apart_unless_the_command_names_a_folder(games_dir):
