@@ -187,7 +187,8 @@ def test_a_game_that_comes_twice_keeps_its_blame():
         (row_of("a", 2, settings="max-moves=8"), "one with max-moves=9 and one with max-moves=8"),
         (row_of("a", 1, settings="max-moves=9 policy=f(a=1, b=2)", draw=3), "two policies"),
         (row_of("a", 1, score=5), "two different results on seed 1"),
-        ({"seed": 1}, "expected rows"),
+        ({"seed": 1}, "record 2 is not a row of results: it has no draw"),
+        ((1, 2), "expected rows"),
     ],
 )
 def test_rows_that_cannot_be_compared_are_refused(other, cause):

@@ -107,7 +107,7 @@ def test_a_policy_that_peeks_gets_the_state_and_is_marked(tmp_path):
     text = "def play(state, rng): assert state.columns[6].down[5].rank\nplay.peeking = True"
     policies = ("--policy", policy_file(tmp_path, text), "--policy", "greedy", "--policy", "solver")
     result = invoke(*RUN, *policies, "--out", "rows.csv")
-    assert (result.status, result.out.count("play (peeking)")) == (0, 3)
+    assert (result.status, result.out.count("play (peeking)")) == (0, 2)
     assert [row["peeking"] for row in table(Path("rows.csv"))[:3]] == ["True", "False", "True"]
     (summary,) = invoke(*RUN, *policies, "--out", "rows.csv", "--resume", "--json").objects
     assert [policy["peeking"] for policy in summary["policies"]] == [True, False, True]
