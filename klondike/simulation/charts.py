@@ -21,7 +21,7 @@ _MARKERS: Final = "osD^v"
 #: A sweep is sorted by these rules, so neighbours differ in the last of them that varies.
 _SWEEP_ORDER: Final = ("scoring", "pull_back", "draw", "passes")
 #: An axis of rates ends just past 100%, so that a marker there is not cut in half.
-_HIGHEST_RATE: Final = 1.01
+_HIGHEST_RATE: Final = 1.03
 _ZERO_LINE: Final[dict[str, Any]] = {"color": "#555555", "linewidth": 0.9}
 #: An argument gets a logarithmic axis if its largest value is this many times its smallest.
 _LOGARITHMIC_RATIO: Final = 30

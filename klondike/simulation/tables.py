@@ -23,7 +23,8 @@ def tables_of(summaries: Sequence[Summary], baseline: str | None = None) -> Iter
     for summary in summaries:
         compared_with = labels_in([summary])[0] if baseline is None else baseline
         yield _win_table(summary, compared_with)
-        if summary.get("scoring") == VEGAS:
+        has_scores = any(policy["played"] for policy in summary["policies"])
+        if summary.get("scoring") == VEGAS and has_scores:
             yield _balance_table(summary, compared_with)
         yield from _count_table(summary, "endings", "reasons")
         yield from _count_table(summary, "lost by", "losing_kinds", list(_blame_notes(summary)))
