@@ -17,12 +17,15 @@ from klondike.saves.envelope import MAGIC
 from klondike.saves.recorder import existing_game_bytes
 from klondike.saves.saved_game import Overview, SavedGame
 from klondike.saves.upgrade import FOLLOWED_JSON, upgraded, upgraded_overview
+from klondike.values.rules import Changes, Rules, rule_words, rules_from
 
 SUFFIX: Final = ".klondike"
 #: The subfolder for the games that `advise` keeps.
 _FOLLOWED: Final = "advised"
 #: The subfolder for the games that `simulate` keeps.
 SIMULATED: Final = "simulated"
+#: A file's name has at most this many characters of its policy's name, taken from the end.
+_LONGEST_POLICY_NAME: Final = 40
 
 
 class Entry(NamedTuple):
@@ -42,6 +45,18 @@ def is_followed_game_file(path: str) -> bool:
         return data is not None and overview_of(upgraded(data)).followed
     except SaveError:
         return False
+
+
+def simulated_name(deal: str, policy: str, repeat: int) -> str:
+    """Return how a simulated game's file is named, up to the "-" before its run's hash.
+
+    An example is "42-greedy", or "42-greedy-2" for the second repeat. Only the name records that.
+    """
+    letters = policy[-_LONGEST_POLICY_NAME:]
+    parts = [deal, "".join(letter if letter.isalnum() else "_" for letter in letters)]
+    if repeat > 1:
+        parts.append(str(repeat))
+    return "-".join(parts)
 
 
 def _default_folder() -> Path:
@@ -123,18 +138,39 @@ class Library:
             self._warn(faults[name])
         return entries
 
-    def latest(self, seed: int) -> Path:
-        """Return the player's latest game of a seed, or else the latest that a policy played."""
+    def latest(self, seed: int, changes: Changes | None = None) -> Path:
+        """Return the player's latest game of a seed, or else the latest that a policy played.
+
+        With `changes`, such as {"draw": 3}, only games that have those rules count.
+        """
         faults: dict[str, str] = {}
         games = [entry for entry in self.scan(faults) if entry.overview.seed == seed]
         own_games = [entry for entry in games if entry.overview.policy is None]
-        if own_games:
-            games = own_games
-        else:
+        chosen = _with_rules(own_games, changes)
+        if not chosen:
             # The folder of simulated games may be huge, so only files with this seed are opened.
             simulated = Library(self._root / SIMULATED).scan(faults, prefix=f"{seed}-")
             games += [entry for entry in simulated if entry.overview.seed == seed]
-        return self._latest_of(games, faults, f"{seed}-", self._no_game_message(seed))
+            chosen = _with_rules(games, changes)
+        return self._latest_of(chosen, faults, f"{seed}-", self._no_game_message(seed, changes))
+
+    def simulated(self, seed: int, policy: str, rules: Rules, repeat: int) -> list[Entry]:
+        """Return the saves that `simulate` has made of one game, the latest first.
+
+        They are in the subfolder of simulated games, or in the folder itself if a run named it.
+        """
+        name = simulated_name(str(seed), policy, repeat)
+        faults: dict[str, str] = {}
+        games = []
+        for library in (self, Library(self._root / SIMULATED)):
+            for entry in library.scan(faults, prefix=f"{name}-"):
+                game = entry.overview
+                is_same_repeat = Path(entry.file).name.rpartition("-")[0] == name
+                if is_same_repeat and (game.seed, game.policy, game.rules) == (seed, policy, rules):
+                    games.append(entry)
+        for file_name in sorted(faults):
+            self._warn(faults[file_name])
+        return sorted(games, key=_saving_order, reverse=True)
 
     def latest_to_resume(self, seed: int) -> Path:
         """Return the file of the player's latest unfinished game of a seed.
@@ -178,8 +214,14 @@ class Library:
         """Return the undamaged games that a person played, and not a policy."""
         return (entry for entry in self.scan(faults) if entry.overview.policy is None)
 
-    def _no_game_message(self, seed: int) -> str:
-        """Return the message for a seed that has no saved game."""
+    def _no_game_message(self, seed: int, changes: Changes | None = None) -> str:
+        """Return the message for a seed that has no saved game, or none with the given rules."""
+        if changes:
+            rules = ", ".join(" ".join(rule_words(*rule)) for rule in changes.items())
+            return (
+                f"no saved game of seed {seed} with {rules} in {printable(self.folder)}: "
+                "add --policy to see a policy play it"
+            )
         return (
             f"no saved game of seed {seed} in {printable(self.folder)}: start one with "
             f"'klondike play --seed {seed}', or see a solution with 'klondike solve {seed}'"
@@ -212,6 +254,22 @@ class Library:
             return
         except OSError as error:
             raise SaveError(f"cannot read {printable(self.folder)}: {error.strerror}") from None
+
+
+def _with_rules(games: list[Entry], changes: Changes | None) -> list[Entry]:
+    """Return the games that have the given rules.
+
+    If some of them have the default for every other rule, only those are returned.
+    """
+    if not changes:
+        return games
+    matching = [
+        entry
+        for entry in games
+        if all(getattr(entry.overview.rules, name) == value for name, value in changes.items())
+    ]
+    exact = [entry for entry in matching if entry.overview.rules == rules_from(changes)]
+    return exact or matching
 
 
 def _saving_order(entry: Entry) -> tuple[int, str]:

@@ -3,26 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import closing
-from itertools import chain, islice
-from typing import Any, TypedDict, Unpack
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from klondike.errors import DealError, SimulationError
 from klondike.formats.deals import Deal
+from klondike.formats.files import AnyPath, path_text
 from klondike.policies.policy import PolicyOrClass
 from klondike.saves.sources import DealFile
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator
 from klondike.simulation.plan import Plan, sweep
 from klondike.simulation.players import DEFAULT_POLICY, Policies, players_for
+from klondike.simulation.results import rows_in
+from klondike.simulation.results_file import KEYWORDS, ResultsFile, choose_if_exists
+from klondike.simulation.resuming import earlier_rows
 from klondike.simulation.rows import Row
 from klondike.simulation.running import run
-from klondike.simulation.seeds import parse_seeds
+from klondike.simulation.seeds import Seeds, parse_seeds
 from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values import seeds
 from klondike.values.checks import validated_position
 from klondike.values.numbers import whole
 from klondike.values.rules import Changes, Rules, rules_from
 from klondike.values.state import PartialPosition, Position
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 class _SweepKeywords(TypedDict, total=False):
@@ -40,12 +49,15 @@ def simulate(
     policies: str | PolicyOrClass | Policies = DEFAULT_POLICY,
     *,
     jobs: int | None = None,
-    scheduler: str | None = None,
+    scheduler: str | Client | None = None,
     max_moves: int = DEFAULT_MAX_MOVES,
     max_nodes: int | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     repeat: int = 1,
     blame: bool = False,
+    out: AnyPath | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
     **rules: Unpack[_SweepKeywords],
 ) -> Generator[Row, None, None]:
     """Play each policy on each deal `repeat` times, and yield the rows in order as they come.
@@ -55,16 +67,57 @@ def simulate(
     A dict gives the policies labels. A list of values for a rule is a sweep: every combination is
     played. `blame` finds the move that lost each game.
 
-    `jobs` is all cores by default, and `scheduler` is the address of a Dask scheduler to use
-    instead. Your own policy plays in this process only with ``jobs=1, move_timeout=math.inf``.
-    Closing the generator stops the workers.
+    `jobs` is all cores by default. `scheduler` is a Dask scheduler to use instead: its address, or
+    a client, which is left open. Your own policy plays in this process only with
+    ``jobs=1, move_timeout=math.inf``. Closing the generator stops the workers.
+
+    With `out`, the whole run is played and written to that results file before this call returns.
+    The rows are then read from the file, so they include any that `resume` kept, and their `played`
+    is empty. A file that exists needs `resume` or `overwrite`.
     """
+    path = None if out is None else Path(path_text(out, SimulationError))
+    if_exists = choose_if_exists(path, resume, overwrite, KEYWORDS)
+    _check_scheduler(scheduler)
+    play = partial(run, jobs=_checked_jobs(jobs, scheduler), scheduler=scheduler)
     if isinstance(policies, str) or not isinstance(policies, Iterable):
         policies = [policies]
     if max_nodes is None:
         max_nodes = DEFAULT_MAX_NODES
-    simulator = Simulator(players_for(policies), max_moves, max_nodes, move_timeout, bool(blame))
-    jobs = _checked_jobs(jobs, scheduler)
+    with ExitStack() as stack:
+        # Loading a policy may change the current folder, so the file is found first.
+        if path:
+            results = stack.enter_context(closing(ResultsFile(path, if_exists, KEYWORDS)))
+            path = path.absolute()
+        players = players_for(policies)
+        simulator = Simulator(players, max_moves, max_nodes, move_timeout, bool(blame))
+        plan, seed_by_number = _plan(deals, len(players), sweep(rules), repeat, must_end=bool(path))
+        # No game is played until the first row is asked for.
+        new_rows = _with_seeds(play(simulator, plan.tasks()), seed_by_number)
+        if not path:
+            return new_rows
+        if resume:
+            # Reading the earlier rows marks their games as done in the plan.
+            for _ in earlier_rows(results, simulator, plan, play):
+                pass
+        for row in stack.enter_context(closing(new_rows)):
+            results.write(row)
+        # A run of no games also leaves a file, with no rows.
+        results.begin()
+    return rows_in(path)
+
+
+def _plan(
+    deals: Iterable[int | Position] | str,
+    player_count: int,
+    combinations: list[Changes],
+    repeat: int,
+    *,
+    must_end: bool,
+) -> tuple[Plan, dict[int, int]]:
+    """Return the plan of a run, and the seed of each numbered deal that was given as a seed.
+
+    With `must_end`, all the seeds are read and checked now. Otherwise they may be endless.
+    """
     repeats = whole(repeat)
     if repeats is None or repeats < 1:
         raise SimulationError("repeat must be a whole number from 1")
@@ -72,15 +125,18 @@ def simulate(
         raise SimulationError(
             "give the deals as a list of seeds or positions, a range, or text such as '1-1000'"
         )
-    combinations = sweep(rules)
+    if must_end and isinstance(deals, count):
+        raise SimulationError("with out=, the deals must come to an end: give a range")
     if isinstance(deals, str):
         deals = parse_seeds(deals)
     all_deals, has_positions = _look_for_positions(deals)
 
     if not has_positions:
+        if must_end and not isinstance(all_deals, range | Seeds):
+            # A dict keeps the order, and lets a resumed run look up each seed of its file quickly.
+            all_deals = dict.fromkeys(map(seeds.check_seed, all_deals))
         rule_sets = [rules_from(changes) for changes in combinations]
-        plan = Plan(all_deals, len(simulator.players), rule_sets, repeats)
-        return run(simulator, plan.tasks(), jobs, scheduler)
+        return Plan(all_deals, player_count, rule_sets, repeats), {}
 
     # A position has no seed, so the deals are numbered, as those of a file are.
     numbered = dict(enumerate(all_deals, 1))
@@ -90,28 +146,37 @@ def simulate(
         if not isinstance(deal, Position)
     }
     files = [DealFile(_checked_deals(numbered, changes)) for changes in combinations]
-    plan = Plan(numbered, len(simulator.players), files, repeats)
-    return _with_seeds(run(simulator, plan.tasks(), jobs, scheduler), seed_by_number)
+    return Plan(numbered, player_count, files, repeats), seed_by_number
 
 
-def _checked_jobs(jobs: object, scheduler: str | None) -> int | None:
+def _check_scheduler(scheduler: object) -> None:
+    """Raise SimulationError unless `scheduler` is None, text, or a Dask client that can be used."""
+    if scheduler is not None and not isinstance(scheduler, str):
+        from klondike.simulation.cluster import address_of
+
+        address_of(scheduler)
+
+
+def _checked_jobs(jobs: object, scheduler: object) -> int | None:
     """Return the number of processes as a plain integer, or None if it was not given."""
     if jobs is None:
         return None
-    count = whole(jobs)
-    if count is None or count < 1 or scheduler is not None:
+    processes = whole(jobs)
+    if processes is None or processes < 1 or scheduler is not None:
         raise SimulationError(
             "jobs must be a whole number from 1, and cannot be given with a scheduler"
         )
-    return count
+    return processes
 
 
 def _look_for_positions(deals: Iterable[Any]) -> tuple[Iterable[Any], bool]:
     """Return the same deals, and whether there are positions among them.
 
-    Anything but a list or a tuple may be endless, so only its first deal is looked at. That may use
+    An iterable of an unknown kind may be endless, so only its first deal is looked at. That may use
     up the first item of `deals`, so the caller must go on with the deals that are returned.
     """
+    if isinstance(deals, range | Seeds):
+        return deals, False
     if isinstance(deals, list | tuple):
         return deals, any(isinstance(deal, Position) for deal in deals)
     rest = iter(deals)

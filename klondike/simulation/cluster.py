@@ -91,6 +91,19 @@ def _take_idle_pool(run_id: str) -> Pool | None:
     return None
 
 
+def address_of(client: object) -> str:
+    """Return the address of a client's scheduler, or raise SimulationError if it cannot be used."""
+    if not isinstance(client, distributed.Client):
+        raise SimulationError(
+            f"scheduler must be an address or a distributed.Client, not {type(client).__name__}"
+        )
+    if client.asynchronous:
+        raise SimulationError("the Dask client is asynchronous: give an ordinary one")
+    if client.scheduler is None:
+        raise SimulationError("the Dask client is closed")
+    return str(client.scheduler.address)
+
+
 class Cluster:
     """Plays batches on the workers of a Dask scheduler.
 
@@ -99,7 +112,9 @@ class Cluster:
 
     batch_seconds = 0.5
 
-    def __init__(self, simulator: Simulator, address: str) -> None:
+    def __init__(self, simulator: Simulator, scheduler: str | distributed.Client) -> None:
+        """Connect to a scheduler's address, or borrow a client, which will be left open."""
+        address = scheduler if isinstance(scheduler, str) else address_of(scheduler)
         self._simulator = simulator
         self._run_id = uuid4().hex
         self._address = printable(address)
@@ -108,10 +123,8 @@ class Cluster:
         # An empty address is refused, because Dask would start a local cluster for it.
         if not address.strip():
             raise SimulationError("the scheduler's address is empty")
-        with self._reporting_errors("cannot reach a Dask scheduler"):
-            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
+        self._is_borrowed = not isinstance(scheduler, str)
+        self._client: Any = scheduler if self._is_borrowed else self._connect(address)
         self._count_threads()
         if not self._threads:
             _log.warning("waiting for a worker to join the scheduler at %s", self._address)
@@ -146,7 +159,19 @@ class Cluster:
                 return Result(batch, [])
 
     def close(self) -> None:
-        self._client.close()
+        """Close our own client. A borrowed one only has this run's unfinished batches cancelled."""
+        if not self._is_borrowed:
+            self._client.close()
+            return
+        # If the connection is lost there is nothing to cancel, and the run has reported the loss.
+        with suppress(SimulationError), self._reporting_errors():
+            self._client.cancel(list(self._batches))
+
+    def _connect(self, address: str) -> distributed.Client:
+        with self._reporting_errors("cannot reach a Dask scheduler"):
+            return distributed.Client(  # type: ignore[no-untyped-call]
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
 
     def _count_threads(self) -> None:
         with self._reporting_errors():

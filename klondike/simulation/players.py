@@ -84,7 +84,7 @@ def players_for(policies: Policies) -> tuple[Player, ...]:
     """Return a player for each policy, or raise SimulationError if any could not play."""
     # The current folder is noted first, because a policy's file may call `os.chdir` as it loads.
     folder = Path.cwd()
-    pairs = policies.items() if isinstance(policies, Mapping) else map(_split_label, policies)
+    pairs = policies.items() if isinstance(policies, Mapping) else map(split_label, policies)
     players = tuple(_player_for(label, policy, folder) for label, policy in pairs)
     names = [player.name for player in players]
     if not names:
@@ -109,7 +109,7 @@ def policy(name: str) -> Policy:
     return _SIMPLE[name]
 
 
-def _split_label(policy: str | PolicyOrClass) -> tuple[str | None, str | PolicyOrClass]:
+def split_label(policy: str | PolicyOrClass) -> tuple[str | None, str | PolicyOrClass]:
     """Split ``label=policy`` into its two parts. The label is None if there is none.
 
     The label ends at the last = before any colon, so ``lr=0.1=mine.py:play`` has the label

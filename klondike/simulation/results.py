@@ -8,7 +8,7 @@ from __future__ import annotations
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import islice
@@ -101,7 +101,7 @@ def read_rows(path: AnyPath) -> list[Row]:
     return list(rows_in(path))
 
 
-def rows_in(path: AnyPath) -> Iterator[Row]:
+def rows_in(path: AnyPath) -> Generator[Row, None, None]:
     """Yield the rows of a results file one at a time."""
     file = Path(path_text(path, SimulationError))
     with reporting_failure_to("read", printable(file)):

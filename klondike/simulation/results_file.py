@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from klondike.errors import SimulationError
 from klondike.formats.files import printable
@@ -17,10 +17,39 @@ from klondike.simulation.rows import Row
 IfExists: TypeAlias = Literal["refuse", "overwrite", "resume"]
 
 
+class OptionNames(NamedTuple):
+    """How the user writes the options for a results file, so that an error can name them."""
+
+    out: str
+    resume: str
+    overwrite: str
+
+
+FLAGS: Final = OptionNames("--out", "--resume", "--overwrite")
+KEYWORDS: Final = OptionNames("out=", "resume=True", "overwrite=True")
+
+
+def choose_if_exists(
+    out: Path | None, resume: bool, overwrite: bool, names: OptionNames = FLAGS
+) -> IfExists:
+    """Check the options for a results file, and return what to do if that file exists."""
+    if resume and overwrite:
+        raise SimulationError(f"give {names.resume} or {names.overwrite}, not both")
+    if out is not None and out.suffix.lower() not in FORMATS:
+        raise SimulationError(
+            f"{names.out} needs a name that ends in .csv or .jsonl, not {printable(out)}"
+        )
+    if not resume and not overwrite:
+        return "refuse"
+    if out is None:
+        raise SimulationError(f"{names.resume if resume else names.overwrite} needs {names.out}")
+    return "resume" if resume else "overwrite"
+
+
 class ResultsFile:
     """Writes rows to a file. A file that exists is left as it is until `begin` or a first row."""
 
-    def __init__(self, path: Path, if_exists: IfExists) -> None:
+    def __init__(self, path: Path, if_exists: IfExists, names: OptionNames = FLAGS) -> None:
         # The path is resolved now, because a policy may change the current folder, and because a
         # rewrite must replace a link's target and not the link.
         self.path = Path(os.path.realpath(path))
@@ -29,7 +58,8 @@ class ResultsFile:
         self._is_new = not os.path.lexists(path)
         if not self._is_new and if_exists == "refuse":
             raise SimulationError(
-                f"{self.name} exists: add --resume to finish it, or --overwrite to replace it"
+                f"{self.name} exists: add {names.resume} to finish it, "
+                f"or {names.overwrite} to replace it"
             )
         with reporting_failure_to("write", self.name):
             self._open("x+b" if self._is_new else "r+b")

@@ -267,9 +267,10 @@ class _ResumeCheck:
         else:
             # The seed is the next to be played, or else the one that the line gives in full.
             seeds = [task.number for task in islice(plan.remaining(), 1)]
-            if match := _LEADING_SEED.match(cut_line):
-                seeds.append(int(match.group(1)))
             draws = {rules.draw for rules in plan.rules_for_seeds}
+        # A numbered deal can have a seed too, if a program gave both seeds and positions.
+        if match := _LEADING_SEED.match(cut_line):
+            seeds.append(int(match.group(1)))
         for seed, draw, name in product(seeds, draws, self._players):
             # A dummy row is written and cut at its outcome, the first field that is not known.
             example = Row(seed, draw, name, "lost", "stuck", 0, 0, 0, 0.0, "", "")

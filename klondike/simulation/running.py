@@ -6,17 +6,21 @@ import os
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from klondike.simulation.dispatch import Dispatcher, Workers
 from klondike.simulation.games import Simulator, Task
 from klondike.simulation.rows import Row
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def run(
     simulator: Simulator,
     tasks: Iterable[Task],
     jobs: int | None,
-    scheduler: str | None,
+    scheduler: str | Client | None,
     *,
     may_fork: bool = True,
 ) -> Generator[Row, None, None]:

@@ -90,6 +90,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(
         simulate(*study, jobs=1, **options)
     )
 
+    from distributed import Client
+
+    with Client(cluster.address, set_as_default=False) as client:
+        unfinished = simulate("1-1000000", scheduler=client)
+        next(unfinished)
+        unfinished.close()
+        assert untimed(simulate([3], scheduler=client)) == untimed(simulate([3], jobs=1))
+        assert client.status == "running"
+    with pytest.raises(SimulationError, match="client is closed"):
+        simulate([3], scheduler=client)
+    with pytest.raises(SimulationError, match=r"an address or a distributed\.Client, not int"):
+        simulate([3], scheduler=8786)
+
     def stall(view, rng):
         return sum(range(10**15)) if view.moves else "d"
 

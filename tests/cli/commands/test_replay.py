@@ -159,9 +159,9 @@ def test_csv_has_a_row_for_each_move_of_each_game_and_no_formula(tmp_path, monke
     Path("=a,b").write_text("# seed 1\n6f d")
     Path("other").write_text("# seed 42\n5f")
     assert invoke("replay", "=a,b", "other", "--csv").out.splitlines() == [
-        "file,number,move,score,cards_home",
-        '"\'=a,b",1,6f,15,1',
-        '"\'=a,b",2,d,15,1',
-        "other,1,5f,15,1",
+        "file,number,move,score,cards_home,seed,policy,draw,passes,scoring,pull_back",
+        '"\'=a,b",1,6f,15,1,1,,1,,standard,True',
+        '"\'=a,b",2,d,15,1,1,,1,,standard,True',
+        "other,1,5f,15,1,42,,1,,standard,True",
     ]
     assert invoke("replay", "other", "other").is_refusal(2, "only --csv")

@@ -4,37 +4,31 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from klondike.cli.arguments import (
-    argument_or_seed,
-    open_library,
-    read_record,
-    resolve_game,
-    seed_option,
-    source_of,
-)
+from klondike.cli.arguments import argument_or_seed, read_record, seed_option
+from klondike.cli.commands.replay.finding import Found, find_game, latest_game
+from klondike.cli.commands.replay.table import csv_lines
 from klondike.cli.commands.replay.transcript import transcript
-from klondike.cli.options import allow_one, appearance_options, dir_option
+from klondike.cli.options import allow_one, appearance_options, dir_option, rule_options
 from klondike.cli.phrases.moves import move_in_words
 from klondike.cli.phrases.text import counted
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.cli.settings import Settings
 from klondike.cli.streams import is_terminal
-from klondike.engine.game import set_undo_limit, steps_of
+from klondike.engine.game import set_undo_limit
 from klondike.engine.stuck import is_stuck
 from klondike.errors import SaveError
 from klondike.formats import movelist
-from klondike.formats.cells import text_cell
-from klondike.formats.files import Source, printable
 from klondike.formats.json_output import state_json
-from klondike.saves import Library, SavedGame, open_saved
+from klondike.saves import Library, SavedGame
 from klondike.saves.codec import to_record
+from klondike.values.rules import Changes
 
 if TYPE_CHECKING:
     from klondike.cli.session import Session
@@ -43,6 +37,24 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("sources", metavar="[GAME]...", nargs=-1)
 @seed_option
+@click.option(
+    "--policy",
+    metavar="P",
+    help="Show this policy's game of the seed: the one that simulate saved, or else played again.",
+)
+@rule_options
+@click.option(
+    "--repeat",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="With --policy, its Nth game of the deal.",
+)
+@click.option(
+    "--max-moves",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="With --policy, the limit on moves that its run had.",
+)
 @click.option("--at", type=click.IntRange(min=0), metavar="N", help="The game after N moves.")
 @click.option("--boards", is_flag=True, help="Show the board after every move.")
 @click.option("--step", is_flag=True, help="Review the game on the screen, move by move.")
@@ -56,7 +68,7 @@ if TYPE_CHECKING:
     "--max-nodes",
     type=click.IntRange(min=1),
     metavar="N",
-    help="The solver's budget for each position that is analyzed.",
+    help="The solver's budget for each position that is analyzed, and for --policy solver.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print states, or the findings, as JSON.")
 @appearance_options
@@ -64,6 +76,10 @@ if TYPE_CHECKING:
 def replay(
     sources: tuple[str, ...],
     seed: int | None,
+    policy: str | None,
+    changes: Changes,
+    repeat: int | None,
+    max_moves: int | None,
     at: int | None,
     boards: bool,
     step: bool,
@@ -81,7 +97,10 @@ def replay(
     """Show a saved game, move by move.
 
     GAME is a saved game's file, a text list of moves, or a seed, which means your latest game
-    of that deal, or else a simulated one. With none, it is your latest game.
+    of that deal, or else a simulated one. With none, it is your latest game. Rule flags choose
+    among the games of a seed.
+
+    To see the game of a row from simulate, give its seed, its --policy and its rules.
     """
     # Only one view may be chosen. But --step and --against already analyze the game, so --analyze
     # may go with them. Likewise --events already prints JSON, so --json may go with it.
@@ -93,12 +112,21 @@ def replay(
         raise click.UsageError("give one GAME: only --csv takes several")
     if seed is not None:
         sources = (argument_or_seed(sources[0] if sources else None, seed, "GAME"),)
-    files = [_file(text, folder) for text in sources] or [_latest_game(folder)]
+    allow_one(csv=as_csv, at=at is not None)
+    games: Iterable[Found]
+    if policy is None:
+        if repeat or max_moves:
+            raise click.UsageError(f"--{'repeat' if repeat else 'max-moves'} needs --policy")
+        games = _saved_games(sources, changes, folder)
+    else:
+        # This is imported late because the other games do without the simulator.
+        from klondike.cli.commands.replay.policy_games import policy_games
+
+        games = policy_games(sources, policy, changes, folder, repeat, max_moves, max_nodes)
     if as_csv:
-        allow_one(csv=True, at=at is not None)
-        _echo(_rows(files))
+        _echo(csv_lines(games))
         return
-    saved = open_saved(files[0])
+    ((saved, _),) = games
     game = saved.game
     if at is not None and at > game.state.moves:
         moves = counted(game.state.moves, "move")
@@ -114,7 +142,7 @@ def replay(
         # The later moves are merely left out, and were not taken back.
         game.undone_lines = ()
     if analyze or share or compare:
-        other = None if against is None else open_saved(_file(against, folder))
+        other = None if against is None else find_game(against, changes, folder).saved
         click.echo(
             _findings(saved, other, folder, display, max_nodes, share=share, as_json=as_json)
         )
@@ -132,35 +160,16 @@ def replay(
         )
 
 
-def _file(text: str, folder: Path | None) -> Source:
-    """Return the file that a GAME argument names."""
-    return source_of(text) if text == "-" else resolve_game(text, folder)
-
-
-def _latest_game(folder: Path | None) -> str:
-    """Return the file of the player's own game that was saved last."""
-    library = open_library(folder)
-    for entry in reversed(library.entries()):
-        if entry.overview.policy is None:
-            return entry.file
-    raise SaveError(f"no game of yours in {printable(library.folder)}: play one, or give a GAME")
+def _saved_games(sources: Sequence[str], changes: Changes, folder: Path | None) -> Iterator[Found]:
+    """Yield the game that each GAME argument names, or with none the player's latest game."""
+    if not sources:
+        yield latest_game(changes, folder)
+    for text in sources:
+        yield find_game(text, changes, folder)
 
 
 def _echo(lines: Iterator[str]) -> None:
     sys.stdout.writelines(f"{line}\n" for line in lines)
-
-
-def _rows(files: Sequence[Source]) -> Iterator[str]:
-    """Yield a header, and a line of CSV for each move of some games.
-
-    The header waits until the first file has been read, so that a bad file prints nothing.
-    """
-    for index, file in enumerate(files):
-        game, name = open_saved(file).game, text_cell(printable(file))
-        if index == 0:
-            yield "file,number,move,score,cards_home"
-        for number, (move, _, after) in enumerate(steps_of(game.state_at(0), game.moves), 1):
-            yield f"{name},{number},{move},{after.score},{after.cards_home}"
 
 
 def _states(saved: SavedGame, since: int) -> Iterator[str]:

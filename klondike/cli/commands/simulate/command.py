@@ -19,6 +19,7 @@ from klondike.cli.commands.simulate.recording import ERRORS_SHOWN, Recording
 from klondike.cli.commands.simulate.saved_games import KEPT_OUTCOMES, SavedGames
 from klondike.cli.options import dir_option, sweep_options
 from klondike.cli.phrases.text import counted
+from klondike.cli.shell import folder_flags
 from klondike.cli.streams import BAD_DATA, INTERRUPTED, mention_slow_solver, tell
 from klondike.errors import DealError, SimulationError
 from klondike.saves import Library
@@ -29,8 +30,7 @@ from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, S
 from klondike.simulation.output import divert_output, output_diverted
 from klondike.simulation.plan import Plan, sweep
 from klondike.simulation.players import DEFAULT_POLICY, Player, players_for
-from klondike.simulation.results import FORMATS
-from klondike.simulation.results_file import IfExists, ResultsFile
+from klondike.simulation.results_file import ResultsFile, choose_if_exists
 from klondike.simulation.resuming import earlier_rows
 from klondike.simulation.seed_files import read_seeds
 from klondike.simulation.seeds import FIRST_GAME, Seeds, first_games, parse_seeds
@@ -135,7 +135,10 @@ def simulate(
         raise click.UsageError(
             "give --jobs or --scheduler, not both: a cluster has its own workers"
         )
-    if_exists = _if_exists(out, resume, overwrite)
+    try:
+        if_exists = choose_if_exists(out, resume, overwrite)
+    except SimulationError as error:
+        raise click.UsageError(str(error)) from None
     deal_numbers, variants = _deals_and_rules(specs, games, deals, only, sweep(choices))
     if scheduler is not None:
         _hide_dask_tracebacks()
@@ -165,24 +168,12 @@ def simulate(
     if not as_json:
         played = counted(recording.games - earlier_games, "game", grouped=True)
         click.echo(f"\nPlayed {played} in {recording.seconds:.1f} s.")
+    if saved:
+        click.echo(recording.saved_games_note(folder_flags(folder)), err=as_json)
     # A policy may still print at exit, as when a C library flushes its buffer. That output must
     # stay off stdout too.
     atexit.register(divert_output)
     return _conclude(recording, resumable=out is not None)
-
-
-def _if_exists(out: Path | None, resume: bool, overwrite: bool) -> IfExists:
-    """Check the options for the results file, and return what to do if that file exists."""
-    if resume and overwrite:
-        raise click.UsageError("give --resume or --overwrite, not both")
-    if out is not None and out.suffix.lower() not in FORMATS:
-        raise click.BadParameter("its name must end in .csv or .jsonl", param_hint="'--out'")
-    if not resume and not overwrite:
-        return "refuse"
-    choice: IfExists = "resume" if resume else "overwrite"
-    if out is None:
-        raise click.UsageError(f"--{choice} needs --out FILE")
-    return choice
 
 
 def _deals_and_rules(

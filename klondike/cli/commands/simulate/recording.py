@@ -11,16 +11,19 @@ from typing import TYPE_CHECKING, Final, NoReturn
 from klondike.cli.commands.simulate.interruption import Interruption
 from klondike.cli.commands.simulate.saved_games import SavedGames
 from klondike.cli.options import rule_flags
+from klondike.cli.phrases.text import counted
 from klondike.cli.shell import command_line
 from klondike.cli.streams import is_terminal, tell
 from klondike.formats.files import printable
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator, Task
 from klondike.simulation.output import output_diverted
 from klondike.simulation.plan import Plan
+from klondike.simulation.players import Player
 from klondike.simulation.results_file import ResultsFile
 from klondike.simulation.rows import Row, deal_name, deal_number
 from klondike.simulation.summary import Json, summary_of
 from klondike.simulation.totals import Totals
+from klondike.solver import DEFAULT_MAX_NODES
 from klondike.values.rules import Rules
 
 if TYPE_CHECKING:
@@ -108,6 +111,26 @@ class Recording:
                     break
         self.seconds = perf_counter() - started
 
+    def saved_games_note(self, folder_flags: list[str]) -> str:
+        """Return how many games were saved and where, with a command that replays the first.
+
+        `folder_flags` are the arguments with which `replay` finds the folder.
+        """
+        saved = self._saved_games
+        assert saved
+        row = saved.first
+        if row is None:
+            return "Saved no games."
+        if row.deal:
+            # A deal from a file has no seed to be found by.
+            words = [str(saved.folder / saved.file_name(row))]
+        else:
+            words = [str(row.seed), "--policy", row.policy, *self._game_flags(row), *folder_flags]
+        return (
+            f"Saved {counted(saved.count, 'game', grouped=True)} in {printable(saved.folder)}\n"
+            f"  to replay one: {command_line(['klondike', 'replay', *words])}"
+        )
+
     def _admit_players(self, rules: Rules) -> None:
         """Give every player a place in the summary, even if the run stops before its first game."""
         checksum = self._plan.files[0].checksum if self._plan.files else None
@@ -147,15 +170,25 @@ class Recording:
             words += ["--deals", self._deals_file, "--only", str(deal_number(row))]
         else:
             words += ["--seeds", str(deal_number(row))]
-        player = next(player for player in simulator.players if player.name == row.policy)
-        words += ["--policy", player.text, *rule_flags(row.rules)]
-        if row.repeat > 1:
-            words += ["--repeat", str(row.repeat)]
-        if simulator.max_moves != DEFAULT_MAX_MOVES:
-            words += ["--max-moves", str(simulator.max_moves)]
+        words += ["--policy", self._player_of(row).text, *self._game_flags(row)]
         if simulator.move_timeout != DEFAULT_MOVE_TIMEOUT:
             words += ["--move-timeout", f"{simulator.move_timeout:g}"]
         return command_line([*words, "--jobs", "1"])
+
+    def _game_flags(self, row: Row) -> list[str]:
+        """Return the arguments that give a row's rules, its repeat and any unusual limits."""
+        words = rule_flags(row.rules)
+        if row.repeat > 1:
+            words += ["--repeat", str(row.repeat)]
+        is_solver = self._player_of(row).start is None
+        if not is_solver and self._simulator.max_moves != DEFAULT_MAX_MOVES:
+            words += ["--max-moves", str(self._simulator.max_moves)]
+        if is_solver and self._simulator.max_nodes != DEFAULT_MAX_NODES:
+            words += ["--max-nodes", str(self._simulator.max_nodes)]
+        return words
+
+    def _player_of(self, row: Row) -> Player:
+        return next(player for player in self._simulator.players if player.name == row.policy)
 
     @contextmanager
     def _progress_bar(self) -> Iterator[None]:

@@ -11,22 +11,23 @@ from typing import Final
 from klondike.engine.game import replayed
 from klondike.saves import Recorder
 from klondike.saves.atomic import retry_on_windows
-from klondike.saves.library import SUFFIX
+from klondike.saves.library import SUFFIX, simulated_name
 from klondike.simulation.plan import Plan
 from klondike.simulation.results_file import ResultsFile
 from klondike.simulation.rows import Row, deal_number
 
 #: The outcomes that each choice of --save-games keeps.
 KEPT_OUTCOMES: Final = {"wins": ("won",), "losses": ("lost",), "all": ("won", "lost", "unknown")}
-#: A file's name has at most this many characters of its policy's name, taken from the end.
-_LONGEST_POLICY_NAME: Final = 40
 
 
 class SavedGames:
     """Saves a run's games. A game that a resumed run plays again replaces its earlier file."""
 
     def __init__(self, folder: Path, keep: str, results: ResultsFile | None, plan: Plan) -> None:
-        self._folder = folder
+        self.folder = folder
+        #: How many games this run has saved, and the row of the first.
+        self.count = 0
+        self.first: Row | None = None
         self._outcomes = KEPT_OUTCOMES[keep]
         self._plan = plan
         # A resumed run must name its files as before, so its id is the path of its results file.
@@ -43,9 +44,11 @@ class SavedGames:
             return
         start = self._plan.start_of(deal_number(row), row.rules)
         game = replayed(start, row.played.split(), row.seed)
-        name = self._file_name(row)
+        name = self.file_name(row)
         Recorder(self._drafts / name, policy=row.policy).write(game)
-        retry_on_windows(lambda: (self._drafts / name).replace(self._folder / name))
+        retry_on_windows(lambda: (self._drafts / name).replace(self.folder / name))
+        self.count += 1
+        self.first = self.first or row
 
     def close(self) -> None:
         self._clear_drafts()
@@ -53,18 +56,14 @@ class SavedGames:
     def _clear_drafts(self) -> None:
         shutil.rmtree(self._drafts, ignore_errors=True)
 
-    def _file_name(self, row: Row) -> str:
+    def file_name(self, row: Row) -> str:
         """Return the name for a game's file: its deal, policy, any repeat number, and a hash.
 
         The hash keeps apart the games of different runs, rules or settings.
         """
         deal = f"deal{row.deal}" if row.deal else str(deal_number(row))
-        letters = row.policy[-_LONGEST_POLICY_NAME:]
-        parts = [deal, "".join(letter if letter.isalnum() else "_" for letter in letters)]
-        if row.repeat > 1:
-            parts.append(str(row.repeat))
-        parts.append(self._hash(row.policy, row.draw, row.settings))
-        return "-".join(parts) + SUFFIX
+        name = simulated_name(deal, row.policy, row.repeat)
+        return f"{name}-{self._hash(row.policy, row.draw, row.settings)}{SUFFIX}"
 
     def _hash(self, *details: object) -> str:
         """Return eight hexadecimal digits that depend only on this run and on `details`."""
