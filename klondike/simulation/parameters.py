@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
 from klondike.errors import SimulationError
-from klondike.simulation.players import _WITH_ARGUMENTS, _parse_arguments
+from klondike.simulation.players import WITH_ARGUMENTS, parse_arguments
 from klondike.simulation.rows import POLICY_MARKER
 
 #: This matches a number as Python writes it. Its digits are limited so that it fits a float.
@@ -71,11 +71,11 @@ def _recorded_call(label: str, settings: str) -> _Call:
     if "effort" in words:
         return _Call(("expert",), {"effort": words["effort"]})
     # Behind a label, a policy is recorded without its file, for which the checksum stands.
-    call = _WITH_ARGUMENTS.fullmatch(f":{behind_label}" if behind_label else label)
+    call = WITH_ARGUMENTS.fullmatch(f":{behind_label}" if behind_label else label)
     if call is None:
         return _Call((label,), {})
     try:
-        literals = _parse_arguments(call["arguments"])
+        literals = parse_arguments(call["arguments"])
     except SimulationError:
         return _Call((label,), {})
     function = call["policy"].rpartition(":")[2]

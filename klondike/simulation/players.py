@@ -40,7 +40,7 @@ _LONGEST_LABEL: Final = 100
 #: A row holds a policy's text, and must stay well within a results file's longest line.
 _LONGEST_TEXT: Final = 4000
 #: This splits ``mine.py:play(depth=3)`` into the policy and its arguments.
-_WITH_ARGUMENTS: Final = re.compile(
+WITH_ARGUMENTS: Final = re.compile(
     r"""
     (?P<policy> .*? : [\w.]+ ) [ ]*
     (?P<arguments>
@@ -176,8 +176,8 @@ def _named_player(name: str, folder: Path) -> Player:
         is_own_module = rest.isidentifier() and (folder / f"{_EXEC}.py").exists()
         if not is_own_module:
             return _bot_player(name, find_bot(rest, folder))
-    if call := _WITH_ARGUMENTS.fullmatch(name):
-        literals = _parse_arguments(call["arguments"])
+    if call := WITH_ARGUMENTS.fullmatch(name):
+        literals = parse_arguments(call["arguments"])
         return _file_player(name, find_policy_file(call["policy"], folder), literals)
     return _file_player(name, find_policy_file(name, folder), {})
 
@@ -204,7 +204,7 @@ def _built_in_player(name: str) -> Player | None:
     return Player(name, partial(Expert, effort), uses_solver=True, setting=setting)
 
 
-def _parse_arguments(text: str) -> dict[str, ast.expr]:
+def parse_arguments(text: str) -> dict[str, ast.expr]:
     """Return the literal for each keyword in text such as ``(depth=3)``. Nothing in it is run."""
     with (
         suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError),

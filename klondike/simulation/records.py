@@ -13,7 +13,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from klondike.errors import KlondikeError, SimulationError
 from klondike.formats.cells import cell_text, text_cell
-from klondike.simulation.results import _REQUIRED, _row_from
+from klondike.simulation.results import REQUIRED_FIELDS, row_from_cells
 from klondike.simulation.rows import Row
 
 
@@ -56,7 +56,7 @@ def _records_in(frame: Frame) -> Iterator[Mapping[str, Any]]:
 
 def _row_of(record: Mapping[str, Any]) -> Row:
     """Return the row that a dict holds. A missing value in an optional column gets its default."""
-    for field in _REQUIRED:
+    for field in REQUIRED_FIELDS:
         if field not in record:
             raise SimulationError(f"it has no {field}")
     cells = {
@@ -68,7 +68,9 @@ def _row_of(record: Mapping[str, Any]) -> Row:
         raise SimulationError(
             "its policy is empty: pandas needs keep_default_na=False to read a label such as None"
         )
-    return _row_from((field, cell) for field, cell in cells.items() if cell or field in _REQUIRED)
+    return row_from_cells(
+        (field, cell) for field, cell in cells.items() if cell or field in REQUIRED_FIELDS
+    )
 
 
 def _cell_of(field: str, value: Any) -> str:

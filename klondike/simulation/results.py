@@ -31,7 +31,7 @@ LONGEST_LINE: Final = 2**16
 #: be recognized. A number that is cut short would still read as a number.
 _FIELDS: Final = tuple(field for field in Row._fields if field != "played")
 #: Every file has these columns. A file from release 1.0.0 has no others.
-_REQUIRED: Final = tuple(field for field in _FIELDS if field not in Row._field_defaults)
+REQUIRED_FIELDS: Final = tuple(field for field in _FIELDS if field not in Row._field_defaults)
 _PLAYED_INDEX: Final = Row._fields.index("played")
 _TEXT_FIELDS: Final = ("policy", "outcome", "reason", "error", "settings", "scoring", "losing_kind")
 _MAY_BE_EMPTY: Final = (
@@ -200,7 +200,7 @@ class Reader:
         self._titles = [cell.strip().lower().replace(" ", "_") for cell in self._cells(header)]
         for field in _FIELDS:
             count = self._titles.count(field)
-            if count > 1 or (count == 0 and field in _REQUIRED):
+            if count > 1 or (count == 0 and field in REQUIRED_FIELDS):
                 raise SimulationError(f"the header needs one column named {field}, and has {count}")
 
     def _find_header(self) -> str:
@@ -240,7 +240,7 @@ class Reader:
             cells = [cell_text(cell) for cell in cells]
         if self._refuses_additions:
             _refuse_other_columns(zip(titles, cells, strict=False))
-        return _row_from(zip(titles, cells, strict=False))
+        return row_from_cells(zip(titles, cells, strict=False))
 
     def _json_row(self, line: str) -> Row:
         """Return the row that a line of JSON holds."""
@@ -250,14 +250,14 @@ class Reader:
             fields = None
         if not isinstance(fields, dict):
             raise SimulationError("it is not one whole JSON object")
-        for field in _REQUIRED:
+        for field in REQUIRED_FIELDS:
             if field not in fields:
                 raise SimulationError(f"it has no {field}")
         # Each value is turned to text and parsed as a cell, since int() would accept 2.5 and True.
         cells = {name: "" if value is None else str(value) for name, value in fields.items()}
         if self._refuses_additions:
             _refuse_other_columns(cells.items())
-        return _row_from(cells.items())
+        return row_from_cells(cells.items())
 
     def _may_start_a_row(self, line: str) -> bool:
         """Say whether a line that failed to parse could be a valid row that was cut short."""
@@ -347,7 +347,7 @@ def _values_in(cells: Iterable[tuple[str, str]]) -> dict[str, Any]:
     return {title: _READERS[title](cell) for title, cell in cells if title in _READERS}
 
 
-def _row_from(cells: Iterable[tuple[str, str]]) -> Row:
+def row_from_cells(cells: Iterable[tuple[str, str]]) -> Row:
     """Return the row that some cells hold, or raise if no game could have made it."""
     values = _values_in(cells)
     # An older file has the rules only in its settings. A newer one's columns must agree with them.

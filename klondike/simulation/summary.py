@@ -55,6 +55,13 @@ class Summaries(list[Summary]):
 
         return plot(self, path, baseline)
 
+    def __str__(self) -> str:
+        """Return the tables that `report` prints."""
+        from klondike.simulation.table_layout import as_text
+        from klondike.simulation.tables import tables_of
+
+        return as_text(tables_of(self))
+
     def _repr_html_(self) -> str:
         from klondike.simulation.table_layout import as_html
         from klondike.simulation.tables import tables_of
