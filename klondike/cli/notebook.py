@@ -135,7 +135,11 @@ def review_html(review: Review) -> str:
     for moment in moments:
         parts.append(_paragraph(f"Move {moment.move}.", moment_in_words(review, moment)))
     if review.why:
-        parts.append(_paragraph("Why:", "\n".join(step.text for step in review.why.steps)))
+        first, *others = (step.text for step in review.why.steps)
+        parts.append(_paragraph("Why:", first))
+        if others:
+            steps = _paragraph("", "\n".join(others))
+            parts.append(f"<details><summary>Step by step</summary>{steps}</details>")
     return f'<div class="{_NO_FORMULAS}" style="max-width:46em">{"".join(parts)}</div>'
 
 

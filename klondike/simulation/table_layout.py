@@ -89,7 +89,7 @@ def _html_row(tag: str, cells: Sequence[str]) -> str:
     """Return a row of HTML, with its label on the left and its other cells on the right."""
     sides = ["left", *["right"] * (len(cells) - 1)]
     tagged = (
-        f'<{tag} style="text-align: {side}">{html.escape(cell)}</{tag}>'
+        f'<{tag} style="text-align:{side};padding:0.2em 0.6em">{html.escape(cell)}</{tag}>'
         for side, cell in zip(sides, cells, strict=True)
     )
     return f"<tr>{''.join(tagged)}</tr>"

@@ -16,16 +16,21 @@ _COLUMNS: Final = ("file", "number", "move", "score", "cards_home", "seed", "pol
 
 
 def csv_lines(games: Iterable[Found]) -> Iterator[str]:
-    """Yield a header, and a line of CSV for each move of some games.
+    """Yield a header, and then each game's lines of CSV, with one line for each move.
 
-    The header waits until the first game has been read, so that a bad file prints nothing.
+    A game's lines come as one text, since writing them one by one is slow. The header waits
+    until the first game has been read, so that a bad file prints nothing.
     """
     for index, (saved, file) in enumerate(games):
         if index == 0:
             yield ",".join(_COLUMNS)
         game, name, game_cells = saved.game, text_cell(file), _game_cells(saved)
-        for number, (move, _, after) in enumerate(steps_of(game.state_at(0), game.moves), 1):
-            yield f"{name},{number},{move},{after.score},{after.cards_home},{game_cells}"
+        lines = [
+            f"{name},{number},{move},{after.score},{after.cards_home},{game_cells}"
+            for number, (move, _, after) in enumerate(steps_of(game.state_at(0), game.moves), 1)
+        ]
+        if lines:
+            yield "\n".join(lines)
 
 
 def _game_cells(saved: SavedGame) -> str:
