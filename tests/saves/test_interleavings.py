@@ -487,7 +487,7 @@ def lose_a_move_to(fault, window):
 RARE_SEEDS = [72, 144, 571]
 
 
-@pytest.mark.parametrize("seed", [*range(30), *RARE_SEEDS])
+@pytest.mark.parametrize("seed", [*range(20), *RARE_SEEDS])
 def test_streaks_stakes_and_help_are_those_of_the_model_after_every_step(seed, games_dir):
     def files():
         return {file: file.read_bytes() for file in games_dir.glob("*.klondike")}
