@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.account import Curve, account_in_words, curve_of
 from klondike.cli.phrases.rules import rules_in_words
-from klondike.cli.phrases.text import sentence
 from klondike.cli.render.board import board_text, figure_line, figures
 from klondike.cli.render.display import (
     BLUE,
@@ -29,6 +28,7 @@ from klondike.cli.render.display import (
 from klondike.cli.render.theme import Faces
 from klondike.engine.game import Game
 from klondike.engine.view import View
+from klondike.formats.english import sentence
 from klondike.values.checks import validated_position
 from klondike.values.state import Position, State
 

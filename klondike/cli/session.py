@@ -10,10 +10,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from klondike.cli.keys import CHOOSING, CLICK_ON_NOTHING, ESCAPE, Comment, lower, not_a_key
-from klondike.cli.phrases.text import sentence
 from klondike.cli.render.display import BOLD, RED, Display, Spans, mixed
 from klondike.cli.scene import Message, Scene
 from klondike.cli.settings import Settings
+from klondike.formats.english import sentence
 
 
 class Session(ABC):

@@ -1,1 +1,1 @@
-"""Text that people save and exchange: deal files and lists of moves."""
+"""Text that people save and exchange: deal files and lists of moves, with helpers for text."""

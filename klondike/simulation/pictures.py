@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from klondike.errors import SimulationError
+from klondike.formats.english import counted
 from klondike.formats.files import AnyPath, path_text, printable
 from klondike.saves.atomic import drafted
 from klondike.simulation.parameters import Parameter, varied_parameter
@@ -24,7 +25,6 @@ from klondike.simulation.summary import (
     labels_in,
     rules_of,
 )
-from klondike.simulation.tables import count_of
 from klondike.values.rules import VEGAS
 
 try:
@@ -234,7 +234,9 @@ def _chart(title: str, parts: Sequence[dict[str, Json]], mean: str, interval: st
     is_money, is_difference = "score" in mean, "difference" in mean
     deals = [part["deals"] for by_name in parts for part in by_name.values()] or [0]
     fewest, most = min(deals), max(deals)
-    count = f"{fewest:,} to {most:,} deals" if fewest < most else count_of(most, "deal")
+    count = counted(most, "deal", grouped=True)
+    if fewest < most:
+        count = f"{fewest:,} to {count}"
     caption = f"Each point is {count}, with its {'paired ' if is_difference else ''}95% interval."
     if is_difference and not is_money:
         caption = f"In percentage points. {caption}"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Final
 
+from klondike.formats.english import counted
 from klondike.formats.files import printable
 from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Json, Summary, display_name, gains_over, labels_in, rules_of
@@ -31,11 +32,6 @@ def tables_of(summaries: Sequence[Summary], baseline: str | None = None) -> Iter
     for summary in summaries:
         if summary.get("rule_differences"):
             yield _change_table(summary)
-
-
-def count_of(count: int, noun: str) -> str:
-    """Return a count with its noun, such as "1 game" or "1,000 games"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _win_table(summary: Json, baseline: str) -> Table:
@@ -133,11 +129,12 @@ def _notes(summary: Json, baseline: str) -> Iterator[str]:
     for policy in summary["policies"]:
         name = printable(policy["policy"])
         if errors := policy["reasons"]["policy error"]:
-            yield f"{name}: left out {count_of(errors, 'game')} that ended in a policy error."
+            games = counted(errors, "game", grouped=True)
+            yield f"{name}: left out {games} that ended in a policy error."
         if undecided := policy["reasons"]["out of budget"]:
             yield f"{name}: {undecided:,} undecided, which the intervals allow to go either way."
         if 0 < policy["played"] < policy["games"] - errors:
-            played = count_of(policy["played"], "game")
+            played = counted(policy["played"], "game", grouped=True)
             yield f"{name}: the mean is over the {played} played to an end."
 
 
@@ -183,7 +180,7 @@ def _interval(ends: Sequence[float] | None, text_of: Callable[[float], str]) -> 
 
 def _span(counts: Sequence[int], noun: str) -> str:
     """Return words such as "100 games", or "80 to 100 games" if the counts differ."""
-    most = count_of(max(counts), noun)
+    most = counted(max(counts), noun, grouped=True)
     return most if min(counts) == max(counts) else f"{min(counts):,} to {most}"
 
 

@@ -18,13 +18,13 @@ from klondike.cli.frontends import front_end_for
 from klondike.cli.options import appearance_options, dir_option, refuse_other_rules, rule_options
 from klondike.cli.phrases.advice import advice_json, instructions_for, line_in_brief, prospects
 from klondike.cli.phrases.chances import percent
-from klondike.cli.phrases.text import sentence
 from klondike.cli.preferences import settings_for
 from klondike.cli.render.display import Display
 from klondike.cli.sessions.advise.session import AdviceSession
 from klondike.cli.streams import is_terminal, mention_slow_solver
 from klondike.engine.following import FollowedGame
 from klondike.errors import DealError, SaveError
+from klondike.formats.english import sentence
 from klondike.formats.files import printable
 from klondike.saves import SavedGame, loading
 from klondike.saves.autosave import Autosave

@@ -20,13 +20,13 @@ from klondike.cli.options import (
     rule_options,
     setting_options,
 )
-from klondike.cli.phrases.text import sentence
 from klondike.cli.preferences import settings_for
 from klondike.cli.sessions.play.opening import LATEST, Opening
 from klondike.cli.sessions.play.record_reader import RecordReader
 from klondike.cli.sessions.play.session import PlaySession
 from klondike.cli.settings import SETTINGS
 from klondike.cli.streams import is_terminal, mention_slow_solver, slow_solver_notice
+from klondike.formats.english import sentence
 from klondike.saves.autosave import Autosave
 from klondike.values.rules import Changes
 

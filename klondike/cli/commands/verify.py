@@ -6,9 +6,9 @@ import click
 
 from klondike.cli.arguments import source_of
 from klondike.cli.phrases.rules import amount, score_name
-from klondike.cli.phrases.text import counted
 from klondike.cli.streams import BAD_DATA, tell
 from klondike.errors import SaveError
+from klondike.formats.english import counted
 from klondike.formats.files import printable
 from klondike.saves import open_saved
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.rules import amount
-from klondike.cli.phrases.text import counted
+from klondike.formats.english import counted
 from klondike.values.rules import Rules
 
 if TYPE_CHECKING:

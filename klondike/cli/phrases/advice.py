@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from klondike.cli.phrases.chances import about
 from klondike.cli.phrases.moves import Instruction, instructions, move_in_brief
-from klondike.cli.phrases.text import counted
 from klondike.engine.game import Game, steps_of
+from klondike.formats.english import counted
 from klondike.values.cards import DECK
 from klondike.values.moves import Move
 from klondike.values.state import PartialPosition

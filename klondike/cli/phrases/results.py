@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.rules import amount, score_name
-from klondike.cli.phrases.text import counted
 from klondike.engine.game import Game
+from klondike.formats.english import counted
 
 if TYPE_CHECKING:
     from klondike.advice.par import Par

@@ -10,7 +10,7 @@ from klondike.cli.phrases.chances import a_chance, percent
 from klondike.cli.phrases.lessons import lesson_in_words
 from klondike.cli.phrases.moves import describe_plans, describe_played_move, in_cards
 from klondike.cli.phrases.rules import for_money, score_in_words
-from klondike.cli.phrases.text import counted
+from klondike.formats.english import counted
 
 
 def headline(review: Review) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from klondike.cli.phrases.text import counted
+from klondike.formats.english import counted
 from klondike.values.rules import VEGAS, Rules
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.lessons import lesson_title
-from klondike.cli.phrases.text import counted
+from klondike.formats.english import counted
 
 if TYPE_CHECKING:
     from klondike.advice.coach import LessonCost, Report

@@ -7,11 +7,11 @@ from datetime import date
 from typing import Final
 
 from klondike.cli.phrases.rules import amount, score_name
-from klondike.cli.phrases.text import clock_time
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
 from klondike.cli.render.theme import Faces
+from klondike.formats.english import clock_time
 from klondike.values.cards import DECK, Card
 from klondike.values.state import Position, State
 

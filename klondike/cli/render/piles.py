@@ -8,11 +8,11 @@ from typing import Final
 
 from klondike.advice.shortcuts import moves_from
 from klondike.cli.phrases.moves import move_in_brief
-from klondike.cli.phrases.text import counted, sentence
 from klondike.cli.render.groups import next_pass, this_pass, tops
 from klondike.cli.render.speech import to_press
 from klondike.cli.render.theme import Faces, shows_stock
 from klondike.engine.decide import decide
+from klondike.formats.english import counted, sentence
 from klondike.values.cards import Card
 from klondike.values.state import Column, Position, foundation_tops
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Final
 
-from klondike.cli.phrases.text import counted
+from klondike.formats.english import counted
 from klondike.values.cards import RANKS, SUIT_NAMES
 
 _RANK_WORDS: Final = "ace two three four five six seven eight nine ten jack queen king"

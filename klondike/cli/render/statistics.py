@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.rules import amount, rules_in_words
 from klondike.cli.phrases.strength import report_in_words
-from klondike.cli.phrases.text import clock_time, counted, sentence
 from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, Display, Span, Spans, mixed
+from klondike.formats.english import clock_time, counted, sentence
 from klondike.saves.statistics import Daily, Result, Statistics
 from klondike.values.rules import Rules
 

@@ -18,12 +18,12 @@ from klondike.cli.phrases.moves import describe_played_move
 from klondike.cli.phrases.results import own_result, par_in_words
 from klondike.cli.phrases.review import headline, is_down_to_luck, mistakes_counted, moment_in_words
 from klondike.cli.phrases.rules import rules_in_words, score_in_words
-from klondike.cli.phrases.text import counted
 from klondike.cli.render.display import Display
 from klondike.engine.game import Game, count_shared_moves
 from klondike.errors import KlondikeError
 from klondike.events.log import length_of
 from klondike.formats.deals.decks import microsoft_number
+from klondike.formats.english import counted
 from klondike.solver import finish
 from klondike.values.seeds import seed_that_deals
 from klondike.values.state import State

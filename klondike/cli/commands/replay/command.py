@@ -16,7 +16,6 @@ from klondike.cli.commands.replay.table import csv_lines
 from klondike.cli.commands.replay.transcript import transcript
 from klondike.cli.options import allow_one, appearance_options, dir_option, rule_options
 from klondike.cli.phrases.moves import move_in_words
-from klondike.cli.phrases.text import counted
 from klondike.cli.render.board import board_text
 from klondike.cli.render.display import Display
 from klondike.cli.settings import Settings
@@ -25,6 +24,7 @@ from klondike.engine.game import set_undo_limit
 from klondike.engine.stuck import is_stuck
 from klondike.errors import SaveError
 from klondike.formats import movelist
+from klondike.formats.english import counted
 from klondike.formats.json_output import state_json
 from klondike.saves import Library, SavedGame
 from klondike.saves.codec import to_record

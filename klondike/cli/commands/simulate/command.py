@@ -22,10 +22,10 @@ from klondike.cli.commands.simulate.printing import (
 from klondike.cli.commands.simulate.recording import ERRORS_SHOWN, Recording
 from klondike.cli.commands.simulate.saved_games import KEPT_OUTCOMES, SavedGames
 from klondike.cli.options import dir_option, sweep_options
-from klondike.cli.phrases.text import counted
 from klondike.cli.shell import folder_flags
 from klondike.cli.streams import BAD_DATA, INTERRUPTED, mention_slow_solver, tell
 from klondike.errors import DealError, SimulationError
+from klondike.formats.english import counted
 from klondike.saves import Library
 from klondike.saves.library import SIMULATED
 from klondike.saves.sources import DealFile, read_deals

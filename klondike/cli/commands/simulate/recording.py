@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Final, NoReturn
 from klondike.cli.commands.simulate.interruption import Interruption
 from klondike.cli.commands.simulate.saved_games import SavedGames
 from klondike.cli.options import rule_flags
-from klondike.cli.phrases.text import counted
 from klondike.cli.shell import command_line
 from klondike.cli.streams import is_terminal, tell
+from klondike.formats.english import counted
 from klondike.formats.files import printable
 from klondike.simulation.games import DEFAULT_MAX_MOVES, DEFAULT_MOVE_TIMEOUT, Simulator, Task
 from klondike.simulation.output import output_diverted

@@ -11,10 +11,10 @@ from klondike.advice.why import Why
 from klondike.cli.commands.solve.problems import Problem
 from klondike.cli.phrases.moves import move_in_brief
 from klondike.cli.phrases.rules import amount, score_name
-from klondike.cli.phrases.text import counted
 from klondike.cli.streams import is_terminal
 from klondike.engine.decide import decide
 from klondike.formats import movelist
+from klondike.formats.english import counted
 from klondike.formats.files import printable
 from klondike.formats.json_output import seed_json
 from klondike.solver import Best, Solution

@@ -8,13 +8,13 @@ from contextlib import suppress
 from typing import Final
 
 from klondike.cli import keys
-from klondike.cli.phrases.text import sentence
 from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, mixed
 from klondike.cli.scene import Message, Scene
 from klondike.cli.session import Session
 from klondike.cli.settings import Settings
 from klondike.engine.following import FollowedGame
 from klondike.errors import DealError, KlondikeError
+from klondike.formats.english import sentence
 from klondike.values.cards import Card
 from klondike.values.rules import Rules
 from klondike.values.state import COLUMNS, PartialPosition, Position

@@ -11,7 +11,6 @@ from klondike.advice.adviser import Advice
 from klondike.cli.phrases.advice import advice_json, instructions_for, line_in_brief, prospects
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import pile_name
-from klondike.cli.phrases.text import sentence
 from klondike.cli.render import piles
 from klondike.cli.render.display import BOLD, CARD_NAME, DIM, GREEN, RED, Button, Display, mixed
 from klondike.cli.render.speech import RANK_NAMES
@@ -26,6 +25,7 @@ from klondike.cli.sessions.parts import (
     way_back,
 )
 from klondike.engine.decide import decide
+from klondike.formats.english import sentence
 from klondike.values.moves import WASTE
 from klondike.values.state import Column, Position
 

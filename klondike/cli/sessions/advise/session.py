@@ -13,7 +13,6 @@ from klondike.advice.adviser import Advice, advise
 from klondike.advice.rewind import last_good_position
 from klondike.cli import keys
 from klondike.cli.phrases.moves import move_in_brief, narrate
-from klondike.cli.phrases.text import counted
 from klondike.cli.render.display import Display
 from klondike.cli.scene import Scene
 from klondike.cli.session import Page, Session
@@ -25,6 +24,7 @@ from klondike.cli.shell import as_argument, command_line, folder_flags
 from klondike.engine.decide import decide
 from klondike.engine.following import FollowedGame
 from klondike.errors import DealError, KlondikeError, MoveError
+from klondike.formats.english import counted
 from klondike.saves import SavedGame
 from klondike.saves.autosave import Autosave
 from klondike.values.cards import RANKS, Card

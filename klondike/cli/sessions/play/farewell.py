@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from klondike.cli.phrases.text import counted
 from klondike.cli.sessions.play.assessment import Assessment
 from klondike.cli.settings import Settings
 from klondike.cli.shell import as_argument, command_line, folder_flags
+from klondike.formats.english import counted
 from klondike.formats.files import printable
 from klondike.saves import SavedGame
 from klondike.saves.autosave import Autosave

@@ -10,7 +10,6 @@ from attrs import evolve
 
 from klondike.cli import keys
 from klondike.cli.keys import Pasted
-from klondike.cli.phrases.text import sentence
 from klondike.cli.preferences import read_preferences, save_preferences
 from klondike.cli.render.board import WIDTH
 from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Display, Span, Spans, Spot, mixed
@@ -19,6 +18,7 @@ from klondike.cli.session import Session
 from klondike.cli.sessions.parts import way_back
 from klondike.cli.settings import RULES, RULES_AND_SETTINGS, Settings
 from klondike.errors import SaveError
+from klondike.formats.english import sentence
 from klondike.values.rules import UNLIMITED, Rules
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ from klondike.cli.phrases.advice import hint_in_words, hint_json, hint_source
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import describe_played_move, move_in_brief
 from klondike.cli.phrases.results import own_result, par_in_words
-from klondike.cli.phrases.text import sentence
 from klondike.cli.render import board, piles
 from klondike.cli.render.display import BOLD, DIM, GREEN, RED, YELLOW, Button, Display, Span, mixed
 from klondike.cli.render.speech import to_press
@@ -28,6 +27,7 @@ from klondike.cli.sessions.parts import (
     usual_questions,
 )
 from klondike.cli.sessions.play.standing import standing
+from klondike.formats.english import sentence
 from klondike.formats.json_output import state_json
 
 if TYPE_CHECKING:

@@ -18,7 +18,6 @@ from klondike.advice.shortcuts import only_move_from, safe_move_home
 from klondike.cli import keys
 from klondike.cli.phrases.moves import move_in_brief, turn_in_words
 from klondike.cli.phrases.rules import amount, for_money
-from klondike.cli.phrases.text import counted
 from klondike.cli.render.display import Display
 from klondike.cli.scene import Playback, Scene
 from klondike.cli.session import Page, Session
@@ -35,6 +34,7 @@ from klondike.cli.settings import Settings
 from klondike.engine.decide import decide
 from klondike.engine.game import Game, set_undo_limit
 from klondike.errors import DealError, MoveError
+from klondike.formats.english import counted
 from klondike.saves.autosave import Autosave
 from klondike.saves.help import Act, note_act
 from klondike.saves.saved_game import HelpMarks, SavedGame, timestamp

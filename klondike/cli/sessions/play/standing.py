@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from klondike.cli.phrases.rules import score_in_words
-from klondike.cli.phrases.text import counted
 from klondike.cli.sessions.play.assessment import Assessment
 from klondike.cli.settings import Settings
 from klondike.engine.game import Game
+from klondike.formats.english import counted
 
 
 def standing(game: Game, assessment: Assessment, settings: Settings) -> str:

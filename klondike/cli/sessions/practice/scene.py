@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Final
 from klondike.advice.knowledge import Knowledge
 from klondike.advice.puzzles.attempts import Result
 from klondike.cli.keys import QUIT
-from klondike.cli.phrases.text import counted, sentence
 from klondike.cli.render import board, piles
 from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Button, Display, Span, Spans, mixed
 from klondike.cli.render.theme import Faces, Mark, Marking, move_marks
@@ -19,6 +18,7 @@ from klondike.cli.sessions.cursor import SHOW_CURSOR
 from klondike.cli.sessions.parts import lesson_faces, picked_marks, picked_message, usual_questions
 from klondike.cli.sessions.practice import words
 from klondike.engine.view import view_of
+from klondike.formats.english import counted, sentence
 from klondike.formats.json_output import view_json
 from klondike.values.state import PartialPosition
 

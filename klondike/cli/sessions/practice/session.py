@@ -16,7 +16,6 @@ from klondike.advice.puzzles.supply import Supply, Task
 from klondike.advice.shortcuts import only_move_from
 from klondike.cli import keys
 from klondike.cli.phrases.moves import move_in_brief, move_in_words
-from klondike.cli.phrases.text import counted
 from klondike.cli.render.display import Display
 from klondike.cli.scene import Scene
 from klondike.cli.session import Page
@@ -27,6 +26,7 @@ from klondike.cli.sessions.practice.scene import PracticeScene, WaitingScene
 from klondike.cli.settings import Settings
 from klondike.engine.decide import decide
 from klondike.errors import DealError, MoveError
+from klondike.formats.english import counted
 from klondike.saves.practice import PracticeRecord
 from klondike.solver import Work, do_slice, finish
 from klondike.values.moves import Move

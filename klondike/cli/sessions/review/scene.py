@@ -14,7 +14,6 @@ from klondike.cli.phrases.account import account_in_words, curve_of
 from klondike.cli.phrases.moves import in_cards, move_in_brief, move_in_words
 from klondike.cli.phrases.results import ending, par_in_words
 from klondike.cli.phrases.review import headline, is_down_to_luck, mistakes_counted, moment_in_words
-from klondike.cli.phrases.text import counted, sentence
 from klondike.cli.render import piles
 from klondike.cli.render.board import figures
 from klondike.cli.render.display import (
@@ -32,6 +31,7 @@ from klondike.cli.sessions.parts import lesson_faces, table_in_words, usual_ques
 from klondike.cli.sessions.review.help import KIND_NAMES, SIGNS
 from klondike.engine.game import played_step
 from klondike.events.types import Drew, Moved, Recycled
+from klondike.formats.english import counted, sentence
 from klondike.values.cards import DECK, KING
 from klondike.values.state import State
 
