@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -17,13 +18,17 @@ import click
 from klondike.advice.coach import Coach, Report, summary_of_file
 from klondike.cli.arguments import open_library, record_of
 from klondike.cli.options import dir_option, setting_option
+from klondike.cli.phrases.rules import rules_in_words
 from klondike.cli.render.display import Display, ThemeName
-from klondike.cli.render.statistics import statistics_blocks, statistics_words
+from klondike.cli.render.statistics import findings_in_words, statistics_blocks, statistics_words
 from klondike.cli.streams import is_terminal
+from klondike.formats.english import sentence
 from klondike.saves.statistics import Daily, Statistics
 from klondike.values.rules import Rules, rule_fields
 
-_PROGRESS: Final = "Reviewing your games, once: {n} of {total}. Ctrl-C shows the statistics so far."
+_PROGRESS: Final = "Reviewed {n} of {total}. Ctrl-C stops, and keeps those."
+#: A review takes about a second. If more games than this need one, a terminal does not wait.
+_MOST_GAMES_TO_WAIT_FOR: Final = 2
 
 
 @click.command()
@@ -40,11 +45,10 @@ def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path
     entries = open_library(folder).entries()
     record = record_of(entries)
     coach = Coach(entries, record)
-    if coach.waiting:
-        _review_waiting_games(coach)
     by_rules = record.statistics()
     daily = record.daily(date.today())
     if as_json:
+        _review_waiting_games(coach)
         fields = [
             _fields(rules, statistics) | _report_fields(coach.report(rules))
             for rules, statistics in by_rules.items()
@@ -56,17 +60,47 @@ def stats(as_json: bool, ascii_only: bool, theme: ThemeName | None, folder: Path
 
         theme = settings_for(in_terminal=True).theme
     display = Display.detect(ascii_only, theme)
-    if display.words:
-        from klondike.cli.render.speech import spoken_lines
+    if len(coach.waiting) > _MOST_GAMES_TO_WAIT_FOR and is_terminal(sys.stdout):
+        # Only the strength and the lessons need the reviews, so the rest is shown at once.
+        unfinished = [rules for rules in by_rules if coach.report(rules).games_waiting]
+        _print_statistics(by_rules, daily, coach, display)
+        _review_waiting_games(coach)
+        _print_findings(unfinished, coach, display)
+    else:
+        _review_waiting_games(coach)
+        _print_statistics(by_rules, daily, coach, display)
 
-        click.echo("\n".join(spoken_lines(statistics_words(by_rules, daily, coach, display))))
+
+def _print_statistics(
+    by_rules: Mapping[Rules, Statistics], daily: Daily, coach: Coach, display: Display
+) -> None:
+    if display.words:
+        _print_spoken(statistics_words(by_rules, daily, coach, display))
     else:
         blocks = statistics_blocks(by_rules, daily, coach, display)
         click.echo(display.text(chain.from_iterable(blocks)))
 
 
+def _print_findings(rule_sets: Iterable[Rules], coach: Coach, display: Display) -> None:
+    """Print the strength, the trend and the lessons under each of some sets of rules."""
+    for rules in rule_sets:
+        lines = [sentence(rules_in_words(rules)), *findings_in_words(rules, coach)]
+        if display.words:
+            _print_spoken(lines)
+        else:
+            click.echo("\n".join(["", *lines]))
+
+
+def _print_spoken(lines: list[str]) -> None:
+    from klondike.cli.render.speech import spoken_lines
+
+    click.echo("\n".join(spoken_lines(lines)))
+
+
 def _review_waiting_games(coach: Coach) -> None:
     """Review the games that are not in the cache, on every core. Ctrl-C leaves the rest waiting."""
+    if not coach.waiting:
+        return
     import signal
     from concurrent.futures import ProcessPoolExecutor
 

@@ -56,9 +56,7 @@ def statistics_words(
         figures = _figures(rules, statistics, display).items()
         spoken = [f"{name} {value}." for name, value in figures if value not in (_NO_FIGURE, None)]
         lines += [sentence(rules_in_words(rules)), " ".join(spoken)]
-        lines += [
-            f"{label}: {text}" for label, text in report_in_words(coach.report(rules)).items()
-        ]
+        lines += findings_in_words(rules, coach)
     if not daily.results:
         return [*lines, _NO_DAILY]
     lines.append(" ".join(_daily_words(daily)))
@@ -67,6 +65,11 @@ def statistics_words(
     if days := _days_this_month(daily, "helped"):
         lines.append(f"Won with help in {daily.today:%B}: {days}.")
     return lines
+
+
+def findings_in_words(rules: Rules, coach: Coach) -> list[str]:
+    """Return the strength, the trend and the lessons under one set of rules, a line for each."""
+    return [f"{label}: {text}" for label, text in report_in_words(coach.report(rules)).items()]
 
 
 def streak_words(daily: Daily) -> str:

@@ -40,6 +40,16 @@ def test_the_statistics_give_strength_lessons_and_means_with_or_without_the_cach
     assert "Missed move (once)" in text
 
 
+def test_a_terminal_gets_the_figures_before_many_games_are_reviewed(start):
+    for _ in range(3):
+        play(LAST_PASS).press(LOSS).quit()
+    window = start("stats", ready="Games")
+    assert window.finish() == 0
+    figures, findings = window.text.split("Waiting  3 games still to be reviewed")
+    assert "Without luck" not in figures
+    assert "Missed move (3 times)" in findings
+
+
 def test_the_page_reviews_the_games_that_are_waiting():
     play(LAST_PASS).press(LOSS).quit()
     player = play(LAST_PASS).press("t", think=False)
