@@ -4,11 +4,13 @@
 
 A ratio over 10 means that the work grows faster than its input. Times are processor time, workers
 included. The seeds start at 3,000,001, and nothing was tuned on them. A long game is a usual one
-after a long spell of drawing.
+after a long spell of drawing. A game of many choices is a usual one in which random moves
+were tried and undone before each real one.
 """
 
 from __future__ import annotations
 
+import gc
 import os
 import resource
 import subprocess
@@ -17,14 +19,17 @@ from collections.abc import Callable
 from contextlib import chdir
 from functools import partial
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, TypeAlias
 
 import klondike
 from klondike import Game
 from klondike.engine.game import replayed
+from klondike.gym import KlondikeEnv, action_of, observe
 from klondike.saves import SavedGame
 from klondike.saves.recorder import Recorder
+from klondike.values.moves import COLLECT
 
 FIRST_SEED = 3_000_001
 USUAL_DEALS, USUAL_GAMES, USUAL_REVIEWS, USUAL_ROWS = 100, 100, 3, 1000
@@ -50,6 +55,31 @@ def game_of(scale: int) -> Game:
     return replayed(Game(FIRST_SEED).state, ["d"] * DRAWS_IN_A_PASS * passes + [*win], FIRST_SEED)
 
 
+def game_with_choices(scale: int) -> Game:
+    """Return a won game in which about `scale` times the usual number of moves were chosen."""
+    win = klondike.solve(FIRST_SEED).moves
+    game, chooser = Game(FIRST_SEED), Random(FIRST_SEED)
+    for move in win[:-1]:
+        for _ in range(scale - 1):
+            # A collect might win the game, and a win cannot be undone.
+            moves = [other for other in klondike.legal_moves(game.state) if other != COLLECT]
+            game.play(chooser.choice(moves))
+            game.undo()
+        game.play(move)
+    game.play(win[-1])
+    return game
+
+
+def play_in_gym(steps: int) -> None:
+    """Take the first legal action again and again, and start a new game whenever one ends."""
+    environment = KlondikeEnv()
+    environment.reset(seed=FIRST_SEED)
+    for _ in range(steps):
+        _, _, is_over, is_cut_short, _ = environment.step(environment.action_masks().argmax())
+        if is_over or is_cut_short:
+            environment.reset()
+
+
 def jobs_at(scale: int) -> dict[str, Job]:
     """Make the inputs of one size in the current folder, and return the jobs that use them."""
     deals = range(FIRST_SEED, FIRST_SEED + USUAL_DEALS * scale)
@@ -66,7 +96,8 @@ def jobs_at(scale: int) -> dict[str, Job]:
     records = [row._asdict() for row in rows]
     states = [Game(seed).state for seed in deals]
     texts = list(map(str, states))
-    views = [klondike.view_of(state) for state in states[:scale]]
+    all_views = list(map(klondike.view_of, states))
+    views = all_views[:scale]
     reviews = [klondike.review(Game(FIRST_SEED))] * USUAL_GAMES * scale
     deal_range = f"{deals[0]}-{deals[-1]}"
     return {
@@ -97,11 +128,15 @@ def jobs_at(scale: int) -> dict[str, Job]:
         "solve()": lambda: list(map(klondike.solve, deals)),
         "advise()": lambda: list(map(klondike.advise, views)),
         "review()": partial(klondike.review, game),
+        "review(), choices": partial(klondike.review, game_with_choices(scale)),
         "strength()": partial(klondike.strength, reviews),
         "simulate()": lambda: list(klondike.simulate(seeds)),
         "read_rows()": lambda: list(klondike.read_rows("rows.csv")),
         "summarize(rows)": partial(klondike.summarize, rows),
         "summarize(records)": partial(klondike.summarize, records),
+        "gym step": partial(play_in_gym, USUAL_ROWS * scale),
+        "observe()": lambda: list(map(observe, all_views)),
+        "action_of()": lambda: [action_of(view, view.legal[-1]) for view in all_views],
     }
 
 
@@ -113,6 +148,8 @@ def processor_seconds() -> float:
 
 def milliseconds_of(job: Job, folder: str) -> float:
     """Return the time that a job takes in the folder of its inputs."""
+    # A collection of the earlier jobs' garbage would take longer than some whole jobs.
+    gc.collect()
     with chdir(folder):
         started = processor_seconds()
         job()
