@@ -75,7 +75,8 @@ def play_in_gym(steps: int) -> None:
     environment = KlondikeEnv()
     environment.reset(seed=FIRST_SEED)
     for _ in range(steps):
-        _, _, is_over, is_cut_short, _ = environment.step(environment.action_masks().argmax())
+        action = int(environment.action_masks().argmax())
+        _, _, is_over, is_cut_short, _ = environment.step(action)
         if is_over or is_cut_short:
             environment.reset()
 
