@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Final, TextIO
 
 from prompt_toolkit.input import create_input
+from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
@@ -26,6 +27,17 @@ _ESCAPE_WAIT: Final = 0.005
 _LONGEST_PAUSE_IN_SEQUENCE: Final = 1.0
 #: This matches a comment in pasted text, from # to the end of the line.
 _COMMENT: Final = re.compile(r"#[^\r\n]*")
+
+#: An earlier program may have left the keypad in application mode. Its keys then send ESC O and a
+#: letter, in place of these characters.
+_KEYPAD: Final = {
+    f"{ESCAPE}O{letter}": character
+    for letter, character in zip("pqrstuvwxyjklmnoX", "0123456789*+,-./=", strict=True)
+}
+# prompt_toolkit would report each of them as Esc and two letters, and the Esc would cancel a pick.
+# Once it is taught them, each arrives as one key press.
+ANSI_SEQUENCES.update(dict.fromkeys(_KEYPAD, Keys.Ignore))
+ANSI_SEQUENCES[f"{ESCAPE}OM"] = Keys.Enter
 
 #: Most terminals report the mouse as ESC [<0;12;5M. A final m is a release.
 _SGR_MOUSE: Final = re.compile(r"\x1b\[<(?P<button>\d+);(?P<x>\d+);(?P<y>\d+)(?P<end>[Mm])")
@@ -140,6 +152,9 @@ class Decoder:
         elif press.key in (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent):
             self._joiner.abandon()
             yield from _clicks(press.data)
+        elif press.data in _KEYPAD:
+            self._joiner.abandon()
+            yield _KEYPAD[press.data]
         elif not isinstance(press.key, Keys) or press.data == ESCAPE:
             # This is an ordinary character or the Esc key. Either may be a part of a sequence.
             yield from self._characters(press.data)

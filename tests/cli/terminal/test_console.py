@@ -8,6 +8,7 @@ from klondike.cli.terminal.inputs import Click
 from klondike.cli.terminal.keyboard import Decoder
 
 UNKNOWN_TO_THE_LIBRARY = ["\x1b[1;13D", "\x1b[57;2u", "\x1bO2P", "\x1b[23$", "\x1b[a", "\x1b[I"]
+KEYPAD = [f"\x1bO{letter}" for letter in "jklmnopqrstuvwxyX"]
 
 
 def decoded(*bursts):
@@ -22,7 +23,8 @@ def decoded(*bursts):
 def test_no_sequence_gives_or_swallows_a_character_however_it_is_split():
     known = [s for s in ANSI_SEQUENCES if s[:2] in ("\x1b[", "\x1bO") and s != "\x1b[200~"]
     for sequence in known + UNKNOWN_TO_THE_LIBRARY:
-        for cut in range(len(sequence)):
+        # A whole sequence of the keypad does stand for a character.
+        for cut in range(1 if sequence in KEYPAD else 0, len(sequence)):
             inputs = decoded(sequence[:cut], sequence[cut:], "d")
             assert [key for key in inputs if len(key) == 1] == ["d"], (sequence, cut)
 
@@ -36,6 +38,10 @@ def test_a_split_mouse_report_is_still_a_click(report):
 
 def test_a_key_straight_after_escape_is_kept():
     assert decoded("3\x1bd\x1b[C") == ["3", "escape", "d", "right"]
+
+
+def test_the_keypad_in_application_mode_gives_its_own_characters():
+    assert decoded("\x1bOw\x1bOr", "\x1bOk\x1bOm\x1bOM") == ["7", "2", "+", "-", "c-m"]
 
 
 def test_the_windows_console_reports_clicks_its_own_way():
