@@ -73,7 +73,7 @@ def typed(picked: str, key: str) -> Typed:
     if key in (DRAW, COLLECT):
         return Typed(move=Move(key))
     if picked.startswith("b") and key in _NOT_AFTER_B:
-        raise MoveError(f"{key!a} is not a key after B: press a column")
+        raise MoveError(f"{key!r} is not a key after B: press a column")
     return Typed(command=key)
 
 
@@ -90,9 +90,9 @@ def is_named(key: str) -> bool:
     return len(key) > 1 and not isinstance(key, Move)
 
 
-def not_a_key(key: str) -> str:
-    """Return the refusal of a key that means nothing on the screen at hand."""
-    return f"{lower(key)!a} is not a key: ? lists them"
+def is_from_other_layout(key: str) -> bool:
+    """Return whether a key was typed, and is one that an English keyboard does not have."""
+    return not key.isascii() and not isinstance(key, Pasted)
 
 
 def _move_home(picked: str) -> Move:

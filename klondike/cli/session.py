@@ -9,7 +9,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from klondike.cli.keys import CHOOSING, CLICK_ON_NOTHING, ESCAPE, Comment, lower, not_a_key
+from klondike.cli.keys import (
+    CHOOSING,
+    CLICK_ON_NOTHING,
+    ESCAPE,
+    Comment,
+    is_from_other_layout,
+    lower,
+)
 from klondike.cli.render.display import BOLD, RED, Display, Spans, mixed
 from klondike.cli.scene import Message, Scene
 from klondike.cli.settings import Settings
@@ -25,6 +32,8 @@ class Session(ABC):
     uses_bracket_key = False
     #: Whether the player types text into it, so that spaces and line ends count in a pipe.
     takes_text = False
+    #: The keys of use here that are the same in every keyboard layout.
+    keys_of_any_layout = "the arrows"
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -75,6 +84,16 @@ class Session(ABC):
     def ignores(self, key: str) -> bool:
         """Return whether to drop a key entirely, so that the last message stays on the screen."""
         return False
+
+    def not_a_key(self, key: str) -> str:
+        """Return the refusal of a key that means nothing here."""
+        if not (self.settings.in_terminal and is_from_other_layout(key)):
+            return f"{lower(key)!r} is not a key: ? lists them"
+        mouse = "the mouse and " if self.settings.mouse else ""
+        return (
+            f"{key!r} is not a key. Your keyboard's layout may be the cause. "
+            f"You can still use {mouse}{self.keys_of_any_layout}"
+        )
 
     def page_for(self, key: str) -> Page | None:
         """Return the page that a key opens, such as the help."""
@@ -219,7 +238,7 @@ class PageSession(Session):
         if lower(key) not in self._closing_keys:
             below.receive(key)
             # Any key may close a page, so the complaint about an unknown key is dropped.
-            if below.error == not_a_key(key):
+            if below.error == below.not_a_key(key):
                 below.error = ""
         return True
 

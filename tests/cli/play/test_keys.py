@@ -72,3 +72,11 @@ def test_a_click_on_the_bare_table_below_a_column_puts_the_card_down(above):
 
 def test_a_click_on_hint_after_b_does_not_name_hearts():
     assert play(BOARD, *QUIET).press("b").click("H Hint").shows("Hint:")
+
+
+def test_a_key_of_another_layout_is_shown_as_typed_with_the_likely_cause():
+    assert play(42).press("ж").shows("'ж' is not a key", "layout", "the mouse and the arrows")
+    assert play(42, "--no-mouse").press("é").shows("'é'", "still use the arrows")
+    assert play(42).press("\u202e").shows("'\\u202e' is not a key")
+    assert not play(42).press("~").shows("layout")
+    assert "'ж' is not a key: ? lists" in invoke("play", "--no-save", keys="ж").err

@@ -46,6 +46,8 @@ _READING_SECONDS: Final = 0.4
 class AdviceSession(GameSession):
     """Asks for each card that the game shows, and otherwise advises a move."""
 
+    keys_of_any_layout = "Enter"
+
     def __init__(self, saved: SavedGame, settings: Settings, autosave: Autosave) -> None:
         super().__init__(saved, settings, autosave)
         #: The rank of a card whose suit is yet to be typed.
@@ -189,7 +191,7 @@ class AdviceSession(GameSession):
             case keys.QUIT:
                 self.over = True
             case _:
-                raise MoveError(keys.not_a_key(command))
+                raise MoveError(self.not_a_key(command))
 
     def come_back_from(self, session: Session) -> None:
         """Resume after the help or the form. A board typed in the form replaces the game."""
@@ -222,17 +224,22 @@ class AdviceSession(GameSession):
         elif key in ("u", "n"):
             self.obey(key)
         else:
-            raise DealError(f"{key!a} is not a rank: type A, 2 to 9, T, J, Q or K")
+            raise self._mistyped(key, "rank", "type A, 2 to 9, T, J, Q or K")
 
     def _name_card(self, rank: str, suit: str) -> None:
         """Tell the game which card it asked for, or raise DealError if `suit` is no suit."""
         try:
             card = Card(rank + suit)
         except DealError:
-            advice = "type the rank again, then C, D, H or S"
-            raise DealError(f"{suit!a} is not a suit: {advice}") from None
+            raise self._mistyped(suit, "suit", "type the rank again, then C, D, H or S") from None
         self.game.name(card)
         self._describe_last_move()
+
+    def _mistyped(self, key: str, wanted: str, advice: str) -> DealError:
+        """Return the refusal of a key that is not the rank or the suit that is `wanted`."""
+        if self.settings.in_terminal and keys.is_from_other_layout(key):
+            advice += ". Your keyboard's layout may be the cause"
+        return DealError(f"{key!r} is not a {wanted}: {advice}")
 
     def _erase(self) -> None:
         """Take back whatever was done last: a key, a card, a new game or a move."""

@@ -221,7 +221,7 @@ class PlaySession(GameSession):
             case keys.QUIT:
                 self.over = True
             case _:
-                raise MoveError(keys.not_a_key(command))
+                raise MoveError(self.not_a_key(command))
 
     def read_comment(self, comment: str) -> bool:
         """Switch to the game that a piped heading names. Return False if it names no other."""

@@ -151,7 +151,7 @@ class PracticeSession(MoveSession):
             case "n" | keys.QUIT:
                 self.over = True
             case _:
-                raise MoveError(keys.not_a_key(command))
+                raise MoveError(self.not_a_key(command))
 
     def _refuse_if_ended(self) -> None:
         if self.result:

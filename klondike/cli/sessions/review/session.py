@@ -199,7 +199,7 @@ class ReviewSession(Session):
                 # V opens the review from a game, so it closes the review too.
                 self.over = True
             case _ if not keys.is_named(key):
-                self.error = keys.not_a_key(key)
+                self.error = self.not_a_key(key)
 
     def _go_to(self, position: int) -> None:
         """Go to `position`, kept within range. Stop autoplay and any explanation of the loss."""
