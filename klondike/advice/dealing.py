@@ -30,8 +30,8 @@ _WINS_BY_GRADE: Final = {
     "medium": range(2, 8),
     "hard": range(2),
 }
-#: The solver's budget for proving that a hard deal can be won, if the novice never won it.
-_HARD_DEAL_PROOF_NODES: Final = 3_000
+#: The solver's budget for proving that a deal can be won, where another deal would do as well.
+_QUICK_PROOF_NODES: Final = 3_000
 
 #: How many deals to try in looking for one of a grade, and for a winnable one. There is a limit
 #: because under some rules next to none can be won.
@@ -78,7 +78,12 @@ def has_grade(seed: int, rules: Rules, grade: Difficulty) -> Work[bool]:
     if wins > 0:
         return True
     # The novice never won this deal, so the solver has to prove that it can be won.
-    return (yield from _solver_verdict(position, _HARD_DEAL_PROOF_NODES)) == "winnable"
+    return (yield from is_soon_won(seed, rules))
+
+
+def is_soon_won(seed: int, rules: Rules) -> Work[bool]:
+    """Return whether the solver finds a win of this deal almost at once."""
+    return (yield from _solver_verdict(deal(seed, rules), _QUICK_PROOF_NODES)) == "winnable"
 
 
 def _misses_grade(wanted: range, wins: int, tries: int) -> bool:

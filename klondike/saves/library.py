@@ -138,6 +138,10 @@ class Library:
             self._warn(faults[name])
         return entries
 
+    def has_games(self) -> bool:
+        """Return whether the folder has any game, even a damaged one. No game is read."""
+        return any(self._files(prefix=""))
+
     def latest(self, seed: int, changes: Changes | None = None) -> Path:
         """Return the player's latest game of a seed, or else the latest that a policy played.
 

@@ -62,8 +62,10 @@ def account_in_words(review: Review, *, score: bool = True) -> str:
     curve = curve_of(review, score=score)
     start, end = curve.figure(curve.values[0]), curve.figure(curve.values[-1])
     deal = f"This deal was worth {start}" if curve.money_rules else f"This deal gave you {start}"
+    is_really_lost = review.outlook == "unwinnable" and not curve.money_rules
+    as_seen = " as far as you could see" if is_really_lost else ""
     if not review.game.state.moves:
-        return f"{deal}."
+        return f"{deal}{as_seen}. The game has no moves."
     choices_cost, luck = _whole_figures(review, curve)
     if not curve.money_rules and curve.values[-1] == 0 and choices_cost > 0 and luck < 0:
         choices = f"Your choices cost {_in_units(choices_cost, curve)} of that"
@@ -72,19 +74,21 @@ def account_in_words(review: Review, *, score: bool = True) -> str:
     is_end_obvious = not curve.money_rules and curve.values[-1] in (0, 1)
     if is_end_obvious:
         return f"{words}."
-    is_really_lost = review.outlook == "unwinnable" and not curve.money_rules
-    return f"{words}, which left {end}{' as far as you could see' if is_really_lost else ''}."
+    return f"{words}, which left {end}{as_seen}."
 
 
 def account_in_brief(review: Review) -> str:
     """Return the account for a message to a friend, as in "Deal 78%, choices -37, luck -41."."""
     curve = curve_of(review)
+    deal = f"Deal {curve.figure(curve.values[0])}"
+    if not review.game.state.moves:
+        return f"{deal}."
     choices_cost, luck = _whole_figures(review, curve)
     choices_text, luck_text = (
         amount(change, review.game.state.rules, signed=change != 0)
         for change in (-choices_cost, luck)
     )
-    return f"Deal {curve.figure(curve.values[0])}, choices {choices_text}, luck {luck_text}."
+    return f"{deal}, choices {choices_text}, luck {luck_text}."
 
 
 def _whole_figures(review: Review, curve: Curve) -> tuple[int, int]:

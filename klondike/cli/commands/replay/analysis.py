@@ -207,6 +207,8 @@ def _name_and_command(deal: State) -> tuple[str, str]:
 def _result(played: Played, findings: Review) -> str:
     """Return a sentence on how the game ended."""
     state, mistakes = played.game.state, mistakes_counted(findings)
+    if not state.moves:
+        return "Not played, and no moves win this deal." if findings.loss else "Not played."
     score = score_in_words(state.score, state.rules)
     if state.won:
         won = "Won with help" if played.won_with_help else "Won"

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
@@ -11,17 +13,17 @@ import click
 from attrs import Factory, asdict, define, evolve
 
 from klondike.advice.dead_ends import VerdictCache
-from klondike.advice.dealing import daily_seed
+from klondike.advice.dealing import MAX_DEALS_GRADED, daily_seed, first_seed, is_soon_won
 from klondike.cli.options import refuse_other_rules
 from klondike.cli.sessions.play.commands import deal_game
 from klondike.cli.sessions.play.session import PlaySession
 from klondike.cli.settings import RULES, Settings
 from klondike.engine.game import Game
-from klondike.errors import DealError
-from klondike.saves import SavedGame, loading
+from klondike.errors import DealError, SaveError
+from klondike.saves import Library, SavedGame, loading
 from klondike.saves.autosave import Autosave
 from klondike.solver import finish
-from klondike.values.rules import Changes, changed, rules_from
+from klondike.values.rules import Changes, Rules, changed, rules_from
 from klondike.values.state import Position
 
 if TYPE_CHECKING:
@@ -166,6 +168,8 @@ class Opening:
         # named a seed, the preferences are ignored, and only a flag can ask for that search.
         flagged = evolve(Settings(**self.flagged), undo_limit=undo_limit)
         settings = self.settings if seed is None else flagged
+        if seed is None and self._is_for_newcomer():
+            return Game(_welcoming_seed(rules), rules=rules, undo_limit=undo_limit), ""
         try:
             game = finish(deal_game(seed, rules, settings, self.verdicts))
         except DealError as error:
@@ -177,6 +181,20 @@ class Opening:
         kind = "winnable" if settings.difficulty == "any" else f"winnable and {settings.difficulty}"
         return game, f"seed {game.state.seed} is the first from {seed} that is known to be {kind}"
 
+    def _is_for_newcomer(self) -> bool:
+        """Return whether the player has no saved games, and has made no choice about their deals.
+
+        A pipe never counts, so that a script's random deals are a fair sample.
+        """
+        chosen = {**self.settings.preferred, **self.flagged}
+        if not self.settings.in_terminal or "winnable_only" in chosen or "difficulty" in chosen:
+            return False
+        try:
+            return not Library(self.settings.folder).has_games()
+        except SaveError:
+            # The first save will report what is wrong with the folder.
+            return False
+
     def _file_to_resume(self, text: str) -> Path:
         """Return the file of the game that --resume names."""
         from klondike.cli.arguments import open_library, resolve_game
@@ -184,6 +202,14 @@ class Opening:
         if text == LATEST:
             return open_library(self.settings.folder).latest_unfinished()
         return resolve_game(text, self.settings.folder, to_resume=True)
+
+
+def _welcoming_seed(rules: Rules) -> int | None:
+    """Return a random seed that can be won, or None if these rules allow too few."""
+    can_be_won = partial(is_soon_won, rules=rules)
+    with suppress(DealError):
+        return finish(first_seed(None, can_be_won, MAX_DEALS_GRADED, "winnable"))
+    return None
 
 
 def _parse_position(text: str, changes: Changes) -> Position:

@@ -26,7 +26,7 @@ from klondike.cli.sessions.parts import (
     table_in_words,
     usual_questions,
 )
-from klondike.cli.sessions.play.standing import standing
+from klondike.cli.sessions.play.standing import lost_deal_advice, standing
 from klondike.formats.english import sentence
 from klondike.formats.json_output import state_json
 
@@ -264,6 +264,11 @@ class PlayScene(Scene):
         words = _CAN_FINISH if assessment.can_finish else self._standing()
         # A notice covers the second row, so news of a lost game is then shown on the first.
         row = _ANSWER if session.notice and assessment.dead_end else _STANDING
+        is_busy = session.picked or session.hint or session.error or session.cursor.showing
+        advice = "" if is_busy else lost_deal_advice(self._game, assessment)
+        if advice and not (session.last_action or session.awaited):
+            # The advice goes below the news, which moves up to the empty first row.
+            row = _ANSWER
         style = self._standing_style()
         # A screen reader says the outlook only when it is settled, and again only if it changes.
         outlook = self._settled_outlook(words)
@@ -271,6 +276,8 @@ class PlayScene(Scene):
             yield Message(words, row, style, spoken="")
         else:
             yield Message(words, row, style, topic="outlook", version=(session.saved, outlook))
+        if advice:
+            yield Message(advice, row + 1, topic="lost deal", version=session.saved)
         if assessment.losing_move:
             yield self._losing_move_message()
         if session.cursor.showing:
@@ -304,7 +311,9 @@ class PlayScene(Scene):
         if self._assessment.can_finish:
             return _GOOD_NEWS
         if self._assessment.dead_end:
-            return BOLD if self._assessment.can_win_money else mixed(BOLD, RED)
+            # A deal that was lost from the start is not the player's doing, so it is no alarm.
+            is_alarming = self._assessment.losing_move != 0 and not self._assessment.can_win_money
+            return mixed(BOLD, RED) if is_alarming else BOLD
         return DIM
 
     @property

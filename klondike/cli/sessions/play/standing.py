@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from klondike.cli.phrases.rules import score_in_words
 from klondike.cli.sessions.play.assessment import Assessment
 from klondike.cli.settings import Settings
 from klondike.engine.game import Game
 from klondike.formats.english import counted
+
+#: With unlimited passes, fewer than one deal in five is lost from the start up to this draw.
+_LARGEST_USUAL_DRAW: Final = 3
 
 
 def standing(game: Game, assessment: Assessment, settings: Settings) -> str:
@@ -25,6 +30,16 @@ def standing(game: Game, assessment: Assessment, settings: Settings) -> str:
     if assessment.verdict == "unknown":
         return "The solver could not tell whether this game can be won."
     return "This game can be won."
+
+
+def lost_deal_advice(game: Game, assessment: Assessment) -> str:
+    """Return reassurance for a player who has just been dealt a lost game, and otherwise ""."""
+    state = game.state
+    if assessment.losing_move != 0 or state.moves or state.seed is None:
+        return ""
+    is_usual = state.rules.passes is None and state.draw <= _LARGEST_USUAL_DRAW
+    how_often = "now and then" if is_usual else "often under these rules"
+    return f"This happens {how_often}. The options (O) can skip such deals."
 
 
 def _dead_end(game: Game, assessment: Assessment, settings: Settings) -> str:
