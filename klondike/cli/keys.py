@@ -15,6 +15,9 @@ ESCAPE: Final = "escape"
 ENTER: Final = "enter"
 BACKSPACE: Final = "backspace"
 TAB: Final = "tab"
+#: A turn of the mouse's wheel, or a swipe on a touch screen.
+WHEEL_UP: Final = "wheel-up"
+WHEEL_DOWN: Final = "wheel-down"
 #: The keys that choose whatever is pointed at.
 CHOOSING: Final = (" ", ENTER)
 #: A click that was on no pile and no button.
@@ -33,6 +36,10 @@ _NOT_AFTER_B: Final = frozenset("sev")
 
 class Pasted(str):
     """A character that the terminal says was pasted."""
+
+
+class Clicked(str):
+    """The key of a button that was clicked."""
 
 
 class Comment(str):

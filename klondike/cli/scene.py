@@ -83,8 +83,16 @@ class Table:
     with_gaps: Position | None = None
     #: False for a line of play that was not the player's, which gets felt of another colour.
     is_game: bool = True
-    #: Whether a column that is too tall for the window may have two cards on a row.
-    may_crowd: bool = False
+
+
+class Sheet(NamedTuple):
+    """Lines of text in place of the table. If the window is short, the body scrolls."""
+
+    title: Sequence[Spans]
+    body: Sequence[Spans]
+    foot: Sequence[Spans]
+    #: The line of the body that is brought into view after each key.
+    focus: int = 0
 
 
 class Timeline(NamedTuple):
@@ -117,9 +125,9 @@ class Timeline(NamedTuple):
 
 
 class Scene:
-    """The base of all scenes. A scene has either a table or a page, and overrides what it needs."""
+    """The base of all scenes. A scene has a table or a sheet, and overrides what it needs."""
 
-    #: How many rows below the table are kept for messages.
+    #: How many rows below the table are kept for messages. Long messages take more.
     message_rows = 2
     #: The keys of the buttons that a narrow window may drop, in the order of dropping.
     droppable_buttons: Sequence[str] = ()
@@ -127,9 +135,9 @@ class Scene:
     def table(self) -> Table | None:
         return None
 
-    def page(self, rows: int | None) -> list[Spans]:
-        """Return the lines to draw in place of a table, for a window of so many rows."""
-        return []
+    def sheet(self, width: int) -> Sheet:
+        """Return the text to draw in place of a table, in lines of at most `width` cells."""
+        return Sheet([], [], [])
 
     def timeline(self) -> Timeline | None:
         return None

@@ -13,12 +13,14 @@ from klondike.cli.keys import (
     CHOOSING,
     CLICK_ON_NOTHING,
     ESCAPE,
+    TAB,
+    Clicked,
     Comment,
     is_from_other_layout,
     lower,
 )
-from klondike.cli.render.display import BOLD, RED, Display, Spans, mixed
-from klondike.cli.scene import Message, Scene
+from klondike.cli.render.display import BOLD, RED, Display, mixed
+from klondike.cli.scene import Message, Scene, Sheet
 from klondike.cli.settings import Settings
 from klondike.formats.english import sentence
 
@@ -32,6 +34,8 @@ class Session(ABC):
     uses_bracket_key = False
     #: Whether the player types text into it, so that spaces and line ends count in a pipe.
     takes_text = False
+    #: The keys that scroll text which does not fit the window, as the mouse's wheel does.
+    scroll_keys: Sequence[str] = (TAB,)
     #: The keys of use here that are the same in every keyboard layout.
     keys_of_any_layout = "the arrows"
 
@@ -91,7 +95,7 @@ class Session(ABC):
             return f"{lower(key)!r} is not a key: ? lists them"
         mouse = "the mouse and " if self.settings.mouse else ""
         return (
-            f"{key!r} is not a key. Your keyboard's layout may be the cause. "
+            f"{key!r} is not a key: your keyboard's layout may be the cause. "
             f"You can still use {mouse}{self.keys_of_any_layout}"
         )
 
@@ -178,15 +182,16 @@ class Session(ABC):
 class Page(ABC):
     """Something that is only read, such as the help.
 
-    A screen shows it until the next key. A screen reader or a pipe gives its words at once.
+    A screen shows it until a key that does not scroll it. A screen reader or a pipe gives its
+    words at once.
     """
 
-    #: Keys that do nothing while it is shown.
+    #: Keys that do nothing while it is shown, unless they are clicked on.
     ignored_keys: Sequence[str] = ()
 
     @abstractmethod
-    def lines(self, display: Display, rows: int | None) -> list[Spans]:
-        """Return the page for a window of so many rows."""
+    def sheet(self, display: Display, width: int) -> Sheet:
+        """Return the page for a screen, in lines of at most `width` cells."""
 
     @abstractmethod
     def words(self, display: Display) -> list[str]:
@@ -206,7 +211,9 @@ class Page(ABC):
 
 
 class PageSession(Session):
-    """Shows a page. The next key closes it, and then acts as it would have without the page."""
+    """Shows a page. Any key but a scrolling one closes it, and then acts as it usually does."""
+
+    scroll_keys = ("up", "down", "k", "j", "pageup", "pagedown", "home", "end", " ", TAB)
 
     def __init__(self, below: Session, page: Page, key: str) -> None:
         super().__init__(below.settings)
@@ -226,7 +233,7 @@ class PageSession(Session):
         self._page.think()
 
     def ignores(self, key: str) -> bool:
-        return lower(key) in self._page.ignored_keys
+        return lower(key) in self._page.ignored_keys and not isinstance(key, Clicked)
 
     def press(self, key: str) -> bool:
         """Close the page, and pass the key on to the session that opened it.
@@ -249,5 +256,5 @@ class _PageScene(Scene):
     def __init__(self, page: Page, display: Display) -> None:
         self._page, self._display = page, display
 
-    def page(self, rows: int | None) -> list[Spans]:
-        return self._page.lines(self._display, rows)
+    def sheet(self, width: int) -> Sheet:
+        return self._page.sheet(self._display, width)

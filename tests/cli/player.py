@@ -29,6 +29,7 @@ from klondike.cli.terminal.inputs import Click, Drag
 ESCAPE, ENTER, BACKSPACE, CTRL_C = "\x1b", "\r", "\x7f", "\x03"
 UP, DOWN, LEFT, RIGHT, HOME, END = "↑↓←→⇱⇲"
 F5 = "⑤"
+TAB, PAGE_DOWN, WHEEL_DOWN = "\t⇟↡"
 #: The name that the keyboard gives to each key that is not a plain character.
 KEY_NAMES = {
     ESCAPE: "escape",
@@ -43,6 +44,9 @@ KEY_NAMES = {
     HOME: "home",
     END: "end",
     F5: "f5",
+    TAB: "c-i",
+    PAGE_DOWN: "pagedown",
+    WHEEL_DOWN: "wheel-down",
 }
 #: The flags and the environment that bring each look.
 _THEMES = {

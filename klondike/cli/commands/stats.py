@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -20,7 +20,7 @@ from klondike.cli.arguments import open_library, record_of
 from klondike.cli.options import dir_option, setting_option
 from klondike.cli.phrases.rules import rules_in_words
 from klondike.cli.render.display import Display, ThemeName
-from klondike.cli.render.statistics import findings_in_words, statistics_blocks, statistics_words
+from klondike.cli.render.statistics import findings_in_words, statistics_lines, statistics_words
 from klondike.cli.streams import is_terminal
 from klondike.formats.english import sentence
 from klondike.saves.statistics import Daily, Statistics
@@ -29,6 +29,8 @@ from klondike.values.rules import Rules, rule_fields
 _PROGRESS: Final = "Reviewed {n} of {total}. Ctrl-C stops, and keeps those."
 #: A review takes about a second. If more games than this need one, a terminal does not wait.
 _MOST_GAMES_TO_WAIT_FOR: Final = 2
+_USUAL_WIDTH: Final = 80
+_LEAST_WIDTH: Final = 38
 
 
 @click.command()
@@ -77,8 +79,9 @@ def _print_statistics(
     if display.words:
         _print_spoken(statistics_words(by_rules, daily, coach, display))
     else:
-        blocks = statistics_blocks(by_rules, daily, coach, display)
-        click.echo(display.text(chain.from_iterable(blocks)))
+        width = shutil.get_terminal_size().columns if is_terminal(sys.stdout) else _USUAL_WIDTH
+        width = max(width, _LEAST_WIDTH)
+        click.echo(display.text(statistics_lines(by_rules, daily, coach, display, width)))
 
 
 def _print_findings(rule_sets: Iterable[Rules], coach: Coach, display: Display) -> None:

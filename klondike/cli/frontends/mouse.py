@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from klondike.cli.frontends.picture import Carried
-from klondike.cli.keys import CLICK_ON_NOTHING, ESCAPE, GO_TO_IN_GAME
+from klondike.cli.keys import CLICK_ON_NOTHING, ESCAPE, GO_TO_IN_GAME, Clicked
 from klondike.cli.pointing import best_move, is_source, keys_for_pile
 from klondike.cli.render.display import Spans, Spot, spot_at
 from klondike.cli.scene import Table
@@ -105,7 +105,8 @@ def _button_keys(button: Spot, table: Table | None) -> Sequence[str]:
     """Return the keys that a click on a button stands for."""
     # Esc first cancels any pick. If the foundations were picked (with B), the key of a button such
     # as D or H would otherwise be taken for a suit.
-    return [ESCAPE, button.keys] if table and table.picked else [button.keys]
+    key = Clicked(button.keys)
+    return [ESCAPE, key] if table and table.picked else [key]
 
 
 def _is_on_graph(spot: Spot | None) -> bool:

@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-import re
-import textwrap
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from typing import Final, NamedTuple
 
 from klondike.cli.frontends import timeline
+from klondike.cli.frontends.messages import message_lines
+from klondike.cli.frontends.scrolling import Viewport
+from klondike.cli.frontends.sheet import rows_for_body, sheet_window, text_width
+from klondike.cli.keys import TAB
 from klondike.cli.render.animation import cascade, drag_frame, move_frames
 from klondike.cli.render.board import WIDTH, figure_line
-from klondike.cli.render.display import Display, Span, Spans, fitted_key_line
-from klondike.cli.render.stage import ENOUGH_ROWS, Sidebar, Stage, page
+from klondike.cli.render.display import BOLD, GREEN, Button, Display, Spans, mixed
+from klondike.cli.render.stage import Sidebar, Stage
+from klondike.cli.render.text import fitted_button_lines, padded, paragraph
 from klondike.cli.render.theme import Mark
-from klondike.cli.scene import Message, Playback, Table
+from klondike.cli.scene import Playback, Table
 from klondike.cli.session import Session
 from klondike.events.types import Collected
 from klondike.values.cards import Card
 
+#: The columns and rows of the smallest window, which holds any scene.
+_SMALLEST: Final = (40, 20)
 #: The size that is assumed where a picture is printed, and so has no edges.
-_PRINTED: Final = (80, ENOUGH_ROWS)
+_PRINTED: Final = (80, 24)
 #: The most columns and rows that a review uses in the plain theme.
 _LARGEST_PLAIN_REVIEW: Final = (120, 34)
+#: A window with this many rows has a blank one between the messages and the keys.
+_ROWS_FOR_GAP: Final = 26
+_FEWEST_NARROW_MESSAGE_ROWS: Final = 3
+_MORE: Final = Button("Tab", "more", TAB, mixed(BOLD, GREEN))
 
 
 class Carried(NamedTuple):
@@ -33,9 +42,20 @@ class Carried(NamedTuple):
 
 
 class Picture:
-    """A session's scene in a window. `size` is its columns and rows, or None if it is printed."""
+    """A session's scene in a window. `size` is its columns and rows, or None if it is printed.
 
-    def __init__(self, session: Session, display: Display, size: tuple[int, int] | None) -> None:
+    Text that does not fit is shown from `first_line` on. Unless the player `has_scrolled` since
+    their last other key, it is then scrolled to its start, or to its line in focus.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        display: Display,
+        size: tuple[int, int] | None,
+        first_line: int = 0,
+        has_scrolled: bool = False,
+    ) -> None:
         self._session, self._display = session, display
         self._scene = session.scene(display)
         self.table = self._scene.table()
@@ -47,138 +67,157 @@ class Picture:
             size = min(size[0], most_columns), min(size[1], most_rows)
         self._size = size
         self._columns, self._rows = size or _PRINTED
+        self._is_narrow = self._columns < WIDTH
+        self._first_line, self._has_scrolled = first_line, has_scrolled
+        #: The part of the text that is in view. `lines` sets it.
+        self.viewport = Viewport()
 
     def lines(self, carried: Carried | None = None) -> list[Spans]:
-        """Return the whole window: a page of text, or the table with any card being dragged."""
+        """Return the whole window: a sheet of text, or the table with any card being dragged."""
         table = self.table
-        if table is None:
-            rows = self._rows if self._size else None
-            return page(self._display, self._size, self._scene.page(rows))
-        position = table.with_gaps or table.position
+        if table is None and not self._is_too_small:
+            return self._sheet_window()
+        if table is None or self._staged is None:
+            notice = "Window too small: {}x{} is enough. Q quits.".format(*_SMALLEST)
+            return paragraph(notice, self._columns)
+        stage, window = self._staged
         if carried:
             targets = [marking for marking in table.marks if marking.mark is Mark.DESTINATION]
-            return drag_frame(self._stage(table), position, targets, *carried)
-        return self._stage(table).show(position, table.marks, table.faces)
+            position = table.with_gaps or table.position
+            return drag_frame(stage, position, targets, table.faces, *carried) or window
+        return window
 
     def frames(self, playback: Playback) -> Iterator[list[Spans]]:
         """Yield the frames that animate the moves just made, and on felt any win.
 
         A single move is not animated, except a collect on felt, which may send many cards home.
         """
-        assert self.table
+        if self.table is None or self._staged is None:
+            return
+        stage, _ = self._staged
         is_felt, position = self._display.felt, self.table.position
         if playback.moves > 1 or (is_felt and isinstance(playback.events[0], Collected)):
-            yield from move_frames(self._stage(self.table), playback.before, playback.events)
+            yield from move_frames(stage, playback.before, playback.events)
         if position.won and is_felt:
-            yield from cascade(self._stage(self.table), position)
+            yield from cascade(stage, position)
 
-    def _stage(self, table: Table) -> Stage:
-        """Return a `Stage` with all that surrounds the cards: figures, graph, messages, keys."""
-        scene, display = self._scene, self._display
-        above, below, sidebar = [self._heading(table)], self._below_table(), None
-        if self._timeline is None:
+    @property
+    def _is_too_small(self) -> bool:
+        fewest_columns, fewest_rows = _SMALLEST
+        return self._columns < fewest_columns or self._rows < fewest_rows
+
+    def _scroll(self, lines: Sequence[Spans], rows: int, focus: int = 0) -> Viewport:
+        """Return the part of some lines that so many rows show."""
+        line_to_show = None if self._has_scrolled else focus
+        return Viewport.of(len(lines), rows, self._first_line, line_to_show)
+
+    def _sheet_window(self) -> list[Spans]:
+        sheet = self._scene.sheet(text_width(self._columns))
+        rows = rows_for_body(sheet, self._rows) if self._size else len(sheet.body)
+        self.viewport = self._scroll(sheet.body, rows, sheet.focus)
+        # A picture that is printed has no rows to fill.
+        window_rows = self._rows if self._size else 0
+        return sheet_window(sheet, self.viewport, self._display, self._columns, window_rows)
+
+    # The table.
+
+    @cached_property
+    def _staged(self) -> tuple[Stage, list[Spans]] | None:
+        """The roomiest stage on which the table fits, and its window, or None if there is none."""
+        table = self.table
+        if table is None or self._is_too_small:
+            return None
+        for stage, viewport in self._stages(table):
+            if window := stage.show(table.with_gaps or table.position, table.marks, table.faces):
+                self.viewport = viewport
+                return stage, window
+        return None
+
+    def _stages(self, table: Table) -> Iterator[tuple[Stage, Viewport]]:
+        """Yield ever tighter ways to surround the table, each with the part of the text in view.
+
+        The blank rows go first, and tall columns are crowded. Then the graph goes, and then the
+        messages get fewer rows and scroll.
+        """
+        scene, buttons = self._scene, self._scene.buttons()
+        messages = message_lines(self._session.messages(scene), self._display, self._columns)
+        text = [line for line in messages if any(span.text.strip() for span in line)]
+        graph = self._graph()
+        below = self._with_room(graph, messages)
+        borrowed_rows = len(below) - len(self._with_room(graph, []))
+        yield self._stage(table, below, buttons, borrowed_rows=borrowed_rows), Viewport()
+
+        crowded_stage = partial(self._stage, table, may_crowd=True)
+        if graph and not self._hides_graph:
+            yield crowded_stage([*graph, *text], buttons), Viewport()
+        yield crowded_stage(text, buttons), Viewport()
+        for rows in reversed(range(1, min(len(text), self._rows))):
+            viewport = self._scroll(text, rows)
+            yield crowded_stage(viewport.part_of(text), [_MORE, *buttons]), viewport
+
+    def _stage(
+        self,
+        table: Table,
+        below: Sequence[Spans],
+        buttons: Sequence[Button],
+        *,
+        may_crowd: bool = False,
+        borrowed_rows: int = 0,
+    ) -> Stage:
+        """Return a `Stage` with the figures above the cards, and some lines and buttons below."""
+        above, sidebar = [self._heading(table)], None
+        if self._timeline is None and not (may_crowd or self._is_narrow):
             above.append([])
-        elif self._columns >= WIDTH + timeline.LIST_WIDTH:
+        if self._timeline and self._columns >= WIDTH + timeline.LIST_WIDTH:
             sidebar = Sidebar(
-                timeline.LIST_WIDTH, partial(timeline.move_list, self._timeline, display)
+                timeline.LIST_WIDTH, partial(timeline.move_list, self._timeline, self._display)
             )
-        keys = fitted_key_line(scene.buttons(), scene.droppable_buttons, self._columns)
+        key_rows = 2 if self._is_narrow else 1
+        keys = fitted_button_lines(buttons, self._scene.droppable_buttons, self._columns, key_rows)
         return Stage(
-            display,
+            self._display,
             self._size,
             above,
             below,
             keys,
-            note=table.note,
+            note=None if self._is_narrow else table.note,
             sidebar=sidebar,
             is_game=table.is_game,
-            may_crowd=table.may_crowd,
+            may_crowd=may_crowd,
+            borrowed_rows=borrowed_rows,
         )
 
     def _heading(self, table: Table) -> Spans:
         """Return the line above the table, with its title and as many figures as fit."""
-        figures = dict(table.figures)
+        figures, title = dict(table.figures), table.title
         if self._size is None:
             # A printed picture is never redrawn, so its clock is left out.
             figures.pop("Time", None)
+        if self._is_narrow and table.note:
+            # A narrow table has no free corner for its note.
+            title = table.note.text
         # On felt the line is centred, and so needs a margin on the right too.
         width = self._columns - 1 if self._display.felt else self._columns
-        return figure_line(figures, width, table.title)
+        return figure_line(figures, width, title)
 
-    def _below_table(self) -> list[Spans]:
-        """Return any graph, and the rows of messages.
-
-        In a short window, the scene may ask for the graph's rows to go to the messages.
-        """
-        messages = self._message_lines()
+    def _graph(self) -> list[Spans]:
         if self._timeline is None:
-            has_room_for_gap = self._size is None or self._rows > ENOUGH_ROWS + 1
-            return [*messages, []] if has_room_for_gap else messages
-        graph = timeline.graph(self._timeline, self._display, self._columns - 2, self._rows)
-        if self._timeline.may_hide_graph and timeline.is_cramped(self._rows):
-            return _padded(messages, len(graph) + self._scene.message_rows)
-        return [*graph, *messages]
+            return []
+        return timeline.graph(self._timeline, self._display, self._columns - 2, self._rows)
 
-    def _message_lines(self) -> list[Spans]:
-        """Return the rows of messages. A message that wraps hides the messages below it."""
-        by_row: dict[int | None, Message] = {}
-        for message in self._session.messages(self._scene):
-            by_row.setdefault(message.row, message)
-        lines: list[Spans] = []
-        while len(lines) < self._scene.message_rows:
-            row = len(lines)
-            lines += self._lines_of(by_row.get(row, Message("")), self._scene.message_rows - row)
-        return lines
+    @property
+    def _hides_graph(self) -> bool:
+        """Whether the window is short, and the scene wants the graph's rows for its text."""
+        may_hide = self._timeline is not None and self._timeline.may_hide_graph
+        return may_hide and timeline.is_cramped(self._rows)
 
-    def _lines_of(self, message: Message, rows_left: int) -> list[Spans]:
-        """Return a message as styled lines, wrapped and if need be cut to `rows_left` rows.
-
-        The message's optional last sentence is left out unless everything fits on one row.
-        """
-        width = max(self._columns, WIDTH) - 2
-        text = self._display.spell(message.whole)
-        if len(text) > width:
-            text = self._display.spell(message.text)
-        rows = [row for line in text.split("\n") for row in _wrapped(line, width)]
-        # In the review, which has a time line, a long message takes more rows and the table
-        # shrinks. Elsewhere the message loses its middle, which is usually a long path.
-        if len(rows) > rows_left and self._timeline is None:
-            rows = _shortened(text, WIDTH - 1 if rows_left > 1 else width, rows_left)
-        lines: list[Spans] = [[Span(" "), Span(row, message.style)] for row in rows]
-        if message.label_style:
-            label, colon, rest = rows[0].partition(":")
-            lines[0] = [Span(" "), Span(label + colon, message.label_style), Span(rest)]
-        return lines
-
-
-def _wrapped(text: str, width: int) -> list[str]:
-    """Wrap a text so that each sentence starts a row, if that takes no extra rows.
-
-    Otherwise the rows are made about equal in length.
-    """
-    if len(text) <= width:
-        return [text]
-    rows = textwrap.wrap(text, width)
-    sentences = re.split(r"(?<=\.) ", text)
-    by_sentence = [row for sentence in sentences for row in textwrap.wrap(sentence, width)]
-    if len(by_sentence) == len(rows):
-        return by_sentence
-    # The rows are most even at the narrowest width that needs no extra row. To save time, only
-    # every third width is tried.
-    for narrower in range(len(text) // len(rows), width, 3):
-        if len(even := textwrap.wrap(text, narrower)) == len(rows):
-            return even
-    return rows
-
-
-def _shortened(text: str, width: int, rows: int) -> list[str]:
-    """Return a row with the start of a text, and if `rows` allows, a second with its end."""
-    if rows == 1:
-        return [text[:width]]
-    end_length = width - len("...")
-    return [text[:width], "..." + text[-end_length:]]
-
-
-def _padded(lines: list[Spans], rows: int) -> list[Spans]:
-    """Return the lines with enough blank ones after them to make `rows`."""
-    return [*lines, *([Span(" ")] for _ in range(rows - len(lines)))]
+    def _with_room(self, graph: list[Spans], messages: list[Spans]) -> list[Spans]:
+        """Return any graph and the messages, with spare rows that keep the table from jumping."""
+        rows = self._scene.message_rows
+        if self._is_narrow:
+            rows = max(rows, _FEWEST_NARROW_MESSAGE_ROWS)
+        if self._hides_graph:
+            return padded(messages, len(graph) + rows)
+        lines = [*graph, *padded(messages, rows)]
+        has_gap = not graph and (self._size is None or self._rows >= _ROWS_FOR_GAP)
+        return [*lines, []] if has_gap else lines

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final, Self
 from klondike.cli.frontends.base import FrontEnd
 from klondike.cli.frontends.mouse import Mouse
 from klondike.cli.frontends.picture import Picture
-from klondike.cli.keys import BACKSPACE, ENTER, TAB
+from klondike.cli.keys import BACKSPACE, ENTER, TAB, WHEEL_DOWN, WHEEL_UP
 from klondike.cli.render.display import Spans
 from klondike.cli.scene import Playback
 from klondike.cli.session import Session
@@ -48,6 +48,9 @@ class TerminalFrontEnd(FrontEnd):
         self._keys: deque[str] = deque()
         #: The picture on the screen, which tells what a click is on.
         self._lines: list[Spans] = []
+        #: The first line in view of a text that scrolls, and whether the last key scrolled it.
+        self._first_line = 0
+        self._has_scrolled = False
         #: The last moves that were offered for animation, so that they are not animated twice.
         self._last_playback: Playback | None = None
         #: The seconds between pictures while the session thinks. Each key resets it.
@@ -83,11 +86,12 @@ class TerminalFrontEnd(FrontEnd):
     def next_key(self, session: Session) -> str | None:
         """Return the next key, or None if it is time to show the scene. Clicks become keys."""
         while self._has_next_key(session):
-            if self._keys:
+            if not self._keys:
+                self._keys.extend(self._keys_of(self._inputs.popleft(), session))
+            elif not self._scroll_by(key := self._keys.popleft(), session):
                 self._picture_pause = _SHORTEST_PAUSE
-                self._has_shown = False
-                return self._keys.popleft()
-            self._keys.extend(self._keys_of(self._inputs.popleft(), session))
+                self._has_shown = self._has_scrolled = False
+                return key
         return None
 
     def show(self, session: Session) -> None:
@@ -100,13 +104,13 @@ class TerminalFrontEnd(FrontEnd):
             return
         if session.over and self._terminal.dumb:
             return
-        size = None if self._terminal.dumb else self._terminal.size
-        picture = Picture(session, self.display, size)
+        picture = self._picture(session)
         self._play_back(picture, session)
         if self._inputs and not self._terminal.dumb and not session.over:
             # A key has cut the animation short. The picture is drawn after that key is played.
             return
         self._lines = picture.lines(self._mouse.carried(picture.table, self._terminal.drag))
+        self._first_line = picture.viewport.first
         self._terminal.draw(self._lines)
 
     def listen(self, session: Session, timeout: float | None) -> bool:
@@ -140,6 +144,24 @@ class TerminalFrontEnd(FrontEnd):
         from klondike.cli.frontends.voice import Voice
 
         return Voice()
+
+    def _picture(self, session: Session) -> Picture:
+        size = None if self._terminal.dumb else self._terminal.size
+        return Picture(session, self.display, size, self._first_line, self._has_scrolled)
+
+    def _scroll_by(self, key: str, session: Session) -> bool:
+        """Scroll the text if that is what a key does now, and return whether it was."""
+        is_wheel = key in (WHEEL_UP, WHEEL_DOWN)
+        if self._terminal.dumb or not (is_wheel or key in session.scroll_keys):
+            return is_wheel
+        # The picture is made anew, since earlier keys may have changed it without its being drawn.
+        picture = self._picture(session)
+        picture.lines()
+        first_line = picture.viewport.first_line_after(key)
+        if first_line is None:
+            return False
+        self._first_line, self._has_scrolled = first_line, True
+        return True
 
     def _has_next_key(self, session: Session) -> bool:
         """Return whether a key has come that should be played before anything is shown."""

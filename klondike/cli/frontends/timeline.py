@@ -14,6 +14,8 @@ LIST_WIDTH: Final = 29
 #: The height of the graph in a window of at least so many rows.
 _GRAPH_HEIGHTS: Final = {0: 1, 28: 2, 32: 3, 38: 4, 46: 6, 58: 8}
 _AXIS_WIDTH: Final = len("Chance ")
+#: A narrower graph has no words to its left.
+_NARROWEST_WITH_AXIS: Final = 50
 #: The number of a move is given room for at least so many digits.
 _DIGITS: Final = 3
 
@@ -34,7 +36,8 @@ def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[S
     # its width when a better line of another length is shown.
     label_width = len("Move  of ") + 2 * max(_DIGITS, len(str(last)))
     gap_before_label = 2
-    cells = _cells(last + 1, max(1, width - _AXIS_WIDTH - gap_before_label - label_width))
+    axis_width = _AXIS_WIDTH if width >= _NARROWEST_WITH_AXIS else 0
+    cells = _cells(last + 1, max(1, width - axis_width - gap_before_label - label_width))
     current = timeline.in_game
     graph_rows = [
         _track(timeline, current, cells, display),
@@ -47,12 +50,15 @@ def graph(timeline: Timeline, display: Display, width: int, rows: int) -> list[S
     curve = timeline.curve
     bottom, top = map(curve.figure, curve.limits)
     axis = {0: curve.title, 1: top, height: bottom} if height > 2 else {1: curve.title}
+    titled_label = f"{curve.title} {timeline.label}"
+    if timeline.label and not axis_width and len(titled_label) <= label_width:
+        labels[1] = Span(titled_label)
     lines: list[Spans] = []
     for row, spans in enumerate(graph_rows):
         label = labels.get(row, Span(""))
         lines.append(
             [
-                Span(f" {axis.get(row, ''):>6} ", DIM),
+                Span(f" {axis.get(row, ''):>6} " if axis_width else " ", DIM),
                 *(span._replace(spot=spot) for span, spot in zip(spans, spots, strict=True)),
                 label._replace(text=f"  {label.text:{label_width}}"),
             ]

@@ -12,7 +12,7 @@ from attrs import define
 from klondike.cli.render.display import Spans
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.stage import Stage
-from klondike.cli.render.theme import Marks
+from klondike.cli.render.theme import Faces, Marks
 from klondike.events.log import transfer_of
 from klondike.events.reducer import advance
 from klondike.events.types import Drew, Event, Recycled
@@ -46,7 +46,8 @@ def move_frames(stage: Stage, state: State, events: Sequence[Event]) -> Iterator
     for event in events:
         before, state = state, advance(state, [event])
         if isinstance(event, Drew | Recycled):
-            yield stage.show(state)
+            if frame := stage.show(state):
+                yield frame
         elif transfer := transfer_of(event):
             yield from _flight(stage, before, state, transfer.cards, frames)
 
@@ -87,13 +88,22 @@ def _position_in_flight(before: Position, after: Position) -> Position:
 
 
 def drag_frame(
-    stage: Stage, position: Position, marks: Marks, card: Card, shift: tuple[int, int]
-) -> list[Spans]:
-    """Return the screen with `card`, and any that lie on it, dragged by `shift` cells."""
+    stage: Stage,
+    position: Position,
+    marks: Marks,
+    faces: Faces | None,
+    card: Card,
+    shift: tuple[int, int],
+) -> list[Spans] | None:
+    """Return the screen with `card`, and any that lie on it, dragged by `shift` cells.
+
+    Return None if the table does not fit.
+    """
     lifted_cards, left_behind = _lift(position, card)
-    start, layout = stage.fitted_layout(position), stage.fitted_layout(left_behind, marks)
+    start = stage.fitted_layout(position, faces=faces)
+    layout = stage.fitted_layout(left_behind, marks, faces)
     if start is None or layout is None:
-        return stage.show(position)
+        return None
     height = layout.height
     shift_x, shift_y = shift
     _, first_y = start.places[card]

@@ -10,18 +10,18 @@ from klondike.cli.phrases.rules import amount, score_name
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
+from klondike.cli.render.text import GAP
 from klondike.cli.render.theme import Faces
 from klondike.formats.english import clock_time
 from klondike.values.cards import DECK, Card
 from klondike.values.state import Position, State
 
 _SIZE: Final = Plain.sizes[-1]
-#: The narrowest that a board can be.
+#: The width of a printed board. A window that is narrower gets narrower cards.
 WIDTH: Final = _SIZE.table_width
-#: In a window this wide, no figure's name has to be shortened.
-_ROOM_FOR_ALL: Final = 100
-#: The figures that a narrow window drops, in the order of dropping.
-_LEAST_NEEDED: Final = ("Draw", "Best", "Stock", "Time", "Bankroll")
+#: The figures that a narrow window may drop, from the most useful to the least.
+_OPTIONAL_FIGURES: Final = ("Moves", "Stock", "Daily", "Seed", "Bankroll", "Time", "Best", "Draw")
+_PRINTED_WIDTH: Final = 80
 _WIDEST_GAP: Final = 4
 
 
@@ -93,26 +93,37 @@ def figures(
     return {name: str(value) for name, value in values.items() if value is not None}
 
 
-def figure_line(figures: Mapping[str, str], width: int = 80, title: str = "") -> Spans:
+def figure_line(figures: Mapping[str, str], width: int | None = None, title: str = "") -> Spans:
     """Return a heading line such as "Seed 42  Score 15", after any `title`.
 
-    If the line is wider than `width`, the least needed figures are dropped.
+    Given a window's `width`, it has only the most useful figures that fit. Otherwise it has all.
     """
-    shown = dict(figures)
-    # A bankroll makes the line long, so in a narrow window another figure's name is shortened.
-    if "Bankroll" in shown and width < _ROOM_FOR_ALL:
-        shown = {name.replace("Turns left", "Turns"): value for name, value in shown.items()}
-    for least_needed in _LEAST_NEEDED:
-        if sum(len(f" {name} {value}") for name, value in shown.items()) > width:
-            shown.pop(least_needed, None)
-    parts: list[Spans] = [[Span(title, BOLD)]] if title else []
-    parts += [[Span(f"{name} ", DIM), Span(value, BOLD)] for name, value in shown.items()]
-    free_cells = width - 1 - sum(map(width_of, parts))
-    gap = Span(" " * max(1, min(_WIDEST_GAP, free_cells // (len(parts) - 1))))
-    line = [Span(" "), *parts[0]]
-    for part in parts[1:]:
+    parts: dict[str, Spans] = {"": [Span(title, BOLD)]} if title else {}
+    parts |= {name: [Span(f"{name} ", DIM), Span(value, BOLD)] for name, value in figures.items()}
+    # The line starts with a space.
+    room = (width or _PRINTED_WIDTH) - 1
+    shown = _parts_that_fit(parts, room) if width else list(parts.values())
+    free_cells = room - sum(map(width_of, shown))
+    gap = Span(" " * max(GAP, min(_WIDEST_GAP, free_cells // max(1, len(shown) - 1))))
+    line = [Span(" "), *shown[0]]
+    for part in shown[1:]:
         line += [gap, *part]
     return line
+
+
+def _parts_that_fit(parts: Mapping[str, Spans], width: int) -> list[Spans]:
+    """Return the most useful parts of a heading that fit in `width`, in their usual order."""
+    by_usefulness = [name for name in parts if name not in _OPTIONAL_FIGURES]
+    by_usefulness += [name for name in _OPTIONAL_FIGURES if name in parts]
+    kept = set()
+    # The first part needs no gap before it.
+    free_cells = width + GAP
+    for name in by_usefulness:
+        cells = GAP + width_of(parts[name])
+        if cells <= free_cells:
+            kept.add(name)
+            free_cells -= cells
+    return [part for name, part in parts.items() if name in kept]
 
 
 def _pile_listing(title: str, cards: Sequence[Card], display: Display) -> list[Spans]:

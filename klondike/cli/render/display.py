@@ -149,11 +149,6 @@ def width_of(line: Spans) -> int:
     return sum(len(span.text) for span in line)
 
 
-def indented(line: Spans, margin: int, columns: int) -> Spans:
-    """Return a line with a margin, which shrinks as far as it must for the line to fit."""
-    return [Span(" " * min(margin, columns - width_of(line))), *line]
-
-
 def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
     """Return the click target at column `x` and row `y` of a picture, or None if it has none."""
     if not 0 <= y < len(lines):
@@ -163,39 +158,6 @@ def spot_at(lines: Sequence[Spans], x: int, y: int) -> Spot | None:
             return span.spot
         x -= len(span.text)
     return None
-
-
-def key_line(buttons: Iterable[Button]) -> Spans:
-    """Return buttons side by side on one line, each as its key and then its name."""
-    spans: list[Span] = []
-    for button in buttons:
-        spot = None
-        if button.click:
-            spot = Spot(button.click, is_button=True, acts_on_release=button.closes_screen)
-        if spans:
-            spans.append(Span("  "))
-        spans.append(Span(button.key, button.highlight or BOLD, spot))
-        spans.append(Span(f" {button.name}", button.highlight or DIM, spot))
-    return spans
-
-
-def fitted_key_line(buttons: Sequence[Button], droppable: Sequence[str], width: int) -> Spans:
-    """Return a line of buttons that fits `width` if it can.
-
-    Buttons are dropped until it fits, in the order in which `droppable` lists their keys.
-    """
-    for count in range(len(droppable) + 1):
-        line = key_line(button for button in buttons if button.key not in droppable[:count])
-        if width_of(line) <= width:
-            break
-    return line
-
-
-def key_table(meanings: Sequence[tuple[str, str]]) -> list[Spans]:
-    """Return a line for each key, with its meaning beside it."""
-    gap = 2
-    width = max(len(keys) for keys, _ in meanings) + gap
-    return [[Span(keys.ljust(width), BOLD), Span(meaning)] for keys, meaning in meanings]
 
 
 def _has_256_colours() -> bool:

@@ -20,7 +20,7 @@ from klondike.cli.render.display import (
     mixed,
     width_of,
 )
-from klondike.cli.render.theme import NAME_WIDTH, UNKNOWN_NAME, Mark, Picture, Size
+from klondike.cli.render.theme import NAME_WIDTH, Mark, Picture, Size, centred_name
 from klondike.values.cards import ACE, SUIT_SYMBOLS, Card
 
 # Every colour is an index into xterm's 256. Ink is the foreground, and paper the background.
@@ -159,22 +159,29 @@ class Felt:
         ink, paper = self._colours(card, mark, face_down=True)
         blank = Span(" ", paint(ink, paper))
         name = Span(self._display.spell(card).ljust(NAME_WIDTH), paint(ink, paper, bold=True))
+        scrap_style = paint(_EDGES.get(paper, _EDGE), paper)
         scrap_width = size.width - width_of([blank, name, blank, blank])
-        scrap = Span(_LATTICE * scrap_width, paint(_EDGES.get(paper, _EDGE), paper))
         body = _centred([], size.width, size.body_height, blank.style)
-        body[0] = [blank, name, blank, scrap, blank]
+        if scrap_width > 0:
+            body[0] = [blank, name, blank, Span(_LATTICE * scrap_width, scrap_style), blank]
+        else:
+            # A narrow card has its scrap in place of the left margin.
+            body[0] = _padded([Span(_LATTICE, scrap_style), name], 0, size.width, blank.style)
         return _rimmed(body, size, paper)
 
     def name_only(self, card: Card | None, width: int, mark: Mark | None, face_down: bool) -> Span:
         """Draw a card as just its name, such as 10♦, centred in `width` cells."""
         if card is None:
             style = paint(BLACK, _MARKED[mark].paper) if mark else paint(_REVEALED, _BACK)
-            return Span(UNKNOWN_NAME.rjust(NAME_WIDTH).center(width), style)
-        style = paint(*self._colours(card, mark, face_down), bold=True)
-        return Span(self._display.spell(card).rjust(NAME_WIDTH).center(width), style)
+        else:
+            style = paint(*self._colours(card, mark, face_down), bold=True)
+        return Span(centred_name(card, width, self._display), style)
 
     def flying(self, card: Card, size: Size) -> Picture:
         """Draw a moving card, with an outline to set it off from the white cards behind it."""
+        if size.is_narrow:
+            # A narrow card has no margins for an outline, so it is shaded instead.
+            return _face(card, size, self._inks[card.suit], _SHADE)
         edge = paint(_FLYING_EDGE, WHITE)
         left, right = ("│", "│") if size.rim else ("▏", "▕")
         body = self.face(card, size).rows[size.rim : size.height - size.rim]
@@ -204,7 +211,7 @@ class Felt:
             middle = _emblem(label, SUIT_SYMBOLS[label], size, ink, DARK_FELT)
         else:
             middle = _text(label.split(), WHITE, DARK_FELT)
-        if mark:
+        if mark and len(middle) <= _inner_rows(size):
             # A highlighted place gets an outline, because a filled one would look like a card.
             middle = _outlined(middle, size.width - 2, _inner_rows(size), paint(ink, DARK_FELT))
         return _card(size, DARK_FELT, middle)
@@ -297,6 +304,9 @@ def _face(card: Card, size: Size, ink: int, paper: int) -> Picture:
     """
     symbol, rows = SUIT_SYMBOLS[card.suit], _inner_rows(size)
     name = Span(Display().spell(card), paint(ink, paper, bold=True))
+    if size.is_narrow:
+        # So small a card has only its suit in the lower corner, or it would look like two cards.
+        return _card(size, paper, [], name, Span(symbol, paint(ink, paper)))
     if paper in _DIMMED_PAPERS:
         middle = []
     elif card.rank == ACE:
@@ -318,7 +328,7 @@ def _back(size: Size, mark: Mark | None, label: str) -> Picture:
     pattern = _text([_LATTICE * inside] * _inner_rows(size), _BACK_PATTERN, paper)
     if size.rim:
         pattern = _outlined(pattern, inside, _inner_rows(size), paint(_BACK_PATTERN, paper))
-    name = Span(label.strip(), paint(WHITE, paper, bold=True))
+    name = Span(label, paint(WHITE, paper, bold=True))
     return _card(size, paper, [] if label else pattern, name)
 
 

@@ -1,17 +1,20 @@
-"""Where each pile lies, in any theme and size, and how a tall column is made to fit."""
+"""Where each pile lies on the table, in any theme and size."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Final, NamedTuple
+from typing import Final
 
 from klondike.cli.render.canvas import Canvas
+from klondike.cli.render.columns import ColumnFitter, Layer
 from klondike.cli.render.display import BOLD, DIM, PLAIN, Span, Spans, Spot
+from klondike.cli.render.highlights import Highlights, first_mark
 from klondike.cli.render.stock_grid import Cell, StockGrid
 from klondike.cli.render.theme import (
     NAME_WIDTH,
+    SHORT_NAME_WIDTH,
     Faces,
     Mark,
     Marks,
@@ -27,34 +30,12 @@ from klondike.values.state import COLUMNS, Column, Position
 _FIRST_FOUNDATION: Final = COLUMNS - len(SUITS)
 #: The most cells that show of a card in the waste's fan.
 _FAN_STEP: Final = 5
-#: The fan leaves this many cells free before home, for two pointers and a gap.
+#: The fan leaves up to this many cells free before home, for two pointers and a gap.
 _FAN_MARGIN: Final = 3
 #: This stands between the waste and the stock, when they are shown card by card.
 _BAR: Final = Span("|", BOLD)
 #: This splits text into runs of spaces and runs of other characters.
 _SPACES_OR_WORD: Final = re.compile(r" +|\S+")
-
-
-class _Drawn(NamedTuple):
-    """One card of a column as a whole, before any other covers it."""
-
-    picture: Picture
-    marks: Sequence[Mark] = ()
-    #: The card, if its name shows.
-    card: Card | None = None
-    #: Whether it has a name or a count, which must stay in view.
-    has_writing: bool = False
-
-
-class _Layer(NamedTuple):
-    """What shows of one card in a column."""
-
-    rows: Sequence[Spans]
-    marks: Sequence[Mark]
-    #: Which of the rows has the card's name.
-    name_row: int
-    #: The card, if its name shows.
-    card: Card | None = None
 
 
 class Layout(Canvas):
@@ -79,17 +60,12 @@ class Layout(Canvas):
         self.theme, self.size = theme, size
         #: The top left cell of each card in view.
         self.places: dict[Card, tuple[int, int]] = {}
-        # A highlight is drawn with a pointer on each side of its card, such as > and <. Those for
-        # which the theme has no pointers are dropped. LIFTED is one of them: it only moves the
-        # waste's top card aside, to show the card beneath.
-        self._marks = [marking for marking in marks if marking.mark in theme.pointers]
-        self._is_waste_lifted = any(marking.mark is Mark.LIFTED for marking in marks)
-        #: Cards to show by name even where they are hidden, each with any highlight of its own.
-        self._faces = faces or {}
-        self._crowded = crowded
-        # Both the top piles and the columns have a row of labels above them.
-        self._top = size.above + 1
+        self._highlights = Highlights(theme, marks, faces)
         grid = StockGrid(position, size) if shows_stock(position, faces) else None
+        # Narrow cards leave no room for the grid beside home, so home gets one row above it.
+        self._is_home_flat = grid is not None and size.is_narrow
+        # Both the top piles and the columns have a row of labels above them.
+        self._top = 2 if self._is_home_flat else size.above + 1
         self._columns_top = self._top + (grid.height if grid else size.height) + size.between + 1
         #: The rows that a column should fit in, or None if there is no limit.
         self._room = None if height is None else height - self._columns_top
@@ -101,8 +77,10 @@ class Layout(Canvas):
             self._lay_stock(position)
             self._lay_waste(position)
         self._lay_foundations(position)
-        for index, layers in enumerate(self._fitted_columns(position.columns)):
-            self._lay_column(index, position.columns[index], layers)
+        fitter = ColumnFitter(theme, size, self._highlights, self._room)
+        for index, layers in enumerate(fitter.fitted(position.columns)):
+            paired = fitter.cards_to_pair(layers) if crowded else []
+            self._lay_column(index, position.columns[index], layers, paired)
         if position.won:
             self.lay_banner()
 
@@ -125,24 +103,25 @@ class Layout(Canvas):
 
     def _lay_stock(self, position: Position) -> None:
         """Lay out the stock as a card's back, or as an empty place."""
-        x, marks = self._left_of(0), self._marks_on("d")
+        x, marks = self._left_of(0), self._highlights.on_pile("d")
         if position.stock:
-            picture = self.theme.back(self.size, _first_mark(marks))
+            picture = self.theme.back(self.size, first_mark(marks))
         else:
             picture = self.theme.empty_place(
-                self.size, _first_mark(marks), _empty_stock_label(position)
+                self.size, first_mark(marks), _empty_stock_label(position)
             )
-        self._put_label(x, self._top, "D", " stock", Spot("d"))
-        self._put_card(x, self._top, _Layer(picture.rows, marks, self.size.rim), Spot("d"))
+        name = " stock" if self.size.pitch > len("D stock") else ""
+        self._put_label(x, self._top, "D", name, Spot("d"))
+        self._put_card(x, self._top, Layer(picture.rows, marks, self.size.rim), Spot("d"))
 
     def _lay_waste(self, position: Position) -> None:
         """Lay out the waste's top card, with the other cards of its draw fanned out to its left."""
-        size, marks = self.size, self._marks_on("w")
+        size, marks = self.size, self._highlights.on_pile("w")
         left = self._left_of(1)
         # The fan may use the empty slot beside the waste.
-        fan_width = 2 * size.pitch - size.width - _FAN_MARGIN
+        fan_width = 2 * size.pitch - size.width - min(_FAN_MARGIN, size.gap + 1)
         # In draw one there is no fan, unless the top card is moved over to show the one beneath.
-        shows_card_beneath = self._is_waste_lifted and position.draw == 1
+        shows_card_beneath = self._highlights.is_waste_lifted and position.draw == 1
         cards_in_view = 2 if shows_card_beneath else position.draw
         covered = position.waste[-cards_in_view:-1]
         most_fanned = fan_width // self.theme.narrowest_fanned
@@ -183,7 +162,7 @@ class Layout(Canvas):
             left = x + title.index(name)
             self.put(left, y, [[Span(name, DIM)]], Spot(key))
             if not cards:
-                self._put_pointers(left, left + len(name), y, self._marks_on(key))
+                self._put_pointers(left, left + len(name), y, self._highlights.on_pile(key))
 
     def _lay_grid(self, position: Position, grid: StockGrid) -> None:
         """Lay out the waste and the stock card by card, with a bar between the two piles."""
@@ -191,11 +170,13 @@ class Layout(Canvas):
             cell._replace(x=self._left_of(0) + cell.x, y=self._top + cell.y)
             for cell in grid.cells()
         ]
-        pile_marks = dict.fromkeys(position.waste[-1:], self._marks_on("w"))
-        pile_marks |= dict.fromkeys(position.stock[:1], self._marks_on("d"))
-        marks = [self._marks_for(cell.card, pile_marks.get(cell.card, [])) for cell in cells]
+        pile_marks = dict.fromkeys(position.waste[-1:], self._highlights.on_pile("w"))
+        pile_marks |= dict.fromkeys(position.stock[:1], self._highlights.on_pile("d"))
+        marks = [
+            self._highlights.on_card(cell.card, pile_marks.get(cell.card, [])) for cell in cells
+        ]
         for cell, card_marks in zip(cells, marks, strict=True):
-            self._put_cell(position, cell, grid.pitch, _first_mark(card_marks))
+            self._put_cell(position, cell, grid.pitch, first_mark(card_marks))
         # Pointers go in the gaps between the names, so they are drawn after all of those.
         for cell, card_marks in zip(cells, marks, strict=True):
             self._put_pointers(cell.x, cell.x + grid.pitch - 1, cell.y, card_marks)
@@ -210,50 +191,55 @@ class Layout(Canvas):
         """Draw a card of the grid as its name and sign. The cards of one group touch each other."""
         card = cell.card
         is_covered = card not in position.waste[-1:]
-        known_card = card if card in self._faces else None
-        name = self.theme.name_only(known_card, NAME_WIDTH, mark, face_down=is_covered)
+        known_card = card if card in self._highlights.faces else None
+        # Each name leaves one cell for its sign, and one for a gap.
+        width = min(NAME_WIDTH, pitch - 2)
+        name = self.theme.name_only(known_card, width, mark, face_down=is_covered)
         text = f"{name.text}{cell.sign:1}".center(pitch - 1) + (" " if cell.joins_next else "")
         spot = Spot("d") if card in position.stock else Spot("w", covered=is_covered)
         self.put(cell.x, cell.y, [[Span(text, name.style)]], spot)
         self.places[card] = cell.x, cell.y
 
     def _lay_foundations(self, position: Position) -> None:
-        """Lay out the top card of each foundation, under one label for them all."""
+        """Lay out the top card of each foundation, under or beside one label for them all."""
         pile_keys = [f"b{suit.lower()}" for suit in SUITS]
-        is_destination = any(Mark.DESTINATION in self._marks_on(keys) for keys in pile_keys)
-        self._put_label(
-            self._left_of(_FIRST_FOUNDATION), self._top, "F", " home", None, is_destination
-        )
-        piles = zip(SUITS, position.foundations, pile_keys, strict=True)
-        for slot, (suit, rank, keys) in enumerate(piles, _FIRST_FOUNDATION):
-            x = self._left_of(slot)
+        pile_marks = [self._highlights.on_pile(keys) for keys in pile_keys]
+        is_destination = any(Mark.DESTINATION in marks for marks in pile_marks)
+        label_x, label_y, y = self._left_of(_FIRST_FOUNDATION), self._top, self._top
+        if self._is_home_flat:
+            label_x, label_y, y = label_x - len(" F home  "), 1, 0
+        self._put_label(label_x, label_y, "F", " home", None, is_destination)
+        for index, (suit, rank) in enumerate(zip(SUITS, position.foundations, strict=True)):
+            x = self._left_of(_FIRST_FOUNDATION + index)
             top = card_of(rank, suit) if rank else None
-            marks = self._marks_for(top, self._marks_on(keys))
-            picture = self._face_or_place(top, marks, suit)
-            self._put_card(x, self._top, _Layer(picture.rows, marks, self.size.rim), Spot(keys))
+            marks = self._highlights.on_card(top, pile_marks[index])
+            rows = self._face_or_place(top, marks, suit).rows
+            if self._is_home_flat:
+                # Only one row is kept: a card's name, or the suit in the middle of an empty place.
+                rows = [rows[0] if top else rows[len(rows) // 2]]
+            self._put_card(x, y, Layer(rows, marks, self.size.rim), Spot(pile_keys[index]))
             if top:
-                self.places[top] = x, self._top
+                self.places[top] = x, y
 
-    def _lay_column(self, index: int, column: Column, layers: list[_Layer]) -> None:
+    def _lay_column(
+        self, index: int, column: Column, layers: list[Layer], paired: list[Card]
+    ) -> None:
         """Lay out a column's label and then the visible part of each card, working downwards.
 
-        If the column is too tall, some covered cards are shown as just their names, two to a row.
+        The `paired` cards are shown as just their names, two to a row.
         """
         x, y = self._left_of(index), self._columns_top
         key, width = str(index + 1), self.size.width
-        is_destination = Mark.DESTINATION in self._marks_on(key)
+        is_destination = Mark.DESTINATION in self._highlights.on_pile(key)
         self._put_label(x, y, key.center(width), "", Spot(key), is_destination)
         # A dragged card may be dropped anywhere below the label.
         self.put(x, y, [[Span(" " * width)]] * (self._room or 0), Spot(key, bare=True))
-        paired = self._cards_to_pair(layers)
         for layer in layers:
             card, is_last = layer.card, layer is layers[-1]
             spot = Spot(key, covered=not is_last, card=card or "")
             if card and card in paired:
-                half = width // 2
                 is_on_right = paired.index(card) % 2 == 1
-                name_x = x + half + 1 if is_on_right else x
-                self._put_name_only(name_x, y, half, card, layer.marks, card in column.down, spot)
+                self._put_half_row(x, y, card, layer.marks, card in column.down, spot, is_on_right)
                 if is_on_right:
                     y += 1
                 continue
@@ -264,135 +250,40 @@ class Layout(Canvas):
                 self.places[card] = x, y + layer.name_row - self.size.rim
             y += len(layer.rows)
 
-    def _cards_to_pair(self, layers: list[_Layer]) -> list[Card]:
-        """Return the covered cards that must go two to a row for their column to fit.
-
-        There are none unless the layout was made with `crowded`.
-        """
-        if not self._crowded or not self._room:
-            return []
-        covered = [layer.card for layer in layers[:-1] if layer.card]
-        rows_to_save = max(0, len(layers) - self._room)
-        pairs = min(rows_to_save, len(covered) // 2)
-        return covered[: 2 * pairs]
-
-    def _cut_at_table_edge(self, layer: _Layer, y: int) -> _Layer:
+    def _cut_at_table_edge(self, layer: Layer, y: int) -> Layer:
         """Return a column's last card without the rows below the table. Its name always stays."""
         height = min(len(layer.rows), max(layer.name_row + 1, self.height - y))
         return layer._replace(rows=self.theme.shortened(layer.rows, height))
 
-    def _fitted_columns(self, columns: Sequence[Column]) -> list[list[_Layer]]:
-        """Return the layers of each column, squeezed if any column is too tall.
-
-        All the columns are squeezed together, so that one with more cards always stands taller.
-        """
-        loose = [self._layers(index, column, tight=False) for index, column in enumerate(columns)]
-        if all(self._excess_rows(layers) <= 0 for layers in loose):
-            return loose
-        return [self._squeezed_column(index, column) for index, column in enumerate(columns)]
-
-    def _squeezed_column(self, index: int, column: Column) -> list[_Layer]:
-        """Return the visible part of each card in a column, overlapped as tightly as possible.
-
-        If that is still too tall, some face-down cards become one back with a count, such as "x4".
-        """
-        layers = self._layers(index, column, tight=True)
-        excess = self._excess_rows(layers)
-        backs = sum(card not in self._faces for card in column.down)
-        # Each back that is folded away saves one row, but the back with the count takes some too.
-        rows_for_count = 1 + self.size.rim
-        if excess <= 0 or backs <= rows_for_count:
-            return layers
-        return self._layers(index, column, tight=True, folded=min(backs, excess + rows_for_count))
-
-    def _excess_rows(self, layers: list[_Layer]) -> int:
-        """Return by how many rows a column is too tall. It is 0 or less if the column fits."""
-        if self._room is None:
-            return 0
-        return sum(len(layer.rows) for layer in layers) - self._room
-
-    def _layers(self, index: int, column: Column, *, tight: bool, folded: int = 0) -> list[_Layer]:
-        """Return what shows of each card in a column, once the later cards cover it.
-
-        `tight` leaves out the top edge of each card that lies on one whose name shows. The first
-        `folded` face-down cards are drawn as one back with a count.
-        """
-        cards = self._drawn_cards(str(index + 1), column, folded)
-        layers = []
-        beneath: _Drawn | None = None
-        for drawn in cards:
-            rows = drawn.picture.rows
-            if beneath is not None:
-                is_tight = tight and beneath.card is not None
-                rows = self.theme.overlapping(beneath.picture, drawn.picture, self.size, is_tight)
-            rows_lost = len(drawn.picture.rows) - len(rows)
-            name_row = self.size.rim - rows_lost
-            # A covered card shows down to its name or count, or one row if it has neither.
-            if drawn is not cards[-1]:
-                rows = rows[: name_row + 1] if drawn.has_writing else rows[:1]
-            layers.append(_Layer(rows, drawn.marks, name_row, drawn.card))
-            beneath = drawn
-        return layers
-
-    def _drawn_cards(self, key: str, column: Column, folded: int) -> list[_Drawn]:
-        """Draw each card of a column whole. The first `folded` become one back with a count."""
-        theme, size = self.theme, self.size
-        cards = []
-        if folded:
-            cards.append(_Drawn(theme.back(size, label=f" x{folded} "), has_writing=True))
-        for card in column.down[folded:]:
-            if card in self._faces:
-                marks = self._marks_for(card, [])
-                picture = theme.revealed(card, size, _first_mark(marks))
-                cards.append(_Drawn(picture, marks, card, has_writing=True))
-            else:
-                cards.append(_Drawn(theme.back(size)))
-        for index, card in enumerate(column.up):
-            marks = self._marks_for(card, self._marks_on(key, depth=len(column.up) - index))
-            picture = theme.face(card, size, _first_mark(marks))
-            cards.append(_Drawn(picture, marks, card, has_writing=True))
-        if not cards:
-            marks = self._marks_on(key)
-            cards.append(_Drawn(theme.empty_place(size, _first_mark(marks)), marks))
-        return cards
-
-    def _marks_on(self, keys: str, depth: int = 1) -> list[Mark]:
-        """Return the highlights on one card of the pile that `keys` name, such as "w" or "3".
-
-        `depth` counts from the top of the pile, where the top card is 1.
-        """
-        return [
-            marking.mark
-            for marking in self._marks
-            if marking.keys == keys and marking.depth >= depth
-        ]
-
-    def _marks_for(self, card: Card | None, pile_marks: Sequence[Mark]) -> list[Mark]:
-        """Return the highlight given to this very card if it has one, or else `pile_marks`."""
-        own_mark = self._faces.get(card) if card else None
-        return [own_mark] if own_mark else list(pile_marks)
-
     def _face_or_place(self, card: Card | None, marks: Sequence[Mark], label: str = "") -> Picture:
         """Draw a pile's top card, or its empty place if it has none."""
         if card is None:
-            return self.theme.empty_place(self.size, _first_mark(marks), label)
-        return self.theme.face(card, self.size, _first_mark(marks))
+            return self.theme.empty_place(self.size, first_mark(marks), label)
+        return self.theme.face(card, self.size, first_mark(marks))
 
-    def _put_name_only(
+    def _put_half_row(
         self,
-        x: int,
+        column_x: int,
         y: int,
-        width: int,
         card: Card,
-        pile_marks: Sequence[Mark],
+        marks: Sequence[Mark],
         face_down: bool,
         spot: Spot,
+        is_on_right: bool,
     ) -> None:
-        """Draw a card as just its name, with a pointer on each side if it is highlighted."""
-        marks = self._marks_for(card, pile_marks)
-        self.put(x, y, [[self.theme.name_only(card, width, _first_mark(marks), face_down)]], spot)
-        self._put_pointers(x, x + width, y, marks)
+        """Draw a card as just its name, in the left or the right half of a column's row."""
+        column_width = self.size.width
+        width = NAME_WIDTH if column_width > 2 * NAME_WIDTH else SHORT_NAME_WIDTH
+        x = column_x + column_width - width if is_on_right else column_x
+        self.put(x, y, [[self.theme.name_only(card, width, first_mark(marks), face_down)]], spot)
         self.places[card] = x, y
+        if column_width > 2 * width:
+            self._put_pointers(x, x + width, y, marks)
+        elif is_on_right:
+            # The two names touch, so each has a pointer only on its outer side.
+            self._put_pointers(None, x + width, y, marks)
+        else:
+            self._put_pointers(x, None, y, marks)
 
     def _put_label(
         self,
@@ -410,11 +301,13 @@ class Layout(Canvas):
         label = self.theme.label(key, name, Mark.DESTINATION if is_destination else None)
         self.put(x, pile_y - 1, [_clickable_label(tuple(label), spot, is_destination)])
 
-    def _put_card(self, x: int, y: int, layer: _Layer, spot: Spot) -> None:
+    def _put_card(self, x: int, y: int, layer: Layer, spot: Spot) -> None:
         self.put(x, y, layer.rows, spot)
         self._put_pointers(x, x + self.size.width, y + layer.name_row, layer.marks)
 
-    def _put_pointers(self, left: int, right: int, y: int, marks: Sequence[Mark]) -> None:
+    def _put_pointers(
+        self, left: int | None, right: int | None, y: int, marks: Sequence[Mark]
+    ) -> None:
         """Draw the characters that flank a highlighted card, such as > and <.
 
         The first of `marks` gives the left one, and the last gives the right one. Nothing is drawn
@@ -423,8 +316,10 @@ class Layout(Canvas):
         if marks and marks[0] in self.theme.pointers:
             left_pointer, _ = self.theme.pointers[marks[0]]
             _, right_pointer = self.theme.pointers[marks[-1]]
-            self.put(left - 1, y, [[left_pointer]])
-            self.put(right, y, [[right_pointer]])
+            if left is not None:
+                self.put(left - 1, y, [[left_pointer]])
+            if right is not None:
+                self.put(right, y, [[right_pointer]])
 
 
 def _empty_stock_label(position: Position) -> str:
@@ -449,7 +344,3 @@ def _clickable_label(label: tuple[Span, ...], spot: Spot | None, is_highlighted:
             is_bare = text.isspace() and not is_badge
             spans.append(Span(text, span.style, bare_spot if is_bare else spot))
     return spans
-
-
-def _first_mark(marks: Sequence[Mark]) -> Mark | None:
-    return marks[0] if marks else None

@@ -20,7 +20,7 @@ from klondike.cli.render.display import (
     Spans,
     mixed,
 )
-from klondike.cli.render.theme import NAME_WIDTH, UNKNOWN_NAME, Mark, Picture, Size
+from klondike.cli.render.theme import Mark, Picture, Size, centred_name
 from klondike.values.cards import SUIT_NAMES, Card
 
 
@@ -82,13 +82,13 @@ class Plain:
         display, ink = self._display, self._ink(card)
         name = display.spell(card)
         # Where colour cannot tell red from black, parentheses do.
-        title = f"({name})" if card.is_red and not display.colour else f" {name} "
+        title = f"({name})" if card.is_red and not display.colour else _spaced(name, size)
         inside = size.width - 2
         pip_style = mixed(ink, DIM) if mark is Mark.DIMMED else ink
         # The pip is in the lower right corner, on the last row inside the frame.
         body = [Span(" " * inside)] * (size.height - 2)
         body[-1] = Span(f"{display.suit(card.suit)} ".rjust(inside), pip_style)
-        return self._framed(Span(title, self._name_style(card, mark)), body, _FACE, ink, mark)
+        return self._framed(Span(title, self._name_style(card, mark)), body, size, _FACE, ink, mark)
 
     def revealed(self, card: Card, size: Size, mark: Mark | None = None) -> Picture:
         name = Span(f"<{self._display.spell(card)}>", self._name_style(card, mark))
@@ -96,27 +96,24 @@ class Plain:
 
     def name_only(self, card: Card | None, width: int, mark: Mark | None, face_down: bool) -> Span:
         """Draw a card as just its name, such as 10♦, centred in `width` cells."""
-        if card is None:
-            return Span(UNKNOWN_NAME.rjust(NAME_WIDTH).center(width), CYAN)
-        name = self._display.spell(card).rjust(NAME_WIDTH)
-        return Span(name.center(width), self._name_style(card, mark))
+        style = CYAN if card is None else self._name_style(card, mark)
+        return Span(centred_name(card, width, self._display), style)
 
     def flying(self, card: Card, size: Size) -> Picture:
         return self.face(card, size)
 
     def back(self, size: Size, mark: Mark | None = None, label: str = "") -> Picture:
-        return self._titled_back(Span(label, CYAN), size, mark)
+        return self._titled_back(Span(_spaced(label, size) if label else "", CYAN), size, mark)
 
     def empty_place(
         self, size: Size, mark: Mark | None = None, label: str = "", ink: str = DIM
     ) -> Picture:
         """Draw a dotted outline, with a suit's symbol or the words of `label` in its middle."""
         words = [self._display.suit(label)] if label in SUIT_NAMES else label.split()
-        height = size.height - 2
-        blank_rows_above = (height - len(words) + 1) // 2
-        rows = _filled_to(height, [""] * blank_rows_above + words)
+        blank_rows_above = (size.height - len(words) - 1) // 2
+        rows = [""] * blank_rows_above + words
         body = [Span(row.center(size.width - 2), ink) for row in rows]
-        return self._framed(Span(""), body, _EMPTY_PLACE, ink, mark)
+        return self._framed(Span(""), body, size, _EMPTY_PLACE, ink, mark)
 
     def letter(self, letter: str, size: Size) -> Picture:
         return self.empty_place(size, label=letter, ink=mixed(BOLD, GREEN))
@@ -129,10 +126,9 @@ class Plain:
         # Otherwise the rank goes above the suit, just inside the left edge. If there is only one
         # cell beside that edge, a ten is written as T.
         rank = self._display.spell(card)[:-1] if width > 2 else card[0]
-        rows = _filled_to(size.height - 2, [rank, self._display.suit(card.suit)])
         ink = self._ink(card)
-        body = [Span(row.ljust(size.width - 2), mixed(ink, BOLD)) for row in rows]
-        return self._framed(Span(""), body, _FACE, ink, None)
+        body = [Span(row, mixed(ink, BOLD)) for row in (rank, self._display.suit(card.suit))]
+        return self._framed(Span(""), body, size, _FACE, ink, None)
 
     def overlapping(
         self, covered: Picture, covering: Picture, size: Size, tight: bool
@@ -169,26 +165,41 @@ class Plain:
         _, middle_row, _ = self._rows_of(_BACK)
         filling = middle_row[1]
         pattern = Span(filling * (size.width - 2), CYAN)
-        return self._framed(title, [pattern] * (size.height - 2), _BACK, CYAN, mark)
+        return self._framed(title, [pattern] * (size.height - 2), size, _BACK, CYAN, mark)
 
     def _framed(
-        self, title: Span, body: list[Span], frame: _Frame, ink: str, mark: Mark | None
+        self, title: Span, body: list[Span], size: Size, frame: _Frame, ink: str, mark: Mark | None
     ) -> Picture:
         """Draw a frame around `body`, with `title` in its top edge.
 
-        A highlight in `mark` may replace the frame's characters and its colour, `ink`.
+        The body may run on into the bottom edge. A highlight in `mark` may replace the frame's
+        characters and its colour, `ink`.
         """
         top, middle, bottom = self._rows_of(_MARKED_FRAMES.get(mark, frame))
         ink = _FRAME_INKS.get(mark, ink)
-        inside = len(body[0].text)
-        # Each row of a frame is three characters: its left end, its filling and its right end.
-        after_title = top[1] * (inside - len(title.text)) + top[2]
-        rows = [[Span(top[0], ink), title, Span(after_title, ink)]]
-        rows += [[Span(middle[0], ink), row, Span(middle[2], ink)] for row in body]
-        rows.append([Span(bottom[0] + bottom[1] * inside + bottom[2], ink)])
+        rows = [_frame_row(top, title, size.width, ink)]
+        patterns = [middle] * (size.height - 2) + [bottom]
+        for index, pattern in enumerate(patterns):
+            writing = body[index] if index < len(body) else Span("")
+            rows.append(_frame_row(pattern, writing, size.width, ink))
         return Picture(rows)
 
 
-def _filled_to(height: int, rows: list[str]) -> list[str]:
-    """Return the rows with enough empty ones after them to make `height`."""
-    return rows + [""] * (height - len(rows))
+def _frame_row(pattern: str, writing: Span, width: int, ink: str) -> Spans:
+    """Return one row of a frame, with some writing just inside its left end.
+
+    `pattern` has three characters: the row's left end, its filling and its right end. Writing that
+    is too long covers the left end, then the right end, and at last loses its first characters.
+    """
+    left, filling, right = tuple(pattern)
+    text = writing.text[-width:]
+    if len(text) > width - 2:
+        left = ""
+    cells_after = width - len(left) - len(text)
+    after = right.rjust(cells_after, filling) if cells_after else ""
+    return [Span(left, ink), Span(text, writing.style), Span(after, ink)]
+
+
+def _spaced(title: str, size: Size) -> str:
+    """Return a card's title with a space on each side, if its top edge has room for a ten's."""
+    return f" {title} " if size.width >= len("+ 10S +") else title

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Final
@@ -42,21 +42,6 @@ def spoken(text: str) -> str:
     for pattern, words in _WORDINGS:
         parts[::2] = (re.sub(pattern, words, part) for part in parts[::2])
     return "".join(parts)
-
-
-def key_lines(meanings: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """Yield a table of keys as sentences, for a screen reader.
-
-    A row such as ("U  R", "undo; redo") is split, to give "U: undo." and "R: redo.".
-    """
-    for label, meaning in meanings:
-        label = label.replace("1-7  W", "1 to 7, or W")
-        keys, parts = label.split(), meaning.split("; ")
-        if len(keys) == len(parts):
-            for key, part in zip(keys, parts, strict=True):
-                yield f"{key}: {part.rstrip('.')}."
-        else:
-            yield f"{label}: {meaning.rstrip('.')}."
 
 
 def to_press(keys: str) -> str:

@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
 from klondike.cli.render.board import WIDTH
-from klondike.cli.render.display import Display, Span, Spans, indented, width_of
+from klondike.cli.render.display import Display, Span, Spans, width_of
 from klondike.cli.render.felt import BAR, FELT, OTHER_FELT, Felt, on_background
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
-from klondike.cli.render.theme import Faces, Marks, Theme
+from klondike.cli.render.text import centred, indented
+from klondike.cli.render.theme import NARROW_SIZES, Faces, Marks, Size, Theme
 from klondike.values.state import Position
 
-#: A window this tall holds any board.
-ENOUGH_ROWS: Final = 24
-#: One this tall holds most, and a shorter one shows only that it is too small.
-FEWEST_ROWS: Final = 20
 #: Plain cards stay small, so in a taller window the text would drift too far below them.
 _MOST_PLAIN_ROWS: Final = 34
 _PRINTED_WIDTH: Final = 80
-#: The most blank cells that are added to each side of a page's panel.
-_PANEL_PADDING: Final = 3
 
 
 class Sidebar(NamedTuple):
@@ -36,8 +30,11 @@ class Stage:
     """Puts the table of cards in a window, with lines of text above and below it.
 
     `size` is the window's columns and rows, or None for a picture that is printed and so has no
-    edges. If the last line of `above` is blank, a tall column may take its row. `keys` is the last
-    line of all. For `note`, `is_game` and `may_crowd`, see `scene.Table`.
+    edges. If the last line of `above` is blank, a tall column may take its row. `keys` are the last
+    lines of all. For `note` and `is_game`, see `scene.Table`.
+
+    With `may_crowd`, a tall column may have two cards to a row. `borrowed_rows` are those that a
+    long message has taken from the table. The cards shrink for them only if they must.
     """
 
     def __init__(
@@ -46,15 +43,17 @@ class Stage:
         size: tuple[int, int] | None,
         above: Sequence[Spans],
         below: Sequence[Spans],
-        keys: Spans = (),
+        keys: Sequence[Spans] = (),
         *,
         note: Span | None = None,
         sidebar: Sidebar | None = None,
         is_game: bool = True,
         may_crowd: bool = False,
+        borrowed_rows: int = 0,
     ) -> None:
         self._size, self._keys = size, keys
         self._note, self._sidebar, self._may_crowd = note, sidebar, may_crowd
+        self._borrowed_rows = borrowed_rows
         self._is_felt = display.felt
         self._cloth = FELT if is_game else OTHER_FELT
         self._theme: Theme = Felt(display) if display.felt else Plain(display)
@@ -69,19 +68,14 @@ class Stage:
         self._room: int | None = None
         if size:
             rows = size[1] if display.felt else min(size[1], _MOST_PLAIN_ROWS)
-            self._room = rows - len(above) - len(below) - (1 if keys else 0)
+            self._room = rows - len(above) - len(below) - len(keys)
 
     def show(
         self, position: Position, marks: Marks = (), faces: Faces | None = None
-    ) -> list[Spans]:
-        """Return the whole window, or a notice if it is too small for the table."""
-        if layout := self.fitted_layout(position, marks, faces):
-            # The table is not cut off if it can grow into the blank line above it.
-            height = None if self._spare_rows_above else self._room
-            return self.around(layout, height)
-        assert self._size
-        text = f"Window too small: {WIDTH}x{ENOUGH_ROWS} is enough. Q quits."
-        return [[Span(row)] for row in textwrap.wrap(text, self._size[0])]
+    ) -> list[Spans] | None:
+        """Return the whole window, or None if it is too small for the table."""
+        layout = self.fitted_layout(position, marks, faces)
+        return self.around(layout, layout.height) if layout else None
 
     def fitted_layout(
         self, position: Position, marks: Marks = (), faces: Faces | None = None
@@ -101,34 +95,33 @@ class Stage:
             table = self._with_sidebar(table, self._sidebar)
             columns += self._sidebar.width
         if self._is_felt:
-            above, below = _bars(self._above, columns), _bars([*self._below, self._keys], columns)
+            above, below = _bars(self._above, columns), _bars([*self._below, *self._keys], columns)
             return [*above, *table, *below]
-        return self._plain_window(table, margin=(layout.width - WIDTH) // 2)
+        return self._plain_window(table, margin=max(0, layout.width - WIDTH) // 2)
 
     def _largest_layout(
         self, position: Position, marks: Marks, faces: Faces | None
     ) -> Layout | None:
-        """Try each size of card from the largest down, and return the first layout that fits.
-
-        The last resort, if crowding is allowed, is the smallest size with two cards to a row.
-        """
+        """Try each size of card from the largest down, and return the first layout that fits."""
         theme, room = self._theme, self._room
         if self._size is None or room is None:
             return Layout(position, theme, theme.sizes[-1], WIDTH, marks=marks, faces=faces)
-        columns, rows = self._size
-        if rows < FEWEST_ROWS:
-            return None
-        if self._sidebar:
-            columns -= self._sidebar.width
-        choices = [(card_size, False) for card_size in theme.sizes]
-        if self._may_crowd:
-            choices.append((theme.sizes[-1], True))
-        for card_size, is_crowded in choices:
-            if card_size.table_width <= columns and card_size.rows <= room:
-                layout = Layout(position, theme, card_size, columns, room, marks, faces, is_crowded)
-                if layout.height <= room + self._spare_rows_above:
-                    return layout
+        columns = self._size[0] - (self._sidebar.width if self._sidebar else 0)
+        for card_size, is_crowded in self._sizes_to_try(columns, room):
+            layout = Layout(position, theme, card_size, columns, room, marks, faces, is_crowded)
+            if layout.height <= room + self._spare_rows_above:
+                return layout
         return None
+
+    def _sizes_to_try(self, columns: int, rows: int) -> list[tuple[Size, bool]]:
+        """Return the sizes of card for a table, best first, each with whether it is crowded."""
+        sizes = [size for size in self._theme.sizes if size.table_width <= columns]
+        if not sizes:
+            sizes = [size for size in NARROW_SIZES if size.table_width <= columns][:1]
+        choices = [(size, False) for size in sizes if size.rows <= rows + self._borrowed_rows]
+        if self._may_crowd:
+            choices.append((sizes[-1], True))
+        return choices
 
     def _with_sidebar(self, table: list[Spans], sidebar: Sidebar) -> list[Spans]:
         """Return the table's lines, each with the sidebar's line to its right."""
@@ -147,44 +140,16 @@ class Stage:
         above = self._above[:-1] if is_too_tall else self._above
         window = [indented(line, margin, window_width) for line in above]
         window += table
+        # A long line needs a smaller margin, and the other lines keep in step with it.
+        margin = min(margin, window_width - max(map(width_of, self._below), default=0))
         window += [indented(line, margin, window_width) for line in self._below]
-        if self._keys:
+        for line in self._keys:
             window.append(
-                _centred(self._keys, window_width)
-                if self._size
-                else indented(self._keys, 1, window_width)
+                centred(line, window_width) if self._size else indented(line, 1, window_width)
             )
         return window
 
 
-def page(display: Display, size: tuple[int, int] | None, lines: Sequence[Spans]) -> list[Spans]:
-    """Return a window that shows lines of text in place of the table.
-
-    Each line must be narrower than `WIDTH`.
-    """
-    columns, rows = size or (WIDTH, 0)
-    margin = (columns - WIDTH) // 2
-    if not display.felt or margin < 0:
-        return [indented(line, margin + 1, columns) for line in lines]
-    # The felt theme puts the text on a dark panel in the middle of the window. Where there is room,
-    # the panel is padded with a blank row above and below, and a few blank cells on each side.
-    if rows - len(lines) >= 2:
-        lines = [[], *lines, []]
-    padding = min(margin, _PANEL_PADDING)
-    panel_width = WIDTH + 2 * padding
-    left_of_panel = Span(" " * (margin - padding))
-    indent = Span(" " * (padding + 1))
-    panel = [[left_of_panel, *on_background([indent, *line], BAR, panel_width)] for line in lines]
-    window: list[Spans] = [[] for _ in range(rows)]
-    top = max(0, rows - len(panel)) // 2
-    window[top : top + len(panel)] = panel
-    return [on_background(line, FELT, columns) for line in window[:rows]]
-
-
 def _bars(lines: Sequence[Spans], columns: int) -> list[Spans]:
     """Return lines of text as they are shown beside the felt: centred, on a dark bar."""
-    return [on_background(_centred(line, columns), BAR, columns) for line in lines if line]
-
-
-def _centred(line: Spans, columns: int) -> Spans:
-    return indented(line, (columns - width_of(line)) // 2, columns)
+    return [on_background(centred(line, columns), BAR, columns) for line in lines if line]

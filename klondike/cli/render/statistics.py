@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.rules import amount, rules_in_words
 from klondike.cli.phrases.strength import report_in_words
 from klondike.cli.render.display import BOLD, DIM, GREEN, PLAIN, Display, Span, Spans, mixed
+from klondike.cli.render.text import GAP, flowed, labelled, paragraph
 from klondike.formats.english import clock_time, counted, sentence
 from klondike.saves.statistics import Daily, Result, Statistics
 from klondike.values.rules import Rules
@@ -25,26 +26,34 @@ DAY_IS: Final[Mapping[Result, str]] = {
 }
 _NO_GAMES: Final = "No games yet. Those that you play in a terminal are counted here."
 _NO_DAILY: Final = "Today's daily deal is not won yet: klondike --daily deals it."
+_LEGEND: Final = "W: won.  h: won with help, such as Z or a hint that peeked."
 _LABEL_WIDTH: Final = 9
 _WEEKDAYS: Final = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 _DAY_WIDTH: Final = 5
 #: The table of figures has three columns. These are the widths of each one's names and values.
 _COLUMN_WIDTHS: Final = ((11, 9), (14, 12), (16, 0))
+#: The width that those three columns need.
+_TABLE_WIDTH: Final = 68
 #: This stands for a best figure that the player has not set yet.
 _NO_FIGURE: Final = "-"
 
 
-def statistics_blocks(
-    by_rules: Mapping[Rules, Statistics], daily: Daily, coach: Coach, display: Display
-) -> list[list[Spans]]:
-    """Return a block of lines for each set of rules, and a last one for the daily deal."""
-    daily_lines = _calendar(daily) if daily.results else [[Span(_NO_DAILY)]]
+def statistics_lines(
+    by_rules: Mapping[Rules, Statistics], daily: Daily, coach: Coach, display: Display, width: int
+) -> list[Spans]:
+    """Return the statistics for each set of rules and then the daily deal, in `width` cells."""
+    daily_lines = _calendar(daily, width) if daily.results else paragraph(_NO_DAILY, width)
     if not by_rules:
-        return [[[Span(_NO_GAMES)], *daily_lines]]
-    blocks = [_block(rules, statistics, coach, display) for rules, statistics in by_rules.items()]
-    legend = Span("W: won.  h: won with help, such as Z or a hint that peeked.", DIM)
-    blocks.append([*daily_lines, [legend]])
-    return blocks
+        return [*paragraph(_NO_GAMES, width), *daily_lines]
+    lines: list[Spans] = []
+    for rules, statistics in by_rules.items():
+        lines += paragraph(sentence(rules_in_words(rules)).removesuffix("."), width, BOLD)
+        lines += _figure_table(_figures(rules, statistics, display), width)
+        lines += _chart(rules, statistics, display, width)
+        for label, text in report_in_words(coach.report(rules)).items():
+            lines += labelled(Span(label.ljust(_LABEL_WIDTH), DIM), text, width)
+        lines.append([])
+    return [*lines, *daily_lines, *paragraph(_LEGEND, width, DIM)]
 
 
 def statistics_words(
@@ -93,8 +102,8 @@ def _daily_words(daily: Daily) -> list[str]:
     ]
 
 
-def _calendar(daily: Daily) -> list[Spans]:
-    """Return this month's calendar, with the sentences on the daily deal beside its first weeks."""
+def _calendar(daily: Daily, width: int) -> list[Spans]:
+    """Return this month's calendar, with the sentences on the daily deal beside or below it."""
     # This is imported late, since the first board should not wait for it.
     from calendar import Calendar
 
@@ -103,11 +112,15 @@ def _calendar(daily: Daily) -> list[Spans]:
         [_calendar_cell(day, daily) for day in week]
         for week in Calendar().monthdatescalendar(today.year, today.month)
     ]
+    below: list[Spans] = []
     for week, words in zip(weeks, _daily_words(daily), strict=False):
-        week.append(Span(f"   {words}"))
+        if width >= _TABLE_WIDTH:
+            week.append(Span(f"   {words}"))
+        else:
+            below.append([Span(words)])
     title = Span(f"The daily deal, {today:%B %Y}", BOLD)
     weekdays = Span("".join(f"{name:>3}".ljust(_DAY_WIDTH) for name in _WEEKDAYS), DIM)
-    return [[title], [weekdays], *weeks]
+    return [[title], [weekdays], *weeks, *below]
 
 
 def _calendar_cell(day: date, daily: Daily) -> Span:
@@ -149,19 +162,10 @@ def _figures(rules: Rules, statistics: Statistics, display: Display) -> dict[str
     return figures
 
 
-def _block(rules: Rules, statistics: Statistics, coach: Coach, display: Display) -> list[Spans]:
-    """Return the title, the figures, the chart and the strength for one set of rules."""
-    title = Span(sentence(rules_in_words(rules)).removesuffix("."), BOLD)
-    table = _figure_table(_figures(rules, statistics, display))
-    findings = [
-        [Span(label.ljust(_LABEL_WIDTH), DIM), Span(text)]
-        for label, text in report_in_words(coach.report(rules)).items()
-    ]
-    return [[title], *table, *_chart(rules, statistics, display), *findings, []]
-
-
-def _figure_table(figures: Mapping[str, object]) -> list[list[Span]]:
+def _figure_table(figures: Mapping[str, object], width: int) -> Sequence[Spans]:
     """Return named figures as a table, filled row by row. A figure that is None is left out."""
+    if width < _TABLE_WIDTH:
+        return _two_columns(figures, width)
     rows: list[list[Span]] = []
     for index, (name, value) in enumerate(figures.items()):
         column = index % len(_COLUMN_WIDTHS)
@@ -174,15 +178,28 @@ def _figure_table(figures: Mapping[str, object]) -> list[list[Span]]:
     return rows
 
 
-def _chart(rules: Rules, statistics: Statistics, display: Display) -> list[Spans]:
+def _two_columns(figures: Mapping[str, object], width: int) -> list[Spans]:
+    """Return named figures two to a row, for a narrow window. A long one gets a row of its own."""
+    column_width = (width - GAP) // 2
+    cells = [
+        [Span(f"{name} ", DIM), Span(str(value).rjust(column_width - len(name) - 1), BOLD)]
+        for name, value in figures.items()
+        if value is not None
+    ]
+    return flowed(cells, width)
+
+
+def _chart(rules: Rules, statistics: Statistics, display: Display, width: int) -> list[Spans]:
     """Return a row of bars for the latest games' scores, above a row of their results."""
     bars = display.bars
+    # Each game takes two cells.
+    games = statistics.recent[-((width - _LABEL_WIDTH) // 2) :]
     # A bar shows the gain over the score at the deal, which is negative in Vegas.
-    gains = [max(0, game.score - rules.points.start) for game in statistics.recent]
+    gains = [max(0, game.score - rules.points.start) for game in games]
     best_gain = max(1, *gains)
     scores = [Span("Scores".ljust(_LABEL_WIDTH), DIM)]
     results = [Span("Results".ljust(_LABEL_WIDTH), DIM)]
-    for game, gain in zip(statistics.recent, gains, strict=True):
+    for game, gain in zip(games, gains, strict=True):
         letter, style = _RESULTS[game.result]
         height = gain * (len(bars) - 1) // best_gain
         scores.append(Span(f"{bars[height]} ", style))

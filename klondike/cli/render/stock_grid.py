@@ -15,9 +15,11 @@ from klondike.values.cards import Card
 from klondike.values.state import Position
 
 #: Six names fit to the left of home, and four such rows hold the stock of a deal.
-_MOST_IN_A_ROW: Final = 6
+_NAMES_BESIDE_HOME: Final = 6
 #: The grid takes the places of the stock, the waste and the empty slot beside them.
 _SLOTS: Final = 3
+#: With narrow cards it takes the table's whole width, and three rows of nine hold that stock.
+_NAMES_ACROSS_TABLE: Final = 9
 _ENDS_GROUP: Final = "+"
 #: This marks a card that comes up in this pass, where the next pass groups the cards differently.
 _THIS_PASS: Final = "^"
@@ -54,13 +56,17 @@ class StockGrid:
             self._signs |= dict.fromkeys(in_this_pass, _THIS_PASS)
             self.legend = f"{_THIS_PASS}now {_ENDS_GROUP}next"
         #: The step from one name to the next in a row.
-        self.pitch = _SLOTS * size.pitch // _MOST_IN_A_ROW
-        self._per_row = self._names_per_row(position.draw)
+        self.pitch = _SLOTS * size.pitch // _NAMES_BESIDE_HOME
+        most_in_a_row = _NAMES_BESIDE_HOME
+        if size.is_narrow:
+            self.pitch = size.table_width // _NAMES_ACROSS_TABLE
+            most_in_a_row = _NAMES_ACROSS_TABLE
+        self._per_row = self._names_per_row(position.draw, most_in_a_row)
         rows = math.ceil(len(self._cards) / self._per_row)
-        has_room_for_gaps = 2 * rows - 1 <= size.height - size.rim
+        has_room_for_gaps = not size.is_narrow and 2 * rows - 1 <= size.height - size.rim
         self._row_pitch = 2 if has_room_for_gaps else 1
-        #: The rows that the grid takes, which is more than a card's only for a very large stock.
-        self.height = max(size.height, size.rim + rows)
+        #: The rows that the grid takes. Beside home, they are at least as many as a card's.
+        self.height = rows if size.is_narrow else max(size.height, size.rim + rows)
 
     def cells(self) -> Iterator[Cell]:
         """Yield each card with its place and its sign."""
@@ -70,8 +76,8 @@ class StockGrid:
             joins_next = card in self._covered and slot < self._per_row - 1
             yield Cell(card, x, y, self._signs.get(card, ""), joins_next)
 
-    def _names_per_row(self, draw: int) -> int:
+    def _names_per_row(self, draw: int, most: int) -> int:
         """Return the length of a row, which holds whole groups if there is room for that."""
-        in_whole_groups = _MOST_IN_A_ROW // draw * draw
+        in_whole_groups = most // draw * draw
         rows = self._size.height - self._size.rim
-        return in_whole_groups if len(self._cards) <= in_whole_groups * rows else _MOST_IN_A_ROW
+        return in_whole_groups if len(self._cards) <= in_whole_groups * rows else most

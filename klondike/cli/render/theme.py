@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import Final, NamedTuple, Protocol, TypeAlias
 
-from klondike.cli.render.display import Span, Spans
+from klondike.cli.render.display import Display, Span, Spans
 from klondike.events.types import Drew, Event, Moved, Recycled
 from klondike.values.cards import Card
 from klondike.values.moves import HOME, Pile
@@ -14,6 +14,8 @@ from klondike.values.state import COLUMNS, Position
 
 #: The cells that the widest name of a card takes, which is a ten's.
 NAME_WIDTH: Final = 3
+#: The cells that any name takes if a ten is written as T.
+SHORT_NAME_WIDTH: Final = 2
 #: What is written in place of the name of a card that the player has not seen.
 UNKNOWN_NAME: Final = "??"
 
@@ -96,6 +98,8 @@ class Size(NamedTuple):
     between: int = 0
     #: 1 if the top and bottom edges have rows of their own, so that the name is on the second.
     rim: int = 0
+    #: Whether it is one of `NARROW_SIZES`.
+    is_narrow: bool = False
 
     @property
     def pitch(self) -> int:
@@ -111,6 +115,23 @@ class Size(NamedTuple):
     def table_width(self) -> int:
         """The width of all the columns, with a cell on each side for a marked card's pointers."""
         return self.pitch * COLUMNS - self.gap + 2
+
+
+#: The sizes, in any theme, for a window that is too narrow for the theme's own.
+NARROW_SIZES: Final = tuple(
+    Size(width, 3, gap, is_narrow=True) for width, gap in ((7, 2), (6, 2), (5, 2), (5, 1), (4, 1))
+)
+
+
+def centred_name(card: Card | None, width: int, display: Display) -> str:
+    """Return a card's name in the middle of `width` cells. None stands for an unseen card."""
+    if card is None:
+        name = UNKNOWN_NAME
+    elif width < NAME_WIDTH:
+        name = card[0] + display.suit(card.suit)
+    else:
+        name = display.spell(card)
+    return name.rjust(min(width, NAME_WIDTH)).center(width)
 
 
 class Picture(NamedTuple):
@@ -138,7 +159,7 @@ class Theme(Protocol):
         """Draw a face-down card with its name showing."""
 
     def name_only(self, card: Card | None, width: int, mark: Mark | None, face_down: bool) -> Span:
-        """Draw a card as just its name, such as 10♦, in a `width` of three cells or more.
+        """Draw a card as just its name, such as 10♦, in a `width` of two cells or more.
 
         None stands for a card that the player has not seen.
         """

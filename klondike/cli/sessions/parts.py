@@ -1,19 +1,14 @@
-"""Parts that several scenes share: the help, the picked card, and a screen reader's keys."""
+"""Parts that scenes share: the picked card, a lesson's cards, and a screen reader's keys."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Final
-
-from attrs import frozen
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from klondike.advice.shortcuts import moves_from
 from klondike.cli.render import piles
-from klondike.cli.render.display import BOLD, Display, Span, Spans, key_table
-from klondike.cli.render.speech import key_lines
 from klondike.cli.render.theme import Faces, Mark, Marking, keys_of, move_marks
 from klondike.cli.scene import Message, Questions, Table
-from klondike.cli.session import Page
 from klondike.engine.decide import decide
 from klondike.events.types import Moved
 from klondike.values.cards import SUIT_NAMES, Card
@@ -22,49 +17,6 @@ from klondike.values.state import Position, foundation_tops
 
 if TYPE_CHECKING:
     from klondike.advice.mistakes import Mistake
-
-_SCREEN_READER_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal moves"))
-
-
-def way_back(place: str = "the game") -> Spans:
-    """Return a page's last line, which says that Esc goes back to `place`."""
-    return [Span("Esc", BOLD), Span(f" goes back to {place}.")]
-
-
-@frozen(kw_only=True)
-class Help(Page):
-    """A screen's help: what it is for, and its keys."""
-
-    title: Sequence[str]
-    about: Sequence[str]
-    #: Each key or group of keys, with its meaning.
-    keys: Sequence[tuple[str, str]]
-    #: The lines below the keys.
-    footer: Sequence[Spans]
-    #: What a screen reader says before the keys and after them, and the keys that only it has.
-    spoken_about: str
-    spoken_footer: str = ""
-    screen_reader_keys: Sequence[tuple[str, str]] = ()
-    ignored_keys: Sequence[str] = ()
-
-    def lines(self, display: Display, rows: int | None) -> list[Spans]:
-        """Return the title, the purpose, the table of keys and the footer, for a screen."""
-        return [
-            *([Span(row, BOLD)] for row in self.title),
-            *([Span(row)] for row in self.about),
-            [],
-            *key_table(self.keys),
-            *self.footer,
-        ]
-
-    def words(self, display: Display) -> list[str]:
-        """Return the help for a screen reader, with its own keys added and the mouse left out."""
-        keys = [(key, meaning) for key, meaning in self.keys if key != "Mouse"]
-        spoken_keys = key_lines([*_SCREEN_READER_KEYS, *self.screen_reader_keys, *keys])
-        return [self.spoken_about, *spoken_keys, self.spoken_footer]
-
-    def printed(self) -> str:
-        return Display().text(key_table(self.keys))
 
 
 def table_in_words(table: Table) -> list[str]:

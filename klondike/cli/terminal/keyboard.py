@@ -17,7 +17,7 @@ from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from klondike.cli.keys import Pasted
+from klondike.cli.keys import WHEEL_DOWN, WHEEL_UP, Pasted
 from klondike.cli.terminal.escapes import ESCAPE, EscapeJoiner
 from klondike.cli.terminal.inputs import Click, Drag, Input
 
@@ -44,7 +44,7 @@ _SGR_MOUSE: Final = re.compile(r"\x1b\[<(?P<button>\d+);(?P<x>\d+);(?P<y>\d+)(?P
 #: Older ones send ESC [M and then a byte each for the button, the column and the row.
 _X10_MOUSE: Final = re.compile(r"\x1b\[M(.)(.)(.)", re.DOTALL)
 #: On Windows, prompt_toolkit reports it as LEFT;MOUSE_DOWN;11;4.
-_WINDOWS_MOUSE: Final = re.compile(r"(?P<button>\w+);MOUSE_(?P<action>\w+);(?P<x>\d+);(?P<y>\d+)")
+_WINDOWS_MOUSE: Final = re.compile(r"(?P<button>\w+);(?P<action>\w+);(?P<x>\d+);(?P<y>\d+)")
 #: X10 adds this to each number, to make a printable byte.
 _X10_OFFSET: Final = 32
 
@@ -53,7 +53,9 @@ _LEFT_BUTTON: Final = 0
 _RIGHT_BUTTON: Final = 2
 _X10_RELEASE: Final = 3
 _LEFT_BUTTON_MOVED: Final = 32
+_WHEEL: Final = {64: WHEEL_UP, 65: WHEEL_DOWN}
 _SHIFT_ALT_CONTROL: Final = 0b11100
+_WINDOWS_WHEEL: Final = {"SCROLL_UP": WHEEL_UP, "SCROLL_DOWN": WHEEL_DOWN}
 
 
 class Keyboard:
@@ -179,8 +181,8 @@ class Decoder:
                 yield from _clicks(whole)
 
 
-def _clicks(report: str) -> Iterator[Click | Drag]:
-    """Yield the click or drag in a mouse report. The middle button and the wheel give none."""
+def _clicks(report: str) -> Iterator[Input | Drag]:
+    """Yield the click, drag or turn of the wheel in a mouse report. Other buttons give none."""
     if match := _SGR_MOUSE.fullmatch(report):
         yield from _sgr_clicks(match)
     elif match := _X10_MOUSE.fullmatch(report):
@@ -189,8 +191,8 @@ def _clicks(report: str) -> Iterator[Click | Drag]:
         yield from _windows_clicks(match)
 
 
-def _sgr_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
-    """Yield the click or drag, if any, in a match of `_SGR_MOUSE`."""
+def _sgr_clicks(report: re.Match[str]) -> Iterator[Input | Drag]:
+    """Yield the input, if any, in a match of `_SGR_MOUSE`."""
     button = int(report["button"]) & ~_SHIFT_ALT_CONTROL
     # A terminal counts its cells from 1.
     x, y = int(report["x"]) - 1, int(report["y"]) - 1
@@ -198,10 +200,12 @@ def _sgr_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
         yield Click(x, y, released=report["end"] == "m", right=button == _RIGHT_BUTTON)
     elif button == _LEFT_BUTTON_MOVED:
         yield Drag(x, y)
+    elif button in _WHEEL:
+        yield _WHEEL[button]
 
 
-def _x10_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
-    """Yield the click or drag, if any, in a match of `_X10_MOUSE`."""
+def _x10_clicks(report: re.Match[str]) -> Iterator[Input | Drag]:
+    """Yield the input, if any, in a match of `_X10_MOUSE`."""
     # Python decodes a byte that is not valid text as a surrogate, such as U+DC80 for 0x80. Masking
     # with 0xFF gives the byte back.
     button, column, row = ((ord(byte) & 0xFF) - _X10_OFFSET for byte in report.groups())
@@ -210,15 +214,19 @@ def _x10_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
         yield Click(x, y, released=button == _X10_RELEASE, right=button == _RIGHT_BUTTON)
     elif button == _LEFT_BUTTON_MOVED:
         yield Drag(x, y)
+    elif button in _WHEEL:
+        yield _WHEEL[button]
 
 
-def _windows_clicks(report: re.Match[str]) -> Iterator[Click | Drag]:
-    """Yield the click or drag, if any, in a match of `_WINDOWS_MOUSE`."""
+def _windows_clicks(report: re.Match[str]) -> Iterator[Input | Drag]:
+    """Yield the input, if any, in a match of `_WINDOWS_MOUSE`."""
     button, action = report["button"], report["action"]
     x, y = int(report["x"]), int(report["y"])
-    if action == "UP":
+    if action == "MOUSE_UP":
         yield Click(x, y, released=True)
-    elif action == "DOWN" and button in ("LEFT", "RIGHT"):
+    elif action == "MOUSE_DOWN" and button in ("LEFT", "RIGHT"):
         yield Click(x, y, right=button == "RIGHT")
-    elif action == "MOVE" and button == "LEFT":
+    elif action == "MOUSE_MOVE" and button == "LEFT":
         yield Drag(x, y)
+    elif action in _WINDOWS_WHEEL:
+        yield _WINDOWS_WHEEL[action]

@@ -15,6 +15,7 @@ from klondike.saves.saved_game import HelpMarks
 from klondike.saves.statistics import Daily
 from tests.cli.invoke import invoke
 from tests.cli.player import (
+    END,
     ESCAPE,
     Player,
 )
@@ -120,7 +121,7 @@ def test_a_doubtful_date_is_refused(args, cause):
 def test_the_statistics_fit_the_window_and_show_the_whole_month(games_dir):
     keep_daily(games_dir, TODAY)
     keep_daily(games_dir, TODAY, Rules(3))
-    player = play(1, *QUIET, columns=78).press("t")
+    player = play(1, *QUIET, columns=78).press("t" + END)
     assert player.shows("Statistics", f">{TODAY.day}W", "Esc goes back")
     assert player.fits
     _, days_in_month = calendar.monthrange(TODAY.year, TODAY.month)

@@ -73,12 +73,14 @@ def test_an_empty_stock_offers_no_turn_after_the_last_pass(passes, offered):
     assert ("over" in "".join(table_rows(player))) == offered
 
 
-def test_the_longest_figures_fit_the_narrowest_window():
+def test_a_narrow_heading_drops_its_least_useful_figures_and_keeps_the_rest_apart():
     player = play(10**20, *QUIET, "--draw", 24, "--scoring", "vegas", columns=200).press("d")
     assert player.shows(f"Seed {10**20}", "Draw 24", "Bankroll", "Turns", "Time")
-    for columns in (80, 69):
+    assert figure(player.resize(80, 24), "Seed") == 10**20
+    for columns in range(40, 110, 3):
         assert player.resize(columns, 24).fits
-        assert figure(player, "Seed") == 10**20
+        figures = player.rows[0].split("  ")
+        assert {"Balance -$52", "Moves 1", "Turns left 2"} <= set(map(str.strip, figures))
 
 
 @pytest.mark.parametrize(
@@ -92,7 +94,7 @@ def test_the_longest_figures_fit_the_narrowest_window():
     ],
 )
 def test_help_speaks_of_the_rules_in_force(rules, said, unsaid):
-    player = play(1, *QUIET, *rules.split()).press("?")
+    player = play(1, *QUIET, *rules.split(), rows=40).press("?")
     assert player.shows(*said)
     assert not player.shows(unsaid)
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import partialmethod
+from itertools import filterfalse
 
 import pytest
 from hypothesis import given, settings
@@ -52,7 +53,8 @@ def test_any_keys_are_safe_and_the_screen_always_fits(keys):
         heading = player.rows[0]
         player.press(key)
         assert player.fits
-        assert player.text.isascii()
+        # A refusal shows its key as it was typed.
+        assert set(filterfalse(str.isascii, player.text)) <= set(keys)
         if "Q Quit" not in player.rows[-1]:
             assert "Esc" in player.rows[-1]
             player.press(ESCAPE)

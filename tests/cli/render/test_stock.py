@@ -30,7 +30,9 @@ def dealt(in_waste, in_stock, **rules):
 def window(board, display=ASCII, faces=EVERY_CARD, marks=(), size=(80, 24)):
     """Return a window with as many rows of text around the table as the review has."""
     text = [Span("text")]
-    return Stage(display, size, [text], [text] * 4, text, may_crowd=True).show(board, marks, faces)
+    return Stage(display, size, [text], [text] * 4, [text], may_crowd=True).show(
+        board, marks, faces
+    )
 
 
 def text_of(lines):

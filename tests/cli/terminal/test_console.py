@@ -44,6 +44,16 @@ def test_the_keypad_in_application_mode_gives_its_own_characters():
     assert decoded("\x1bOw\x1bOr", "\x1bOk\x1bOm\x1bOM") == ["7", "2", "+", "-", "c-m"]
 
 
+def test_the_wheel_scrolls_in_each_kind_of_report():
+    assert decoded("\x1b[<64;1;1M\x1b[<65;1;1M\x1b[Ma!!") == [
+        "wheel-up",
+        "wheel-down",
+        "wheel-down",
+    ]
+    press = KeyPress(Keys.WindowsMouseEvent, "NONE;SCROLL_UP;4;9")
+    assert list(Decoder().decode(press)) == ["wheel-up"]
+
+
 def test_the_windows_console_reports_clicks_its_own_way():
     press = KeyPress(Keys.WindowsMouseEvent, "LEFT;MOUSE_DOWN;4;9")
     assert list(Decoder().decode(press)) == [Click(4, 9)]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Final
 
 from klondike.cli import keys
 from klondike.cli.render.display import BOLD, DIM, RED, Display, Span, Spans, mixed
-from klondike.cli.scene import Message, Scene
+from klondike.cli.render.text import labelled, padded, paragraph
+from klondike.cli.scene import Message, Scene, Sheet
 from klondike.cli.session import Session
 from klondike.cli.settings import Settings
 from klondike.engine.following import FollowedGame
@@ -31,8 +31,8 @@ _NUMBERS: Final = {
     "Stock": "How many cards are left to draw; blank for all the rest",
     "Turns left": "How often the waste may still be turned over",
 }
-_ERROR_ROWS: Final = 3
-_ERROR_WIDTH: Final = 66
+_USUAL_ERROR_ROWS: Final = 3
+_MOST_ERROR_ROWS: Final = 8
 _INSTRUCTIONS: Final = (
     "Your game, pile by pile. Enter goes on to the next, and Up goes back.\n"
     "Enter at the last one ends it. Esc cancels."
@@ -43,6 +43,7 @@ class BoardForm(Session):
     """A form with a text field for each pile. Once submitted, `game` holds the typed board."""
 
     takes_text = True
+    scroll_keys = ("pageup", "pagedown")
 
     def __init__(self, rules: Rules, settings: Settings) -> None:
         super().__init__(settings)
@@ -142,29 +143,29 @@ class _FormScene(Scene):
         self._form, self._display = form, display
         self._how_to_fill_in = (_PILES | _NUMBERS)[form.field]
 
-    def page(self, rows: int | None) -> list[Spans]:
+    def sheet(self, width: int) -> Sheet:
         """Return every field, the instructions for the current one, any error, and the keys."""
         form = self._form
-        error = self._display.spell(sentence(form.error))
-        error_rows = textwrap.wrap(error, _ERROR_WIDTH, max_lines=_ERROR_ROWS)
-        error_rows += [""] * (_ERROR_ROWS - len(error_rows))
+        body: list[Spans] = []
+        for field in form.answers:
+            body += self._lines(field, width)
+            if field == form.field:
+                focus = len(body) - 1
+        error = paragraph(self._display.spell(sentence(form.error)), width, mixed(BOLD, RED))
         enter = "done" if form.is_at_end else "next"
-        return [
-            [Span("Your game, pile by pile", BOLD)],
-            [],
-            *map(self._line, form.answers),
-            [],
-            [Span(self._how_to_fill_in)],
-            *([Span(row, mixed(BOLD, RED))] for row in error_rows),
-            [Span(f"Enter {enter}   Up, Down move   Esc cancels", DIM)],
+        foot = [
+            *paragraph(self._how_to_fill_in, width),
+            *padded(error[:_MOST_ERROR_ROWS], _USUAL_ERROR_ROWS),
+            [Span(f"Enter {enter}  Up, Down move  Esc cancels", DIM)],
         ]
+        return Sheet([[Span("Your game, pile by pile", BOLD)]], body, foot, focus)
 
-    def _line(self, field: str) -> Spans:
+    def _lines(self, field: str, width: int) -> list[Spans]:
         """Return a field's name and text. The current field is bold, and ends in a cursor."""
         answer = self._display.spell(self._form.answers[field].upper())
         if field == self._form.field:
-            return [Span(f"{field:12}", BOLD), Span(f"{answer}_")]
-        return [Span(f"{field:12}", DIM), Span(answer)]
+            return labelled(Span(f"{field:12}", BOLD), f"{answer}_", width)
+        return labelled(Span(f"{field:12}", DIM), answer, width)
 
     def messages(self) -> Iterator[Message]:
         """Yield the current field and how to fill it in, for a screen reader.

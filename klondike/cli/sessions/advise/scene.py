@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Final
 
 from klondike.advice.adviser import Advice
+from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import advice_json, instructions_for, line_in_brief, prospects
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import pile_name
@@ -16,13 +17,12 @@ from klondike.cli.render.display import BOLD, CARD_NAME, DIM, GREEN, RED, Button
 from klondike.cli.render.speech import RANK_NAMES
 from klondike.cli.render.theme import Mark, Marking, keys_of, move_marks
 from klondike.cli.scene import Message, Questions, Scene, Table
+from klondike.cli.sessions.help import MOVE_KEYS, Help
 from klondike.cli.sessions.parts import (
-    Help,
     picked_marks,
     picked_message,
     table_in_words,
     usual_questions,
-    way_back,
 )
 from klondike.engine.decide import decide
 from klondike.formats.english import sentence
@@ -58,7 +58,7 @@ _MOVE_BUTTONS: Final = (
     Button("Z", "Go back", "z"),
     Button("Bksp", "Erase", ERASE),
     Button("?", "Help", "?"),
-    Button("Q", "Quit"),
+    Button("Q", "Quit", QUIT, closes_screen=True),
 )
 _CARD_BUTTONS: Final = (
     Button("A 2-9 T J Q K", "Rank"),
@@ -98,7 +98,6 @@ class AdviceScene(Scene):
             picked=self._session.picked,
             unknown=game.unknown,
             with_gaps=self._with_gaps(),
-            may_crowd=True,
         )
 
     def _with_gaps(self) -> Position:
@@ -323,25 +322,28 @@ class AdviceScene(Scene):
 
 def help_page() -> Help:
     """Return the help for the `advise` screen: what it is for, and its keys."""
-    about = [
-        "Make each move in your own game and here, and type each card",
-        "that it shows. The advice uses only the cards that you type.",
-    ]
     return Help(
-        title=["Following your game"],
-        about=about,
+        title="Following your game",
+        about=(
+            "Make each move in your own game and here, and type each card that it shows. The "
+            "advice uses only the cards that you type."
+        ),
         keys=[
-            ("a card", "its rank, A 2-9 T J Q K, and then its suit, C D H S"),
-            ("Enter", "play the advised move (so does Y)"),
-            ("1-7  W", "pick a column or the waste; then a column, or F for home"),
-            ("D  A  B", "draw; collect; take a card back from home"),
-            ("Bksp", "take back a mistyped card, or else a move (so does X)"),
-            ("U  R", "undo; redo. The cards that you have seen stay known."),
-            ("Z  S", "go back to where the chance was good; go back to the start"),
-            ("N", "follow another game, under the same rules (U returns)"),
-            ("Q", "quit, and keep the game. While a card is asked for: Q Q."),
+            ("A card", "type its rank, A 2-9 T J Q K, and then its suit, C D H S"),
+            ("Enter", "play the advised move"),
+            *MOVE_KEYS.items(),
+            ("D", "draw"),
+            ("Bksp", "take back a mistyped card, or else a move"),
+            ("U", "undo a move (the cards that you have seen stay known)"),
+            ("Q", "quit and keep the game (twice, while a card is asked for)"),
+            ("R", "redo a move"),
+            ("Z", "go back to where the chance was good"),
+            ("S", "go back to the start"),
+            ("N", "follow another game, under the same rules"),
+            ("A", "collect every card that can go home"),
+            ("B", "take a card back from home"),
+            ("Y", "the same as Enter"),
+            ("X", "the same as Bksp"),
         ],
-        footer=[[], way_back()],
-        spoken_about=" ".join(about),
         screen_reader_keys=[("H", "say the advice again")],
     )

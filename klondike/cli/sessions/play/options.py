@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Final
 
@@ -11,11 +10,11 @@ from attrs import evolve
 from klondike.cli import keys
 from klondike.cli.keys import Pasted
 from klondike.cli.preferences import read_preferences, save_preferences
-from klondike.cli.render.board import WIDTH
 from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Display, Span, Spans, Spot, mixed
-from klondike.cli.scene import Message, Questions, Scene
+from klondike.cli.render.text import flowed, padded, paragraph
+from klondike.cli.scene import Message, Questions, Scene, Sheet
 from klondike.cli.session import Session
-from klondike.cli.sessions.parts import way_back
+from klondike.cli.sessions.help import way_back
 from klondike.cli.settings import RULES, RULES_AND_SETTINGS, Settings
 from klondike.errors import SaveError
 from klondike.formats.english import sentence
@@ -29,7 +28,8 @@ _NAMES: Final = [name for name, setting in RULES_AND_SETTINGS.items() if setting
 #: How far each key moves through the rows, and through the values of a row.
 _ROW_STEPS: Final = {"up": -1, "down": 1, "k": -1, "j": 1, keys.TAB: 1, "s-tab": -1}
 _VALUE_STEPS: Final = {"left": -1, "-": -1, "right": 1, "+": 1, " ": 1, keys.ENTER: 1}
-_NOTE_ROWS: Final = 3
+_MOST_NOTE_ROWS: Final = 6
+_WIDTH_WITH_MEANINGS: Final = 65
 _INSTRUCTIONS: Final = (
     "Options. J and K, or Down and Up, go to the next option and the one before.\n"
     "+ and -, or Right and Left, change it. Esc goes back to the game."
@@ -38,6 +38,8 @@ _INSTRUCTIONS: Final = (
 
 class OptionsSession(Session):
     """Changes the settings of a game in play. Each change is saved at once, so none can be lost."""
+
+    scroll_keys = ("pageup", "pagedown")
 
     def __init__(self, play: PlaySession) -> None:
         super().__init__(play.settings)
@@ -142,19 +144,24 @@ class _OptionsScene(Scene):
     def __init__(self, session: OptionsSession, display: Display) -> None:
         self._session, self._display = session, display
 
-    def page(self, rows: int | None) -> list[Spans]:
-        """Return a line for each option, the note on the last change, and the keys to use."""
-        note = self._session.note
+    def sheet(self, width: int) -> Sheet:
+        """Return a line for each option, the note on the last change, and the keys to use.
+
+        A narrow window has the meaning of only the chosen option, above the note.
+        """
+        session, is_wide = self._session, width >= _WIDTH_WITH_MEANINGS
+        body = [self._line(row, with_meaning=is_wide) for row in range(len(_NAMES))]
+        note = paragraph(session.note.text, width, session.note.style)
+        if is_wide:
+            foot = padded(note, 1)
+        else:
+            _, _, meaning = self._in_words(session.row)
+            # The note keeps its rows while it is empty, so that no option moves under a finger.
+            foot = [[Span(sentence(meaning), DIM)], *padded(note, 2)]
         arrows = "↑ ↓ ← →" if self._display.unicode else "Arrows"
-        note_rows = textwrap.wrap(note.text, WIDTH - 1)[:_NOTE_ROWS] or [""]
-        return [
-            [Span("Options", BOLD)],
-            [],
-            *map(self._line, range(len(_NAMES))),
-            [],
-            *([Span(text, note.style)] for text in note_rows),
-            [Span(arrows, BOLD), Span(" choose and change.  "), *way_back()],
-        ]
+        keys = flowed([[Span(arrows, BOLD), Span(" choose and change.")], way_back()], width)
+        title = [Span("Options", BOLD)]
+        return Sheet([title], body, [*foot[:_MOST_NOTE_ROWS], *keys], focus=session.row)
 
     def messages(self) -> Iterator[Message]:
         """Yield the instructions, the chosen option and any note, for a screen reader."""
@@ -177,7 +184,7 @@ class _OptionsScene(Scene):
         meaning = setting.meaning if isinstance(setting.meaning, str) else setting.meaning[value]
         return setting.label, word, meaning
 
-    def _line(self, row: int) -> Spans:
+    def _line(self, row: int, *, with_meaning: bool) -> Spans:
         """Return an option's line, on which a click changes the value.
 
         A click on the left arrow gives the previous value, and a click anywhere else the next.
@@ -191,5 +198,5 @@ class _OptionsScene(Scene):
             Span(f"{left} ", style or DIM, back),
             Span(value.center(9), style or BOLD, forward),
             Span(f" {right}   ", style or DIM, forward),
-            Span(meaning, DIM, forward),
+            Span(meaning if with_meaning else "", DIM, forward),
         ]

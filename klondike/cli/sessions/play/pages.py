@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import textwrap
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from klondike.cli.phrases.rules import amount, rules_in_words, score_name
-from klondike.cli.render.board import WIDTH
-from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans
+from klondike.cli.render.display import BOLD, Display, Span
+from klondike.cli.render.text import paragraph
+from klondike.cli.scene import Sheet
 from klondike.cli.session import Page
-from klondike.cli.sessions.parts import Help, way_back
+from klondike.cli.sessions.help import MOVE_KEYS, Help, way_back
 from klondike.cli.settings import Settings
 from klondike.errors import SaveError
 from klondike.saves import Library
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from klondike.advice.coach import Coach
 
 _AIM: Final = (
-    "Build each suit at home from ace to king. Columns build down in",
-    "alternating colours, and only a king goes to an empty one.",
+    "Build each suit at home from ace to king. Columns build down in alternating colours, and "
+    "only a king goes to an empty one."
 )
 #: What each field of `Points` is given for.
 _EARNED_FOR: Final = {
@@ -35,7 +35,8 @@ _EARNED_FOR: Final = {
     "pull_back": "back from home",
     "recycle": "waste turned over",
 }
-_SCORES_IN_A_ROW: Final = 3
+#: These keys need a person at the keyboard, so a pipe's help leaves them out.
+_KEYS_FOR_A_PERSON: Final = ("Mouse", "Arrows", "Space", "Enter", "Bksp", "V", "O", "T")
 #: N and S do nothing on a page, so that someone who is only closing it cannot leave the game.
 _IGNORED_KEYS: Final = ("n", "s")
 
@@ -43,44 +44,46 @@ _IGNORED_KEYS: Final = ("n", "s")
 def help_page(rules: Rules, settings: Settings) -> Help:
     """Return the help for play: the aim, the keys and the scoring under these rules."""
     title = f"Klondike: {rules_in_words(rules)}"
-    scores = _score_table(rules) if settings.score else []
-    last_line = list(way_back())
-    if not settings.display().colour:
-        last_line.append(Span(" Red cards are in (parentheses)."))
+    display = settings.display()
+    has_parentheses = not (display.colour or display.words)
     return Help(
-        title=["Klondike"] if rules == DEFAULT_RULES else textwrap.wrap(title, WIDTH - 1),
-        about=_AIM,
+        title="Klondike" if rules == DEFAULT_RULES else title,
+        about=f"{_AIM} Red cards are in (parentheses)." if has_parentheses else _AIM,
         keys=_key_meanings(rules, settings),
-        footer=[*([Span(row)] for row in scores), [], last_line],
-        spoken_about=f"{title}. {' '.join(_AIM)}",
-        spoken_footer=" ".join(scores),
+        notes=_scoring(rules) if settings.score else (),
+        spoken_about=f"{title}. {_AIM}",
         ignored_keys=_IGNORED_KEYS,
     )
 
 
 def _key_meanings(rules: Rules, settings: Settings) -> list[tuple[str, str]]:
-    """Return the keys that apply, each with its meaning."""
+    """Return the keys that apply, each with its meaning, the basic ones first."""
     meanings = {
-        "1-7  W": "pick a column or the waste; then the column that it goes to",
-        "F": "send the picked card home (so does its key again)",
-        "B": "take a card back from home: B, suit C D H or S, column",
+        **MOVE_KEYS,
         "D": _meaning_of_draw(rules.passes),
-        "A  E": "collect every card that can go home; finish once all are up",
-        "U  R": "undo (so does Backspace); redo" if settings.for_a_person else "undo; redo",
-        "H  Z": "hint; go back to the last winnable position",
-        "N  S": "deal again; start this deal over (U takes either back)",
-        "V O T": "review (to play on after it is help); options; statistics",
-        "Esc  Q": "put the picked card down; quit",
-        "Mouse": "click a card, then its place; double- or right-click sends it",
-        "Arrows": "move a cursor; Space or Enter picks and places",
+        "U": "undo a move",
+        "H": "show a hint",
+        "N": "deal a new game",
+        "Q": "quit",
+        "Mouse": "click a card and then its place, or any key in this list",
+        "A": "collect every card that can go home",
+        "E": "finish, once every card is face up",
+        "R": "redo a move",
+        "Z": "go back to the last winnable position",
+        "S": "start this deal over",
+        "B": "take a card back from home: press its suit and a column next",
+        "V": "review the game (playing on after that counts as help)",
+        "O": "change the options",
+        "T": "show your statistics",
+        "Arrows": "read pile after pile" if settings.theme == "words" else "move a cursor",
+        "Space": "pick or place at the cursor",
+        "Enter": "the same as Space",
+        "Bksp": "the same as U",
     }
-    if settings.theme == "words":
-        meanings["Arrows"] = "read pile after pile, and Space or Enter picks and places"
     if not rules.pull_back:
         del meanings["B"]
-    if not settings.for_a_person:
-        del meanings["V O T"], meanings["Mouse"], meanings["Arrows"]
-    return list(meanings.items())
+    left_out = () if settings.for_a_person else _KEYS_FOR_A_PERSON
+    return [(key, meaning) for key, meaning in meanings.items() if key not in left_out]
 
 
 def _meaning_of_draw(passes: int | None) -> str:
@@ -88,14 +91,14 @@ def _meaning_of_draw(passes: int | None) -> str:
     if passes is None:
         return "draw, or turn the waste over"
     if passes == 1:
-        return "draw; the waste is never turned over"
+        return "draw (the waste is never turned over)"
     turns = passes - 1
     times = {1: "once", 2: "twice"}.get(turns, f"{turns} times")
     return f"draw, or turn the waste over, {times} at most"
 
 
-def _score_table(rules: Rules) -> list[str]:
-    """Return the help's rows on scoring, with entries such as "home +10".
+def _scoring(rules: Rules) -> list[str]:
+    """Return the phrases of the help's sentence on scoring, such as "home +10,".
 
     An event is left out if it scores nothing, or cannot happen under `rules`.
     """
@@ -105,9 +108,8 @@ def _score_table(rules: Rules) -> list[str]:
         for name, points in rules.points._asdict().items()
         if points and can_happen.get(name, True)
     ]
-    starts = range(0, len(scores), _SCORES_IN_A_ROW)
-    rows = ",\n".join(", ".join(scores[start : start + _SCORES_IN_A_ROW]) for start in starts)
-    return f"{score_name(rules).title()}: {rows}.".splitlines()
+    *others, last = scores
+    return [f"{score_name(rules).title()}:", *(f"{score}," for score in others), f"{last}."]
 
 
 class StatisticsPage(Page):
@@ -121,25 +123,17 @@ class StatisticsPage(Page):
         self._coach: Coach | None = None
         self._reviews_left: Work[None] | None = None
 
-    def lines(self, display: Display, rows: int | None) -> list[Spans]:
-        """Return the statistics for as many sets of rules as fit, the latest played first."""
-        from klondike.cli.render.statistics import statistics_blocks
+    def sheet(self, display: Display, width: int) -> Sheet:
+        """Return the statistics for each set of rules, the latest played first."""
+        from klondike.cli.render.statistics import statistics_lines
 
         try:
             record, coach = self._read()
+            by_rules, daily = record.statistics(), record.daily(date.today())
+            body = statistics_lines(by_rules, daily, coach, display, width)
         except SaveError as error:
-            return [*([Span(row)] for row in textwrap.wrap(str(error), WIDTH - 1)), [], way_back()]
-        by_rules, days = record.statistics(), record.daily(date.today())
-        *blocks, daily = statistics_blocks(by_rules, days, coach, display)
-        lines: list[Spans] = [[Span("Statistics", BOLD)], []]
-        last_line = way_back()
-        for index, block in enumerate(blocks):
-            has_room = rows is None or len(lines) + len(block) + len(daily) < rows
-            if index > 0 and not has_room:
-                last_line = [*last_line, Span("  klondike stats shows the other rules.", DIM)]
-                break
-            lines += block
-        return [*lines, *daily, last_line]
+            body = paragraph(str(error), width)
+        return Sheet([[Span("Statistics", BOLD)]], body, [way_back()])
 
     def words(self, display: Display) -> list[str]:
         """Return all the statistics for a screen reader, or why they cannot be read."""

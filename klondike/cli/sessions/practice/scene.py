@@ -11,9 +11,10 @@ from klondike.advice.knowledge import Knowledge
 from klondike.advice.puzzles.attempts import Result
 from klondike.cli.keys import QUIT
 from klondike.cli.render import board, piles
-from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Button, Display, Span, Spans, mixed
+from klondike.cli.render.display import BOLD, DIM, GREEN, RED, Button, Display, Span, mixed
+from klondike.cli.render.text import button_lines
 from klondike.cli.render.theme import Faces, Mark, Marking, move_marks
-from klondike.cli.scene import Message, Questions, Scene, Table
+from klondike.cli.scene import Message, Questions, Scene, Sheet, Table
 from klondike.cli.sessions.cursor import SHOW_CURSOR
 from klondike.cli.sessions.parts import lesson_faces, picked_marks, picked_message, usual_questions
 from klondike.cli.sessions.practice import words
@@ -34,13 +35,14 @@ _ADVICE_ROW: Final = 5
 _GOOD_NEWS: Final = mixed(BOLD, GREEN)
 _WELCOME: Final = "Practice. G reads the puzzle, M the legal moves, and ? the keys."
 _LOOKING: Final = "Looking for the next puzzle..."
+_QUIT: Final = Button("Q", "Quit", QUIT, closes_screen=True)
 
 
 class WaitingScene(Scene):
     """What is shown if the next puzzle is asked for before it has been found."""
 
-    def page(self, rows: int | None) -> list[Spans]:
-        return [[Span(f"{_LOOKING} Q quits.")]]
+    def sheet(self, width: int) -> Sheet:
+        return Sheet([], [[Span(_LOOKING)]], button_lines([_QUIT], width))
 
     def messages(self) -> Iterator[Message]:
         yield Message(_LOOKING)
@@ -77,7 +79,6 @@ class PracticeScene(Scene):
             faces=self._faces(),
             takes_moves=not (self._result or session.is_judging),
             picked=session.picked,
-            may_crowd=True,
         )
 
     def _figures(self) -> dict[str, str]:

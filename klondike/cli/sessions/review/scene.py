@@ -59,9 +59,9 @@ class ReviewScene(Scene):
         self._moments = moments_of(session.review)
         self._curve = curve_of(session.review, score=display.score)
         self._state = self._state_shown()
-        self._step_keys = "← →" if display.unicode else "B F"
+        self._back_key, self._forward_key = "←→" if display.unicode else "BF"
         # A window that is too narrow for every button leaves these out, in this order.
-        self.droppable_buttons = ["L", self._step_keys, "C", "P"]
+        self.droppable_buttons = ["L", "C", "P", self._back_key, self._forward_key]
         if not session.autoplay:
             self.droppable_buttons.insert(0, "A")
 
@@ -101,7 +101,6 @@ class ReviewScene(Scene):
             faces=self._faces(),
             note=note,
             is_game=not (session.in_better_line or self._is_line_taken_back),
-            may_crowd=True,
         )
 
     def _marks(self) -> list[Marking]:
@@ -205,7 +204,8 @@ class ReviewScene(Scene):
         has_loss = review.outlook == "unwinnable" or (moment and moment.taken_back)
         offers = [
             (Button("Y", "next", "y", green), walk and not walk.is_at_end),
-            (Button(self._step_keys, "step", "right"), True),
+            (Button(self._back_key, "prev", "left"), True),
+            (Button(self._forward_key, "step", "right"), True),
             (Button("[ ]", "moments", "]"), self._moments and not is_off_game),
             (Button("Enter", "better line", ENTER, green), has_better_line),
             (Button("R", "retry", "r"), moment and mistake_to_practise(moment)),
@@ -323,7 +323,7 @@ class ReviewScene(Scene):
         cause = ", by a mistake" if review.loss == "mistake" else ""
         if is_down_to_luck(review):
             cause = ", by bad luck"
-        return f"{headline(review)}{cause}. {self._count_of_moments()}"
+        return f"{headline(review)}{cause}. {self._count_of_moments()}".rstrip()
 
     def _count_of_moments(self) -> str:
         """Return a sentence that counts the key moments, briefly if they are of many kinds.
@@ -335,6 +335,8 @@ class ReviewScene(Scene):
             return "Y says why."
         if any(moment.kind in ("costly", "taken back") for moment in moments):
             return f"] goes through {counted(len(moments), 'key moment')}."
+        if not review.game.state.moves:
+            return ""
         words = mistakes_counted(review)
         is_only_mistakes = review.mistakes and not review.inaccuracies
         return sentence(f"{words} in all" if is_only_mistakes else words)

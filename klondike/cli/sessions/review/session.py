@@ -129,7 +129,7 @@ class ReviewSession(Session):
     # Keys.
 
     def pages(self) -> Mapping[str, Callable[[], Page]]:
-        return {keys.HELP: lambda: help_page(self.settings.display())}
+        return {keys.HELP: help_page}
 
     def come_back_from(self, session: Session) -> None:
         super().come_back_from(session)
