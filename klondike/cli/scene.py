@@ -131,6 +131,8 @@ class Scene:
     message_rows = 2
     #: The keys of the buttons that a narrow window may drop, in the order of dropping.
     droppable_buttons: Sequence[str] = ()
+    #: The keys of the buttons that are tapped again and again, which a narrow window puts first.
+    steady_buttons: Sequence[str] = ()
 
     def table(self) -> Table | None:
         return None

@@ -20,7 +20,13 @@ from klondike.cli.arguments import open_library, record_of
 from klondike.cli.options import dir_option, setting_option
 from klondike.cli.phrases.rules import rules_in_words
 from klondike.cli.render.display import Display, ThemeName
-from klondike.cli.render.statistics import findings_in_words, statistics_lines, statistics_words
+from klondike.cli.render.statistics import (
+    findings_in_words,
+    findings_lines,
+    statistics_lines,
+    statistics_words,
+)
+from klondike.cli.render.text import USUAL_COLUMNS
 from klondike.cli.streams import is_terminal
 from klondike.formats.english import sentence
 from klondike.saves.statistics import Daily, Statistics
@@ -29,7 +35,6 @@ from klondike.values.rules import Rules, rule_fields
 _PROGRESS: Final = "Reviewed {n} of {total}. Ctrl-C stops, and keeps those."
 #: A review takes about a second. If more games than this need one, a terminal does not wait.
 _MOST_GAMES_TO_WAIT_FOR: Final = 2
-_USUAL_WIDTH: Final = 80
 _LEAST_WIDTH: Final = 38
 
 
@@ -79,19 +84,23 @@ def _print_statistics(
     if display.words:
         _print_spoken(statistics_words(by_rules, daily, coach, display))
     else:
-        width = shutil.get_terminal_size().columns if is_terminal(sys.stdout) else _USUAL_WIDTH
-        width = max(width, _LEAST_WIDTH)
-        click.echo(display.text(statistics_lines(by_rules, daily, coach, display, width)))
+        click.echo(display.text(statistics_lines(by_rules, daily, coach, display, _width())))
 
 
 def _print_findings(rule_sets: Iterable[Rules], coach: Coach, display: Display) -> None:
     """Print the strength, the trend and the lessons under each of some sets of rules."""
     for rules in rule_sets:
-        lines = [sentence(rules_in_words(rules)), *findings_in_words(rules, coach)]
         if display.words:
-            _print_spoken(lines)
+            _print_spoken([sentence(rules_in_words(rules)), *findings_in_words(rules, coach)])
         else:
-            click.echo("\n".join(["", *lines]))
+            click.echo(display.text([[], *findings_lines(rules, coach, _width())]))
+
+
+def _width() -> int:
+    """Return the width to print in, which in a pipe never depends on any terminal."""
+    if not is_terminal(sys.stdout):
+        return USUAL_COLUMNS
+    return max(_LEAST_WIDTH, shutil.get_terminal_size().columns)
 
 
 def _print_spoken(lines: list[str]) -> None:

@@ -5,14 +5,10 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterable
-from typing import Final
 
 from klondike.cli.render.display import Display, Span, Spans
-from klondike.cli.render.text import padded
+from klondike.cli.render.text import USUAL_COLUMNS, padded
 from klondike.cli.scene import Message
-
-#: A narrower window shows the same messages as one of this width, in more rows.
-_USUAL_COLUMNS: Final = 80
 
 
 def message_lines(messages: Iterable[Message], display: Display, columns: int) -> list[Spans]:
@@ -29,7 +25,9 @@ def message_lines(messages: Iterable[Message], display: Display, columns: int) -
     for row, message in sorted(by_row.items()):
         if row >= next_free_row and message.text:
             lines = padded(lines, row) + _lines_of(message, display, columns)
-            next_free_row = row + len(_lines_of(message, display, max(columns, _USUAL_COLUMNS)))
+            # A narrow window shows the same messages as the usual one, though in more rows.
+            rows_taken = len(_lines_of(message, display, max(columns, USUAL_COLUMNS)))
+            next_free_row = row + rows_taken
     return lines
 
 

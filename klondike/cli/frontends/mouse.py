@@ -26,6 +26,8 @@ class Mouse:
         #: Where and when the button last went down, and how the cards then lay.
         self._pressed_cell = (-1, -1)
         self._pressed_at = 0.0
+        #: What the last press was on. This outlasts the button's release.
+        self._last_spot: Spot | None = None
         self._position_at_press: Position | None = None
 
     def keys_of_click(
@@ -46,7 +48,10 @@ class Mouse:
         is_double = is_same_cell and now - self._pressed_at < _DOUBLE_CLICK_SECONDS
         position = table.position if table else None
         cards_have_moved = position is not self._position_at_press
-        self._pressed_cell = click.x, click.y
+        if is_double and spot and spot.is_button and spot != self._last_spot:
+            # The first click has put another button here, which the second was not meant for.
+            return []
+        self._pressed_cell, self._last_spot = (click.x, click.y), spot
         self._pressed_at = now
         self._position_at_press = position
         self._pressed_spot = None if click.right or (spot and spot.bare) else spot

@@ -13,9 +13,15 @@ from klondike.cli.frontends.sheet import rows_for_body, sheet_window, text_width
 from klondike.cli.keys import TAB
 from klondike.cli.render.animation import cascade, drag_frame, move_frames
 from klondike.cli.render.board import WIDTH, figure_line
-from klondike.cli.render.display import BOLD, GREEN, Button, Display, Spans, mixed
-from klondike.cli.render.stage import Sidebar, Stage
-from klondike.cli.render.text import fitted_button_lines, padded, paragraph
+from klondike.cli.render.display import BOLD, GREEN, Button, Display, Span, Spans, mixed
+from klondike.cli.render.stage import MOST_PLAIN_ROWS, Sidebar, Stage
+from klondike.cli.render.text import (
+    USUAL_COLUMNS,
+    filled_out,
+    fitted_button_lines,
+    padded,
+    paragraph,
+)
 from klondike.cli.render.theme import Mark
 from klondike.cli.scene import Playback, Table
 from klondike.cli.session import Session
@@ -25,9 +31,9 @@ from klondike.values.cards import Card
 #: The columns and rows of the smallest window, which holds any scene.
 _SMALLEST: Final = (40, 20)
 #: The size that is assumed where a picture is printed, and so has no edges.
-_PRINTED: Final = (80, 24)
+_PRINTED: Final = (USUAL_COLUMNS, 24)
 #: The most columns and rows that a review uses in the plain theme.
-_LARGEST_PLAIN_REVIEW: Final = (120, 34)
+_LARGEST_PLAIN_REVIEW: Final = (120, MOST_PLAIN_ROWS)
 #: A window with this many rows has a blank one between the messages and the keys.
 _ROWS_FOR_GAP: Final = 26
 _FEWEST_NARROW_MESSAGE_ROWS: Final = 3
@@ -39,6 +45,13 @@ class Carried(NamedTuple):
 
     card: Card
     shift: tuple[int, int]
+
+
+class Window(NamedTuple):
+    """The lines of a whole window, and which part of its text they show."""
+
+    lines: list[Spans]
+    viewport: Viewport = Viewport()
 
 
 class Picture:
@@ -69,22 +82,21 @@ class Picture:
         self._columns, self._rows = size or _PRINTED
         self._is_narrow = self._columns < WIDTH
         self._first_line, self._has_scrolled = first_line, has_scrolled
-        #: The part of the text that is in view. `lines` sets it.
-        self.viewport = Viewport()
 
-    def lines(self, carried: Carried | None = None) -> list[Spans]:
+    def window(self, carried: Carried | None = None) -> Window:
         """Return the whole window: a sheet of text, or the table with any card being dragged."""
         table = self.table
         if table is None and not self._is_too_small:
             return self._sheet_window()
         if table is None or self._staged is None:
             notice = "Window too small: {}x{} is enough. Q quits.".format(*_SMALLEST)
-            return paragraph(notice, self._columns)
+            return Window(paragraph(notice, self._columns))
         stage, window = self._staged
         if carried:
             targets = [marking for marking in table.marks if marking.mark is Mark.DESTINATION]
             position = table.with_gaps or table.position
-            return drag_frame(stage, position, targets, table.faces, *carried) or window
+            if lines := drag_frame(stage, position, targets, table.faces, *carried):
+                return window._replace(lines=lines)
         return window
 
     def frames(self, playback: Playback) -> Iterator[list[Spans]]:
@@ -111,26 +123,26 @@ class Picture:
         line_to_show = None if self._has_scrolled else focus
         return Viewport.of(len(lines), rows, self._first_line, line_to_show)
 
-    def _sheet_window(self) -> list[Spans]:
+    def _sheet_window(self) -> Window:
         sheet = self._scene.sheet(text_width(self._columns))
         rows = rows_for_body(sheet, self._rows) if self._size else len(sheet.body)
-        self.viewport = self._scroll(sheet.body, rows, sheet.focus)
+        viewport = self._scroll(sheet.body, rows, sheet.focus)
         # A picture that is printed has no rows to fill.
         window_rows = self._rows if self._size else 0
-        return sheet_window(sheet, self.viewport, self._display, self._columns, window_rows)
+        lines = sheet_window(sheet, viewport, self._display, self._columns, window_rows)
+        return Window(lines, viewport)
 
     # The table.
 
     @cached_property
-    def _staged(self) -> tuple[Stage, list[Spans]] | None:
+    def _staged(self) -> tuple[Stage, Window] | None:
         """The roomiest stage on which the table fits, and its window, or None if there is none."""
         table = self.table
         if table is None or self._is_too_small:
             return None
         for stage, viewport in self._stages(table):
-            if window := stage.show(table.with_gaps or table.position, table.marks, table.faces):
-                self.viewport = viewport
-                return stage, window
+            if lines := stage.show(table.with_gaps or table.position, table.marks, table.faces):
+                return stage, Window(lines, viewport)
         return None
 
     def _stages(self, table: Table) -> Iterator[tuple[Stage, Viewport]]:
@@ -143,8 +155,13 @@ class Picture:
         messages = message_lines(self._session.messages(scene), self._display, self._columns)
         text = [line for line in messages if any(span.text.strip() for span in line)]
         graph = self._graph()
-        below = self._with_room(graph, messages)
-        borrowed_rows = len(below) - len(self._with_room(graph, []))
+        kept_rows = self._rows_kept_for_messages(graph)
+        below = padded(messages, kept_rows)
+        if graph and not self._hides_graph:
+            below = [*graph, *below]
+        elif not graph and (self._size is None or self._rows >= _ROWS_FOR_GAP):
+            below.append([])
+        borrowed_rows = max(0, len(messages) - kept_rows)
         yield self._stage(table, below, buttons, borrowed_rows=borrowed_rows), Viewport()
 
         crowded_stage = partial(self._stage, table, may_crowd=True)
@@ -172,20 +189,33 @@ class Picture:
             sidebar = Sidebar(
                 timeline.LIST_WIDTH, partial(timeline.move_list, self._timeline, self._display)
             )
-        key_rows = 2 if self._is_narrow else 1
-        keys = fitted_button_lines(buttons, self._scene.droppable_buttons, self._columns, key_rows)
         return Stage(
             self._display,
             self._size,
             above,
             below,
-            keys,
+            self._button_lines(buttons),
             note=None if self._is_narrow else table.note,
             sidebar=sidebar,
             is_game=table.is_game,
             may_crowd=may_crowd,
             borrowed_rows=borrowed_rows,
         )
+
+    def _button_lines(self, buttons: Sequence[Button]) -> list[Spans]:
+        """Return one line of buttons, or two in a narrow window.
+
+        A narrow window may be a touch screen. Its lines start at the left edge with the scene's
+        steady buttons, so that those never move under a finger that is tapping them.
+        """
+        scene = self._scene
+        if not self._is_narrow:
+            return fitted_button_lines(buttons, scene.droppable_buttons, self._columns, rows=1)
+        by_key = {button.key: button.shortened() for button in buttons}
+        steady = [by_key.pop(key) for key in scene.steady_buttons if key in by_key]
+        droppable = [key for key in scene.droppable_buttons if key in by_key]
+        lines = fitted_button_lines([*steady, *by_key.values()], droppable, self._columns - 1, 2)
+        return [filled_out([Span(" "), *line], self._columns) for line in lines]
 
     def _heading(self, table: Table) -> Spans:
         """Return the line above the table, with its title and as many figures as fit."""
@@ -211,13 +241,9 @@ class Picture:
         may_hide = self._timeline is not None and self._timeline.may_hide_graph
         return may_hide and timeline.is_cramped(self._rows)
 
-    def _with_room(self, graph: list[Spans], messages: list[Spans]) -> list[Spans]:
-        """Return any graph and the messages, with spare rows that keep the table from jumping."""
+    def _rows_kept_for_messages(self, graph: list[Spans]) -> int:
+        """Return how many rows the messages get even if they are short, to keep the table still."""
         rows = self._scene.message_rows
         if self._is_narrow:
             rows = max(rows, _FEWEST_NARROW_MESSAGE_ROWS)
-        if self._hides_graph:
-            return padded(messages, len(graph) + rows)
-        lines = [*graph, *padded(messages, rows)]
-        has_gap = not graph and (self._size is None or self._rows >= _ROWS_FOR_GAP)
-        return [*lines, []] if has_gap else lines
+        return rows + len(graph) if self._hides_graph else rows

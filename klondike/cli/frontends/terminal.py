@@ -109,8 +109,8 @@ class TerminalFrontEnd(FrontEnd):
         if self._inputs and not self._terminal.dumb and not session.over:
             # A key has cut the animation short. The picture is drawn after that key is played.
             return
-        self._lines = picture.lines(self._mouse.carried(picture.table, self._terminal.drag))
-        self._first_line = picture.viewport.first
+        window = picture.window(self._mouse.carried(picture.table, self._terminal.drag))
+        self._lines, self._first_line = window.lines, window.viewport.first
         self._terminal.draw(self._lines)
 
     def listen(self, session: Session, timeout: float | None) -> bool:
@@ -150,14 +150,14 @@ class TerminalFrontEnd(FrontEnd):
         return Picture(session, self.display, size, self._first_line, self._has_scrolled)
 
     def _scroll_by(self, key: str, session: Session) -> bool:
-        """Scroll the text if that is what a key does now, and return whether it was."""
-        is_wheel = key in (WHEEL_UP, WHEEL_DOWN)
-        if self._terminal.dumb or not (is_wheel or key in session.scroll_keys):
-            return is_wheel
-        # The picture is made anew, since earlier keys may have changed it without its being drawn.
-        picture = self._picture(session)
-        picture.lines()
-        first_line = picture.viewport.first_line_after(key)
+        """Scroll the text by a key. Return False if the key is for the session instead."""
+        if key not in (WHEEL_UP, WHEEL_DOWN, *session.scroll_keys):
+            return False
+        if self._terminal.dumb:
+            # A dumb terminal prints all the text, so the wheel has nothing to do.
+            return key in (WHEEL_UP, WHEEL_DOWN)
+        # The window is made anew, since earlier keys may have changed it without its being drawn.
+        first_line = self._picture(session).window().viewport.first_line_after(key)
         if first_line is None:
             return False
         self._first_line, self._has_scrolled = first_line, True

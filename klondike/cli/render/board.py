@@ -10,7 +10,7 @@ from klondike.cli.phrases.rules import amount, score_name
 from klondike.cli.render.display import BOLD, DIM, Display, Span, Spans, width_of
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
-from klondike.cli.render.text import GAP
+from klondike.cli.render.text import GAP, USUAL_COLUMNS
 from klondike.cli.render.theme import Faces
 from klondike.formats.english import clock_time
 from klondike.values.cards import DECK, Card
@@ -21,7 +21,6 @@ _SIZE: Final = Plain.sizes[-1]
 WIDTH: Final = _SIZE.table_width
 #: The figures that a narrow window may drop, from the most useful to the least.
 _OPTIONAL_FIGURES: Final = ("Moves", "Stock", "Daily", "Seed", "Bankroll", "Time", "Best", "Draw")
-_PRINTED_WIDTH: Final = 80
 _WIDEST_GAP: Final = 4
 
 
@@ -101,7 +100,7 @@ def figure_line(figures: Mapping[str, str], width: int | None = None, title: str
     parts: dict[str, Spans] = {"": [Span(title, BOLD)]} if title else {}
     parts |= {name: [Span(f"{name} ", DIM), Span(value, BOLD)] for name, value in figures.items()}
     # The line starts with a space.
-    room = (width or _PRINTED_WIDTH) - 1
+    room = (width or USUAL_COLUMNS) - 1
     shown = _parts_that_fit(parts, room) if width else list(parts.values())
     free_cells = room - sum(map(width_of, shown))
     gap = Span(" " * max(GAP, min(_WIDEST_GAP, free_cells // max(1, len(shown) - 1))))

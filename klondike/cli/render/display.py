@@ -73,6 +73,11 @@ class Button(NamedTuple):
     #: Whether it leaves the screen. It then acts when the mouse's button comes up, so that the
     #: release is not sent to whatever comes next.
     closes_screen: bool = False
+    #: Its name in a narrow window, if that is not `name`.
+    short_name: str = ""
+
+    def shortened(self) -> Button:
+        return self._replace(name=self.short_name or self.name)
 
 
 @frozen

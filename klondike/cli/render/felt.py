@@ -20,6 +20,7 @@ from klondike.cli.render.display import (
     mixed,
     width_of,
 )
+from klondike.cli.render.text import filled_out
 from klondike.cli.render.theme import NAME_WIDTH, Mark, Picture, Size, centred_name
 from klondike.values.cards import ACE, SUIT_SYMBOLS, Card
 
@@ -97,7 +98,7 @@ def paint(ink: int, paper: int, *, bold: bool = False) -> str:
 
 def on_background(line: Spans, paper: int, width: int) -> Spans:
     """Return `line` on the background colour `paper`, filled out to `width` cells."""
-    spans = (*line, Span(" " * (width - width_of(line))))
+    spans = filled_out(line, width)
     return [Span(text, _style_on(paper, style), spot) for text, style, spot in spans if text]
 
 

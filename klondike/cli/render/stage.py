@@ -10,13 +10,12 @@ from klondike.cli.render.display import Display, Span, Spans, width_of
 from klondike.cli.render.felt import BAR, FELT, OTHER_FELT, Felt, on_background
 from klondike.cli.render.layout import Layout
 from klondike.cli.render.plain import Plain
-from klondike.cli.render.text import centred, indented
+from klondike.cli.render.text import USUAL_COLUMNS, centred, indented
 from klondike.cli.render.theme import NARROW_SIZES, Faces, Marks, Size, Theme
 from klondike.values.state import Position
 
 #: Plain cards stay small, so in a taller window the text would drift too far below them.
-_MOST_PLAIN_ROWS: Final = 34
-_PRINTED_WIDTH: Final = 80
+MOST_PLAIN_ROWS: Final = 34
 
 
 class Sidebar(NamedTuple):
@@ -67,7 +66,7 @@ class Stage:
         #: The rows that are left for the table, or None if there is no limit.
         self._room: int | None = None
         if size:
-            rows = size[1] if display.felt else min(size[1], _MOST_PLAIN_ROWS)
+            rows = size[1] if display.felt else min(size[1], MOST_PLAIN_ROWS)
             self._room = rows - len(above) - len(below) - len(keys)
 
     def show(
@@ -134,7 +133,7 @@ class Stage:
 
     def _plain_window(self, table: list[Spans], margin: int) -> list[Spans]:
         """Return the window of the plain theme, whose text begins at the table's left edge."""
-        window_width = self._size[0] if self._size else _PRINTED_WIDTH
+        window_width = self._size[0] if self._size else USUAL_COLUMNS
         # A table that is too tall takes the place of the blank line above it.
         is_too_tall = self._room is not None and len(table) > self._room
         above = self._above[:-1] if is_too_tall else self._above

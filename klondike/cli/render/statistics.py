@@ -47,13 +47,16 @@ def statistics_lines(
         return [*paragraph(_NO_GAMES, width), *daily_lines]
     lines: list[Spans] = []
     for rules, statistics in by_rules.items():
-        lines += paragraph(sentence(rules_in_words(rules)).removesuffix("."), width, BOLD)
+        lines += _title(rules, width)
         lines += _figure_table(_figures(rules, statistics, display), width)
         lines += _chart(rules, statistics, display, width)
-        for label, text in report_in_words(coach.report(rules)).items():
-            lines += labelled(Span(label.ljust(_LABEL_WIDTH), DIM), text, width)
-        lines.append([])
+        lines += [*_findings(rules, coach, width), []]
     return [*lines, *daily_lines, *paragraph(_LEGEND, width, DIM)]
+
+
+def findings_lines(rules: Rules, coach: Coach, width: int) -> list[Spans]:
+    """Return only the strength, the trend and the lessons under some rules, below their title."""
+    return [*_title(rules, width), *_findings(rules, coach, width)]
 
 
 def statistics_words(
@@ -84,6 +87,17 @@ def findings_in_words(rules: Rules, coach: Coach) -> list[str]:
 def streak_words(daily: Daily) -> str:
     """Return a sentence that gives the streak of daily deals."""
     return f"Daily streak: {counted(daily.streak, 'day')}."
+
+
+def _title(rules: Rules, width: int) -> list[Spans]:
+    return paragraph(sentence(rules_in_words(rules)).removesuffix("."), width, BOLD)
+
+
+def _findings(rules: Rules, coach: Coach, width: int) -> list[Spans]:
+    lines = []
+    for label, text in report_in_words(coach.report(rules)).items():
+        lines += labelled(Span(label.ljust(_LABEL_WIDTH), DIM), text, width)
+    return lines
 
 
 def _days_this_month(daily: Daily, result: Result) -> str:

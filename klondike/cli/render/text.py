@@ -10,6 +10,8 @@ from klondike.cli.render.display import BOLD, DIM, PLAIN, Button, Span, Spans, S
 
 #: The blank cells between two things that share a line.
 GAP: Final = 2
+#: The width of the usual window, which is assumed for anything that is printed.
+USUAL_COLUMNS: Final = 80
 
 
 def indented(line: Spans, margin: int, columns: int) -> Spans:
@@ -19,6 +21,11 @@ def indented(line: Spans, margin: int, columns: int) -> Spans:
 
 def centred(line: Spans, columns: int) -> Spans:
     return indented(line, (columns - width_of(line)) // 2, columns)
+
+
+def filled_out(line: Spans, columns: int) -> Spans:
+    """Return a line with enough blanks after it to be `columns` wide."""
+    return [*line, Span(" " * (columns - width_of(line)))]
 
 
 def padded(lines: Sequence[Spans], rows: int) -> list[Spans]:

@@ -7,9 +7,9 @@ from typing import Final
 
 from attrs import frozen
 
-from klondike.cli.keys import ENTER, ESCAPE, QUIT
+from klondike.cli.keys import BACKSPACE, ENTER, ESCAPE, QUIT
 from klondike.cli.render.display import BOLD, Display, Span, Spans, Spot
-from klondike.cli.render.text import GAP, flowed, labelled, paragraph
+from klondike.cli.render.text import GAP, USUAL_COLUMNS, flowed, labelled, paragraph
 from klondike.cli.scene import Sheet
 from klondike.cli.session import Page
 
@@ -21,9 +21,15 @@ MOVE_KEYS: Final = {
     "Esc": "put the picked card down",
 }
 _SCREEN_READER_KEYS: Final = (("G", "read the whole game"), ("M", "read the legal moves"))
-_PRINTED_WIDTH: Final = 79
 #: The keys whose names on the page are more than one character, and that a click can stand for.
-_NAMED_KEYS: Final = {"Left": "left", "Right": "right", "Up": "up", "Down": "down", "Enter": ENTER}
+_NAMED_KEYS: Final = {
+    "Left": "left",
+    "Right": "right",
+    "Up": "up",
+    "Down": "down",
+    "Enter": ENTER,
+    "Bksp": BACKSPACE,
+}
 
 
 def way_back(place: str = "the game") -> Spans:
@@ -69,7 +75,7 @@ class Help(Page):
         return [self.spoken_about or self.about, *spoken_keys, " ".join(self.notes)]
 
     def printed(self) -> str:
-        return Display().text(self._key_table(_PRINTED_WIDTH))
+        return Display().text(self._key_table(USUAL_COLUMNS))
 
     def _key_table(self, width: int) -> list[Spans]:
         return _table([(Span(key, BOLD, _spot_of(key)), text) for key, text in self.keys], width)

@@ -46,7 +46,7 @@ class TestTheFirstDeal:
 
 
 def test_a_deal_that_is_lost_from_the_start_says_how_to_skip_such_deals():
-    advice = "This happens now and then. The options (O) can skip such deals."
+    advice = "This happens now and then. In the options (O), Winnable skips such deals."
     assert play(LOST_SEED).shows(f"cannot be won from the start. N deals again. {advice}")
     assert play(LOST_SEED - 1).press("n").shows(f"Dealt seed {LOST_SEED}.", "Dead end", advice)
     assert not play(LOST_SEED).press("d").shows(advice)

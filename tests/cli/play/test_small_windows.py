@@ -7,6 +7,7 @@ from klondike.values.cards import DECK
 from tests.cli.player import DOWN, END, ESCAPE, PAGE_DOWN, TAB, UP, WHEEL_DOWN, Player
 from tests.cli.table import (
     LOST_AT_4,
+    NEARLY_WON,
     QUIET,
     REST_OF_THE_SUITS,
     RUN,
@@ -124,9 +125,12 @@ def test_a_touch_on_a_key_in_the_help_presses_it():
 def test_every_option_can_be_reached_and_changed():
     player = play(1, *QUIET, **SMALLEST).press("o")
     assert "Score" not in options_shown(player)
-    assert player.press(UP).shows("Shows the score and the points.")
+    assert player.press(UP).shows("Score: shows the score and the points.")
     before = player.rows
-    assert options_shown(player.click("Clock"))["Clock"] == "off"
+    assert options_shown(player.click("Clock"))["Clock"] == "on"
+    assert player.shows("Clock: shows the time.")
+    x, y = player.find("Clock")
+    assert options_shown(player.click((x + 20, y)))["Clock"] == "off"
     assert player.find("Clock")[1] == next(y for y, row in enumerate(before) if "Clock" in row)
     assert "Draw" in options_shown(player.click("more above"))
     assert player.click("Esc goes back").shows("Q Quit")
@@ -157,6 +161,26 @@ def test_a_puzzle_can_be_solved_and_its_lesson_read(theme):
     seen = scrolled_through(player.click(spelled("7C", theme)).press("1"), TAB, "Tab more")
     assert "Solved" in seen
     assert "frees more." in seen
+
+
+@needs_speed
+def test_the_buttons_that_are_tapped_again_and_again_keep_their_places():
+    player = review(lost_game(LOST_AT_4["losing_move"]), theme="felt", **SMALLEST)
+    step, why = player.find("→ step"), player.find("Y why")
+    for moves in range(1, LOST_AT_4["losing_move"] + 1):
+        assert figure(player.click(step), "Moves") == moves
+    assert player.click(why).click(why).shows("Step 2 of")
+    player = play(LOST_AT_4["seed"], "--draw", LOST_AT_4["draw"], theme="felt", **SMALLEST)
+    undo = player.find("U Undo")
+    assert player.burst(*lost_game(LOST_AT_4["losing_move"]).moves).shows("Dead end", "Z Go back")
+    assert player.find("U Undo") == undo
+
+
+def test_a_double_click_never_presses_a_button_that_its_first_click_has_brought():
+    player = play(NEARLY_WON, theme="felt")
+    finish = player.find("E Finish")
+    assert player.click(finish).click(finish).shows("You won")
+    assert not player.wait(1).click(finish).shows("You won")
 
 
 def test_a_smaller_window_says_what_is_enough():

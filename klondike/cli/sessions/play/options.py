@@ -28,6 +28,7 @@ _NAMES: Final = [name for name, setting in RULES_AND_SETTINGS.items() if setting
 #: How far each key moves through the rows, and through the values of a row.
 _ROW_STEPS: Final = {"up": -1, "down": 1, "k": -1, "j": 1, keys.TAB: 1, "s-tab": -1}
 _VALUE_STEPS: Final = {"left": -1, "-": -1, "right": 1, "+": 1, " ": 1, keys.ENTER: 1}
+_NARROW_NOTE_ROWS: Final = 4
 _MOST_NOTE_ROWS: Final = 6
 _WIDTH_WITH_MEANINGS: Final = 65
 _INSTRUCTIONS: Final = (
@@ -155,9 +156,11 @@ class _OptionsScene(Scene):
         if is_wide:
             foot = padded(note, 1)
         else:
-            _, _, meaning = self._in_words(session.row)
-            # The note keeps its rows while it is empty, so that no option moves under a finger.
-            foot = [[Span(sentence(meaning), DIM)], *padded(note, 2)]
+            label, _, meaning = self._in_words(session.row)
+            # These rows are kept while they are empty, so that no option moves under a finger.
+            foot = padded(
+                [*paragraph(f"{label}: {meaning}.", width, DIM), *note], _NARROW_NOTE_ROWS
+            )
         arrows = "↑ ↓ ← →" if self._display.unicode else "Arrows"
         keys = flowed([[Span(arrows, BOLD), Span(" choose and change.")], way_back()], width)
         title = [Span("Options", BOLD)]
@@ -187,14 +190,16 @@ class _OptionsScene(Scene):
     def _line(self, row: int, *, with_meaning: bool) -> Spans:
         """Return an option's line, on which a click changes the value.
 
-        A click on the left arrow gives the previous value, and a click anywhere else the next.
+        A click on the left arrow gives the previous value, and a click anywhere else the next. If
+        the meaning is not on the line, a click on the label only chooses the option, to show that.
         """
         label, value, meaning = self._in_words(row)
         left, right = "◄►" if self._display.unicode else "<>"
         pointer, style = (right, mixed(BOLD, GREEN)) if row == self._session.row else (" ", "")
         back, forward = Spot(f"{row} -", is_button=True), Spot(f"{row} +", is_button=True)
+        choose = Spot(f"{row} =", is_button=True)
         return [
-            Span(f"{pointer} {label:14}", style, forward),
+            Span(f"{pointer} {label:14}", style, forward if with_meaning else choose),
             Span(f"{left} ", style or DIM, back),
             Span(value.center(9), style or BOLD, forward),
             Span(f" {right}   ", style or DIM, forward),

@@ -65,7 +65,7 @@ def _key_meanings(rules: Rules, settings: Settings) -> list[tuple[str, str]]:
         "H": "show a hint",
         "N": "deal a new game",
         "Q": "quit",
-        "Mouse": "click a card and then its place, or any key in this list",
+        "Mouse": "click a card and then its place, or a key's name here",
         "A": "collect every card that can go home",
         "E": "finish, once every card is face up",
         "R": "redo a move",

@@ -59,7 +59,8 @@ def _source_of(hint: Hint) -> str:
 class PlayScene(Scene):
     """The table, the answer to the last key, and how the game stands."""
 
-    droppable_buttons = ("F", "1-7 W", "S", "T", "Z", "O")
+    droppable_buttons = ("F", "1-7 W", "S", "T", "O", "Z")
+    steady_buttons = ("U", "D")
 
     def __init__(self, session: PlaySession, display: Display) -> None:
         self._session, self._display = session, display
@@ -262,13 +263,12 @@ class PlayScene(Scene):
         """
         session, assessment = self._session, self._assessment
         words = _CAN_FINISH if assessment.can_finish else self._standing()
-        # A notice covers the second row, so news of a lost game is then shown on the first.
-        row = _ANSWER if session.notice and assessment.dead_end else _STANDING
-        is_busy = session.picked or session.hint or session.error or session.cursor.showing
-        advice = "" if is_busy else lost_deal_advice(self._game, assessment)
-        if advice and not (session.last_action or session.awaited):
-            # The advice goes below the news, which moves up to the empty first row.
-            row = _ANSWER
+        advice = self._lost_deal_advice()
+        # A notice covers the second row, so news of a lost game is then shown on the first. The
+        # news also moves up to an empty first row if advice is to follow it.
+        is_first_row_empty = not (session.last_action or session.awaited)
+        moves_up = (session.notice and assessment.dead_end) or (advice and is_first_row_empty)
+        row = _ANSWER if moves_up else _STANDING
         style = self._standing_style()
         # A screen reader says the outlook only when it is settled, and again only if it changes.
         outlook = self._settled_outlook(words)
@@ -283,7 +283,15 @@ class PlayScene(Scene):
         if session.cursor.showing:
             yield Message("Space or Enter picks a card, and then its place.", _ANSWER, spoken="")
         elif not self._state.moves:
-            yield Message(self._daily_deal() or _HOW_TO_MOVE, _ANSWER, spoken="")
+            how = f"{_HOW_TO_MOVE} Or click." if session.settings.mouse else _HOW_TO_MOVE
+            yield Message(self._daily_deal() or how, _ANSWER, spoken="")
+
+    def _lost_deal_advice(self) -> str:
+        """Return any advice on a lost deal, unless the player has begun to play it anyway."""
+        session = self._session
+        if session.picked or session.hint or session.error or session.cursor.showing:
+            return ""
+        return lost_deal_advice(self._game, self._assessment)
 
     def _settled_outlook(self, words: str) -> str | None:
         """Return a label for how the game stands, or None while the solver may yet change it.

@@ -39,7 +39,7 @@ def lost_deal_advice(game: Game, assessment: Assessment) -> str:
         return ""
     is_usual = state.rules.passes is None and state.draw <= _LARGEST_USUAL_DRAW
     how_often = "now and then" if is_usual else "often under these rules"
-    return f"This happens {how_often}. The options (O) can skip such deals."
+    return f"This happens {how_often}. In the options (O), Winnable skips such deals."
 
 
 def _dead_end(game: Game, assessment: Assessment, settings: Settings) -> str:

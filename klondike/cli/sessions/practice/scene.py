@@ -53,6 +53,7 @@ class PracticeScene(Scene):
 
     message_rows = 6
     droppable_buttons = ("F", "1-7 W")
+    steady_buttons = ("U", "D")
 
     def __init__(self, session: PracticeSession, display: Display) -> None:
         self._session, self._display = session, display

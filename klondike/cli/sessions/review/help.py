@@ -44,7 +44,7 @@ def help_page() -> Help:
             ("Y", "say why the game is lost, a step for each press"),
             ("R", "retry this mistake, or the next, with the answer hidden"),
             ("Q", "leave the review"),
-            ("Mouse", "click the graph, a move in its list, or any key in this list"),
+            ("Mouse", "click the graph, a move in its list, or a key's name here"),
             ("L", "go to just before the losing move"),
             ("C", "show or hide the hidden cards"),
             ("P", "play on from here, which counts as help"),

@@ -61,7 +61,8 @@ class ReviewScene(Scene):
         self._state = self._state_shown()
         self._back_key, self._forward_key = "←→" if display.unicode else "BF"
         # A window that is too narrow for every button leaves these out, in this order.
-        self.droppable_buttons = ["L", "C", "P", self._back_key, self._forward_key]
+        self.droppable_buttons = ["L", "C", "P", self._back_key, self._forward_key, "R"]
+        self.steady_buttons = [self._back_key, self._forward_key, "Y", "[ ]"]
         if not session.autoplay:
             self.droppable_buttons.insert(0, "A")
 
@@ -207,7 +208,7 @@ class ReviewScene(Scene):
             (Button(self._back_key, "prev", "left"), True),
             (Button(self._forward_key, "step", "right"), True),
             (Button("[ ]", "moments", "]"), self._moments and not is_off_game),
-            (Button("Enter", "better line", ENTER, green), has_better_line),
+            (Button("Enter", "better line", ENTER, green, short_name="better"), has_better_line),
             (Button("R", "retry", "r"), moment and mistake_to_practise(moment)),
             (Button("Esc", "back", ESCAPE, green), is_off_game),
             (Button("L", "loss", "l"), review.losing_move and not is_off_game),
