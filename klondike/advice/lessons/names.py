@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
-from klondike.values.cards import DECK, Card
+from klondike.advice.words import cards_named_in
+from klondike.values.cards import Card
 
 #: The name of each lesson, and its general advice.
 LESSONS: Final[Mapping[str, str]] = {
@@ -32,5 +33,4 @@ class Lesson(NamedTuple):
 def lesson(name: str, *sentences: str) -> Lesson:
     """Return the lesson with these sentences, any of which may be empty, and their cards."""
     text = " ".join(filter(None, sentences))
-    words = [word.strip(".,:") for word in text.split()]
-    return Lesson(name, text, tuple(Card(word) for word in dict.fromkeys(words) if word in DECK))
+    return Lesson(name, text, cards_named_in(text))

@@ -16,10 +16,10 @@ from klondike.advice.lessons.plays import (
     try_plays,
 )
 from klondike.advice.lessons.words import (
-    colour_and_rank,
     shifts_the_groups,
     shuts_out,
 )
+from klondike.advice.words import colour_and_rank
 from klondike.values.cards import BUILDERS, KINGS, SUIT_INDEX, Card
 from klondike.values.moves import WASTE
 from klondike.values.state import State, can_go_home

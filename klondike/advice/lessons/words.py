@@ -10,13 +10,6 @@ from klondike.values.cards import Card
 from klondike.values.moves import WASTE
 
 _GROUP_SIZES: Final = {2: "two", 3: "three", 4: "four", 5: "five"}
-_RANK_NAMES: Final = {11: "jack", 12: "queen", 13: "king"}
-
-
-def colour_and_rank(card: Card) -> str:
-    """Return a card's colour and rank in words, such as "red queen" or "black 7"."""
-    colour = "red" if card.is_red else "black"
-    return f"{colour} {_RANK_NAMES.get(card.rank, card.rank)}"
 
 
 def could_have_gone(play: Play) -> str:

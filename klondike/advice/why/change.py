@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from klondike.advice.why.groups import cards_that_come_up
 from klondike.advice.why.obstacles import Cause, Claim, Never, Obstacle, cards_over, twin_of
 from klondike.advice.why.proof import Proof
-from klondike.advice.why.wording import WhyStep, listed, step_saying
+from klondike.advice.why.wording import WhyStep, step_saying
+from klondike.advice.words import listed
 from klondike.engine.game import Step
 from klondike.events.log import transfer_of
 from klondike.events.types import Collected, Drew, Moved

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from klondike.advice.why.obstacles import PLACES, cards_over, column_of
-from klondike.advice.why.wording import WhyStep, is_stuck_text, listed, pile_name, step_saying
+from klondike.advice.why.wording import WhyStep, is_stuck_text, pile_name, step_saying
+from klondike.advice.words import listed
 from klondike.values.cards import KING, SUITS, Card, card_of
 from klondike.values.state import Position
 

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from klondike.advice.lessons.words import colour_and_rank
 from klondike.advice.why.obstacles import PLACES, Cause, Claim, Never, Obstacle, column_of
 from klondike.advice.why.proof import Proof, claims_under, is_hidden_in_group, is_king_staying
-from klondike.values.cards import KING, RANKS, SUITS, Card, card_of
+from klondike.advice.words import cards_named_in, colour_and_rank, listed
+from klondike.values.cards import KING, Card, card_of
 from klondike.values.state import Position, cards_at_home
 
 #: The most characters in a step, so that it fits under the table on a small screen.
 LONGEST_STEP: Final = 140
 #: A proof with more steps than this says early on where it is heading.
 _MOST_STEPS_WITHOUT_OUTLINE: Final = 5
-_CARD_NAME: Final = re.compile(rf"\b[{RANKS}][{SUITS}]\b")
 
 
 class WhyStep(NamedTuple):
@@ -29,14 +27,7 @@ class WhyStep(NamedTuple):
 
 def step_saying(text: str) -> WhyStep:
     """Return a step about the first card that a text names."""
-    return WhyStep(tuple(dict.fromkeys(map(Card, _CARD_NAME.findall(text)))), text)
-
-
-def listed(items: Sequence[str], word: str = "and") -> str:
-    """Return the items as an English list, such as "a, b and c"."""
-    if len(items) == 1:
-        return items[0]
-    return f"{', '.join(items[:-1])} {word} {items[-1]}"
+    return WhyStep(cards_named_in(text), text)
 
 
 class Wording:
