@@ -7,12 +7,17 @@ from klondike.advice.lessons.plays import (
     Choice,
     Play,
     base_of,
+    cards_shut_out,
     columns_for,
-    coming_up,
     plays_that_fail,
     try_plays,
 )
-from klondike.advice.lessons.words import could_have_gone, shuts_out
+from klondike.advice.lessons.words import (
+    could_have_gone,
+    could_have_moved_onto,
+    could_have_turned_up,
+    shuts_out,
+)
 from klondike.advice.lines import draws_to, play_card
 from klondike.engine.decide import step
 from klondike.solver import Work
@@ -31,7 +36,7 @@ def missed_move(before: State, line: list[Play]) -> Lesson | None:
     if from_waste and from_waste[0].card == top:
         missed = could_have_gone(from_waste[0])
     elif turning_up and not from_waste:
-        missed = f"You could have turned up the card under {turning_up[0].card} first"
+        missed = could_have_turned_up(turning_up[0])
     else:
         return None
     if draws_to(step(before, DRAW), top) is None:
@@ -101,19 +106,17 @@ class _Stop:
 
     def _card_does_not_come_up(self) -> Lesson | None:
         """Return a lesson if taking a waste card is what keeps the play's card from coming up."""
-        if self._played.source != WASTE or self._state.draw == 1:
-            return None
         choice, card = self._choice, self._stopped.card
-        coming_after = [self._played.card, *coming_up(choice.after, choice.unknown)]
-        coming_before = coming_up(choice.before, choice.unknown)
-        shut_out = [lost for lost in coming_before if lost not in coming_after]
+        if not choice.shifts_groups:
+            return None
+        shut_out = cards_shut_out(choice, choice.before, choice.after)
         due_home = [lost for lost in shut_out if can_go_home(lost, choice.before.foundations)]
         if due_home and card not in shut_out:
             # The play's card drops out only after other plays. This one is easier to see.
             text = shuts_out(choice, due_home[0], [])
             return lesson("stock-order", text, f"{due_home[0]} could have gone home.")
         text = shuts_out(choice, card, self.earlier)
-        return lesson("stock-order", text, self._use() or f"{could_have_gone(self._stopped)}.")
+        return lesson("stock-order", text, self._gain() or f"{could_have_gone(self._stopped)}.")
 
     def _card_went_home(self) -> Lesson | None:
         """Return a lesson if the play needs the card that went home, or one under it."""
@@ -126,7 +129,7 @@ class _Stop:
             text = f"Sending {sent} home covers {stopped.card}, which was needed back in a column."
         else:
             return None
-        return lesson("home-too-soon", text, self._use())
+        return lesson("home-too-soon", text, self._gain())
 
     def _card_is_covered(self) -> Lesson | None:
         """Return a lesson if the move lies on the card that the play sends home."""
@@ -134,7 +137,7 @@ class _Stop:
         if base_of(self._state, cover) != card:
             return None
         text = f"{cover} covers {card}, which needed to go home."
-        return lesson("covered-card", text, self._use())
+        return lesson("covered-card", text, self._gain())
 
     def _place_is_taken(self) -> Lesson | None:
         """Return a lesson if the move fills the place that the play needs."""
@@ -150,7 +153,7 @@ class _Stop:
         place = f"the place on {played.base}" if played.base else "an empty column"
         text = f"{played.card} takes {place} that {stopped.card} needed."
         # With nothing to choose between the two cards, the place is not the point.
-        gain = self._depths_compared() or self._use() or self._card_brought_up()
+        gain = self._depths_compared() or self._gain() or self._card_brought_up()
         return lesson(name, text, gain) if gain else None
 
     def _depths_compared(self) -> str:
@@ -164,14 +167,14 @@ class _Stop:
         fewer = f"{stopped.depth} left face down, against {played.depth}"
         return f"The column of {stopped.card} is nearer to being cleared, with {fewer}."
 
-    def _use(self) -> str:
+    def _gain(self) -> str:
         """Return a sentence on what the play would have gained, or "" if nothing plain."""
         play, card = self._stopped, self._stopped.card
         if play.depth:
             return f"Moving {card} would have turned up a card."
         goal = next((later for later in self._dependent if later.depth), None)
         if goal and goal.base == card:
-            return f"{goal.card} could have moved onto {card} and turned up a card."
+            return f"{could_have_moved_onto(goal.card, card)}."
         if goal:
             return f"Playing {card} helps turn up the card under {goal.card}."
         if self._dependent:
@@ -187,10 +190,8 @@ class _Stop:
 
         It names one that the line goes on to play, or else the lowest.
         """
-        unknown = self._choice.unknown
-        with_play = try_plays(self._planned, [self._stopped], unknown).state
-        anyway = [self._played.card, *coming_up(self._state, unknown)]
-        gained = [card for card in coming_up(with_play, unknown) if card not in anyway]
+        with_play = try_plays(self._planned, [self._stopped], self._choice.unknown).state
+        gained = cards_shut_out(self._choice, with_play, self._state)
         if not gained or self._stopped.source != WASTE:
             return ""
         used = [play.card for play in self.later if play.card in gained]

@@ -11,7 +11,7 @@ from klondike.engine.game import Step
 from klondike.engine.legal import can_recycle, drawable
 from klondike.events.log import transfer_of
 from klondike.values.cards import KING, Card
-from klondike.values.moves import HOME, Pile
+from klondike.values.moves import HOME, WASTE, Pile
 from klondike.values.state import Position, State, cards_at_home
 
 
@@ -39,6 +39,11 @@ class Choice(NamedTuple):
     line: list[Play]
     #: The state after the whole line, with its last draws.
     end_of_line: State
+
+    @property
+    def shifts_groups(self) -> bool:
+        """Whether the play takes a waste card when several cards are drawn at a time."""
+        return self.played.source == WASTE and self.before.draw > 1
 
 
 class Trial(NamedTuple):
@@ -83,6 +88,12 @@ def coming_up(position: Position, unknown: Set[Card]) -> list[Card]:
     mask = drawable(position.waste, position.stock, position.draw, can_recycle(position))
     cards = position.waste + position.stock
     return [card for card in cards if mask & (1 << card.number) and card not in unknown]
+
+
+def cards_shut_out(choice: Choice, without_move: State, with_move: State) -> list[Card]:
+    """Return the known cards that come up without the move but not with it, other than its own."""
+    still_coming = [choice.played.card, *coming_up(with_move, choice.unknown)]
+    return [card for card in coming_up(without_move, choice.unknown) if card not in still_coming]
 
 
 def columns_for(position: Position, card: Card, unknown: Set[Card]) -> list[int]:

@@ -9,13 +9,15 @@ from klondike.advice.lessons.names import Lesson, lesson
 from klondike.advice.lessons.plays import (
     Choice,
     after_play,
+    cards_shut_out,
     columns_for,
-    coming_up,
     depth_of,
     is_on_bare_table,
     try_plays,
 )
 from klondike.advice.lessons.words import (
+    could_have_moved_onto,
+    could_have_turned_up,
     shifts_the_groups,
     shuts_out,
 )
@@ -104,11 +106,10 @@ def _useful_card_is_shut_out(choice: Choice) -> Lesson | None:
     """Return a lesson if a card with a use comes up after the better line, but not after both."""
     unknown, line = choice.unknown, choice.line
     with_move = try_plays(choice.after, line, unknown)
-    if choice.played.source != WASTE or choice.before.draw == 1 or with_move.made < len(line):
+    if not choice.shifts_groups or with_move.made < len(line):
         return None
     without_move = try_plays(choice.before, line, unknown).state
-    still_coming = [choice.played.card, *coming_up(with_move.state, unknown)]
-    lost = [card for card in coming_up(without_move, unknown) if card not in still_coming]
+    lost = cards_shut_out(choice, without_move, with_move.state)
     for card in sorted(lost, key=lambda card: card.rank):
         if use := _use_of_stock_card(without_move, card, choice):
             return lesson("stock-order", shuts_out(choice, card, line), use)
@@ -120,7 +121,7 @@ def _use_of_stock_card(state: State, card: Card, choice: Choice) -> str:
     if columns_for(state, card, choice.unknown):
         for cover in BUILDERS[card]:
             if cover not in choice.unknown and depth_of(state, cover):
-                return f"{cover} could have moved onto {card} and turned up a card."
+                return f"{could_have_moved_onto(cover, card)}."
     return f"{card} could have gone home." if can_go_home(card, state.foundations) else ""
 
 
@@ -142,9 +143,7 @@ def _card_near_home_is_covered(choice: Choice) -> Lesson | None:
 
 def _stock_is_unseen(choice: Choice) -> Lesson | None:
     """Return a lesson if the move takes a waste card that could wait for a look at the stock."""
-    if choice.played.source != WASTE or choice.before.draw == 1:
-        return None
-    if not _looks_at_stock(choice) or not _could_wait(choice):
+    if not choice.shifts_groups or not _looks_at_stock(choice) or not _could_wait(choice):
         return None
     text = f"{shifts_the_groups(choice)} before you have seen the whole stock."
     return lesson("see-the-stock", text, "It would have come up again.")
@@ -158,7 +157,7 @@ def _could_wait(choice: Choice) -> str:
     if _looks_at_stock(choice):
         return "You could have seen more of the stock first."
     goal = next((play for play in choice.line if play.depth), None)
-    return f"You could have turned up the card under {goal.card} first." if goal else ""
+    return f"{could_have_turned_up(goal)}." if goal else ""
 
 
 def _line_plays(choice: Choice, card: Card) -> bool:

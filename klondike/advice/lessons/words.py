@@ -18,6 +18,16 @@ def could_have_gone(play: Play) -> str:
     return f"{play.card} could have gone {'home' if play.goes_home else place}"
 
 
+def could_have_turned_up(play: Play) -> str:
+    """Return the words for a play that would have turned up a card before the move."""
+    return f"You could have turned up the card under {play.card} first"
+
+
+def could_have_moved_onto(cover: Card, base: Card) -> str:
+    """Return the words for a card that needed `base` in order to turn up the card under it."""
+    return f"{cover} could have moved onto {base} and turned up a card"
+
+
 def shifts_the_groups(choice: Choice) -> str:
     """Return the words for what taking a waste card does to the stock."""
     draw = choice.before.draw
