@@ -8,30 +8,33 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from klondike.advice.estimator import Cost, Effort, Estimate, Estimator, cost_between, rounded
+from klondike.advice.estimator import (
+    Cost,
+    Effort,
+    Estimate,
+    Estimator,
+    cost_between,
+    rounded,
+    sliced_effort,
+)
 from klondike.advice.knowledge import Knowledge
+from klondike.advice.lines import single_moves
 from klondike.advice.memo import Memo
 from klondike.engine.game import Game
-from klondike.events.log import move_of, transfer_of
+from klondike.events.log import move_of
 from klondike.solver import COMPILED, Work, is_reversible
-from klondike.values.moves import DRAW, Move
+from klondike.values.moves import Move
 from klondike.values.state import PartialPosition
-
-
-def _sliced_effort(*, breadth: int, nodes: int, rollouts: int, samples: int, seed: int) -> Effort:
-    """Return an effort that works in short slices, so that a review never delays a key press."""
-    return Effort(breadth, nodes, nodes, halving_rollouts=rollouts, samples=samples, seed=seed)
-
 
 # Every position gets a quick estimate. A move that seems to be a mistake also gets a thorough one.
 if COMPILED:
-    _QUICK_EFFORT = _sliced_effort(breadth=400, nodes=60_000, rollouts=240, samples=400, seed=0)
-    _THOROUGH_EFFORT = _sliced_effort(
+    _QUICK_EFFORT = sliced_effort(breadth=400, nodes=60_000, rollouts=240, samples=400, seed=0)
+    _THOROUGH_EFFORT = sliced_effort(
         breadth=2500, nodes=300_000, rollouts=2000, samples=1000, seed=1
     )
 else:
-    _QUICK_EFFORT = _sliced_effort(breadth=10, nodes=500, rollouts=6, samples=12, seed=0)
-    _THOROUGH_EFFORT = _sliced_effort(breadth=25, nodes=3000, rollouts=24, samples=48, seed=1)
+    _QUICK_EFFORT = sliced_effort(breadth=10, nodes=500, rollouts=6, samples=12, seed=0)
+    _THOROUGH_EFFORT = sliced_effort(breadth=25, nodes=3000, rollouts=24, samples=48, seed=1)
 
 _NO_COST: Final = Cost(chance_lost=0, standard_error=0, best_moves=())
 
@@ -123,13 +126,8 @@ class Chances:
         return line == tuple(move_of(self._game.events_of(number)[0]) for number in numbers)
 
     def _single_moves(self, number: int) -> tuple[Move, ...]:
-        """Return move `number` in the form that an Estimator takes.
-
-        A collect, which sends several cards home at once, becomes one move for each card. Any other
-        move is returned alone.
-        """
-        transfers = [transfer_of(event) for event in self._game.events_of(number)]
-        return tuple(move_of(moved) for moved in transfers if moved) or (DRAW,)
+        """Return move `number` in the form that an Estimator takes."""
+        return single_moves(self._game.events_of(number))
 
 
 def _rounded_estimate(

@@ -52,7 +52,7 @@ from klondike.values.moves import Move
 from klondike.values.state import PartialPosition, Position, State
 
 #: Only a proof gives 0 or 1, so any other chance is at least this, and at most 1 minus this.
-_LEAST_UNPROVED_CHANCE: Final = 0.001
+LEAST_UNPROVED_CHANCE: Final = 0.001
 #: Good play wins more often than rollouts do, and the gap grows with the decisions that are left.
 #: So each unknown face-down card adds this fitted amount to the log odds, by the kind of game.
 _LOG_ODDS_PER_UNKNOWN_CARD: Final = {
@@ -97,6 +97,11 @@ def expert_effort(effort: int) -> Effort:
         solver_nodes=_EXPERT_SOLVER_NODES,
         tuning=USUAL_TUNING,
     )
+
+
+def sliced_effort(*, breadth: int, nodes: int, rollouts: int, samples: int, seed: int) -> Effort:
+    """Return an effort that works in short slices, so that it never delays a key press."""
+    return Effort(breadth, nodes, nodes, halving_rollouts=rollouts, samples=samples, seed=seed)
 
 
 class Estimate(NamedTuple):
@@ -342,7 +347,7 @@ class Estimator:
         if (yield from endgame.can_be_won(budget)) is False:
             return Estimate(0.0, "exact")
         # A win is not ruled out, but no way to one is known.
-        return Estimate(_LEAST_UNPROVED_CHANCE, "guessed")
+        return Estimate(LEAST_UNPROVED_CHANCE, "guessed")
 
     def _most_cards_home(self, state: State) -> Work[Estimate]:
         """Return the share of the cards that the solver gets home, with its line."""
@@ -403,7 +408,7 @@ def rounded(chance: float) -> float:
 
 def _short_of_certain(chance: float) -> float:
     """Return a chance rounded to three places, and kept just above 0 and just below 1."""
-    return min(max(round(chance, 3), _LEAST_UNPROVED_CHANCE), 1 - _LEAST_UNPROVED_CHANCE)
+    return min(max(round(chance, 3), LEAST_UNPROVED_CHANCE), 1 - LEAST_UNPROVED_CHANCE)
 
 
 def _standard_error(values: Sequence[float]) -> float:

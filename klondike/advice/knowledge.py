@@ -40,11 +40,15 @@ class Knowledge:
         return PartialPosition(self._game.state_at(number), self.unknown_at(number))
 
 
+def face_down_cards(position: Position) -> list[Card]:
+    """Return the face-down cards of the columns."""
+    return [card for column in position.columns for card in column.down]
+
+
 def _cards_not_shown(start: Position) -> set[Card]:
     """Return the face-down cards, the stock, and the waste's cards under its latest draw."""
     buried = start.waste[: -min(start.draw, _WASTE_CARDS_SHOWN)]
-    face_down = [card for column in start.columns for card in column.down]
-    return {*start.stock, *buried, *face_down}
+    return {*start.stock, *buried, *face_down_cards(start)}
 
 
 def _moves_until_seen(game: Game, unseen: Collection[Card]) -> dict[Card, int]:

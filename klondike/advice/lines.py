@@ -8,8 +8,8 @@ from typing import Final, NamedTuple
 from klondike.engine.game import Step, replayed, step_of, steps_of
 from klondike.engine.legal import drawable
 from klondike.errors import MoveError
-from klondike.events.log import length_of, transfer_of
-from klondike.events.types import Moved, Recycled
+from klondike.events.log import length_of, move_of, transfer_of
+from klondike.events.types import Event, Moved, Recycled
 from klondike.solver import INTERACTIVE_TUNING, Budget, Shortening, Work, turn_cost
 from klondike.values.cards import DECK, KING, Card
 from klondike.values.moves import DRAW, HOME, Move, Pile, move_between, pile_of
@@ -165,6 +165,12 @@ def adapted(state: State, line: Iterable[Step]) -> Iterator[Step]:
             return
         yield played
         state = played.after
+
+
+def single_moves(events: Iterable[Event]) -> tuple[Move, ...]:
+    """Return the move that made these events, with a collect split into one move for each card."""
+    transfers = map(transfer_of, events)
+    return tuple(move_of(moved) for moved in transfers if moved) or (DRAW,)
 
 
 def draws_to(state: State, card: Card) -> list[Step] | None:

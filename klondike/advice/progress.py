@@ -19,6 +19,7 @@ from typing import TypeAlias
 from attrs import evolve
 
 from klondike.advice.adviser import Advice, advise
+from klondike.advice.knowledge import face_down_cards
 from klondike.engine.decide import step
 from klondike.engine.game import Game
 from klondike.engine.legal import legal_moves
@@ -183,7 +184,7 @@ def _is_irreversible(board: PartialPosition, move: Move) -> bool:
         return True
     line = up_to_reveal(_state_of(board), board.unknown, [move])
     reveals_unknown_card = bool(line.shown)
-    turns_up_card = _face_down_count(line.end) < _face_down_count(board.position)
+    turns_up_card = len(face_down_cards(line.end)) < len(face_down_cards(board.position))
     return reveals_unknown_card or turns_up_card
 
 
@@ -192,14 +193,9 @@ def _progress_of(position: Position) -> tuple[int, int, int]:
 
     Every move raises it, except a draw, taking a card back from home, or sliding part of a run.
     """
-    out_of_play = _face_down_count(position) + len(position.stock) + len(position.waste)
+    out_of_play = len(face_down_cards(position)) + len(position.stock) + len(position.waste)
     empty_columns = sum(not column.up for column in position.columns)
     return -out_of_play, position.cards_home, empty_columns
-
-
-def _face_down_count(position: Position) -> int:
-    """Return the number of face-down cards in the columns."""
-    return sum(len(column.down) for column in position.columns)
 
 
 def _board_after(board: PartialPosition, move: Move) -> PartialPosition:

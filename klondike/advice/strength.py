@@ -19,6 +19,7 @@ from math import exp, sqrt
 from statistics import fmean
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from klondike.advice.knowledge import face_down_cards
 from klondike.errors import KlondikeError
 from klondike.events.types import TurnedUp
 from klondike.values.rules import VEGAS, Rules, rules_from
@@ -99,7 +100,7 @@ def first_try(game: Game, chances: Chances, *, is_lost: bool) -> Work[FirstTry]:
         chance = yield from chances.chance_at(number)
     if not (is_lost or game.state.won):
         given_up += _share_of(chance, chance)
-    face_down = sum(len(column.down) for column in start.columns)
+    face_down = len(face_down_cards(start))
     progress = turned_up / face_down if face_down else 1
     # Under other rules, or from a later position, the starting chance stands for the expert's rate.
     expert_rate = _EXPERT_WIN_RATES.get(start.rules) if is_opening(start) else None

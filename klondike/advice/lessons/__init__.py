@@ -13,8 +13,8 @@ from klondike.advice.lessons.blocked import blocked_lesson, missed_move
 from klondike.advice.lessons.names import LESSONS, Lesson
 from klondike.advice.lessons.plays import Choice, plays_of
 from klondike.advice.lessons.risks import risk_lesson
+from klondike.advice.lines import single_moves
 from klondike.engine.game import Step, steps_of
-from klondike.events.log import move_of, transfer_of
 from klondike.solver import Work, up_to_reveal
 from klondike.values.moves import DRAW
 from klondike.values.state import PartialPosition, State
@@ -38,7 +38,7 @@ def lesson_for(
         return missed_move(before, line)
 
     # A collect is taken a card at a time, until it shows a card that the player had not seen.
-    moves = [move_of(moved) for moved in map(transfer_of, played.events) if moved]
+    moves = single_moves(played.events)
     steps = list(steps_of(before, up_to_reveal(before, unknown, moves).moves))
     choices = [
         Choice(before, unknown, play, step.after, line, better_line[-1].after)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from klondike.advice.chances import Chances
-from klondike.advice.estimator import Cost
+from klondike.advice.estimator import LEAST_UNPROVED_CHANCE, Cost
 from klondike.advice.knowledge import Knowledge
 from klondike.advice.memo import Memo
 from klondike.advice.mistakes import Judge, Mistake
@@ -30,8 +30,6 @@ _DOLLARS_ALLOWED: Final = 2
 _SHARE_OF_TRAP_ALLOWED: Final = 1 / 3
 #: But a loss of up to this many standard errors may be noise, and is always allowed.
 _STANDARD_ERRORS_ALLOWED: Final = 2
-#: Two estimates that cancel out do not prove a loss, so they leave this much of a chance.
-_LEAST_UNPROVED_CHANCE: Final = 0.001
 
 
 class Result(NamedTuple):
@@ -135,7 +133,8 @@ def result_of(puzzle: Puzzle, game: Game, ending: Ending, memo: Memo) -> Work[Re
         played=None if last is trap else last.step,
         best_line=(yield from last.best_line()),
         best_chance=best_chance,
-        chance=max(best_chance - loss, _LEAST_UNPROVED_CHANCE),
+        # Two estimates that cancel out do not prove a loss.
+        chance=max(best_chance - loss, LEAST_UNPROVED_CHANCE),
         dollars_lost=loss * _dollars_for_all(rules) if is_for_money(rules) else None,
         mistake=(yield from trap.mistake()),
     )

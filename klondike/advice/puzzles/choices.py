@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from random import Random
 from typing import Final, NamedTuple, TypeAlias
 
+from klondike.advice.knowledge import face_down_cards
 from klondike.advice.shortcuts import safe_move_home
 from klondike.engine.game import Step, step_of
 from klondike.engine.legal import legal_moves
@@ -43,7 +44,7 @@ Choices: TypeAlias = dict[Play, Choice]
 
 def unseen_cards(state: State) -> frozenset[Card]:
     """Return the cards that the player has not seen, in a game that began at its deal."""
-    face_down = [card for column in state.columns for card in column.down]
+    face_down = face_down_cards(state)
     return frozenset(face_down if state.recycles else (*face_down, *state.stock))
 
 

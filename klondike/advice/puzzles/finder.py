@@ -13,7 +13,8 @@ from typing import Final, NamedTuple, TypeAlias
 
 from attrs import evolve
 
-from klondike.advice.estimator import Effort, Estimator
+from klondike.advice.estimator import Effort, Estimator, sliced_effort
+from klondike.advice.knowledge import face_down_cards
 from klondike.advice.memo import Memo
 from klondike.advice.puzzles.attempts import LastMove, allowed_loss, is_for_money
 from klondike.advice.puzzles.by_lesson import (
@@ -91,18 +92,13 @@ _LOSS_IN_TRAP: Final = 3.1
 _CONFIRMED_LOSS_IN_TRAP: Final = 2.5
 _LOSS_IN_BAD_CHOICE: Final = 1.7
 
-
-def _effort(*, breadth: int, rollouts: int, samples: int, seed: int) -> Effort:
-    """Return an effort that uses only rollouts. Its seed must differ from the judge's 0 and 1."""
-    return Effort(breadth, 0, 0, halving_rollouts=rollouts, samples=samples, seed=seed)
-
-
+# These use only rollouts. Their seeds must differ from the judge's 0 and 1.
 if COMPILED:
-    _ROUGH_EFFORT = _effort(breadth=10, rollouts=8, samples=32, seed=2)
-    _CLOSER_EFFORT = _effort(breadth=100, rollouts=80, samples=160, seed=3)
+    _ROUGH_EFFORT = sliced_effort(breadth=10, nodes=0, rollouts=8, samples=32, seed=2)
+    _CLOSER_EFFORT = sliced_effort(breadth=100, nodes=0, rollouts=80, samples=160, seed=3)
 else:
-    _ROUGH_EFFORT = _effort(breadth=2, rollouts=2, samples=4, seed=2)
-    _CLOSER_EFFORT = _effort(breadth=10, rollouts=4, samples=12, seed=3)
+    _ROUGH_EFFORT = sliced_effort(breadth=2, nodes=0, rollouts=2, samples=4, seed=2)
+    _CLOSER_EFFORT = sliced_effort(breadth=10, nodes=0, rollouts=4, samples=12, seed=3)
 
 
 def find_puzzle(
@@ -148,7 +144,7 @@ class _Search:
         for _ in range(_MOST_POSITIONS_IN_DEAL):
             yield
             choices = choices_in(state)
-            if not choices or sum(len(column.down) for column in state.columns) < _FEWEST_FACE_DOWN:
+            if not choices or len(face_down_cards(state)) < _FEWEST_FACE_DOWN:
                 break
             if needs_unseen_stock(self._lesson) and not (state.stock and state.recycles == 0):
                 break

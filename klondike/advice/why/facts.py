@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from klondike.advice.why.obstacles import PLACES, cards_over, column_of
 from klondike.advice.why.wording import WhyStep, is_stuck_text, pile_name, step_saying
 from klondike.advice.words import listed
-from klondike.values.cards import KING, SUITS, Card, card_of
-from klondike.values.state import Position
+from klondike.values.cards import KING, Card, card_of
+from klondike.values.state import Position, can_go_home
 
 
 def steps_without_proof(position: Position, cards: tuple[Card, ...]) -> list[WhyStep]:
@@ -84,7 +84,7 @@ def _how_buried(position: Position, needed: Card, card: Card) -> str:
     text = f"{needed} is beneath {covers[0]}{more}"
     # Only a king, or else the nearest card, is followed further: the rest may move as one run.
     blocker = next((cover for cover in covers if cover.rank == KING), covers[0])
-    if _is_next_home(position, blocker) or _has_a_place(position, blocker):
+    if can_go_home(blocker, position.foundations) or _has_a_place(position, blocker):
         return text
     if blocker != covers[0]:
         text += f", among them {blocker}"
@@ -105,11 +105,6 @@ def _has_a_place(position: Position, card: Card) -> bool:
     if card.rank == KING:
         return not all(column.up for column in position.columns)
     return not _free_cards(position).isdisjoint(PLACES[card])
-
-
-def _is_next_home(position: Position, card: Card) -> bool:
-    """Return whether a card is the next of its suit to go home."""
-    return card.rank == 1 + position.foundations[SUITS.index(card.suit)]
 
 
 def _free_cards(position: Position) -> set[Card]:
