@@ -11,7 +11,7 @@ from klondike.advice.better_move import better_line
 from klondike.advice.chances import Chances
 from klondike.advice.estimator import Cost
 from klondike.advice.knowledge import Knowledge
-from klondike.advice.lessons import lesson_for
+from klondike.advice.lessons import Lesson, lesson_for
 from klondike.advice.memo import Memo
 from klondike.engine.game import Game, Step, played_step, steps_of
 from klondike.errors import MoveError
@@ -19,7 +19,7 @@ from klondike.events.types import Moved
 from klondike.solver import Work, up_to_reveal
 from klondike.values.cards import DECK, Card
 from klondike.values.moves import Move
-from klondike.values.rules import VEGAS
+from klondike.values.rules import VEGAS, Rules
 from klondike.values.state import PartialPosition, State
 
 #: A "hindsight" move lost the game, but only the hidden cards show that another was better.
@@ -36,6 +36,7 @@ _DOLLARS_LOST_IN_INACCURACY: Final = 5
 #: correlated, so the computed error is too small, and three of them amount to about two true ones.
 _STANDARD_ERRORS_TO_CONFIRM: Final = 3
 _NO_LESSON: Final = "No simple pattern explains this one."
+_NOTHING_WAS_BETTER: Final = "Nothing that you had seen was clearly better."
 
 
 @frozen
@@ -95,7 +96,8 @@ class Judge:
         self._shares_home: Chances | None = None
         if game.state.rules.scoring == VEGAS:
             self._shares_home = Chances(game, self.knowledge, memo, for_money=True)
-        self._dollars_for_all_cards = len(DECK) * game.state.rules.points.home
+        #: The estimates by which the best line is chosen: under Vegas money, and otherwise chances.
+        self.worths = self._shares_home or self.chances
 
     def dollars_at(self, number: int) -> Work[float]:
         """Return the expected final balance of a Vegas game after `number` moves, to a dollar."""
@@ -104,7 +106,7 @@ class Judge:
         # A game from a later position earns nothing for the cards that were home at its start.
         state = self._game.state_at(number)
         share_to_come = share - state.cards_home / len(DECK)
-        return round(state.score + share_to_come * self._dollars_for_all_cards)
+        return round(state.score + in_dollars(share_to_come, state.rules))
 
     def judge(self, number: int) -> Work[Judgement]:
         """Return what move `number` cost, with its mistake or inaccuracy if it made one."""
@@ -133,28 +135,15 @@ class Judge:
 
     def in_hindsight(self, number: int, winning_line: list[Step]) -> Work[Mistake]:
         """Describe a losing move that was no mistake, given a line that would have won."""
-        chance = yield from self.chances.chance_at(number - 1)
         judgement = yield from self.judge(number)
-        return Mistake(
-            move=number,
-            grade="hindsight",
-            best_chance=chance,
-            chance=round(chance - judgement.chance_lost, 3),
-            dollars_lost=judgement.dollars_lost,
-            lesson=None,
-            text="Nothing that you had seen was clearly better.",
-            cards=(),
-            board=self.knowledge.board_at(number - 1),
-            played=played_step(self._game, number),
-            better_line=winning_line,
-        )
+        return (yield from self._mistake(number, "hindsight", judgement, winning_line))
 
     def _dollars_lost(self, number: int) -> Work[float | None]:
         """Return what a move took off the expected balance, or None unless under Vegas."""
         if self._shares_home is None:
             return None
         cost = yield from self._shares_home.quick_cost(number)
-        return round(_believable(cost) * self._dollars_for_all_cards, 1)
+        return round(in_dollars(_believable(cost), self._game.state.rules), 1)
 
     def _is_bad_for_money(self, number: int) -> Work[bool]:
         """Return True, unless under Vegas the move may have given up the win for more money."""
@@ -172,26 +161,44 @@ class Judge:
         board, played = self.knowledge.board_at(number - 1), played_step(self._game, number)
         best_moves = cost.best_moves
         if not best_moves:
-            best_moves = yield from (self._shares_home or self.chances).best_moves(number)
+            best_moves = yield from self.worths.best_moves(number)
         line = yield from self._memo.call(_line_to_recommend, board, played, best_moves)
         if not line or line[0].events[0] == played.events[0]:
             return judgement
         lesson = yield from self._memo.call(lesson_for, board, played, tuple(line))
+        mistake = yield from self._mistake(number, grade, judgement, line, lesson)
+        return judgement._replace(mistake=mistake)
+
+    def _mistake(
+        self,
+        number: int,
+        grade: Grade,
+        judgement: Judgement,
+        line: list[Step],
+        lesson: Lesson | None = None,
+    ) -> Work[Mistake]:
+        """Return move `number` as a mistake, given what it cost and the better `line`."""
         chance = yield from self.chances.chance_at(number - 1)
-        mistake = Mistake(
+        usual_text = _NOTHING_WAS_BETTER if grade == "hindsight" else _NO_LESSON
+        return Mistake(
             move=number,
             grade=grade,
             best_chance=chance,
             chance=round(chance - judgement.chance_lost, 3),
             dollars_lost=judgement.dollars_lost,
             lesson=lesson.name if lesson else None,
-            text=lesson.text if lesson else _NO_LESSON,
+            text=lesson.text if lesson else usual_text,
             cards=lesson.cards if lesson else (),
-            board=board,
-            played=played,
+            board=self.knowledge.board_at(number - 1),
+            played=played_step(self._game, number),
             better_line=line,
         )
-        return judgement._replace(mistake=mistake)
+
+
+def in_dollars(share: float, rules: Rules) -> float:
+    """Return what Vegas rules pay for getting this share of the cards home."""
+    paid_for_all = len(DECK) * rules.points.home
+    return share * paid_for_all
 
 
 def _least_loss_in_mistake(chance: float) -> float:

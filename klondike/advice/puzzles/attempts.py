@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from klondike.advice.chances import Chances
 from klondike.advice.estimator import LEAST_UNPROVED_CHANCE, Cost
 from klondike.advice.knowledge import Knowledge
 from klondike.advice.memo import Memo
-from klondike.advice.mistakes import Judge, Mistake
+from klondike.advice.mistakes import Judge, Mistake, in_dollars
 from klondike.advice.puzzles.puzzle import new_game
 from klondike.engine.game import Game, Step, played_step, steps_of
 from klondike.saves.practice import Puzzle
 from klondike.solver import Work, is_reversible, up_to_reveal
-from klondike.values.cards import DECK
 from klondike.values.moves import DRAW
 from klondike.values.rules import VEGAS, Rules
 from klondike.values.state import PartialPosition
@@ -69,12 +67,9 @@ def ending_of(puzzle: Puzzle, game: Game) -> Ending | None:
 
 def allowed_loss(rules: Rules) -> float:
     """Return the most that a solution may cost: chance, or under Vegas a share of the cards."""
-    return _DOLLARS_ALLOWED / _dollars_for_all(rules) if is_for_money(rules) else _CHANCE_ALLOWED
-
-
-def is_for_money(rules: Rules) -> bool:
-    """Return whether puzzles under these rules are judged by money, and not by the chance."""
-    return rules.scoring == VEGAS
+    if rules.scoring == VEGAS:
+        return _DOLLARS_ALLOWED / in_dollars(1, rules)
+    return _CHANCE_ALLOWED
 
 
 class LastMove:
@@ -83,8 +78,6 @@ class LastMove:
     def __init__(self, puzzle: Puzzle, game: Game, memo: Memo) -> None:
         self._number = game.state.moves
         self._judge = Judge(game, memo, puzzle.board.unknown)
-        for_money = is_for_money(game.state.rules)
-        self._values = Chances(game, self._judge.knowledge, memo, for_money=for_money)
         self.board = self._judge.knowledge.board_at(self._number - 1)
         self._state_before = game.state_at(self._number - 1)
         self.step = played_step(game, self._number)
@@ -99,7 +92,7 @@ class LastMove:
 
     def cost(self) -> Work[Cost]:
         """Return a thorough figure for its cost: chance, or under Vegas a share of the cards."""
-        return self._values.thorough_cost(self._number)
+        return self._judge.worths.thorough_cost(self._number)
 
     def chance_before(self) -> Work[float]:
         return self._judge.chances.chance_at(self._number - 1)
@@ -121,21 +114,23 @@ def result_of(puzzle: Puzzle, game: Game, ending: Ending, memo: Memo) -> Work[Re
     is as good as the best from the puzzle's start.
     """
     trap = LastMove.of_trap(puzzle, memo)
-    last = LastMove(puzzle, game, memo) if ending == "move" else trap
-    is_solved = last is not trap and (yield from _solves(last, trap))
+    has_moved = ending == "move"
+    last = LastMove(puzzle, game, memo) if has_moved else trap
+    is_solved = has_moved and (yield from _solves(last, trap))
     mistake = None if is_solved else (yield from last.mistake())
     loss = max(0, (yield from last.cost()).chance_lost)
-    best_chance, rules = (yield from last.chance_before()), game.state.rules
+    best_chance = yield from last.chance_before()
+    rules = game.state.rules
     result = Result(
         is_solved=is_solved,
         ending=ending,
         board=last.board,
-        played=None if last is trap else last.step,
+        played=last.step if has_moved else None,
         best_line=(yield from last.best_line()),
         best_chance=best_chance,
         # Two estimates that cancel out do not prove a loss.
         chance=max(best_chance - loss, LEAST_UNPROVED_CHANCE),
-        dollars_lost=loss * _dollars_for_all(rules) if is_for_money(rules) else None,
+        dollars_lost=in_dollars(loss, rules) if rules.scoring == VEGAS else None,
         mistake=(yield from trap.mistake()),
     )
     if mistake is None:
@@ -146,7 +141,7 @@ def result_of(puzzle: Puzzle, game: Game, ending: Ending, memo: Memo) -> Work[Re
         chance=mistake.chance,
         dollars_lost=mistake.dollars_lost,
         mistake=mistake,
-        is_own_mistake=last is not trap,
+        is_own_mistake=has_moved,
     )
 
 
@@ -161,7 +156,3 @@ def _solves(last: LastMove, trap: LastMove) -> Work[bool]:
         return True
     allowed = min(allowed_loss(last.step.after.rules), gap * _SHARE_OF_TRAP_ALLOWED)
     return cost.chance_lost <= max(allowed, _STANDARD_ERRORS_ALLOWED * cost.standard_error)
-
-
-def _dollars_for_all(rules: Rules) -> int:
-    return len(DECK) * rules.points.home

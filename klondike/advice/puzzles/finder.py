@@ -16,7 +16,7 @@ from attrs import evolve
 from klondike.advice.estimator import Effort, Estimator, sliced_effort
 from klondike.advice.knowledge import face_down_cards
 from klondike.advice.memo import Memo
-from klondike.advice.puzzles.attempts import LastMove, allowed_loss, is_for_money
+from klondike.advice.puzzles.attempts import LastMove, allowed_loss
 from klondike.advice.puzzles.by_lesson import (
     likely_lesson,
     may_teach,
@@ -40,7 +40,7 @@ from klondike.errors import DealError
 from klondike.saves.practice import Puzzle
 from klondike.solver import COMPILED, Work, kind_of
 from klondike.values.moves import DRAW
-from klondike.values.rules import Rules
+from klondike.values.rules import VEGAS, Rules
 from klondike.values.seeds import FIRST_STRONG_SEED, MAX_SEED
 from klondike.values.state import PartialPosition, State
 
@@ -229,7 +229,7 @@ class _Search:
 def _worths(state: State, choices: Choices, effort: Effort) -> Work[Worths]:
     """Return what the position is worth after each choice."""
     board = PartialPosition(state, unseen_cards(state))
-    estimator = Estimator(board, effort, for_money=is_for_money(state.rules))
+    estimator = Estimator(board, effort, for_money=state.rules.scoring == VEGAS)
     worths = {}
     for play, choice in choices.items():
         worths[play] = (yield from estimator.estimate(choice.moves)).chance

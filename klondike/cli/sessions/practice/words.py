@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Final
 
 from klondike.advice.lessons import LESSONS
-from klondike.advice.puzzles.attempts import MOST_MOVES, Result, is_for_money
+from klondike.advice.puzzles.attempts import MOST_MOVES, Result
 from klondike.advice.puzzles.supply import Origin
 from klondike.cli.phrases.chances import a_chance, percent
 from klondike.cli.phrases.lessons import lesson_in_words
 from klondike.cli.phrases.moves import describe_move, in_cards
+from klondike.cli.phrases.rules import for_money
 from klondike.engine.game import Step
 from klondike.values.moves import DRAW
 from klondike.values.rules import Rules
@@ -34,7 +35,7 @@ _MOST_LETTERS_IN_ROW: Final = 74
 
 def task_in_words(origin: Origin, rules: Rules) -> str:
     """Return why the puzzle is set, and what the player is to do."""
-    aim = "wins the most money" if is_for_money(rules) else "gives the best chance to win"
+    aim = "wins the most money" if for_money(rules) else "gives the best chance to win"
     return f"{_ORIGINS[origin]}Find the play that {aim}."
 
 
