@@ -64,7 +64,7 @@ class Change:
             change = f"covered {place}"
         else:
             change = "filled an empty column"
-        if moved.source == WASTE and self._shifts_groups_after(moved.cards[0]):
+        if moved.source == WASTE and self._cards_regrouped(moved.cards[0]):
             change += ", and shifted the groups of the stock"
         return f"{self._name(moved)} lost the game. It {change}."
 
@@ -116,7 +116,7 @@ class Change:
         if not self._transfers and card in self._before.waste[-1:]:
             yield f"{self._draw_name()} went past {card}, which was on top of the waste."
         for moved in self._transfers:
-            if moved.source == WASTE and card in self._shifts_groups_after(moved.cards[0]):
+            if moved.source == WASTE and card in self._cards_regrouped(moved.cards[0]):
                 shifted = f"{self._name(moved)} shifted the groups of the stock"
                 if card in self._lost_tops:
                     yield f"{shifted}. Until then, {card} came up by drawing."
@@ -131,7 +131,7 @@ class Change:
         lost = f"{self._draw_name()} lost the game."
         return f"{lost} It {listed(changes)}." if changes else lost
 
-    def _shifts_groups_after(self, card: Card) -> tuple[Card, ...]:
+    def _cards_regrouped(self, card: Card) -> tuple[Card, ...]:
         """Return the cards that fall in other groups, now that `card` has left the waste."""
         before = self._before
         if before.draw == 1 or before.recycles_left == 0:
@@ -148,7 +148,8 @@ class Change:
         """Return the card that a move went onto, or None if it went home or to an empty column."""
         if not isinstance(moved.target, int):
             return None
-        return next(reversed(self._before.columns[moved.target].up), None)
+        pile = self._before.columns[moved.target].up
+        return pile[-1] if pile else None
 
     def _name(self, moved: Moved) -> str:
         """Return the subject of a sentence about a move, such as "Moving 8H onto 9C"."""

@@ -14,6 +14,7 @@ from klondike.advice.why.obstacles import Board, Claim, Never, searched
 from klondike.advice.why.proof import (
     Proof,
     effort_of,
+    goal_of,
     is_king_staying,
     longer_proofs,
     short_proofs,
@@ -91,32 +92,28 @@ def _with_proof(
         routes = yield from true_claims(board, allowed)
         goals = []
         for claim in board.fatal_claims():
-            if claim in routes and (yield from _can_open(claim, reachability, position, change)):
+            if claim in routes and (yield from _can_be_goal(claim, reachability, position, change)):
                 goals.append(claim)
         proofs += yield from short_proofs(routes, goals)
         if allowed is on_kings and not (change and _plainest_using(change, proofs)):
             # A longer proof from the board alone is better than one that takes the solver's word.
             proofs += yield from longer_proofs(routes, goals)
         if change is None and proofs:
-            return _told(position, min(proofs, key=effort_of))
+            return _explanation_by(position, min(proofs, key=effort_of))
         if change and (linked := _plainest_using(change, proofs)):
-            return _told(position, *linked)
+            proof, opening = linked
+            return _explanation_by(position, proof, opening)
     # In these proofs the change acts only through searched claims. One alone explains nothing.
-    proofs = [proof for proof in proofs if not _goal_of(proof).is_searched]
+    proofs = [proof for proof in proofs if not goal_of(proof).is_searched]
     if change and proofs:
         proof = min(proofs, key=effort_of)
-        return _told(position, proof, change.plain_step((_goal_of(proof).card,)))
+        return _explanation_by(position, proof, change.plain_step((goal_of(proof).card,)))
     return None
 
 
-def _goal_of(proof: Proof) -> Claim:
-    """Return the claim that a proof starts from."""
-    return next(iter(proof))
-
-
-def _told(position: Position, proof: Proof, *opening: WhyStep) -> Why:
+def _explanation_by(position: Position, proof: Proof, *opening: WhyStep) -> Why:
     """Return the explanation that tells a proof, after any opening step."""
-    return Why((_goal_of(proof).card,), (*opening, *Wording(position, proof).steps()))
+    return Why((goal_of(proof).card,), (*opening, *Wording(position, proof).steps()))
 
 
 def _plainest_using(change: Change, proofs: list[Proof]) -> tuple[Proof, WhyStep] | None:
@@ -126,10 +123,13 @@ def _plainest_using(change: Change, proofs: list[Proof]) -> tuple[Proof, WhyStep
         if link := change.step_leading_to(proof):
             distance, step = link
             choices.append((effort_of(proof) + distance, proof, step))
-    return min(choices, key=lambda choice: choice[0])[1:] if choices else None
+    if not choices:
+        return None
+    _, proof, step = min(choices, key=lambda choice: choice[0])
+    return proof, step
 
 
-def _can_open(
+def _can_be_goal(
     claim: Claim, reachability: Reachability, position: Position, change: Change | None
 ) -> Work[bool]:
     """Return whether a claim may start a proof.

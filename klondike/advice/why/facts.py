@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from klondike.advice.why.obstacles import PLACES, cards_over, column_of
-from klondike.advice.why.wording import WhyStep, is_stuck_text, pile_name, step_saying
+from klondike.advice.why.wording import WhyStep, step_saying, stock_or_waste, stuck_clause
 from klondike.advice.words import listed
 from klondike.values.cards import KING, Card, card_of
 from klondike.values.state import Position, can_go_home
@@ -19,7 +19,7 @@ def steps_without_proof(position: Position, cards: tuple[Card, ...]) -> list[Why
         return [step_saying(f"{must_move} {no_reason}")]
     (card,) = cards
     texts = [
-        f"{is_stuck_text(position, card)}. {no_reason}",
+        f"{stuck_clause(position, card)}. {no_reason}",
         *_texts_on_places(position, card),
         *_texts_on_going_home(position, card),
     ]
@@ -34,7 +34,7 @@ def _texts_on_places(position: Position, card: Card) -> Iterator[str]:
         if _has_a_place(position, card):
             yield f"{card} needs an empty column. One is empty now, but none is {when}."
         else:
-            yield f"{_lacks_a_place(card)}."
+            yield f"{_no_place_text(card)}."
     for place in PLACES[card]:
         if place in cards_over(position, card):
             yield f"{card} fits on {place}, but {place} lies above it and has to move away first."
@@ -53,7 +53,7 @@ def _what_holds_back(position: Position, place: Card, card: Card) -> str | None:
         return f"{place} {verb} come back from home"
     if _has_a_place(position, place):
         return None
-    return f"{place} is in the {pile_name(position, place)}. {_lacks_a_place(place)}"
+    return f"{place} is in the {stock_or_waste(position, place)}. {_no_place_text(place)}"
 
 
 def _texts_on_going_home(position: Position, card: Card) -> Iterator[str]:
@@ -88,10 +88,10 @@ def _how_buried(position: Position, needed: Card, card: Card) -> str:
         return text
     if blocker != covers[0]:
         text += f", among them {blocker}"
-    return f"{text}. {_lacks_a_place(blocker, needed)}"
+    return f"{text}. {_no_place_text(blocker, needed)}"
 
 
-def _lacks_a_place(card: Card, lying_on: Card | None = None) -> str:
+def _no_place_text(card: Card, lying_on: Card | None = None) -> str:
     """Return a sentence, without its full stop, on a card that has no place to go to now."""
     if card.rank == KING:
         return f"{card} needs an empty column, and there is none yet"

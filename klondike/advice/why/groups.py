@@ -24,6 +24,7 @@ class Hidden(NamedTuple):
 def hidden_cards(position: Position) -> Iterator[Hidden]:
     """Yield each way to show that a card stays hidden in its group. A card may have several."""
     order = position.waste + position.stock
+    # Each entry is a set of cards that might be played. The list grows as it is read.
     choices: list[frozenset[Card]] = [frozenset()]
     for played in choices:
         tops = cards_that_come_up(position, played)
@@ -49,6 +50,7 @@ def cards_that_come_up(position: Position, playable: frozenset[Card] = frozenset
     states = [(position.waste + position.stock, len(position.waste), position.recycles_left)]
     seen = set(states)
     tops = set()
+    # The list grows as it is read, which makes this a breadth-first search.
     for order, drawn, recycles in states:
         following = []
         if drawn:

@@ -186,6 +186,7 @@ class Board:
             case Never.COMES_UP:
                 return [self._hidden_by[card]]
             case _:
+                # This is MOVES_ON, since a claim of GOES_HOME is always searched.
                 return [*self._routes_to_places(card, claim.place), self._route_home(card)]
 
     def _routes_to_places(self, card: Card, but: Card | int | None = None) -> list[Route]:

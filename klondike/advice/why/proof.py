@@ -115,6 +115,11 @@ def _self_supporting(claims: frozenset[Claim], routes: Routes) -> frozenset[Clai
         claims = kept
 
 
+def goal_of(proof: Proof) -> Claim:
+    """Return the claim that a proof starts from."""
+    return next(iter(proof))
+
+
 def effort_of(claims: Iterable[Claim]) -> int:
     """Return how hard some claims are to follow, in steps."""
     told = [claim for claim in claims if not is_king_staying(claim)]

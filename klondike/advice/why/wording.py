@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from klondike.advice.why.obstacles import PLACES, Cause, Claim, Never, Obstacle, column_of
-from klondike.advice.why.proof import Proof, claims_under, is_hidden_in_group, is_king_staying
+from klondike.advice.why.proof import (
+    Proof,
+    claims_under,
+    goal_of,
+    is_hidden_in_group,
+    is_king_staying,
+)
 from klondike.advice.words import cards_named_in, colour_and_rank, listed
 from klondike.values.cards import KING, Card, card_of
 from klondike.values.state import Position, cards_at_home
@@ -36,7 +42,7 @@ class Wording:
     def __init__(self, position: Position, proof: Proof) -> None:
         self._position = position
         self._proof = proof
-        self._goal = next(iter(proof))
+        self._goal = goal_of(proof)
 
     def steps(self) -> list[WhyStep]:
         """Return the steps, which start with the card that shows the game to be lost."""
@@ -75,7 +81,8 @@ class Wording:
             yield from self._no_place_texts(claim)
         else:
             *to_places, to_home = obstacles
-            first, no_way_home = self._cannot_move_text(claim, to_places), self._home(card, to_home)
+            first = self._cannot_move_text(claim, to_places)
+            no_way_home = self._no_way_home(card, to_home)
             if len(both := f"{first} It {no_way_home}") <= LONGEST_STEP:
                 yield both
             else:
@@ -91,7 +98,7 @@ class Wording:
         if card.rank == KING:
             rivals = obstacles[0].others
             why = f"the {rivals[0]} above it takes the last one" if rivals else "never gets one"
-            return f"{is_stuck_text(position, card)}: it needs an empty column, but {why}."
+            return f"{stuck_clause(position, card)}: it needs an empty column, but {why}."
         if len(obstacles) == 1:
             (other,) = obstacles
             (under,) = set(PLACES[card]) - {other.card}
@@ -99,7 +106,7 @@ class Wording:
             return f"{card} can never leave {under}: its other place, {other.card}, {why}."
         place, why = _place_name(card), self._clauses(card, obstacles)
         if claim == self._goal:
-            return f"{is_stuck_text(position, card)}: it needs a {place}, but {why}."
+            return f"{stuck_clause(position, card)}: it needs a {place}, but {why}."
         state = "is stuck" if column_of(position, card) else "cannot be played"
         return f"{card} {state}, with no {place} to go on: {why}."
 
@@ -148,7 +155,7 @@ class Wording:
             return f"No column empties for {names} to come back from home: {why}."
         return f"{names} never get{ending} an empty column: {why}."
 
-    def _home(self, card: Card, obstacle: Obstacle) -> str:
+    def _no_way_home(self, card: Card, obstacle: Obstacle) -> str:
         """Return the end of a sentence on why a card cannot go home."""
         if obstacle.card == card:
             return f"cannot go home while {obstacle.others[0]} lies on it."
@@ -161,9 +168,10 @@ class Wording:
         """Return why `card` cannot use its places, such as "TD and TH lie under it"."""
         predicates = [self._predicate(card, obstacle) for obstacle in obstacles]
         names = [obstacle.card for obstacle in obstacles]
-        if len(obstacles) > len(set(predicates)):
+        is_said_of_both = len(predicates) > 1 and predicates[0] == predicates[1]
+        if is_said_of_both:
             return f"{listed(names)} {self._predicate(card, obstacles[0], is_plural=True)}"
-        return ", and ".join(map(" ".join, zip(names, predicates, strict=True)))
+        return ", and ".join(f"{name} {why}" for name, why in zip(names, predicates, strict=True))
 
     def _predicate(self, card: Card | None, obstacle: Obstacle, *, is_plural: bool = False) -> str:
         """Return why a card that `card` needs is of no use to it, such as "lies under it"."""
@@ -202,6 +210,7 @@ class Wording:
     def _all_support(self, claim: Claim) -> list[Claim]:
         """Return a claim and all that it rests on, directly or through other claims."""
         found = [claim]
+        # The list grows as it is read, which makes this a breadth-first search.
         for each in found:
             under = dict.fromkeys(claims_under(self._proof[each]))
             found += [support for support in under if support not in found]
@@ -238,14 +247,14 @@ def _full_columns(obstacles: list[Obstacle]) -> str:
     return ", and ".join(clauses)
 
 
-def is_stuck_text(position: Position, card: Card) -> str:
+def stuck_clause(position: Position, card: Card) -> str:
     """Return a clause such as "9S can never leave column 7"."""
     if column := column_of(position, card):
         return f"{card} can never leave column {column}"
-    return f"{card}, in the {pile_name(position, card)}, can never be played"
+    return f"{card}, in the {stock_or_waste(position, card)}, can never be played"
 
 
-def pile_name(position: Position, card: Card) -> str:
+def stock_or_waste(position: Position, card: Card) -> str:
     """Return "waste" or "stock", for a card that is in one of them."""
     return "waste" if card in position.waste else "stock"
 
