@@ -134,9 +134,10 @@ class PracticeRecord:
 
     def take_warning(self) -> str:
         """Return the warning, if there is one that has not been taken yet."""
-        warning = "" if self._has_warned else self._fault
-        self._has_warned = bool(self._fault)
-        return warning
+        if self._has_warned or not self._fault:
+            return ""
+        self._has_warned = True
+        return self._fault
 
     def _note_fault(self, error: SaveError) -> None:
         self._fault = self._fault or f"practice is not being saved: {error}"
@@ -178,10 +179,10 @@ def _read(path: Path) -> dict[bytes, _Entry]:
 
 
 def _encode(entries: dict[bytes, _Entry]) -> bytes:
-    rows = [
-        (key, entry.trap, entry.lesson, entry.title, entry.was_missed, entry.due and str(entry.due))
-        for key, entry in entries.items()
-    ]
+    rows = []
+    for key, entry in entries.items():
+        day = entry.due.isoformat() if entry.due else None
+        rows.append((key, entry.trap, entry.lesson, entry.title, entry.was_missed, day))
     return wrap(msgpack.packb({"practice": _VERSION}) + msgpack.packb(rows))
 
 

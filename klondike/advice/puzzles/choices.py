@@ -36,7 +36,7 @@ class Choice(NamedTuple):
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return (*[DRAW] * self.draws, self.step.move)
+        return (DRAW,) * self.draws + (self.step.move,)
 
 
 Choices: TypeAlias = dict[Play, Choice]
@@ -51,15 +51,17 @@ def unseen_cards(state: State) -> frozenset[Card]:
 def choices_in(state: State) -> Choices:
     """Return each choice by what it plays, nearest first. No card is taken back from home."""
     choices: Choices = {}
-    for draws, drawn in enumerate(_states_by_drawing(state)):
+    states = list(_states_by_drawing(state))
+    for draws, drawn in enumerate(states):
         for move in legal_moves(drawn):
             # A move from a column does not need a draw before it.
             if move.source == WASTE or (draws == 0 and isinstance(move.source, int)):
                 step = step_of(drawn, move)
                 if _commits(drawn, step):
                     choices.setdefault(_play_of(step), Choice(draws, drawn, step))
-    if DRAW in legal_moves(drawn) and _commits(drawn, step := step_of(drawn, DRAW)):
-        choices[None] = Choice(draws, drawn, step)
+    last = states[-1]
+    if DRAW in legal_moves(last) and _commits(last, step := step_of(last, DRAW)):
+        choices[None] = Choice(len(states) - 1, last, step)
     return choices
 
 
@@ -72,7 +74,8 @@ def ease(choices: Choices, good: Collection[Play]) -> float:
         in_view = from_columns + [play for play in others if choices[play].draws == draws]
         # A draw that commits the player is one of the choices. Any other is one more move to make.
         can_draw_on = None not in in_view
-        still_drawing /= len(in_view) + can_draw_on
+        moves_to_pick_from = len(in_view) + 1 if can_draw_on else len(in_view)
+        still_drawing /= moves_to_pick_from
         chance += still_drawing * sum(play in good for play in in_view)
         if not can_draw_on:
             break
@@ -97,7 +100,7 @@ def has_unrivalled_column_move(choices: Choices) -> bool:
 
 
 def obvious_play(state: State) -> Play:
-    """Return what the greedy policy first commits itself to. A draw stands for nothing, too."""
+    """Return what the greedy policy first commits itself to. None means a draw, or no move."""
     for _ in range(_MOST_GREEDY_MOVES):
         if (move := greedy(view_of(state), Random(0))) is None:
             break

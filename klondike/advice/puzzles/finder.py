@@ -65,21 +65,33 @@ class _Start(NamedTuple):
 
 
 #: The share of the puzzles that are of each kind. The mix keeps any one habit from solving many.
-_SHARES: Final = {_Kind(True, 0.55): 0.16, _Kind(False, 0.5): 0.24, _Kind(False, 0.3): 0.6}
+_SHARES: Final = {
+    _Kind(is_obvious_right=True, most_ease=0.55): 0.16,
+    _Kind(is_obvious_right=False, most_ease=0.5): 0.24,
+    _Kind(is_obvious_right=False, most_ease=0.3): 0.6,
+}
 #: With limited passes even a draw is a choice, so few puzzles could have less ease than a half.
-_SHARES_WITH_LIMITED_PASSES: Final = {_Kind(True, 0.5): 0.3, _Kind(False, 0.5): 0.7}
+_SHARES_WITH_LIMITED_PASSES: Final = {
+    _Kind(is_obvious_right=True, most_ease=0.5): 0.3,
+    _Kind(is_obvious_right=False, most_ease=0.5): 0.7,
+}
 #: These are the kinds that will do once the search has run out of patience.
-_EASIEST_KINDS: Final = (_Kind(True, 0.67), _Kind(False, 0.67))
+_EASIEST_KINDS: Final = (
+    _Kind(is_obvious_right=True, most_ease=0.67),
+    _Kind(is_obvious_right=False, most_ease=0.67),
+)
 #: That is after so many positions have been estimated, which takes over half a second in each kind
 #: of game. "single" is draw 1, and "limited" is a limit on passes.
 _PATIENCE: Final = {"single": 160, "several": 60, "single-limited": 450, "several-limited": 130}
 #: The search gives up at either of these limits.
 _MOST_DEALS: Final = 3000
 _MOST_POSITIONS_ESTIMATED: Final = 3000
+#: It goes on to the next deal after this many positions.
 _MOST_POSITIONS_IN_DEAL: Final = 60
 
 #: Positions with more choices nearly always have harmless ones, which only put off the decision.
 _MOST_CHOICES: Final = 4
+#: No more than this share of a puzzle's choices may be good.
 _MOST_SHARE_GOOD: Final = 2 / 3
 #: A deal is left once fewer cards than this are face down, since little is then left to decide.
 _FEWEST_FACE_DOWN: Final = 11

@@ -1,4 +1,4 @@
-"""A puzzle, and how one is made from a mistake."""
+"""Making a puzzle from a board or a mistake, and a game in which to try it."""
 
 from __future__ import annotations
 

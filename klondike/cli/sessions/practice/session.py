@@ -68,13 +68,13 @@ class PracticeSession(MoveSession):
         self._finding: Work[None] | None = None
         self._found: Task | str | None = None
         self._reviewing = supply.review_older_games() if supply else None
-        self._set(first)
+        self._start_task(first)
         self.warning = record.take_warning() or ("" if in_review else settings.preferences_fault)
 
     def scene(self, display: Display) -> Scene:
         return WaitingScene() if self.awaits_puzzle else PracticeScene(self, display)
 
-    def _set(self, task: Task) -> None:
+    def _start_task(self, task: Task) -> None:
         """Start on a puzzle, and begin to look for the one after it."""
         self.task = task
         self.is_first_try = True
@@ -103,8 +103,11 @@ class PracticeSession(MoveSession):
         """Return whether to drop a key: one that has no use here, or any but Q between puzzles."""
         if self.awaits_puzzle:
             return keys.lower(key) != keys.QUIT
-        if self.result and key in (*ARROWS, SHOW_CURSOR, keys.ENTER):
-            return key != keys.ENTER or isinstance(key, keys.Pasted)
+        if self.result and key in (*ARROWS, SHOW_CURSOR):
+            return True
+        if self.result and key == keys.ENTER:
+            # Enter goes on to the next puzzle, which the end of a pasted line must not do.
+            return isinstance(key, keys.Pasted)
         return key != _CTRL_D and self.cursor.ignores(key)
 
     def press(self, key: str) -> bool:
@@ -219,7 +222,7 @@ class PracticeSession(MoveSession):
     def _set_next_if_found(self) -> None:
         """Go on to the next puzzle once the search for it is over, or say why there is none."""
         if isinstance(self._found, Task):
-            self._set(self._found)
+            self._start_task(self._found)
         elif self._found:
             self.error, self.has_more_puzzles = self._found, False
         else:
