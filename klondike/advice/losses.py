@@ -41,14 +41,16 @@ def cause_of_loss(lost: Game, memo: Memo) -> Work[Mistake | Literal["earlier cho
     choices cost little.
     """
     judge = Judge(lost, memo)
-    judgements = []
-    for number in range(lost.state.moves, 0, -1):
-        judgements.append((yield from judge.judge(number)))
-        if losing_mistake := judgements[0].mistake:
-            return losing_mistake
+    last = yield from judge.judge(lost.state.moves)
+    if last.mistake:
+        return last.mistake
+    judgements = [last]
+    # The latest moves are judged first, and the rest are skipped once the answer is known.
+    for number in reversed(range(1, lost.state.moves)):
         if cost_much(judgements):
-            return "earlier choices"
-    return "bad luck"
+            break
+        judgements.append((yield from judge.judge(number)))
+    return "earlier choices" if cost_much(judgements) else "bad luck"
 
 
 def cost_much(judgements: Sequence[Judgement]) -> bool:

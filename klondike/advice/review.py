@@ -47,7 +47,9 @@ class Account(NamedTuple):
     @classmethod
     def of(cls, values: list[float], costs: Iterable[float]) -> Account:
         """Return a game's account, given what its positions were worth and its moves cost."""
-        start, end, choices = values[0], values[-1], round(0 - sum(costs), 3)
+        start, end = values[0], values[-1]
+        # Subtracting from 0 gives 0.0 where a minus sign would give -0.0.
+        choices = round(0 - sum(costs), 3)
         return cls(start, round(end - start - choices, 3), choices, end)
 
 
@@ -179,13 +181,7 @@ class Review:
         self.points_lost = list(wasted_passes(game))
         lost_lines = yield from losing_lines(game, memo, self.max_nodes)
         yield from self._review_lines_taken_back(lost_lines, memo)
-        first_game, is_lost = game, bool(lost_lines) or self.first_unwinnable is not None
-        if lost_lines:
-            first_game = lost_lines[0]
-        elif self.first_unwinnable is not None:
-            first_game = game.branch(self.first_unwinnable)
-        chances = Judge(first_game, memo).chances
-        self.first_try = yield from first_try(first_game, chances, is_lost=is_lost)
+        self.first_try = yield from self._find_first_try(lost_lines, memo)
 
     def _judge_each_move(self, judge: Judge) -> Work[None]:
         """Fill in the chances, the costs, the mistakes and the inaccuracies, then the account."""
@@ -200,7 +196,8 @@ class Review:
             judgements.append(judgement)
             self.costs.append(judgement.chance_lost)
             if mistake := judgement.mistake:
-                (self.mistakes if mistake.grade == "mistake" else self.inaccuracies).append(mistake)
+                found = self.mistakes if mistake.grade == "mistake" else self.inaccuracies
+                found.append(mistake)
         self.choices_cost_much = cost_much(judgements)
         self.account = Account.of(self.chances, self.costs)
         if self.dollars:
@@ -214,6 +211,16 @@ class Review:
             if shared_moves < lost.state.moves:
                 line = yield from review_taken_back(lost, shared_moves, memo, self.max_nodes)
                 self.lines_taken_back.append(line)
+
+    def _find_first_try(self, lost_lines: list[Game], memo: Memo) -> Work[FirstTry]:
+        """Sum up the play as far as its first dead end, even if that was undone."""
+        if lost_lines:
+            game, is_lost = lost_lines[0], True
+        elif self.first_unwinnable is not None:
+            game, is_lost = self.game.branch(self.first_unwinnable), True
+        else:
+            game, is_lost = self.game, False
+        return first_try(game, Judge(game, memo).chances, is_lost=is_lost)
 
     def _find_costly_moves(self) -> Work[list[CostlyMove]]:
         """Return the wasted passes, and then the costliest moves that are no part of those."""

@@ -96,10 +96,10 @@ def first_try(game: Game, chances: Chances, *, is_lost: bool) -> Work[FirstTry]:
         # A cost that comes out negative counts too, so that the noise in the estimates cancels.
         given_up += _share_of(chance, (yield from chances.quick_cost(number)).chance_lost)
         cards = sum(isinstance(event, TurnedUp) for event in game.events_of(number))
-        turned_up += cards * _share_of(chance, chance)
+        turned_up += cards * _weight_of(chance)
         chance = yield from chances.chance_at(number)
     if not (is_lost or game.state.won):
-        given_up += _share_of(chance, chance)
+        given_up += _weight_of(chance)
     face_down = len(face_down_cards(start))
     progress = turned_up / face_down if face_down else 1
     # Under other rules, or from a later position, the starting chance stands for the expert's rate.
@@ -110,6 +110,11 @@ def first_try(game: Game, chances: Chances, *, is_lost: bool) -> Work[FirstTry]:
 def _share_of(chance: float, part: float) -> float:
     """Return `part` as a share of a chance. The share is scaled down if the chance is tiny."""
     return part / max(chance, _LEAST_CHANCE_IN_FULL)
+
+
+def _weight_of(chance: float) -> float:
+    """Return how much play at this chance counts: 1, or less if the chance is tiny."""
+    return min(1.0, chance / _LEAST_CHANCE_IN_FULL)
 
 
 def strength(reviews: Iterable[Review]) -> Strength:

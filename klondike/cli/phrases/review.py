@@ -75,14 +75,9 @@ def _costly_move(moment: Moment, costly: CostlyMove, score: bool) -> str:
 def _verdict(review: Review, moment: Moment, mistake: Mistake, score: bool) -> str:
     """Return a sentence such as "Mistake: 9C onto TD left a 12% chance, and lost."."""
     played = describe_played_move(moment.game, moment.move)
+    label = _label(review, moment, mistake)
     if mistake.grade == "hindsight":
-        if moment.kind == "taken back":
-            label = "Taken back"
-        else:
-            # Luck is not blamed until all the moves are known to have cost little.
-            label = "Bad luck" if review.account and is_down_to_luck(review) else "No mistake"
         return f"{label}: {played} lost the game, but nothing you had seen was clearly better."
-    label = "Taken back" if moment.kind == "taken back" else mistake.grade.capitalize()
     if mistake.dollars_lost and score:
         words = f"{label}: {played} cost about ${mistake.dollars_lost:.0f}"
     else:
@@ -90,6 +85,16 @@ def _verdict(review: Review, moment: Moment, mistake: Mistake, score: bool) -> s
         if mistake.chance == 0:
             return f"{words}."
     return f"{words}, and lost." if _lost_the_game(moment) else f"{words}."
+
+
+def _label(review: Review, moment: Moment, mistake: Mistake) -> str:
+    """Return the words that head a verdict, such as "Inaccuracy" or "Bad luck"."""
+    if moment.kind == "taken back":
+        return "Taken back"
+    if mistake.grade != "hindsight":
+        return mistake.grade.capitalize()
+    # Luck is not blamed until all the moves are known to have cost little.
+    return "Bad luck" if review.account and is_down_to_luck(review) else "No mistake"
 
 
 def _better_move(moment: Moment, mistake: Mistake, score: bool) -> str:

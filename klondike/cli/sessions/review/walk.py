@@ -57,6 +57,7 @@ class WhyWalk:
         assert self.subject.why
         faces: dict[Card, Mark | None] = dict.fromkeys(DECK, Mark.DIMMED)
         for earlier in self._steps[: self._index]:
+            # A step explains only the first card that it names, and None shows that card plain.
             faces.update(dict.fromkeys(earlier.cards[:1]))
         for card in self.step.cards:
             faces[card] = Mark.STUCK if card in self.subject.why.cards else Mark.NEEDED
