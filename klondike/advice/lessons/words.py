@@ -10,19 +10,22 @@ from klondike.values.cards import Card
 from klondike.values.moves import WASTE
 
 _GROUP_SIZES: Final = {2: "two", 3: "three", 4: "four", 5: "five"}
-_RANK_NAMES: Final = {11: "jack", 12: "queen", 13: "king"}
-
-
-def colour_and_rank(card: Card) -> str:
-    """Return a card's colour and rank in words, such as "red queen" or "black 7"."""
-    colour = "red" if card.is_red else "black"
-    return f"{colour} {_RANK_NAMES.get(card.rank, card.rank)}"
 
 
 def could_have_gone(play: Play) -> str:
     """Return the words for a play that was not made, such as "6C could have gone on 7H"."""
     place = f"on {play.base}" if play.base else "to an empty column"
     return f"{play.card} could have gone {'home' if play.goes_home else place}"
+
+
+def could_have_turned_up(play: Play) -> str:
+    """Return the words for a play that would have turned up a card before the move."""
+    return f"You could have turned up the card under {play.card} first"
+
+
+def could_have_moved_onto(cover: Card, base: Card) -> str:
+    """Return the words for a card that needed `base` in order to turn up the card under it."""
+    return f"{cover} could have moved onto {base} and turned up a card"
 
 
 def shifts_the_groups(choice: Choice) -> str:

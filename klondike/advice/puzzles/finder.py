@@ -13,9 +13,10 @@ from typing import Final, NamedTuple, TypeAlias
 
 from attrs import evolve
 
-from klondike.advice.estimator import Effort, Estimator
+from klondike.advice.estimator import Effort, Estimator, sliced_effort
+from klondike.advice.knowledge import face_down_cards
 from klondike.advice.memo import Memo
-from klondike.advice.puzzles.attempts import LastMove, allowed_loss, is_for_money
+from klondike.advice.puzzles.attempts import LastMove, allowed_loss
 from klondike.advice.puzzles.by_lesson import (
     likely_lesson,
     may_teach,
@@ -39,7 +40,7 @@ from klondike.errors import DealError
 from klondike.saves.practice import Puzzle
 from klondike.solver import COMPILED, Work, kind_of
 from klondike.values.moves import DRAW
-from klondike.values.rules import Rules
+from klondike.values.rules import VEGAS, Rules
 from klondike.values.seeds import FIRST_STRONG_SEED, MAX_SEED
 from klondike.values.state import PartialPosition, State
 
@@ -64,21 +65,33 @@ class _Start(NamedTuple):
 
 
 #: The share of the puzzles that are of each kind. The mix keeps any one habit from solving many.
-_SHARES: Final = {_Kind(True, 0.55): 0.16, _Kind(False, 0.5): 0.24, _Kind(False, 0.3): 0.6}
+_SHARES: Final = {
+    _Kind(is_obvious_right=True, most_ease=0.55): 0.16,
+    _Kind(is_obvious_right=False, most_ease=0.5): 0.24,
+    _Kind(is_obvious_right=False, most_ease=0.3): 0.6,
+}
 #: With limited passes even a draw is a choice, so few puzzles could have less ease than a half.
-_SHARES_WITH_LIMITED_PASSES: Final = {_Kind(True, 0.5): 0.3, _Kind(False, 0.5): 0.7}
+_SHARES_WITH_LIMITED_PASSES: Final = {
+    _Kind(is_obvious_right=True, most_ease=0.5): 0.3,
+    _Kind(is_obvious_right=False, most_ease=0.5): 0.7,
+}
 #: These are the kinds that will do once the search has run out of patience.
-_EASIEST_KINDS: Final = (_Kind(True, 0.67), _Kind(False, 0.67))
+_EASIEST_KINDS: Final = (
+    _Kind(is_obvious_right=True, most_ease=0.67),
+    _Kind(is_obvious_right=False, most_ease=0.67),
+)
 #: That is after so many positions have been estimated, which takes over half a second in each kind
 #: of game. "single" is draw 1, and "limited" is a limit on passes.
 _PATIENCE: Final = {"single": 160, "several": 60, "single-limited": 450, "several-limited": 130}
 #: The search gives up at either of these limits.
 _MOST_DEALS: Final = 3000
 _MOST_POSITIONS_ESTIMATED: Final = 3000
+#: It goes on to the next deal after this many positions.
 _MOST_POSITIONS_IN_DEAL: Final = 60
 
 #: Positions with more choices nearly always have harmless ones, which only put off the decision.
 _MOST_CHOICES: Final = 4
+#: No more than this share of a puzzle's choices may be good.
 _MOST_SHARE_GOOD: Final = 2 / 3
 #: A deal is left once fewer cards than this are face down, since little is then left to decide.
 _FEWEST_FACE_DOWN: Final = 11
@@ -91,18 +104,13 @@ _LOSS_IN_TRAP: Final = 3.1
 _CONFIRMED_LOSS_IN_TRAP: Final = 2.5
 _LOSS_IN_BAD_CHOICE: Final = 1.7
 
-
-def _effort(*, breadth: int, rollouts: int, samples: int, seed: int) -> Effort:
-    """Return an effort that uses only rollouts. Its seed must differ from the judge's 0 and 1."""
-    return Effort(breadth, 0, 0, halving_rollouts=rollouts, samples=samples, seed=seed)
-
-
+# These use only rollouts. Their seeds must differ from the judge's 0 and 1.
 if COMPILED:
-    _ROUGH_EFFORT = _effort(breadth=10, rollouts=8, samples=32, seed=2)
-    _CLOSER_EFFORT = _effort(breadth=100, rollouts=80, samples=160, seed=3)
+    _ROUGH_EFFORT = sliced_effort(breadth=10, nodes=0, rollouts=8, samples=32, seed=2)
+    _CLOSER_EFFORT = sliced_effort(breadth=100, nodes=0, rollouts=80, samples=160, seed=3)
 else:
-    _ROUGH_EFFORT = _effort(breadth=2, rollouts=2, samples=4, seed=2)
-    _CLOSER_EFFORT = _effort(breadth=10, rollouts=4, samples=12, seed=3)
+    _ROUGH_EFFORT = sliced_effort(breadth=2, nodes=0, rollouts=2, samples=4, seed=2)
+    _CLOSER_EFFORT = sliced_effort(breadth=10, nodes=0, rollouts=4, samples=12, seed=3)
 
 
 def find_puzzle(
@@ -148,7 +156,7 @@ class _Search:
         for _ in range(_MOST_POSITIONS_IN_DEAL):
             yield
             choices = choices_in(state)
-            if not choices or sum(len(column.down) for column in state.columns) < _FEWEST_FACE_DOWN:
+            if not choices or len(face_down_cards(state)) < _FEWEST_FACE_DOWN:
                 break
             if needs_unseen_stock(self._lesson) and not (state.stock and state.recycles == 0):
                 break
@@ -233,7 +241,7 @@ class _Search:
 def _worths(state: State, choices: Choices, effort: Effort) -> Work[Worths]:
     """Return what the position is worth after each choice."""
     board = PartialPosition(state, unseen_cards(state))
-    estimator = Estimator(board, effort, for_money=is_for_money(state.rules))
+    estimator = Estimator(board, effort, for_money=state.rules.scoring == VEGAS)
     worths = {}
     for play, choice in choices.items():
         worths[play] = (yield from estimator.estimate(choice.moves)).chance

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from klondike.advice.why.obstacles import PLACES, cards_over, column_of
-from klondike.advice.why.wording import WhyStep, is_stuck_text, listed, pile_name, step_saying
-from klondike.values.cards import KING, SUITS, Card, card_of
-from klondike.values.state import Position
+from klondike.advice.why.wording import WhyStep, step_saying, stock_or_waste, stuck_clause
+from klondike.advice.words import listed
+from klondike.values.cards import KING, Card, card_of
+from klondike.values.state import Position, can_go_home
 
 
 def steps_without_proof(position: Position, cards: tuple[Card, ...]) -> list[WhyStep]:
@@ -18,7 +19,7 @@ def steps_without_proof(position: Position, cards: tuple[Card, ...]) -> list[Why
         return [step_saying(f"{must_move} {no_reason}")]
     (card,) = cards
     texts = [
-        f"{is_stuck_text(position, card)}. {no_reason}",
+        f"{stuck_clause(position, card)}. {no_reason}",
         *_texts_on_places(position, card),
         *_texts_on_going_home(position, card),
     ]
@@ -33,7 +34,7 @@ def _texts_on_places(position: Position, card: Card) -> Iterator[str]:
         if _has_a_place(position, card):
             yield f"{card} needs an empty column. One is empty now, but none is {when}."
         else:
-            yield f"{_lacks_a_place(card)}."
+            yield f"{_no_place_text(card)}."
     for place in PLACES[card]:
         if place in cards_over(position, card):
             yield f"{card} fits on {place}, but {place} lies above it and has to move away first."
@@ -52,7 +53,7 @@ def _what_holds_back(position: Position, place: Card, card: Card) -> str | None:
         return f"{place} {verb} come back from home"
     if _has_a_place(position, place):
         return None
-    return f"{place} is in the {pile_name(position, place)}. {_lacks_a_place(place)}"
+    return f"{place} is in the {stock_or_waste(position, place)}. {_no_place_text(place)}"
 
 
 def _texts_on_going_home(position: Position, card: Card) -> Iterator[str]:
@@ -83,14 +84,14 @@ def _how_buried(position: Position, needed: Card, card: Card) -> str:
     text = f"{needed} is beneath {covers[0]}{more}"
     # Only a king, or else the nearest card, is followed further: the rest may move as one run.
     blocker = next((cover for cover in covers if cover.rank == KING), covers[0])
-    if _is_next_home(position, blocker) or _has_a_place(position, blocker):
+    if can_go_home(blocker, position.foundations) or _has_a_place(position, blocker):
         return text
     if blocker != covers[0]:
         text += f", among them {blocker}"
-    return f"{text}. {_lacks_a_place(blocker, needed)}"
+    return f"{text}. {_no_place_text(blocker, needed)}"
 
 
-def _lacks_a_place(card: Card, lying_on: Card | None = None) -> str:
+def _no_place_text(card: Card, lying_on: Card | None = None) -> str:
     """Return a sentence, without its full stop, on a card that has no place to go to now."""
     if card.rank == KING:
         return f"{card} needs an empty column, and there is none yet"
@@ -104,11 +105,6 @@ def _has_a_place(position: Position, card: Card) -> bool:
     if card.rank == KING:
         return not all(column.up for column in position.columns)
     return not _free_cards(position).isdisjoint(PLACES[card])
-
-
-def _is_next_home(position: Position, card: Card) -> bool:
-    """Return whether a card is the next of its suit to go home."""
-    return card.rank == 1 + position.foundations[SUITS.index(card.suit)]
 
 
 def _free_cards(position: Position) -> set[Card]:
