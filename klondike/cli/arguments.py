@@ -17,7 +17,7 @@ from klondike.advice.dealing import with_daily_date
 from klondike.cli.options import SeedType, day_in
 from klondike.cli.streams import is_terminal, tell
 from klondike.engine.game import DEFAULT_UNDO_LIMIT, Game
-from klondike.errors import DealError, SaveError
+from klondike.errors import DealError, KlondikeError, SaveError
 from klondike.formats.deals import Deal
 from klondike.formats.files import Source
 from klondike.saves import Library
@@ -127,26 +127,26 @@ def seed_range_in(text: str) -> Seeds | None:
         return None
     from klondike.simulation.seeds import parse_seeds
 
-    with _as_usage_error():
+    with as_usage_error(DealError):
         return parse_seeds(text)
 
 
 def seed_in(text: str) -> int | None:
     """Return the seed that an argument gives, or None if it names a file."""
-    with _as_usage_error():
+    with as_usage_error(DealError):
         return seed_named_by(text)
 
 
 def _deal_by_number(text: str, changes: Changes) -> Deal | None:
     """Return the deal that an argument's number names, or None if it names a file."""
-    with _as_usage_error():
+    with as_usage_error(DealError):
         return deal_by_number(text, changes)
 
 
 @contextmanager
-def _as_usage_error() -> Iterator[None]:
-    """Report a bad number as a mistake in the command, and not as bad data."""
+def as_usage_error(kind: type[KlondikeError]) -> Iterator[None]:
+    """Report an error of this kind as a mistake in the command, and not as bad data."""
     try:
         yield
-    except DealError as error:
+    except kind as error:
         raise click.UsageError(str(error)) from None

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 
 def counted(count: int, noun: str, *, grouped: bool = False) -> str:
     """Return a count with its noun, such as "3 moves". `grouped` sets off thousands with commas."""
     number = f"{count:,}" if grouped else str(count)
     return f"{number} {noun}" if count == 1 else f"{number} {noun}s"
+
+
+def counted_range(counts: Sequence[int], noun: str) -> str:
+    """Return words such as "1,000 games", or "80 to 100 games" if the counts differ."""
+    most = counted(max(counts), noun, grouped=True)
+    return most if min(counts) == max(counts) else f"{min(counts):,} to {most}"
 
 
 def sentence(words: str) -> str:

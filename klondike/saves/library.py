@@ -134,8 +134,7 @@ class Library:
         """Return every undamaged game, from the one saved longest ago to the latest."""
         faults: dict[str, str] = {}
         entries = sorted(self.scan(faults), key=_saving_order)
-        for name in sorted(faults):
-            self._warn(faults[name])
+        self._warn_of(faults)
         return entries
 
     def has_games(self) -> bool:
@@ -172,8 +171,7 @@ class Library:
                 is_same_repeat = Path(entry.file).name.rpartition("-")[0] == name
                 if is_same_repeat and (game.seed, game.policy, game.rules) == (seed, policy, rules):
                     games.append(entry)
-        for file_name in sorted(faults):
-            self._warn(faults[file_name])
+        self._warn_of(faults)
         return sorted(games, key=_saving_order, reverse=True)
 
     def latest_to_resume(self, seed: int) -> Path:
@@ -213,6 +211,11 @@ class Library:
                     yield Entry(overview, file.path)
             except SaveError as error:
                 faults[file.name] = str(error)
+
+    def _warn_of(self, faults: dict[str, str]) -> None:
+        """Warn of each damaged file that a scan found, in the order of their names."""
+        for name in sorted(faults):
+            self._warn(faults[name])
 
     def _own_games(self, faults: dict[str, str]) -> Iterator[Entry]:
         """Return the undamaged games that a person played, and not a policy."""

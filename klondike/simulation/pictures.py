@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from klondike.errors import SimulationError
-from klondike.formats.english import counted
+from klondike.formats.english import counted_range
 from klondike.formats.files import AnyPath, path_text, printable
 from klondike.saves.atomic import drafted
 from klondike.simulation.parameters import Parameter, varied_parameter
@@ -233,11 +233,8 @@ def _chart(title: str, parts: Sequence[dict[str, Json]], mean: str, interval: st
     ]
     is_money, is_difference = "score" in mean, "difference" in mean
     deals = [part["deals"] for by_name in parts for part in by_name.values()] or [0]
-    fewest, most = min(deals), max(deals)
-    count = counted(most, "deal", grouped=True)
-    if fewest < most:
-        count = f"{fewest:,} to {count}"
-    caption = f"Each point is {count}, with its {'paired ' if is_difference else ''}95% interval."
+    interval_name = "paired 95% interval" if is_difference else "95% interval"
+    caption = f"Each point is {counted_range(deals, 'deal')}, with its {interval_name}."
     if is_difference and not is_money:
         caption = f"In percentage points. {caption}"
     return Chart(title, caption, estimates, is_money, is_difference)

@@ -13,7 +13,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from klondike.errors import KlondikeError, SimulationError
 from klondike.formats.cells import cell_text, text_cell
-from klondike.simulation.results import REQUIRED_FIELDS, row_from_cells
+from klondike.simulation.results import REQUIRED_FIELDS, check_required_fields, row_from_cells
 from klondike.simulation.rows import Row
 
 
@@ -56,9 +56,7 @@ def _records_in(frame: Frame) -> Iterator[Mapping[str, Any]]:
 
 def _row_of(record: Mapping[str, Any]) -> Row:
     """Return the row that a dict holds. A missing value in an optional column gets its default."""
-    for field in REQUIRED_FIELDS:
-        if field not in record:
-            raise SimulationError(f"it has no {field}")
+    check_required_fields(record)
     cells = {
         field: _cell_of(field, record[field])
         for field in Row._fields

@@ -8,7 +8,7 @@ from __future__ import annotations
 import csv
 import json
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Container, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import islice
@@ -250,9 +250,7 @@ class Reader:
             fields = None
         if not isinstance(fields, dict):
             raise SimulationError("it is not one whole JSON object")
-        for field in REQUIRED_FIELDS:
-            if field not in fields:
-                raise SimulationError(f"it has no {field}")
+        check_required_fields(fields)
         # Each value is turned to text and parsed as a cell, since int() would accept 2.5 and True.
         cells = {name: "" if value is None else str(value) for name, value in fields.items()}
         if self._refuses_additions:
@@ -345,6 +343,13 @@ _READERS: Final[dict[str, Callable[[str], Any]]] = {
 def _values_in(cells: Iterable[tuple[str, str]]) -> dict[str, Any]:
     """Return the value of each of our columns, from pairs of a title and a cell."""
     return {title: _READERS[title](cell) for title, cell in cells if title in _READERS}
+
+
+def check_required_fields(fields: Container[str]) -> None:
+    """Raise SimulationError if a field that every row has is not among `fields`."""
+    for field in REQUIRED_FIELDS:
+        if field not in fields:
+            raise SimulationError(f"it has no {field}")
 
 
 def row_from_cells(cells: Iterable[tuple[str, str]]) -> Row:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Final
 
-from klondike.formats.english import counted
+from klondike.formats.english import counted, counted_range
 from klondike.formats.files import printable
 from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Json, Summary, display_name, gains_over, labels_in, rules_of
@@ -102,7 +102,7 @@ def _change_table(summary: Summary) -> Table:
         ]
         for pair in pairs
     ]
-    deals = _span([pair["deals"] for pair in pairs], "deal")
+    deals = counted_range([pair["deals"] for pair in pairs], "deal")
     title = f"From {summary.first_rules} to {rules_of(summary)}, on the same {deals}"
     return Table(title, ["policy", "change", "paired 95%", "newly won", "newly lost"], rows)
 
@@ -110,7 +110,7 @@ def _change_table(summary: Summary) -> Table:
 def _title(summary: Json) -> str:
     """Return words such as "100 games at draw 3, 5 on each deal"."""
     rules = rules_of(summary)
-    games = _span([policy["games"] for policy in summary["policies"]], "game")
+    games = counted_range([policy["games"] for policy in summary["policies"]], "game")
     title = f"{games} at {rules}" if rules else f"{games} under each deal's own rules"
     most = max(policy["repeat"] for policy in summary["policies"])
     if most == 1:
@@ -176,12 +176,6 @@ def _decimals(parts: Sequence[Json]) -> int:
 
 def _interval(ends: Sequence[float] | None, text_of: Callable[[float], str]) -> str:
     return " to ".join(map(text_of, ends)) if ends else _MISSING
-
-
-def _span(counts: Sequence[int], noun: str) -> str:
-    """Return words such as "100 games", or "80 to 100 games" if the counts differ."""
-    most = counted(max(counts), noun, grouped=True)
-    return most if min(counts) == max(counts) else f"{min(counts):,} to {most}"
 
 
 def _dollars(value: float, plus: str = "") -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from klondike.cli.arguments import source_of
+from klondike.cli.arguments import as_usage_error, source_of
 from klondike.cli.commands.simulate.printing import (
     baseline_option,
     print_summaries,
@@ -141,10 +141,8 @@ def simulate(
         raise click.UsageError(
             "give --jobs or --scheduler, not both: a cluster has its own workers"
         )
-    try:
+    with as_usage_error(SimulationError):
         if_exists = choose_if_exists(out, resume, overwrite)
-    except SimulationError as error:
-        raise click.UsageError(str(error)) from None
     deal_numbers, variants = _deals_and_rules(specs, games, deals, only, sweep(choices))
     if scheduler is not None:
         _hide_dask_tracebacks()

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import click
 
+from klondike.cli.arguments import as_usage_error
 from klondike.errors import SimulationError
 from klondike.simulation.summary import Summaries, check_baseline
 
@@ -19,10 +20,8 @@ baseline_option = click.option(
 
 def require_baseline(baseline: str | None, labels: Iterable[str]) -> None:
     """Refuse a --baseline that is not one of the policies' labels."""
-    try:
+    with as_usage_error(SimulationError):
         check_baseline(baseline, labels)
-    except SimulationError as error:
-        raise click.UsageError(str(error)) from None
 
 
 def print_summaries(summaries: Summaries, baseline: str | None, *, as_json: bool) -> None:
