@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, Final
+from typing import Final
 
 from matplotlib import font_manager
 
@@ -14,7 +14,6 @@ from klondike.simulation.summary import Json, display_name
 from klondike.simulation.table_layout import shortened
 from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, rule_words
 
-HEADING: Final[dict[str, Any]] = {"x": 0.015, "ha": "left", "size": 11, "weight": "bold"}
 _FONT: Final = "DejaVu Sans"
 _REGULAR_WEIGHT: Final = 400
 _LABEL_WIDTH: Final = 36
@@ -35,7 +34,8 @@ def policy_labels(summaries: Sequence[Json]) -> dict[str, str]:
 
 def fonts_for(text: str) -> list[str]:
     """Return the names of the fonts that a text needs, with the usual font first."""
-    return [_FONT, *sorted(filter(None, set(map(_font_for, text))))]
+    fonts = {_font_for(letter) for letter in text}
+    return [_FONT, *sorted(font for font in fonts if font)]
 
 
 def varied_rules(summaries: Sequence[Json]) -> list[str]:

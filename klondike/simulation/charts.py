@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle, groupby
+from itertools import cycle, groupby, pairwise
 from math import inf
 from typing import Any, Final, NamedTuple
 
@@ -17,12 +17,14 @@ from klondike.simulation.summary import Json
 
 # These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS: Final = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_MARKERS: Final = "osD^v"
+#: These are Matplotlib's names for a circle, a square, a diamond and two triangles.
+_MARKERS: Final = ("o", "s", "D", "^", "v")
+_GREY: Final = "#555555"
 #: A sweep is sorted by these rules, so neighbours differ in the last of them that varies.
 _SWEEP_ORDER: Final = ("scoring", "pull_back", "draw", "passes")
 #: An axis of rates ends just past 100%, so that a marker there is not cut in half.
 _HIGHEST_RATE: Final = 1.03
-_ZERO_LINE: Final[dict[str, Any]] = {"color": "#555555", "linewidth": 0.9}
+_ZERO_LINE: Final[dict[str, Any]] = {"color": _GREY, "linewidth": 0.9}
 #: An argument gets a logarithmic axis if its largest value is this many times its smallest.
 _LOGARITHMIC_RATIO: Final = 30
 #: Each value of an argument gets a tick, unless two are closer than this share of the axis.
@@ -53,7 +55,8 @@ class Chart(NamedTuple):
         sign = "-" if value < 0 else plus
         if self.is_money:
             return f"{sign}${abs(value):{number_format}}"
-        return f"{sign}{100 * abs(value):{number_format}}{'' if self.is_difference else '%'}"
+        unit = "" if self.is_difference else "%"
+        return f"{sign}{100 * abs(value):{number_format}}{unit}"
 
 
 def draw_by_policy(axes: Axes, chart: Chart, summaries: Sequence[Json]) -> None:
@@ -70,6 +73,7 @@ def draw_by_policy(axes: Axes, chart: Chart, summaries: Sequence[Json]) -> None:
         text = chart.text(mean, number_format)
         if low < high:
             text += f"  ({chart.text(low, number_format)} to {chart.text(high, number_format)})"
+        # The figures stand just past the right edge of the chart.
         axes.annotate(text, (1.02, row), xycoords=("axes fraction", "data"), va="center")
     axes.set_yticks(range(len(labels)), list(labels.values()))
     axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -78,7 +82,7 @@ def draw_by_policy(axes: Axes, chart: Chart, summaries: Sequence[Json]) -> None:
         axes.axvline(0, **_ZERO_LINE)
     else:
         axes.set_xlim(0, min(_HIGHEST_RATE, axes.get_xlim()[1]))
-    axes.set_xlabel(chart.caption, color="#555555", labelpad=6)
+    axes.set_xlabel(chart.caption, color=_GREY, labelpad=6)
 
 
 def draw_by_rules(axes: Axes, chart: Chart, summaries: Sequence[Json]) -> None:
@@ -93,16 +97,20 @@ def draw_by_rules(axes: Axes, chart: Chart, summaries: Sequence[Json]) -> None:
     # The policies stand side by side, so that their intervals do not hide each other. Sets of rules
     # are 1 apart. Policies are about 1.5% of the axis apart, but together take at most 0.5.
     spacing = min(0.015 * len(summaries), 0.5 / len(labels))
+
+    def other_rules_at(place: int) -> list[Any]:
+        return [summaries[place][rule] for rule in other_rules]
+
     for index, (name, point_style) in enumerate(zip(labels, _point_styles(), strict=False)):
         shift = (index - (len(labels) - 1) / 2) * spacing
         places = [place for place, estimates in enumerate(chart.estimates) if name in estimates]
-        for _, line in groupby(places, lambda place: [summaries[place][r] for r in other_rules]):
+        for _, line in groupby(places, other_rules_at):
             points = [(place + shift, chart.estimates[place][name]) for place in line]
             _draw_line(axes, points, point_style)
     axes.set_xticks(range(len(summaries)), [tick_label(summary, varied) for summary in summaries])
     axes.set_xlim(-0.4, len(summaries) - 0.6)
     _finish_lines(axes, chart, list(labels.values()))
-    axes.set_xlabel(chart.caption, color="#555555", labelpad=6)
+    axes.set_xlabel(chart.caption, color=_GREY, labelpad=6)
 
 
 def draw_by_parameter(
@@ -117,13 +125,14 @@ def draw_by_parameter(
         axes.set_xscale("log")
         axes.minorticks_off()
     places = axes.xaxis.get_transform().transform(values)
-    if min(places[1:] - places[:-1]) >= _CLOSEST_TICKS * (places[-1] - places[0]):
+    smallest_gap = min(right - left for left, right in pairwise(places))
+    if smallest_gap >= _CLOSEST_TICKS * (places[-1] - places[0]):
         axes.set_xticks(values, [f"{value:,.10g}" for value in values])
     varied = varied_rules(summaries)
     names = [", ".join(rule_text(summary, name) for name in varied) for summary in summaries]
     _finish_lines(axes, chart, names if varied else [])
     axes.set_xlabel(parameter.name)
-    axes.figure.supxlabel(chart.caption, color="#555555", size="medium")
+    axes.figure.supxlabel(chart.caption, color=_GREY, size="medium")
 
 
 def _draw_line(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from klondike.errors import SimulationError
@@ -35,13 +35,9 @@ def varied_parameter(settings: Mapping[str, str]) -> Parameter | None:
     `settings` holds what each policy's rows record. Rows do not record the arguments of a function
     that was passed in Python, so labels such as "depth=3" are also taken for arguments.
     """
-    readers: list[Callable[[str, str], _Call]] = [_recorded_call, _call_in_label]
-    for read in readers:
-        if parameter := _only_difference(
-            {name: read(name, text) for name, text in settings.items()}
-        ):
-            return parameter
-    return None
+    recorded = {label: _recorded_call(label, text) for label, text in settings.items()}
+    in_labels = {label: _call_in_label(label) for label in settings}
+    return _only_difference(recorded) or _only_difference(in_labels)
 
 
 def _only_difference(calls: dict[str, _Call]) -> Parameter | None:
@@ -67,10 +63,14 @@ def _only_difference(calls: dict[str, _Call]) -> Parameter | None:
 def _recorded_call(label: str, settings: str) -> _Call:
     """Return the call that a policy's label and settings record."""
     text, _, behind_label = settings.partition(POLICY_MARKER)
-    words = dict(word.partition("=")[::2] for word in text.split())
-    if "effort" in words:
-        return _Call(("expert",), {"effort": words["effort"]})
-    # Behind a label, a policy is recorded without its file, for which the checksum stands.
+    terms = {}
+    for word in text.split():
+        key, _, value = word.partition("=")
+        terms[key] = value
+    if "effort" in terms:
+        return _Call(("expert",), {"effort": terms["effort"]})
+    # Behind a label, a policy is recorded as "play(depth=3)", and a checksum stands for its file.
+    # The pattern expects "FILE:" before that, so it is given an empty file name.
     call = WITH_ARGUMENTS.fullmatch(f":{behind_label}" if behind_label else label)
     if call is None:
         return _Call((label,), {})
@@ -80,10 +80,10 @@ def _recorded_call(label: str, settings: str) -> _Call:
         return _Call((label,), {})
     function = call["policy"].rpartition(":")[2]
     arguments = {keyword: ast.unparse(literal) for keyword, literal in literals.items()}
-    return _Call((function, words.get("code", "")), arguments)
+    return _Call((function, terms.get("code", "")), arguments)
 
 
-def _call_in_label(label: str, _settings: str) -> _Call:
+def _call_in_label(label: str) -> _Call:
     """Return the one argument of a label such as "depth=3"."""
     keyword, _, value = label.partition("=")
     return _Call((keyword,), {keyword: value} if keyword.isidentifier() else {})

@@ -33,7 +33,6 @@ try:
     from matplotlib.figure import Figure
 
     from klondike.simulation.chart_labels import (
-        HEADING,
         fonts_for,
         policy_labels,
         rule_text,
@@ -88,6 +87,7 @@ _STYLE: Final[dict[Any, Any]] = {
     "figure.constrained_layout.h_pad": 0.07,
     "svg.fonttype": "none",
 }
+_TITLE_STYLE: Final[dict[str, Any]] = {"x": 0.015, "ha": "left", "size": 11, "weight": "bold"}
 _DOTS_PER_INCH: Final = 120
 #: A legend with more entries than fit on one line is set in columns.
 _MOST_IN_A_LINE: Final = 6
@@ -149,7 +149,7 @@ def _figure_of(summaries: Summaries, baseline: str) -> Figure:
         figure = _Picture((width, sum(heights)), _DOTS_PER_INCH, layout="constrained")
         parts = figure.subfigures(len(panels), squeeze=False, height_ratios=heights)
         for panel, part in zip(panels, parts.flat, strict=True):
-            part.suptitle(panel.title, **HEADING)
+            part.suptitle(panel.title, **_TITLE_STYLE)
             panel.draw(part.add_subplot())
         # Matplotlib makes the ticks only as it draws, so it draws now, while our style applies.
         figure.draw_without_rendering()
@@ -203,8 +203,9 @@ def _charts_for(summaries: Sequence[Json], baseline: str, first: Json) -> Iterat
         gain_charts.append(_chart(title, gains, "score_difference", "score_ci95"))
     for chart in gain_charts:
         if any(chart.estimates):
-            for estimates in filter(None, chart.estimates):
-                estimates[baseline] = _NO_DIFFERENCE
+            for estimates in chart.estimates:
+                if estimates:
+                    estimates[baseline] = _NO_DIFFERENCE
             yield chart
 
     changes = [
@@ -231,7 +232,8 @@ def _chart(title: str, parts: Sequence[dict[str, Json]], mean: str, interval: st
         }
         for by_name in parts
     ]
-    is_money, is_difference = "score" in mean, "difference" in mean
+    is_money = mean in ("mean_score", "score_difference")
+    is_difference = mean in ("difference", "score_difference")
     deals = [part["deals"] for by_name in parts for part in by_name.values()] or [0]
     interval_name = "paired 95% interval" if is_difference else "95% interval"
     caption = f"Each point is {counted_range(deals, 'deal')}, with its {interval_name}."
@@ -259,17 +261,22 @@ def _chart_panel(chart: Chart, summaries: Sequence[Json], parameter: Parameter |
 
 def _bar_panels(summaries: Sequence[Json]) -> Iterator[_Panel]:
     """Yield the histogram of cards home, and the kinds of loss if any games have them."""
-    bins = {_bin_name(*ends): colours for ends, colours in _BINS.items()}
-    kinds = {str(kind): colours for kind, colours in _KINDS.items()}
-    for title, bars, colours, noun in (
-        ("Games by cards home", _bars(summaries, _binned_cards_home), bins, "played"),
-        ("How games were lost", _bars(summaries, itemgetter("losing_kinds")), kinds, "lost"),
-    ):
-        if bars:
-            draw = partial(_draw_bars, bars=bars, colours=colours, noun=noun)
-            # The height in inches has a part for the title and legend, and one for each line.
-            lines = max(label.count("\n") + 1 for label, _ in bars)
-            yield _Panel(title, draw, 1.1 + (0.08 + 0.14 * lines) * len(bars))
+    if bars := _bars(summaries, _binned_cards_home):
+        bins = {_bin_name(*ends): colours for ends, colours in _BINS.items()}
+        yield _bar_panel("Games by cards home", bars, bins, noun="played")
+    if bars := _bars(summaries, itemgetter("losing_kinds")):
+        kinds = {str(kind): colours for kind, colours in _KINDS.items()}
+        yield _bar_panel("How games were lost", bars, kinds, noun="lost")
+
+
+def _bar_panel(
+    title: str, bars: Sequence[tuple[str, Json]], colours: dict[str, tuple[str, str]], noun: str
+) -> _Panel:
+    """Return a panel of divided bars, tall enough for their labels."""
+    draw = partial(_draw_bars, bars=bars, colours=colours, noun=noun)
+    # The height in inches has a part for the title and legend, and one for each line of a label.
+    lines = max(label.count("\n") + 1 for label, _ in bars)
+    return _Panel(title, draw, 1.1 + (0.08 + 0.14 * lines) * len(bars))
 
 
 def _bin_name(first: int, last: int) -> str:

@@ -78,11 +78,9 @@ def _cell_of(field: str, value: Any) -> str:
     text = str(value)
     if value is None or text in ("<NA>", "NaT", "nan"):
         return ""
-    if not _is_float(value) or not isfinite(value) or value != int(value):
+    if not _is_whole_float(value):
         return text
-    # A float that cannot tell this number from the next may have been rounded.
-    one = type(value)(1)
-    if field == "seed" and value + one - value != one:
+    if field == "seed" and _may_be_rounded(value):
         raise SimulationError(
             f"a float has rounded the seed to {text}: keep seeds as text or whole numbers, "
             'as with dtype={"seed": str}'
@@ -90,9 +88,16 @@ def _cell_of(field: str, value: Any) -> str:
     return str(int(value))
 
 
-def _is_float(value: object) -> bool:
-    """Say whether a value is one of Python's or numpy's floating-point numbers."""
-    return isinstance(value, Real) and not isinstance(value, Integral)
+def _is_whole_float(value: Any) -> bool:
+    """Say whether a value is a float, Python's or numpy's, that holds a whole number."""
+    is_float = isinstance(value, Real) and not isinstance(value, Integral)
+    return is_float and isfinite(value) and value == int(value)
+
+
+def _may_be_rounded(value: Any) -> bool:
+    """Say whether a float is too large for its type to tell it from the next whole number."""
+    one = type(value)(1)
+    return bool(value + one - value != one)
 
 
 def _without_added_apostrophes(cell: str) -> str:

@@ -177,25 +177,25 @@ def labels_in(summaries: Sequence[Json]) -> list[str]:
 
 
 def gains_over(baseline: str, summary: Json) -> dict[str, Json]:
-    """Return each policy's pair with the baseline, turned so that the baseline is its second."""
+    """Return each policy's pair with the baseline, in which the baseline comes second."""
     pairs = [
-        _turned(pair) if pair["first"] == baseline else pair for pair in summary["differences"]
+        _swapped(pair) if pair["first"] == baseline else pair for pair in summary["differences"]
     ]
     return {pair["first"]: pair for pair in pairs if pair["second"] == baseline}
 
 
-def _turned(pair: Json) -> Json:
+def _swapped(pair: Json) -> Json:
     """Return a pair with its first and second policies swapped."""
-    turned = dict(pair)
+    swapped = dict(pair)
     for one, other in (("first", "second"), ("only_first", "only_second")):
-        turned[one], turned[other] = pair[other], pair[one]
+        swapped[one], swapped[other] = pair[other], pair[one]
     for mean, interval in (("difference", "ci95"), ("score_difference", "score_ci95")):
         # Subtracting from 0 keeps a tie at 0.0, where a minus sign would make it -0.0.
         if pair[mean] is not None:
-            turned[mean] = 0 - pair[mean]
+            swapped[mean] = 0 - pair[mean]
         if pair[interval] is not None:
-            turned[interval] = [0 - end for end in reversed(pair[interval])]
-    return turned
+            swapped[interval] = [0 - end for end in reversed(pair[interval])]
+    return swapped
 
 
 def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:

@@ -78,9 +78,10 @@ def _ways_to_cut(labels: Sequence[str], width: int) -> Iterator[list[str]]:
     for start in (_FOLDER, _FILE):
         yield [start.sub(_DOTS, label) if len(label) > _USUAL_LABEL else label for label in labels]
     kept = width - len(_DOTS)
-    for length in range(kept - _SHORTEST_END + 1):
+    for start_length in range(kept - _SHORTEST_END + 1):
+        end_length = kept - start_length
         yield [
-            label[:length] + _DOTS + label[length - kept :] if len(label) > width else label
+            label[:start_length] + _DOTS + label[-end_length:] if len(label) > width else label
             for label in labels
         ]
 
@@ -102,17 +103,31 @@ def _grid_lines(table: Table) -> Iterator[str]:
     """
     labels = [row[0] for row in table.rows]
     figures = [row[1:] for row in table.rows]
-    room_needed = min(_USUAL_LABEL, max(map(_width, [table.headings[0], *labels])))
-    for width in range(max(map(len, table.headings)), 0, -1):
-        headings = _stacked(table.headings[1:], width)
-        if _room_for_labels(headings + figures) >= room_needed:
+    heading_rows = _fitted_headings(table.headings, labels, figures)
+    grid = heading_rows + figures
+    labels = shortened(labels, max(_USUAL_LABEL, _room_for_labels(grid)))
+    # The labels' own heading is level with the last line of the other headings.
+    blanks = [""] * (len(heading_rows) - 1)
+    margin = [*blanks, table.headings[0], *(f" {label}" for label in labels)]
+    margin_width = max(map(_width, margin))
+    widths = _column_widths(grid)
+    for label, cells in zip(margin, grid, strict=True):
+        padded_label = label + " " * (margin_width - _width(label))
+        padded_cells = [cell.rjust(width) for cell, width in zip(cells, widths, strict=True)]
+        yield _GAP.join([padded_label, *padded_cells]).rstrip()
+
+
+def _fitted_headings(
+    headings: Sequence[str], labels: Sequence[str], figures: list[list[str]]
+) -> list[list[str]]:
+    """Return the figures' headings as rows, wrapped just enough to leave room for the labels."""
+    label_heading, *figure_headings = headings
+    room_needed = min(_USUAL_LABEL, max(map(_width, [label_heading, *labels])))
+    for width in range(max(map(len, headings)), 0, -1):
+        heading_rows = _stacked(figure_headings, width)
+        if _room_for_labels(heading_rows + figures) >= room_needed:
             break
-    labels = shortened(labels, max(_USUAL_LABEL, _room_for_labels(headings + figures)))
-    margin = [*[""] * (len(headings) - 1), table.headings[0], *(f" {label}" for label in labels)]
-    margin_width, widths = max(map(_width, margin)), _column_widths(headings + figures)
-    for label, cells in zip(margin, headings + figures, strict=True):
-        padded = [cell.rjust(width) for cell, width in zip(cells, widths, strict=True)]
-        yield _GAP.join([label + " " * (margin_width - _width(label)), *padded]).rstrip()
+    return heading_rows
 
 
 def _stacked(headings: Sequence[str], width: int) -> list[list[str]]:
@@ -134,7 +149,8 @@ def _column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
 def _width(text: str) -> int:
     """Return how many columns a text takes in a terminal, where a Chinese letter takes two."""
     wide = sum(unicodedata.east_asian_width(letter) in ("W", "F") for letter in text)
-    return len(text) + wide - sum(unicodedata.combining(letter) > 0 for letter in text)
+    combining = sum(unicodedata.combining(letter) > 0 for letter in text)
+    return len(text) + wide - combining
 
 
 def _wrapped(text: str, width: int = _LINE_WIDTH) -> list[str]:

@@ -48,9 +48,7 @@ def _win_table(summary: Json, baseline: str) -> Table:
             row += ["", "baseline"]
         elif is_compared:
             row += _gain_cells(gains.get(policy["policy"]), decimals)
-        score = policy["mean_score"]
-        score_text = _dollars if is_money else "{:.1f}".format
-        rows.append([*row, _MISSING if score is None else score_text(score)])
+        rows.append([*row, _score_cell(policy["mean_score"], is_money=is_money)])
     headings = ["policy", "win rate", "95% interval"]
     if is_compared:
         headings += ["gain", "paired 95%"]
@@ -68,16 +66,21 @@ def _balance_table(summary: Json, baseline: str) -> Table:
         pair = gains.get(policy["policy"])
         if pair and pair["played"]:
             row += [signed(pair["score_difference"]), _interval(pair["score_ci95"], signed)]
+        elif gains and policy["policy"] == baseline:
+            row += ["", "baseline"]
         elif gains:
-            row += ["", "baseline"] if policy["policy"] == baseline else [_MISSING, _MISSING]
+            row += [_MISSING, _MISSING]
         rows.append(row)
-    return Table("", ["balance", "95% interval", *(["gain", "paired 95%"] if gains else [])], rows)
+    headings = ["balance", "95% interval"]
+    if gains:
+        headings += ["gain", "paired 95%"]
+    return Table("", headings, rows)
 
 
 def _count_table(
     summary: Json, heading: str, key: str, notes: Sequence[str] = ()
 ) -> Iterator[Table]:
-    """Yield a table of the counts under `key`, without columns of zeros, if there are any."""
+    """Yield one table of the counts under `key`, or none if all are 0. No column is all 0."""
     policies = [policy for policy in summary["policies"] if policy[key]]
     names = policies[0][key] if policies else []
     columns = [name for name in names if any(policy[key][name] for policy in policies)]
@@ -169,6 +172,13 @@ def _gain_cells(pair: Json | None, decimals: int) -> list[str]:
     return [points(pair["difference"]), _interval(pair["ci95"], points)]
 
 
+def _score_cell(mean: float | None, *, is_money: bool) -> str:
+    """Return a mean score, in dollars or in points."""
+    if mean is None:
+        return _MISSING
+    return _dollars(mean) if is_money else f"{mean:.1f}"
+
+
 def _decimals(parts: Sequence[Json]) -> int:
     """Return how many decimals the rates of some policies or pairs deserve."""
     return 2 if max(part["deals"] for part in parts) >= _MANY_DEALS else 1
@@ -180,4 +190,5 @@ def _interval(ends: Sequence[float] | None, text_of: Callable[[float], str]) -> 
 
 def _dollars(value: float, plus: str = "") -> str:
     """Return an amount of money. `plus` is put before one that is not negative."""
-    return f"{'-' if value < 0 else plus}${abs(value):.2f}"
+    sign = "-" if value < 0 else plus
+    return f"{sign}${abs(value):.2f}"
