@@ -99,7 +99,7 @@ def view_html(view: View) -> str:
 
 
 def _board_html(position: Position, *, reveal: bool = False, faces: Faces | None = None) -> str:
-    """Return a board under its rules and, if it is a state, under its figures."""
+    """Return a board with a heading that gives its rules, and a state's score and moves."""
     board = board_text(validated_position(position), _DISPLAY, reveal=reveal, faces=faces)
     rules = rules_in_words(position.rules)
     heading: list[Spans] = []

@@ -25,6 +25,7 @@ def action_of(view: View | Position, move: str) -> int:
     move = Move(move)
     if isinstance(view, View) and move in view.legal and move in ACTIONS:
         return ACTIONS.index(move)
+    # Collect, another spelling of a move and an illegal move are left to the engine to decide.
     # The first card to move is always one in view, so any guess at the hidden cards will do.
     position = view.sample(Random(0)) if isinstance(view, View) else view
     events = decide(position, move)

@@ -311,9 +311,11 @@ def _read_marks(fields: Any, played_by_program: bool) -> HelpMarks:
 
 
 def _read_undone_lines(fields: Any, game: Game) -> Iterator[UndoneLine]:
-    """Yield the lines that a file says were undone in `game`, less any that the rules refuse."""
+    """Yield the lines that a file says were undone in `game`, except any that are illegal."""
     stored = fields.get("undone")
-    for entry in stored[:MAX_LINES] if isinstance(stored, tuple) else ():
+    if not isinstance(stored, tuple):
+        return
+    for entry in stored[:MAX_LINES]:
         match entry:
             case (int(start), str(text)):
                 with suppress(KlondikeError):

@@ -23,9 +23,13 @@ from klondike.values.state import PartialPosition, Position
 _NUMBER: Final = re.compile(r"\s*([-+]?\d[\d.,_e^]*)?\s*")
 #: This matches a game's number as PySolFC shows it: #1234, ms24 or 1234-5678.
 _PYSOL_NUMBER: Final = re.compile(r"\s*(#\s*(ms)?\d[\d-]*|ms\d+|\d+(-\d+)+)\s*", re.IGNORECASE)
-#: This finds what a deal's text has and a file's name seldom does: a second line, the start of
-#: JSON or XML, a label such as "Stock: ", or at least half of a deck's digits.
-_SIGN_OF_DEAL_TEXT: Final = rf"[\r\n]|^\[?\s*[{{<]|:\s|(?:\d[\s,;]*){{{DECK_LENGTH // 2}}}"
+#: These find what a deal's text has and a file's name seldom does.
+_SIGNS_OF_DEAL_TEXT: Final = (
+    r"[\r\n]",  # a second line
+    r"^\[?\s*[{<]",  # the start of JSON or XML
+    r":\s",  # a label, such as "Stock: "
+    rf"(?:\d[\s,;]*){{{DECK_LENGTH // 2}}}",  # at least half of a deck's digits
+)
 
 
 def deal(text_or_path: int | AnyPath, **rules: Unpack[RuleKeywords]) -> Position:
@@ -49,7 +53,8 @@ def _deal_of_string(text: str, changes: Changes) -> Deal:
     """Return the deal that a string holds, or that it names as a command's DEAL argument would."""
     if text == "-":
         return read_deal(standard_input(), changes)
-    if re.search(_SIGN_OF_DEAL_TEXT, text.strip()) and not os.path.lexists(text):
+    looks_like_a_deal = any(re.search(sign, text.strip()) for sign in _SIGNS_OF_DEAL_TEXT)
+    if looks_like_a_deal and not os.path.lexists(text):
         return read_deal(OpenFile("the text", io.BytesIO(text.encode(errors="replace"))), changes)
     return deal_by_number(text, changes) or read_deal(text, changes)
 

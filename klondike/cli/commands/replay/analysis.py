@@ -48,8 +48,8 @@ def as_json(game: Game, max_nodes: int | None) -> dict[str, object]:
     """Return a game's whole review as JSON."""
     reviewing = Reviewing(game, max_nodes)
     findings = finish(reviewing.judge_play())
-    par, costly_moves, why = findings.par, findings.costly_moves, findings.why
-    # The review is kept again, since it now has those two slow findings as well.
+    # Par and the costly moves are slow, and are worked out only now. So the review is kept again.
+    par, costly_moves = findings.par, findings.costly_moves
     reviewing.keep()
     costly_fields = "move", "better_move", "extra_length", "points_lost", "passes"
     return {
@@ -58,7 +58,7 @@ def as_json(game: Game, max_nodes: int | None) -> dict[str, object]:
         "par": _fields(par, "length", "score", "optimal") if par else None,
         "costly_moves": [_fields(move, *costly_fields) for move in costly_moves],
         **_chance_and_mistake_fields(findings),
-        "why": why.as_json() if why else None,
+        "why": findings.why.as_json() if findings.why else None,
     }
 
 
@@ -178,7 +178,8 @@ def _paragraph(text: str, display: Display, label: str = "") -> str:
 
 def share_text(played: Played, display: Display, max_nodes: int | None) -> str:
     """Return a game's result as a few lines to send to a friend, naming no move or card."""
-    findings, deal = finish(Reviewing(played.game, max_nodes).work_out()), played.game.state_at(0)
+    findings = finish(Reviewing(played.game, max_nodes).work_out())
+    deal = played.game.state_at(0)
     name, how_to_play = _name_and_command(deal)
     lines = [f"Klondike, {name}, {rules_in_words(deal.rules)}", _result(played, findings)]
     if par := findings.best_score:

@@ -115,8 +115,10 @@ def replay(
     allow_one(csv=as_csv, at=at is not None)
     games: Iterable[Found]
     if policy is None:
-        if repeat or max_moves:
-            raise click.UsageError(f"--{'repeat' if repeat else 'max-moves'} needs --policy")
+        if repeat:
+            raise click.UsageError("--repeat needs --policy")
+        if max_moves:
+            raise click.UsageError("--max-moves needs --policy")
         games = _saved_games(sources, changes, folder)
     else:
         # This is imported late because the other games do without the simulator.
@@ -126,7 +128,8 @@ def replay(
     if as_csv:
         _echo(csv_lines(games))
         return
-    ((saved, _),) = games
+    (found,) = games
+    saved = found.saved
     game = saved.game
     if at is not None and at > game.state.moves:
         moves = counted(game.state.moves, "move")

@@ -38,7 +38,7 @@ def policy_games(
 ) -> Iterator[Found]:
     """Yield a policy's game of each seed in `sources`. The arguments are the command's own."""
     rules = rules_from(changes)
-    tasks = [Task(seed, 0, rules, repeat or 1) for seed in _seeds_in(sources)]
+    tasks = [Task(seed, player=0, rules=rules, repeat=repeat or 1) for seed in _seeds_in(sources)]
     library = open_library(folder)
     try:
         # A policy may change the current folder as it loads. It then plays there, as in a run, but
