@@ -80,7 +80,7 @@ def _balance_table(summary: Json, baseline: str) -> Table:
 def _count_table(
     summary: Json, heading: str, key: str, notes: Sequence[str] = ()
 ) -> Iterator[Table]:
-    """Yield one table of the counts under `key`, or none if all are 0. No column is all 0."""
+    """Yield a table of the counts under `key`, without columns of zeros, if there are any."""
     policies = [policy for policy in summary["policies"] if policy[key]]
     names = policies[0][key] if policies else []
     columns = [name for name in names if any(policy[key][name] for policy in policies)]
