@@ -13,7 +13,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from klondike.errors import KlondikeError, SimulationError
 from klondike.formats.cells import cell_text, text_cell
-from klondike.simulation.results import REQUIRED_FIELDS, row_from_cells
+from klondike.simulation.results import REQUIRED_FIELDS, check_required_fields, row_from_cells
 from klondike.simulation.rows import Row
 
 
@@ -56,9 +56,7 @@ def _records_in(frame: Frame) -> Iterator[Mapping[str, Any]]:
 
 def _row_of(record: Mapping[str, Any]) -> Row:
     """Return the row that a dict holds. A missing value in an optional column gets its default."""
-    for field in REQUIRED_FIELDS:
-        if field not in record:
-            raise SimulationError(f"it has no {field}")
+    check_required_fields(record)
     cells = {
         field: _cell_of(field, record[field])
         for field in Row._fields
@@ -80,11 +78,9 @@ def _cell_of(field: str, value: Any) -> str:
     text = str(value)
     if value is None or text in ("<NA>", "NaT", "nan"):
         return ""
-    if not _is_float(value) or not isfinite(value) or value != int(value):
+    if not _is_whole_float(value):
         return text
-    # A float that cannot tell this number from the next may have been rounded.
-    one = type(value)(1)
-    if field == "seed" and value + one - value != one:
+    if field == "seed" and _may_be_rounded(value):
         raise SimulationError(
             f"a float has rounded the seed to {text}: keep seeds as text or whole numbers, "
             'as with dtype={"seed": str}'
@@ -92,9 +88,16 @@ def _cell_of(field: str, value: Any) -> str:
     return str(int(value))
 
 
-def _is_float(value: object) -> bool:
-    """Say whether a value is one of Python's or numpy's floating-point numbers."""
-    return isinstance(value, Real) and not isinstance(value, Integral)
+def _is_whole_float(value: Any) -> bool:
+    """Say whether a value is a float, Python's or numpy's, that holds a whole number."""
+    is_float = isinstance(value, Real) and not isinstance(value, Integral)
+    return is_float and isfinite(value) and value == int(value)
+
+
+def _may_be_rounded(value: Any) -> bool:
+    """Say whether a float is too large for its type to tell it from the next whole number."""
+    one = type(value)(1)
+    return bool(value + one - value != one)
 
 
 def _without_added_apostrophes(cell: str) -> str:

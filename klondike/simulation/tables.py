@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Final
 
-from klondike.formats.english import counted
+from klondike.formats.english import counted, counted_range
 from klondike.formats.files import printable
 from klondike.simulation.rows import OUTCOMES
 from klondike.simulation.summary import Json, Summary, display_name, gains_over, labels_in, rules_of
@@ -48,9 +48,7 @@ def _win_table(summary: Json, baseline: str) -> Table:
             row += ["", "baseline"]
         elif is_compared:
             row += _gain_cells(gains.get(policy["policy"]), decimals)
-        score = policy["mean_score"]
-        score_text = _dollars if is_money else "{:.1f}".format
-        rows.append([*row, _MISSING if score is None else score_text(score)])
+        rows.append([*row, _score_cell(policy["mean_score"], is_money=is_money)])
     headings = ["policy", "win rate", "95% interval"]
     if is_compared:
         headings += ["gain", "paired 95%"]
@@ -68,10 +66,15 @@ def _balance_table(summary: Json, baseline: str) -> Table:
         pair = gains.get(policy["policy"])
         if pair and pair["played"]:
             row += [signed(pair["score_difference"]), _interval(pair["score_ci95"], signed)]
+        elif gains and policy["policy"] == baseline:
+            row += ["", "baseline"]
         elif gains:
-            row += ["", "baseline"] if policy["policy"] == baseline else [_MISSING, _MISSING]
+            row += [_MISSING, _MISSING]
         rows.append(row)
-    return Table("", ["balance", "95% interval", *(["gain", "paired 95%"] if gains else [])], rows)
+    headings = ["balance", "95% interval"]
+    if gains:
+        headings += ["gain", "paired 95%"]
+    return Table("", headings, rows)
 
 
 def _count_table(
@@ -102,7 +105,7 @@ def _change_table(summary: Summary) -> Table:
         ]
         for pair in pairs
     ]
-    deals = _span([pair["deals"] for pair in pairs], "deal")
+    deals = counted_range([pair["deals"] for pair in pairs], "deal")
     title = f"From {summary.first_rules} to {rules_of(summary)}, on the same {deals}"
     return Table(title, ["policy", "change", "paired 95%", "newly won", "newly lost"], rows)
 
@@ -110,7 +113,7 @@ def _change_table(summary: Summary) -> Table:
 def _title(summary: Json) -> str:
     """Return words such as "100 games at draw 3, 5 on each deal"."""
     rules = rules_of(summary)
-    games = _span([policy["games"] for policy in summary["policies"]], "game")
+    games = counted_range([policy["games"] for policy in summary["policies"]], "game")
     title = f"{games} at {rules}" if rules else f"{games} under each deal's own rules"
     most = max(policy["repeat"] for policy in summary["policies"])
     if most == 1:
@@ -139,7 +142,7 @@ def _notes(summary: Json, baseline: str) -> Iterator[str]:
 
 
 def _blame_notes(summary: Json) -> Iterator[str]:
-    """Yield a sentence for each policy that also lost games in a run without --blame."""
+    """Yield a sentence for each policy that also lost games in a run with blame off."""
     for policy in summary["policies"]:
         blamed = sum((policy["losing_kinds"] or {}).values())
         lost = sum(
@@ -147,7 +150,7 @@ def _blame_notes(summary: Json) -> Iterator[str]:
         )
         if 0 < blamed < lost:
             name = printable(policy["policy"])
-            yield f"{name}: only {blamed:,} of its {lost:,} lost games were run with --blame."
+            yield f"{name}: only {blamed:,} of its {lost:,} lost games were run with blame on."
 
 
 def _rate_cells(policy: Json, decimals: int) -> list[str]:
@@ -169,6 +172,13 @@ def _gain_cells(pair: Json | None, decimals: int) -> list[str]:
     return [points(pair["difference"]), _interval(pair["ci95"], points)]
 
 
+def _score_cell(mean: float | None, *, is_money: bool) -> str:
+    """Return a mean score, in dollars or in points."""
+    if mean is None:
+        return _MISSING
+    return _dollars(mean) if is_money else f"{mean:.1f}"
+
+
 def _decimals(parts: Sequence[Json]) -> int:
     """Return how many decimals the rates of some policies or pairs deserve."""
     return 2 if max(part["deals"] for part in parts) >= _MANY_DEALS else 1
@@ -178,12 +188,7 @@ def _interval(ends: Sequence[float] | None, text_of: Callable[[float], str]) -> 
     return " to ".join(map(text_of, ends)) if ends else _MISSING
 
 
-def _span(counts: Sequence[int], noun: str) -> str:
-    """Return words such as "100 games", or "80 to 100 games" if the counts differ."""
-    most = counted(max(counts), noun, grouped=True)
-    return most if min(counts) == max(counts) else f"{min(counts):,} to {most}"
-
-
 def _dollars(value: float, plus: str = "") -> str:
     """Return an amount of money. `plus` is put before one that is not negative."""
-    return f"{'-' if value < 0 else plus}${abs(value):.2f}"
+    sign = "-" if value < 0 else plus
+    return f"{sign}${abs(value):.2f}"
