@@ -192,7 +192,7 @@ class _ResumeCheck:
         if deal_number(row) not in plan.deal_numbers:
             return f"{deal_name(row)}, which is not asked for now{_rounding_note(row)}"
         if row.repeat > plan.repeats:
-            return f"repeat {row.repeat} or more, not {plan.repeats}"
+            return f"--repeat {row.repeat} or more, not {plan.repeats}"
         return None
 
     def _rules_conflict(self, row: Row) -> str | None:
@@ -208,11 +208,11 @@ class _ResumeCheck:
         return "; ".join(fewest)
 
     def _blame_conflict(self, row: Row) -> str | None:
-        """Return how a row differs from this run in blaming lost games, or None if it does not."""
+        """Return "--blame" or "no --blame" if a row was made that way and this run is not."""
         has_blame = row.losing_kind is not None
         if row.outcome != "lost" or has_blame == self._simulator.blame:
             return None
-        return "blame on, not off" if has_blame else "blame off, not on"
+        return "--blame" if has_blame else "no --blame"
 
     def _player_conflict(self, row: Row) -> str | None:
         """Return how a row's player differs from this run's player of that name, or None."""

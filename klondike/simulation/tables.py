@@ -142,7 +142,7 @@ def _notes(summary: Json, baseline: str) -> Iterator[str]:
 
 
 def _blame_notes(summary: Json) -> Iterator[str]:
-    """Yield a sentence for each policy that also lost games in a run with blame off."""
+    """Yield a sentence for each policy that also lost games in a run without --blame."""
     for policy in summary["policies"]:
         blamed = sum((policy["losing_kinds"] or {}).values())
         lost = sum(
@@ -150,7 +150,7 @@ def _blame_notes(summary: Json) -> Iterator[str]:
         )
         if 0 < blamed < lost:
             name = printable(policy["policy"])
-            yield f"{name}: only {blamed:,} of its {lost:,} lost games were run with blame on."
+            yield f"{name}: only {blamed:,} of its {lost:,} lost games were run with --blame."
 
 
 def _rate_cells(policy: Json, decimals: int) -> list[str]:

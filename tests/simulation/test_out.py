@@ -58,22 +58,6 @@ def test_a_bad_call_raises_at_once_and_loses_nothing(tmp_path, monkeypatch, deal
     assert read_rows("rows.csv") == rows
 
 
-@pytest.mark.parametrize(
-    ("earlier", "later", "cause"),
-    [
-        ({"repeat": 2}, {}, "(repeat 2 or more, not 1)"),
-        ({"blame": True}, {}, "(blame on, not off)"),
-        ({}, {"blame": True}, "(blame off, not on)"),
-    ],
-)
-def test_a_refusal_to_resume_names_no_flag(tmp_path, earlier, later, cause):
-    options = {"out": tmp_path / "rows.csv", "max_nodes": 100, **QUICK}
-    simulate([1], **options, **earlier)
-    with pytest.raises(KlondikeError) as refusal:
-        simulate([1], resume=True, **options, **later)
-    assert str(refusal.value).endswith(cause)
-
-
 def test_overwrite_replaces_the_rows_even_with_none(tmp_path):
     out = tmp_path / "rows.csv"
     simulate([1], out=out, **QUICK)

@@ -57,7 +57,7 @@ def test_a_sweep_resumes_and_grows_but_drops_no_rules():
     assert table(path) == whole
     assert "Played 8 games" in simulate(*run, *SWEEP, "--draw", 2).out
     assert simulate(*run, *SWEEP).is_refusal(1, "draw 2, not 1")
-    assert simulate(*run, *SWEEP, "--draw", 2, "--blame").is_refusal(1, "blame off, not on")
+    assert simulate(*run, *SWEEP, "--draw", 2, "--blame").is_refusal(1, "no --blame")
 
 
 def test_a_label_cannot_hide_other_arguments_from_a_resume_or_a_report(tmp_path):

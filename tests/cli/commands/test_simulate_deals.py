@@ -46,7 +46,7 @@ def test_a_cut_run_resumes_unless_the_deals_have_changed(name):
         assert "Played 1 game " in invoke(*run).out
     kept = path.read_bytes()
     assert invoke(*run, "--draw", 3).is_refusal(1, "draw 1, not 3")
-    assert invoke(*run, "--repeat", 1).is_refusal(1, "repeat 2 or more, not 1")
+    assert invoke(*run, "--repeat", 1).is_refusal(1, "--repeat 2")
     assert invoke("simulate", "--seeds", "1-3", *run[3:]).is_refusal(1, "a file of deals")
     deals(7, 9, 8)
     assert invoke(*run).is_refusal(1, "the file of deals has changed")
