@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 from klondike import Rules, load, read_rows, simulate
 from klondike.saves import Library, open_saved
+from klondike.saves.practice import PracticeRecord
 from tests.cli.invoke import invoke
 from tests.cli.player import (
     Player,
@@ -35,6 +37,7 @@ GAMES = {
     "2.0.0/games/daily.klondike": (202701010002, Rules(), 3, 0),
     "2.0.0/games/reviewed.klondike": (100002, Rules(), 1, 0),
     "2.0.0/games/simulated/100001-greedy-7841d146.klondike": (100001, Rules(), 123, 725),
+    "3.0.0/games/taken-back.klondike": (400040, Rules(3), 3, 5),
 }
 FIRST_BATCH = "--seeds 1-4,100000000000000000000 --policy greedy --policy random"
 SECOND_BATCH = "--seeds 1-4,9007199254740993 --policy greedy --policy solver --repeat 2"
@@ -187,6 +190,27 @@ def test_a_sweep_with_blame_is_reported():
     assert [policy["wins"] for policy in at_one["policies"]] == [3, 3]
     assert [policy["wins"] for policy in at_three["policies"]] == [2, 3]
     assert at_three["policies"][0]["losing_kinds"]["home too soon"] == 1
+
+
+def test_a_line_that_was_taken_back_is_kept():
+    (line,) = load("3.0.0/games/taken-back.klondike").undone_lines
+    assert (line.start, line.moves) == (3, ("wf",))
+
+
+def test_a_missed_puzzle_comes_back(monkeypatch):
+    monkeypatch.setattr("klondike.saves.practice.today", lambda: date(2027, 1, 5))
+    (puzzle,) = PracticeRecord(Path("3.0.0/games")).due()
+    assert (puzzle.title, puzzle.lesson) == ("Puzzle 5", "twins")
+
+
+def test_the_kind_of_hints_is_read(monkeypatch):
+    monkeypatch.setenv("KLONDIKE_CONFIG", "3.0.0/config.toml")
+    assert options_shown(Player("--seed", 1).press("o"))["Hints"] == "fair"
+
+
+def test_a_row_of_a_deal_that_was_not_played_has_no_figures():
+    *_, played, not_played = read_rows("3.0.0/rows.csv")
+    assert (played.score, not_played.score, not_played.reason) == (270, None, "proved lost")
 
 
 def test_greedy_and_random_make_the_moves_that_people_have_compared_against():
