@@ -62,18 +62,21 @@ def record_of(entries: Iterable[Entry]) -> Record:
     return Record(with_daily_date(entry.overview) for entry in entries)
 
 
-def resolve_game(text: str, folder: Path | None, *, to_resume: bool = False) -> Path:
+def resolve_game(text: str, folder: Path | None, *, resume_with: Changes | None = None) -> Path:
     """Return the file that a GAME argument means.
 
-    A seed, or a daily deal's date, means the latest game of that deal. `to_resume` leaves out the
-    games of policies, and prefers a game that is unfinished.
+    A seed, or a daily deal's date, means the latest game of that deal. To resume it, give
+    `resume_with` the rules from any flags. That leaves out the games of policies, and prefers a
+    game that has those rules and is unfinished.
     """
     day = None if os.path.lexists(text) else day_in(text)
     seed = _seed_played_for(day, folder) if day else seed_in(text)
     if seed is None:
         return Path(text)
     library = open_library(folder)
-    return library.latest_to_resume(seed) if to_resume else library.latest(seed)
+    if resume_with is None:
+        return library.latest(seed)
+    return library.latest_to_resume(seed, resume_with)
 
 
 def _seed_played_for(day: date, folder: Path | None) -> int | None:

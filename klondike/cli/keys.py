@@ -15,6 +15,7 @@ ESCAPE: Final = "escape"
 ENTER: Final = "enter"
 BACKSPACE: Final = "backspace"
 TAB: Final = "tab"
+CTRL_D: Final = "c-d"
 #: A turn of the mouse's wheel, or a swipe on a touch screen.
 WHEEL_UP: Final = "wheel-up"
 WHEEL_DOWN: Final = "wheel-down"

@@ -12,7 +12,16 @@ from attrs import Factory, field, fields, frozen
 
 from klondike.cli.render.display import Display, ThemeName
 from klondike.engine.game import DEFAULT_UNDO_LIMIT
-from klondike.values.rules import MAX_DRAW, SCORINGS, STANDARD, UNLIMITED, Rules, rule_words
+from klondike.values.rules import (
+    MAX_DRAW,
+    SCORINGS,
+    STANDARD,
+    UNLIMITED,
+    Changes,
+    Rules,
+    rule_words,
+    rules_from,
+)
 
 if TYPE_CHECKING:
     from klondike.advice.dealing import Difficulty
@@ -258,6 +267,11 @@ class Settings:
     def kind_of_hints(self) -> Literal["fair", "peek"]:
         """The hints that were chosen, or else those that suit the dead-end check."""
         return self.hints or ("peek" if self.dead_ends == "proof" else "fair")
+
+    def rules_for(self, changes: Changes) -> Rules:
+        """Return the rules of a new deal: the preferred ones, overridden by `changes`."""
+        preferred = {name: value for name, value in self.preferred.items() if name in RULES}
+        return rules_from({**preferred, **changes})
 
     def display(self) -> Display:
         """Return what standard output can show under these settings."""

@@ -174,14 +174,15 @@ class Library:
         self._warn_of(faults)
         return sorted(games, key=_saving_order, reverse=True)
 
-    def latest_to_resume(self, seed: int) -> Path:
+    def latest_to_resume(self, seed: int, changes: Changes | None = None) -> Path:
         """Return the file of the player's latest unfinished game of a seed.
 
-        If all the games of that seed are won, the latest of them is returned. If there are none,
-        SaveError is raised.
+        Games with the rules in `changes` are preferred. If all the games are won, the latest of
+        them is returned. If there are none, SaveError is raised.
         """
         faults: dict[str, str] = {}
         games = [entry for entry in self._own_games(faults) if entry.overview.seed == seed]
+        games = _with_rules(games, changes) or games
         unfinished = [entry for entry in games if entry.overview.status != "won"]
         return self._latest_of(unfinished or games, faults, f"{seed}-", self._no_game_message(seed))
 

@@ -17,7 +17,7 @@ from klondike.simulation.records import Frame, rows_from
 from klondike.simulation.rows import OUTCOMES, LosingKind, Row, top_score
 from klondike.simulation.totals import Group, Totals
 from klondike.values.cards import DECK
-from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, Rules, rule_fields
+from klondike.values.rules import DEFAULT_RULES, RULE_NAMES, VEGAS, Rules, rule_fields
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -213,6 +213,10 @@ def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
     won, may_win, score, moves, cards_home = totals.samples(["won", "may_win", *means], rules, name)
     games = counts.reasons.total()
     top = top_score(rules or DEFAULT_RULES)
+    # Under Vegas a player loses at most the stake. A standard score has no such limit.
+    least = -inf
+    if rules and rules.scoring == VEGAS:
+        least = min(rules.points.start, score.mean or 0)
     kinds = {kind: counts.kinds[kind] for kind in get_args(LosingKind)}
     # The lower end counts every undecided game as lost, and the upper end as won.
     win_interval = [won.as_rate()[0], may_win.as_rate()[1]] if won.deals else [0.0, 1.0]
@@ -231,7 +235,7 @@ def _policy_summary(totals: Totals, rules: Rules | None, name: str) -> Json:
         "ci95": win_interval,
         "played": score.games,
         "mean_score": score.mean,
-        "score_ci95": _clipped(score_interval, most=top),
+        "score_ci95": _clipped(score_interval, least, top),
         "mean_moves": moves.mean,
         "moves_ci95": _clipped(moves.as_mean(), least=0),
         "mean_cards_home": cards_home.mean,

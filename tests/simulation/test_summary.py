@@ -270,3 +270,9 @@ def test_lost_vegas_deals_that_an_earlier_solver_left_unplayed_give_no_balance()
     (summary,) = summarize(earlier)
     assert [each["mean_score"] is None for each in summary["policies"]] == [True, False]
     assert summary["differences"][0]["score_difference"] is None
+
+
+def test_no_interval_of_a_vegas_balance_goes_below_the_stake():
+    (summary,) = summarize(simulate(range(100001, 100006), scoring="vegas", jobs=1))
+    (greedy,) = summary["policies"]
+    assert greedy["score_ci95"][0] == -52 < greedy["mean_score"]

@@ -17,11 +17,10 @@ from klondike.cli.frontends import front_end_for
 from klondike.cli.options import SeedType, dir_option, rule_options, setting_options
 from klondike.cli.preferences import settings_for
 from klondike.cli.sessions.practice.session import PracticeSession
-from klondike.cli.settings import RULES
 from klondike.cli.streams import is_terminal, mention_slow_solver
 from klondike.saves.practice import PracticeRecord
 from klondike.solver import finish
-from klondike.values.rules import Changes, rules_from
+from klondike.values.rules import Changes
 
 
 @click.command()
@@ -56,8 +55,7 @@ def practice(
         given.pop("theme", None)
     in_terminal = is_terminal(sys.stdin) and not as_json
     settings = settings_for(in_terminal=in_terminal, folder=folder, **given)
-    preferred = {name: value for name, value in settings.preferred.items() if name in RULES}
-    rules = rules_from({**preferred, **changes})
+    rules = settings.rules_for(changes)
     mention_slow_solver()
     if lesson and in_terminal:
         click.echo(f"Looking for a puzzle on {lesson}...", err=True)

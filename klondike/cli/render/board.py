@@ -33,7 +33,7 @@ def board_text(
     best: int | None = None,
     day: date | None = None,
 ) -> str:
-    """Return a board for printing. `reveal` lists every card, in a form that can be read back.
+    """Return a board for printing. With `reveal`, it names every card.
 
     `faces` are hidden cards to show as a screen does, with the stock in its groups.
     If the position is a State, the board is headed by its figures, such as the seed and the score.

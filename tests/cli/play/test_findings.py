@@ -144,6 +144,6 @@ def test_a_hint_says_why_it_passes_up_an_obvious_move():
 
 def test_a_pipe_hears_of_par_and_of_the_cause_of_a_loss():
     won = invoke("play", "--deal", on_file(NEARLY_WON), keys="a").out
-    assert re.search(rf"scored 40 .*1 move\.\n.*{PAR}\n$", won)
+    assert re.search(rf"won with 40 points in 1 move!.*\n.*{PAR}\n$", won)
     lost = invoke("play", "--seed", LOST["seed"], keys=LOST["moves"]).out
     assert re.search(rf"{CAUSE}.*\n.*bad luck", lost)

@@ -286,3 +286,10 @@ def test_a_reported_loss_is_a_dead_end_everywhere(games_dir):
     assert not load(file).is_stuck()
     assert invoke("games", "--json").objects[0]["games"][0]["result"] == "dead-end"
     assert invoke("verify", file).out.endswith("dead-end)\n")
+
+
+def test_rule_flags_choose_which_game_of_a_seed_is_resumed():
+    for draw in (1, 3):
+        invoke("play", "--seed", 42, "--draw", draw, keys="d")
+    (state,) = invoke("play", "--resume", 42, "--draw", 1, "--json").objects
+    assert (state["draw"], state["moves"]) == (1, 1)

@@ -17,7 +17,7 @@ from klondike.advice.dealing import MAX_DEALS_GRADED, daily_seed, first_seed, is
 from klondike.cli.options import refuse_other_rules
 from klondike.cli.sessions.play.commands import deal_game
 from klondike.cli.sessions.play.session import PlaySession
-from klondike.cli.settings import RULES, Settings
+from klondike.cli.settings import Settings
 from klondike.engine.game import Game
 from klondike.errors import DealError, SaveError
 from klondike.saves import Library, SavedGame, loading
@@ -158,10 +158,7 @@ class Opening:
             from klondike.cli.arguments import resolve_deal
 
             return resolve_deal(self.deal, changes, undo_limit=undo_limit), ""
-        preferred = {
-            name: value for name, value in self.settings.preferred.items() if name in RULES
-        }
-        rules = rules_from({**preferred, **changes})
+        rules = self.settings.rules_for(changes)
         if self.day:
             return Game(daily_seed(self.day, rules), rules=rules, undo_limit=undo_limit), ""
         # The search for a winnable or graded deal may move on to a later seed. So if the player
@@ -201,7 +198,7 @@ class Opening:
 
         if text == LATEST:
             return open_library(self.settings.folder).latest_unfinished()
-        return resolve_game(text, self.settings.folder, to_resume=True)
+        return resolve_game(text, self.settings.folder, resume_with=self.changes)
 
 
 def _welcoming_seed(rules: Rules) -> int | None:

@@ -404,7 +404,7 @@ class PlayScene(Scene):
             rows.append(f"No win remains after move {assessment.losing_move}.")
             rows += [sentence(self._what_lost()), self._mistake_or_luck()]
         if self._state.won:
-            rows += [own_result(game, score=score), par_in_words(game, assessment.par, score=score)]
+            rows.append(par_in_words(game, assessment.par, score=score))
         text = board.board_text(self._state, self._display, best=best, day=session.saved.daily)
         words = "\n".join(f" {self._display.spell(row)}" for row in rows if row)
         return f"{text}\n\n{words}" if words else text

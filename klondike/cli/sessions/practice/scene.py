@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
-from klondike.advice.knowledge import Knowledge
+from klondike.advice.knowledge import Knowledge, face_down_cards
 from klondike.advice.puzzles.attempts import Result
 from klondike.cli.keys import QUIT
 from klondike.cli.render import board, piles
@@ -95,8 +95,7 @@ class PracticeScene(Scene):
     def _faces(self) -> Faces:
         """Return the seen cards of the stock and the waste, and highlights for a lesson's cards."""
         position, unknown = self._board.position, self._board.unknown
-        face_down = [card for column in position.columns for card in column.down]
-        hidden = (*position.waste, *position.stock, *face_down)
+        hidden = (*position.waste, *position.stock, *face_down_cards(position))
         faces: Faces = {card: None for card in hidden if card not in unknown}
         if self._result and not self._result.is_solved and (mistake := self._result.mistake):
             lit = lesson_faces(mistake).items()

@@ -6,7 +6,6 @@ Puzzles are found, and tries are judged, by `think` between keys.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Final
 
 from klondike.advice.memo import Memo
 from klondike.advice.mistakes import Mistake
@@ -32,7 +31,6 @@ from klondike.solver import Work, do_slice, finish
 from klondike.values.moves import Move
 
 #: Ctrl-D quits, as it does in the review.
-_CTRL_D: Final = "c-d"
 
 
 class PracticeSession(MoveSession):
@@ -108,14 +106,14 @@ class PracticeSession(MoveSession):
         if self.result and key == keys.ENTER:
             # Enter goes on to the next puzzle, which the end of a pasted line must not do.
             return isinstance(key, keys.Pasted)
-        return key != _CTRL_D and self.cursor.ignores(key)
+        return key != keys.CTRL_D and self.cursor.ignores(key)
 
     def press(self, key: str) -> bool:
         """Move the cursor, choose the pile under it, or take a key of a move or a command."""
         self._finish_judging()
         self.last_action = self.error = self.refused_move = ""
         self.before = self.game.state
-        if key == _CTRL_D or (key == keys.ESCAPE and self.in_review and not self.picked):
+        if key == keys.CTRL_D or (key == keys.ESCAPE and self.in_review and not self.picked):
             key = keys.QUIT
         elif key == keys.ENTER and self.result:
             key = "n"

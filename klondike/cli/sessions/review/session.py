@@ -193,7 +193,7 @@ class ReviewSession(Session):
             case "p":
                 self.play_on_from = self.shown_game.moves[: self.position]
                 self.over = True
-            case keys.QUIT | "c-d":
+            case keys.QUIT | keys.CTRL_D:
                 self.over = True
             case "v" if self.in_play:
                 # V opens the review from a game, so it closes the review too.
