@@ -61,7 +61,7 @@ class ReviewScene(Scene):
         self._state = self._state_shown()
         self._back_key, self._forward_key = "←→" if display.unicode else "BF"
         # A window that is too narrow for every button leaves these out, in this order.
-        self.droppable_buttons = ["L", "C", "P", self._back_key, self._forward_key, "R"]
+        self.droppable_buttons = ["L", "C", "P", "+ -", self._back_key, self._forward_key, "R"]
         self.steady_buttons = [self._back_key, self._forward_key, "Y", "[ ]"]
         if not session.autoplay:
             self.droppable_buttons.insert(0, "A")
