@@ -14,7 +14,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path, PurePath
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Final, cast
 
 from attrs import field, frozen
@@ -104,7 +104,7 @@ def describe(error: BaseException) -> str:
     for frame, line in traceback.walk_tb(error.__traceback__):
         package = frame.f_globals.get("__name__", "").partition(".")[0]
         if package not in _MACHINERY:
-            places.append((frame.f_code.co_filename, line))
+            places.append((_file_of(frame), line))
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places.append((error.filename, error.lineno))
     if not places:
@@ -113,6 +113,15 @@ def describe(error: BaseException) -> str:
     own_file, _ = places[0]
     own_lines = [line for file, line in places if file == own_file]
     return printable(f"{message} ({PurePath(own_file).name} line {own_lines[-1]})")
+
+
+def _file_of(frame: FrameType) -> str:
+    """Return the name of the file whose code a frame is running."""
+    name = frame.f_code.co_filename
+    if name == "<dynamic-code>":
+        # cloudpickle gives this name to the code that it copies, but keeps the module's own.
+        return str(frame.f_globals.get("__file__", "your code"))
+    return name
 
 
 def _find_module(module: str, name: str, folder: str) -> PolicyFile:

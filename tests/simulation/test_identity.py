@@ -80,12 +80,13 @@ def test_an_argument_named_code_is_not_taken_for_a_change_of_code():
     assert difference == ("policy=play(code=1)", "policy=play(code=2)", "")
 
 
-def test_a_function_is_the_same_player_in_every_process(monkeypatch):
-    code = f"{SOURCE}\nimport klondike\nprint(next(klondike.simulate([1], play)).settings)"
+def test_a_function_is_the_same_player_in_every_process(monkeypatch, tmp_path):
+    run = "import klondike; print(next(klondike.simulate([1], play)).settings)"
+    script = tmp_path / "script.py"
+    script.write_text(f"{SOURCE.replace('with LOCK', 'if True')}\nif __name__ == '__main__': {run}")
     settings = set()
     for seed in "12":
         monkeypatch.setenv("PYTHONHASHSEED", seed)
-        script = code.replace("with LOCK", "if True")
-        settings.add(subprocess.check_output([sys.executable, "-c", script], text=True))
+        settings.add(subprocess.check_output([sys.executable, script], text=True))
     assert len(settings) == 1
     assert "code=" in settings.pop()
