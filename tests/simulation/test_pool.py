@@ -57,7 +57,9 @@ def _spawning(monkeypatch):
 
 def python(*args):
     done = subprocess.run([sys.executable, *args], capture_output=True, text=True, timeout=90)
-    assert (done.returncode, done.stderr) == (0, "")
+    # On Windows, pebble may close a pipe while it polls it. Python remarks on that as it exits.
+    complaints = [line for line in done.stderr.splitlines() if "Overlapped object" not in line]
+    assert (done.returncode, complaints) == (0, [])
     return done.stdout.strip()
 
 
