@@ -1,5 +1,6 @@
 """Strength in the statistics, from real games in a terminal."""
 
+import json
 import os
 import shutil
 
@@ -11,7 +12,7 @@ from klondike.saves.statistics import Record
 from tests.cli.invoke import invoke
 from tests.cli.table import play
 from tests.solver.support import needs_speed
-from tests.support import position
+from tests.support import klondike, position
 
 pytestmark = needs_speed
 
@@ -28,7 +29,8 @@ def statistics():
 def test_the_statistics_give_strength_lessons_and_means_with_or_without_the_cache():
     play(LAST_PASS).press("wf").wait(10).press(WIN[2:]).quit()
     play(LAST_PASS).press(LOSS).quit()
-    found = statistics()
+    # This is a new process, since an earlier test's fork server would use that test's cache.
+    (found,) = json.loads(klondike("stats", "--json").stdout)["by_rules"]
     assert found["strength"]["games"] == 2
     assert [(cost["lesson"], cost["times"]) for cost in found["lessons"]] == [("missed-move", 1)]
     assert (found["mean_moves"], found["mean_seconds"] * 2) == (3, found["total_seconds"])

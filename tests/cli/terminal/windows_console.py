@@ -11,6 +11,7 @@ import ctypes
 import io
 import json
 import os
+import shutil  # noqa: F401 (so must this)
 import sys
 import time
 from ctypes import POINTER, cast
