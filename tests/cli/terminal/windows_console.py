@@ -6,12 +6,12 @@ what the terminal read and how the console was left.
 
 # ruff: noqa: N802 (the names are those of Windows)
 
-import asyncio  # noqa: F401 (it must load for the real platform)
+import asyncio
 import ctypes
 import io
 import json
 import os
-import shutil  # noqa: F401 (so must this)
+import shutil  # noqa: F401 (it must load for the real platform)
 import sys
 import time
 from ctypes import POINTER, cast
@@ -122,6 +122,8 @@ class Kernel32:
 
 
 def main(input_mode, piped, mouse):
+    # asyncio chooses its kind of loop when it makes the first, which must be for the real platform.
+    asyncio.new_event_loop().close()
     console = Kernel32(input_mode)
     ctypes.windll = SimpleNamespace(kernel32=console)
     sys.modules["msvcrt"] = SimpleNamespace(
