@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
+from typing import Final
 
 from klondike.advice import cache
 from klondike.advice.memo import Memo
@@ -16,6 +17,9 @@ from klondike.errors import SaveError
 from klondike.saves import SavedGame, open_saved
 from klondike.saves.contents import encode_game, play_of
 from klondike.solver import Work, do_slice
+
+#: Preparing starts by reading the whole game, which in a longer one would delay the next key.
+_MOST_MOVES_TO_PREPARE: Final = 2000
 
 
 class Reviewing:
@@ -79,7 +83,8 @@ class Reviewer:
 
     def prepare(self, game: Game) -> None:
         """Start to judge the moves of a game that is still going on, for its later review."""
-        self._preparing = _judge_moves(game.copy(), self._memo)
+        is_too_long = game.state.moves > _MOST_MOVES_TO_PREPARE
+        self._preparing = None if is_too_long else _judge_moves(game.copy(), self._memo)
 
     def review(self, game: Game) -> Reviewing:
         """Start the whole review of a game as it stands, unless that was the last one started."""
