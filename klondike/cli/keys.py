@@ -98,11 +98,6 @@ def is_named(key: str) -> bool:
     return len(key) > 1 and not isinstance(key, Move)
 
 
-def is_from_other_layout(key: str) -> bool:
-    """Return whether a key was typed, and is one that an English keyboard does not have."""
-    return not key.isascii() and not isinstance(key, Pasted)
-
-
 def _move_home(picked: str) -> Move:
     """Return the move that sends the picked card home, or raise MoveError if none can."""
     if not picked:

@@ -16,7 +16,7 @@ from klondike.cli.keys import (
     TAB,
     Clicked,
     Comment,
-    is_from_other_layout,
+    Pasted,
     lower,
 )
 from klondike.cli.render.display import BOLD, RED, Display, mixed
@@ -89,9 +89,13 @@ class Session(ABC):
         """Return whether to drop a key entirely, so that the last message stays on the screen."""
         return False
 
+    def is_from_other_layout(self, key: str) -> bool:
+        """Return whether a person has typed a key that an English keyboard does not have."""
+        return self.settings.in_terminal and not key.isascii() and not isinstance(key, Pasted)
+
     def not_a_key(self, key: str) -> str:
         """Return the refusal of a key that means nothing here."""
-        if not (self.settings.in_terminal and is_from_other_layout(key)):
+        if not self.is_from_other_layout(key):
             return f"{lower(key)!r} is not a key: ? lists them"
         mouse = "the mouse and " if self.settings.mouse else ""
         return (

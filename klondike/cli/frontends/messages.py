@@ -24,10 +24,12 @@ def message_lines(messages: Iterable[Message], display: Display, columns: int) -
     next_free_row = 0
     for row, message in sorted(by_row.items()):
         if row >= next_free_row and message.text:
-            lines = padded(lines, row) + _lines_of(message, display, columns)
-            # A narrow window shows the same messages as the usual one, though in more rows.
-            rows_taken = len(_lines_of(message, display, max(columns, USUAL_COLUMNS)))
-            next_free_row = row + rows_taken
+            own_lines = _lines_of(message, display, columns)
+            lines = padded(lines, row) + own_lines
+            if columns < USUAL_COLUMNS:
+                # A narrow window shows the same messages as the usual one, though in more rows.
+                own_lines = _lines_of(message, display, USUAL_COLUMNS)
+            next_free_row = row + len(own_lines)
     return lines
 
 

@@ -1,4 +1,4 @@
-"""Fitting words, buttons and tables of keys to a width."""
+"""Fitting words and buttons to a width."""
 
 from __future__ import annotations
 

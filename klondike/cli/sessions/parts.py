@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from klondike.advice.shortcuts import moves_from
+from klondike.cli.keys import QUIT
 from klondike.cli.render import piles
+from klondike.cli.render.display import Button
 from klondike.cli.render.theme import Faces, Mark, Marking, keys_of, move_marks
 from klondike.cli.scene import Message, Questions, Table
 from klondike.engine.decide import decide
@@ -17,6 +19,8 @@ from klondike.values.state import Position, foundation_tops
 
 if TYPE_CHECKING:
     from klondike.advice.mistakes import Mistake
+
+QUIT_BUTTON: Final = Button("Q", "Quit", QUIT, closes_screen=True)
 
 
 def table_in_words(table: Table) -> list[str]:

@@ -8,7 +8,6 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Final
 
 from klondike.advice.adviser import Advice
-from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import advice_json, instructions_for, line_in_brief, prospects
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import pile_name
@@ -19,6 +18,7 @@ from klondike.cli.render.theme import Mark, Marking, keys_of, move_marks
 from klondike.cli.scene import Message, Questions, Scene, Table
 from klondike.cli.sessions.help import MOVE_KEYS, Help
 from klondike.cli.sessions.parts import (
+    QUIT_BUTTON,
     picked_marks,
     picked_message,
     table_in_words,
@@ -58,7 +58,7 @@ _MOVE_BUTTONS: Final = (
     Button("Z", "Go back", "z"),
     Button("Bksp", "Erase", ERASE),
     Button("?", "Help", "?"),
-    Button("Q", "Quit", QUIT, closes_screen=True),
+    QUIT_BUTTON,
 )
 _CARD_BUTTONS: Final = (
     Button("A 2-9 T J Q K", "Rank"),

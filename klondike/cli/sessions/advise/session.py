@@ -237,7 +237,7 @@ class AdviceSession(GameSession):
 
     def _mistyped(self, key: str, wanted: str, advice: str) -> DealError:
         """Return the refusal of a key that is not the rank or the suit that is `wanted`."""
-        if self.settings.in_terminal and keys.is_from_other_layout(key):
+        if self.is_from_other_layout(key):
             advice += ". Your keyboard's layout may be the cause"
         return DealError(f"{key!r} is not a {wanted}: {advice}")
 

@@ -161,12 +161,12 @@ class Opening:
         rules = self.settings.rules_for(changes)
         if self.day:
             return Game(daily_seed(self.day, rules), rules=rules, undo_limit=undo_limit), ""
+        if seed is None and self._is_for_newcomer():
+            return Game(_welcoming_seed(rules), rules=rules, undo_limit=undo_limit), ""
         # The search for a winnable or graded deal may move on to a later seed. So if the player
         # named a seed, the preferences are ignored, and only a flag can ask for that search.
         flagged = evolve(Settings(**self.flagged), undo_limit=undo_limit)
         settings = self.settings if seed is None else flagged
-        if seed is None and self._is_for_newcomer():
-            return Game(_welcoming_seed(rules), rules=rules, undo_limit=undo_limit), ""
         try:
             game = finish(deal_game(seed, rules, settings, self.verdicts))
         except DealError as error:

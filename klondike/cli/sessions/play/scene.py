@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from klondike.advice.hints import Hint
-from klondike.cli.keys import QUIT
 from klondike.cli.phrases.advice import hint_in_words, hint_json, hint_source
 from klondike.cli.phrases.chances import percent
 from klondike.cli.phrases.moves import describe_played_move, move_in_brief
@@ -21,6 +20,7 @@ from klondike.cli.render.theme import Mark, Marking, move_marks
 from klondike.cli.scene import Message, Questions, Scene, Table
 from klondike.cli.sessions.cursor import SHOW_CURSOR
 from klondike.cli.sessions.parts import (
+    QUIT_BUTTON,
     picked_marks,
     picked_message,
     table_in_words,
@@ -161,7 +161,7 @@ class PlayScene(Scene):
             (Button("O", "Options", "o"), has_room),
             (Button("T", "Stats", "t"), has_room),
             (Button("?", "Help", "?"), True),
-            (Button("Q", "Quit", QUIT, closes_screen=True), True),
+            (QUIT_BUTTON, True),
         ]
         return [button for button, is_offered in offers if is_offered]
 

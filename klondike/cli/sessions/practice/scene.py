@@ -16,7 +16,13 @@ from klondike.cli.render.text import button_lines
 from klondike.cli.render.theme import Faces, Mark, Marking, move_marks
 from klondike.cli.scene import Message, Questions, Scene, Sheet, Table
 from klondike.cli.sessions.cursor import SHOW_CURSOR
-from klondike.cli.sessions.parts import lesson_faces, picked_marks, picked_message, usual_questions
+from klondike.cli.sessions.parts import (
+    QUIT_BUTTON,
+    lesson_faces,
+    picked_marks,
+    picked_message,
+    usual_questions,
+)
 from klondike.cli.sessions.practice import words
 from klondike.engine.view import view_of
 from klondike.formats.english import counted, sentence
@@ -35,14 +41,13 @@ _ADVICE_ROW: Final = 5
 _GOOD_NEWS: Final = mixed(BOLD, GREEN)
 _WELCOME: Final = "Practice. G reads the puzzle, M the legal moves, and ? the keys."
 _LOOKING: Final = "Looking for the next puzzle..."
-_QUIT: Final = Button("Q", "Quit", QUIT, closes_screen=True)
 
 
 class WaitingScene(Scene):
     """What is shown if the next puzzle is asked for before it has been found."""
 
     def sheet(self, width: int) -> Sheet:
-        return Sheet([], [[Span(_LOOKING)]], button_lines([_QUIT], width))
+        return Sheet([], [[Span(_LOOKING)]], button_lines([QUIT_BUTTON], width))
 
     def messages(self) -> Iterator[Message]:
         yield Message(_LOOKING)
